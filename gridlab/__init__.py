@@ -1,0 +1,1 @@
+"""A desktop laboratory for tabular reinforcement learning."""

@@ -1,0 +1,1 @@
+"""Many runs, error against the exact answer, and checking the work of others."""

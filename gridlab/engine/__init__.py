@@ -1,0 +1,1 @@
+"""One run: advance, seek, snapshots, and steps put into words."""

@@ -1,0 +1,1 @@
+"""World files, saved runs, step logs and importers."""

@@ -1,0 +1,35 @@
+"""The actions that an agent can have, in the order in which they are numbered."""
+
+from typing import Literal, NamedTuple
+
+from gridlab.language import later
+
+Moves = Literal["four", "king", "king+stay", "line"]
+
+
+class Action(NamedTuple):
+    name: str
+    arrow: str
+    rows: int
+    columns: int
+
+
+UP = Action(later("up"), "↑", -1, 0)
+RIGHT = Action(later("right"), "→", 0, 1)
+DOWN = Action(later("down"), "↓", 1, 0)
+LEFT = Action(later("left"), "←", 0, -1)
+DIAGONALS = (
+    Action(later("up-right"), "↗", -1, 1),
+    Action(later("down-right"), "↘", 1, 1),
+    Action(later("down-left"), "↙", 1, -1),
+    Action(later("up-left"), "↖", -1, -1),
+)
+STAY = Action(later("stay"), "•", 0, 0)
+
+ACTIONS: dict[Moves, tuple[Action, ...]] = {
+    "four": (UP, RIGHT, DOWN, LEFT),
+    "king": (UP, RIGHT, DOWN, LEFT, *DIAGONALS),
+    "king+stay": (UP, RIGHT, DOWN, LEFT, *DIAGONALS, STAY),
+    "line": (LEFT, RIGHT),
+}
+MAX_ACTIONS = len(ACTIONS["king+stay"])

@@ -1,0 +1,1 @@
+"""Worlds, examples, lessons and translations that ship with gridlab."""
