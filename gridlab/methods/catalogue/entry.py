@@ -1,0 +1,91 @@
+"""What the catalogue says about a method."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+from gridlab.language import later
+from gridlab.methods.kernel.agent import NoMemory
+from gridlab.methods.kernel.loop import Kernel
+from gridlab.methods.parameters import PARAMETERS, Parameter
+
+Kind = Literal["control", "prediction", "planning"]
+KIND_TITLES: dict[Kind, str] = {
+    "control": later("Control: learns Q"),
+    "prediction": later("Prediction: learns V of a given policy"),
+    "planning": later("Planning: uses the model"),
+}
+
+# The parts of a step. "finish" is an update that waits for the episode's end.
+Phase = Literal["start", "choose", "act", "target", "update", "plan", "finish", "improve"]
+
+# What stands in for the rest of the return: Q(S′,A′), max Q, Σ π Q, the other table, V(S′), or
+# in planning the whole sum over the model.
+Estimate = Literal["sample", "max", "expected", "double", "state", "model"]
+
+
+class Line(NamedTuple):
+    """A line of pseudo-code."""
+
+    phase: Phase
+    text: str
+    depth: int = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Method:
+    name: str
+    title: str
+    kind: Kind
+    summary: str
+    section: str  # of Sutton & Barto, second edition
+    kernel: Kernel
+    keys: tuple[str, ...]  # its parameters
+    estimate: Estimate
+    pseudo_code: tuple[Line, ...]
+    # Whose values it learns: the best policy's, its own behaviour's, or a given policy's.
+    learns: Literal["optimal", "behaviour", "given"]
+    # Whether it is known to reach them: always, only where nothing is left to chance, or not.
+    converges: Literal["always", "deterministic", "unknown"] = "always"
+    reach: Literal["step", "n", "episode", "traces"] = "step"  # how many rewards a target spans
+    memory: Any = NoMemory  # a NamedTuple of arrays, with a class method `blank`
+    looks_ahead: bool = False  # whether it chooses A′ before the update
+    starts_anywhere: bool = False
+    learns_from_logs: bool = True
+    example: str = "cliff"  # a built-in world on which its defaults work
+    # Where a parameter differs from its general declaration: its key, then the changed fields.
+    adjusted: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+
+    @cached_property
+    def parameters(self) -> dict[str, Parameter]:
+        return {
+            key: replace(parameter, **self.adjusted.get(key, {}))
+            for key, parameter in PARAMETERS.items()
+            if key in self.keys
+        }
+
+    @property
+    def learns_q(self) -> bool:
+        return self.kind == "control"
+
+
+RUN = ("gamma", "episodes", "seed", "initial", "max_steps")
+STEP_SIZE = ("alpha", "alpha_decay")
+EXPLORATION = ("behaviour", "epsilon", "epsilon_decay", "epsilon_end", "decay_by", "temperature")
+TRACES = ("lambda", "traces")
+
+# Acting at random would leave an on-policy method nothing to improve.
+ON_POLICY = {"behaviour": {"words": ("epsilon-greedy", "softmax")}}
+
+EACH_STEP = Line("start", later("For each step of the episode:"), 0)
+CHOOSE = Line("choose", later("Choose A in S from Q, with exploration"))
+FOLLOW = Line("choose", later("Draw A from the policy π in S"))
+ACT = Line("act", later("Take A; see R and S′"))
+AT_THE_END = Line("start", later("When the episode ends, oldest step first:"), 0)
+UPDATE_Q = Line("update", later("Q(S,A) ← Q(S,A) + α [target − Q(S,A)]"))
+MARK = Line("update", later("Mark the entry's trace z; δ ← target − its value"))
+SPREAD = Line("update", later("For every live trace: value ← value + α δ z; z ← γ λ z"))
+KEEP_STEP = Line("act", later("Take A; keep S, A and R"))
+RETURN = Line("finish", later("G ← the discounted sum of the rewards that followed"))
+UPDATE_REST = Line("finish", later("Update the steps that are still owed it"))

@@ -1,0 +1,74 @@
+"""The methods that compute V from the world's model."""
+
+from gridlab.language import later
+from gridlab.methods.catalogue.entry import Line, Method
+from gridlab.methods.rules import planning
+
+USUAL = ("gamma", "episodes", "order", "theta")
+SWEEPS = {
+    "episodes": {
+        "title": later("Sweeps"),
+        "help": later("Where playing stops if the values have not settled. Higher waits longer."),
+        "default": 10_000,
+    }
+}
+
+EACH_CELL = Line("start", later("Sweep over the cells s, until no value changes by θ:"), 0)
+LOOK_AHEAD = Line("target", later("q(s,a) ← Σ p(s′,r|s,a) [r + γ V(s′)], for each a"))
+EVALUATE = Line("update", later("V(s) ← Σ π(a|s) q(s,a)"))
+
+METHODS = (
+    Method(
+        "policy-evaluation",
+        later("Policy evaluation"),
+        "planning",
+        later("Computes a policy's values from the model, sweep by sweep."),
+        section="4.1",
+        kernel=planning.sweeping_loop(planning.policy_evaluation),
+        keys=(*USUAL, "policy"),
+        estimate="model",
+        learns="given",
+        memory=planning.Plan,
+        learns_from_logs=False,
+        example="corners",
+        adjusted=SWEEPS,
+        pseudo_code=(EACH_CELL, LOOK_AHEAD, EVALUATE),
+    ),
+    Method(
+        "policy-iteration",
+        later("Policy iteration"),
+        "planning",
+        later("Evaluates a policy, makes it greedy, and repeats until it stops changing."),
+        section="4.3",
+        kernel=planning.sweeping_loop(planning.policy_iteration, planning.switch_phase),
+        keys=(*USUAL, "evaluation_sweeps"),
+        estimate="model",
+        learns="optimal",
+        memory=planning.Plan,
+        learns_from_logs=False,
+        example="corners",
+        adjusted=SWEEPS,
+        pseudo_code=(
+            Line("start", later("Evaluate: sweep until no value changes by θ, or k times:"), 0),
+            *(LOOK_AHEAD, EVALUATE),
+            Line("start", later("Improve: sweep once:"), 0),
+            Line("improve", later("π(s) ← the actions with the highest q(s,a)")),
+            Line("start", later("Stop if π did not change; else evaluate again"), 0),
+        ),
+    ),
+    Method(
+        "value-iteration",
+        later("Value iteration"),
+        "planning",
+        later("Computes the best values from the model, taking the best action in each backup."),
+        section="4.4",
+        kernel=planning.sweeping_loop(planning.value_iteration),
+        keys=USUAL,
+        estimate="model",
+        learns="optimal",
+        memory=planning.Plan,
+        learns_from_logs=False,
+        adjusted=SWEEPS,
+        pseudo_code=(EACH_CELL, LOOK_AHEAD, Line("update", later("V(s) ← max q(s,a)"))),
+    ),
+)

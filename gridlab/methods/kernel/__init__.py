@@ -1,0 +1,1 @@
+"""What all the rules share: their state, their loop, their dice, and their compilation."""

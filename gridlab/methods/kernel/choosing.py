@@ -1,0 +1,107 @@
+"""How actions are chosen: ε-greedy, softmax, at random, or by a given policy."""
+
+import math
+
+import numpy as np
+
+from gridlab.methods.kernel.agent import Agent, choice
+from gridlab.methods.kernel.compiling import rule
+from gridlab.methods.kernel.dice import below, draw, uniform
+from gridlab.methods.records import NONE, How
+
+SOFTMAX = choice("behaviour", "softmax")
+RANDOM = choice("behaviour", "random")
+BY_STEP = choice("decay_by", "step")
+
+
+@rule
+def maximum(q: np.ndarray) -> float:
+    best = q[0]
+    for a in range(1, len(q)):
+        best = q[a] if q[a] > best else best
+    return best
+
+
+@rule
+def count_ties(q: np.ndarray, best: float) -> int:
+    ties = 0
+    for a in range(len(q)):
+        ties += q[a] == best
+    return ties
+
+
+@rule
+def argmax(q: np.ndarray, dice: np.record) -> tuple[int, int]:
+    """A best action, with ties broken at random, and how many there were to choose from."""
+    best = maximum(q)
+    ties, last_best = 0, 0
+    for a in range(len(q)):
+        ties += q[a] == best
+        last_best = a if q[a] == best else last_best
+    if ties > 1:
+        to_pass = below(dice, ties)
+        for a in range(len(q)):
+            to_pass -= q[a] == best
+            if to_pass < 0:
+                return a, ties
+    return last_best, ties
+
+
+@rule
+def current_epsilon(settings: np.record, now: np.record) -> float:
+    if settings.behaviour == RANDOM:
+        return 1.0
+    if settings.epsilon_decay == 0:
+        return settings.epsilon
+    count = now.t if settings.decay_by == BY_STEP else now.episodes
+    end = settings.epsilon_end
+    return end + (settings.epsilon - end) * math.exp(-count / settings.epsilon_decay)
+
+
+@rule
+def fill_chances(chances: np.ndarray, q: np.ndarray, settings: np.record, epsilon: float) -> None:
+    """The behaviour's probability of each action, where the action values are `q`."""
+    best = maximum(q)
+    if settings.behaviour == SOFTMAX:
+        total = 0.0
+        for a in range(len(q)):
+            chances[a] = math.exp((q[a] - best) / settings.temperature)
+            total += chances[a]
+        for a in range(len(q)):
+            chances[a] /= total
+    else:
+        random_share, greedy_share = epsilon / len(q), (1 - epsilon) / count_ties(q, best)
+        for a in range(len(q)):
+            chances[a] = random_share + greedy_share * (q[a] == best)
+
+
+@rule
+def behave(agent: Agent, S: int) -> int:
+    """Chooses an action in S from Q."""
+    q, now = agent.Q[S], agent.now
+    now.epsilon = current_epsilon(agent.settings, now)
+    if agent.settings.behaviour == SOFTMAX:
+        fill_chances(agent.chances, q, agent.settings, now.epsilon)
+        A = draw(now.acting_dice, agent.chances)
+        now.how = How.GREEDY if q[A] == maximum(q) else How.EXPLORING
+    elif uniform(now.acting_dice) < now.epsilon:
+        A = below(now.acting_dice, len(q))
+        now.how = How.LUCKY if q[A] == maximum(q) else How.EXPLORING
+    else:
+        A, ties = argmax(q, now.acting_dice)
+        now.how = How.TIED if ties > 1 else How.GREEDY
+    return A
+
+
+@rule
+def follow_policy(agent: Agent, S: int) -> int:
+    agent.now.how = How.POLICY
+    return draw(agent.now.acting_dice, agent.policy[S])
+
+
+@rule
+def choose_next(agent: Agent, S_next: int) -> int:
+    """Chooses A′ ahead of time. The loop then takes that very action."""
+    now = agent.now
+    now.next_action = behave(agent, S_next) if now.supplied == NONE else now.supplied
+    return now.next_action

@@ -1,0 +1,113 @@
+"""Turns rules, which are plain Python, into machine code, and keeps the result on disk.
+
+numba is imported only when a kernel is first needed, so that the window can open without it.
+"""
+
+import atexit
+import hashlib
+import os
+import shutil
+import sys
+import tempfile
+import threading
+from collections.abc import Callable
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, TypeVar
+
+import platformdirs
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+CACHE_VARIABLE = "GRIDLAB_CACHE_DIR"
+
+# Rules allocate nothing, so reference counting (_nrt) can go: it costs more than most rules do.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+_unregistered: list[Callable[..., Any]] = []
+_compiled: dict[str, Callable[..., None]] = {}
+_lock = threading.Lock()
+
+
+def rule(function: Function) -> Function:
+    """Marks a function that compiled code may call. It stays callable from Python."""
+    _unregistered.append(function)
+    return function
+
+
+def compiled(name: str, function: Callable[..., None], arguments: tuple) -> Callable[..., None]:
+    """`function` compiled for arguments like these. It runs without the GIL."""
+    if name not in _compiled:
+        with _lock:
+            if name not in _compiled:
+                _compiled[name] = _compile(name, function, arguments)
+    return _compiled[name]
+
+
+def is_ready(name: str) -> bool:
+    """Whether `compiled` will return without running the compiler."""
+    return name in _compiled or any(path.suffix == ".nbc" for path in _cache_files(name))
+
+
+@cache
+def cache_root() -> Path:
+    root = Path(os.environ.get(CACHE_VARIABLE) or platformdirs.user_cache_path("gridlab"))
+    try:
+        folder = root / _digest()
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        root = Path(tempfile.mkdtemp(prefix="gridlab-"))
+        atexit.register(shutil.rmtree, root, ignore_errors=True)
+    return root
+
+
+@cache
+def _digest() -> str:
+    """numba notices a change to a kernel's own file only, so any change gets a new folder."""
+    methods = Path(__file__).parent.parent
+    sources = [
+        *methods.glob("kernel/*.py"),
+        *methods.glob("rules/*.py"),
+        methods / "records.py",
+        methods / "parameters.py",
+        methods.parent / "world" / "dynamics.py",
+    ]
+    stamps = [(str(path), path.stat().st_mtime_ns, path.stat().st_size) for path in sorted(sources)]
+    return hashlib.sha256(repr((stamps, sys.version, version("numba"))).encode()).hexdigest()[:16]
+
+
+def _identifier(name: str) -> str:
+    return "kernel_" + name.replace("-", "_")
+
+
+def _cache_files(name: str) -> list[Path]:
+    return list((cache_root() / _digest()).glob(f"*/*.{_identifier(name)}-*"))
+
+
+def _compile(name: str, function: Callable[..., None], arguments: tuple) -> Callable[..., None]:
+    import numba
+    from numba.extending import register_jitable
+
+    if numba.config.DISABLE_JIT:
+        return function
+    while _unregistered:
+        register_jitable(forceinline=True, **_OPTIONS)(_unregistered.pop())
+    # The kernels are closures of one function. A name of its own gives each its own cache files.
+    function.__qualname__ = _identifier(name)
+    signature = tuple(numba.typeof(argument) for argument in arguments)
+    own_folder = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(cache_root() / _digest())
+    try:
+        kernel = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+        kernel.compile(signature)
+    except Exception:
+        # A damaged cache can raise anything. A fault in the rule itself raises again below.
+        shutil.rmtree(numba.config.CACHE_DIR, ignore_errors=True)
+        kernel = numba.njit(nogil=True, **_OPTIONS)(function)
+        kernel.compile(signature)
+    finally:
+        numba.config.CACHE_DIR = own_folder
+    kernel.disable_compile()
+    return kernel

@@ -1,0 +1,57 @@
+"""Random numbers (SplitMix64), with a state so small that every checkpoint can hold it."""
+
+from hashlib import blake2b
+
+import numpy as np
+
+from gridlab.methods.kernel.compiling import rule
+
+DICE = np.dtype([("state", "u8")])
+
+_STRIDE = np.uint64(0x9E3779B97F4A7C15)
+
+
+@rule
+def scramble(z: np.uint64) -> np.uint64:
+    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return z ^ (z >> np.uint64(31))
+
+
+@rule
+def uniform_at(state: np.uint64, position: int) -> float:
+    """The number in [0, 1) that stands `position` throws after `state`."""
+    bits = scramble(state + np.uint64(position) * _STRIDE) >> np.uint64(11)
+    return float(np.int64(bits)) * 2.0**-53
+
+
+@rule
+def uniform(dice: np.record) -> float:
+    dice.state += _STRIDE
+    return uniform_at(dice.state, 0)
+
+
+@rule
+def below(dice: np.record, count: int) -> int:
+    """One of 0 to count - 1, all equally likely."""
+    return int(uniform(dice) * count)
+
+
+@rule
+def draw(dice: np.record, chances: np.ndarray) -> int:
+    """An index, with the given probabilities."""
+    left = uniform(dice)
+    last_possible = 0
+    for index in range(len(chances)):
+        if chances[index] > 0:
+            last_possible = index
+            left -= chances[index]
+            if left < 0:
+                break
+    return last_possible
+
+
+def streams(seed: int, count: int) -> list[int]:
+    """Unrelated starting states for several dice."""
+    digests = (blake2b(f"{seed} {index}".encode(), digest_size=8) for index in range(count))
+    return [int.from_bytes(digest.digest()) for digest in digests]

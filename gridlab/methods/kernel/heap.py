@@ -1,0 +1,53 @@
+"""A priority queue in arrays: a binary max-heap in which an item's priority can be raised."""
+
+import numpy as np
+
+from gridlab.methods.kernel.compiling import rule
+
+# Row i says which item is at place i, and also where item i is. Places count from 1, so that
+# a place of 0 can mean "not queued", and row 0's item is the number of items in the queue.
+QUEUE = np.dtype([("priority", "f8"), ("item", "i4"), ("place_of", "i4")])
+
+
+@rule
+def is_empty(queue: np.ndarray) -> bool:
+    return queue[0].item == 0
+
+
+@rule
+def push(queue: np.ndarray, item: int, priority: float) -> None:
+    """An item that is already queued keeps the higher of its two priorities."""
+    place = np.int64(queue[item].place_of)
+    if place == 0:
+        queue[0].item += 1
+        place = np.int64(queue[0].item)
+    elif queue[place].priority >= priority:
+        return
+    while place > 1 and queue[place // 2].priority < priority:
+        put(queue, place, np.int64(queue[place // 2].item), queue[place // 2].priority)
+        place //= 2
+    put(queue, place, item, priority)
+
+
+@rule
+def pop(queue: np.ndarray) -> int:
+    top, count = np.int64(queue[1].item), np.int64(queue[0].item) - 1
+    item, priority = np.int64(queue[count + 1].item), queue[count + 1].priority
+    place = np.int64(1)
+    while 2 * place <= count:
+        child = 2 * place
+        if child < count and queue[child + 1].priority > queue[child].priority:
+            child += 1
+        if queue[child].priority <= priority:
+            break
+        put(queue, place, np.int64(queue[child].item), queue[child].priority)
+        place = child
+    put(queue, place, item, priority)
+    queue[0].item, queue[top].place_of = count, 0
+    return top
+
+
+@rule
+def put(queue: np.ndarray, place: int, item: int, priority: float) -> None:
+    queue[place].item, queue[place].priority = item, priority
+    queue[item].place_of = place

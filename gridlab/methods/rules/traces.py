@@ -1,0 +1,88 @@
+"""Eligibility traces (Chapter 12): one TD error updates every entry that was visited lately."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gridlab.methods.kernel.agent import Agent, choice
+from gridlab.methods.kernel.choosing import choose_next, maximum
+from gridlab.methods.kernel.compiling import rule
+from gridlab.methods.kernel.updating import adjust, form_target, step_size
+from gridlab.methods.records import NONE, Role
+from gridlab.methods.rules.one_step import q_learning_target, sarsa_target
+
+ACCUMULATING = choice("traces", "accumulating")
+FADED = 1e-16  # a smaller trace is lost in rounding, and is dropped
+TRACE = np.dtype([("z", "f8"), ("state", "i4"), ("action", "i4")])
+
+
+class Traces(NamedTuple):
+    """Only the live traces are kept, so that a step costs nothing for the rest of the grid."""
+
+    live: np.ndarray  # TRACE, oldest first
+    count: np.ndarray  # one number
+
+    @classmethod
+    def blank(cls, states: int, actions: int) -> "Traces":
+        return cls(np.zeros(states * actions, TRACE), np.zeros(1, np.int64))
+
+
+@rule
+def td_lambda(agent: Agent, S: int, A: int, R: float, S_next: int) -> None:
+    """δ = R + γ V(S′) − V(S)   (Section 12.2)"""
+    estimate = 0.0 if S_next == NONE else agent.Q[S_next, 0]
+    target = form_target(agent, R, agent.settings.gamma, estimate, S_next, 0)
+    update_along_traces(agent, S, np.int64(0), target)
+
+
+@rule
+def sarsa_lambda(agent: Agent, S: int, A: int, R: float, S_next: int) -> None:
+    """δ = R + γ Q(S′,A′) − Q(S,A)   (Section 12.7)"""
+    update_along_traces(agent, S, A, sarsa_target(agent, R, S_next))
+
+
+@rule
+def watkins_q_lambda(agent: Agent, S: int, A: int, R: float, S_next: int) -> None:
+    """δ = R + γ max Q(S′,·) − Q(S,A), and the traces end where the agent explores.
+    (Section 12.10)"""
+    explores = False
+    if S_next != NONE:
+        A_next = choose_next(agent, S_next)
+        explores = agent.Q[S_next, A_next] != maximum(agent.Q[S_next])
+    update_along_traces(agent, S, A, q_learning_target(agent, R, S_next))
+    if explores:
+        clear_traces(agent, S_next)
+
+
+@rule
+def update_along_traces(agent: Agent, S: int, A: int, target: float) -> None:
+    """Marks (S,A); then for all entries, Q ← Q + α δ z and z ← γ λ z."""
+    delta = target - agent.Q[S, A]
+    agent.N[S, A] += 1
+    live, count, settings = agent.memory.live, agent.memory.count, agent.settings
+    mark(live, count, S, A, settings.traces == ACCUMULATING)
+    decay, kept = settings.gamma * settings.lambda_, 0
+    for i in range(count[0]):
+        s, a, z = np.int64(live[i].state), np.int64(live[i].action), live[i].z
+        if agent.acts[s]:  # an edit may have closed the cell since
+            adjust(agent, Role.TRACE, s, a, step_size(settings, agent.N[s, a]), delta, z)
+            if decay * z > FADED:
+                live[kept].state, live[kept].action, live[kept].z = s, a, decay * z
+                kept += 1
+    count[0] = kept
+
+
+@rule
+def mark(live: np.ndarray, count: np.ndarray, S: int, A: int, accumulating: bool) -> None:
+    for i in range(count[0] - 1, -1, -1):
+        if live[i].state == S and live[i].action == A:
+            live[i].z = live[i].z + 1 if accumulating else 1.0
+            return
+    new = live[count[0]]
+    new.state, new.action, new.z = S, A, 1.0
+    count[0] += 1
+
+
+@rule
+def clear_traces(agent: Agent, S_last: int) -> None:
+    agent.memory.count[0] = 0

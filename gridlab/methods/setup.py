@@ -1,0 +1,155 @@
+"""A method together with the parameters that were chosen for it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from gridlab.errors import InputError, quoted, suggestion
+from gridlab.language import tr
+from gridlab.methods.catalogue import CATALOGUE, Method
+from gridlab.methods.parameters import PARAMETERS, Value
+from gridlab.methods.policies import arrows_to_mask
+from gridlab.world import World
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Make one with `Setup.of` or `Setup.parse`, which check what they are given."""
+
+    algorithm: str
+    chosen: tuple[tuple[str, Value], ...] = ()
+
+    @classmethod
+    def of(cls, algorithm: object, /, **parameters: object) -> Self:
+        method = _find_method(algorithm)
+        values = {}
+        for name, value in parameters.items():
+            key = _find_key(name)
+            if key not in method.parameters:
+                raise InputError(
+                    tr(
+                        "{algorithm} has no parameter {key}. It has: {names}.",
+                        algorithm=method.name,
+                        key=key,
+                        names=", ".join(method.parameters),
+                    )
+                )
+            values[key] = method.parameters[key].read(value)
+        in_order = ((key, values.get(key)) for key in method.parameters)
+        return cls(method.name, tuple(item for item in in_order if item[1] is not None))
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """From the form `sarsa:alpha=0.5,epsilon=0.2`."""
+        algorithm, _, rest = text.partition(":")
+        parameters = {}
+        for pair in filter(str.strip, rest.split(",")):
+            key, equals, value = pair.partition("=")
+            if not equals:
+                raise InputError(
+                    tr(
+                        "Expected name=value, not {pair}, in {text}",
+                        pair=quoted(pair),
+                        text=quoted(text),
+                    )
+                )
+            parameters[key] = value
+        return cls.of(algorithm, **parameters)
+
+    @property
+    def method(self) -> Method:
+        return CATALOGUE[self.algorithm]
+
+    @property
+    def given(self) -> dict[str, Value]:
+        """The parameters that were set, as opposed to left at their defaults."""
+        return dict(self.chosen)
+
+    @property
+    def label(self) -> str:
+        """The form that `parse` reads."""
+        pairs = ",".join(f"{key}={value}" for key, value in self.chosen)
+        return f"{self.algorithm}:{pairs}" if pairs else self.algorithm
+
+    def replace(self, **parameters: object) -> Self:
+        changes = {_find_key(name): value for name, value in parameters.items()}
+        return self.of(self.algorithm, **{**self.given, **changes})
+
+    def switched_to(self, algorithm: str) -> Self:
+        """Another method, with as many of these parameters as it can take."""
+        switched = self.of(algorithm)
+        if (switched.method.kind == "planning") != (self.method.kind == "planning"):
+            carried = [item for item in self.chosen if item[0] in ("gamma", "policy")]
+        else:
+            carried = list(self.chosen)
+        for key, value in carried:
+            try:
+                switched = switched.replace(**{key: value})
+            except InputError:
+                continue
+        return switched
+
+    def __getitem__(self, key: str) -> Value:
+        return self.given.get(key, self.method.parameters[key].default)
+
+    @property
+    def episodes(self) -> int:
+        return int(self["episodes"] or 0)
+
+    @property
+    def seed(self) -> int:
+        return int(self.given.get("seed") or 0)
+
+    @property
+    def max_steps(self) -> int:
+        return int(self.given.get("max_steps") or PARAMETERS["max_steps"].default or 0)
+
+    def gamma(self, world: World) -> float:
+        gamma = self["gamma"]
+        return world.gamma if gamma is None else float(gamma)
+
+    def values(self, world: World) -> dict[str, Value]:
+        """Every parameter of the method, with defaults filled in."""
+        return {key: self[key] for key in self.method.parameters} | {"gamma": self.gamma(world)}
+
+    @property
+    def arrows(self) -> str | None:
+        """The painted policy, if there is one."""
+        policy = self.given.get("policy")
+        return None if policy is None or policy in PARAMETERS["policy"].words else str(policy)
+
+    def check(self, world: World) -> None:
+        if self.arrows is not None:
+            arrows_to_mask(world, self.arrows)
+
+
+def share_parameters(setups: Sequence[Setup], shared: Mapping[str, object]) -> list[Setup]:
+    """Gives each shared parameter to every setup that has it and has not set its own."""
+    shared = {_find_key(name): value for name, value in shared.items()}
+    for key in shared:
+        if not any(key in setup.method.parameters for setup in setups):
+            names = ", ".join(setup.algorithm for setup in setups)
+            raise InputError(tr("{key} is not a parameter of {names}", key=key, names=names))
+    return [
+        Setup.of(
+            setup.algorithm,
+            **{key: shared[key] for key in shared if key in setup.method.parameters} | setup.given,
+        )
+        for setup in setups
+    ]
+
+
+def _find_method(algorithm: object) -> Method:
+    name = str(algorithm).strip().lower()
+    if name not in CATALOGUE:
+        hint = suggestion(name, CATALOGUE)
+        raise InputError(tr("Unknown algorithm {name}. {hint}", name=quoted(algorithm), hint=hint))
+    return CATALOGUE[name]
+
+
+def _find_key(name: str) -> str:
+    key = name.strip().replace("-", "_").removesuffix("_")
+    if key not in PARAMETERS:
+        hint = suggestion(key, PARAMETERS)
+        raise InputError(tr("Unknown parameter {name}. {hint}", name=quoted(name), hint=hint))
+    return key
