@@ -1,0 +1,52 @@
+"""All that a world file holds."""
+
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from gridlab.analysis.experiment import Experiment
+from gridlab.files.lessons import Lesson
+from gridlab.methods.policies import refit_arrows
+from gridlab.methods.setup import Setup
+from gridlab.world import World
+
+
+@dataclass(frozen=True)
+class WorldFile:
+    world: World
+    agents: tuple[Setup, ...] = ()
+    learn: Setup | None = None  # the agent of the Learn view, where it is not the first of `agents`
+    experiment: Experiment | None = None
+    lesson: Lesson | None = None
+    # The rules that a plain map left open, in sentences for the user.
+    assumptions: tuple[str, ...] = field(default=(), compare=False)
+    # The TOML that this was read from, so that saving keeps its comments.
+    source: str = field(default="", compare=False, repr=False)
+
+    @property
+    def setup(self) -> Setup | None:
+        """The agent that the Learn view opens with."""
+        return self.learn or (self.agents[0] if self.agents else None)
+
+    def with_setup(self, setup: Setup) -> Self:
+        """Agents that are there to be compared stay as they are."""
+        if len(self.agents) <= 1 and self.experiment is None:
+            return replace(self, agents=(setup,), learn=None)
+        return replace(self, learn=None if (setup,) == self.agents[:1] else setup)
+
+    def with_comparison(self, agents: tuple[Setup, ...], experiment: Experiment) -> Self:
+        """The agent of the Learn view stays as it is."""
+        changed = replace(self, agents=agents, experiment=experiment)
+        return changed.with_setup(self.setup) if self.setup else changed
+
+    def with_world(self, world: World) -> Self:
+        """Painted policies are fitted to the world's size and moves."""
+
+        def refitted(setup: Setup) -> Setup:
+            if setup.arrows is None:
+                return setup
+            return setup.replace(policy=refit_arrows(world, setup.arrows))
+
+        if (world.shape, world.moves) == (self.world.shape, self.world.moves):
+            return replace(self, world=world)
+        agents = tuple(refitted(setup) for setup in self.agents)
+        return replace(self, world=world, agents=agents, learn=self.learn and refitted(self.learn))

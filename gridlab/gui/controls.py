@@ -1,0 +1,285 @@
+"""The small widgets that all panels share."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from decimal import Decimal
+from fractions import Fraction
+
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QValidator, QWheelEvent
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QComboBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QSizePolicy,
+    QToolButton,
+    QToolTip,
+    QVBoxLayout,
+    QWidget,
+)
+
+from gridlab.gui.theme import format_number
+from gridlab.language import tr
+
+
+class Card(QFrame):
+    """A rounded panel. Add to its `body`."""
+
+    def __init__(self, title: str = "", parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.setProperty("role", "card")
+        self.body = QVBoxLayout(self)
+        self.body.setContentsMargins(12, 8, 12, 8)
+        self.body.setSpacing(6)
+        if title:
+            self.setAccessibleName(title)
+            self.body.addWidget(heading(title))
+
+
+def plain_label(text: str = "", role: str = "") -> QLabel:
+    """A label that never reads its text as markup. `role` is "muted" or "heading"."""
+    label = QLabel(text)
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    label.setProperty("role", role)
+    return label
+
+
+def heading(text: str) -> QLabel:
+    return plain_label(text, "heading")
+
+
+def action_button(action: QAction, role: str = "") -> QToolButton:
+    """A flat button. `role` is "primary" or "compact"."""
+    button = QToolButton()
+    button.setProperty("role", role)
+    button.setDefaultAction(action)
+    button.setAccessibleName(action.iconText())
+    return button
+
+
+class Form(QFormLayout):
+    """Labelled fields, each with an accessible name and a tooltip."""
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.setContentsMargins(0, 0, 0, 0)
+        self.setSpacing(5)
+        self.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+
+    def add(self, name: str, widget: QWidget, tip: str) -> None:
+        label = plain_label(name)
+        label.setBuddy(widget)
+        label.setToolTip(tip)
+        widget.setToolTip(tip)
+        widget.setAccessibleName(name)
+        self.addRow(label, widget)
+
+
+class Fold(QWidget):
+    """A title that shows and hides `content`."""
+
+    toggled = Signal(bool)
+
+    def __init__(self, title: str, content: QWidget, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._title, self.content = title, content
+        self.button = QToolButton(self)
+        self.button.setProperty("role", "fold")
+        self.button.setCheckable(True)
+        self.button.setAccessibleName(title)
+        self.button.setToolTip(tr("Show or hide this section"))
+        self.button.toggled.connect(self._show)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(4)
+        layout.addWidget(self.button)
+        layout.addWidget(content)
+        self._show(False)
+
+    def set_open(self, is_open: bool) -> None:
+        self.button.setChecked(is_open)
+
+    def _show(self, is_open: bool) -> None:
+        self.button.setText(f"{'▾' if is_open else '▸'} {self._title}")
+        self.content.setVisible(is_open)
+        self.toggled.emit(is_open)
+
+
+class Segmented(QWidget):
+    """A row of toggle buttons, one of them on. `choices` maps keys to their labels."""
+
+    chosen = Signal(str)  # by the user, never by `set_current`
+
+    def __init__(self, choices: Mapping[str, str], parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.buttons: dict[str, QToolButton] = {}
+        self._group = QButtonGroup(self)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(2)
+        for index, (key, label) in enumerate(choices.items()):
+            button = self.buttons[key] = QToolButton(self)
+            button.setText(label)
+            button.setAccessibleName(label)
+            button.setCheckable(True)
+            button.setChecked(index == 0)
+            self._group.addButton(button, index)
+            layout.addWidget(button)
+        self._group.idClicked.connect(self._announce)
+
+    @property
+    def current(self) -> str:
+        return list(self.buttons)[self._group.checkedId()]
+
+    def set_current(self, key: str) -> None:
+        self.buttons[key].setChecked(True)
+
+    def _announce(self) -> None:
+        self.chosen.emit(self.current)
+
+
+class Chooser(QComboBox):
+    """A combo box that can be narrow and lets the wheel pass. `choices` maps keys to labels."""
+
+    chosen = Signal(str)  # by the user, never by `set_current`
+
+    def __init__(self, choices: Mapping[str, str], parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMaxVisibleItems(24)
+        for key, label in choices.items():
+            self.addItem(label, key)
+        self.activated.connect(self._announce)
+
+    @property
+    def current(self) -> str:
+        return self.currentData()
+
+    def set_current(self, key: str) -> None:
+        self.setCurrentIndex(self.findData(key))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(4 * self.fontMetrics().height(), super().minimumSizeHint().height())
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def _announce(self) -> None:
+        self.chosen.emit(self.current)
+
+
+class NumberBox(QDoubleSpinBox):
+    """A spin box that keeps every digit, and reads "0,5", "1e-3" and "2/3" too."""
+
+    committed = Signal(object)  # by the user, never by `set_value`; an int if `whole`
+
+    def __init__(
+        self,
+        low: float,
+        high: float,
+        step: float = 1,
+        *,
+        whole: bool = False,
+        parent: QWidget | None = None,
+    ) -> None:
+        super().__init__(parent)
+        self._whole = whole
+        self.setDecimals(323)  # Qt rounds to this many, and allows no more
+        self.setRange(low, high)
+        self.setSingleStep(step)
+        self.setKeyboardTracking(False)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.valueChanged.connect(self._announce)
+
+    @property
+    def number(self) -> float:
+        return round(self.value()) if self._whole else self.value()
+
+    def set_value(self, value: float) -> None:
+        """Leaves what is being typed alone, unless the value is a new one."""
+        if value != self.value():
+            with QSignalBlocker(self):
+                self.setValue(value)
+
+    def textFromValue(self, value: float) -> str:
+        text = repr(value + 0.0).removesuffix(".0")
+        if len(text) > 12 and float(fraction := Fraction(value).limit_denominator(100)) == value:
+            text = str(fraction)
+        return text.replace("-", "−")
+
+    def valueFromText(self, text: str) -> float:
+        value = self._read(text)
+        return self.value() if value is None else value
+
+    def validate(self, text: str, position: int) -> object:
+        state = QValidator.State
+        return state.Intermediate if self._read(text) is None else state.Acceptable, text, position
+
+    def fixup(self, text: str) -> str:
+        """Qt calls this for text that it is about to drop, which deserves a reason."""
+        limits = {"low": format_number(self.minimum()), "high": format_number(self.maximum())}
+        if self._whole:
+            reason = tr("Enter a whole number from {low} to {high}", **limits)
+        else:
+            reason = tr("Enter a number from {low} to {high}", **limits)
+        if self.isVisible():
+            QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), reason, self)
+        return text
+
+    def stepBy(self, steps: int) -> None:
+        self.interpretText()
+        # In decimal, so that 0.2 + 0.1 is 0.3.
+        self.setValue(float(Decimal(repr(self.value())) + steps * Decimal(repr(self.singleStep()))))
+        self.selectAll()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+    def sizeHint(self) -> QSize:
+        return QSize(4 * self.fontMetrics().height(), super().sizeHint().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def _read(self, text: str) -> float | None:
+        text = unicodedata.normalize("NFKC", text).strip().replace("−", "-").replace("。", ".")
+        if self._whole and re.fullmatch(r"-?[1-9]\d{0,2}([,. ]\d{3})+", text):
+            text = re.sub(r"[,. ]", "", text)
+        above, slash, below = text.replace(",", ".").partition("/")
+        try:
+            value = float(above) / float(below) if slash else float(above)
+        except (ValueError, ZeroDivisionError):
+            return None
+        fits = self.minimum() <= value <= self.maximum() and (value.is_integer() or not self._whole)
+        return value if fits else None
+
+    def _announce(self) -> None:
+        self.committed.emit(self.number)
+
+
+class Notice(QLabel):
+    """A tinted line of plain text, hidden while it has none. `role` is "warning" or "info"."""
+
+    def __init__(self, role: str = "warning", parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.setProperty("role", role)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setWordWrap(True)
+        self.hide()
+
+    def say(self, text: str) -> None:
+        self.setText(text)
+        self.setVisible(bool(text))

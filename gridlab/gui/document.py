@@ -1,0 +1,94 @@
+"""The open world file, and the history of edits to it."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from gridlab.files.contents import WorldFile
+from gridlab.language import tr
+from gridlab.methods.setup import Setup
+from gridlab.world import World
+
+DEFAULT_SETUP = Setup.of("sarsa")
+
+
+class Document(QObject):
+    """Always the latest world and settings, wherever the run stands."""
+
+    opened = Signal()  # other contents altogether; `changed` follows
+    changed = Signal()
+    filed = Signal()  # `path` or `is_modified` has changed
+
+    def __init__(self, contents: WorldFile, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.contents = contents
+        self.path: Path | None = None
+        self.undo_stack = QUndoStack(self)
+        self.undo_stack.setUndoLimit(1000)
+        self.undo_stack.cleanChanged.connect(self.filed)
+
+    @property
+    def world(self) -> World:
+        return self.contents.world
+
+    @property
+    def setup(self) -> Setup:
+        return self.contents.setup or DEFAULT_SETUP
+
+    @property
+    def is_modified(self) -> bool:
+        return not self.undo_stack.isClean()
+
+    def open(self, contents: WorldFile, path: Path | None = None, unsaved: bool = False) -> None:
+        self.contents, self.path = contents, path
+        self.undo_stack.clear()
+        if unsaved:
+            self.undo_stack.resetClean()
+        self.opened.emit()
+        self.changed.emit()
+        self.filed.emit()
+
+    def mark_saved(self, path: Path) -> None:
+        self.path = path
+        self.undo_stack.setClean()
+        self.filed.emit()
+
+    def edit(self, contents: WorldFile, name: str, gesture: object = None) -> None:
+        """Edits in a row that share a `gesture`, such as one drag, are one undo step."""
+        if contents != self.contents:
+            self.undo_stack.push(_Edit(self, contents, name, gesture))
+
+    def edit_world(self, world: World, name: str, gesture: object = None) -> None:
+        self.edit(self.contents.with_world(world), name, gesture)
+
+    def edit_setup(self, setup: Setup, gesture: object = None) -> None:
+        if setup != self.setup:
+            self.edit(self.contents.with_setup(setup), tr("Change the agent"), gesture)
+
+
+class _Edit(QUndoCommand):
+    def __init__(self, document: Document, after: WorldFile, name: str, gesture: object) -> None:
+        super().__init__(name)
+        self.document, self.gesture = document, gesture
+        self.before, self.after = document.contents, after
+
+    def id(self) -> int:
+        return -1 if self.gesture is None else 1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if not isinstance(other, _Edit) or other.gesture != self.gesture:
+            return False
+        self.after = other.after
+        self.setObsolete(self.after == self.before)
+        return True
+
+    def redo(self) -> None:
+        self._show(self.after)
+
+    def undo(self) -> None:
+        self._show(self.before)
+
+    def _show(self, contents: WorldFile) -> None:
+        self.document.contents = contents
+        self.document.changed.emit()
