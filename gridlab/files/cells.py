@@ -1,0 +1,52 @@
+"""Text as rows of cells, whichever way a spreadsheet, a script or a person wrote it."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from gridlab.errors import InputError
+from gridlab.language import tr
+
+_NUMBER = re.compile(r"[-+]?(?:(?:\d++[.,]?\d*+|[.,]\d++)(?:e[-+]?\d++)?|inf|infinity)", re.I)
+_MISSING = {"", "nan", "none", "null", "na", "n/a", "#n/a"}
+
+
+def read_rows(text: str) -> Iterator[tuple[int, list[str]]]:
+    """Each line's number and its trimmed cells. A blank line has no cells."""
+    separator = find_separator(text)
+    lines = io.StringIO(text.removeprefix("\ufeff"), newline=None)
+    if separator is None:
+        yield from enumerate((line.split() for line in lines), 1)
+        return
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    try:
+        for row in reader:
+            cells = [cell.strip() for cell in row]
+            yield reader.line_num, [] if cells == [""] else cells
+    except csv.Error as error:
+        raise InputError(tr("Line {line}: {cause}", line=reader.line_num, cause=error)) from None
+
+
+def find_separator(text: str) -> str | None:
+    """None where only spaces separate cells."""
+    written = (line for line in text[:100_000].splitlines() if line.strip(" "))
+    lines = list(islice(written, 40))
+    while lines and not lines[-1].strip() and any(map(str.strip, lines)):
+        lines.pop()
+    body = lines[len(lines) // 2 :]  # a title may hold any mark
+    if any("\t" in line.strip() for line in body):
+        return "\t"
+    # A comma comes late because it may be a decimal mark, and a tab at the edge may be indentation.
+    return next((mark for mark in ";|,\t" if any(mark in line for line in body)), None)
+
+
+def as_number(cell: str) -> float | None:
+    """With a decimal point or comma. None if it is no number."""
+    cell = cell.replace("−", "-")
+    return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
+
+
+def is_missing(cell: str) -> bool:
+    return cell.lower() in _MISSING

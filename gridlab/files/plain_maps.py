@@ -1,0 +1,169 @@
+"""Maps that come without rules: plain text, FrozenLake's rows, or cells from a spreadsheet."""
+
+import re
+from typing import Any
+
+from gridlab.errors import InputError, quoted
+from gridlab.files.cells import as_number, read_rows
+from gridlab.files.contents import WorldFile
+from gridlab.language import tr
+from gridlab.world import MAX_SIDE, World
+from gridlab.world.tiles import (
+    BUILT_IN_TILES,
+    CLIFF,
+    FLOOR,
+    GOAL,
+    HOLE,
+    MAX_REWARD,
+    START,
+    TILE_SYMBOLS,
+    WALL,
+)
+
+FROZEN = "F"
+_SYMBOLS = {FLOOR, WALL, START, FROZEN, *BUILT_IN_TILES}
+_EXIT_SYMBOLS = [symbol for symbol in TILE_SYMBOLS if symbol not in _SYMBOLS]
+_LAKE_RULES = {"gamma": 0.99, "step_reward": 0, "slip": 2 / 3, "tiles": {GOAL: {"reward": 1}}}
+_MAX_LINES = 4 * MAX_SIDE
+
+Row = tuple[int, list[str]]  # a line's number, and its cells
+
+
+def parse_plain_map(text: str) -> WorldFile:
+    rows, title = _rows(text)
+    exits: dict[float, str] = {}
+    grid = [_symbols(row, index, exits) for index, row in enumerate(rows)]
+    used = set("".join(grid))
+    is_lake = FROZEN in used and used <= {START, FROZEN, HOLE, GOAL}
+    tiles = {symbol: {"reward": reward, "then": "end"} for reward, symbol in exits.items()}
+    rules: dict[str, Any] = _LAKE_RULES if is_lake else {"tiles": tiles}
+    world = World.of([row.replace(FROZEN, FLOOR) for row in grid], **rules)
+    return WorldFile(world, assumptions=tuple(_assumptions(used, is_lake, exits, title)))
+
+
+def _rows(text: str) -> tuple[list[Row], str]:
+    """The map's rows, and the title that stood above them."""
+    if "[" in text and (listed := re.findall(r"""["']([.#SFGCH]++)["']""", text, re.IGNORECASE)):
+        text = "\n".join(listed)  # a Python list, as Gymnasium has it
+    elif re.fullmatch(r"[.#SFGCH/\s]++", text, re.IGNORECASE):
+        text = re.sub(r"/\s*", "\n", text)
+    rows = []
+    for line, cells in read_rows(text):
+        if cells:
+            rows.append((line, cells))
+        if len(rows) > _MAX_LINES or len(cells) > _MAX_LINES:
+            raise InputError(tr("The map is larger than {limit}x{limit}", limit=MAX_SIDE))
+
+    titles = []
+    while len(rows) > 1 and _is_title(rows[0][1], rows[-1][1]):
+        titles.append(" ".join(filter(None, rows.pop(0)[1])))
+    if any(_is_run(cell) for _, cells in rows for cell in cells) and _is_typed(rows):
+        rows = [(line, _typed_cells(cells)) for line, cells in rows if any(cells)]
+    return rows, " ".join(titles)
+
+
+def _is_cell(cell: str) -> bool:
+    return not cell or cell.upper() in _SYMBOLS or as_number(cell) is not None
+
+
+def _is_run(cell: str) -> bool:
+    """Whether it is several cells with no separator between them, such as "S..G"."""
+    return len(cell) > 1 and not _is_cell(cell)
+
+
+def _is_typed(rows: list[Row]) -> bool:
+    """Whether blank cells are only indentation or a comma at the end, and so not floor."""
+    return all(all(cells) or sum(map(bool, cells)) <= 1 for _, cells in rows)
+
+
+def _typed_cells(cells: list[str]) -> list[str]:
+    words = " ".join(cells).split()
+    if len(words) == 1:
+        return list(words[0][: _MAX_LINES + 1])
+    return [part for word in words for part in (word if _is_symbols(word) else [word])]
+
+
+def _is_symbols(text: str) -> bool:
+    return set(text.upper()) <= _SYMBOLS
+
+
+def _is_title(cells: list[str], last_row: list[str]) -> bool:
+    """A row with a slip of the finger is no title: leaving it out would change the world."""
+    words = [word for cell in cells for word in cell.split()]
+    strange = [word for word in words if not _is_cell(word) and not _is_symbols(word)]
+    if not strange:
+        return False
+    letters = "".join(words)
+    if all(len(word) == 1 and word.isascii() for word in strange):
+        return len(strange) > 1 and letters.upper() == TILE_SYMBOLS[: len(letters)]  # A, B, C…
+    if sum(letter in FLOOR + WALL for letter in letters) * 2 >= len(letters):
+        return False
+    unknown = {letter for letter in "".join(strange).upper() if letter not in _SYMBOLS}
+    if len(cells) > 1 and len(cells) == len(last_row):
+        return (
+            bool(cells[0])
+            and (not _is_cell(cells[0]) or cells[0] == WALL)
+            and (len(strange) * 2 >= len(words) or len(cells[0].split()) > 1)
+        )
+    return len(unknown) > 1 or len(letters) != len("".join("".join(last_row).split()))
+
+
+def _symbols(row: Row, index: int, exits: dict[float, str]) -> str:
+    line, cells = row
+    symbols = []
+    for column, cell in enumerate(cells):
+        reward = as_number(cell)
+        if reward is None and _is_cell(cell):
+            symbols.append(cell.upper() or FLOOR)
+            continue
+        place = {"line": line, "row": index, "column": column, "cell": quoted(cell)}
+        if reward is None or abs(reward) > MAX_REWARD:
+            raise InputError(
+                tr(
+                    "Line {line}: Unknown tile {cell} at row {row}, column {column} of the map. "
+                    "Use . # S G C H F, or in a cell of its own a number up to a billion.",
+                    **place,
+                )
+            )
+        if re.fullmatch(r"[-+−]?[1-9]\d{0,2},\d{3}", cell):
+            raise InputError(
+                tr(
+                    "Line {line}: {cell} can be read in two ways. Write it without a comma.",
+                    **place,
+                )
+            )
+        if reward not in exits:
+            if len(exits) == len(_EXIT_SYMBOLS):
+                raise InputError(
+                    tr("The map has more than {limit} different numbers", limit=len(exits))
+                )
+            exits[reward] = _EXIT_SYMBOLS[len(exits)]
+        symbols.append(exits[reward])
+    return "".join(symbols)
+
+
+def _assumptions(used: set[str], is_lake: bool, exits: dict[float, str], title: str) -> list[str]:
+    if is_lake:
+        said = [
+            tr(
+                "Assumed FrozenLake's rules: the goal pays 1, steps pay 0, holes end the episode, "
+                "two moves in three slip sideways, and γ is 0.99."
+            )
+        ]
+    else:
+        said = [tr("Assumed four moves that never slip, a reward of −1 a step, and γ = 1.")]
+        meanings = {
+            GOAL: tr("G ends the episode."),
+            CLIFF: tr("C pays −100 and leads back to the start; the episode goes on."),
+            HOLE: tr("H pays 0 and ends the episode."),
+            FROZEN: tr("F is floor."),
+        }
+        said += [meaning for symbol, meaning in meanings.items() if symbol in used]
+    if exits:
+        listed = ", ".join(f"{symbol} = {reward:.12g}" for reward, symbol in exits.items())
+        said.append(tr("Each number is an exit that pays it on entering: {exits}.", exits=listed))
+    if START not in used:
+        said.append(tr("With no S, an episode starts on any floor cell."))
+    if title:
+        said.append(tr("Took {title} for a title, and left it out.", title=quoted(title)))
+    return said

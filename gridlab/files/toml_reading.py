@@ -1,0 +1,159 @@
+"""From the text of a world file to its contents, or to a refusal that names the line."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from gridlab.analysis.experiment import Experiment
+from gridlab.errors import InputError, input_error, quoted, suggestion
+from gridlab.files.contents import WorldFile
+from gridlab.files.lessons import LANGUAGE_CODE, Lesson, Wording
+from gridlab.language import tr
+from gridlab.methods.parameters import PARAMETERS
+from gridlab.methods.setup import Setup
+from gridlab.world import Tile, World
+
+FORMAT = 1
+
+_SECTIONS = ("format", "agents", "learn", "experiment", "lesson")
+_LESSON_KEYS = ("title", "text", "predict", "answer", "try", "view")
+# The time and memory that tomllib takes grow with the square of a key's parts.
+_ENDLESS_KEY = re.compile(r"^[ \t\[]*+(?:[\w\"' \t-]++\.){300}", re.MULTILINE)
+
+Model = TypeVar("Model", bound=BaseModel)
+Place = Sequence[str | int]  # the keys that lead to a value
+
+
+def parse_world(text: str) -> WorldFile:
+    return _Reader(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")).read()
+
+
+class _Reader:
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    def read(self) -> WorldFile:
+        data = self._parse()
+        with self._at("format"):
+            _check_format(data.get("format", FORMAT))
+        rules = {key: value for key, value in data.items() if key not in _SECTIONS}
+        world = self._model(World, rules, [*World.model_fields, *_SECTIONS, *Tile.model_fields])
+        with self._at("agents"):
+            if not isinstance(agents := data.get("agents", []), list):
+                raise InputError(tr("Begin each agent with [[agents]], in double brackets"))
+        return WorldFile(
+            world,
+            tuple(self._setup(agent, world, "agents", i) for i, agent in enumerate(agents)),
+            self._setup(data["learn"], world, "learn") if "learn" in data else None,
+            self._experiment(data["experiment"]) if "experiment" in data else None,
+            self._lesson(data["lesson"]) if "lesson" in data else None,
+            source=self.text,
+        )
+
+    def _parse(self) -> dict[str, Any]:
+        too_deep = InputError(tr("Its keys or brackets are nested too deeply"))
+        if _ENDLESS_KEY.search(self.text):
+            raise too_deep
+        try:
+            return tomllib.loads(self.text)
+        except RecursionError:
+            raise too_deep from None
+        except ValueError as error:
+            raise InputError(tr("It is not valid TOML: {cause}", cause=error)) from None
+
+    def _setup(self, value: object, world: World, *place: str | int) -> Setup:
+        parameters = self._table(value, *place)
+        with self._at(*place, "algorithm"):
+            if "algorithm" not in parameters:
+                raise InputError(tr("{key} is missing", key="algorithm"))
+            algorithm = Setup.of(parameters.pop("algorithm")).algorithm
+        for key, given in parameters.items():
+            with self._at(*place, key):
+                Setup.of(algorithm, **{key: given}).check(world)
+        return Setup.of(algorithm, **parameters)
+
+    def _experiment(self, value: object) -> Experiment:
+        table = self._table(value, "experiment")
+        experiment = self._model(Experiment, table, list(Experiment.model_fields), "experiment")
+        with self._at("experiment", "over"):
+            if (over := experiment.over) is not None and over not in PARAMETERS:
+                hint = suggestion(over, PARAMETERS)
+                raise InputError(
+                    tr("Unknown parameter {name}. {hint}", name=quoted(over), hint=hint)
+                )
+        return experiment
+
+    def _lesson(self, value: object) -> Lesson:
+        table = self._table(value, "lesson")
+        translations = {
+            code: self._model(Wording, table.pop(code), _LESSON_KEYS[:-1], "lesson", code)
+            for code in list(table)
+            if LANGUAGE_CODE.fullmatch(code) and isinstance(table[code], dict)
+        }
+        return self._model(Lesson, {"translations": translations} | table, _LESSON_KEYS, "lesson")
+
+    def _table(self, value: object, *place: str | int) -> dict[str, Any]:
+        with self._at(*place):
+            if not isinstance(value, dict):
+                raise InputError(
+                    tr("{key} must be a table, not {input}", key=place[0], input=quoted(value))
+                )
+        return value
+
+    def _model(self, model: type[Model], table: object, keys: Sequence[str], *place: str) -> Model:
+        try:
+            return model.model_validate(table)
+        except ValidationError as error:
+            fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+            with self._at(*place, *fault["loc"]):
+                raise input_error(error, keys) from None
+
+    @contextmanager
+    def _at(self, *place: str | int) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            if line := _line_of(self.text, place):
+                raise InputError(tr("Line {line}: {cause}", line=line, cause=error)) from None
+            raise
+
+
+def _check_format(version: object) -> None:
+    if type(version) is int and version > FORMAT:
+        raise InputError(
+            tr("It has format {version}, which needs a newer gridlab", version=quoted(version))
+        )
+    if type(version) is not int or version != FORMAT:
+        raise InputError(
+            tr(
+                "{key} must be {expected}, not {input}",
+                key="format",
+                expected=FORMAT,
+                input=quoted(version),
+            )
+        )
+
+
+def _line_of(text: str, place: Place) -> int | None:
+    """The line that sets `place`, or else the nearest table around it. tomllib keeps no lines."""
+    lines: dict[tuple[str | int, ...], int] = {}
+    table: tuple[str | int, ...] = ()
+    agents, in_string = 0, False
+    for number, line in enumerate(text.split("\n"), 1):
+        found = re.match(r"""\s*+(\[*+)([\w"'. \t-]++)[=\]]""", line)
+        if found and not in_string:
+            keys = tuple(key.strip("\"' \t") for key in found[2].split("."))
+            if found[1] == "[[" and keys == ("agents",):
+                table, agents = ("agents", agents), agents + 1
+            elif found[1]:
+                table = keys
+            path = table if found[1] else table + keys
+            for length in range(1, min(len(path), len(place)) + 1):
+                lines.setdefault(path[:length], number)
+        in_string ^= (line.count('"""') + line.count("'''")) % 2 == 1
+    nearest_first = (tuple(place[:length]) for length in range(len(place), 0, -1))
+    return next((lines[path] for path in nearest_first if path in lines), None)

@@ -1,0 +1,112 @@
+"""From contents to the text of a world file, changing no more of the user's text than needed."""
+
+from collections.abc import Mapping, MutableMapping
+from typing import Any
+
+import tomlkit
+from tomlkit.items import AoT, Table
+
+from gridlab.files.contents import WorldFile
+from gridlab.files.toml_reading import FORMAT, parse_world
+from gridlab.methods.setup import Setup
+from gridlab.world import Tile
+from gridlab.world.tiles import BUILT_IN_TILES
+
+Plain = dict[str, Any]
+
+
+def to_toml(contents: WorldFile) -> str:
+    wanted = _plain(contents)
+    if contents.source:
+        document = tomlkit.parse(contents.source)
+        _update(document, _plain(parse_world(contents.source)), wanted)
+    else:
+        document = tomlkit.document()
+        _update(document, {}, wanted)
+    return document.as_string().rstrip("\n") + "\n"
+
+
+def _plain(contents: WorldFile) -> Plain:
+    """All that differs from the defaults, in the order in which it is written."""
+    world, lesson = contents.world, contents.lesson
+    data = {"format": FORMAT} | world.model_dump(exclude_defaults=True, exclude={"tiles"})
+    data["map"] = "\n".join(world.map)
+    if world.tiles:
+        data["tiles"] = {symbol: _tile(symbol, tile) for symbol, tile in world.tiles.items()}
+    if contents.agents:
+        data["agents"] = [_agent(setup) for setup in contents.agents]
+    if contents.learn:
+        data["learn"] = _agent(contents.learn)
+    if contents.experiment:
+        data["experiment"] = contents.experiment.model_dump(exclude_defaults=True)
+    if lesson:
+        data["lesson"] = lesson.model_dump(exclude_defaults=True, by_alias=True)
+        data["lesson"] |= data["lesson"].pop("translations", {})
+    return data
+
+
+def _tile(symbol: str, tile: Tile) -> Plain:
+    usual = BUILT_IN_TILES.get(symbol, Tile())
+    return {key: value for key, value in tile if value != getattr(usual, key)}
+
+
+def _agent(setup: Setup) -> Plain:
+    return {"algorithm": setup.algorithm, **setup.given}
+
+
+def _update(table: MutableMapping[str, Any], old: Plain, new: Plain) -> None:
+    """Changes `table`, which means `old` however it is spelt, so that it means `new`."""
+    spelt = {key.strip().replace("-", "_").removesuffix("_"): key for key in table}
+    if old.get("algorithm") != new.get("algorithm"):
+        # Even a key that is switched off, and so not in `old`, is refused by another method.
+        old = dict.fromkeys(spelt) | old
+    for key in (old.keys() - new.keys()) & spelt.keys():
+        del table[spelt[key]]
+    for key, value in new.items():
+        if value == old.get(key):
+            continue
+        there = table.get(spelt.get(key, key))
+        if isinstance(there, MutableMapping):
+            _update(there, old.get(key) or {}, value)
+        elif isinstance(there, AoT):
+            _update_agents(there, old[key], value)
+        else:
+            table[spelt.get(key, key)] = _item(key, value, inline=_is_inline(table))
+
+
+def _update_agents(tables: AoT, old: list[Plain], new: list[Plain]) -> None:
+    old = list(old)
+    while len(old) > len(new):
+        gone = next((i for i, agent in enumerate(old) if agent not in new), len(old) - 1)
+        del tables[gone], old[gone]
+    for table, was, agent in zip(tables, old, new, strict=False):
+        _update(table, was, agent)
+    for agent in new[len(old) :]:
+        tables.append(_table(agent))
+
+
+def _is_inline(table: object) -> bool:
+    return isinstance(table, tomlkit.items.InlineTable)
+
+
+def _item(key: str, value: Any, inline: bool = False) -> Any:
+    if isinstance(value, Mapping):
+        return value if inline else _table(value)
+    if key == "agents":
+        return AoT([_table(agent) for agent in value])
+    if isinstance(value, tuple):
+        return [_item(key, part) for part in value]
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
+        return int(value)
+    if key == "map":
+        return tomlkit.string(f"\n{value}\n", multiline=True)
+    if isinstance(value, str) and "\n" in value and key != "name":
+        return tomlkit.string(f"\n{value}", multiline=True)
+    return value
+
+
+def _table(values: Mapping[str, Any]) -> Table:
+    only_tables = bool(values) and all(isinstance(value, Mapping) for value in values.values())
+    table = tomlkit.table(is_super_table=only_tables)
+    _update(table, {}, dict(values))
+    return table

@@ -1,0 +1,101 @@
+"""Opens and saves worlds: files of any kind, pasted text, and those that come with gridlab."""
+
+import os
+import re
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from pathlib import Path
+
+from gridlab.errors import InputError, quoted, suggestion
+from gridlab.files.contents import WorldFile
+from gridlab.files.plain_maps import parse_plain_map
+from gridlab.files.saving import (
+    MEGABYTE,
+    as_text,
+    check_size,
+    naming,
+    read_bytes,
+    write_atomically,
+)
+from gridlab.files.toml_reading import parse_world
+from gridlab.language import tr
+from gridlab.world import World
+
+MAX_WORLD_BYTES = 4 * MEGABYTE
+FOLDERS = ("worlds", "examples", "lessons")
+PLAIN_SUFFIXES = (".txt", ".csv", ".tsv")
+
+_MAP_KEY = re.compile(r"^[ \t\ufeff]*+(?:map|format)[ \t]*+=", re.MULTILINE)
+
+
+def load(source: str | Path) -> World:
+    """The world with this built-in name, or in this file."""
+    return read_world(source).world
+
+
+def read_world(source: str | Path) -> WorldFile:
+    """A file comes before a built-in of the same name."""
+    path = Path(os.path.expanduser(source))  # noqa: PTH111 (pathlib's raises for an unknown user)
+    if isinstance(source, str) and not os.path.isfile(path):  # noqa: PTH113 (as for a long name)
+        name = source.strip().lower()
+        for folder in FOLDERS:
+            if name in _shipped(folder):
+                return read_built_in(name, folder)
+        if not path.suffix and len(path.parts) <= 1:
+            raise _unknown(source, [name for folder in FOLDERS for name in _shipped(folder)])
+    with naming(source):
+        data = read_bytes(path, MAX_WORLD_BYTES)
+        if path.suffix.lower() == ".toml":
+            return parse_world(as_text(data))
+        return parse_pasted(as_text(data, errors="replace"))
+
+
+def parse_pasted(text: str) -> WorldFile:
+    """A plain map, cells from a spreadsheet, or the text of a world file."""
+    check_size(len(text), MAX_WORLD_BYTES)
+    return parse_world(text) if _MAP_KEY.search(text) else parse_plain_map(text)
+
+
+def built_in_names(folder: str = "worlds") -> list[str]:
+    return list(_shipped(folder))
+
+
+def read_built_in(name: str, folder: str = "worlds") -> WorldFile:
+    shipped = _shipped(folder)
+    if name not in shipped:
+        raise _unknown(name, list(shipped))
+    with naming(name):
+        return parse_world(shipped[name].read_text(encoding="utf-8"))
+
+
+def world_to_toml(contents: WorldFile) -> str:
+    """Keeps the comments and the layout of the text that `contents` was read from."""
+    from gridlab.files.toml_writing import to_toml  # tomlkit is not needed to start
+
+    return to_toml(contents)
+
+
+def write_world(path: str | Path, contents: WorldFile) -> None:
+    data = world_to_toml(contents).encode(errors="replace")
+    with naming(path):
+        check_size(len(data), MAX_WORLD_BYTES)  # or it could not be opened again
+    write_atomically(path, data)
+
+
+def _shipped(folder: str) -> dict[str, Traversable]:
+    """In the order for a menu. A number in front of a file's name only orders it."""
+    place = files("gridlab.resources") / folder
+    stems = {
+        file.name.removesuffix(".toml"): file
+        for file in (place.iterdir() if place.is_dir() else ())
+        if file.name.endswith(".toml")
+    }
+    in_order = sorted(stems, key=lambda stem: (not stem.startswith("cliff"), stem))
+    return {re.sub(r"^\d+-", "", stem): stems[stem] for stem in in_order}
+
+
+def _unknown(name: str, known: list[str]) -> InputError:
+    hint = suggestion(name, dict.fromkeys(known))
+    return InputError(
+        tr("There is no file or built-in world named {name}. {hint}", name=quoted(name), hint=hint)
+    )
