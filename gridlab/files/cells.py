@@ -8,6 +8,7 @@ from itertools import islice
 
 from gridlab.errors import InputError
 from gridlab.language import tr
+from gridlab.world import World
 
 _NUMBER = re.compile(r"[-+]?(?:(?:\d++[.,]?\d*+|[.,]\d++)(?:e[-+]?\d++)?|inf|infinity)", re.I)
 _MISSING = {"", "nan", "none", "null", "na", "n/a", "#n/a"}
@@ -48,5 +49,33 @@ def as_number(cell: str) -> float | None:
     return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
 
 
+def as_whole(cell: str, count: int) -> int | None:
+    """None unless it is one of 0 to `count` − 1."""
+    number = as_number(cell)
+    return int(number) if number is not None and 0 <= number < count and number % 1 == 0 else None
+
+
+def as_state(cell: str, world: World) -> int | None:
+    """From its number, or from "(row, column)"."""
+    if found := re.fullmatch(r"[(\[] *(\d{1,3})[, ]+(\d{1,3}) *[)\]]", cell):
+        place = int(found[1]), int(found[2])
+        return world.state(place) if world.contains(place) else None
+    return as_whole(cell, world.size)
+
+
 def is_missing(cell: str) -> bool:
     return cell.lower() in _MISSING
+
+
+def plain_name(cell: str) -> str:
+    """The same for "Next state", "next-state" and "# NEXT_STATE"."""
+    return re.sub(r"[\s_-]+", "_", cell.lower().lstrip("#\ufeff").strip())
+
+
+def action_names(world: World) -> dict[str, int]:
+    """Each action's number, by the plain form of its name, its arrow and its initials."""
+    names = {}
+    for number, action in enumerate(world.actions):
+        initials = "".join(word[0] for word in action.name.split("-"))
+        names |= dict.fromkeys([plain_name(action.name), action.arrow, initials], number)
+    return names

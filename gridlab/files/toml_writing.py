@@ -1,10 +1,11 @@
 """From contents to the text of a world file, changing no more of the user's text than needed."""
 
+import json
 from collections.abc import Mapping, MutableMapping
 from typing import Any
 
 import tomlkit
-from tomlkit.items import AoT, Table
+from tomlkit.items import AoT, InlineTable, Item, Table
 
 from gridlab.files.contents import WorldFile
 from gridlab.files.toml_reading import FORMAT, parse_world
@@ -71,7 +72,7 @@ def _update(table: MutableMapping[str, Any], old: Plain, new: Plain) -> None:
         elif isinstance(there, AoT):
             _update_agents(there, old[key], value)
         else:
-            table[spelt.get(key, key)] = _item(key, value, inline=_is_inline(table))
+            table[spelt.get(key, key)] = _item(key, value, inline=isinstance(table, InlineTable))
 
 
 def _update_agents(tables: AoT, old: list[Plain], new: list[Plain]) -> None:
@@ -85,10 +86,6 @@ def _update_agents(tables: AoT, old: list[Plain], new: list[Plain]) -> None:
         tables.append(_table(agent))
 
 
-def _is_inline(table: object) -> bool:
-    return isinstance(table, tomlkit.items.InlineTable)
-
-
 def _item(key: str, value: Any, inline: bool = False) -> Any:
     if isinstance(value, Mapping):
         return value if inline else _table(value)
@@ -98,11 +95,16 @@ def _item(key: str, value: Any, inline: bool = False) -> Any:
         return [_item(key, part) for part in value]
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
         return int(value)
-    if key == "map":
-        return tomlkit.string(f"\n{value}\n", multiline=True)
-    if isinstance(value, str) and "\n" in value and key != "name":
-        return tomlkit.string(f"\n{value}", multiline=True)
+    if isinstance(value, str):
+        return _string(value + "\n" if key == "map" else value)
     return value
+
+
+def _string(text: str) -> Item:
+    # JSON's escapes are TOML 1.0's. tomlkit's own include some that tomllib does not read.
+    lines = [json.dumps(line, ensure_ascii=False)[1:-1] for line in text.split("\n")]
+    body = "\n".join(lines).replace("\x7f", "\\u007f")
+    return tomlkit.value(f'"""\n{body}"""' if len(lines) > 1 else f'"{body}"')
 
 
 def _table(values: Mapping[str, Any]) -> Table:

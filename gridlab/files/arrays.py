@@ -1,0 +1,87 @@
+"""NumPy's files, read without pickle and without trusting the sizes that they claim."""
+
+import io
+import math
+import warnings
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import numpy as np
+from numpy.lib import format as npy
+
+from gridlab.errors import InputError, quoted
+from gridlab.files.cells import plain_name
+from gridlab.files.saving import MEGABYTE, check_size
+from gridlab.language import tr
+from gridlab.world import World
+
+MAX_TABLE_BYTES = 32 * MEGABYTE  # both packed and unpacked
+
+
+def read_npy(data: bytes) -> np.ndarray:
+    file = io.BytesIO(data)
+    with _refusing_damage():
+        is_old = npy.read_magic(file) == (1, 0)
+        shape, _, dtype = (npy.read_array_header_1_0 if is_old else npy.read_array_header_2_0)(file)
+        if dtype.kind not in "fiu":
+            raise InputError(
+                tr(
+                    "It must hold an array of numbers. Other objects, such as a dictionary, "
+                    "would have to be unpickled, which can run code."
+                )
+            )
+        check_size(math.prod(shape) * dtype.itemsize, MAX_TABLE_BYTES)
+        return np.load(io.BytesIO(data), allow_pickle=False).astype(float)
+
+
+def read_npz(data: bytes, world: World, keys: Sequence[str]) -> np.ndarray:
+    """The array that one of `keys` names, or else the only one that fits the world."""
+    with _refusing_damage(), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        members = {info.filename.removesuffix(".npy"): info for info in archive.infolist()}
+        names = [name for name in members if plain_name(name) in keys][:1] or list(members)
+        if sum(members[name].file_size for name in names) > MAX_TABLE_BYTES:
+            limit = MAX_TABLE_BYTES / MEGABYTE
+            raise InputError(tr("It unpacks to more than the limit of {limit:g} MB", limit=limit))
+        tables = []
+        for name in names:
+            try:
+                with archive.open(members[name]) as file:
+                    tables.append(fit_table(read_npy(file.read(MAX_TABLE_BYTES)), world))
+            except InputError:
+                if len(names) == 1:
+                    raise
+    if len(tables) != 1:
+        raise InputError(
+            tr("Cannot tell which array of {names} is the table. Name it q.", names=quoted(names))
+        )
+    return tables[0]
+
+
+def fit_table(array: np.ndarray, world: World) -> np.ndarray:
+    """[state, action], from that or from [row, column, action]."""
+    count = len(world.actions)
+    if array.shape not in ((world.size, count), (*world.shape, count)):
+        raise InputError(
+            tr(
+                "The table is {shape}, but this world needs {states}x{actions} (states by actions) "
+                "or {rows}x{columns}x{actions} (rows by columns by actions)",
+                shape="x".join(map(str, array.shape)) or 1,
+                states=world.size,
+                actions=count,
+                rows=world.height,
+                columns=world.width,
+            )
+        )
+    return array.reshape(world.size, count)
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except InputError:
+        raise
+    except Exception:  # NumPy and zipfile meet damage with a dozen unrelated kinds of exception
+        raise InputError(tr("It is damaged, or was not saved by NumPy")) from None

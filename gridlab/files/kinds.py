@@ -1,0 +1,55 @@
+"""What a file that the user opens or drops is meant to be."""
+
+from itertools import islice
+from pathlib import Path
+from typing import Literal
+
+from gridlab.errors import InputError
+from gridlab.files.cells import as_number, is_missing, plain_name, read_rows
+from gridlab.files.step_logs import is_header
+from gridlab.files.tables import read_table
+from gridlab.world import World
+from gridlab.world.moves import ACTIONS
+
+Kind = Literal["world", "run", "table", "log"]
+
+_BY_SUFFIX: dict[str, Kind] = {
+    ".toml": "world",
+    ".gridrun": "run",
+    ".npy": "table",
+    ".npz": "table",
+    ".json": "table",
+}
+_HEAD = 64_000
+_ACTION_NAMES = {plain_name(action.name) for action in ACTIONS["king+stay"]}
+
+
+def classify(path: str | Path, world: World | None = None) -> Kind:
+    """Never refuses: the reader for that kind is the one to say what is wrong with the file."""
+    if kind := _BY_SUFFIX.get(Path(path).suffix.lower()):
+        return kind
+    try:
+        with Path(path).open(encoding="utf-8-sig", errors="replace") as file:
+            rows = [cells for _, cells in islice(read_rows(file.read(_HEAD)), 300) if any(cells)]
+    except (OSError, ValueError):
+        return "world"
+    if any(map(is_header, rows[:20])):
+        return "log"
+    if any(len(_ACTION_NAMES & set(map(plain_name, cells))) > 1 for cells in rows[:20]):
+        return "table"
+    body = [cell for cells in rows[min(len(rows) // 2, 20) :] for cell in cells]
+    if not body or not all(is_missing(cell) or as_number(cell) is not None for cell in body):
+        return "world"
+    if any(cell.upper() in ("S", "G", "#", ".") for cells in rows[1:] for cell in cells):
+        return "world"
+    # Only numbers and blanks are left. A map is mostly floor, and a table mostly values.
+    is_dense = sum(map(bool, body)) * 2 > len(body)
+    return "table" if is_dense or (world and _fits(path, world)) else "world"
+
+
+def _fits(path: str | Path, world: World) -> bool:
+    try:
+        read_table(path, world)
+    except InputError:
+        return False
+    return True

@@ -1,0 +1,189 @@
+"""Step logs: CSV with a row for each step, from gridlab or from anybody's own code."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from gridlab.errors import InputError, quoted
+from gridlab.files.cells import (
+    action_names,
+    as_number,
+    as_state,
+    as_whole,
+    is_missing,
+    plain_name,
+    read_rows,
+)
+from gridlab.files.saving import MEGABYTE, as_text, naming, read_bytes, writing_atomically
+from gridlab.language import tr
+from gridlab.methods.records import NONE, STEP
+from gridlab.world import World
+
+MAX_LOG_BYTES = 128 * MEGABYTE
+MAX_LOG_ROWS = 2_000_000
+
+COLUMNS: tuple[str, ...] = STEP.names or ()
+_OPTIONAL = ("episode", "next_action", "truncated", "value")
+_FLAGS = {"true": True, "false": False, "yes": True, "no": False, "": False}
+_MAX_TITLE_ROWS = 20
+_CHUNK = 20_000
+
+Rows = Iterator[tuple[int, list[str]]]
+
+
+def read_step_log(path: str | Path, world: World) -> np.ndarray:
+    """An array of STEP. Whether the world allows these steps is not checked here."""
+    with naming(path):
+        data = read_bytes(path, MAX_LOG_BYTES)
+        if max(data.count(b"\n"), data.count(b"\r") // 2) > MAX_LOG_ROWS + _MAX_TITLE_ROWS:
+            raise InputError(tr("It has more than the limit of {limit:,} rows", limit=MAX_LOG_ROWS))
+        rows = (row for row in read_rows(as_text(data, errors="replace")) if any(row[1]))
+        header = _find_header(rows)
+        steps = np.fromiter(_steps(rows, header, world), STEP)
+        if not steps.size:
+            raise InputError(tr("The log has no steps"))
+    _infer_episodes(steps, header)
+    return steps
+
+
+def write_step_log(path: str | Path, world: World, chunks: Iterable[np.ndarray]) -> None:
+    """Each chunk is an array with the fields of STEP, and maybe more."""
+    names = {NONE: ""} | {number: action.name for number, action in enumerate(world.actions)}
+    flags = ("false", "true")
+    with writing_atomically(path) as file:
+        file.write(",".join(COLUMNS).encode() + b"\n")
+        for chunk in chunks:
+            for start in range(0, len(chunk), _CHUNK):
+                steps = chunk[list(COLUMNS)][start : start + _CHUNK].tolist()
+                lines = (
+                    f"{episode},{s},{names[a]},{r!r},{s2},{names[a2]},{flags[ends]},{flags[cut]},"
+                    f"{'' if math.isnan(value) else repr(value)}\n"
+                    for episode, s, a, r, s2, a2, ends, cut, value in steps
+                )
+                file.write("".join(lines).encode())
+
+
+def is_header(cells: list[str]) -> bool:
+    return len(set(map(plain_name, cells)) & set(COLUMNS)) >= 3
+
+
+def _find_header(rows: Rows) -> list[str]:
+    needed = [column for column in COLUMNS if column not in _OPTIONAL]
+    cells = next((cells for _, cells in islice(rows, _MAX_TITLE_ROWS) if is_header(cells)), None)
+    if cells is None:
+        raise InputError(
+            tr("A step log needs a header row that names {columns}", columns=", ".join(needed))
+        )
+    header = [plain_name(cell) for cell in cells]
+    for column in COLUMNS:
+        if column in needed and column not in header:
+            raise InputError(tr("The header row has no column {column}", column=column))
+        if header.count(column) > 1:
+            raise InputError(tr("The header row has the column {column} twice", column=column))
+    return header
+
+
+def _steps(rows: Rows, header: list[str], world: World) -> Iterator[tuple[object, ...]]:
+    readers = _CellReaders(world).for_columns()
+    # A column that is not there reads a blank, which is put at the end of each row.
+    places = [header.index(column) if column in header else -1 for column in COLUMNS]
+    if "episode" not in header:
+        readers[0] = lambda cell: 0
+    plan = list(zip(readers, places, strict=True))
+    for number, (line, cells) in enumerate(rows, 1):
+        try:
+            if any(cells[len(header) :]):
+                raise InputError(tr("it has more cells than the header row"))
+            # Blank cells at the end may be left out, but "terminated" must not pass for blank.
+            if len(cells) <= places[COLUMNS.index("terminated")]:
+                raise InputError(tr("it has fewer cells than the header row"))
+            cells += [""] * (len(header) + 1 - len(cells))
+            yield tuple([read(cells[place]) for read, place in plan])
+        except InputError as error:
+            raise InputError(
+                tr("Row {row} (line {line}): {cause}", row=number, line=line, cause=error)
+            ) from None
+
+
+class _CellReaders:
+    """A method for each kind of cell. It gives None for what it cannot read."""
+
+    def __init__(self, world: World) -> None:
+        self.world, self.actions = world, action_names(world)
+
+    def for_columns(self) -> list[Callable[[str], object]]:
+        world = self.world
+        state = tr("a state from 0 to {last}", last=world.size - 1)
+        action = tr(
+            "{names}, or a number from 0 to {last}",
+            names=", ".join(action.name for action in world.actions),
+            last=len(world.actions) - 1,
+        )
+        kinds = {
+            "episode": (lambda cell: as_whole(cell, 2**53), tr("a whole number")),
+            "state": (self.state, state),
+            "action": (self.action, action),
+            "reward": (self.reward, tr("a finite number")),
+            "next_state": (self.state, state),
+            "next_action": (lambda cell: NONE if is_missing(cell) else self.next(cell), action),
+            "terminated": (self.flag, tr("true or false")),
+            "truncated": (self.flag, tr("true or false")),
+            "value": (
+                lambda cell: math.nan if is_missing(cell) else as_number(cell),
+                tr("a number"),
+            ),
+        }
+        return [_refusing(column, *kinds[column]) for column in COLUMNS]
+
+    def state(self, cell: str) -> int | None:
+        return as_state(cell, self.world)
+
+    def action(self, cell: str) -> int | None:
+        number = as_whole(cell, len(self.world.actions))
+        is_name = as_number(cell) is None
+        return self.actions.get(plain_name(cell)) if is_name else number
+
+    def next(self, cell: str) -> int | None:
+        return NONE if as_number(cell) == NONE else self.action(cell)
+
+    def reward(self, cell: str) -> float | None:
+        number = as_number(cell)
+        return number if number is not None and math.isfinite(number) else None
+
+    def flag(self, cell: str) -> bool | None:
+        number = as_whole(cell, 2)
+        return _FLAGS.get(cell.lower()) if number is None else bool(number)
+
+
+def _refusing(column: str, read: Callable[[str], object], expected: str) -> Callable[[str], object]:
+    @lru_cache(maxsize=2**16)  # most cells repeat
+    def read_or_refuse(cell: str) -> object:
+        if (value := read(cell)) is None:
+            raise InputError(
+                tr(
+                    "{key} must be {expected}, not {input}",
+                    key=column,
+                    expected=expected,
+                    input=quoted(cell),
+                )
+            )
+        return value
+
+    return read_or_refuse
+
+
+def _infer_episodes(steps: np.ndarray, header: list[str]) -> None:
+    """Fills in `episode` and `truncated` where the log has no such column."""
+    if "episode" in header:
+        ends = steps["episode"][1:] != steps["episode"][:-1]
+        steps["episode"] += steps["episode"].min() == 0  # as `for episode in range(…)` counts
+    else:
+        ends = (steps["terminated"] | steps["truncated"])[:-1]
+        ends |= steps["next_state"][:-1] != steps["state"][1:]
+        steps["episode"] = 1 + np.concatenate([[0], ends.cumsum()])
+    if "truncated" not in header:
+        steps["truncated"][:-1] = ends & ~steps["terminated"][:-1]

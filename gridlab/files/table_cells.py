@@ -1,0 +1,189 @@
+"""A table of values from CSV: with or without a title, a header row and columns of labels."""
+
+import math
+from itertools import islice
+
+import numpy as np
+
+from gridlab.errors import InputError, quoted
+from gridlab.files.arrays import fit_table
+from gridlab.files.cells import (
+    action_names,
+    as_number,
+    as_state,
+    as_whole,
+    is_missing,
+    plain_name,
+    read_rows,
+)
+from gridlab.language import tr
+from gridlab.world import MAX_SIDE, World
+
+_MAX_ROWS = MAX_SIDE**2 + 1000
+_LABELS = {"state": "state", "s": "state", "row": "row", "column": "column", "col": "column"}
+
+Row = tuple[int, list[str]]  # a line's number, and its cells
+
+
+def parse_table_cells(text: str, world: World) -> np.ndarray:
+    rows = list(islice((row for row in read_rows(text) if row[1]), _MAX_ROWS + 1))
+    if len(rows) > _MAX_ROWS:
+        raise InputError(tr("It has more than the limit of {limit:,} rows", limit=MAX_SIDE**2))
+    header, rows = _split_header(rows, world)
+    labels = {_LABELS[name]: place for place, name in enumerate(header) if name in _LABELS}
+    if "state" not in labels and len(labels) < 2:
+        labels = {}
+    columns = _named_actions(header, world)
+    if labels:
+        rows = [row for row in rows if any(row[1])]
+    else:
+        rows = _without_margins(rows, world)
+    if not rows:
+        raise InputError(tr("The table has no numbers"))
+
+    width = _width(header, rows, world)
+    unlabelled = [place for place in range(width) if place not in labels.values()]
+    if len(unlabelled) == len(world.actions) + 1 and _counts_up(rows, unlabelled[0]):
+        # An index without a name, as pandas writes it.
+        labels = labels or {"state": unlabelled[0]}
+        del unlabelled[0]
+    for line, cells in rows:
+        if any(cells[width:]) or (any(cells) and len(cells) < len(world.actions)):
+            raise InputError(
+                tr(
+                    "Line {line} has {count} cells, where {width} are expected",
+                    line=line,
+                    count=len(cells),
+                    width=width,
+                )
+            )
+        cells += [""] * (width - len(cells))
+
+    values = np.array([[_value(row, place) for place in columns or unlabelled] for row in rows])
+    if labels and values.shape[1] == len(world.actions):
+        return _placed(values, [_state(row, labels, world) for row in rows], rows, world)
+    if values.shape == (world.height, world.width * len(world.actions)):
+        values = values.reshape(world.size, -1)
+    return fit_table(values, world)
+
+
+def _split_header(rows: list[Row], world: World) -> tuple[list[str], list[Row]]:
+    """The header is the last row of words above the numbers; any before it are titles."""
+    header: list[str] = []
+    first = 0
+    numbered = [str(action) for action in range(len(world.actions))]
+    for index, (_, cells) in enumerate(rows):
+        written = [cell for cell in cells if not is_missing(cell)]
+        words = [cell for cell in written if as_number(cell) is None]
+        # pandas names the columns 0, 1, 2, 3, which could also be the first state's values.
+        is_numbered = (
+            [cell for cell in written if cell not in words] == numbered
+            and (len(cells) > len(numbered) and not cells[0].isdigit() and bool(cells[-1]))
+            or (written == numbered and sum(any(row[1]) for row in rows[index:]) == world.size + 1)
+        )
+        is_title = len(words) * 2 > len(written) or (len(cells) == 1 and bool(words))
+        if is_title or is_numbered:
+            header, first = [plain_name(cell) for cell in cells], index + 1
+        elif written:
+            break
+    is_header = sum(map(bool, header)) > 1 and first < len(rows)
+    return header if is_header else [], rows[first:]
+
+
+def _named_actions(header: list[str], world: World) -> list[int]:
+    """The column of each of our actions, if the header names them."""
+    known = action_names(world)
+    names = [name.removeprefix("q").strip("_()[]") for name in header]
+    found = [
+        (known[name], place) for place, name in enumerate(names) if name in known and name != "s"
+    ]
+    if len(found) < 2:
+        return []
+    if sorted(action for action, _ in found) != list(range(len(world.actions))):
+        raise InputError(
+            tr(
+                "The header row must name each of these actions once: {names}",
+                names=", ".join(action.name for action in world.actions),
+            )
+        )
+    return [place for _, place in sorted(found)]
+
+
+def _without_margins(rows: list[Row], world: World) -> list[Row]:
+    """A row of blanks is a state with no values, unless the table is whole without it."""
+    filled = [index for index, (_, cells) in enumerate(rows) if any(cells)]
+    if len(filled) == world.size:
+        return [rows[index] for index in filled]
+    if filled and len(rows) > world.size:
+        # Blank rows must be those of the states where the agent never acts.
+        first = filled[0] - int(world.acts.argmax())
+        if first >= 0 and filled[-1] < first + world.size <= len(rows):
+            return rows[first : first + world.size]
+    return rows if filled else []
+
+
+def _width(header: list[str], rows: list[Row], world: World) -> int:
+    """Without the blank columns that a separator at the end of each line makes."""
+    width = max(len(cells) for _, cells in rows)
+    if _named_actions(header, world):
+        width = max(width, len(header))
+    least = max([len(world.actions)] + [place + 1 for place, name in enumerate(header) if name])
+    used = max(place + 1 for _, cells in rows for place, cell in enumerate(cells) if cell)
+    return min(width, max(least, used))
+
+
+def _counts_up(rows: list[Row], place: int) -> bool:
+    return all(
+        len(cells) > place and as_number(cells[place]) == index
+        for index, (_, cells) in enumerate(rows)
+    )
+
+
+def _value(row: Row, place: int) -> float:
+    line, cells = row
+    number = math.nan if is_missing(cells[place]) else as_number(cells[place])
+    if number is None:
+        raise InputError(
+            tr(
+                "Line {line}, column {column}: {cell} is not a number",
+                line=line,
+                column=place + 1,
+                cell=quoted(cells[place]),
+            )
+        )
+    return number
+
+
+def _state(row: Row, labels: dict[str, int], world: World) -> int:
+    line, cells = row
+    if "state" in labels:
+        state = as_state(cells[labels["state"]], world)
+    else:
+        down = as_whole(cells[labels["row"]], world.height)
+        across = as_whole(cells[labels["column"]], world.width)
+        state = None if down is None or across is None else world.state((down, across))
+    if "column" in labels and "state" in labels and state is not None:
+        # They disagree where the table was made for a world of another width.
+        state = state if as_number(cells[labels["column"]]) == world.cell(state)[1] else None
+    if state is None:
+        raise InputError(
+            tr(
+                "Line {line} is not about a cell of this {rows}x{columns} world",
+                line=line,
+                rows=world.height,
+                columns=world.width,
+            )
+        )
+    return state
+
+
+def _placed(values: np.ndarray, states: list[int], rows: list[Row], world: World) -> np.ndarray:
+    """Rows that name their states may come in any order, and leave states out."""
+    seen = set()
+    for state, (line, _) in zip(states, rows, strict=True):
+        if state in seen:
+            raise InputError(tr("Line {line} gives state {state} again", line=line, state=state))
+        seen.add(state)
+    table = np.full((world.size, len(world.actions)), np.nan)
+    table[states] = values
+    return table

@@ -1,0 +1,98 @@
+"""Any world as a Gymnasium environment: `gymnasium.make("gridlab.gym:GridWorld-v0", world=…)`."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import gymnasium
+from gymnasium.spaces import Discrete
+
+from gridlab.errors import InputError, quoted
+from gridlab.files.worlds import load
+from gridlab.language import tr
+from gridlab.world import World
+from gridlab.world.dynamics import RESTART, dynamics, transitions
+
+AGENT = "@"
+
+Outcomes = dict[int, list[tuple[float, int, float, bool]]]
+
+
+class GridWorld(gymnasium.Env):
+    """It never cuts an episode short: pass `max_episode_steps` to `gymnasium.make` for that."""
+
+    metadata = {"render_modes": ["ansi"], "render_fps": 4}  # noqa: RUF012 (Gymnasium's form)
+
+    def __init__(self, world: World | str | Path = "cliff", render_mode: str | None = None) -> None:
+        self.world = world if isinstance(world, World) else load(world)
+        self.render_mode = render_mode
+        self.observation_space = Discrete(self.world.size)
+        self.action_space = Discrete(len(self.world.actions))
+        self.P = _Transitions(self.world)
+        self._model = dynamics(self.world)
+        self.s = int(self._model.starts[0])  # the current state, named as in Gymnasium's own grids
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[int, dict[str, Any]]:
+        super().reset(seed=seed)
+        self.s = self._draw_start()
+        return self.s, {}
+
+    def step(self, action: Any) -> tuple[int, float, bool, bool, dict[str, Any]]:
+        last = len(self.world.actions) - 1
+        if action not in range(last + 1):
+            raise InputError(
+                tr("The action must be 0 to {last}, not {value}", last=last, value=quoted(action))
+            )
+        model, random = self._model, self.np_random
+        if not model.acts[self.s]:
+            return self.s, 0.0, True, False, {}
+        luck = model.chances.cumsum()[:-1].searchsorted(random.random(), side="right")
+        reward, next_state, _, terminated, noisy = model.outcomes[self.s, int(action), luck].item()
+        if noisy:
+            reward += model.noise if random.random() < 0.5 else -model.noise
+        self.s = self._draw_start() if next_state == RESTART else next_state
+        return self.s, reward, terminated, False, {}
+
+    def render(self) -> Any:
+        if self.render_mode != "ansi":
+            return None
+        lines = [list(line) for line in self.world.map]
+        row, column = self.world.cell(self.s)
+        lines[row][column] = AGENT
+        return "".join(" ".join(line) + "\n" for line in lines)
+
+    def _draw_start(self) -> int:
+        return int(self._model.starts[self.np_random.integers(len(self._model.starts))])
+
+
+class _Transitions(Mapping[int, Outcomes]):
+    """P[state][action] lists (probability, next state, reward, terminated), made when asked for."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._made: dict[int, Outcomes] = {}
+
+    def __getitem__(self, state: int) -> Outcomes:
+        if state not in self._made:
+            if not 0 <= state < len(self):
+                raise KeyError(state)
+            self._made[state] = self._outcomes(int(state))
+        return self._made[state]
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(range(len(self)))
+
+    def __len__(self) -> int:
+        return self._world.size
+
+    def _outcomes(self, state: int) -> Outcomes:
+        actions = range(len(self._world.actions))
+        if not dynamics(self._world).acts[state]:
+            # As at FrozenLake's terminals, so that code which sweeps all states gives these 0.
+            return {action: [(1.0, state, 0.0, True)] for action in actions}
+        return {action: list(transitions(self._world, state, action)) for action in actions}
+
+
+gymnasium.register("GridWorld-v0", entry_point="gridlab.gym:GridWorld")

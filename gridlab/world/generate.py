@@ -1,0 +1,86 @@
+"""Mazes and random worlds. A seed gives one world, and it always has a route to the goal."""
+
+from random import Random
+
+from gridlab.errors import InputError, quoted
+from gridlab.language import tr
+from gridlab.world.model import MAX_SIDE, Cell, World
+from gridlab.world.tiles import CLIFF, FLOOR, GOAL, HOLE, START, WALL
+
+Grid = list[list[str]]
+
+
+def maze(rows: int, columns: int, seed: int = 0) -> World:
+    """Corridors with just one route between any two cells, from top left to bottom right."""
+    _check_size(rows, columns)
+    random = Random(seed)
+    grid = [[WALL] * columns for _ in range(rows)]
+    grid[0][0] = FLOOR
+    # A depth-first walk over the cells at even places, which opens the wall between them.
+    trail = [(0, 0)]
+    while trail:
+        row, column = trail[-1]
+        around = [(row - 2, column), (row, column + 2), (row + 2, column), (row, column - 2)]
+        new = [
+            (r, c) for r, c in around if 0 <= r < rows and 0 <= c < columns and grid[r][c] == WALL
+        ]
+        if new:
+            r, c = new[int(random.random() * len(new))]
+            grid[r][c] = grid[(row + r) // 2][(column + c) // 2] = FLOOR
+            trail.append((r, c))
+        else:
+            trail.pop()
+    # A side of even length has a line to spare, which gets dead ends.
+    if rows % 2 == 0:
+        grid[-1][::2] = [FLOOR] * len(grid[-1][::2])
+    if columns % 2 == 0:
+        for line in grid[: rows - 1 if rows % 2 == 0 else rows : 2]:
+            line[-1] = FLOOR
+    if rows % 2 == columns % 2 == 0 and rows * columns > 2:
+        grid[-2][-1] = WALL  # or the goal would close a loop
+    return _finish(grid, (0, 0), (rows - 1, columns - 1), tr("Maze {seed}", seed=seed))
+
+
+def random_world(
+    rows: int,
+    columns: int,
+    seed: int = 0,
+    walls: float = 0.2,
+    cliffs: float = 0.05,
+    holes: float = 0.0,
+) -> World:
+    """Each share is the chance of that tile, in every cell off one route that is kept clear."""
+    _check_size(rows, columns)
+    if not (min(walls, cliffs, holes) >= 0 and walls + cliffs + holes <= 1 + 1e-9):
+        raise InputError(
+            tr("The shares of walls, cliffs and holes must be 0 or more, and 1 at most together")
+        )
+    random = Random(seed)
+    shares = [walls, cliffs, holes, max(0, 1 - walls - cliffs - holes)]
+    grid = [random.choices([WALL, CLIFF, HOLE, FLOOR], shares, k=columns) for _ in range(rows)]
+    row, column = rows - 1, 0
+    while (to_go := row + columns - 1 - column) > 0:
+        if random.random() * to_go < row:
+            row -= 1
+        else:
+            column += 1
+        grid[row][column] = FLOOR
+    return _finish(grid, (rows - 1, 0), (0, columns - 1), tr("Random world {seed}", seed=seed))
+
+
+def _check_size(rows: int, columns: int) -> None:
+    if not (1 <= rows <= MAX_SIDE and 1 <= columns <= MAX_SIDE and rows * columns > 1):
+        raise InputError(
+            tr(
+                "The size must be from 1x2 to {limit}x{limit}, not {rows}x{columns}",
+                limit=MAX_SIDE,
+                rows=quoted(rows),
+                columns=quoted(columns),
+            )
+        )
+
+
+def _finish(grid: Grid, start: Cell, goal: Cell, name: str) -> World:
+    grid[start[0]][start[1]] = START
+    grid[goal[0]][goal[1]] = GOAL
+    return World.of(["".join(line) for line in grid], name=name)
