@@ -1,1 +1,30 @@
 """A desktop laboratory for tabular reinforcement learning."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from gridlab.analysis.comparison import compare
+    from gridlab.engine.run import Run
+    from gridlab.errors import InputError
+    from gridlab.files.worlds import load
+    from gridlab.methods.exact import solve
+    from gridlab.world import World
+
+__all__ = ["InputError", "Run", "World", "compare", "load", "solve"]
+
+_HOMES = {
+    "InputError": "errors",
+    "Run": "engine.run",
+    "World": "world",
+    "compare": "analysis.comparison",
+    "load": "files.worlds",
+    "solve": "methods.exact",
+}
+
+
+def __getattr__(name: str) -> object:
+    """Imports on first use, so that each front end loads only what it needs."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'gridlab' has no attribute {name!r}")
+    return getattr(import_module(f"gridlab.{_HOMES[name]}"), name)

@@ -1,1 +1,3 @@
-"""The command line."""
+"""The commands that need no window."""
+
+COMMANDS = ("list", "train", "solve", "compare", "sweep", "check")

@@ -1,1 +1,1 @@
-"""One run: advance, seek, snapshots, and steps put into words."""
+"""A run: advancing it, going back in it, looking at it, and putting its steps into words."""

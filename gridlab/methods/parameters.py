@@ -141,7 +141,7 @@ _DECLARED = (
         "random", words=(later("random"), later("optimal")), free_text=True),
     Parameter(
         "evaluation_sweeps", "k", later("Evaluation"),
-        later("The most sweeps spent on a policy. Higher evaluates it more fully before improving."),
+        later("The most sweeps spent on a policy. Higher evaluates it more fully."),
         200, (1, MAX_EPISODES), whole=True),
     Parameter(
         "order", "", later("Order"),

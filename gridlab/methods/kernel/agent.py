@@ -48,7 +48,11 @@ NOTEBOOK = np.dtype([("watching", "i8"), ("steps", "i8"), ("updates", "i8"), ("m
 
 
 class NoMemory(NamedTuple):
-    """For the methods that keep nothing but their table."""
+    """For the methods that keep nothing but their table.
+
+    Any memory is a NamedTuple of arrays with `blank`. It may also have `start_afresh(cells, Q)`,
+    for cells that an edit opens or closes, and `is_sound(states, actions)` if it holds indexes.
+    """
 
     nothing: np.ndarray
 
@@ -76,6 +80,7 @@ class Agent(NamedTuple):
 class Surroundings(NamedTuple):
     """What the loop needs and the rules do not."""
 
+    starts: np.ndarray  # the states in which an episode may begin
     recorded: np.ndarray  # RECORDED; if there are any, they replace the agent's own steps
     returns: np.ndarray  # [episode]
     lengths: np.ndarray  # [episode]
@@ -86,6 +91,11 @@ class Surroundings(NamedTuple):
 def choice(key: str, word: str) -> int:
     """The number by which compiled code knows one of a parameter's words."""
     return PARAMETERS[key].words.index(word)
+
+
+def within(indexes: np.ndarray, low: int, end: int) -> bool:
+    """Compiled code checks no index, so whatever comes from a file is checked with this."""
+    return bool(np.all((low <= indexes) & (indexes < end)))
 
 
 def new_record(dtype: np.dtype) -> np.record:

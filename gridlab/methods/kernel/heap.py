@@ -9,6 +9,15 @@ from gridlab.methods.kernel.compiling import rule
 QUEUE = np.dtype([("priority", "f8"), ("item", "i4"), ("place_of", "i4")])
 
 
+def is_sound_queue(queue: np.ndarray) -> bool:
+    """Whether items and places agree."""
+    queued = np.flatnonzero(queue["place_of"][:-1])
+    places = queue["place_of"][queued]
+    return np.array_equal(np.sort(places), np.arange(1, len(queued) + 1)) and np.array_equal(
+        queue["item"][[0, *places]], [len(queued), *queued]
+    )
+
+
 @rule
 def is_empty(queue: np.ndarray) -> bool:
     return queue[0].item == 0

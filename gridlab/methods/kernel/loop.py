@@ -43,8 +43,6 @@ def learning_loop(
         errand: int,
     ) -> None:
         now = agent.now
-        if now.length == 0:
-            place_at_start(now, world.starts, around.recorded)
         while errand == CUT or now.acted or may_go_on(agent, around, t_end, episode_end):
             if errand == CUT:
                 now.truncated, errand = True, WHOLE_STEPS
@@ -69,7 +67,7 @@ def learning_loop(
             now.acted, now.supplied = False, NONE
             if is_over:
                 close_episode(agent, around)
-                place_at_start(now, world.starts, around.recorded)
+                place_at_start(now, around.starts, around.recorded)
 
     return kernel
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridlab.methods.kernel.agent import Agent
+from gridlab.methods.kernel.agent import Agent, within
 from gridlab.methods.kernel.compiling import rule
 from gridlab.methods.kernel.dice import below
 from gridlab.methods.kernel.updating import adjust, draft, step_size
@@ -31,6 +31,16 @@ class Model(NamedTuple):
             np.zeros(1, np.int64),
             np.zeros((states, actions), np.int8),
             np.zeros(states, np.int8),
+        )
+
+    def is_sound(self, states: int, actions: int) -> bool:
+        known = np.flatnonzero(self.action_count)
+        return (
+            self.state_count[0] == len(known)
+            and np.array_equal(np.sort(self.states[: len(known)]), known)
+            and np.array_equal(self.action_count, (self.last["t"] != 0).sum(axis=1))
+            and within(self.actions, 0, actions)
+            and within(self.last["next_state"], NONE, states)
         )
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from gridlab.methods.kernel.agent import Agent, Surroundings, choice
 from gridlab.methods.kernel.choosing import maximum
 from gridlab.methods.kernel.compiling import rule
-from gridlab.methods.kernel.loop import Kernel, close_episode, may_go_on
+from gridlab.methods.kernel.loop import CUT, Kernel, close_episode, may_go_on
 from gridlab.methods.kernel.updating import form_target, note_update
 from gridlab.methods.records import NONE, Role, Status
 from gridlab.world.dynamics import RESTART, Dynamics
@@ -48,8 +48,9 @@ class Plan(NamedTuple):
         self.previous[cells], self.q[cells], self.pi[cells] = 0, 0, 1 / self.pi.shape[1]
 
     def doubt(self) -> None:
-        """After a change, the cells already swept may be out of date."""
-        self.sweep["change"], self.sweep["unstable"] = math.inf, True
+        """After a change, the cells already swept may be out of date, so this sweep cannot be
+        the last."""
+        self.sweep["change"], self.sweep["last_change"] = math.inf, math.inf
 
 
 @rule
@@ -174,11 +175,11 @@ def sweeping_loop(
         episode_end: int,
         errand: int,
     ) -> None:
-        now, plan = agent.now, agent.memory
+        now = agent.now
+        if errand == CUT:  # an edit is closing the rest of this sweep's cells
+            close_sweep(agent, world, around)
         while may_go_on(agent, around, t_end, episode_end):
             s = next_cell(agent.acts, now.state + 1 if now.length > 0 else 0)
-            if s == NONE:  # an edit has closed the rest of this sweep's cells
-                s = next_cell(agent.acts, 0)
             now.state = s
             now.t += 1
             now.length += 1
@@ -190,14 +191,21 @@ def sweeping_loop(
                 note_cell(agent, around.watched, s, is_last)
             if is_last:
                 finish(agent)
-                for cell in range(len(plan.previous)):
-                    plan.previous[cell] = agent.Q[cell, 0]
-                for start in world.starts:
-                    now.episode_return += agent.Q[start, 0] / len(world.starts)
-                plan.sweep[0].last_change, plan.sweep[0].change = plan.sweep[0].change, 0.0
-                close_episode(agent, around)
+                close_sweep(agent, world, around)
 
     return kernel
+
+
+@rule
+def close_sweep(agent: Agent, world: Dynamics, around: Surroundings) -> None:
+    """In place of a return, a sweep leaves the value of the start."""
+    plan, sweep = agent.memory, agent.memory.sweep[0]
+    for s in range(len(plan.previous)):
+        plan.previous[s] = agent.Q[s, 0]
+    for start in world.starts:
+        agent.now.episode_return += agent.Q[start, 0] / len(world.starts)
+    sweep.last_change, sweep.change = sweep.change, 0.0
+    close_episode(agent, around)
 
 
 @rule

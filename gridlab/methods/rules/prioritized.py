@@ -7,7 +7,7 @@ import numpy as np
 from gridlab.methods.kernel.agent import Agent
 from gridlab.methods.kernel.choosing import maximum
 from gridlab.methods.kernel.compiling import rule
-from gridlab.methods.kernel.heap import QUEUE, is_empty, pop, push
+from gridlab.methods.kernel.heap import QUEUE, is_empty, is_sound_queue, pop, push
 from gridlab.methods.kernel.updating import adjust
 from gridlab.methods.records import NONE, Role
 from gridlab.methods.rules.dyna import plan
@@ -35,6 +35,16 @@ class ModelWithQueue(NamedTuple):
             np.zeros(pairs + 1, QUEUE),
         )
 
+    def is_sound(self, states: int, actions: int) -> bool:
+        """Each pair that leads somewhere must be in that state's chain, once."""
+        unchained = dict(enumerate(self.next_state.tolist()))
+        for state, pair in enumerate(self.first_predecessor.tolist()):
+            while pair != NONE:
+                if unchained.pop(pair, None) != state:
+                    return False
+                pair = int(self.next_predecessor[pair])
+        return set(unchained.values()) <= {NONE} and is_sound_queue(self.queue)
+
 
 @rule
 def prioritized_sweeping(agent: Agent, S: int, A: int, R: float, S_next: int) -> None:
@@ -59,7 +69,7 @@ def prioritized_sweeping(agent: Agent, S: int, A: int, R: float, S_next: int) ->
         before = model.first_predecessor[s] if agent.acts[s] else NONE
         while before != NONE:
             P = abs(model.reward[before] + future - Q[before // actions, before % actions])
-            if P > settings.theta and agent.acts[before // actions]:
+            if settings.theta < P and agent.acts[before // actions]:
                 push(model.queue, before, P)
             before = model.next_predecessor[before]
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridlab.methods.kernel.agent import Agent, choice
+from gridlab.methods.kernel.agent import Agent, choice, within
 from gridlab.methods.kernel.choosing import choose_next, maximum
 from gridlab.methods.kernel.compiling import rule
 from gridlab.methods.kernel.updating import adjust, form_target, step_size
@@ -25,6 +25,15 @@ class Traces(NamedTuple):
     @classmethod
     def blank(cls, states: int, actions: int) -> "Traces":
         return cls(np.zeros(states * actions, TRACE), np.zeros(1, np.int64))
+
+    def is_sound(self, states: int, actions: int) -> bool:
+        live = self.live[: max(self.count[0], 0)]
+        return (
+            len({*zip(live["state"].tolist(), live["action"].tolist(), strict=True)})
+            == self.count[0]
+            and within(live["state"], 0, states)
+            and within(live["action"], 0, actions)
+        )
 
 
 @rule

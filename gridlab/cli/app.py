@@ -1,0 +1,44 @@
+"""Gathers the commands."""
+
+import io
+import sys
+from collections.abc import Callable
+from importlib.metadata import version
+from types import ModuleType
+from typing import Annotated
+
+import typer
+
+from gridlab.cli.listing import list_everything
+from gridlab.cli.solve import solve
+from gridlab.cli.train import train
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command("list")(list_everything)
+app.command()(train)
+app.command()(solve)
+
+
+def _show_version(is_wanted: bool) -> None:
+    if is_wanted:
+        print(f"gridlab {version('gridlab')}")
+        raise typer.Exit
+
+
+@app.callback(context_settings={"help_option_names": ["-h", "--help"]})
+def _about(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """A laboratory for tabular reinforcement learning.
+
+    `gridlab` or `gridlab WORLD` opens the window. WORLD is a file or a built-in name.
+    """
+
+
+def run_command(arguments: list[str], load_pictures: Callable[[], ModuleType]) -> None:
+    """Commands find `load_pictures` as their context's `obj`."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # not every terminal has arrows
+    app(arguments, prog_name="gridlab", obj=load_pictures)

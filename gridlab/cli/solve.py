@@ -1,0 +1,56 @@
+"""gridlab solve"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gridlab.cli.options import JsonFlag, PictureOption, WorldArgument, open_world
+from gridlab.cli.output import (
+    action_names,
+    by_cell,
+    print_arrows,
+    print_json,
+    print_values,
+    warn_of_problems,
+)
+from gridlab.files.tables import write_table
+from gridlab.language import format_number
+from gridlab.methods import exact
+
+
+def solve(
+    context: typer.Context,
+    source: WorldArgument,
+    gamma: Annotated[float | None, typer.Option(help="The discount, if not the world's.")] = None,
+    policy: Annotated[str, typer.Option(help="optimal, random, or rows of arrows.")] = "optimal",
+    epsilon: Annotated[float, typer.Option(help="Solve for the best ε-greedy policy.")] = 0,
+    sweeps: Annotated[int | None, typer.Option(help="Stop after so many sweeps from zero.")] = None,
+    table: Annotated[Path | None, typer.Option(help="Write q to a .csv or .npy file.")] = None,
+    picture: PictureOption = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Compute the exact values and the best actions from the world's model."""
+    world = open_world(source).world
+    solution = exact.solve(world, gamma, policy, epsilon, sweeps)
+    if table:
+        write_table(table, world, solution.q)
+    if picture:
+        context.obj().save_map(picture, world, solution.values, solution.best, "v")
+    if as_json:
+        print_json(
+            {
+                "actions": [action.name for action in world.actions],
+                "gamma": solution.gamma,
+                "values": by_cell(world, solution.values),
+                "q": by_cell(world, solution.q),
+                "policy": by_cell(world, action_names(world, solution.best)),
+            }
+        )
+        return
+    warn_of_problems(world)
+    start = sum(solution.values[world.starts].tolist()) / len(world.starts)
+    print(f"{world.name or source}, γ = {solution.gamma:g}")
+    print(f"Value of the start: {format_number(start)}")
+    print_values("Values", world, solution.values)
+    print_arrows("Best actions, given these values", world, solution.best)

@@ -1,0 +1,124 @@
+"""gridlab train"""
+
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+import typer
+
+from gridlab.cli.options import (
+    AlgorithmArgument,
+    JsonFlag,
+    PictureOption,
+    WorldArgument,
+    given,
+    open_world,
+    with_parameter_flags,
+)
+from gridlab.cli.output import (
+    action_names,
+    by_cell,
+    print_arrows,
+    print_json,
+    print_values,
+    progress_bar,
+    warn_of_problems,
+)
+from gridlab.engine.run import Run
+from gridlab.engine.snapshot import Snapshot
+from gridlab.engine.walk import greedy_walk
+from gridlab.errors import InputError
+from gridlab.files.saved_runs import write_run
+from gridlab.files.step_logs import read_step_log, write_step_log
+from gridlab.files.tables import write_returns, write_table
+from gridlab.language import format_number
+from gridlab.methods.parameters import MAX_EPISODES
+from gridlab.methods.records import Status
+from gridlab.methods.setup import Setup, share_parameters
+
+EPISODES_SUMMED_UP = 100
+
+
+def _file(flag: str, text: str) -> object:
+    return typer.Option(flag, metavar="FILE", help=text)
+
+
+@with_parameter_flags
+def train(
+    context: typer.Context,
+    source: WorldArgument,
+    algorithm: AlgorithmArgument,
+    log: Annotated[Path | None, _file("--log", "Write every step to a CSV file.")] = None,
+    from_log: Annotated[Path | None, _file("--from", "Learn from a step log instead.")] = None,
+    table: Annotated[Path | None, _file("--table", "Write the table as .csv or .npy.")] = None,
+    returns: Annotated[Path | None, _file("--returns", "Write the returns as CSV.")] = None,
+    save: Annotated[Path | None, _file("--save", "Save the run, to open in the window.")] = None,
+    gif: Annotated[Path | None, _file("--gif", "Animate the training as a GIF.")] = None,
+    picture: PictureOption = None,
+    as_json: JsonFlag = False,
+    **flags: str | None,
+) -> None:
+    """Train one agent, and show what it has learned."""
+    world = open_world(source).world
+    (setup,) = share_parameters([Setup.parse(algorithm)], given(flags))
+    run = Run(world, setup, experience=read_step_log(from_log, world) if from_log else None)
+    # A log is learned from to its end, unless told otherwise.
+    episodes = MAX_EPISODES if from_log and "episodes" not in setup.given else setup.episodes
+    with progress_bar("Training", episodes) as show:
+        run.player.between_stretches = lambda: show(run.episodes)
+        run.advance(episodes=episodes)
+    if run.status == Status.DIVERGED:
+        raise InputError(f"The values diverged at step {run.t:,}. Lower alpha or lambda.")
+
+    snapshot = Snapshot.of(run.learner)
+    if log:
+        write_step_log(log, world, run.log())
+    if table:
+        write_table(table, world, snapshot.table)
+    if returns:
+        write_returns(returns, run.returns, run.steps)
+    if save:
+        write_run(save, run)
+    if picture:
+        context.obj().save_map(picture, world, snapshot.table, snapshot.arrows, "Q")
+    if gif:
+        context.obj().save_training_gif(gif, run)
+    if as_json:
+        print_json(_as_json(run, snapshot))
+    else:
+        warn_of_problems(world)
+        print(f"{setup.method.title} on {world.name or source}")
+        _print_summary(run, snapshot)
+
+
+def _as_json(run: Run, snapshot: Snapshot) -> dict[str, object]:
+    world = run.world
+    return {
+        "algorithm": run.setup.algorithm,
+        "parameters": run.setup.values(world),
+        "actions": [action.name for action in world.actions],
+        "returns": run.returns,
+        "steps": run.steps,
+        "values": by_cell(world, snapshot.values),
+        **({} if snapshot.q is None else {"q": by_cell(world, snapshot.q)}),
+        "policy": by_cell(world, action_names(world, snapshot.arrows)),
+    }
+
+
+def _print_summary(run: Run, snapshot: Snapshot) -> None:
+    world, method, values = run.world, run.setup.method, run.setup.values(run.world)
+    in_use = (key for key, it in method.parameters.items() if it.applies(values))
+    print(", ".join(f"{key} {values[key]}" for key in in_use if values[key] is not None))
+    if method.kind == "planning":
+        outcome = "settled" if run.status == Status.CONVERGED else "had not settled"
+        print(f"\nThe values {outcome} after {run.episodes:,} sweeps.")
+    else:
+        last = min(EPISODES_SUMMED_UP, run.episodes)
+        mean_return, mean_steps = np.mean(run.returns[-last:]), np.mean(run.steps[-last:])
+        print(f"\n{run.episodes:,} episodes, {run.t:,} steps.")
+        print(f"Mean of the last {last}: return {format_number(mean_return, 2)}, ", end="")
+        print(f"{mean_steps:.1f} steps.")
+    if method.learns != "given":
+        print(greedy_walk(world, snapshot.arrows, run.setup.max_steps, run.setup.seed).verdict)
+        print_arrows("Greedy policy", world, snapshot.arrows)
+    print_values("Values", world, snapshot.values)

@@ -1,0 +1,36 @@
+"""The growing and read-only arrays that a run hands around."""
+
+import numpy as np
+
+
+def grown(array: np.ndarray, length: int, used: int) -> np.ndarray:
+    """`array` if it is long enough, or else a longer one that begins with its `used` rows."""
+    if len(array) >= length:
+        return array
+    longer = np.zeros(length, array.dtype)
+    longer[:used] = array[:used]
+    return longer
+
+
+def frozen(array: np.ndarray) -> np.ndarray:
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
+class Curves:
+    """Each episode's return and length. A replay writes the same numbers over them again."""
+
+    def __init__(self) -> None:
+        self.returns = np.zeros(0)
+        self.lengths = np.zeros(0, np.int64)
+
+    def reserve(self, episodes: int) -> None:
+        if episodes > (used := len(self.returns)):
+            length = max(episodes, 2 * used, 1024)
+            self.returns = grown(self.returns, length, used)
+            self.lengths = grown(self.lengths, length, used)
+
+    def keep_only(self, episodes: int) -> None:
+        """Moves to new arrays, since snapshots of the old future may still be looking at these."""
+        self.returns, self.lengths = self.returns[:episodes].copy(), self.lengths[:episodes].copy()

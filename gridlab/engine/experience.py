@@ -1,0 +1,102 @@
+"""Recorded steps, checked against the world and made ready to learn from."""
+
+import numpy as np
+
+from gridlab.errors import InputError
+from gridlab.language import format_number, tr
+from gridlab.methods.records import NONE, RECORDED, STEP
+from gridlab.methods.setup import Setup
+from gridlab.world import World
+from gridlab.world.dynamics import RESTART, dynamics, transitions
+
+
+def as_experience(world: World, setup: Setup, steps: np.ndarray) -> np.ndarray:
+    """STEP rows as RECORDED ones: with each A′ filled in, and every episode ended or cut."""
+    if setup.method.kind == "planning":
+        raise InputError(tr("Planning uses the world's model, and cannot learn from a log"))
+    if not setup.method.learns_from_logs:
+        raise InputError(
+            tr(
+                "{algorithm} cannot learn from a log: it needs the probability with which each "
+                "action was chosen, and a log does not hold that",
+                algorithm=setup.algorithm,
+            )
+        )
+    landed = check_possible(world, steps)
+    recorded = np.zeros(len(steps), RECORDED)
+    for name in STEP.names or ():
+        recorded[name] = steps[name]
+    ends = _episode_ends(steps)
+    recorded["landed"], recorded["truncated"] = landed, ends & ~steps["terminated"]
+    # Within an episode, A′ is what was really done next.
+    recorded["next_action"][~ends] = np.roll(steps["action"], -1)[~ends]
+    recorded["next_action"][steps["terminated"]] = NONE
+    return recorded
+
+
+def check_possible(world: World, steps: np.ndarray) -> np.ndarray:
+    """Refuses the first row that cannot have happened. Returns where each move landed."""
+    if not len(steps):
+        raise InputError(tr("The log has no steps"))
+    model, state, reached = dynamics(world), steps["state"], steps["next_state"]
+    actions = len(world.actions)
+    in_range = (state >= 0) & (state < world.size) & (reached >= 0) & (reached < world.size)
+    in_range &= (steps["action"] >= 0) & (steps["action"] < actions)
+    in_range &= (steps["next_action"] >= NONE) & (steps["next_action"] < actions)
+    if not in_range.all():
+        row = int(in_range.argmin()) + 1
+        raise InputError(tr("Row {row} has a state or an action that the world lacks", row=row))
+
+    landed = np.full(len(steps), NONE)
+    at_a_start = np.isin(reached, model.starts)
+    for luck in range(len(model.chances)):
+        outcome = model.outcomes[state, steps["action"], luck]
+        noise = np.abs(steps["reward"] - outcome["reward"])
+        slack = 1e-4 * np.abs(steps["reward"]) + 1e-6  # for rounded and float32 rewards
+        fits = np.abs(noise - model.noise * outcome["noisy"]) <= slack
+        restarts = outcome["next_state"] == RESTART
+        fits &= np.where(restarts, at_a_start, outcome["next_state"] == reached)
+        fits &= outcome["terminated"] == steps["terminated"]
+        landed[fits] = outcome["landed"][fits]
+
+    follows = np.roll(_episode_ends(steps), 1) | (state == np.roll(reached, 1))
+    possible = model.acts[state] & (landed != NONE) & follows
+    if not possible.all():
+        row = int(possible.argmin())
+        reason = _reason(world, steps[row], None if follows[row] else int(reached[row - 1]))
+        raise InputError(
+            tr("Row {row} is impossible in this world: {why}", row=row + 1, why=reason)
+        )
+    return landed
+
+
+def _episode_ends(steps: np.ndarray) -> np.ndarray:
+    renumbered = np.append(np.diff(steps["episode"]) != 0, True)
+    return steps["terminated"] | steps["truncated"] | renumbered
+
+
+def _reason(world: World, step: np.void, left_in: int | None) -> str:
+    state, action = int(step["state"]), int(step["action"])
+    if not world.acts[state]:
+        return tr("the agent never acts in state {state}", state=state)
+    if left_in is not None:
+        return tr(
+            "it begins in state {state}, but the row before ended in state {before}",
+            state=state,
+            before=left_in,
+        )
+    possible = [_outcome(*each[1:]) for each in transitions(world, state, action)[:6]]
+    return tr(
+        "going {action} from state {state} gives {possible}, not {logged}",
+        action=tr(world.actions[action].name),
+        state=state,
+        possible=tr(" or ").join(possible),
+        logged=_outcome(step["next_state"], step["reward"], step["terminated"]),
+    )
+
+
+def _outcome(state: int, reward: float, terminated: bool) -> str:
+    fields = {"state": state, "reward": format_number(reward)}
+    if terminated:
+        return tr("the end in state {state} with reward {reward}", **fields)
+    return tr("state {state} with reward {reward}", **fields)

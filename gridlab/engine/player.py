@@ -1,0 +1,114 @@
+"""Moves a learner along a timeline, forward by learning and backward by a replay."""
+
+from collections.abc import Callable
+from time import perf_counter
+
+from gridlab.engine.learner import NEVER, Checkpoint, Learner
+from gridlab.engine.notes import Notes
+from gridlab.engine.timeline import Event, Timeline
+from gridlab.methods.kernel.loop import ACT_ONLY
+from gridlab.methods.records import NONE
+
+STRETCH_SECONDS = 0.012
+FIRST_STRETCH = 64  # steps
+
+
+class Player:
+    """A run has one player that leads: it extends the timeline and lays the checkpoints. Scouts
+    look at other moments meanwhile."""
+
+    def __init__(self, timeline: Timeline, learner: Learner, leads: bool) -> None:
+        self.timeline, self.learner, self._leads = timeline, learner, leads
+        self.between_stretches: Callable[[], None] = lambda: None  # may raise, to interrupt
+        self._stretch = FIRST_STRETCH
+        self._replay_seconds = 0.0  # since the last checkpoint
+        self._saving_seconds = 0.0
+
+    def scout(self) -> "Player":
+        """Another player, standing where this one does."""
+        timeline = self.timeline
+        learner = Learner(*timeline.beginning, timeline.recorded, timeline.curves)
+        learner.load(self.learner.save())
+        scout = Player(timeline, learner, leads=False)
+        scout.between_stretches = self.between_stretches
+        return scout
+
+    def stretch(self, t_end: int, episode_end: int = NEVER) -> bool:
+        """Goes on for a moment, and says whether there is more to do."""
+        learner = self.learner
+        if not learner.is_short_of(t_end, episode_end):
+            return False
+        began, t = perf_counter(), learner.t
+        event = self.timeline.next_event(t)
+        if event.t == t + 1:
+            self._take_eventful_step(event)
+        else:
+            learner.advance(min(t_end, event.t - 1, t + self._stretch), episode_end)
+        seconds = perf_counter() - began
+        if learner.t - t == self._stretch or seconds > STRETCH_SECONDS:
+            fitting = int((learner.t - t) * STRETCH_SECONDS / max(seconds, 1e-6))
+            self._stretch = max(1, min(fitting, 4 * self._stretch))
+        self.note_work(seconds)
+        return learner.is_short_of(t_end, episode_end)
+
+    def watch(self, t_end: int, episode_end: int = NEVER) -> Notes:
+        """One stretch, with its numbers written down."""
+        self.learner.start_watching()
+        try:
+            self.stretch(t_end, episode_end)
+        finally:
+            notes = self.learner.stop_watching()
+        return notes
+
+    def advance(self, t_end: int, episode_end: int = NEVER) -> None:
+        while self.stretch(t_end, episode_end):
+            self.between_stretches()
+
+    def seek(self, t: int) -> None:
+        checkpoint = self.timeline.checkpoints.at_or_before(t)
+        if not checkpoint.t <= self.learner.t <= t:
+            self.load(checkpoint)
+        self.advance(t)
+
+    def seek_episode(self, episode: int) -> None:
+        """To the step that ends `episode`, counted from 1."""
+        checkpoint = self.timeline.checkpoints.before_episode_ends(episode)
+        if self.learner.t < checkpoint.t or self.learner.episodes >= episode:
+            self.load(checkpoint)
+        self.advance(NEVER, episode)
+
+    def load(self, checkpoint: Checkpoint) -> None:
+        if checkpoint.setup is not self.learner.setup:
+            self.slow_down()
+        self.learner.load(checkpoint)
+        self._replay_seconds = 0.0
+
+    def slow_down(self) -> None:
+        """Other parameters can make a step a thousand times dearer."""
+        self._stretch = FIRST_STRETCH
+
+    def note_work(self, seconds: float) -> None:
+        if not self._leads:
+            return
+        self.timeline.reach(self.learner)
+        self._replay_seconds += seconds
+        # Large tables are saved less often, so that saving never takes over.
+        if self._replay_seconds > max(0.8 * STRETCH_SECONDS, 20 * self._saving_seconds):
+            self.lay_checkpoint()
+
+    def lay_checkpoint(self) -> None:
+        checkpoint = self.learner.save()
+        self.timeline.checkpoints.add(checkpoint)
+        self._replay_seconds, self._saving_seconds = 0.0, checkpoint.size / 2e9
+
+    def _take_eventful_step(self, event: Event) -> None:
+        learner = self.learner
+        if event.action != NONE:
+            learner.supply(event.action)
+        learner.advance(event.t, errand=ACT_ONLY)
+        if event.next_action != NONE:
+            learner.supply(event.next_action)
+        learner.advance(event.t)
+        for change in event.changes:
+            learner.change(*change)
+            self.slow_down()

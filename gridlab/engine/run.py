@@ -1,0 +1,221 @@
+"""Run: one agent learning in one world, with a past that it can return to."""
+
+from collections.abc import Iterator
+from numbers import Integral
+from time import perf_counter
+
+import numpy as np
+
+from gridlab.engine.experience import as_experience
+from gridlab.engine.learner import NEVER, NO_EXPERIENCE, Learner
+from gridlab.engine.notes import Notes
+from gridlab.engine.player import Player
+from gridlab.engine.snapshot import Snapshot
+from gridlab.engine.timeline import Change, Timeline
+from gridlab.errors import InputError, quoted, suggestion
+from gridlab.language import tr
+from gridlab.methods.records import Status
+from gridlab.methods.setup import Setup
+from gridlab.world import World
+
+
+class Run:
+    """`algorithm` is a name such as "sarsa", and `parameters` are its keywords. `experience` is a
+    step log to learn from, in place of the agent's own steps."""
+
+    def __init__(
+        self,
+        world: World,
+        algorithm: str | Setup,
+        *,
+        experience: np.ndarray | None = None,
+        **parameters: object,
+    ) -> None:
+        if not isinstance(world, World):
+            raise InputError(tr("Expected a world from gridlab.load, not {it}", it=quoted(world)))
+        setup = algorithm if isinstance(algorithm, Setup) else Setup.parse(str(algorithm))
+        self._begin(world, setup.replace(**parameters), experience)
+
+    def _begin(self, world: World, setup: Setup, experience: np.ndarray | None) -> None:
+        recorded = NO_EXPERIENCE if experience is None else as_experience(world, setup, experience)
+        self.learner = Learner(world, setup, recorded)
+        self.experience = experience
+        self.timeline = Timeline(self.learner, recorded)
+        self.player = Player(self.timeline, self.learner, leads=True)
+        self._notes: Notes | None = None
+
+    @property
+    def world(self) -> World:
+        return self.learner.world
+
+    @property
+    def setup(self) -> Setup:
+        return self.learner.setup
+
+    @property
+    def t(self) -> int:
+        """Steps so far. For planning, cells backed up."""
+        return self.learner.t
+
+    @property
+    def episodes(self) -> int:
+        """Episodes finished. For planning, sweeps."""
+        return self.learner.episodes
+
+    @property
+    def status(self) -> Status:
+        return self.learner.status
+
+    @property
+    def q(self) -> np.ndarray | None:
+        """[state, action], and 0 where the agent never acts. Prediction has none."""
+        q = Snapshot.of(self.learner).q
+        return None if q is None else q.copy()
+
+    @property
+    def values(self) -> np.ndarray:
+        """[state]. For control, the expectation of Q under the target policy."""
+        return Snapshot.of(self.learner).values.copy()
+
+    @property
+    def returns(self) -> np.ndarray:
+        """Each finished episode's plain sum of rewards."""
+        return self.timeline.curves.returns[: self.episodes].copy()
+
+    @property
+    def steps(self) -> np.ndarray:
+        """Each finished episode's length."""
+        return self.timeline.curves.lengths[: self.episodes].copy()
+
+    def advance(self, episodes: int | None = None, steps: int | None = None) -> None:
+        """Goes on for so many more episodes or steps, whichever end first. With neither, up to the
+        `episodes` parameter. It stops early once `status` is no longer RUNNING."""
+        if episodes is None and steps is None:
+            episodes = max(self.setup.episodes - self.episodes, 0)
+        t_end = NEVER if steps is None else self.t + _count("steps", steps, NEVER - self.t)
+        more = NEVER if episodes is None else _count("episodes", episodes, NEVER)
+        self.player.advance(t_end, self.episodes + more)
+
+    def step(self) -> None:
+        """One step, watched, so that `notes` needs no replay."""
+        if self.learner.is_short_of(NEVER, NEVER):
+            self._notes = self.player.watch(self.t + 1)
+
+    def seek(self, t: int) -> None:
+        """Exactly as it was, or will be, after step `t`. The future stays until a change."""
+        t = _count("t", t, NEVER)
+        self._mark_the_end()
+        self.player.seek(t)
+
+    def seek_episode(self, episode: int) -> None:
+        """To the end of an episode, counted from 1."""
+        episode = _count("episode", episode, NEVER)
+        self._mark_the_end()
+        self.player.seek_episode(episode)
+
+    def change(
+        self, world: World | None = None, setup: Setup | None = None, **parameters: object
+    ) -> None:
+        """Applies from the next step, and drops any future. Another method, size, set of moves,
+        seed or initial value starts a new run."""
+        world, setup = world or self.world, (setup or self.setup).replace(**parameters)
+        setup.check(world)
+        if self.t == 0 or self.must_restart_for(world, setup):
+            self._begin(world, setup, self.experience)
+            return
+        self.timeline.drop_future(self.learner)
+        notes, self._notes, episodes = self._notes, None, self.episodes
+        if essence(world, setup) != essence(self.world, self.setup):
+            began = perf_counter()
+            self.timeline.rewrite(self.t).changes.append(Change(world, setup))
+            self.learner.change(world, setup)
+            self.player.slow_down()
+            self.player.note_work(perf_counter() - began)
+        # The notes still hold, unless they are from the dropped future or a cut has added to them.
+        if notes and notes.steps["t"][0] == self.t and self.episodes == episodes:
+            self._notes = notes
+
+    def must_restart_for(self, world: World, setup: Setup) -> bool:
+        def fixed(world: World, setup: Setup) -> tuple[object, ...]:
+            # A log holds for the world in which it was checked.
+            rules = world.replace(name="", gamma=1) if self.experience is not None else None
+            initial = setup.given.get("initial", 0)
+            return setup.algorithm, setup.seed, initial, world.shape, world.moves, rules
+
+        return fixed(world, setup) != fixed(self.world, self.setup)
+
+    def drive(self, action: int | str) -> None:
+        """Takes one step with `action`, and drops any future. A method that had already learned
+        from an A′ of its own learns that step again, with this action as A′."""
+        index = self._action_index(action)
+        if self.setup.method.kind == "planning" or self.experience is not None:
+            raise InputError(tr("Only an agent that chooses its own actions can be driven"))
+        if not self.learner.is_short_of(NEVER, NEVER):
+            return
+        t, timeline = self.t, self.timeline
+        timeline.drop_future(self.learner)
+        if self.setup.method.looks_ahead and self.learner.now["length"] > 0:
+            timeline.rewrite(t).next_action = index
+            self.player.load(timeline.checkpoints.at_or_before(t))
+            self.player.advance(t)
+        timeline.rewrite(t + 1).action = index
+        self._notes = None
+        self.step()
+
+    def notes(self) -> Notes | None:
+        """The latest step's numbers."""
+        if self.t == 0:
+            return None
+        if self._notes is None or self._notes.steps["t"][0] != self.t:
+            self.seek(self.t - 1)
+            self.step()
+        return self._notes
+
+    def snapshot(self) -> Snapshot:
+        notes = self.notes()
+        return Snapshot.of(self.learner, notes)
+
+    def log(self) -> Iterator[np.ndarray]:
+        """Every step so far, some thousands at a time, as rows of a step log."""
+        if self.setup.method.kind == "planning":
+            raise InputError(tr("Planning takes no steps in the world, so it has no step log"))
+        return self._replayed_steps(self.player.scout(), self.t)
+
+    @staticmethod
+    def _replayed_steps(scout: Player, t_end: int) -> Iterator[np.ndarray]:
+        scout.seek(0)
+        while scout.learner.is_short_of(t_end, NEVER):
+            yield scout.watch(t_end).with_values()
+            scout.between_stretches()
+
+    def _mark_the_end(self) -> None:
+        if self.t == self.timeline.end:
+            self.player.lay_checkpoint()
+
+    def _action_index(self, action: int | str) -> int:
+        names = [each.name for each in self.world.actions]
+        if not isinstance(action, str):
+            return _count("action", action, len(names) - 1)
+        if action not in names:
+            hint = suggestion(action, names)
+            raise InputError(tr("Unknown action {name}. {hint}", name=quoted(action), hint=hint))
+        return names.index(action)
+
+
+def essence(world: World, setup: Setup) -> tuple[object, ...]:
+    """All that matters to learning: not the world's name, nor where playing stops."""
+    rules = {**dict(world), "name": None, "gamma": None}
+    return setup.algorithm, rules, {**setup.values(world), "episodes": None}
+
+
+def _count(name: str, value: object, most: int) -> int:
+    if not isinstance(value, Integral) or not 0 <= int(value) <= most:
+        raise InputError(
+            tr(
+                "{key} must be a whole number from 0 to {most:,}, not {value}",
+                key=name,
+                most=most,
+                value=quoted(value),
+            )
+        )
+    return int(value)

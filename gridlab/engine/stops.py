@@ -1,0 +1,135 @@
+"""The things that a run can be told to stop at. Each finds its first step in a stretch of notes."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from gridlab.engine.notes import Notes, falls
+from gridlab.engine.snapshot import Snapshot
+from gridlab.methods.exact import Solution
+from gridlab.methods.exact.routes import is_optimal
+from gridlab.methods.policies import Mask, greedy_mask
+from gridlab.methods.records import How, Role
+from gridlab.world.dynamics import RESTART, dynamics
+
+# Given some steps and the moment before them, all the values of t at which to stop.
+Stop = Callable[[Notes, Snapshot], np.ndarray]
+
+
+def at_a_fall(notes: Notes, before: Snapshot) -> np.ndarray:
+    return notes.steps["t"][falls(notes.world, notes.steps)]
+
+
+def at_the_goal(notes: Notes, before: Snapshot) -> np.ndarray:
+    steps = notes.steps
+    return steps["t"][steps["terminated"] & notes.world.goals[steps["landed"]]]
+
+
+def at_exploration(notes: Notes, before: Snapshot) -> np.ndarray:
+    return notes.steps["t"][notes.steps["how"] == How.EXPLORING]
+
+
+def at_a_visit(state: int) -> Stop:
+    def stop(notes: Notes, before: Snapshot) -> np.ndarray:
+        steps = notes.steps
+        return steps["t"][(steps["landed"] == state) | (steps["next_state"] == state)]
+
+    return stop
+
+
+def at_an_error_above(threshold: float) -> Stop:
+    return lambda notes, _: notes.updates["t"][np.abs(notes.updates["delta"]) > threshold]
+
+
+def at_an_update(state: int, column: int | None) -> Stop:
+    """Of one entry of the table, or with no `column`, of any entry of the cell."""
+
+    def stop(notes: Notes, before: Snapshot) -> np.ndarray:
+        updates = notes.updates
+        hits = (updates["state"] == state) & ~np.isin(updates["role"], (Role.QUEUED, Role.IMPROVED))
+        return updates["t"][hits if column is None else hits & (updates["action"] == column)]
+
+    return stop
+
+
+def at_a_greedy_change(state: int) -> Stop:
+    def stop(notes: Notes, before: Snapshot) -> np.ndarray:
+        times, states, _ = _greedy_changes(notes, before)
+        return times[states == state]
+
+    return stop
+
+
+def at_optimality(solution: Solution) -> Stop:
+    """The first step after which the greedy policy is optimal."""
+
+    def stop(notes: Notes, before: Snapshot) -> np.ndarray:
+        mask = before.arrows.copy()
+        culprits = _way_to_a_mistake(solution, mask)
+        for t, states, rows in _by_step(*_greedy_changes(notes, before)):
+            mask[states] = rows
+            # A mistake stands until the policy changes there, or on the way to it.
+            if culprits and culprits.isdisjoint(states):
+                continue
+            culprits = _way_to_a_mistake(solution, mask)
+            if not culprits and is_optimal(solution, mask):
+                return np.array([t])
+        return np.zeros(0, int)
+
+    return stop
+
+
+def _greedy_changes(notes: Notes, before: Snapshot) -> tuple[np.ndarray, np.ndarray, Mask]:
+    """When, where and to what the greedy actions changed, in order of time."""
+    times, states, masks = _greedy_after_each_update(notes, before)
+    is_settled = np.ones(len(times), bool)  # the cell's last update within its step
+    is_settled[:-1] = (np.diff(times) != 0) | (np.diff(states) != 0)
+    times, states, masks = times[is_settled], states[is_settled], masks[is_settled]
+    is_first = np.diff(states, prepend=-1) != 0
+    earlier = np.where(is_first[:, None], before.arrows[states], np.roll(masks, 1, axis=0))
+    changes = np.flatnonzero((masks != earlier).any(axis=1))
+    changes = changes[np.argsort(times[changes], kind="stable")]
+    return times[changes], states[changes], masks[changes]
+
+
+def _greedy_after_each_update(
+    notes: Notes, before: Snapshot
+) -> tuple[np.ndarray, np.ndarray, Mask]:
+    """Sorted by cell, and then by time."""
+    actions = len(notes.world.actions)
+    if before.plan is not None:
+        steps = notes.steps[np.argsort(notes.steps["state"], kind="stable")]
+        return steps["t"], steps["state"], steps["next_chances"][:, :actions] > 0
+    order = np.argsort(notes.updates["state"], kind="stable")
+    times, states, updated, values = (
+        notes.updates[name][order] for name in ("t", "state", "action", "shown_after")
+    )
+    places = np.arange(len(order))[:, None]
+    latest = np.maximum.accumulate(np.where(updated[:, None] == np.arange(actions), places, -1))
+    is_own = (latest >= 0) & (states[latest] == states[:, None])
+    return times, states, greedy_mask(np.where(is_own, values[latest], before.table[states]))
+
+
+def _by_step(
+    times: np.ndarray, states: np.ndarray, masks: Mask
+) -> Iterator[tuple[int, list[int], Mask]]:
+    steps, firsts = np.unique(times, return_index=True)
+    ends = [*firsts[1:].tolist(), len(times)]
+    for t, first, end in zip(steps.tolist(), firsts.tolist(), ends, strict=False):
+        yield t, states[first:end].tolist(), masks[first:end]
+
+
+def _way_to_a_mistake(solution: Solution, mask: Mask) -> set[int]:
+    """The cells searched before finding one that the policy reaches and gets wrong, if any."""
+    model = dynamics(solution.world)
+    frontier, searched = model.starts.tolist(), set()
+    while frontier:
+        state = frontier.pop()
+        if state in searched or state == RESTART:
+            continue
+        searched.add(state)
+        if (mask[state] & ~solution.best[state]).any():
+            return searched
+        outcomes = model.outcomes[state, mask[state]]
+        frontier += outcomes["next_state"][~outcomes["terminated"]].tolist()
+    return set()

@@ -1,0 +1,64 @@
+"""The history of a run: all that was done to it from outside, and when."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from gridlab.engine.arrays import Curves
+from gridlab.engine.checkpoints import Checkpoints
+from gridlab.engine.learner import NEVER, Learner
+from gridlab.methods.records import NONE
+from gridlab.methods.setup import Setup
+from gridlab.world import World
+
+
+class Change(NamedTuple):
+    world: World
+    setup: Setup
+
+
+@dataclass
+class Event:
+    """What is special about step `t`."""
+
+    t: int
+    action: int = NONE  # the driver's A
+    next_action: int = NONE  # the driver's A′, for a method that waits for it
+    changes: list[Change] = field(default_factory=list)  # made after the step, in this order
+
+
+class Timeline:
+    def __init__(self, learner: Learner, recorded: np.ndarray) -> None:
+        self.beginning = Change(learner.world, learner.setup)
+        self.recorded = recorded
+        self.curves: Curves = learner.curves
+        self.checkpoints = Checkpoints(learner.save())
+        self.events: list[Event] = []
+        self.end = 0  # the furthest step reached
+        self.episodes = 0  # finished by then
+        self.rewrites: list[int] = []  # each step at which history was rewritten
+
+    def next_event(self, t: int) -> Event:
+        place = bisect_right(self.events, t, key=lambda event: event.t)
+        return self.events[place] if place < len(self.events) else Event(NEVER)
+
+    def reach(self, learner: Learner) -> None:
+        if learner.t >= self.end:
+            self.end, self.episodes = learner.t, learner.episodes
+
+    def drop_future(self, learner: Learner) -> None:
+        del self.events[bisect_right(self.events, learner.t, key=lambda event: event.t) :]
+        self.checkpoints.drop_from(learner.t + 1)
+        if learner.episodes < self.episodes:
+            self.curves.keep_only(learner.episodes)
+        self.end, self.episodes = learner.t, learner.episodes
+        self.rewrites.append(learner.t)
+
+    def rewrite(self, t: int) -> Event:
+        """The event of step `t`, which no other follows, for the caller to fill in."""
+        self.checkpoints.drop_from(t)
+        if not self.events or self.events[-1].t != t:
+            self.events.append(Event(t))
+        return self.events[-1]

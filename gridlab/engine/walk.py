@@ -1,0 +1,93 @@
+"""The greedy policy's walk, with no learning and no exploration."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from gridlab.engine.notes import falls
+from gridlab.engine.wording.notation import cell_name, number
+from gridlab.language import later, tr
+from gridlab.methods.policies import Mask
+from gridlab.methods.records import MOVE
+from gridlab.world import World
+from gridlab.world.dynamics import RESTART, Dynamics, dynamics
+
+LONGEST_WALK = 20_000
+
+Ending = Literal["goal", "fall", "loop", "cut"]
+
+_VERDICTS: dict[Ending, str] = {
+    "goal": later("The greedy policy ends at {cell}. Steps: {steps}. Return: {total}."),
+    "fall": later("The greedy policy falls at {cell}. Steps: {steps}. Return: {total}."),
+    "loop": later("The greedy policy loops: it comes back to {cell}, and will never end."),
+    "cut": later("The greedy policy has not ended after {steps} steps. Return so far: {total}."),
+}
+
+
+class Walk(NamedTuple):
+    world: World
+    path: np.ndarray  # MOVE
+    ending: Ending
+
+    @property
+    def verdict(self) -> str:
+        return tr(
+            _VERDICTS[self.ending],
+            cell=cell_name(self.world, self.path["next_state"][-1]),
+            steps=len(self.path),
+            total=number(self.path["reward"].sum()),
+        )
+
+
+def greedy_walk(world: World, mask: Mask, max_steps: int, seed: int) -> Walk:
+    """Ties and the world's luck fall by `seed`."""
+    model, dice = dynamics(world), np.random.default_rng(seed)
+    thresholds = np.cumsum(model.chances)[:-1]
+    path = np.zeros(min(max_steps, LONGEST_WALK), MOVE)
+    state = int(dice.choice(model.starts))
+    seen: set[int] = set()
+    can_end: set[int] | None = None
+    for t, move in enumerate(path):
+        seen.add(state)
+        action = dice.choice(np.flatnonzero(mask[state]))
+        outcome = model.outcomes[state, action, np.searchsorted(thresholds, dice.random(), "right")]
+        reward, reached, landed, terminated, noisy = outcome.tolist()
+        move["state"], move["action"], move["landed"] = state, action, landed
+        move["reward"] = reward + noisy * model.noise * dice.choice((-1, 1))
+        state = move["next_state"] = (
+            int(dice.choice(model.starts)) if reached == RESTART else reached
+        )
+        if terminated:
+            return Walk(
+                world, path[: t + 1], "fall" if falls(world, path[t : t + 1])[0] else "goal"
+            )
+        if state in seen:
+            can_end = _cells_that_can_end(model, mask) if can_end is None else can_end
+            if state not in can_end:
+                return Walk(world, path[: t + 1], "loop")
+    return Walk(world, path, "cut")
+
+
+def returns_along(rewards: Iterable[float], gamma: float) -> list[float]:
+    """G for each step, computed backward: G ← R + γ G."""
+    returns, G = [], 0.0
+    for R in reversed(list(rewards)):
+        G = R + gamma * G
+        returns.append(G)
+    return returns[::-1]
+
+
+def _cells_that_can_end(model: Dynamics, mask: Mask) -> set[int]:
+    states, actions = np.nonzero(mask & model.acts[:, None])
+    outcomes = model.outcomes[states, actions]
+    frontier = states[outcomes["terminated"].any(axis=1)].tolist()
+    predecessors = {start: [RESTART] for start in model.starts.tolist()}
+    for state, successors in zip(states.tolist(), outcomes["next_state"].tolist(), strict=True):
+        for successor in successors:
+            predecessors.setdefault(successor, []).append(state)
+    found = set()
+    while frontier:
+        found.add(state := frontier.pop())
+        frontier += predecessors.pop(state, [])
+    return found

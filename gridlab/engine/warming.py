@@ -1,0 +1,50 @@
+"""Compiles kernels in a child process, since the compiler holds the GIL and cannot be stopped."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from gridlab.engine.learner import Learner
+from gridlab.methods.kernel.compiling import CACHE_VARIABLE, cache_root, is_ready
+from gridlab.methods.setup import Setup
+from gridlab.world import World
+
+
+def start_compiling(algorithms: Iterable[str]) -> "subprocess.Popen[bytes]":
+    """The caller must wait for the process, or kill it."""
+    package_folder = str(Path(__file__).parents[2])
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", __name__, *algorithms],
+        env={**os.environ, CACHE_VARIABLE: str(cache_root()), "PYTHONPATH": package_folder},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
+
+
+def warm(algorithm: str, meanwhile: Callable[[], None] = lambda: None) -> None:
+    """Returns when the kernel is in the cache. `meanwhile` is called often, and may raise."""
+    if is_ready(algorithm):
+        return
+    with start_compiling([algorithm]) as child:
+        try:
+            while child.poll() is None and not is_ready(algorithm):
+                meanwhile()
+                with suppress(subprocess.TimeoutExpired):
+                    child.wait(0.01)
+        finally:
+            child.kill()
+
+
+def load_kernel(algorithm: str) -> None:
+    """Reads the kernel from the cache, or else compiles it in this process."""
+    Learner(World.of("SG"), Setup.of(algorithm)).advance(0)
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:]:
+        if not is_ready(name):
+            load_kernel(name)

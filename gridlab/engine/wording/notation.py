@@ -1,0 +1,61 @@
+"""How numbers, cells and entries are written in an explanation."""
+
+from typing import NamedTuple
+
+from gridlab.language import format_number
+from gridlab.world import World
+
+# Marks for the two colours: of the entry that is updated, and of the one that it learns from.
+UPDATED, SOURCE = "«»", "‹›"
+
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+class Row(NamedTuple):
+    """One line of a calculation: `expression` = `result`."""
+
+    label: str
+    expression: str
+    result: str
+
+
+def number(value: float) -> str:
+    """Four digits or more, which shows a small step on a large value."""
+    return format_number(round(value, 2) if abs(value) >= 100 else float(f"{value:.4g}"))
+
+
+def factor(value: float, marks: str = "") -> str:
+    """A number that follows an operator."""
+    text = marked(number(value), marks)
+    return f"({text})" if value < 0 else text
+
+
+def marked(text: str, marks: str) -> str:
+    return f"{marks[0]}{text}{marks[1]}" if marks else text
+
+
+def unmarked(text: str) -> str:
+    return text.translate(dict.fromkeys(map(ord, UPDATED + SOURCE)))
+
+
+def raised(exponent: int) -> str:
+    return "" if exponent == 1 else str(exponent).translate(_SUPERSCRIPTS)
+
+
+def lowered(index: int) -> str:
+    return str(index).translate(_SUBSCRIPTS)
+
+
+def cell_name(world: World, state: int) -> str:
+    return "({},{})".format(*world.cell(state))
+
+
+def arrow(world: World, action: int) -> str:
+    return world.actions[action].arrow
+
+
+def entry_name(world: World, state: int, action: int | None) -> str:
+    """Q((0,4), →), or with no action V(0,4)."""
+    cell = cell_name(world, state)
+    return f"V{cell}" if action is None else f"Q({cell}, {arrow(world, action)})"

@@ -1,0 +1,106 @@
+"""A learning update as a formula, and as a calculation with its real numbers."""
+
+import numpy as np
+
+from gridlab.engine.notes import Notes
+from gridlab.engine.wording.notation import (
+    SOURCE,
+    UPDATED,
+    Row,
+    factor,
+    lowered,
+    marked,
+    number,
+    raised,
+)
+from gridlab.language import tr
+from gridlab.methods.catalogue import Method
+from gridlab.methods.records import NONE, Role
+
+REWARDS_LISTED = 5
+
+_ESTIMATES = {
+    "sample": "Q(S′,A′)",
+    "max": "max Q(S′,·)",
+    "expected": "Σ π(a|S′) Q(S′,a)",
+    "state": "V(S′)",
+}
+
+
+def formula(method: Method, update: np.void | None) -> str:
+    entry = "«Q(S,A)»" if method.learns_q else "«V(S)»"
+    if method.estimate == "double":
+        own, other = "₂₁" if update is not None and update["table"] else "₁₂"
+        entry, estimate = f"«Q{own}(S,A)»", f"Q{other}(S′, argmax Q{own})"
+    else:
+        estimate = _ESTIMATES[method.estimate]
+    error = f"R + γ ‹{estimate}› − {entry}"
+    if method.reach == "traces":
+        return f"δ = {error};  {entry[1]} ← {entry[1]} + α δ z"
+    if update is not None and update["role"] == Role.QUEUED:
+        return f"P ← |{error}|"
+    if update is not None and update["bonus"]:
+        error = error.replace("R", "R + κ√τ", 1)
+    if method.reach == "episode" or (update is not None and update["span"] > 1):
+        error = f"G − {entry}"
+    step_size = "α" if "alpha" in method.parameters else "W/C"
+    return f"{entry} ← {entry} + {step_size} [ {error} ]"
+
+
+def target_rows(notes: Notes, update: np.void, path: np.ndarray) -> list[Row]:
+    """`path` is the episode's latest steps."""
+    method, step, span = notes.setup.method, notes.steps[0], int(update["span"])
+    rows = []
+    if span > 1:
+        rows.append(Row(tr("Rewards"), _reward_sum(update, path), number(update["rewards"])))
+    if method.estimate == "expected" and not step["terminated"]:
+        actions = len(notes.world.actions)
+        pairs = zip(step["next_chances"][:actions], step["next_values"], strict=False)
+        terms = " + ".join(f"{number(chance)} × {factor(value)}" for chance, value in pairs)
+        rows.append(Row(tr("Mean of Q"), terms, marked(number(update["estimate"]), SOURCE)))
+
+    expression = number(update["rewards"])
+    if update["bonus"]:
+        expression += f" + {number(update['bonus'])}"
+    if update["source_state"] != NONE or method.reach != "episode":
+        expression += f" + {number(update['discount'])} × {factor(update['estimate'], SOURCE)}"
+    is_return = span > 1 or method.reach == "episode"
+    label = tr("Target G") if is_return else tr("Target")
+    return [*rows, Row(label, expression, number(update["target"]))]
+
+
+def update_rows(method: Method, update: np.void) -> list[Row]:
+    old, alpha, delta = update["old"], update["alpha"], update["delta"]
+    label = tr("Error") if method.reach == "episode" else tr("TD error δ")
+    rows = [Row(label, f"{number(update['target'])} − {factor(old, UPDATED)}", number(delta))]
+    if update["role"] == Role.QUEUED:
+        return rows
+    if "alpha" not in method.parameters:
+        weights = f"{number(update['weight'])} / {number(update['weight'] / alpha)}"
+        rows.append(Row("W / C", weights, number(alpha)))
+    change = f"{number(alpha)} × {factor(delta)}"
+    if update["role"] == Role.TRACE:
+        change += f" × {number(update['trace'])}"
+    new = marked(number(update["new"]), UPDATED)
+    rows.append(Row(tr("New value"), f"{marked(number(old), UPDATED)} + {change}", new))
+    if method.estimate == "double":
+        other = 2 * update["shown_after"] - update["new"]
+        mean = f"({number(update['new'])} + {factor(other)}) / 2"
+        rows.append(Row(tr("Mean of both"), mean, marked(number(update["shown_after"]), UPDATED)))
+    return rows
+
+
+def lambda_weights(decay: float, count: int) -> list[float]:
+    """The share of the 1-step, 2-step, … returns in the λ-return, and then of all longer ones."""
+    return [*((1 - decay) * decay**n for n in range(count)), decay**count]
+
+
+def _reward_sum(update: np.void, path: np.ndarray) -> str:
+    span = int(update["span"])
+    if span > REWARDS_LISTED:
+        return f"R₁ + γ R₂ + … + γ{raised(span - 1)} R{lowered(span)}"
+    gamma = update["discount"] ** (1 / span)
+    first, *later = path["reward"][-span:]
+    discounts = ("" if gamma == 1 else f"{number(gamma)}{raised(k)} × " for k in range(1, span))
+    terms = (discount + factor(reward) for discount, reward in zip(discounts, later, strict=True))
+    return " + ".join([number(first), *terms])
