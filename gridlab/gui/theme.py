@@ -41,6 +41,10 @@ _NAMED = {
     "warning_soft": ("#fdf1d8", "#3d321b"),
     "wrong": ("#c2183c", "#ff7a90"),
     "agent": ("#7b2d90", "#e3a1f5"),
+    "trail": ("#ebcdf7", "#7d4d98"),
+    "leap": ("#ad62cc", "#bd7fdb"),
+    "fall": ("#ff7a90", "#ff7a90"),
+    "problem": ("#e08a00", "#f4c566"),
     "floor": ("#eef1f5", "#2b333d"),
     "wall": ("#8793a1", "#66727f"),
     "hazard": ("#323d49", "#0b0e12"),
@@ -57,7 +61,10 @@ _RAMPS = {
         "#93a0d6 #a5bfdd #bddde0 #dfeed8 #fbf7cf",
         "#2b2857 #2b3f6c #24586f #27705f #5c7a33",
     ),
-    "difference": ("#eda261 #f7d5b2 #f6f6f4 #bcd8ec #79b0dc", "#96500f #5c4026 #2d3238 #28496a #1f68a8"),
+    "difference": (
+        "#eda261 #f7d5b2 #f6f6f4 #bcd8ec #79b0dc",
+        "#96500f #5c4026 #2d3238 #28496a #1f68a8",
+    ),
     "counts": ("#f7f3fa #ddd0ec #c3a9dc #b088cc", "#2e2c3d #463866 #62448c #7f52ab"),
 }
 
@@ -86,6 +93,10 @@ class Colors:
     warning_soft: QColor
     wrong: QColor
     agent: QColor
+    trail: QColor  # `ink` can be read on it
+    leap: QColor
+    fall: QColor  # on `hazard`, which is dark in both themes
+    problem: QColor
     floor: QColor
     wall: QColor
     hazard: QColor
@@ -204,7 +215,9 @@ class ColorScale:
     cut_high: bool = False
 
     @classmethod
-    def fit(cls, values: ArrayLike, kind: ScaleKind = "values", previous: Self | None = None) -> Self:
+    def fit(
+        cls, values: ArrayLike, kind: ScaleKind = "values", previous: Self | None = None
+    ) -> Self:
         """Round limits for `values`, NaN aside. `previous` holds for as long as it serves."""
         every = np.asarray(values).ravel()
         least = float(np.fmin.reduce(every)) if every.size else math.nan

@@ -1,0 +1,90 @@
+"""Short texts on the canvas. Each is laid out once, since hundreds are drawn in a frame."""
+
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontInfo, QGuiApplication, QPainter, QStaticText
+
+from gridlab.gui.theme import format_number
+
+Style = Literal["plain", "bold", "italic"]
+
+
+class Type(NamedTuple):
+    size: int  # in pixels, which mean the same on a screen and in a file
+    style: Style = "plain"
+
+
+def type_size() -> int:
+    """The size of the application's ordinary text, in pixels."""
+    return QFontInfo(QGuiApplication.font()).pixelSize()
+
+
+@lru_cache(maxsize=256)
+def font(type: Type) -> QFont:
+    made = QGuiApplication.font()
+    made.setPixelSize(max(type.size, 1))
+    made.setBold(type.style == "bold")
+    made.setItalic(type.style == "italic")
+    return made
+
+
+@lru_cache(maxsize=8192)
+def _laid_out(text: str, type: Type) -> tuple[QStaticText, float, float]:
+    static = QStaticText(text)
+    static.setTextFormat(Qt.TextFormat.PlainText)
+    static.prepare(font=font(type))
+    size = static.size()
+    return static, size.width(), size.height()
+
+
+def text_width(text: str, type: Type) -> float:
+    return _laid_out(text, type)[1]
+
+
+class Writer:
+    """Writes in one type and colour, until the painter's font or pen is changed."""
+
+    def __init__(self, painter: QPainter, type: Type, color: QColor) -> None:
+        self._painter, self._type = painter, type
+        painter.setFont(font(type))
+        painter.setPen(color)
+
+    def write(self, x: float, y: float, text: str, anchor: float = 0.5) -> float:
+        """`anchor` is the share of the text that lies left of `x`. Gives the text's width."""
+        static, width, height = _laid_out(text, self._type)
+        self._painter.drawStaticText(QPointF(x - anchor * width, y - height / 2), static)
+        return width
+
+
+def draw_pill(
+    painter: QPainter, centre: QPointF, text: str, type: Type, fill: QColor, ink: QColor
+) -> None:
+    """Text on a rounded patch, legible on any ground."""
+    patch = QRectF(0, 0, pill_width(text, type), 1.35 * type.size)
+    patch.moveCenter(centre)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(fill)
+    painter.drawRoundedRect(patch, 0.35 * type.size, 0.35 * type.size)
+    Writer(painter, type, ink).write(centre.x(), centre.y(), text)
+
+
+def pill_width(text: str, type: Type) -> float:
+    return max(text_width(text, type) + 0.5 * type.size, 1.35 * type.size)
+
+
+def short_number(value: float, decimals: int, digits: int) -> str:
+    """With fewer decimals, or in thousands, where it would take more than `digits` characters."""
+    for fewer in range(decimals, -1, -1):
+        text = format_number(value, fewer)
+        if value == 0:
+            return "0"
+        if len(text) - ("." in text) > digits and abs(value) < 1:
+            text = text.replace("0.", ".", 1)
+        if len(text) - ("." in text) <= digits:
+            return text
+    for unit, suffix in ((1e3, "k"), (1e6, "M"), (1e9, "G")):
+        if unit <= abs(value) < 999.5 * unit:
+            return format_number(value / unit, 0) + suffix
+    return text
