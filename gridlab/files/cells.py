@@ -74,7 +74,7 @@ def plain_name(cell: str) -> str:
 
 def action_names(world: World) -> dict[str, int]:
     """Each action's number, by the plain form of its name, its arrow and its initials."""
-    names = {}
+    names: dict[str, int] = {}
     for number, action in enumerate(world.actions):
         initials = "".join(word[0] for word in action.name.split("-"))
         names |= dict.fromkeys([plain_name(action.name), action.arrow, initials], number)

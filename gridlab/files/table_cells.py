@@ -34,10 +34,7 @@ def parse_table_cells(text: str, world: World) -> np.ndarray:
     if "state" not in labels and len(labels) < 2:
         labels = {}
     columns = _named_actions(header, world)
-    if labels:
-        rows = [row for row in rows if any(row[1])]
-    else:
-        rows = _without_margins(rows, world)
+    rows = [row for row in rows if any(row[1])] if labels else _without_margins(rows, world)
     if not rows:
         raise InputError(tr("The table has no numbers"))
 
@@ -79,8 +76,7 @@ def _split_header(rows: list[Row], world: World) -> tuple[list[str], list[Row]]:
         is_numbered = (
             [cell for cell in written if cell not in words] == numbered
             and (len(cells) > len(numbered) and not cells[0].isdigit() and bool(cells[-1]))
-            or (written == numbered and sum(any(row[1]) for row in rows[index:]) == world.size + 1)
-        )
+        ) or (written == numbered and sum(any(row[1]) for row in rows[index:]) == world.size + 1)
         is_title = len(words) * 2 > len(written) or (len(cells) == 1 and bool(words))
         if is_title or is_numbered:
             header, first = [plain_name(cell) for cell in cells], index + 1

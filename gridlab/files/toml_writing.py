@@ -5,7 +5,7 @@ from collections.abc import Mapping, MutableMapping
 from typing import Any
 
 import tomlkit
-from tomlkit.items import AoT, InlineTable, Item, Table
+from tomlkit.items import AoT, InlineTable, Item, String, StringType, Table, Trivia
 
 from gridlab.files.contents import WorldFile
 from gridlab.files.toml_reading import FORMAT, parse_world
@@ -30,7 +30,7 @@ def to_toml(contents: WorldFile) -> str:
 def _plain(contents: WorldFile) -> Plain:
     """All that differs from the defaults, in the order in which it is written."""
     world, lesson = contents.world, contents.lesson
-    data = {"format": FORMAT} | world.model_dump(exclude_defaults=True, exclude={"tiles"})
+    data: Plain = {"format": FORMAT} | world.model_dump(exclude_defaults=True, exclude={"tiles"})
     data["map"] = "\n".join(world.map)
     if world.tiles:
         data["tiles"] = {symbol: _tile(symbol, tile) for symbol, tile in world.tiles.items()}
@@ -104,7 +104,9 @@ def _string(text: str) -> Item:
     # JSON's escapes are TOML 1.0's. tomlkit's own include some that tomllib does not read.
     lines = [json.dumps(line, ensure_ascii=False)[1:-1] for line in text.split("\n")]
     body = "\n".join(lines).replace("\x7f", "\\u007f")
-    return tomlkit.value(f'"""\n{body}"""' if len(lines) > 1 else f'"{body}"')
+    if len(lines) == 1:
+        return String(StringType.SLB, text, body, Trivia())
+    return String(StringType.MLB, text, "\n" + body, Trivia())
 
 
 def _table(values: Mapping[str, Any]) -> Table:

@@ -23,7 +23,6 @@ from gridlab.world import World
 
 MAX_WORLD_BYTES = 4 * MEGABYTE
 FOLDERS = ("worlds", "examples", "lessons")
-PLAIN_SUFFIXES = (".txt", ".csv", ".tsv")
 
 _MAP_KEY = re.compile(r"^[ \t\ufeff]*+(?:map|format)[ \t]*+=", re.MULTILINE)
 
@@ -75,11 +74,29 @@ def world_to_toml(contents: WorldFile) -> str:
     return to_toml(contents)
 
 
-def write_world(path: str | Path, contents: WorldFile) -> None:
-    data = world_to_toml(contents).encode(errors="replace")
+def world_to_pasted(world: World) -> str:
+    """Text from which `parse_pasted` gives the same map and rules: just the rows, if they do."""
+    rows = "\n".join(world.map) + "\n"
+    is_plain = world.model_dump(exclude_defaults=True).keys() <= {"name", "map"}
+    return rows if is_plain else world_to_toml(WorldFile(world))
+
+
+def write_world(path: str | Path, contents: WorldFile) -> str:
+    """Returns the text that it wrote."""
+    text = world_to_toml(contents)
+    data = text.encode()
     with naming(path):
         check_size(len(data), MAX_WORLD_BYTES)  # or it could not be opened again
     write_atomically(path, data)
+    return text
+
+
+def has_changed(path: Path, text: str) -> bool:
+    """Whether there is a file that holds something other than `text`, and so could be lost."""
+    try:
+        return as_text(read_bytes(path, MAX_WORLD_BYTES)).splitlines() != text.splitlines()
+    except InputError:
+        return os.path.exists(path)  # noqa: PTH110
 
 
 def _shipped(folder: str) -> dict[str, Traversable]:
