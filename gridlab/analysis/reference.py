@@ -1,0 +1,162 @@
+"""What a method really converges to, and how far a learned table is from it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from gridlab.language import format_number, later, tr
+from gridlab.methods.exact import Solution, routes, solve
+from gridlab.methods.exact.cancelling import Poll, never
+from gridlab.methods.exact.returns import true_length, true_return
+from gridlab.methods.policies import Mask, greedy_mask, softmax_policy
+from gridlab.methods.setup import Setup
+from gridlab.world import World
+from gridlab.world.dynamics import RESTART, dynamics
+
+Kind = Literal["optimal", "soft", "unknown", "given", "planned"]
+
+_NAMES: dict[Kind, str] = {
+    "optimal": later("q*"),
+    "soft": later("best ε-greedy q"),
+    "unknown": later("q* (reference only)"),
+    "given": later("vπ"),
+    "planned": later("v*"),
+}
+_DESCRIPTIONS: dict[Kind, str] = {
+    "optimal": later("This method tends to q*, the action values of the optimal policy."),
+    "soft": later(
+        "This method keeps exploring, so it tends to the values of the best ε-greedy policy "
+        "with ε = {epsilon}, not to q*."
+    ),
+    "unknown": later("No limit is known with these settings, so q* is only a reference."),
+    "given": later("This method tends to vπ, the state values of the given policy."),
+    "planned": later("This method tends to v*, the state values of the optimal policy."),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Reference:
+    kind: Kind
+    solution: Solution
+    # Plain sums within max_steps.
+    optimal_return: float  # of the optimal policy, or for prediction the given one
+    limit_return: float | None  # what the return while learning tends to
+    optimal_steps: float | None  # None where an episode may never end
+
+    @property
+    def table(self) -> np.ndarray:
+        """In the shape of the learner's: [state, action] for Q, [state, 1] for V."""
+        return self.solution.q if self._holds_q else self.solution.values[:, None]
+
+    @property
+    def is_limit(self) -> bool:
+        return self.kind != "unknown"
+
+    @property
+    def name(self) -> str:
+        return tr(_NAMES[self.kind])
+
+    @property
+    def description(self) -> str:
+        return tr(_DESCRIPTIONS[self.kind], epsilon=format_number(self.solution.epsilon))
+
+    @property
+    def _holds_q(self) -> bool:
+        return self.kind not in ("given", "planned")
+
+    def rms_error(self, tables: np.ndarray) -> np.ndarray:
+        """For each of `tables` [..., state, action]. NaN if no exact value is finite."""
+        counted = self.solution.world.acts[:, None] & np.isfinite(self.table)
+        with np.errstate(over="ignore", invalid="ignore"):
+            errors = tables[..., counted] - self.table[counted]
+            return np.sqrt(np.einsum("...i,...i", errors, errors) / counted.sum())
+
+    def greedy(self, table: np.ndarray) -> Mask:
+        """The table's greedy actions. Those of V are found by looking one step ahead."""
+        if self._holds_q:
+            return greedy_mask(table) & self.solution.world.acts[:, None]
+        from gridlab.methods.exact.model import model_of
+        from gridlab.methods.exact.sweeping import look_ahead
+
+        model = model_of(self.solution.world)
+        values = table[model.cells, 0]
+        values = np.r_[values, values[model.starts].mean(), 0].clip(-1e300, 1e300)
+        return model.to_states(look_ahead(model, self.solution.gamma, values)[1])
+
+    def wrong(self, table: np.ndarray, tried: np.ndarray) -> Mask:
+        """The cells, other than untried ones, with a greedy action that is not among the best."""
+        if self.kind == "given":
+            return np.zeros(len(table), dtype=bool)
+        strays = np.any(self.greedy(table) & ~self.solution.best, axis=1)
+        return strays & ~self.untried(table, tried)
+
+    def untried(self, table: np.ndarray, tried: np.ndarray) -> Mask:
+        """The cells with a greedy action that was never tried; for V, those never visited."""
+        if self._holds_q:
+            return np.any(self.greedy(table) & np.logical_not(tried), axis=1)
+        return self.solution.world.acts & ~np.any(tried, axis=1)
+
+    def is_optimal(self, table: np.ndarray) -> bool:
+        """Whether the greedy policy is a best one. Prediction has no policy of its own."""
+        return self.kind != "given" and routes.is_optimal(self.solution, self.greedy(table))
+
+
+def reference(world: World, setup: Setup, cancelled: Poll = never) -> Reference:
+    kind, values, steps = _kind(world, setup), setup.values(world), setup.max_steps
+    policy = str(values.get("policy", "random")) if kind == "given" else "optimal"
+    gamma = setup.gamma(world)
+    ideal = solution = solve(world, gamma, policy, cancelled=cancelled)
+    if kind == "soft":
+        solution = solve(world, gamma, epsilon=_last_epsilon(setup), cancelled=cancelled)
+
+    earned, length = true_return(world, ideal.policy, steps, cancelled), None
+    if not routes.policy_loops(world, ideal.policy > 0):
+        length = true_length(world, ideal.policy, steps, cancelled)
+    limit = None
+    if setup.method.kind == "prediction":
+        limit = earned
+    elif kind == "soft":
+        limit = true_return(world, solution.policy, steps, cancelled)
+    elif kind == "optimal" and (behaviour := _last_behaviour(setup, ideal)) is not None:
+        limit = true_return(world, behaviour, steps, cancelled)
+    return Reference(kind, solution, earned, limit, length)
+
+
+def _kind(world: World, setup: Setup) -> Kind:
+    method, values = setup.method, setup.values(world)
+    if method.learns == "given":
+        return "given"
+    if method.kind == "planning":
+        return "planned"
+    if method.converges == "unknown" or (method.converges == "deterministic" and _has_luck(world)):
+        return "unknown"
+    if values.get("behaviour") == "softmax":
+        return "unknown" if method.learns == "behaviour" else "optimal"
+    return "soft" if method.learns == "behaviour" and _last_epsilon(setup) > 0 else "optimal"
+
+
+def _has_luck(world: World) -> bool:
+    """Whether an action in a cell can have more than one outcome."""
+    rules = dynamics(world)
+    outcomes = rules.outcomes[rules.acts]
+    redrawn = len(rules.starts) > 1 and (outcomes["next_state"] == RESTART).any()
+    return bool(redrawn or outcomes["noisy"].any() or (outcomes != outcomes[..., :1]).any())
+
+
+def _last_epsilon(setup: Setup) -> float:
+    if setup["behaviour"] == "random":
+        return 1.0
+    return float(setup["epsilon" if setup["epsilon_decay"] is None else "epsilon_end"] or 0)
+
+
+def _last_behaviour(setup: Setup, optimum: Solution) -> np.ndarray | None:
+    """How a learner acts once its table is q*."""
+    if setup.method.starts_anywhere:
+        return None
+    if setup["behaviour"] == "softmax":
+        if not np.isfinite(optimum.q).all():
+            return None
+        return softmax_policy(optimum.q, float(setup["temperature"] or 1))
+    epsilon = _last_epsilon(setup)
+    return (1 - epsilon) * optimum.policy + epsilon / optimum.q.shape[1]

@@ -1,0 +1,119 @@
+"""The values of one policy: a sparse linear system, solved directly.
+
+At γ = 1 a value is the limit of the discounted one as γ → 1. That is ±∞ where the reward per step
+in the long run (the gain) is not zero, and otherwise the bias. See Puterman, Markov Decision
+Processes, Chapters 8 to 10.
+"""
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse import csgraph
+from scipy.sparse.linalg import SuperLU, splu
+
+from gridlab.methods.exact.model import Model, reached_from
+
+# Two sums are equal if they differ by less than this share of the size of their terms.
+TIE = 1e-11
+# Floats lose their digits near here.
+TINY = 1e-290
+# Past so many expected steps, floats cannot tell a slow ending from none.
+LONGEST_WAIT = 1e14
+
+
+class Chain:
+    """The Markov chain that a policy [action, node] makes of the model."""
+
+    def __init__(self, model: Model, policy: np.ndarray, gamma: float) -> None:
+        self.model, self.policy = model, policy
+        self.moves = model.following(policy)
+        self._edges = self.moves.tocoo()
+        # One node of each set that is never left. Sums stop there, which makes them finite.
+        self.anchors = self._find_anchors() if gamma == 1 else np.zeros(0, int)
+        self._discounts = model.discounts(gamma)
+        self._discounts[self.anchors] = 0
+        try:
+            self._factors = _factorise(self.moves, self._discounts)
+            waits = self._factors.solve(np.ones(model.size))
+            is_sound = gamma < 1 or bool(np.all((waits > 0) & (waits < LONGEST_WAIT)))
+        except RuntimeError:
+            is_sound = False
+        if not is_sound:
+            self._discounts *= 1 - 1 / LONGEST_WAIT
+            self._factors = _factorise(self.moves, self._discounts)
+
+    def paid(self, rewards: np.ndarray) -> np.ndarray:
+        """From [action, node] to what the policy earns in each node."""
+        return (self.policy * rewards).sum(axis=0)
+
+    def total(self, rewards: np.ndarray) -> np.ndarray:
+        """The discounted sum of `rewards` [node], until the end or an anchor."""
+        rewards = rewards.copy()
+        rewards[self.anchors] = 0
+        return self._solve(rewards)
+
+    def gain(self, rewards: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The reward per step in the long run, and the size of the terms that make it up."""
+        means = self._loop_means(rewards)
+        return self._spread(means), self._spread(np.abs(means))
+
+    def bias(self, rewards: np.ndarray, gain: np.ndarray) -> np.ndarray:
+        """The sum of all rewards, less the gain at each step."""
+        total = self.total(rewards - gain * self.model.duration)
+        return total - self._spread(self._loop_means(total * self.model.duration))
+
+    def certain_gain(self, rewards: np.ndarray) -> np.ndarray:
+        """The gain without its rounding, and never 0 just because a loop is too unlikely."""
+        gain, size = self.gain(rewards)
+        gain[np.abs(gain) <= TIE * size] = 0
+        for sign in (-1, 1):
+            loops = self.anchors[np.sign(gain[self.anchors]) == sign]
+            if len(loops):
+                gain[reached_from(self.moves.T, loops) & (size < TINY)] = sign * TINY
+        return gain
+
+    def _loop_means(self, rewards: np.ndarray) -> np.ndarray:
+        """For each anchor, the reward of a round trip divided by its length."""
+        if not len(self.anchors):
+            return np.zeros(0)
+        earned, size, length = (
+            each[self.anchors] + self.moves[self.anchors] @ self.total(each)
+            for each in (rewards, np.abs(rewards), self.model.duration)
+        )
+        return np.where(np.abs(earned) > TIE * size, earned / length, 0)
+
+    def _spread(self, at_anchors: np.ndarray) -> np.ndarray:
+        """For each node, the expectation over the anchor that it comes to."""
+        values = np.zeros(self.model.size)
+        values[self.anchors] = at_anchors
+        return self._solve(values)
+
+    def _solve(self, rewards: np.ndarray) -> np.ndarray:
+        if not rewards.any():
+            return rewards
+        values, edges = self._factors.solve(rewards), self._edges
+        for _ in range(2):
+            # Written with differences, the residual stays accurate however long episodes are.
+            change = np.bincount(edges.row, edges.data * (values[edges.col] - values[edges.row]))
+            residual = rewards + self._discounts * change - (1 - self._discounts) * values
+            values += self._factors.solve(residual)
+        return values
+
+    def _find_anchors(self) -> np.ndarray:
+        count, group = csgraph.connected_components(self.moves, connection="strong")
+        source, target = group[self._edges.row], group[self._edges.col]
+        is_closed = np.ones(count, dtype=bool)
+        is_closed[source[source != target]] = False
+        is_closed[group[self.model.end]] = False
+        looping = np.flatnonzero(is_closed[group])
+        if len(looping) > is_closed.sum():
+            # The busiest node of each set: the way back to a rare one could be too long for floats.
+            inside = self.moves[looping][:, looping]
+            factors = _factorise(inside, np.full(len(looping), 1 - 1e-9))
+            looping = looping[np.argsort(-factors.solve(np.ones(len(looping)), trans="T"))]
+        return looping[np.unique(group[looping], return_index=True)[1]]
+
+
+def _factorise(moves: sparse.csr_array, discounts: np.ndarray) -> SuperLU:
+    system = sparse.eye_array(len(discounts)) - sparse.diags_array(discounts) @ moves
+    # With pivots on the diagonal, a value of 1e-200 comes out as accurately as a value of 1.
+    return splu(system.tocsc(), diag_pivot_thresh=0, relax=1, panel_size=4)

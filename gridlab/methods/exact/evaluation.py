@@ -1,0 +1,88 @@
+"""A policy's values, in a form in which rounding does not upset the comparison of actions."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gridlab.methods.exact.chain import TIE, TINY, Chain
+from gridlab.methods.exact.model import Model
+
+# Above this, γ to the power of the longest route is still far from 0.
+STEEP_DISCOUNT = 0.9995
+
+
+class Criterion(NamedTuple):
+    """Something to maximise, which obeys values = rewards + discount × values ahead − toll."""
+
+    values: np.ndarray  # [node]
+    sizes: np.ndarray  # [action, node]: of the terms summed, which is what rounding grows with
+    rewards: np.ndarray | float  # [action, node]
+    toll: np.ndarray | float = 0.0  # [node]
+
+
+class Problem:
+    """A model with a discount."""
+
+    def __init__(self, model: Model, gamma: float) -> None:
+        self.model, self.gamma = model, gamma
+        self.discounts = model.discounts(gamma)
+        # Far from a goal, every value is step_reward / (1 − γ) plus a trace that floats would
+        # lose. So actions are compared by their values less that constant.
+        usual = model.world.step_reward if gamma <= STEEP_DISCOUNT else 0
+        unusual = model.outcomes["reward"] - usual
+        spared = model.outcomes["terminated"] * (usual and -gamma * usual / (1 - gamma))
+        self._rewards = model.mean(unusual + spared)
+        self._sizes = model.mean(np.abs(unusual) + np.abs(spared))
+        goes_on = ~model.outcomes["terminated"].any(axis=-1)
+        costs = model.rewards[:, : model.restart] < -TIE * self._sizes[:, : model.restart]
+        self._may_loop_for_free = gamma == 1 and bool((goes_on & ~costs).any())
+
+    def scores(self, criterion: Criterion) -> np.ndarray:
+        """Each action's value by a criterion, before the toll."""
+        return criterion.rewards + self.discounts * self.model.ahead(criterion.values)
+
+    def criteria(self, chain: Chain) -> list[Criterion]:
+        """What the optimum maximises. Each criterion only breaks the ties of those before it."""
+        model, rewards = self.model, chain.paid(self._rewards)
+        size = chain.total(chain.paid(self._sizes))
+        if self.gamma < 1:
+            sizes = self._sizes + self.discounts * model.ahead(size)
+            return [Criterion(chain.total(rewards), sizes, self._rewards)]
+
+        gain, gain_size = chain.gain(rewards)
+        bias = chain.bias(rewards, gain)
+        sizes = self._sizes + model.ahead(size + np.abs(bias))
+        criteria = [
+            Criterion(gain, model.ahead(gain_size), 0.0),
+            Criterion(bias, sizes, self._rewards, gain * model.duration),
+        ]
+        if self._may_loop_for_free:
+            # A free loop ties with any ending. Wanting rewards soon and costs late, as a γ just
+            # under 1 would, takes the loop exactly where that is better.
+            waiting = bias * model.duration
+            haste = chain.bias(-waiting, np.zeros(model.size))
+            size = chain.total(size * model.duration) + np.abs(haste)
+            criteria.append(Criterion(haste, np.abs(waiting) + model.ahead(size), 0.0, waiting))
+        return criteria
+
+    def ties(self, criterion: Criterion, among: np.ndarray) -> np.ndarray:
+        """The best actions of those in `among`."""
+        scores = np.where(among, self.scores(criterion), -np.inf)
+        margin = TIE * criterion.sizes + TINY
+        return scores + margin >= (scores - margin).max(axis=0)
+
+    def answer(self, chain: Chain) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The policy's v and q, and the actions with the highest q."""
+        model, rewards = self.model, chain.paid(self.model.rewards)
+        gain = chain.certain_gain(rewards)
+        values = chain.bias(rewards, gain)
+        q = model.rewards + self.discounts * model.ahead(values)
+        gains = model.ahead(gain)
+        is_endless = np.abs(gains) > TIE * model.ahead(np.abs(gain))
+        q = np.where(is_endless, np.copysign(np.inf, gains), q)
+        values = np.where(gain != 0, np.copysign(np.inf, gain), values)
+
+        top = q.max(axis=0)
+        finite_best = self.ties(self.criteria(chain)[self.gamma == 1], ~is_endless)
+        best = np.where(np.isinf(top), q == top, finite_best)
+        return values, np.where(best, top, q), best

@@ -1,0 +1,109 @@
+"""Where a policy goes. A policy is a mask [state, action], whose actions are equally likely."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gridlab.methods.exact.solution import Solution, solve
+from gridlab.methods.policies import Mask, even_policy
+from gridlab.world import World
+from gridlab.world.dynamics import RESTART, dynamics
+
+
+class Leg(NamedTuple):
+    state: int
+    action: int
+    landed: int
+    next_state: int  # at a terminal, the tile that ended the episode
+
+
+def reachable(world: World, mask: Mask) -> Mask:
+    """The cells in which the agent may come to act."""
+    from gridlab.methods.exact.model import model_of, reached_from
+
+    model = model_of(world)
+    return model.to_states(reached_from(model.following(model.from_states(mask)), model.starts))
+
+
+def trapped(world: World, mask: Mask) -> Mask:
+    """The cells that the agent may reach, and from which the episode can never end."""
+    from gridlab.methods.exact.model import model_of, reached_from
+
+    model = model_of(world)
+    moves = model.following(model.from_states(mask))
+    may_end = reached_from(moves.T, np.array([model.end]))
+    return model.to_states(reached_from(moves, model.starts) & ~may_end)
+
+
+def policy_loops(world: World, mask: Mask) -> bool:
+    """Whether an episode may go on for ever."""
+    return bool(trapped(world, mask).any())
+
+
+def is_optimal(solution: Solution, mask: Mask) -> bool:
+    """Whether it takes only best actions wherever it goes, and really earns their value."""
+    world, strays = solution.world, (mask & ~solution.best).any(axis=1)
+    if strays[dynamics(world).starts].any():
+        return False
+    reached = reachable(world, mask)
+    if (strays | ~mask.any(axis=1))[reached].any():
+        return False
+    wanted = solution.values[reached]
+    if solution.gamma < 1 or (np.isfinite(wanted).all() and not policy_loops(world, mask)):
+        return True
+    # Undiscounted, a loop of best actions can put off the reward for ever.
+    policy = even_policy(mask | ~reached[:, None])
+    earned = solve(world, 1, policy, solution.epsilon).values[reached]
+    size = np.abs(wanted[np.isfinite(wanted)]).max(initial=0)
+    return bool(np.allclose(earned, wanted, rtol=0, atol=1e-9 * size + 1e-12))
+
+
+def likeliest_route(world: World, mask: Mask, start: int | None = None) -> list[Leg]:
+    """The likeliest way to the likelier kind of ending, goal or fall, from `start` or else the
+    first start. With no way to an ending, it stops on coming back to a cell."""
+    from scipy import sparse
+    from scipy.sparse import csgraph
+
+    from gridlab.methods.exact.chain import Chain
+    from gridlab.methods.exact.model import model_of
+
+    rules, model, policy = dynamics(world), model_of(world), even_policy(mask)
+    here = int(rules.starts[0]) if start is None else start
+    origin = int(np.searchsorted(model.cells, here))
+    followed = model.from_states(even_policy(mask | ~mask.any(axis=1, keepdims=True)))
+    chain = Chain(model, followed, 1 - 1e-9)
+    ends, goals = model.outcomes["terminated"], world.goals[model.outcomes["landed"]]
+    to_goal, to_fall = (
+        chain.total(chain.paid(model.mean(ends & kind)))[origin] for kind in (goals, ~goals)
+    )
+    wanted = ends & (goals == (to_goal >= to_fall))
+
+    moves = chain.moves.tocoo()
+    goes_on, finishes = moves.col != model.end, chain.paid(model.mean(wanted))
+    last = np.flatnonzero(finishes > 0).astype(np.int32)
+    index = np.r_[moves.row[goes_on], last], np.r_[moves.col[goes_on], last * 0 + model.end]
+    # A little on each step makes the shortest of equally likely routes win.
+    surprise = 1e-6 - np.log(np.r_[moves.data[goes_on], finishes[last]])
+    graph = sparse.csr_array((surprise, index), shape=moves.shape)
+    previous = csgraph.dijkstra(graph, indices=origin, return_predecessors=True)[1].tolist()
+    onward, node = {}, model.end
+    while previous[node] >= 0:
+        onward[previous[node]], node = node, previous[node]
+
+    legs: list[Leg] = []
+    node, seen = origin, set()
+    while node not in seen and node != model.end and mask[here].any():
+        seen.add(node)
+        odds = policy[here, :, None] * rules.chances
+        if onward:
+            fits = wanted if onward[node] == model.end else None
+            odds *= model.successors[:, node] == onward[node] if fits is None else fits[:, node]
+        action, luck = np.unravel_index(odds.argmax(), odds.shape)
+        outcome, node = rules.outcomes[here, action, luck], model.successors[action, node, luck]
+        reached = int(outcome["next_state"])
+        if reached == RESTART:
+            node = onward.get(model.restart, origin if start is None else model.starts[0])
+            reached = int(model.cells[node])
+        legs.append(Leg(here, int(action), int(outcome["landed"]), reached))
+        here = reached
+    return legs
