@@ -7,10 +7,12 @@ from decimal import Decimal
 from fractions import Fraction
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QValidator, QWheelEvent
+from PySide6.QtGui import QAction, QKeyEvent, QValidator, QWheelEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QComboBox,
+    QDialog,
+    QDialogButtonBox,
     QDoubleSpinBox,
     QFormLayout,
     QFrame,
@@ -60,6 +62,16 @@ def action_button(action: QAction, role: str = "") -> QToolButton:
     button.setDefaultAction(action)
     button.setAccessibleName(action.iconText())
     return button
+
+
+def dialog_buttons(dialog: QDialog, accept: str) -> QDialogButtonBox:
+    """A button that says `accept`, and Cancel, in the platform's order and in our language."""
+    buttons = QDialogButtonBox(dialog)
+    buttons.addButton(accept, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+    buttons.addButton(tr("Cancel"), QDialogButtonBox.ButtonRole.RejectRole).setAutoDefault(False)
+    buttons.accepted.connect(dialog.accept)
+    buttons.rejected.connect(dialog.reject)
+    return buttons
 
 
 class Form(QFormLayout):
@@ -211,6 +223,13 @@ class NumberBox(QDoubleSpinBox):
             with QSignalBlocker(self):
                 self.setValue(value)
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter on a refused text must not also accept the dialog, with the old value."""
+        refused = not self.hasAcceptableInput()
+        super().keyPressEvent(event)
+        if refused and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            event.accept()
+
     def textFromValue(self, value: float) -> str:
         text = repr(value + 0.0).removesuffix(".0")
         if len(text) > 12 and float(fraction := Fraction(value).limit_denominator(100)) == value:
@@ -221,7 +240,7 @@ class NumberBox(QDoubleSpinBox):
         value = self._read(text)
         return self.value() if value is None else value
 
-    def validate(self, text: str, position: int) -> object:
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         state = QValidator.State
         return state.Intermediate if self._read(text) is None else state.Acceptable, text, position
 

@@ -94,13 +94,15 @@ class _Arrows:
         """One arrowhead sits in the centre. Tied ones are smaller, and ring it."""
         c, count = colors(), len(ACTIONS[self.moves])
         if self.numbers:
-            length = side * (0.145 if self.split else 0.2)
+            length = side * (0.135 if self.split else 0.2)
         else:
             length = min(0.5 * side, 3.5 + 0.2 * side)
-        tip = 0.6 * length
+        tip = 0.55 * length
         if len(chosen) > 1:
             length, tip = (0.55 * length, length) if count <= 4 else (0.42 * length, 1.1 * length)
             tip = min(tip, 0.4 * side)
+        if self.numbers and self.split and self.moves == "king+stay":  # its number has the centre
+            length, tip = 0.07 * side, 0.205 * side
         # With every action tied there is no preference to show, so the arrows step back.
         painter.setBrush(faded(c.ink, 0.28 if len(chosen) == count else 0.9))
         for action in chosen:
@@ -110,6 +112,6 @@ class _Arrows:
             elif self.numbers and self.split:  # around the number of `stay`
                 painter.setPen(pen(painter.brush().color(), 1.2))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
-                painter.drawEllipse(QPointF(), 0.165 * side, 0.165 * side)
+                painter.drawEllipse(QPointF(), 0.135 * side, 0.135 * side)
             else:
                 painter.drawEllipse(QPointF(), 0.4 * length, 0.4 * length)

@@ -57,6 +57,15 @@ class Writer:
         self._painter.drawStaticText(QPointF(x - anchor * width, y - height / 2), static)
         return width
 
+    def write_within(self, x: float, y: float, text: str, room: float) -> None:
+        """In smaller type, if it must be."""
+        if (width := text_width(text, self._type)) <= room + 1:
+            self.write(x, y, text)
+            return
+        smaller = self._type._replace(size=max(int(self._type.size * (room + 2) / width), 7))
+        Writer(self._painter, smaller, self._painter.pen().color()).write(x, y, text)
+        self._painter.setFont(font(self._type))
+
 
 def draw_pill(
     painter: QPainter, centre: QPointF, text: str, type: Type, fill: QColor, ink: QColor
@@ -76,10 +85,10 @@ def pill_width(text: str, type: Type) -> float:
 
 def short_number(value: float, decimals: int, digits: int) -> str:
     """With fewer decimals, or in thousands, where it would take more than `digits` characters."""
-    for fewer in range(decimals, -1, -1):
+    if value == 0:
+        return "0"
+    for fewer in range(max(decimals, abs(value) < 1), -1, -1):
         text = format_number(value, fewer)
-        if value == 0:
-            return "0"
         if len(text) - ("." in text) > digits and abs(value) < 1:
             text = text.replace("0.", ".", 1)
         if len(text) - ("." in text) <= digits:

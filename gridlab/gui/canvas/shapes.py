@@ -59,7 +59,7 @@ def anchor(moves: Moves, action: int | None) -> Point:
     _, _, y, x = ACTIONS[moves][action]
     if x and y:
         return 0.29 * x, 0.27 * y
-    return (0.3 if moves == "line" else 0.315) * x, (0.36 if moves == "four" else 0.39) * y
+    return 0.3 * x, (0.35 if moves == "four" else 0.39) * y
 
 
 def action_at(moves: Moves, x: ArrayLike, y: ArrayLike) -> NDArray[np.intp]:

@@ -63,9 +63,12 @@ def draw_beacons(painter: QPainter, grid: Grid, world: World) -> None:
 
 def draw_jumps(painter: QPainter, grid: Grid, world: World) -> None:
     for symbol, tile in world.tiles_in_use.items():
-        if isinstance(tile.then, tuple):
+        target = world.state(tile.then) if isinstance(tile.then, tuple) else None
+        if tile.then == "start" and tile.holds_agent and world.starts.size == 1:
+            target = int(world.starts[0])  # such a tile has no sign to say so
+        if target is not None:
             color = faded(tile_color(symbol, tile).lighter(130 if colors().dark else 100), 0.9)
-            end = grid.point(world.state(tile.then), 0.3, -0.26)
+            end = grid.point(target, 0.3, -0.26)
             for state in np.flatnonzero(world.mask(symbol))[:_MOST_JUMPS].tolist():
                 start = grid.point(state, 0.3, 0.3)
                 draw_leap(painter, start, end, color, min(max(grid.side / 32, 1.2), 3))

@@ -26,7 +26,7 @@ _SYMBOL_BITS = 7
 def tile_color(symbol: str, tile: Tile | None) -> QColor:
     c = colors()
     if tile is None:
-        return {WALL: c.wall, START: c.accent}.get(symbol, c.floor)
+        return {WALL: c.wall, START: c.ink}.get(symbol, c.floor)
     return c.hazard if is_hazard(symbol, tile) else c.goal if is_goal(symbol, tile) else c.special
 
 
@@ -102,7 +102,7 @@ def _body(side: float, inset: float = 0.0) -> QPainterPath:
     # A thin gap is one whole pixel on two sides, since half a pixel on all four would blur.
     body = QRectF(-side / 2, -side / 2, side - 2 * edge, side - 2 * edge)
     body.translate(int(edge), int(edge))
-    radius = max(min(0.06 * side, 7) - inset / 2, 0) if side >= 20 else 0
+    radius = max(min(0.045 * side, 6) - inset / 2, 0) if side >= 20 else 0
     path.addRoundedRect(body.adjusted(inset, inset, -inset, -inset), radius, radius)
     return path
 
@@ -134,7 +134,7 @@ def _draw_marker(
 ) -> None:
     """A start, or a tile to stand on: a border, and badges that leave room for the values."""
     c = colors()
-    color = tile_color(symbol, tile) if tile else c.ink
+    color = tile_color(symbol, tile)
     ink = QColor(Qt.GlobalColor.white) if tile else c.card
     if side < 20:
         painter.fillPath(_body(side), color)
@@ -142,6 +142,8 @@ def _draw_marker(
         return
     width = 2 if side >= 40 else 1
     painter.strokePath(_body(side, width / 2), pen(color, width))
+    if tile and tile.then == "end":  # an exit has a double border, as in Berkeley's pictures
+        painter.strokePath(_body(side, 2.25 * width), pen(color, 1))
     type = Type(round(min(max(0.135 * side, 8), 15)), "bold")
     inner = _body(side).boundingRect()
     reward = tile_reward(tile) if tile and side >= 30 else ""

@@ -14,7 +14,7 @@ from gridlab.gui.canvas.scene import Scene
 from gridlab.gui.canvas.shapes import action_at, anchor, part
 from gridlab.gui.canvas.stamps import draw_pixels, is_vector
 from gridlab.gui.canvas.terrain import flat_colors, standing
-from gridlab.gui.theme import ColorScale, colors, faded
+from gridlab.gui.theme import ColorScale, colors, faded, format_number
 from gridlab.world.moves import Moves
 
 # The least side of a cell, in pixels, with room for a number for each action, or for one number.
@@ -92,6 +92,7 @@ def draw_numbers(painter: QPainter, grid: Grid, scene: Scene, scale: ColorScale)
         greedy = grid.crop(scene.arrows)
     size, places = _places(scene, grid)
     digit = text_width("0", Type(size))
+    longest = max(0.99 * scale.low, 0.99 * scale.high, key=lambda v: len(format_number(v, 3)))
     left, top, side = grid.sighted.left(), grid.sighted.top(), grid.side
     groups: list[tuple[np.ndarray, Style, QColor]] = [
         (shown & ~tried, "italic", c.faint),
@@ -102,9 +103,11 @@ def draw_numbers(painter: QPainter, grid: Grid, scene: Scene, scale: ColorScale)
         writer = Writer(painter, Type(size, style), color)
         rows, columns = np.nonzero(chosen[..., action])
         numbers, digits = values[rows, columns, action].tolist(), int(room * side / digit)
+        # All numbers in one place of their cells have the decimals that the longest has room for.
+        decimals = len(short_number(longest, scale.decimals, digits).partition(".")[2])
         xs, ys = left + (columns + 0.5 + x) * side, top + (rows + 0.5 + y) * side
         for at_x, at_y, number in zip(xs.tolist(), ys.tolist(), numbers, strict=True):
-            writer.write(at_x, at_y, short_number(number, scale.decimals, digits))
+            writer.write_within(at_x, at_y, short_number(number, decimals, digits), room * side)
 
 
 def _places(scene: Scene, grid: Grid) -> tuple[int, list[tuple[float, float, float]]]:
@@ -120,7 +123,7 @@ def _places(scene: Scene, grid: Grid) -> tuple[int, list[tuple[float, float, flo
     else:
         places = [(x, y, 0.5 if moves == "four" and y else 0.34) for x, y in anchors]
     share = 0.155 if len(anchors) <= 4 else 0.105
-    return round(min(max(share * grid.side, 9), 17)), places
+    return round(min(max(share * grid.side, 9), 15 + grid.side / 120)), places
 
 
 def _known(scene: Scene) -> NDArray[np.float64]:

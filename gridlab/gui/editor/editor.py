@@ -1,0 +1,167 @@
+"""Makes a canvas edit a document: the commands, the tool in hand and the tile to paint."""
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QMenu
+
+from gridlab.gui.canvas import Canvas
+from gridlab.gui.canvas.wording import NAMES, describe_tile, tile_name
+from gridlab.gui.commands import Command, make_actions
+from gridlab.gui.document import Document
+from gridlab.gui.editor.bar import ToolBar
+from gridlab.gui.editor.hand import Hand
+from gridlab.gui.editor.icons import tile_icon
+from gridlab.gui.editor.tile_dialog import TileDialog
+from gridlab.gui.editor.tools import TOOLS
+from gridlab.gui.theme import theme_changed
+from gridlab.language import later, tr
+from gridlab.world import Tile, edits
+from gridlab.world.tiles import FLOOR, WALL
+
+# fmt: off
+_TOOL_COMMANDS = (
+    Command("inspect", later("Inspect"),
+            later("Select a cell, or move a start or goal by dragging or with Enter"), "V"),
+    Command("brush", later("Brush"),
+            later("Paint by dragging, or with Enter. Shift draws a line from the last cell"), "B"),
+    Command("rectangle", later("Rectangle"),
+            later("Drag out a rectangle, or press Enter in two corners"), "P"),
+    Command("fill", later("Fill"), later("Paint all touching cells of one kind"), "F"),
+    Command("eraser", later("Eraser"), later("Turn cells back into floor"), "E"),
+    Command("arrows", later("Arrows"),
+            later("Paint the policy to evaluate: drag along a route, or click toward a side"), "A"),
+)
+_COMMANDS = (
+    *(command._replace(checkable=True) for command in _TOOL_COMMANDS),
+    Command("new_tile", later("New tile…"),
+            later("Define a tile that pays a reward, ends the episode or jumps"), "T"),
+    Command("zoom_in", later("Zoom in"), later("Look closer at the map"), "Ctrl++; Ctrl+="),
+    Command("zoom_out", later("Zoom out"), later("See more of the map"), "Ctrl+-"),
+    Command("fit", later("Fit"), later("Show the whole map"), "Ctrl+0"),
+)
+# fmt: on
+
+
+class Editor(QObject):
+    refused = Signal(str)
+
+    def __init__(self, document: Document, canvas: Canvas, parent: QObject | None = None) -> None:
+        super().__init__(parent or canvas)
+        self._document, self._canvas = document, canvas
+        self._tools = {key: kind(document) for key, kind in TOOLS.items()}
+        self._palette: dict[str, Tile] = {}
+        self.symbol = WALL
+        self.actions = make_actions(_COMMANDS, self)
+        self.tile_actions: dict[str, QAction] = {}
+        self._tool_group, self._tile_group = QActionGroup(self), QActionGroup(self)
+        for key in TOOLS:
+            self._tool_group.addAction(self.actions[key])
+        self.actions["inspect"].setChecked(True)
+        canvas.addActions(list(self.actions.values()))
+
+        self.tile_menu = QMenu(tr("Tile"), canvas)
+        self._change_menu = QMenu(tr("Change a tile"), self.tile_menu)
+        self._own_tiles_end = self.tile_menu.addSeparator()
+        self.tile_menu.addAction(self.actions["new_tile"])
+        self.tile_menu.addMenu(self._change_menu)
+        self._list_tiles()
+        self.bar = ToolBar([self.actions[key] for key in TOOLS], self.tile_actions, self.tile_menu)
+        self._hand = Hand(canvas, self._tools["inspect"], self)
+
+        self._tool_group.triggered.connect(self._take_tool)
+        self._tile_group.triggered.connect(self._choose_tile)
+        self._change_menu.triggered.connect(self._choose_tile_to_change)
+        self.actions["new_tile"].triggered.connect(self._define_tile)
+        self.actions["zoom_in"].triggered.connect(canvas.zoom_in)
+        self.actions["zoom_out"].triggered.connect(canvas.zoom_out)
+        self.actions["fit"].triggered.connect(canvas.fit)
+        self._hand.refused.connect(self.refused)
+        self._hand.picked.connect(self.pick)
+        self._hand.opened.connect(self._change_tile)
+        document.opened.connect(self._hand.let_go)
+        document.changed.connect(self._follow_document)
+        theme_changed.connect(self._list_tiles)
+        self._follow_document()
+
+    @property
+    def tool(self) -> str:
+        return self._tool_group.checkedAction().objectName()
+
+    def pick(self, symbol: str) -> None:
+        """Switches to the brush, unless the tool in hand paints tiles already."""
+        self._set_symbol(symbol)
+        self.actions[self.tool if self._hand.tool.uses_tile else "brush"].trigger()
+
+    def _set_symbol(self, symbol: str) -> None:
+        self.symbol = symbol
+        for tool in self._tools.values():
+            if tool.uses_tile:
+                tool.symbol = symbol
+        self.tile_actions[symbol].setChecked(True)
+        self.bar.refresh()
+
+    def _take_tool(self) -> None:
+        self._hand.take(self._tools[self.tool])
+        if self._canvas.isVisible():
+            self._canvas.setFocus()  # so that Enter paints
+
+    def _choose_tile(self, action: QAction) -> None:
+        self.pick(action.data())
+
+    def _choose_tile_to_change(self, action: QAction) -> None:
+        self._change_tile(action.data())
+
+    def _change_tile(self, symbol: str) -> None:
+        if symbol in self._document.world.palette:
+            TileDialog(self._document, symbol, self._canvas).open()
+
+    def _define_tile(self) -> None:
+        if not edits.unused_symbols(self._document.world):
+            self.refused.emit(tr("Every letter and digit names a tile already"))
+            return
+        dialog = TileDialog(self._document, None, self._canvas)
+        dialog.defined.connect(self.pick)
+        dialog.open()
+
+    def _follow_document(self) -> None:
+        if self._document.world.palette != self._palette:
+            self._list_tiles()
+            self._set_symbol(self.symbol if self.symbol in self.tile_actions else WALL)
+        has_policy = "policy" in self._document.setup.method.parameters
+        if not has_policy and self.tool == "arrows":
+            self.actions["inspect"].setChecked(True)
+            self._hand.take(self._tools["inspect"])
+        if has_policy != self.actions["arrows"].isVisible():
+            self.actions["arrows"].setVisible(has_policy)
+            self.bar.refresh()
+
+    def _list_tiles(self) -> None:
+        """Digits follow the order of the menu, and 0 is floor."""
+        world = self._document.world
+        self._palette = world.palette
+        symbols = [FLOOR, *dict.fromkeys(s for s in (*NAMES, *world.palette) if s != FLOOR)]
+        for symbol in self.tile_actions.keys() - set(symbols):
+            gone = self.tile_actions.pop(symbol)
+            for holder in (self._tile_group, self.tile_menu, self._canvas):
+                holder.removeAction(gone)
+            gone.deleteLater()
+        self._change_menu.clear()
+        for digit, symbol in enumerate(symbols):
+            action = self.tile_actions.get(symbol) or self._add_tile_action(symbol)
+            icon, text = tile_icon(symbol, world.palette.get(symbol)), describe_tile(world, symbol)
+            action.setText(text)
+            action.setIcon(icon)
+            action.setShortcut(str(digit) if digit < 10 else "")
+            action.setToolTip(f"{text} ({digit})" if digit < 10 else text)
+            self.tile_menu.insertAction(self._own_tiles_end, action)
+            if symbol in world.palette:
+                self._change_menu.addAction(icon, f"{tile_name(symbol)}…").setData(symbol)
+
+    def _add_tile_action(self, symbol: str) -> QAction:
+        action = self.tile_actions[symbol] = QAction(self._tile_group)
+        action.setData(symbol)
+        action.setCheckable(True)
+        action.setChecked(symbol == self.symbol)
+        action.setIconText(tile_name(symbol))
+        self._canvas.addAction(action)
+        return action

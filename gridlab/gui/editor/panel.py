@@ -1,0 +1,159 @@
+"""The World section: which world, its size, and its rules."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import cast
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QVBoxLayout, QWidget
+
+from gridlab.errors import InputError
+from gridlab.files.worlds import built_in_names, read_built_in
+from gridlab.gui.controls import Chooser, Fold, Form, Notice, NumberBox, heading, plain_label
+from gridlab.gui.document import Document
+from gridlab.gui.editor.wind import WindRow
+from gridlab.language import later, tr
+from gridlab.world import MAX_SIDE, World, edits
+from gridlab.world.moves import Moves
+from gridlab.world.tiles import MAX_REWARD
+
+_MOVES: dict[Moves, str] = {
+    "four": later("Four ways"),
+    "king": later("King's"),
+    "king+stay": later("King's, stay"),
+    "line": later("Left, right"),
+}
+# For each number: its name, its tooltip, and its least value, greatest value and step.
+# fmt: off
+_NUMBERS = {
+    "rows": (later("Rows"), later("The height of the map"), 1, MAX_SIDE, 1),
+    "columns": (later("Columns"), later("The width of the map"), 1, MAX_SIDE, 1),
+    "slip": (later("Slip"),
+             later("The chance that a move turns 90 degrees, half to each side"), 0, 1, 0.05),
+    "gamma": (later("γ Discount"),
+              later("For agents that set no discount of their own. Higher looks further ahead"),
+              0, 1, 0.05),
+    "step_reward": (later("Step reward"),
+                    later("Paid for an ordinary move"), -MAX_REWARD, MAX_REWARD, 0.1),
+    "bump_reward": (later("Bump reward"),
+                    later("Paid for a move that a wall or the edge stops"),
+                    -MAX_REWARD, MAX_REWARD, 0.1),
+    "step_noise": (later("Noise"),
+                   later("Added to or taken from each step or bump reward, with equal odds"),
+                   0, MAX_REWARD, 0.5),
+}
+# fmt: on
+_ALWAYS_SHOWN = ("rows", "columns", "slip")
+
+
+@cache
+def _titles() -> dict[str, str]:
+    return {name: read_built_in(name).world.name for name in built_in_names()}
+
+
+class WorldPanel(QWidget):
+    built_in_chosen = Signal(str)
+
+    def __init__(self, document: Document, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._document = document
+        # A run of resizes starts from one world, so that growing again brings back what was cut.
+        self._uncut = self._resized = document.world
+        self.chooser = Chooser({name: tr(title) for name, title in _titles().items()})
+        self.chooser.setAccessibleName(tr("World"))
+        self.chooser.setToolTip(tr("Open a built-in world"))
+        self.name = QLineEdit(maxLength=200)
+        self.moves = Chooser({key: tr(text) for key, text in _MOVES.items()})
+        self.wind, self.gusts, self.notice = WindRow(), QCheckBox(tr("Gusts")), Notice()
+        self.gusts.setToolTip(tr("Wind is one weaker, as set, or one stronger, with equal odds"))
+
+        rules = QWidget()
+        shown, folded = Form(), Form(rules)
+        folded.add(tr("Name"), self.name, tr("What this world is called"))
+        self.numbers: dict[str, NumberBox] = {}
+        for key, (name, tip, low, high, step) in _NUMBERS.items():
+            box = self.numbers[key] = NumberBox(low, high, step, whole=step == 1)
+            box.setObjectName(key)
+            box.committed.connect(self._set_number)
+            (shown if key in _ALWAYS_SHOWN else folded).add(tr(name), box, tr(tip))
+        folded.add(tr("Moves"), self.moves, tr("The actions that the agent has"))
+        for widget in (plain_label(tr("Wind in each column")), self.wind, self.gusts):
+            folded.addRow(widget)
+        self.fold = Fold(tr("Rewards, wind, moves"), rules)
+
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(6)
+        layout.addWidget(heading(tr("World")))
+        layout.addWidget(self.chooser)
+        layout.addLayout(shown)
+        layout.addWidget(self.notice)
+        layout.addWidget(self.fold)
+
+        self.chooser.chosen.connect(self._open_built_in)
+        self.name.editingFinished.connect(self._rename)
+        self.moves.chosen.connect(self._set_moves)
+        self.wind.committed.connect(self._set_wind)
+        self.gusts.clicked.connect(self._set_gusts)
+        document.changed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        world = self._document.world
+        names = {title: name for name, title in _titles().items()}
+        self.chooser.setPlaceholderText(world.name or tr("Your own world"))
+        self.chooser.set_current(names.get(world.name, ""))
+        if not (self.name.hasFocus() and self.name.isModified()):
+            self.name.setText(tr(world.name) if world.name in names else world.name)
+            self.name.setCursorPosition(0)
+        bump = world.step_reward if world.bump_reward is None else world.bump_reward
+        values = dict(world) | {"rows": world.height, "columns": world.width, "bump_reward": bump}
+        for key, box in self.numbers.items():
+            box.set_value(values[key])
+        self.numbers["slip"].setEnabled(world.moves != "line")
+        self.moves.set_current(world.moves)
+        self.wind.show_wind(world)
+        self.gusts.setChecked(world.gusts)
+        self.notice.say("")
+
+    def _open_built_in(self, name: str) -> None:
+        self._show()  # the choice shows once that world is open, and the user may yet cancel
+        self.built_in_chosen.emit(name)
+
+    def _edit(self, name: str, change: Callable[[World], World], gesture: object = None) -> None:
+        try:
+            self._document.edit_world(change(self._document.world), name, gesture)
+        except InputError as error:
+            self._show()
+            self.notice.say(str(error))
+
+    def _set_number(self, value: float) -> None:
+        box = self.sender()
+        key = box.objectName()
+        if key in ("rows", "columns"):
+            self._edit(tr("Resize"), self._resize, box)
+            return
+        follows = key == "bump_reward" and value == self._document.world.step_reward
+        rule = {key: None if follows else value}
+        self._edit(tr("Change the rules"), lambda world: world.replace(**rule), box)
+
+    def _resize(self, world: World) -> World:
+        if world is not self._resized:
+            self._uncut = world
+        rows, columns = (int(self.numbers[key].number) for key in ("rows", "columns"))
+        self._resized = edits.resize(self._uncut, rows, columns)
+        return self._resized
+
+    def _rename(self) -> None:
+        if self.name.isModified():
+            self.name.setModified(False)
+            self._edit(tr("Rename"), lambda world: world.replace(name=self.name.text().strip()))
+
+    def _set_moves(self, moves: str) -> None:
+        self._edit(tr("Change the moves"), lambda world: edits.set_moves(world, cast(Moves, moves)))
+
+    def _set_wind(self, column: int, strength: int) -> None:
+        self._edit(tr("Change the wind"), lambda world: edits.set_wind(world, column, strength))
+
+    def _set_gusts(self, gusts: bool) -> None:
+        self._edit(tr("Change the wind"), lambda world: world.replace(gusts=gusts))

@@ -1,0 +1,88 @@
+"""The wind of each column, as a row of numbers to type over."""
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtWidgets import (
+    QSizePolicy,
+    QSpinBox,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
+
+from gridlab.gui.theme import theme_changed
+from gridlab.language import tr
+from gridlab.world import MAX_SIDE, World
+
+
+class WindRow(QTableWidget):
+    committed = Signal(int, int)  # a column and its wind; by the user, never by `show_wind`
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(1, 0, parent)
+        self._shown: tuple[int, ...] = ()
+        self.setProperty("role", "field")
+        self.setAccessibleName(tr("Wind in each column"))
+        self.setToolTip(tr("How many cells each column blows the agent up. Below 0, it blows down"))
+        self.setItemDelegate(_Strength(self))
+        self.setTabKeyNavigation(False)
+        self.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
+        triggers = QTableWidget.EditTrigger
+        self.setEditTriggers(triggers.AnyKeyPressed | triggers.EditKeyPressed)
+        self.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.verticalHeader().hide()
+        self.horizontalHeader().setSectionsClickable(False)
+        self.itemClicked.connect(self.editItem)
+        self.itemChanged.connect(self._announce)
+        theme_changed.connect(self._fit_type)
+        self._fit_type()
+
+    def show_wind(self, world: World) -> None:
+        wind = world.wind or (0,) * world.width
+        if wind == self._shown:
+            return
+        self._shown = wind
+        with QSignalBlocker(self):
+            self.setColumnCount(world.width)
+            self.setHorizontalHeaderLabels([str(column) for column in range(world.width)])
+            for column, strength in enumerate(wind):
+                if (item := self.item(0, column)) is None:
+                    self.setItem(0, column, item := QTableWidgetItem())
+                    item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+                item.setData(Qt.ItemDataRole.EditRole, strength)
+
+    def sizeHint(self) -> QSize:
+        parts = (self.horizontalHeader(), self.horizontalScrollBar())
+        return QSize(100, self.rowHeight(0) + sum(part.sizeHint().height() for part in parts) + 2)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def _fit_type(self) -> None:
+        metrics = self.fontMetrics()
+        self.horizontalHeader().setMinimumSectionSize(1)
+        self.horizontalHeader().setDefaultSectionSize(metrics.horizontalAdvance("000") + 6)
+        self.setRowHeight(0, metrics.height() + 6)
+        self.updateGeometry()
+
+    def _announce(self, item: QTableWidgetItem) -> None:
+        self.committed.emit(item.column(), item.data(Qt.ItemDataRole.EditRole))
+
+
+class _Strength(QStyledItemDelegate):
+    def createEditor(
+        self,
+        parent: QWidget,
+        option: QStyleOptionViewItem,
+        index: QModelIndex | QPersistentModelIndex,
+    ) -> QWidget:
+        box = QSpinBox(parent)
+        box.setProperty("role", "cell")
+        box.setRange(-MAX_SIDE, MAX_SIDE)
+        box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+        box.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        box.setAccessibleName(tr("Wind in column {column}", column=index.column()))
+        return box

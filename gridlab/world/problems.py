@@ -1,0 +1,62 @@
+"""What is legal in a world, but is probably not what its author meant."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridlab.language import tr
+from gridlab.world.dynamics import RESTART, dynamics
+from gridlab.world.model import World
+from gridlab.world.tiles import BUILT_IN_TILES
+
+# Up to this many states, a search in Python is over long before scipy would be imported.
+_SMALL = 2500
+
+
+class Problem(NamedTuple):
+    message: str
+    cells: tuple[int, ...] = ()  # states
+
+
+def problems(world: World) -> list[Problem]:
+    goals = world.goals
+    if not goals.any():
+        continuing = world.gamma < 1 and world.tiles_in_use.keys() - BUILT_IN_TILES.keys()
+        return [] if continuing else [Problem(tr("This world has no goal"))]
+    starts = world.starts
+    stuck = starts[~_reaches_goal(world)[starts]]
+    if stuck.size == starts.size:
+        cells = np.union1d(stuck, np.flatnonzero(goals))
+        return [Problem(tr("No route from start to goal"), tuple(cells.tolist()))]
+    if stuck.size:
+        return [Problem(tr("No route to the goal from the marked starts"), tuple(stuck.tolist()))]
+    return []
+
+
+def _reaches_goal(world: World) -> NDArray[np.bool_]:
+    """For each state, whether a goal can be reached from it, with luck if need be."""
+    # A slip only turns one move into another, so it opens and closes no route.
+    model = dynamics(world.replace(slip=0.0) if world.slip else world)
+    restart, goal = world.size, world.size + 1  # two more nodes
+    states = np.flatnonzero(model.acts)
+    reached = model.outcomes["next_state"].reshape(world.size, -1)[states]
+    ended = model.outcomes["terminated"].reshape(world.size, -1)[states]
+    won = ended & world.goals[reached]
+    reached[reached == RESTART] = restart
+    reached[won] = goal
+    reached = np.where(ended & ~won, states[:, None], reached)  # a fall that ends leads nowhere
+    tails = np.append(states.repeat(reached.shape[1]), np.full(model.starts.size, restart))
+    heads = np.append(reached, model.starts)
+
+    reaches = np.zeros(goal + 1, bool)
+    if world.size <= _SMALL:
+        reaches[goal] = True
+        while (new := reaches[heads] & ~reaches[tails]).any():
+            reaches[tails[new]] = True
+    else:
+        from scipy.sparse import csgraph, csr_array
+
+        backward = csr_array((np.ones(heads.size), (heads, tails)), shape=(goal + 1, goal + 1))
+        reaches[csgraph.breadth_first_order(backward, goal, return_predecessors=False)] = True
+    return reaches[: world.size]
