@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from gridlab.cli.compare import compare
 from gridlab.cli.listing import list_everything
 from gridlab.cli.solve import solve
 from gridlab.cli.train import train
@@ -17,6 +18,8 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 app.command("list")(list_everything)
 app.command()(train)
 app.command()(solve)
+app.command()(compare)
+app.command("sweep", help="Compare agents at each value of a parameter, given by --over.")(compare)
 
 
 def _show_version(is_wanted: bool) -> None:

@@ -1,0 +1,101 @@
+"""Many runs of several agents on shared seeds: `gridlab.compare`."""
+
+import threading
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor
+from functools import partial
+
+from gridlab.analysis.batches import FROM_TABLES, batches, run_batch
+from gridlab.analysis.reference import Reference, reference
+from gridlab.analysis.results import Comparison, Result
+from gridlab.analysis.study import Study, without
+from gridlab.analysis.threads import DaemonThreads, cores, in_order
+from gridlab.errors import InputError, quoted
+from gridlab.language import tr
+from gridlab.methods.exact.cancelling import Poll, never
+from gridlab.methods.parameters import Parameter
+from gridlab.methods.setup import Setup
+from gridlab.world import World
+
+_JOBS = Parameter("jobs", "", "", "", None, (1, 1024), whole=True, optional=True)
+
+# These change how quickly a method learns, and not what it tends to.
+_PACE = ("alpha", "alpha_decay", "n", "lambda", "planning_steps", "initial", "episodes", "seed")
+
+
+def compare(
+    world: World,
+    agents: Iterable[str | Setup],
+    runs: int = 100,
+    episodes: int = 500,
+    seed: int = 0,
+    jobs: int | None = None,
+    executor: Executor | None = None,
+    errors: bool = False,
+    *,
+    measures: Iterable[str] = (),
+    verdicts: bool = False,
+    over: str | None = None,
+    values: Iterable[object] = (),
+    **parameters: object,
+) -> Comparison:
+    """Runs each of `agents`, such as "sarsa:alpha=0.5", with the seeds `seed`, `seed` + 1, ...
+
+    Return and steps are always measured; `errors` adds the RMS error, and `measures` any others.
+    `verdicts` holds each run's last table against the exact answer. With `over`, each agent is run
+    at each of that parameter's `values`. Other keywords go to every agent that has the parameter.
+    The work is done by `jobs` threads, or by `executor`, with the same result to the last bit.
+    """
+    if not isinstance(world, World):
+        raise InputError(tr("Expected a world from gridlab.load, not {it}", it=quoted(world)))
+    setups = [it if isinstance(it, Setup) else Setup.parse(str(it)) for it in _listed(agents)]
+    shared = {"episodes": episodes, "seed": seed, **parameters}
+    wanted = [*_listed(measures), *(["rms-error"] if errors else [])]
+    study = Study.of(world, setups, runs, shared, wanted, verdicts, over, _listed(values))
+    return deque(carry_out(study, jobs, executor), maxlen=1).pop()
+
+
+def carry_out(
+    study: Study,
+    jobs: int | None = None,
+    executor: Executor | None = None,
+    cancelled: Poll = never,
+    with_references: bool = False,
+) -> Iterator[Comparison]:
+    """Yields the comparison again each time that more runs are in it. Raises Cancelled."""
+    workers = int(_JOBS.read(jobs) or cores())
+    is_over = threading.Event()
+
+    def must_stop() -> bool:
+        return is_over.is_set() or cancelled()
+
+    threads = DaemonThreads(workers)
+    try:
+        references: list[Reference | None] = [None] * len(study.entrants)
+        if with_references or study.verdicts or study.measures & FROM_TABLES:
+            references[:] = _references(study, threads, workers, must_stop)
+        # Another executor may live in another process, where `must_stop` cannot go.
+        work = run_batch if executor else partial(run_batch, cancelled=must_stop)
+        tasks = batches(study, references)
+        results: dict[int, Result] = {}
+        for place, tally in in_order(executor or threads, work, tasks, 2 * workers, must_stop):
+            tally = results[place].tally + tally if place in results else tally
+            results[place] = Result(study, study.entrants[place], references[place], tally)
+            yield Comparison(study, tuple(results.values()))
+    finally:
+        is_over.set()
+        threads.shutdown()
+
+
+def _references(study: Study, threads: Executor, ahead: int, cancelled: Poll) -> list[Reference]:
+    setups = [without(entrant.setup, _PACE) for entrant in study.entrants]
+    distinct, solve = dict.fromkeys(setups), partial(reference, study.world, cancelled=cancelled)
+    solved = dict(zip(distinct, in_order(threads, solve, distinct, ahead, cancelled), strict=True))
+    return [solved[setup] for setup in setups]
+
+
+def _listed(items: Iterable) -> list:
+    """A single name stands for a list of one, not for its letters."""
+    is_one = isinstance(items, str | Setup) or not isinstance(items, Iterable)
+    return [items] if is_one else list(items)

@@ -1,0 +1,188 @@
+"""What a comparison has found so far. Nothing here changes, so any thread may read it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gridlab.analysis.batches import Tally
+from gridlab.analysis.experiment import Measure
+from gridlab.analysis.reference import Reference
+from gridlab.analysis.statistics import Interval, Moments, share_interval
+from gridlab.analysis.study import Entrant, Study
+from gridlab.errors import InputError
+from gridlab.language import tr
+from gridlab.methods.exact.routes import Leg, likeliest_route
+from gridlab.methods.parameters import Value
+from gridlab.methods.policies import Mask, greedy_mask
+from gridlab.methods.setup import Setup
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    """Of one agent, or in a sweep of one agent at one value."""
+
+    study: Study
+    entrant: Entrant
+    reference: Reference | None
+    tally: Tally
+
+    def __repr__(self) -> str:
+        swept = "" if self.value is None else f" at {self.study.over}={self.value}"
+        return f"<{self.label}{swept}: {self.runs} runs, mean return {self.mean_returns.mean():g}>"
+
+    @property
+    def label(self) -> str:
+        return self.entrant.label
+
+    @property
+    def value(self) -> Value:
+        return self.entrant.value
+
+    @property
+    def setup(self) -> Setup:
+        return self.entrant.setup
+
+    @property
+    def by_run(self) -> dict[str, np.ndarray]:
+        return self.tally.by_run
+
+    @property
+    def runs(self) -> int:
+        """Those that count in the means."""
+        return len(self.by_run["seed"])
+
+    @property
+    def diverged(self) -> tuple[int, ...]:
+        """The seeds of the runs that were left out."""
+        return self.tally.diverged
+
+    @property
+    def mean_returns(self) -> np.ndarray:
+        return self.moments("return").mean
+
+    @property
+    def mean_steps(self) -> np.ndarray:
+        return self.moments("steps").mean
+
+    @property
+    def mean_rms_error(self) -> np.ndarray:
+        return self.moments("rms-error").mean
+
+    def has(self, measure: Measure) -> bool:
+        return measure in self.tally.curves
+
+    def moments(self, measure: Measure) -> Moments:
+        if not self.has(measure):
+            raise InputError(
+                tr("{measure} was not measured for {label}", measure=measure, label=self.label)
+            )
+        return self.tally.curves[measure]
+
+    def episodes(self, measure: Measure) -> np.ndarray:
+        """Those at whose ends the measure was read, counting from 1."""
+        return self.study.episodes_read(self.setup, measure)
+
+    def curve(self, measure: Measure) -> Interval:
+        return self.moments(measure).interval
+
+    @cached_property
+    def bias_variance(self) -> tuple[np.ndarray, np.ndarray]:
+        """Bias² and variance over seeds, each a mean over the table's entries."""
+        errors = self.moments("bias-variance")
+        entries = errors.total.shape[1] or np.nan
+        return np.square(errors.mean).sum(axis=1) / entries, errors.variance.sum(axis=1) / entries
+
+    def score(self, key: str) -> Interval:
+        """The mean over runs of one of the numbers in `by_run`."""
+        numbers = self.by_run[key]
+        return (
+            share_interval(numbers) if key in ("optimal", "loops") else Moments.of(numbers).interval
+        )
+
+    @property
+    def table(self) -> np.ndarray:
+        """The mean of the runs' last tables."""
+        return self.tally.tables / (self.runs or np.nan)
+
+    @property
+    def policy(self) -> Mask | None:
+        """In each cell, the actions that ended up greedy in the most runs."""
+        if not self.setup.method.learns_q:
+            return None
+        votes = self.tally.votes.round(6)  # thirds of a vote leave rounding behind
+        return greedy_mask(votes) & self.study.world.acts[:, None]
+
+    @cached_property
+    def route(self) -> list[Leg]:
+        """Where the action that was taken most often in each cell leads."""
+        if not (self.runs and self.setup.method.learns_q):
+            return []
+        visits = self.tally.visits
+        return likeliest_route(self.study.world, greedy_mask(visits) & (visits > 0))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison:
+    study: Study
+    agents: tuple[Result, ...]  # in a sweep, each agent at each value
+
+    def __repr__(self) -> str:
+        return "\n".join(map(repr, self.agents))
+
+    def __getitem__(self, which: int | str) -> Result:
+        """By place, or by label."""
+        if not isinstance(which, str):
+            return self.agents[which]
+        found = [result for result in self.agents if result.label == which]
+        if len(found) != 1:
+            raise KeyError(which)
+        return found[0]
+
+    def __len__(self) -> int:
+        return len(self.agents)
+
+    @property
+    def progress(self) -> float:
+        done = sum(result.runs + len(result.diverged) for result in self.agents)
+        return done / (self.study.runs * len(self.study.entrants))
+
+    @cached_property
+    def by_agent(self) -> list[list[Result]]:
+        """For each agent, its result at each value."""
+        groups: dict[int, list[Result]] = {}
+        for result in self.agents:
+            groups.setdefault(result.entrant.agent, []).append(result)
+        return list(groups.values())
+
+    def best(self, measure: Measure) -> list[Result]:
+        """Each agent at the value where it does best. For an estimate, that is the truest."""
+        if self.study.over is None:
+            return list(self.agents)
+        return [min(group, key=lambda it: _badness(it, measure)) for group in self.by_agent]
+
+
+def _badness(result: Result, measure: Measure) -> tuple[float, float]:
+    if not (result.runs and result.has(measure)):
+        return np.inf, 0
+    if measure == "bias-variance":
+        badness = float(np.sum(result.bias_variance, axis=0).mean())
+    elif measure == "start-value":
+        badness = abs(float(result.by_run[measure].mean()) - exact_level(result, measure))
+    else:
+        badness = float(result.by_run[measure].mean()) * (-1 if "return" in measure else 1)
+    return len(result.diverged) / result.runs, badness
+
+
+def exact_level(result: Result, measure: Measure) -> float:
+    """What the exact answer scores on a measure. NaN where there is no such thing."""
+    if (reference := result.reference) is None:
+        return np.nan
+    if measure in ("return", "greedy-return"):
+        return reference.optimal_return
+    if measure == "steps":
+        return reference.optimal_steps or np.nan
+    if measure == "start-value":
+        starts = reference.table[result.study.world.starts].max(axis=1).tolist()
+        return sum(starts) / len(starts)
+    return np.nan
