@@ -6,6 +6,7 @@ from typing import Literal
 
 from gridlab.errors import InputError
 from gridlab.files.cells import as_number, is_missing, plain_name, read_rows
+from gridlab.files.plain_maps import is_cell
 from gridlab.files.step_logs import is_header
 from gridlab.files.tables import read_table
 from gridlab.world import World
@@ -37,14 +38,18 @@ def classify(path: str | Path, world: World | None = None) -> Kind:
         return "log"
     if any(len(_ACTION_NAMES & set(map(plain_name, cells))) > 1 for cells in rows[:20]):
         return "table"
-    body = [cell for cells in rows[min(len(rows) // 2, 20) :] for cell in cells]
-    if not body or not all(is_missing(cell) or as_number(cell) is not None for cell in body):
+    if any(all(map(is_cell, cells)) and not _are_numbers(cells) for cells in rows):
         return "world"
-    if any(cell.upper() in ("S", "G", "#", ".") for cells in rows[1:] for cell in cells):
+    body = [cells for cells in rows if _are_numbers(cells) and len(cells) > 1]
+    if 2 * len(body) < len(rows) or not body:
         return "world"
-    # Only numbers and blanks are left. A map is mostly floor, and a table mostly values.
-    is_dense = sum(map(bool, body)) * 2 > len(body)
+    # Only numbers and blanks are left. A map is largely floor, and a table mostly values.
+    is_dense = sum(sum(map(bool, cells)) for cells in body) > 0.75 * sum(map(len, body))
     return "table" if is_dense or (world and _fits(path, world)) else "world"
+
+
+def _are_numbers(cells: list[str]) -> bool:
+    return all(is_missing(cell) or as_number(cell) is not None for cell in cells)
 
 
 def _fits(path: str | Path, world: World) -> bool:

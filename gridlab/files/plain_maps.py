@@ -1,6 +1,7 @@
 """Maps that come without rules: plain text, FrozenLake's rows, or cells from a spreadsheet."""
 
 import re
+from string import ascii_uppercase
 from typing import Any
 
 from gridlab.errors import InputError, quoted
@@ -24,6 +25,7 @@ FROZEN = "F"
 _SYMBOLS = {FLOOR, WALL, START, FROZEN, *BUILT_IN_TILES}
 _EXIT_SYMBOLS = [symbol for symbol in TILE_SYMBOLS if symbol not in _SYMBOLS]
 _LAKE_RULES = {"gamma": 0.99, "step_reward": 0, "slip": 2 / 3, "tiles": {GOAL: {"reward": 1}}}
+_WORD = re.compile(r"[^\W\d_]\w")
 _MAX_LINES = 4 * MAX_SIDE
 
 Row = tuple[int, list[str]]  # a line's number, and its cells
@@ -38,7 +40,16 @@ def parse_plain_map(text: str) -> WorldFile:
     tiles = {symbol: {"reward": reward, "then": "end"} for reward, symbol in exits.items()}
     rules: dict[str, Any] = _LAKE_RULES if is_lake else {"tiles": tiles}
     world = World.of([row.replace(FROZEN, FLOOR) for row in grid], **rules)
-    return WorldFile(world, assumptions=tuple(_assumptions(used, is_lake, exits, title)))
+    said = _assumptions(used, is_lake, exits, title)
+    if not all(all(cells) for _, cells in rows):
+        said.append(
+            tr(
+                "Blank cells are floor, also at the edges, so the map is {rows}x{columns}.",
+                rows=world.height,
+                columns=world.width,
+            )
+        )
+    return WorldFile(world, assumptions=tuple(said))
 
 
 def _rows(text: str) -> tuple[list[Row], str]:
@@ -55,20 +66,26 @@ def _rows(text: str) -> tuple[list[Row], str]:
             raise InputError(tr("The map is larger than {limit}x{limit}", limit=MAX_SIDE))
 
     titles = []
-    while len(rows) > 1 and _is_title(rows[0][1], rows[-1][1]):
-        titles.append(" ".join(filter(None, rows.pop(0)[1])))
+    written = [index for index, (_, cells) in enumerate(rows) if any(cells)]
+    first = 0
+    for index in written[:-1]:
+        if not _is_title(rows[index][1], rows[written[-1]][1]):
+            break
+        titles.append(" ".join(filter(None, rows[index][1])))
+        first = index + 1
+    rows = rows[first:]
     if any(_is_run(cell) for _, cells in rows for cell in cells) and _is_typed(rows):
         rows = [(line, _typed_cells(cells)) for line, cells in rows if any(cells)]
     return rows, " ".join(titles)
 
 
-def _is_cell(cell: str) -> bool:
+def is_cell(cell: str) -> bool:
     return not cell or cell.upper() in _SYMBOLS or as_number(cell) is not None
 
 
 def _is_run(cell: str) -> bool:
     """Whether it is several cells with no separator between them, such as "S..G"."""
-    return len(cell) > 1 and not _is_cell(cell)
+    return len(cell) > 1 and not is_cell(cell)
 
 
 def _is_typed(rows: list[Row]) -> bool:
@@ -87,25 +104,27 @@ def _is_symbols(text: str) -> bool:
     return set(text.upper()) <= _SYMBOLS
 
 
-def _is_title(cells: list[str], last_row: list[str]) -> bool:
+def _is_title(cells: list[str], map_row: list[str]) -> bool:
     """A row with a slip of the finger is no title: leaving it out would change the world."""
-    words = [word for cell in cells for word in cell.split()]
-    strange = [word for word in words if not _is_cell(word) and not _is_symbols(word)]
-    if not strange:
-        return False
+    words = " ".join(cells).split()
     letters = "".join(words)
-    if all(len(word) == 1 and word.isascii() for word in strange):
-        return len(strange) > 1 and letters.upper() == TILE_SYMBOLS[: len(letters)]  # A, B, C…
-    if sum(letter in FLOOR + WALL for letter in letters) * 2 >= len(letters):
+    if len(words) > 2 and letters.upper() == ascii_uppercase[: len(words)]:
+        return True  # the names of a spreadsheet's columns
+    strange = [
+        word for word in words if _WORD.search(word) and not (is_cell(word) or _is_symbols(word))
+    ]
+    if not strange or 2 * sum(map(letters.count, FLOOR + WALL)) >= len(letters):
         return False
-    unknown = {letter for letter in "".join(strange).upper() if letter not in _SYMBOLS}
-    if len(cells) > 1 and len(cells) == len(last_row):
-        return (
-            bool(cells[0])
-            and (not _is_cell(cells[0]) or cells[0] == WALL)
-            and (len(strange) * 2 >= len(words) or len(cells[0].split()) > 1)
+    if sum(map(bool, map_row)) == 1 and _is_run(run := "".join(map_row)):
+        is_one_case = letters in (letters.upper(), letters.lower())
+        known = sum(letter in _SYMBOLS for letter in letters.upper())
+        return not (
+            len(letters) == len(run.replace(" ", "")) and is_one_case and 2 * known >= len(letters)
         )
-    return len(unknown) > 1 or len(letters) != len("".join("".join(last_row).split()))
+    # In a row as wide as the map, a title begins at the left, has no gaps and is mostly words.
+    filled = sum(map(bool, cells))
+    is_wordy = filled == 1 or 2 * len(strange) >= len(words)
+    return len(cells) != len(map_row) or (all(cells[:filled]) and is_wordy)
 
 
 def _symbols(row: Row, index: int, exits: dict[float, str]) -> str:
@@ -113,7 +132,7 @@ def _symbols(row: Row, index: int, exits: dict[float, str]) -> str:
     symbols = []
     for column, cell in enumerate(cells):
         reward = as_number(cell)
-        if reward is None and _is_cell(cell):
+        if reward is None and is_cell(cell):
             symbols.append(cell.upper() or FLOOR)
             continue
         place = {"line": line, "row": index, "column": column, "cell": quoted(cell)}

@@ -1,6 +1,7 @@
 """A table of values from CSV: with or without a title, a header row and columns of labels."""
 
 import math
+import re
 from itertools import islice
 
 import numpy as np
@@ -30,13 +31,16 @@ def parse_table_cells(text: str, world: World) -> np.ndarray:
     if len(rows) > _MAX_ROWS:
         raise InputError(tr("It has more than the limit of {limit:,} rows", limit=MAX_SIDE**2))
     header, rows = _split_header(rows, world)
-    labels = {_LABELS[name]: place for place, name in enumerate(header) if name in _LABELS}
+    if not any(any(cells) for _, cells in rows):
+        raise InputError(tr("The table has no numbers"))
+    header = _aligned(header, rows, world)
+    columns = _named_actions(header, world)
+    # Where the actions have no names, their columns come last.
+    spare = len(header) - (0 if columns else len(world.actions))
+    labels = {_LABELS[name]: i for i, name in enumerate(header) if name in _LABELS and i < spare}
     if "state" not in labels and len(labels) < 2:
         labels = {}
-    columns = _named_actions(header, world)
     rows = [row for row in rows if any(row[1])] if labels else _without_margins(rows, world)
-    if not rows:
-        raise InputError(tr("The table has no numbers"))
 
     width = _width(header, rows, world)
     unlabelled = [place for place in range(width) if place not in labels.values()]
@@ -45,10 +49,10 @@ def parse_table_cells(text: str, world: World) -> np.ndarray:
         labels = labels or {"state": unlabelled[0]}
         del unlabelled[0]
     for line, cells in rows:
-        if any(cells[width:]) or (any(cells) and len(cells) < len(world.actions)):
+        if any(cells[width:]) or (any(cells) and len(cells) < width):
             raise InputError(
                 tr(
-                    "Line {line} has {count} cells, where {width} are expected",
+                    "Line {line} should have {width} cells, not {count}",
                     line=line,
                     count=len(cells),
                     width=width,
@@ -68,22 +72,43 @@ def _split_header(rows: list[Row], world: World) -> tuple[list[str], list[Row]]:
     """The header is the last row of words above the numbers; any before it are titles."""
     header: list[str] = []
     first = 0
-    numbered = [str(action) for action in range(len(world.actions))]
-    for index, (_, cells) in enumerate(rows):
-        written = [cell for cell in cells if not is_missing(cell)]
-        words = [cell for cell in written if as_number(cell) is None]
-        # pandas names the columns 0, 1, 2, 3, which could also be the first state's values.
-        is_numbered = (
-            [cell for cell in written if cell not in words] == numbered
-            and (len(cells) > len(numbered) and not cells[0].isdigit() and bool(cells[-1]))
-        ) or (written == numbered and sum(any(row[1]) for row in rows[index:]) == world.size + 1)
-        is_title = len(words) * 2 > len(written) or (len(cells) == 1 and bool(words))
-        if is_title or is_numbered:
+    filled = [index for index, (_, cells) in enumerate(rows) if any(cells)]
+    for count, index in enumerate(filled):
+        cells = rows[index][1]
+        if _is_words(cells) or _numbers_actions(cells, len(filled) - count - 1, world):
             header, first = [plain_name(cell) for cell in cells], index + 1
-        elif written:
+        else:
             break
-    is_header = sum(map(bool, header)) > 1 and first < len(rows)
-    return header if is_header else [], rows[first:]
+        if sum(name in action_names(world) for name in header) > 1:
+            break
+    return header if sum(map(bool, header)) > 1 else [], rows[first:]
+
+
+def _aligned(header: list[str], rows: list[Row], world: World) -> list[str]:
+    """With a name, maybe blank, above each column. Empty if it was only a title."""
+    width = len(rows[-1][1])
+    if len(header) == width + 1 and not header[0]:
+        return header[1:]  # after the "#" that numpy.savetxt writes
+    if not _named_actions(header, world):
+        return header if len(header) == width else []
+    is_short = len(header) == width - 1 and any(cells[-1] for _, cells in rows)
+    return ["", *header] if is_short else header  # R leaves out the name of the index
+
+
+def _is_words(cells: list[str]) -> bool:
+    written = [cell for cell in cells if not is_missing(cell)]
+    words = [
+        cell for cell in written if as_number(cell) is None and re.search(r"[^\W\d]|[←-↙]", cell)
+    ]
+    return 2 * len(words) > len(written)
+
+
+def _numbers_actions(cells: list[str], rows_below: int, world: World) -> bool:
+    """pandas names its columns 0, 1, 2, 3, which could also be the values of the first state."""
+    count = len(world.actions)
+    numbers = [as_number(cell) for cell in cells]
+    has_corner = numbers[0] is None and numbers[1 : count + 1] == list(range(count))
+    return has_corner or (numbers[:count] == list(range(count)) and rows_below == world.size)
 
 
 def _named_actions(header: list[str], world: World) -> list[int]:

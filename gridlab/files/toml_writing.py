@@ -2,9 +2,12 @@
 
 import json
 from collections.abc import Mapping, MutableMapping
+from contextlib import suppress
+from itertools import takewhile
 from typing import Any
 
 import tomlkit
+from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT, InlineTable, Item, String, StringType, Table, Trivia
 
 from gridlab.files.contents import WorldFile
@@ -19,11 +22,18 @@ Plain = dict[str, Any]
 def to_toml(contents: WorldFile) -> str:
     wanted = _plain(contents)
     if contents.source:
-        document = tomlkit.parse(contents.source)
-        _update(document, _plain(parse_world(contents.source)), wanted)
-    else:
-        document = tomlkit.document()
-        _update(document, {}, wanted)
+        # tomlkit can fail, or go wrong, in editing dotted keys and tables that are split up.
+        with suppress(LookupError, ValueError, TOMLKitError):
+            text = _edited(contents.source, _plain(parse_world(contents.source)), wanted)
+            if parse_world(text) == contents:
+                return text
+    heading = takewhile(lambda line: line.startswith("#"), contents.source.split("\n"))
+    return "".join(line + "\n" for line in heading) + _edited("", {}, wanted)
+
+
+def _edited(text: str, old: Plain, new: Plain) -> str:
+    document = tomlkit.parse(text)
+    _update(document, old, new)
     return document.as_string().rstrip("\n") + "\n"
 
 

@@ -52,6 +52,7 @@ def read_world(source: str | Path) -> WorldFile:
 def parse_pasted(text: str) -> WorldFile:
     """A plain map, cells from a spreadsheet, or the text of a world file."""
     check_size(len(text), MAX_WORLD_BYTES)
+    text = re.sub(r"(?m)^```\w*+\r?$", "", text)  # as copied from course notes in Markdown
     return parse_world(text) if _MAP_KEY.search(text) else parse_plain_map(text)
 
 

@@ -79,7 +79,10 @@ def _settings() -> QSettings:
 
 
 def _read(key: str) -> str:
-    return str(_settings().value(key, "", str))
+    try:
+        return str(_settings().value(key, "", str))
+    except RuntimeError:  # PySide's answer to a value that describes a Python object
+        return ""
 
 
 def _write(key: str, value: str) -> None:

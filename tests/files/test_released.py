@@ -1,0 +1,56 @@
+"""The files in released/ are as a release saved them. Add to them, and never change one."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from gridlab.analysis.experiment import Experiment
+from gridlab.files.step_logs import read_step_log
+from gridlab.files.tables import read_table
+from gridlab.files.worlds import read_world
+from gridlab.methods.records import NONE
+from gridlab.world import Tile, World
+
+RELEASED = Path(__file__).parent / "released"
+WORLD = World.of("S../..G")
+
+
+def test_world():
+    contents = read_world(RELEASED / "world-1.toml")
+    assert contents.world == World.of(
+        "SAC/.#G",
+        name="Every key",
+        gamma=0.9,
+        step_reward=-0.5,
+        bump_reward=-2,
+        step_noise=0.25,
+        moves="king",
+        slip=0.1,
+        wind=(0, 1, 0),
+        gusts=True,
+        tiles={"A": Tile(reward=3, then=(1, 0), when="leave"), "C": Tile(reward=-100, then="end")},
+    )
+    assert [agent.label for agent in contents.agents] == [
+        "sarsa-lambda:alpha=1/n,lambda=0.5",
+        "q-learning:epsilon_decay=300.0,decay_by=step",
+    ]
+    assert contents.setup.arrows == "→[→↓]./↑.."
+    assert contents.experiment == Experiment(
+        runs=20, episodes=50, seed=7, measure="steps", over="epsilon", values=(0.1, 0.2)
+    )
+    lesson = contents.lesson.in_language("zh_CN")
+    assert (lesson.title, lesson.answer, lesson.try_) == ("风", "Up.", "Turn it off.")
+
+
+def test_step_log():
+    first, second = read_step_log(RELEASED / "steps-1.csv", WORLD).tolist()
+    assert first == (1, 0, 1, -1, 1, 1, False, True, -0.1)
+    assert second[:8] == (2, 0, 2, -1, 3, NONE, False, False)
+
+
+@pytest.mark.parametrize("name", ["table-1.csv", "table-1.npy"])
+def test_table(name):
+    table = read_table(RELEASED / name, WORLD)
+    assert table[:5].ravel().tolist() == [number / 2 for number in range(20)]
+    assert np.isnan(table[5]).all()
