@@ -59,7 +59,7 @@ _SERIES = (
 _RAMPS = {
     "values": (
         "#93a0d6 #a5bfdd #bddde0 #dfeed8 #fbf7cf",
-        "#2b2857 #2b3f6c #24586f #27705f #5c7a33",
+        "#2b2857 #2b3f6c #24586f #27705f #587530",
     ),
     "difference": (
         "#eda261 #f7d5b2 #f6f6f4 #bcd8ec #79b0dc",

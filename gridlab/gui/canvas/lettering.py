@@ -1,10 +1,10 @@
 """Short texts on the canvas. Each is laid out once, since hundreds are drawn in a frame."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontInfo, QGuiApplication, QPainter, QStaticText
+from PySide6.QtGui import QColor, QFont, QFontInfo, QGuiApplication, QPainter, QRawFont, QStaticText
 
 from gridlab.gui.theme import format_number
 
@@ -30,9 +30,15 @@ def font(type: Type) -> QFont:
     return made
 
 
+@cache
+def _minus() -> str:
+    """A minus borrowed from another font is too wide for a triangle. A dash looks the same."""
+    return "−" if QRawFont.fromFont(QGuiApplication.font()).supportsCharacter(ord("−")) else "–"
+
+
 @lru_cache(maxsize=8192)
 def _laid_out(text: str, type: Type) -> tuple[QStaticText, float, float]:
-    static = QStaticText(text)
+    static = QStaticText(text.replace("−", _minus()))
     static.setTextFormat(Qt.TextFormat.PlainText)
     static.prepare(font=font(type))
     size = static.size()

@@ -101,7 +101,7 @@ class Canvas(Viewport):
             self._show_tip(event)
             return True
         # A digit on the number pad drives, where it would otherwise pick a tile.
-        overriding = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
+        overriding = event.type() == QEvent.Type.ShortcutOverride
         if overriding and isinstance(event, QKeyEvent) and self.driving and key_direction(event):
             event.accept()
             return True

@@ -57,8 +57,10 @@ class Hand(QObject):
         if event.type() == Type.MouseMove:
             if dragging and not event.buttons() & Button.LeftButton:
                 self._finish()  # the release went elsewhere, as when a pan or a dialog cut in
-            self._extend(cell)
-            self._show(cell if on_map or self._stroke else None)
+            elif dragging:
+                self._extend(cell)
+            elif self._stroke is None:
+                self._show(cell if on_map else None)
             return False
         if event.type() == Type.MouseButtonRelease:
             if event.button() == Button.LeftButton and dragging:

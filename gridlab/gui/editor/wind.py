@@ -1,6 +1,15 @@
 """The wind of each column, as a row of numbers to type over."""
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtCore import (
+    QEvent,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSignalBlocker,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QSizePolicy,
     QSpinBox,
@@ -53,6 +62,14 @@ class WindRow(QTableWidget):
                     self.setItem(0, column, item := QTableWidgetItem())
                     item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
                 item.setData(Qt.ItemDataRole.EditRole, strength)
+
+    def event(self, event: QEvent) -> bool:
+        """A digit typed here is a wind, and not the shortcut of a tile."""
+        overriding = event.type() == QEvent.Type.ShortcutOverride
+        if overriding and isinstance(event, QKeyEvent) and event.text().isdigit():
+            event.accept()
+            return True
+        return super().event(event)
 
     def sizeHint(self) -> QSize:
         parts = (self.horizontalHeader(), self.horizontalScrollBar())

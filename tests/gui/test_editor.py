@@ -1,0 +1,257 @@
+import pytest
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtWidgets import QApplication, QToolButton, QVBoxLayout, QWidget
+
+from gridlab.files.contents import WorldFile
+from gridlab.gui.canvas import Canvas, Scene
+from gridlab.gui.document import Document
+from gridlab.gui.editor import Editor, WorldPanel
+from gridlab.gui.editor.tile_dialog import TileDialog
+from gridlab.methods.setup import Setup
+from gridlab.world import Tile, World
+
+Key, Button, Modifier = Qt.Key, Qt.MouseButton, Qt.KeyboardModifier
+BLANK = "...../...../S...G"
+
+
+class Bench(QWidget):
+    """The editor as the window sets it up, and a user at it."""
+
+    def __init__(self, qtbot, document):
+        super().__init__()
+        self.qtbot, self.document, self.refusals = qtbot, document, []
+        self.canvas = Canvas(self)
+        self.editor = Editor(document, self.canvas, self)
+        self.panel = WorldPanel(document, self)
+        layout = QVBoxLayout(self)
+        for widget in (self.editor.bar, self.canvas, self.panel):
+            layout.addWidget(widget)
+        self.editor.refused.connect(self.refusals.append)
+        document.changed.connect(self.draw)
+        self.draw()
+        with qtbot.waitActive(self):
+            self.show()
+        self.canvas.setFocus()
+
+    def draw(self):
+        self.canvas.set_scene(Scene(self.document.world, selection=self.canvas.selection))
+
+    @property
+    def map(self):
+        return "/".join(self.document.world.map)
+
+    @property
+    def steps(self):
+        return self.document.undo_stack.count()
+
+    def point(self, cell):
+        return self.canvas.grid.span(cell, cell).center().toPoint()
+
+    def keys(self, *keys, modifier=Modifier.NoModifier):
+        for key in keys:
+            self.qtbot.keyClick(QApplication.focusWidget(), key, modifier)
+
+    def click(self, cell, button=Button.LeftButton, modifier=Modifier.NoModifier, lean=(0, 0)):
+        self.qtbot.mouseClick(self.canvas, button, modifier, self.point(cell) + QPoint(*lean))
+
+    def drag(self, first, *others, escape=False):
+        self.qtbot.mousePress(self.canvas, Button.LeftButton, pos=self.point(first))
+        for cell in others:
+            self.qtbot.mouseMove(self.canvas, self.point(cell))
+        if escape:
+            self.keys(Key.Key_Escape)
+        self.qtbot.mouseRelease(self.canvas, Button.LeftButton, pos=self.point(others[-1]))
+
+    def dialog(self):
+        [dialog] = [each for each in self.findChildren(TileDialog) if each.isVisible()]
+        self.qtbot.waitUntil(dialog.isActiveWindow)
+        return dialog
+
+
+@pytest.fixture
+def bench(qtbot):
+    bench = Bench(qtbot, Document(WorldFile(World.of(BLANK))))
+    qtbot.addWidget(bench)
+    return bench
+
+
+def test_at_first_a_click_only_selects(bench):
+    bench.click((1, 1))
+    assert (bench.map, bench.canvas.selection) == (BLANK, (6, None))
+
+
+def test_a_quick_drag_leaves_no_gaps_and_is_one_undo_step(bench):
+    bench.keys("2")
+    bench.drag((0, 0), (0, 4), (1, 4), (1, 7))
+    bench.click((2, 2))
+    assert (bench.map, bench.steps) == ("CCCCC/....C/S.C.G", 2)
+    bench.document.undo_stack.setIndex(0)
+    assert bench.map == BLANK
+
+
+def test_shift_click_draws_a_line(bench):
+    bench.keys("b")
+    bench.click((0, 0))
+    bench.click((2, 2), modifier=Modifier.ShiftModifier)
+    assert bench.map == "#..../.#.../S.#.G"
+
+
+@pytest.mark.parametrize("tool", "bpfev")
+def test_escape_cancels_a_stroke_without_trace(bench, tool):
+    bench.keys(tool)
+    bench.drag((1, 0) if tool == "f" else (2, 0), (2, 2), (0, 2), escape=True)
+    assert (bench.map, bench.steps, bench.document.is_modified) == (BLANK, 0, False)
+
+
+def test_rectangle_fill_and_eraser(bench):
+    bench.keys("p")
+    bench.drag((2, 2), (0, 4), (-1, 1))
+    assert bench.map == ".##../.##../S##.G"
+    bench.keys("f", "5")
+    bench.click((0, 4))
+    assert bench.map == ".##HH/.##HH/S##HG"
+    bench.keys("e")
+    bench.drag((1, 0), (1, 4))
+    assert (bench.map, bench.steps) == (".##HH/...../S##HG", 3)
+
+
+def test_the_bar_picks_a_tile_and_so_does_a_right_click(qtbot, bench):
+    qtbot.mouseClick(bench.editor.bar.tile_buttons["C"], Button.LeftButton)
+    bench.click((0, 0))
+    bench.click((2, 4), Button.RightButton)
+    bench.click((0, 1))
+    assert bench.map == "CG.../...../S...G"
+
+
+def test_a_dragged_goal_changes_the_world_once(bench):
+    changes = []
+    bench.document.changed.connect(lambda: changes.append(bench.map))
+    bench.drag((2, 4), (1, 3), (0, 2))
+    bench.drag((2, 0), (1, -1))
+    assert changes == ["..G../...../S....", "..G../S..../....."]
+
+
+def test_space_drag_does_not_paint(qtbot, bench):
+    bench.keys("b")
+    qtbot.keyPress(bench.canvas, Key.Key_Space)
+    bench.drag((0, 0), (0, 3))
+    assert bench.map == BLANK
+
+
+def test_the_keyboard_alone_does_everything(bench):
+    up, right, enter = Key.Key_Up, Key.Key_Right, Key.Key_Return
+    bench.keys(up, enter, up, up, enter)
+    assert bench.map == "S..../...../....G"
+    bench.keys("p", right, enter, right, Key.Key_Down, enter)
+    assert bench.map == "S##../.##../....G"
+    bench.keys(Key.Key_Delete, "b", "2", right, enter)
+    assert bench.map == "S##../.#.C./....G"
+    bench.keys(up, modifier=Modifier.ShiftModifier)
+    bench.keys(Key.Key_Left, "i", right, right, enter)
+    assert bench.map == "S##C#/.#.C./....G"
+
+
+def test_a_refused_edit_says_why(bench):
+    bench.keys("p")
+    bench.drag((0, 0), (2, 4))
+    assert (bench.map, bench.refusals) == (
+        BLANK,
+        ["The map needs a start or a floor cell to begin in"],
+    )
+
+
+def test_a_jump_keeps_its_target_and_says_so(bench):
+    bench.document.open(WorldFile(World.of("SA..", tiles={"A": {"then": [0, 3]}})))
+    bench.keys("p")
+    bench.drag((0, 2), (0, 3))
+    assert (bench.map, bench.refusals) == ("SA#.", ["(0,3) stays open, because a jump leads there"])
+
+
+def test_opening_a_world_ends_the_stroke(qtbot, bench):
+    bench.keys("b")
+    qtbot.mousePress(bench.canvas, Button.LeftButton, pos=bench.point((0, 0)))
+    bench.document.open(WorldFile(World.of("S.G")))
+    qtbot.mouseRelease(bench.canvas, Button.LeftButton, pos=bench.point((0, 1)))
+    assert bench.map == "S.G"
+
+
+def test_shortcuts_leave_typing_and_driving_alone(bench):
+    box = bench.panel.numbers["step_reward"]
+    bench.panel.fold.set_open(True)
+    box.setFocus()
+    box.selectAll()
+    bench.keys("2", "e", "1", Key.Key_Return)
+    bench.panel.wind.setFocus()
+    bench.panel.wind.setCurrentCell(0, 1)
+    bench.keys("3", Key.Key_Return)
+    bench.qtbot.waitUntil(lambda: bench.document.world.wind == (0, 3, 0, 0, 0))
+    driven = []
+    bench.canvas.driven.connect(driven.append)
+    bench.canvas.driving = True
+    bench.canvas.setFocus()
+    bench.keys(Key.Key_2, modifier=Modifier.KeypadModifier)
+    assert (bench.document.world.step_reward, driven, bench.editor.tool) == (20, [2], "inspect")
+
+
+def test_arrows_paint_the_policy_of_a_method_that_has_one(bench):
+    assert not bench.editor.actions["arrows"].isVisible()
+    bench.document.edit_setup(Setup.of("td"))
+    bench.keys("a")
+    bench.drag((2, 0), (0, 0), (1, 1))
+    assert (bench.document.setup.arrows, bench.steps) == ("→↓...\n↑....\n↑....", 2)
+    bench.click((0, 4), lean=(-30, 0))
+    bench.click((0, 4), modifier=Modifier.ShiftModifier, lean=(0, 30))
+    bench.click((1, 0))
+    bench.keys(Key.Key_Up, Key.Key_Return)
+    assert bench.document.setup.arrows == "→↓..[↓←]\n.....\n→...."
+    bench.document.edit_setup(Setup.of("sarsa"))
+    assert bench.editor.tool == "inspect"
+    assert not bench.editor.bar.tool_buttons["arrows"].isVisible()
+
+
+def test_a_tile_is_defined_painted_and_removed(qtbot, bench):
+    bench.keys("t")
+    dialog = bench.dialog()
+    bench.keys("7", Key.Key_Tab, Key.Key_End, Key.Key_Tab, "2", Key.Key_Tab, "4", Key.Key_Return)
+    assert "cannot stand" in dialog.notice.text() and bench.steps == 0
+    bench.keys("3", Key.Key_Return)
+    assert bench.document.world.tiles == {"A": Tile(reward=7, then=(2, 3))}
+    bench.click((0, 0))
+    assert (bench.map, bench.editor.bar.more.text()) == ("A..../...../S...G", "Tile A…")
+    assert bench.editor.tile_actions["A"].shortcut().toString() == "6"
+
+    qtbot.mouseClick(bench.editor.bar.tool_buttons["inspect"], Button.LeftButton)
+    qtbot.mouseDClick(bench.canvas, Button.LeftButton, pos=bench.point((0, 0)))
+    qtbot.mouseClick(bench.dialog().undoing, Button.LeftButton)
+    assert (bench.document.world, bench.editor.symbol) == (World.of(BLANK), "#")
+
+
+def test_a_cliff_can_end_the_episode(bench):
+    changing = bench.editor.tile_menu.actions()[-1].menu()
+    next(action for action in changing.actions() if action.text() == "Cliff…").trigger()
+    dialog = bench.dialog()
+    bench.keys("x", Key.Key_Return)
+    assert dialog.isVisible()
+    bench.keys(Key.Key_Tab, Key.Key_Home, Key.Key_Return)
+    assert bench.document.world.palette["C"] == Tile(reward=-100, then="end")
+    assert bench.editor.tile_actions["C"].text() == "Cliff: −100, ends the episode"
+
+
+def test_the_bar_never_clips_a_button(bench):
+    bar = bench.editor.bar
+    assert bar.minimumSizeHint().width() < bar.sizeHint().width() / 1.5
+    for width in range(bar.minimumSizeHint().width(), 900, 37):
+        bar.setFixedWidth(width)
+        QApplication.processEvents()
+        buttons = [button for button in bar.findChildren(QToolButton) if button.isVisible()]
+        assert all(button.width() >= button.sizeHint().width() for button in buttons)
+        assert bar.rect().contains(bar.more.geometry())
+
+
+def test_the_document_outlives_its_editor(qtbot):
+    document = Document(WorldFile(World.of(BLANK)))
+    Bench(qtbot, document).deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    with qtbot.captureExceptions() as raised:
+        document.open(WorldFile(World.of("SA", tiles={"A": {"reward": 1}})))
+    assert raised == []
