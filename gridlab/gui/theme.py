@@ -224,8 +224,8 @@ class ColorScale:
         most = float(np.fmax.reduce(every)) if every.size else math.nan
         # A stride that shares no factor with a number of actions samples all of them.
         sample = np.append(every[:: 1 + 6 * (every.size // 20_000)], (least, most))
-        distinct = np.unique(sample[np.abs(sample) < 1e300])
-        low, high = _robust_limits(distinct, kind) if distinct.size else (0.0, 0.0)
+        finite = np.sort(sample[np.abs(sample) < 1e300])
+        low, high = _robust_limits(finite, kind) if finite.size else (0.0, 0.0)
         if previous is not None and previous.kind == kind and previous._serves(low, high):
             scale = previous
         else:
@@ -261,7 +261,8 @@ class ColorScale:
         return 0 if largest >= 1000 else 1 if largest > 5 else 2 if largest > 0.1 else 3
 
 
-def _robust_limits(distinct: NDArray[np.float64], kind: ScaleKind) -> tuple[float, float]:
+def _robust_limits(ordered: NDArray[np.float64], kind: ScaleKind) -> tuple[float, float]:
+    distinct = np.unique(ordered)  # or the entries still at their initial value would decide
     if kind == "counts":
         return 0.0, float(distinct[-1])
     if kind == "difference":
@@ -271,7 +272,9 @@ def _robust_limits(distinct: NDArray[np.float64], kind: ScaleKind) -> tuple[floa
         return -reach, reach
     # Only the low end is cut: a prize spreads to its neighbours, while a penalty is avoided.
     middle, high = distinct[(distinct.size - 1) // 2], distinct[-1]
-    return float(distinct[distinct >= middle - 1.25 * (high - middle)][0]), float(high)
+    quartile = ordered[(ordered.size + 2) // 4]
+    reach = max(2.25 * (high - middle), 1.15 * (high - quartile), 0.1 * abs(high))
+    return float(distinct[distinct >= high - reach][0]), float(high)
 
 
 def _rounded_outward(low: float, high: float, kind: ScaleKind) -> tuple[float, float]:

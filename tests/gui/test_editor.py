@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtWidgets import QApplication, QToolButton, QVBoxLayout, QWidget
@@ -255,3 +257,38 @@ def test_the_document_outlives_its_editor(qtbot):
     with qtbot.captureExceptions() as raised:
         document.open(WorldFile(World.of("SA", tiles={"A": {"reward": 1}})))
     assert raised == []
+
+
+def test_any_mix_of_actions_can_be_undone(bench):
+    random, document = Random(1), bench.document
+    start = WorldFile(
+        World.of("SA.../...../....G", tiles={"A": {"then": [1, 1]}}), (Setup.of("td"),)
+    )
+    document.open(start)
+    keys = [*"vbpfeain0123456", Key.Key_Up, Key.Key_Right, Key.Key_Down, Key.Key_Left]
+    keys += [Key.Key_Return, Key.Key_Return, Key.Key_Escape, Key.Key_Delete]
+
+    def cell():
+        return random.randrange(-1, 5), random.randrange(-1, 6)
+
+    def shift():
+        return random.choice([Modifier.NoModifier, Modifier.ShiftModifier])
+
+    moves = [
+        lambda: bench.keys(*random.choices(keys, k=3)),
+        lambda: bench.keys(random.choice(keys[-8:]), modifier=shift()),
+        lambda: bench.click(
+            cell(), random.choice([Button.LeftButton, Button.RightButton]), shift()
+        ),
+        lambda: bench.drag(cell(), cell(), cell(), escape=random.random() < 0.2),
+        lambda: bench.panel.numbers[random.choice(["rows", "columns"])].setValue(
+            random.randint(1, 5)
+        ),
+        document.undo_stack.undo,
+    ]
+    for move in random.choices(moves, [4, 3, 3, 3, 1, 1], k=1500):
+        move()
+        document.setup.check(document.world)
+    assert bench.steps > 50
+    document.undo_stack.setIndex(0)
+    assert document.contents == start

@@ -11,10 +11,11 @@ from gridlab.gui.canvas.lettering import Type, Writer
 from gridlab.gui.canvas.scene import Scene
 from gridlab.gui.canvas.shapes import anchor, arrowhead, heading, pen
 from gridlab.gui.canvas.stamps import stamp_cells
-from gridlab.gui.canvas.terrain import standing
+from gridlab.gui.canvas.terrain import MARKERS_FILL_BELOW, standing, symbol_codes
 from gridlab.gui.canvas.values import by_action, has_numbers
 from gridlab.gui.theme import colors, faded
 from gridlab.world.moves import ACTIONS, MAX_ACTIONS, Moves
+from gridlab.world.tiles import FLOOR
 
 # A look has a bit for each action's arrow, then one for each untried action's dot, then these.
 _WRONG, _UNTRIED, _PROBLEM = (1 << 2 * MAX_ACTIONS + bit for bit in range(3))
@@ -31,6 +32,8 @@ def draw_arrows(painter: QPainter, grid: Grid, scene: Scene) -> None:
         if mask is not None:
             looks |= grid.crop(mask) * flag
     looks *= grid.crop(standing(scene.world))
+    if grid.side < MARKERS_FILL_BELOW:
+        looks[grid.crop(symbol_codes(scene.world)) != ord(FLOOR)] &= _WRONG | _UNTRIED
     if len(scene.problems):
         problems = np.zeros(scene.world.size, bool)
         problems[np.asarray(scene.problems)] = True

@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Sequence
+from itertools import islice
 
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPainter, QPen, QPolygonF
@@ -83,8 +84,8 @@ def _outline(
 ) -> None:
     painter.setPen(line)
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    sighted = [entry for entry in dict.fromkeys(entries) if grid.shows(entry[0])]
-    for entry in sighted[-_MOST_MARKS:]:
+    sighted = (entry for entry in reversed(entries) if grid.shows(entry[0]))
+    for entry in dict.fromkeys(islice(sighted, _MOST_MARKS)):
         painter.drawPolygon(_shape(grid, scene, entry))
 
 

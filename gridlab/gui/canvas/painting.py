@@ -38,7 +38,7 @@ def _paint_cells(
     """From the ground up."""
     if grid.detailed:
         values.draw_colors(painter, grid, scene, scale)
-        terrain.draw_terrain(painter, grid, scene.world, values.by_action(scene, grid))
+        terrain.draw_terrain(painter, grid, scene, values.by_action(scene, grid))
     else:
         values.draw_flat(painter, grid, scene, scale)
         signs.draw_beacons(painter, grid, scene.world)

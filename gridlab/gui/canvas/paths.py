@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
@@ -98,7 +99,7 @@ def draw_agent(painter: QPainter, grid: Grid, pose: Pose) -> None:
 
 def _draw_trail(painter: QPainter, grid: Grid, trail: list[Move], width: float) -> None:
     color = colors().trail if grid.side >= 28 else colors().leap  # pale only where it is broad
-    newest = {_ends(move): age for age, move in enumerate(trail, 1)}
+    newest = {tuple(sorted(move[:2])): age for age, move in enumerate(trail, 1)}
     for (first, last), age in newest.items():
         if first != last:
             line = pen(faded(color, 0.35 + 0.6 * age / len(trail)), width)
@@ -110,8 +111,10 @@ def _draw_trail(painter: QPainter, grid: Grid, trail: list[Move], width: float) 
 def _draw_steps(
     painter: QPainter, grid: Grid, moves: Sequence[Move], color: QColor, width: float
 ) -> None:
-    steps = [ends for ends in set(map(_ends, moves)) if grid.shows(ends[0]) or grid.shows(ends[1])]
-    lines = [QLineF(grid.point(first), grid.point(last)) for first, last in sorted(steps)]
+    steps = np.array(list({move[:2] for move in moves if move[0] != move[1]}), int).reshape(-1, 2)
+    rows, columns = np.divmod(steps, grid.width)
+    ends = (np.stack([columns, rows], axis=-1) + 0.5) * grid.side + (grid.left, grid.top)
+    lines = [QLineF(*step) for step in ends.reshape(-1, 4).tolist()]
     if len(lines) > _MOST_SMOOTH_STEPS:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         line = pen(color, width)
@@ -123,12 +126,8 @@ def _draw_steps(
         path = QPainterPath()  # one path, so that the colour does not deepen where steps meet
         for step in lines:
             path.moveTo(step.p1())
-            path.lineTo(step.p2() + QPointF(0.01, 0))
+            path.lineTo(step.p2())
         painter.strokePath(path, pen(color, width))
-
-
-def _ends(move: Move) -> tuple[int, int]:
-    return min(move.state, move.landed), max(move.state, move.landed)
 
 
 def _arc(start: QPointF, end: QPointF) -> QPainterPath:

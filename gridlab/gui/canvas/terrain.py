@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from gridlab.gui.canvas.grid import Grid
 from gridlab.gui.canvas.lettering import Type, Writer, draw_pill, pill_width
+from gridlab.gui.canvas.scene import Scene
 from gridlab.gui.canvas.shapes import gap, part, pen
 from gridlab.gui.canvas.stamps import stamp_cells
 from gridlab.gui.canvas.wording import tile_reward
@@ -22,6 +23,9 @@ from gridlab.world.tiles import FLOOR, START, WALL, is_goal, is_hazard
 _AROUND = [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
 _SYMBOL_BITS = 7
 
+# In a cell smaller than this, the letter of a start or a tile leaves no room for an arrow.
+MARKERS_FILL_BELOW = 15
+
 
 def tile_color(symbol: str, tile: Tile | None) -> QColor:
     c = colors()
@@ -30,9 +34,10 @@ def tile_color(symbol: str, tile: Tile | None) -> QColor:
     return c.hazard if is_hazard(symbol, tile) else c.goal if is_goal(symbol, tile) else c.special
 
 
-def draw_terrain(painter: QPainter, grid: Grid, world: World, split: bool) -> None:
+def draw_terrain(painter: QPainter, grid: Grid, scene: Scene, split: bool) -> None:
     """Over the values. `split` draws the seams between a cell's actions."""
-    stamp = _Terrain(tuple(world.palette.items()), world.moves if split else None)
+    world, bare = scene.world, scene.values is None and scene.arrows is None and scene.agent is None
+    stamp = _Terrain(tuple(world.palette.items()), world.moves if split else None, bare)
     stamp_cells(painter, grid, stamp, grid.crop(_looks(world)))
 
 
@@ -69,6 +74,7 @@ def _looks(world: World) -> NDArray[np.int32]:
 class _Terrain:
     palette: tuple[tuple[str, Tile], ...]
     split: Moves | None
+    bare: bool  # whether the picture is of the world alone
 
     def draw(self, painter: QPainter, side: float, look: int) -> None:
         joins, code = divmod(look, 2**_SYMBOL_BITS)
@@ -81,7 +87,9 @@ class _Terrain:
                 _draw_hatching(painter, side)
             return
         self._draw_seams(painter, side)
-        if symbol != FLOOR:
+        if symbol == START and self.bare:
+            _draw_letter(painter, side, symbol, tile_color(symbol, tile), colors().card)
+        elif symbol != FLOOR:
             _draw_marker(painter, side, symbol, tile, self.split is not None)
 
     def _draw_seams(self, painter: QPainter, side: float) -> None:
@@ -129,6 +137,12 @@ def _draw_hatching(painter: QPainter, side: float) -> None:
         painter.drawLine(QLineF(near, far, far, near))
 
 
+def _draw_letter(painter: QPainter, side: float, symbol: str, color: QColor, ink: QColor) -> None:
+    painter.fillPath(_body(side), color)
+    size = round(min(0.75 * side, 8 + 0.2 * side))
+    Writer(painter, Type(size, "bold"), ink).write(-0.5, -0.5, symbol)
+
+
 def _draw_marker(
     painter: QPainter, side: float, symbol: str, tile: Tile | None, split: bool
 ) -> None:
@@ -136,15 +150,18 @@ def _draw_marker(
     c = colors()
     color = tile_color(symbol, tile)
     ink = QColor(Qt.GlobalColor.white) if tile else c.card
-    if side < 20:
-        painter.fillPath(_body(side), color)
-        Writer(painter, Type(round(0.75 * side), "bold"), ink).write(-0.5, -0.5, symbol)
+    if tile and is_hazard(symbol, tile):
+        color, ink = c.wrong, c.card  # the dark of a hazard would not show as a thin line
+    if side < MARKERS_FILL_BELOW:
+        _draw_letter(painter, side, symbol, color, ink)
         return
     width = 2 if side >= 40 else 1
     painter.strokePath(_body(side, width / 2), pen(color, width))
     if tile and tile.then == "end":  # an exit has a double border, as in Berkeley's pictures
         painter.strokePath(_body(side, 2.25 * width), pen(color, 1))
-    type = Type(round(min(max(0.135 * side, 8), 15)), "bold")
+    if tile and side < 26:
+        return
+    type = Type(round(min(max(0.135 * side, 8 if side >= 26 else 6), 15)), "bold")
     inner = _body(side).boundingRect()
     reward = tile_reward(tile) if tile and side >= 30 else ""
     if reward and not split:  # no number is at the top, so one badge can say both
