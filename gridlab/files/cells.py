@@ -10,14 +10,16 @@ from gridlab.errors import InputError
 from gridlab.language import tr
 from gridlab.world import World
 
+MAX_LINE = 100_000  # characters
+
 _NUMBER = re.compile(r"[-+]?(?:(?:\d++[.,]?\d*+|[.,]\d++)(?:e[-+]?\d++)?|inf|infinity)", re.I)
 _MISSING = {"", "nan", "none", "null", "na", "n/a", "#n/a"}
 
 
 def read_rows(text: str) -> Iterator[tuple[int, list[str]]]:
     """Each line's number and its trimmed cells. A blank line has no cells."""
-    separator = find_separator(text)
-    lines = io.StringIO(text.removeprefix("\ufeff"), newline=None)
+    separator = _find_separator(text)
+    lines = _lines(text.removeprefix("\ufeff"))
     if separator is None:
         yield from enumerate((line.split() for line in lines), 1)
         return
@@ -30,7 +32,20 @@ def read_rows(text: str) -> Iterator[tuple[int, list[str]]]:
         raise InputError(tr("Line {line}: {cause}", line=reader.line_num, cause=error)) from None
 
 
-def find_separator(text: str) -> str | None:
+def _lines(text: str) -> Iterator[str]:
+    for number, line in enumerate(io.StringIO(text, newline=None), 1):
+        if len(line) > MAX_LINE:
+            raise InputError(
+                tr(
+                    "Line {line} is longer than the limit of {limit:,} characters",
+                    line=number,
+                    limit=MAX_LINE,
+                )
+            )
+        yield line
+
+
+def _find_separator(text: str) -> str | None:
     """None where only spaces separate cells."""
     written = (line for line in text[:100_000].splitlines() if line.strip(" "))
     lines = list(islice(written, 40))

@@ -62,7 +62,11 @@ def _rows(text: str) -> tuple[list[Row], str]:
     for line, cells in read_rows(text):
         if cells:
             rows.append((line, cells))
-        if len(rows) > _MAX_LINES or len(cells) > _MAX_LINES:
+        if (
+            len(rows) > _MAX_LINES
+            or len(cells) > _MAX_LINES
+            or max(map(len, cells), default=0) > _MAX_LINES
+        ):
             raise InputError(tr("The map is larger than {limit}x{limit}", limit=MAX_SIDE))
 
     titles = []
@@ -96,7 +100,7 @@ def _is_typed(rows: list[Row]) -> bool:
 def _typed_cells(cells: list[str]) -> list[str]:
     words = " ".join(cells).split()
     if len(words) == 1:
-        return list(words[0][: _MAX_LINES + 1])
+        return list(words[0])
     return [part for word in words for part in (word if _is_symbols(word) else [word])]
 
 

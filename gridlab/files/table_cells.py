@@ -2,7 +2,6 @@
 
 import math
 import re
-from itertools import islice
 
 import numpy as np
 
@@ -20,17 +19,15 @@ from gridlab.files.cells import (
 from gridlab.language import tr
 from gridlab.world import MAX_SIDE, World
 
-_MAX_ROWS = MAX_SIDE**2 + 1000
+_MAX_ROWS = MAX_SIDE**2 + 1000  # with room for titles and blank rows
+_MAX_CELLS = 1_000_000
 _LABELS = {"state": "state", "s": "state", "row": "row", "column": "column", "col": "column"}
 
 Row = tuple[int, list[str]]  # a line's number, and its cells
 
 
 def parse_table_cells(text: str, world: World) -> np.ndarray:
-    rows = list(islice((row for row in read_rows(text) if row[1]), _MAX_ROWS + 1))
-    if len(rows) > _MAX_ROWS:
-        raise InputError(tr("It has more than the limit of {limit:,} rows", limit=MAX_SIDE**2))
-    header, rows = _split_header(rows, world)
+    header, rows = _split_header(_rows(text), world)
     if not any(any(cells) for _, cells in rows):
         raise InputError(tr("The table has no numbers"))
     header = _aligned(header, rows, world)
@@ -66,6 +63,19 @@ def parse_table_cells(text: str, world: World) -> np.ndarray:
     if values.shape == (world.height, world.width * len(world.actions)):
         values = values.reshape(world.size, -1)
     return fit_table(values, world)
+
+
+def _rows(text: str) -> list[Row]:
+    rows, count = [], 0
+    for line, cells in read_rows(text):
+        count += len(cells)
+        if cells:
+            rows.append((line, cells))
+        if line > 2 * _MAX_ROWS or len(rows) > _MAX_ROWS:
+            raise InputError(tr("It has more than the limit of {limit:,} rows", limit=MAX_SIDE**2))
+        if count > _MAX_CELLS:
+            raise InputError(tr("It has more than the limit of {limit:,} cells", limit=_MAX_CELLS))
+    return rows
 
 
 def _split_header(rows: list[Row], world: World) -> tuple[list[str], list[Row]]:

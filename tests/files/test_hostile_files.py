@@ -132,6 +132,19 @@ def test_too_many_rows(tmp_path, read, rows):
         read(tmp_path / "a.csv")
 
 
+@pytest.mark.parametrize("read", [open_world, open_table, open_log])
+def test_too_long_a_line(tmp_path, read):
+    (tmp_path / "a.csv").write_bytes(b"0," * 60_000)
+    with pytest.raises(InputError, match="Line 1 is longer than the limit"):
+        read(tmp_path / "a.csv")
+
+
+def test_too_many_cells(tmp_path):
+    (tmp_path / "a.csv").write_bytes((b"0," * 1000 + b"\n") * 1000)
+    with pytest.raises(InputError, match="1,000,000 cells"):
+        open_table(tmp_path / "a.csv")
+
+
 def test_arrays_that_claim_or_unpack_to_too_much(tmp_path):
     with (tmp_path / "a.npy").open("wb") as file:
         header = {"descr": "<f8", "fortran_order": False, "shape": (10**6, 10**6)}
