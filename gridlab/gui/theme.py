@@ -273,8 +273,9 @@ def _robust_limits(ordered: NDArray[np.float64], kind: ScaleKind) -> tuple[float
     # Only the low end is cut: a prize spreads to its neighbours, while a penalty is avoided.
     middle, high = distinct[(distinct.size - 1) // 2], distinct[-1]
     quartile = ordered[(ordered.size + 2) // 4]
-    reach = max(2.25 * (high - middle), 1.15 * (high - quartile), 0.1 * abs(high))
-    return float(distinct[distinct >= high - reach][0]), float(high)
+    low = distinct[distinct >= high - max(2.25 * (high - middle), 1.15 * (high - quartile))][0]
+    # What is left after a cut must not blow up differences too small to read.
+    return float(max(min(low, high - 0.1 * abs(high)), distinct[0])), float(high)
 
 
 def _rounded_outward(low: float, high: float, kind: ScaleKind) -> tuple[float, float]:

@@ -102,6 +102,10 @@ def test_numbers_come_with_room_for_them():
     assert shows_number(4) and not shows_number(12)
 
 
+def test_a_scale_from_zero_keeps_its_decimals():
+    assert "0.54" in words(Scene(World.of(".."), np.full((2, 4), 0.542), ColorScale(0, 0.8)))
+
+
 def test_the_margins_give_the_scale_and_the_wind():
     world = World.of("S.G", wind=[0, 2, -1])
     scale = ColorScale(-30, 5, cut_low=True)

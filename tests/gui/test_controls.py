@@ -109,6 +109,10 @@ def test_one_penalty_does_not_flatten_the_scale():
     assert (scale.low, scale.high, scale.cut_low, scale.cut_high) == (-14, -1, True, False)
 
 
+def test_a_cut_scale_does_not_magnify_near_equal_values():
+    assert ColorScale.fit([0, 0.9997, 0.9998, 0.9999, 1]).low <= 0.9
+
+
 def test_a_scale_holds_still_while_it_serves():
     scale = ColorScale.fit(np.linspace(-20, 0))
     assert ColorScale.fit(np.linspace(-17, -1), previous=scale) == scale

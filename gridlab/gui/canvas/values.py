@@ -92,7 +92,8 @@ def draw_numbers(painter: QPainter, grid: Grid, scene: Scene, scale: ColorScale)
         greedy = grid.crop(scene.arrows)
     size, places = _places(scene, grid)
     digit = text_width("0", Type(size))
-    longest = max(0.99 * scale.low, 0.99 * scale.high, key=lambda v: len(format_number(v, 3)))
+    ends = [0.99 * end for end in (scale.low, scale.high) if end] or [1.0]
+    longest = max(ends, key=lambda end: len(format_number(end, 3)))
     left, top, side = grid.sighted.left(), grid.sighted.top(), grid.side
     groups: list[tuple[np.ndarray, Style, QColor]] = [
         (shown & ~tried, "italic", c.faint),
