@@ -32,14 +32,14 @@ class Chain:
         self._discounts = model.discounts(gamma)
         self._discounts[self.anchors] = 0
         try:
-            self._factors = _factorise(self.moves, self._discounts)
+            self._factors = factorise(self.moves, self._discounts)
             waits = self._factors.solve(np.ones(model.size))
             is_sound = gamma < 1 or bool(np.all((waits > 0) & (waits < LONGEST_WAIT)))
         except RuntimeError:
             is_sound = False
         if not is_sound:
             self._discounts *= 1 - 1 / LONGEST_WAIT
-            self._factors = _factorise(self.moves, self._discounts)
+            self._factors = factorise(self.moves, self._discounts)
 
     def paid(self, rewards: np.ndarray) -> np.ndarray:
         """From [action, node] to what the policy earns in each node."""
@@ -108,12 +108,12 @@ class Chain:
         if len(looping) > is_closed.sum():
             # The busiest node of each set: the way back to a rare one could be too long for floats.
             inside = self.moves[looping][:, looping]
-            factors = _factorise(inside, np.full(len(looping), 1 - 1e-9))
-            looping = looping[np.argsort(-factors.solve(np.ones(len(looping)), trans="T"))]
+            factors = factorise(inside.T.tocsr(), np.full(len(looping), 1 - 1e-9))
+            looping = looping[np.argsort(-factors.solve(np.ones(len(looping))))]
         return looping[np.unique(group[looping], return_index=True)[1]]
 
 
-def _factorise(moves: sparse.csr_array, discounts: np.ndarray) -> SuperLU:
+def factorise(moves: sparse.csr_array, discounts: np.ndarray) -> SuperLU:
     system = sparse.eye_array(len(discounts)) - sparse.diags_array(discounts) @ moves
     # With pivots on the diagonal, a value of 1e-200 comes out as accurately as a value of 1.
     return splu(system.tocsc(), diag_pivot_thresh=0, relax=1, panel_size=4)

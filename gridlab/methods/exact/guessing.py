@@ -47,7 +47,7 @@ def _head_for(model: Model, aim: np.ndarray) -> np.ndarray:
     kept = order[np.unique((targets * arrived + sources)[order], return_index=True)[1]]
     index = targets[kept].astype(np.int32), sources[kept].astype(np.int32)
     backward = sparse.csr_array((weights[kept], index), shape=(arrived + 1, arrived + 1))
-    distance = csgraph.dijkstra(backward, indices=arrived)
+    distance = csgraph.dijkstra(backward, indices=[arrived])[0]
 
     distance = np.minimum(distance, 2 * distance[np.isfinite(distance)].max() + 1)
     after = distance[successors]

@@ -79,7 +79,9 @@ class Model:
 model_of = lru_cache(maxsize=2)(Model)
 
 
-def reached_from(graph: sparse.sparray, sources: np.ndarray) -> NDArray[np.bool_]:
+def reached_from(
+    graph: sparse.csr_array | sparse.csc_array, sources: np.ndarray
+) -> NDArray[np.bool_]:
     """The nodes to which a path leads from any of `sources`, themselves included."""
     steps = csgraph.dijkstra(graph, indices=sources, unweighted=True, min_only=True)
     return np.isfinite(steps)

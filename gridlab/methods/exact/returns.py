@@ -8,7 +8,7 @@ from gridlab.world.dynamics import RESTART, dynamics
 
 BATCH_ENTRIES = 100_000  # of the arrays worked on at once, so that they stay in the cache
 LARGEST_DENSE = 1200
-NEGLIGIBLE = 1e-100
+NEGLIGIBLE = 1e-25
 
 
 def true_return(world: World, policy: np.ndarray, max_steps: int, cancelled: Poll = never) -> float:
@@ -98,8 +98,8 @@ class _Horizon:
         count, size, width = len(policies), self.end, self.restart + 1
         rows = np.arange(count * size).reshape(count, size, 1, 1)
         entries, weights = rows * width + self.successors, policies[..., None] * self.chances
-        moves = np.bincount(entries.ravel(), weights.ravel(), count * size * width)
-        moves = moves.reshape(count, size, width)
+        sums = np.bincount(entries.ravel(), weights.ravel(), count * size * width)
+        moves: np.ndarray = sums.reshape(count, size, width)
         if len(self.starts) > 1:
             moves[..., self.starts] += moves[..., [self.restart]] / len(self.starts)
         moves = moves[..., :size].copy()
@@ -113,7 +113,7 @@ class _Horizon:
             earned, moves, steps = earned + moves @ earned, moves @ moves, steps // 2
             if steps.bit_length() % 3 == 0:
                 # Arithmetic on numbers that are about to underflow is many times slower.
-                moves *= moves > NEGLIGIBLE ** (1 / 4)
+                moves *= moves > NEGLIGIBLE
         for _ in range(steps):
             totals = earned + moves @ totals
         return totals[:, self.starts, 0].mean(axis=1)

@@ -42,7 +42,7 @@ def policy_loops(world: World, mask: Mask) -> bool:
 
 def is_optimal(solution: Solution, mask: Mask) -> bool:
     """Whether it takes only best actions wherever it goes, and really earns their value."""
-    world, strays = solution.world, (mask & ~solution.best).any(axis=1)
+    world, strays = solution.world, np.any(mask & ~solution.best, axis=1)
     if strays[dynamics(world).starts].any():
         return False
     reached = reachable(world, mask)
@@ -85,7 +85,7 @@ def likeliest_route(world: World, mask: Mask, start: int | None = None) -> list[
     # A little on each step makes the shortest of equally likely routes win.
     surprise = 1e-6 - np.log(np.r_[moves.data[goes_on], finishes[last]])
     graph = sparse.csr_array((surprise, index), shape=moves.shape)
-    previous = csgraph.dijkstra(graph, indices=origin, return_predecessors=True)[1].tolist()
+    previous = csgraph.dijkstra(graph, indices=[origin], return_predecessors=True)[1][0].tolist()
     onward, node = {}, model.end
     while previous[node] >= 0:
         onward[previous[node]], node = node, previous[node]
@@ -96,8 +96,8 @@ def likeliest_route(world: World, mask: Mask, start: int | None = None) -> list[
         seen.add(node)
         odds = policy[here, :, None] * rules.chances
         if onward:
-            fits = wanted if onward[node] == model.end else None
-            odds *= model.successors[:, node] == onward[node] if fits is None else fits[:, node]
+            is_last = onward[node] == model.end
+            odds *= wanted[:, node] if is_last else model.successors[:, node] == onward[node]
         action, luck = np.unravel_index(odds.argmax(), odds.shape)
         outcome, node = rules.outcomes[here, action, luck], model.successors[action, node, luck]
         reached = int(outcome["next_state"])
