@@ -23,6 +23,7 @@ from gridlab.methods.records import Status
 ALBUM_ENTRIES = 250_000
 STRETCH_SECONDS = 0.02  # between looks at whether to stop
 
+NOISY: tuple[Measure, ...] = ("return", "steps")
 FROM_TABLES: frozenset[Measure] = frozenset(
     ("greedy-return", "rms-error", "start-value", "bias-variance")
 )
@@ -33,15 +34,17 @@ class Tally:
     """Runs whose values diverged count in `diverged` alone."""
 
     curves: dict[Measure, Moments]
+    blocks: dict[Measure, Moments]  # of each run's means over a few episodes at a time
     by_run: dict[str, np.ndarray]  # a few numbers for each run, and its "seed"
     diverged: tuple[int, ...]  # seeds
     tables: np.ndarray  # the sum of the last tables
     votes: np.ndarray  # for each action, the runs in which it ended up greedy; a tie is split
-    visits: np.ndarray
+    visits: np.ndarray  # in the last tenth of the episodes
 
     def __add__(self, later: Self) -> Self:
         return type(self)(
             {key: moments + later.curves[key] for key, moments in self.curves.items()},
+            {key: moments + later.blocks[key] for key, moments in self.blocks.items()},
             {key: np.concatenate((it, later.by_run[key])) for key, it in self.by_run.items()},
             self.diverged + later.diverged,
             self.tables + later.tables,
@@ -73,6 +76,12 @@ def batches(study: Study, references: list[Reference | None]) -> Iterator[Batch]
         yield from filter(None, turn)
 
 
+def blocks(episodes: int) -> tuple[np.ndarray, np.ndarray]:
+    """About a hundred blocks of episodes, for a smooth curve: where each begins, and its length."""
+    firsts = np.arange(0, episodes, max(episodes // 100, 1))
+    return firsts, np.diff(firsts, append=episodes)
+
+
 def run_batch(batch: Batch, cancelled: Poll = never) -> tuple[int, Tally]:
     with np.errstate(over="ignore", invalid="ignore"):  # values may be on their way to diverging
         return batch.place, _Runner(batch, cancelled).tally()
@@ -88,6 +97,8 @@ class _Runner:
         self.read_at = {it: study.episodes_read(setup, it) for it in measures if it in FROM_TABLES}
         pages = min(self.episodes, max(1, ALBUM_ENTRIES // study.entries(setup)))
         self.learner = Learner(self.world, setup, album_pages=pages if self.read_at else 0)
+        self.late = self.episodes * 9 // 10  # the episodes before the last tenth
+        self.early_visits = np.zeros_like(self.learner.agent.visits)
         self.stretch = 64  # steps; it adapts, since one step can cost a million times another
 
         self.curves = {it: np.zeros((len(self.seeds), study.points(setup, it))) for it in measures}
@@ -106,16 +117,18 @@ class _Runner:
             if self._run(row := len(seeds)):
                 seeds.append(seed)
                 tables[row] = agent.Q
-                visits += agent.visits
+                visits += agent.visits - self.early_visits
             else:
                 diverged.append(seed)
         tables = tables[: len(seeds)]
         curves = {measure: rows[: len(seeds)] for measure, rows in self.curves.items()}
         if "total-steps" in curves:
             curves["total-steps"] = curves["steps"].cumsum(axis=1)
+        firsts, lengths = blocks(self.episodes)
         return Tally(
             {measure: Moments.of(rows) for measure, rows in curves.items()},
-            {"seed": np.array(seeds, np.int64), **_scores(curves), **self._verdicts(tables)},
+            {it: Moments.of(np.add.reduceat(curves[it], firsts, axis=1) / lengths) for it in NOISY},
+            {"seed": np.array(seeds, np.int64), **self._scores(curves), **self._verdicts(tables)},
             tuple(diverged),
             tables.sum(axis=0),
             even_policy(greedy_mask(tables)).sum(axis=0),
@@ -128,6 +141,9 @@ class _Runner:
         leg = len(learner.album) or episodes
         for first in range(0, episodes, leg):
             last = min(first + leg, episodes)
+            if first <= self.late < last:
+                self._advance_to(self.late)
+                self.early_visits[...] = learner.agent.visits
             self._advance_to(last)
             if learner.status == Status.DIVERGED:
                 return False
@@ -174,15 +190,12 @@ class _Runner:
                 loops[row] = policy_loops(self.world, greedy_mask(table))
         return verdicts
 
-
-def _scores(curves: dict[Measure, np.ndarray]) -> dict[str, np.ndarray]:
-    """Each run's mean over all its episodes, and over the last tenth."""
-    scores: dict[str, np.ndarray] = {}
-    for measure, rows in curves.items():
-        if measure == "total-steps":
-            scores[measure] = rows[:, -1].copy()
-        elif measure != "bias-variance":
-            scores[measure] = rows.mean(axis=1)
-        if measure in ("return", "steps"):
-            scores[f"late {measure}"] = rows[:, -math.ceil(rows.shape[1] / 10) :].mean(axis=1)
-    return scores
+    def _scores(self, curves: dict[Measure, np.ndarray]) -> dict[str, np.ndarray]:
+        """Each run's mean over all its episodes, and over the last tenth."""
+        scores: dict[str, np.ndarray] = {}
+        for measure, rows in curves.items():
+            if measure == "total-steps":
+                scores[measure] = rows[:, -1].copy()
+            elif measure != "bias-variance":
+                scores[measure] = rows.mean(axis=1)
+        return scores | {f"late {it}": curves[it][:, self.late :].mean(axis=1) for it in NOISY}

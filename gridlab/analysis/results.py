@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gridlab.analysis.batches import Tally
+from gridlab.analysis.batches import Tally, blocks
 from gridlab.analysis.experiment import Measure
 from gridlab.analysis.reference import Reference
 from gridlab.analysis.statistics import Interval, Moments, share_interval
@@ -86,6 +86,11 @@ class Result:
     def curve(self, measure: Measure) -> Interval:
         return self.moments(measure).interval
 
+    def smoothed(self, measure: Measure) -> tuple[np.ndarray, Interval]:
+        """Return or steps in blocks of episodes: each block's middle, and the curve there."""
+        firsts, lengths = blocks(self.setup.episodes)
+        return firsts + (lengths + 1) / 2, self.tally.blocks[measure].interval
+
     @cached_property
     def bias_variance(self) -> tuple[np.ndarray, np.ndarray]:
         """Bias² and variance over seeds, each a mean over the table's entries."""
@@ -115,7 +120,7 @@ class Result:
 
     @cached_property
     def route(self) -> list[Leg]:
-        """Where the action that was taken most often in each cell leads."""
+        """Where each cell's most-taken action leads, in the last tenth of the episodes."""
         if not (self.runs and self.setup.method.learns_q):
             return []
         visits = self.tally.visits
@@ -156,10 +161,13 @@ class Comparison:
         return list(groups.values())
 
     def best(self, measure: Measure) -> list[Result]:
-        """Each agent at the value where it does best. For an estimate, that is the truest."""
-        if self.study.over is None:
-            return list(self.agents)
-        return [min(group, key=lambda it: _badness(it, measure)) for group in self.by_agent]
+        """Each agent at the value where it does best."""
+        return [best_of(group, measure) for group in self.by_agent]
+
+
+def best_of(results: list[Result], measure: Measure) -> Result:
+    """For an estimate, the best is the truest. Diverging counts for more than any score."""
+    return min(results, key=lambda it: _badness(it, measure)) if results[1:] else results[0]
 
 
 def _badness(result: Result, measure: Measure) -> tuple[float, float]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -59,17 +60,18 @@ class Study:
         measures: Iterable[str] = (),
         verdicts: bool = True,
         over: str | None = None,
-        values: Iterable[object] = (),
+        values: Sequence[object] = (),
     ) -> Self:
         _check_agents(agents)
         setups = share_parameters(agents, shared)
         entrants = [Entrant(i, it.label, setups[i]) for i, it in enumerate(agents)]
         swept: tuple[Value, ...] = ()
         if over is not None:
-            over, swept = _read_sweep(over, list(values), len(agents))
+            over, swept = read_sweep(over, values)
+            _check_count(len(agents) * len(swept))
             entrants = [each for it in entrants for each in _at_each_value(it, over, swept)]
             _check_effect(world, entrants, over)
-        elif list(values):
+        elif values:
             raise InputError(tr("There are values, but no parameter to sweep over"))
         wanted = frozenset(map(read_measure, ("return", "steps", *measures)))
         count = int(_RUNS.read(runs) or 0)
@@ -97,7 +99,7 @@ class Study:
         verdicts = experiment.over is None
         return cls.of(world, agents, experiment.runs, shared, measures, verdicts, *sweep)
 
-    @property
+    @cached_property
     def titles(self) -> list[str]:
         """One for each agent, to be read on a plot."""
         agents = {entrant.agent: entrant.setup for entrant in self.entrants}
@@ -171,7 +173,7 @@ def _check_count(count: int) -> None:
         raise InputError(tr("Agents times values must be at most {most:,}", most=MAX_ENTRANTS))
 
 
-def _read_sweep(over: str, values: list[object], agents: int) -> tuple[str, tuple[Value, ...]]:
+def read_sweep(over: str, values: Sequence[object]) -> tuple[str, tuple[Value, ...]]:
     key = str(over).strip().lower().replace("-", "_").removesuffix("_")
     if key not in PARAMETERS:
         hint = suggestion(key, PARAMETERS)
@@ -180,7 +182,6 @@ def _read_sweep(over: str, values: list[object], agents: int) -> tuple[str, tupl
         raise InputError(tr("Give the values of {key} to sweep over", key=key))
     if len(values) > MAX_SWEEP_VALUES:
         raise InputError(tr("A sweep has at most {most} values", most=MAX_SWEEP_VALUES))
-    _check_count(agents * len(values))
     read = (PARAMETERS[key].read(value) for value in values)
     return key, tuple(dict.fromkeys("none" if value is None else value for value in read))
 

@@ -51,7 +51,7 @@ def summary(comparison: Comparison, measure: Measure) -> list[Column]:
         columns.append(Column(tr("Best {name}", name=name), meaning, values))
         if measure != "bias-variance":
             cells = [score_text(result, measure) for result in results]
-            columns.append(Column(tr("Score there"), sweep_title(measure), cells))
+            columns.append(Column(tr("Score"), sweep_title(measure), cells))
     for key, (heading, meaning) in _HEADINGS.items():
         if any(key in result.by_run for result in results):
             cells = [score_text(result, key) for result in results]

@@ -1,7 +1,9 @@
 """Maps and plots as PNG or SVG files that are fit for a slide: light, sharp, in large type."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +13,8 @@ from PySide6.QtGui import QGuiApplication, QImage, QImageWriter, QPainter, QPain
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem
 
+from gridlab.analysis.experiment import Measure
+from gridlab.analysis.results import Comparison
 from gridlab.errors import InputError
 from gridlab.files.saving import write_atomically
 from gridlab.gui import theme
@@ -18,6 +22,9 @@ from gridlab.gui.canvas import Scene
 from gridlab.gui.canvas.grid import lay_out
 from gridlab.gui.canvas.lettering import type_size
 from gridlab.gui.canvas.painting import paint_scene
+from gridlab.gui.compare.chart import Chart
+from gridlab.gui.compare.maps import arrange, paint_map, small_maps
+from gridlab.gui.compare.series import figure
 from gridlab.gui.plotting import Plot
 from gridlab.language import later, tr
 from gridlab.methods.policies import Mask
@@ -33,8 +40,8 @@ MAP_ROOM = QSizeF(72, 42)
 
 def save_scene(path: str | Path, scene: Scene) -> None:
     rect = QRectF()
-    rect.setSize(_snug(scene, MAP_ROOM * type_size()))
-    with _in_light_colors():
+    rect.setSize(snug(scene, MAP_ROOM * type_size()))
+    with in_light_colors():
         _save(path, rect.size().toSize(), lambda painter: paint_scene(painter, rect, scene))
 
 
@@ -50,13 +57,35 @@ def save_map(
 
 def save_plot(path: str | Path, plot: Plot) -> None:
     size = (PLOT_SIZE * type_size()).toSize()
-    with _in_light_colors(), _laid_out(plot, size) as source, _in_plain_strokes(plot):
+    with in_light_colors(), _laid_out(plot, size) as source, _in_plain_strokes(plot):
 
         def paint(painter: QPainter) -> None:
             target = QRectF(0, 0, size.width(), size.height())
             plot.scene().render(painter, target.adjusted(8, 8, -8, -8), source)
 
         _save(path, size, paint)
+
+
+def save_comparison_plot(path: str | Path, comparison: Comparison, measure: Measure) -> None:
+    chart = Chart()
+    try:
+        chart.show_figure(figure(comparison, measure))
+        save_plot(path, chart)
+    finally:
+        chart.deleteLater()
+
+
+def save_comparison_maps(path: str | Path, comparison: Comparison, measure: Measure) -> None:
+    maps, em = small_maps(comparison, measure), type_size()
+    rects = [rect.translated(em, em / 2) for rect in arrange(maps, MAP_ROOM * em)]
+    extent = reduce(QRectF.united, rects).adjusted(-em, -em / 2, em, em / 2)
+
+    def paint(painter: QPainter) -> None:
+        for rect, small in zip(rects, maps, strict=True):
+            paint_map(painter, rect, small)
+
+    with in_light_colors():
+        _save(path, extent.size().toSize(), paint)
 
 
 def check_picture_name(path: str | Path) -> None:
@@ -86,10 +115,14 @@ def _save(path: str | Path, size: QSize, paint: Callable[[QPainter], None]) -> N
         paint(painter)
     if isinstance(device, QImage) and not (writer := QImageWriter(buffer, b"png")).write(device):
         raise InputError(tr("Cannot save {path}: {cause}", path=path, cause=writer.errorString()))
-    write_atomically(path, bytes(buffer.data().data()))
+    data = bytes(buffer.data().data())
+    if isinstance(device, QSvgGenerator):
+        # Qt names one font, which the computer that shows the slide may lack.
+        data = re.sub(rb'(?m)^font-family="([^"]*)"', rb'font-family="\1, Arial, sans-serif"', data)
+    write_atomically(path, data)
 
 
-def _snug(scene: Scene, room: QSizeF) -> QSizeF:
+def snug(scene: Scene, room: QSizeF) -> QSizeF:
     """`room` without the space that the map would leave empty."""
     grid = lay_out(QRectF(0, 0, room.width(), room.height()), scene)
     size = room - (grid.room.size() - grid.box.size()) + QSizeF(2, 2)
@@ -98,7 +131,7 @@ def _snug(scene: Scene, room: QSizeF) -> QSizeF:
 
 
 @contextmanager
-def _in_light_colors() -> Iterator[None]:
+def in_light_colors() -> Iterator[None]:
     """Nothing is painted on the screen meanwhile, so the window does not flash."""
     if not theme.colors().dark:
         yield

@@ -1,0 +1,139 @@
+"""The list of agents, and the parameters of the one that is selected."""
+
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import QHBoxLayout, QListWidget, QVBoxLayout, QWidget
+
+from gridlab.analysis.titles import titles
+from gridlab.gui.commands import Command, make_actions
+from gridlab.gui.compare.chart import agent_color
+from gridlab.gui.controls import action_button, heading
+from gridlab.gui.parameter_form import MethodChooser, ParameterForm
+from gridlab.gui.theme import colors, theme_changed
+from gridlab.language import later, tr
+from gridlab.methods.catalogue import CATALOGUE, KIND_TITLES
+from gridlab.methods.setup import Setup
+from gridlab.world import World
+
+ROWS_SHOWN = 7
+
+_COMMANDS = (
+    Command("add_agent", later("Add"), later("Add a copy of the selected agent")),
+    Command("remove_agent", later("Remove"), later("Remove the selected agent")),
+)
+
+
+def agent_icon(agent: int) -> QIcon:
+    dot = QPixmap(48, 48)
+    dot.fill(Qt.GlobalColor.transparent)
+    with QPainter(dot) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(agent_color(agent))
+        painter.drawEllipse(9, 9, 30, 30)
+    icon = QIcon(dot)
+    icon.addPixmap(dot, QIcon.Mode.Selected)  # or Qt would tint it
+    return icon
+
+
+def row_style() -> str:
+    """For a list or a table of agents."""
+    c = colors()
+    return (
+        f"QAbstractItemView {{ border: none; outline: none; background: {c.card.name()}; }}"
+        "QAbstractItemView::item { padding: 2px 4px; border: none; }"
+        f"QAbstractItemView::item:selected {{ background: {c.hover.name()}; }}"
+        f"QAbstractItemView::item:selected {{ color: {c.ink.name()}; }}"
+        f"QAbstractItemView::item:selected:active {{ background: {c.accent_soft.name()}; }}"
+    )
+
+
+class AgentsPanel(QWidget):
+    edited = Signal(object, object)  # the new agents, and a gesture for undo
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._agents: tuple[Setup, ...] = ()
+        self._over: str | None = None
+        actions = make_actions(_COMMANDS, self)
+        actions["add_agent"].triggered.connect(self._add)
+        actions["remove_agent"].triggered.connect(self._remove)
+        self.add_button, self.remove_button = map(action_button, actions.values())
+        self.list = QListWidget(self)
+        self.list.setIconSize(QSize(16, 16))
+        self.list.setAccessibleName(tr("Agents"))
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.list.currentRowChanged.connect(self._show_selected)
+        self.method = MethodChooser(self)
+        self._leave_out_planning()
+        self.method.chosen.connect(self._switch)
+        self.form = ParameterForm(self, hidden=("episodes", "seed"))
+        self.form.edited.connect(self.replace_selected)
+
+        top = QHBoxLayout()
+        top.setSpacing(0)
+        top.addWidget(heading(tr("Agents")), 1)
+        top.addWidget(self.add_button)
+        top.addWidget(self.remove_button)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addLayout(top)
+        for widget in (self.list, self.method, self.form):
+            layout.addWidget(widget)
+        theme_changed.connect(self._restyle)
+
+    @property
+    def selected(self) -> int:
+        return max(self.list.currentRow(), 0)
+
+    def show_agents(self, agents: tuple[Setup, ...], world: World, over: str | None) -> None:
+        row = min(self.selected, len(agents) - 1)
+        self._agents, self._world, self._over = agents, world, over
+        with QSignalBlocker(self.list):
+            if self.list.count() != len(agents):
+                self.list.clear()
+                self.list.addItems([""] * len(agents))
+                self._restyle()
+            for place, title in enumerate(titles(world, agents, over)):
+                self.list.item(place).setText(title)
+                self.list.item(place).setToolTip(title)
+            self.list.setCurrentRow(row)
+        self.remove_button.defaultAction().setEnabled(len(agents) > 1)
+        self._show_selected()
+
+    def replace_selected(self, setup: Setup, gesture: object = None) -> None:
+        agents, row = self._agents, self.selected
+        self.edited.emit((*agents[:row], setup, *agents[row + 1 :]), gesture and (row, gesture))
+
+    def _show_selected(self) -> None:
+        agent = self._agents[self.selected]
+        self.method.set_current(agent.algorithm)
+        self.form.show_setup(agent, self._world)
+        for key, field in self.form.fields.items():
+            if key == self._over or key not in self.form.switches:
+                field.setEnabled(key != self._over)
+
+    def _switch(self, algorithm: str) -> None:
+        self.replace_selected(self._agents[self.selected].switched_to(algorithm))
+
+    def _add(self) -> None:
+        self.edited.emit((*self._agents, self._agents[self.selected]), None)
+        self.list.setCurrentRow(len(self._agents) - 1)
+
+    def _remove(self) -> None:
+        self.edited.emit(self._agents[: self.selected] + self._agents[self.selected + 1 :], None)
+
+    def _leave_out_planning(self) -> None:
+        self.method.removeItem(self.method.findText(tr(KIND_TITLES["planning"])))
+        for method in CATALOGUE.values():
+            if method.kind == "planning":
+                self.method.removeItem(self.method.findData(method.name))
+
+    def _restyle(self) -> None:
+        self.list.setStyleSheet(row_style())
+        icons = [agent_icon(agent) for agent in range(len(colors().series))]
+        for row in range(self.list.count()):
+            self.list.item(row).setIcon(icons[row % len(icons)])
+        rows = min(self.list.count(), ROWS_SHOWN)
+        self.list.setFixedHeight(rows * max(self.list.sizeHintForRow(0), 0) + 2)

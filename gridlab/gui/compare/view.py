@@ -1,0 +1,249 @@
+"""Ties the Compare view's panels to the document, and to the runs in the background."""
+
+import time
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
+
+from gridlab.analysis.experiment import Experiment, Measure
+from gridlab.analysis.results import Comparison
+from gridlab.analysis.study import Study, read_measure
+from gridlab.analysis.summary import divergence_note
+from gridlab.errors import InputError
+from gridlab.gui.commands import make_actions
+from gridlab.gui.compare.agents import AgentsPanel
+from gridlab.gui.compare.bar import COMMANDS, Bar
+from gridlab.gui.compare.bench import Bench
+from gridlab.gui.compare.board import SPACING, Board
+from gridlab.gui.compare.exporting import export
+from gridlab.gui.compare.proposals import comparison_in, is_small, measures_for
+from gridlab.gui.compare.settings import ExperimentPanel
+from gridlab.gui.controls import Card
+from gridlab.gui.document import Document
+from gridlab.language import tr
+from gridlab.methods.setup import Setup
+from gridlab.world.problems import problems
+
+TICK = 30  # milliseconds between looks at the runs
+
+
+class CompareView(QWidget):
+    open_in_learn = Signal(object)  # a Setup, with its seed and episodes
+    said = Signal(str)
+
+    def __init__(self, document: Document, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.document, self.bench = document, Bench()
+        self._tab: Measure | None = None  # looking at another plot is no edit of the file
+        self._refusal = self._problem = ""
+        self._is_new, self._is_shut, self._next_drawing = True, False, 0.0
+        self._actions = make_actions(COMMANDS, self)
+        self.actions = self._actions  # type: ignore[method-assign, assignment]
+        self.bar = Bar(self._actions, self)
+        self.agents, self.experiment = AgentsPanel(self), ExperimentPanel(self)
+        self.board = Board(self)
+        self._timer = QTimer(self, interval=TICK)
+
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(SPACING)
+        layout.addWidget(self._column())
+        layout.addWidget(self.board, 1)
+        self._connect()
+        self._enable(None)
+
+    def run(self) -> None:
+        self._read_document()
+        if self.bench.study is not None:
+            self.bench.start(is_asked_for=True)
+        self._watch()
+
+    def cancel(self) -> None:
+        self.bench.cancel()
+        self._show()
+
+    def shut_down(self) -> None:
+        self._is_shut = True
+        self._timer.stop()
+        self.bench.shut_down()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._column_card.setFixedWidth(14 * self.fontMetrics().height())
+        self._follow()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """Only a comparison that the user has asked for goes on out of sight."""
+        job = self.bench.job
+        if not event.spontaneous() and job and job.is_running and not job.is_asked_for:
+            self.bench.drop_job()
+
+    def _column(self) -> Card:
+        self._column_card, scroll, content = Card(parent=self), QScrollArea(self), QWidget(self)
+        content.setProperty("role", "plain")
+        column = QVBoxLayout(content)
+        column.setContentsMargins(0, 0, 8, 0)
+        column.setSpacing(14)
+        column.addWidget(self.agents)
+        column.addWidget(self.experiment)
+        column.addStretch()
+        scroll.setWidget(content)
+        scroll.setWidgetResizable(True)
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._column_card.body.setContentsMargins(12, 8, 4, 8)
+        self._column_card.body.addWidget(scroll)
+        return self._column_card
+
+    def _connect(self) -> None:
+        self._actions["run_comparison"].triggered.connect(self.run)
+        self._actions["cancel_comparison"].triggered.connect(self.cancel)
+        for what in ("plot", "maps", "numbers"):
+            self._actions[f"export_comparison_{what}"].triggered.connect(self._export)
+        self.agents.edited.connect(self._edit_agents)
+        self.agents.list.currentRowChanged.connect(self._select)
+        self.agents.form.painting_wanted.connect(self._borrow_arrows)
+        self.experiment.edited.connect(self._edit_experiment)
+        self.board.tabs.chosen.connect(self._choose_tab)
+        self.board.table.currentCellChanged.connect(self._select)
+        self.board.table.activated.connect(self.board.picker.open)
+        self.board.picker.opened.connect(self.open_in_learn)
+        self._timer.timeout.connect(self._tick)
+        self.document.opened.connect(self._forget)
+        self.document.changed.connect(self._follow)
+
+    def _wanted(self) -> tuple[tuple[Setup, ...], Experiment]:
+        agents, experiment = comparison_in(self.document.contents)
+        offered = measures_for(agents, experiment.over)
+        measure = self._tab if self._tab in offered else experiment.measure
+        if measure == "greedy-return" and measure not in offered:
+            measure = offered[0]
+        return agents, experiment.model_copy(update={"measure": measure})
+
+    def _edit_agents(self, agents: tuple[Setup, ...], gesture: object) -> None:
+        self._edit(agents, self._wanted()[1], gesture)
+
+    def _edit_experiment(self, experiment: Experiment, gesture: object) -> None:
+        self._edit(self._wanted()[0], experiment, gesture)
+
+    def _edit(self, agents: tuple[Setup, ...], experiment: Experiment, gesture: object) -> None:
+        if (agents, experiment) != self._wanted():
+            contents = self.document.contents.with_setup(self.document.setup)
+            edited = contents.with_comparison(agents, experiment)
+            self.document.edit(edited, tr("Change the comparison"), gesture)
+
+    def _borrow_arrows(self) -> None:
+        if arrows := self.document.setup.arrows:
+            agent = self._wanted()[0][self.agents.selected]
+            self.agents.replace_selected(agent.replace(policy=arrows))
+        else:
+            self.said.emit(tr("Paint a policy's arrows in Learn, and then choose arrows here."))
+
+    def _choose_tab(self, measure: str) -> None:
+        self._tab = read_measure(measure)
+        self._follow()
+
+    def _select(self, row: int) -> None:
+        if row >= 0:
+            self.agents.list.setCurrentRow(row)
+            self.board.table.selectRow(row)
+            self.board.picker.offer(self.bench.study, self.bench.found, self.bench.measure, row)
+
+    def _forget(self) -> None:
+        self._tab, self._is_new = None, True
+
+    def _follow(self) -> None:
+        if self.isVisible() or self.bench.is_running:
+            self._read_document()
+            self._watch()
+        else:
+            self._enable(None)
+
+    def _read_document(self) -> None:
+        if self._is_shut:
+            return
+        (agents, experiment), world = self._wanted(), self.document.world
+        try:
+            study, self._refusal = Study.from_file(world, agents, experiment), ""
+        except InputError as error:
+            study, self._refusal = None, str(error)
+        self.bench.want(study, experiment.measure)
+        if self._is_new:
+            self._is_new = False
+            self.board.clear()
+        self._problem = " ".join(problem.message for problem in problems(world))
+        self.agents.show_agents(agents, world, experiment.over)
+        self.experiment.show_experiment(experiment, agents, world)
+        self.board.show_tabs(measures_for(agents, experiment.over), experiment.measure)
+
+    def _watch(self) -> None:
+        """A run begins on the next tick, so that a burst of edits starts only one."""
+        if not self._is_shut:
+            self._show()
+            self._timer.start()
+
+    def _tick(self) -> None:
+        if self.isVisible() and self.bench.is_due:
+            self.bench.start(is_asked_for=False)
+        if not self.bench.is_running:
+            self._timer.stop()
+        elif time.perf_counter() < self._next_drawing:
+            return
+        began = time.perf_counter()
+        self._show()
+        self._next_drawing = began + 4 * (time.perf_counter() - began)
+
+    def _show(self) -> None:
+        bench, board = self.bench, self.board
+        if not self.isVisible():
+            self._enable(None)
+            return
+        found = bench.found
+        self._enable(found)
+        board.show_found(found, bench.measure, self.agents.selected)
+        board.picker.offer(bench.study, found, bench.measure, self.agents.selected)
+        failure = bench.job.error if bench.job else ""
+        notes = (self._refusal, failure, self._problem, divergence_note(found) if found else "")
+        board.warning.say(" ".join(filter(None, notes)))
+        board.hint.say(self._hint(found))
+        self.bar.show_progress(*self._progress(found))
+
+    def _hint(self, found: Comparison | None) -> str:
+        bench = self.bench
+        if bench.study is None or (found and bench.measure in found.study.measures):
+            return ""
+        if bench.is_due or (bench.job and bench.is_running and bench.job.study == bench.study):
+            return ""
+        if found or bench.is_running:
+            return tr("This was not measured in these runs. Press Run to measure it.")
+        if is_small(bench.study):
+            return tr("Press Run to compare the agents as they are now.")
+        return tr("This experiment is large, so it waits for you to press Run.")
+
+    def _progress(self, found: Comparison | None) -> tuple[float, str]:
+        study, job = self.bench.study, self.bench.job
+        total = study.runs * len(study.entrants) if study else 0
+        if job and job.is_running:
+            done = round(job.progress * total)
+            return job.progress, tr("{done:,} of {total:,} runs", done=done, total=total)
+        if found is None:
+            return 0, tr("Out of date") if self.board.maps.maps else tr("Not run yet")
+        if found.progress < 1:
+            done = round(found.progress * total)
+            text = tr("Stopped after {done:,} of {total:,} runs", done=done, total=total)
+            return found.progress, text
+        return 1, tr("{done:,} of {total:,} runs", done=total, total=total)
+
+    def _enable(self, found: Comparison | None) -> None:
+        actions, bench = self._actions, self.bench
+        is_under_way = bench.job is not None and bench.is_running and bench.job.study == bench.study
+        actions["run_comparison"].setEnabled(not (self._refusal or is_under_way))
+        actions["cancel_comparison"].setEnabled(bench.is_running)
+        is_measured = found is not None and bench.measure in found.study.measures
+        for what in ("plot", "maps", "numbers"):
+            actions[f"export_comparison_{what}"].setEnabled(is_measured)
+
+    def _export(self) -> None:
+        what, found = self.sender().objectName().rpartition("_")[2], self.bench.found
+        if found and (path := export(self, what, found, self.bench.measure)):
+            self.said.emit(tr("Saved {name}", name=path.name))
