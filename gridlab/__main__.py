@@ -1,6 +1,7 @@
 """The `gridlab` command: the window, or one of the commands that need none."""
 
 import sys
+from importlib import import_module
 from types import ModuleType
 
 from gridlab.cli import COMMANDS
@@ -23,14 +24,12 @@ def main() -> int:
     return 0
 
 
-def _load_pictures() -> ModuleType:
+def _load_pictures(module: str = "pictures") -> ModuleType:
     """Qt is loaded only for a command that asks for a picture."""
     from gridlab.gui.launch import start_without_display
 
     start_without_display()
-    from gridlab.gui import pictures
-
-    return pictures
+    return import_module(f"gridlab.gui.{module}")
 
 
 if __name__ == "__main__":

@@ -82,7 +82,7 @@ def train(
     if picture:
         context.obj().save_map(picture, world, snapshot.table, snapshot.arrows, "Q")
     if gif:
-        context.obj().save_training_gif(gif, run)
+        context.obj("animation").save_training_gif(gif, run)
     if as_json:
         print_json(_as_json(run, snapshot))
     else:

@@ -7,6 +7,20 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 Text = Annotated[str, Field(strict=True, max_length=20_000)]
 
+# The panels, modes and plots of the Learn view that a lesson can switch on.
+Extra = Literal[
+    "table",
+    "pseudo_code",
+    "backup",
+    "route",
+    "mistakes",
+    "finer",
+    "drive",
+    "steps",
+    "error",
+    "greedy",
+]
+
 LANGUAGE_CODE = re.compile(r"[a-z]{2}(_[A-Za-z]{2,4})?")
 _CJK = "[\u3000-\u9fff\uff00-\uffef]"
 
@@ -31,6 +45,7 @@ class Wording(BaseModel):
 class Lesson(Wording):
     title: Annotated[Text, Field(max_length=200)]
     view: Literal["learn", "compare"] | None = None
+    show: tuple[Extra, ...] = ()
     translations: dict[str, Wording] = Field(default_factory=dict)  # such as [lesson.zh_CN]
 
     def in_language(self, code: str) -> Self:

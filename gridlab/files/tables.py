@@ -66,6 +66,11 @@ def write_columns(path: str | Path, columns: Mapping[str, Sequence[Any] | np.nda
             file.write(_csv(zip_longest(*lists)).encode())
 
 
+def write_returns(path: str | Path, returns: np.ndarray, lengths: np.ndarray) -> None:
+    episodes = np.arange(1, len(returns) + 1)
+    write_columns(path, {"episode": episodes, "return": returns, "steps": lengths})
+
+
 def _blanked(world: World, table: np.ndarray) -> np.ndarray:
     return np.where(world.acts[:, None], np.reshape(table, (world.size, -1)), np.nan)
 

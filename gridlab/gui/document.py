@@ -43,6 +43,7 @@ class Document(QObject):
     def open(self, contents: WorldFile, path: Path | None = None, unsaved: bool = False) -> None:
         self.contents, self.path = contents, path
         self.undo_stack.clear()
+        self.undo_stack.setClean()
         if unsaved:
             self.undo_stack.resetClean()
         self.opened.emit()

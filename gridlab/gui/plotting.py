@@ -20,7 +20,11 @@ def _tick(value: float) -> str:
     if 1e6 <= abs(value) < 1e9:
         text = f"{value / 1e6:.6g}M"
     else:
-        text = f"{value:,.0f}" if 1e4 <= abs(value) < 1e6 else f"{round(value, 12) + 0.0:.6g}"
+        text = (
+            f"{value:,.0f}"
+            if 1e3 <= abs(value) < 1e6 and value % 1 == 0
+            else f"{round(value, 12) + 0.0:.6g}"
+        )
     return text.replace("-", "−")
 
 

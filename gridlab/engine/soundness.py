@@ -1,0 +1,48 @@
+"""Whether a checkpoint from a file is safe to hand to a kernel, which checks no index itself."""
+
+import numpy as np
+
+from gridlab.engine.learner import Checkpoint
+from gridlab.engine.timeline import Timeline
+from gridlab.methods.kernel.agent import within
+from gridlab.methods.records import NONE, How, Status
+
+
+def is_sound(checkpoint: Checkpoint, timeline: Timeline) -> bool:
+    world, arrays, kind = checkpoint.world, checkpoint.arrays, checkpoint.setup.method.memory
+    now, path, actions = arrays["progress"][0], arrays["path"], len(world.actions)
+    memory = kind(*(arrays[f"memory.{name}"] for name in kind._fields))
+    return bool(
+        0 <= now["t"] <= timeline.end
+        and 0 <= now["episodes"] <= timeline.episodes
+        and 0 <= now["learned"] <= now["length"]
+        and now["moves"] == len(path)
+        and NONE <= now["next_action"] < actions
+        and now["supplied"] == NONE
+        and not now["acted"]
+        and now["status"] in list(Status)
+        and now["how"] in list(How)
+        and np.isfinite(arrays["table"]).all()
+        and all(within(path[name], 0, world.size) for name in ("state", "landed", "next_state"))
+        and within(path["action"], 0, actions)
+        and (not hasattr(memory, "is_sound") or memory.is_sound(world.size, actions))
+        and _has_room_to_go_on(checkpoint, timeline.recorded)
+    )
+
+
+def _has_room_to_go_on(checkpoint: Checkpoint, recorded: np.ndarray) -> bool:
+    now, acts = checkpoint.arrays["progress"][0], checkpoint.world.acts
+    t, state, length = now["t"], now["state"], now["length"]
+    if now["status"] == Status.EXHAUSTED:
+        return bool(0 < t == len(recorded) and length == 0 and NONE <= state < len(acts))
+    if not 0 <= state < len(acts):
+        return False
+    if checkpoint.setup.method.kind == "planning":
+        return bool(length == 0 or acts[state + 1 :].any())
+    if not acts[state] or length not in (0, now["moves"]):
+        return False
+    if not len(recorded):
+        return bool(length < checkpoint.setup.max_steps)
+    episode_so_far = recorded[max(t - length, 0) : t]
+    is_unbroken = not (episode_so_far["terminated"] | episode_so_far["truncated"]).any()
+    return bool(length <= t < len(recorded) and is_unbroken)

@@ -1,0 +1,1 @@
+"""The Learn view: one run, seen closely."""

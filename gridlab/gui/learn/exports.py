@@ -1,0 +1,168 @@
+"""Saves what the Learn view shows: the run, its numbers, pictures and animations."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QProgressDialog, QWidget
+
+from gridlab.engine.run import Run
+from gridlab.engine.snapshot import Snapshot
+from gridlab.errors import InputError
+from gridlab.files.saved_runs import write_run
+from gridlab.files.step_logs import write_step_log
+from gridlab.files.tables import table_text, write_returns, write_table
+from gridlab.gui import animation, pictures
+from gridlab.gui.asking import ask_save_path, complain
+from gridlab.gui.commands import Command, make_actions
+from gridlab.gui.learn.view import LearnView
+from gridlab.gui.running.moment import Moment
+from gridlab.gui.running.session import Session
+from gridlab.gui.running.worker import Interrupted
+from gridlab.language import later, tr
+
+Result = TypeVar("Result")
+
+# fmt: off
+COMMANDS = (
+    Command("save_run", later("Save r&un…"),
+            later("Save the trained run with its whole past, to go on with later")),
+    Command("export_map", later("&Map as a picture…"), later("Save the map as PNG or SVG")),
+    Command("export_plot", later("&Plot as a picture…"), later("Save the plot as PNG or SVG")),
+    Command("export_table", later("&Table of values…"), later("Save the table as CSV or .npy")),
+    Command("export_returns", later("&Returns…"),
+            later("Save each episode's return and length as CSV")),
+    Command("export_log", later("Step &log…"), later("Save every step so far as CSV")),
+    Command("export_episode", later("This &episode as a GIF…"),
+            later("Save this episode's steps as an animation")),
+    Command("export_training", later("The training as a &GIF…"),
+            later("Save the learning so far as an animation")),
+    Command("copy_table", later("Copy the tab&le"),
+            later("Copy the table, ready to paste into a spreadsheet"), "Ctrl+Alt+C"),
+)
+# fmt: on
+CSV, GIF = later("CSV table (*.csv)"), later("GIF animation (*.gif)")
+
+
+class Exports(QObject):
+    said = Signal(str)
+    begun = Signal()
+
+    def __init__(self, session: Session, view: LearnView, window: QWidget) -> None:
+        super().__init__(window)
+        self._session, self._view, self._window = session, view, window
+        self.actions = make_actions(COMMANDS, self)
+        # Each command's file filters, the end of its suggested name, and what writes the file.
+        self._exports: dict[str, tuple[str, str, Callable[[Path, Moment], None]]] = {
+            "save_run": (later("Saved run (*.gridrun)"), ".gridrun", self._run),
+            "export_map": (pictures.FILTERS, "-map.png", self._map),
+            "export_plot": (pictures.FILTERS, "-plot.png", self._plot),
+            "export_table": (
+                later("CSV table (*.csv);;NumPy array (*.npy)"),
+                "-table.csv",
+                self._table,
+            ),
+            "export_returns": (CSV, "-returns.csv", self._returns),
+            "export_log": (CSV, "-steps.csv", self._log),
+            "export_episode": (GIF, "-episode.gif", self._episode),
+            "export_training": (GIF, "-training.gif", self._training),
+        }
+        for key in self._exports:
+            self.actions[key].triggered.connect(lambda _=False, key=key: self._export(key))
+        self.actions["copy_table"].triggered.connect(self._copy_table)
+
+    def _export(self, key: str) -> None:
+        filters, ending, write = self._exports[key]
+        if self._session.doing:
+            self._session.pause()
+        self.begun.emit()
+        name = self._session.document.setup.algorithm + ending
+        path = ask_save_path(self._window, self.actions[key].iconText(), tr(filters), name)
+        if path is None or (moment := self._session.moment) is None:
+            return
+        try:
+            with suppress(Interrupted):
+                write(path, moment)
+                self.said.emit(tr("Saved {name}", name=path.name))
+        except InputError as error:
+            complain(self._window, str(error))
+
+    def _run(self, path: Path, moment: Moment) -> None:
+        document = self._session.document
+        contents = document.contents.with_setup(document.setup)
+        self._with_run(lambda run: write_run(path, run, contents))
+
+    def _map(self, path: Path, moment: Moment) -> None:
+        pictures.save_scene(path, self._view.map.canvas.scene)
+
+    def _plot(self, path: Path, moment: Moment) -> None:
+        pictures.save_plot(path, self._view.plots.plot)
+
+    def _table(self, path: Path, moment: Moment) -> None:
+        write_table(path, moment.snapshot.world, _shown_table(moment))
+
+    def _returns(self, path: Path, moment: Moment) -> None:
+        self._with_run(lambda run: write_returns(path, run.returns, run.steps))
+
+    def _log(self, path: Path, moment: Moment) -> None:
+        self._with_run(lambda run: write_step_log(path, run.world, run.log()))
+
+    def _episode(self, path: Path, moment: Moment) -> None:
+        self._animate(path, self._with_run(animation.episode_frames))
+
+    def _training(self, path: Path, moment: Moment) -> None:
+        self._animate(path, self._with_run(animation.training_frames))
+
+    def _copy_table(self) -> None:
+        if moment := self._session.moment:
+            text = table_text(moment.snapshot.world, _shown_table(moment), "\t")
+            QGuiApplication.clipboard().setText(text)
+            self.said.emit(tr("Copied the table"))
+
+    def _animate(self, path: Path, frames: list[Snapshot]) -> None:
+        dialog = self._progress_dialog(len(frames))
+
+        def show(done: int) -> None:
+            dialog.setValue(done)
+            if dialog.wasCanceled():
+                raise Interrupted
+
+        try:
+            animation.save_gif(path, frames, show)
+        finally:
+            dialog.deleteLater()
+
+    def _with_run(self, job: Callable[[Run], Result]) -> Result:
+        """Has the worker do `job`, behind a dialog that can cancel it."""
+        future: Future[Result] = self._session.do_with_run(job)
+        dialog, loop = self._progress_dialog(0), QEventLoop(self)
+        dialog.canceled.connect(self._session.pause)
+        timer = QTimer(dialog, interval=10)
+        timer.timeout.connect(lambda: loop.quit() if future.done() else None)
+        timer.start()
+        dialog.show()
+        loop.exec()
+        timer.stop()
+        dialog.hide()
+        dialog.deleteLater()
+        loop.deleteLater()
+        if not future.done():  # the program is closing
+            raise Interrupted
+        return future.result()
+
+    def _progress_dialog(self, total: int) -> QProgressDialog:
+        dialog = QProgressDialog(tr("Saving…"), tr("Cancel"), 0, total, self._window)
+        dialog.setWindowTitle("gridlab")
+        dialog.setWindowModality(Qt.WindowModality.WindowModal)
+        dialog.setMinimumDuration(0)
+        return dialog
+
+
+def _shown_table(moment: Moment) -> np.ndarray:
+    shown = moment.compared(moment.snapshot.table, "table")
+    return moment.snapshot.table if shown is None else shown

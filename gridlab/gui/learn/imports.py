@@ -1,0 +1,100 @@
+"""Opens the files that are not worlds: saved runs, step logs and students' tables."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from gridlab.engine.experience import as_experience
+from gridlab.errors import InputError
+from gridlab.files.saved_runs import read_run
+from gridlab.files.saving import naming
+from gridlab.files.step_logs import read_step_log
+from gridlab.gui import preferences
+from gridlab.gui.asking import ask_open_path, complain
+from gridlab.gui.commands import Command, make_actions
+from gridlab.gui.filing import Filing
+from gridlab.gui.running.session import Session
+from gridlab.language import later, tr
+
+# fmt: off
+COMMANDS = (
+    Command("learn_from_log", later("Learn from a step &log…"),
+            later("Learn from recorded steps, in place of the agent's own")),
+    Command("own_steps", later("Learn from the agent's o&wn steps"),
+            later("Put the step log away, and start a new run")),
+    Command("check", later("&Check my work…"),
+            later("Check a Q-table or a step log against this world"), "Ctrl+K"),
+)
+# fmt: on
+
+
+class Imports(QObject):
+    said = Signal(str)
+    run_replaced = Signal()
+
+    def __init__(self, session: Session, filing: Filing, window: QWidget) -> None:
+        super().__init__(window)
+        self._session, self._filing, self._window = session, filing, window
+        self.actions = make_actions(COMMANDS, self)
+        self.actions["learn_from_log"].triggered.connect(self._ask_for_log)
+        self.actions["own_steps"].triggered.connect(self._put_log_away)
+        self.actions["check"].triggered.connect(self._ask_for_work)
+        session.changed.connect(self._enable)
+        self._enable()
+
+    def open_other(self, path: Path, kind: str) -> None:
+        self._attempt(self._open_run if kind == "run" else self._check, path)
+
+    def _attempt(self, take: Callable[[Path], None], path: Path | None) -> None:
+        try:
+            if path is not None:
+                take(path)
+        except InputError as error:
+            complain(self._window, str(error))
+
+    def _enable(self) -> None:
+        moment = self._session.moment
+        self.actions["own_steps"].setEnabled(moment is not None and moment.frame.is_from_log)
+
+    def _ask_for_log(self) -> None:
+        filters = tr("Step logs") + " (*.csv *.tsv *.txt);;" + tr("All files") + " (*)"
+        self._attempt(
+            self._learn_from, ask_open_path(self._window, tr("Learn from a step log"), filters)
+        )
+
+    def _ask_for_work(self) -> None:
+        filters = (
+            tr("Tables and step logs")
+            + " (*.csv *.tsv *.npy *.npz *.json);;"
+            + tr("All files")
+            + " (*)"
+        )
+        self._attempt(self._check, ask_open_path(self._window, tr("Check my work"), filters))
+
+    def _learn_from(self, path: Path) -> None:
+        document = self._session.document
+        steps = read_step_log(path, document.world)
+        with naming(path):
+            as_experience(document.world, document.setup, steps)
+        self._session.send(lambda pilot: pilot.learn_from(steps), "halt")
+        self.run_replaced.emit()
+        self.said.emit(tr("Read {n:,} steps. Step or play to learn from them.", n=len(steps)))
+
+    def _put_log_away(self) -> None:
+        self._session.send(lambda pilot: pilot.learn_from(None), "halt")
+
+    def _check(self, path: Path) -> None:
+        from gridlab.gui.checking import open_check
+
+        open_check(path, self._session.document, self._window)
+
+    def _open_run(self, path: Path) -> None:
+        run, contents = read_run(path)
+        self._session.open_with(run)
+        if self._filing.open_contents(contents):
+            preferences.add_recent_file(path)
+            self.run_replaced.emit()
+            self.said.emit(tr("Opened {name}", name=path.name))
+        self._session.open_with(None)

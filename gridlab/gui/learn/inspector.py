@@ -1,0 +1,92 @@
+"""Why is this number what it is? The selected entry's history, and the model behind it."""
+
+import html
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QHBoxLayout, QTextBrowser, QWidget
+
+from gridlab.engine.wording.notation import cell_name, entry_name, number
+from gridlab.gui.canvas.scene import Entry
+from gridlab.gui.controls import action_button, plain_label
+from gridlab.gui.learn.run_plot import NO_CURVE, Chart, Level, RunPlot
+from gridlab.gui.learn.side_card import SideCard
+from gridlab.gui.running.measures import EntryValue
+from gridlab.gui.running.moment import Moment
+from gridlab.gui.running.session import Session
+from gridlab.gui.theme import colors
+from gridlab.language import tr
+from gridlab.world import World
+from gridlab.world.dynamics import transitions
+
+OUTCOMES_LISTED = 18  # for one action
+
+
+class Inspector(SideCard):
+    def __init__(
+        self, session: Session, jumps: list[QAction], parent: QWidget | None = None
+    ) -> None:
+        super().__init__(tr("Selected entry"), parent)
+        self._session = session
+        self._listed: tuple[object, ...] = ()
+        self.summary = plain_label("", "muted")
+        self.summary.setWordWrap(True)
+        self.plot = RunPlot(self)
+        self.plot.setAccessibleName(tr("The entry's value over the run"))
+        self.plot.setMinimumHeight(5 * self.fontMetrics().height())
+        self.model_text = QTextBrowser(self)
+        self.model_text.setAccessibleName(tr("What each action leads to"))
+        self.model_text.document().setDocumentMargin(0)
+        self.model_text.setMinimumHeight(2 * self.fontMetrics().height() + 6)
+        buttons = QHBoxLayout()
+        for action in jumps:
+            buttons.addWidget(action_button(action, "compact"))
+        self.body.addWidget(self.summary)
+        self.body.addWidget(self.plot, 3)
+        self.body.addLayout(buttons)
+        self.body.addWidget(self.model_text, 2)
+        self.plot.picked.connect(self._go_to)
+
+    def show_moment(self, moment: Moment, entry: Entry) -> None:
+        snapshot, (state, action) = moment.snapshot, entry
+        world, reference = snapshot.world, moment.reference
+        self.title.setText(entry_name(world, state, action))
+        if action is None:
+            value, visits = snapshot.values[state], snapshot.cell_visits[state]
+            exact = reference.solution.values[state] if reference else None
+        else:
+            value, visits = snapshot.table[entry], snapshot.visits[entry]
+            exact = reference.table[entry] if reference else None
+        fields = {"value": number(value), "exact": "…" if exact is None else number(exact)}
+        self.summary.setText(tr("Now {value} · exact {exact} · visits {n:,}", n=visits, **fields))
+        levels = () if exact is None else (Level(tr("exact {value}", value=number(exact)), exact),)
+        history = moment.frame.curves.get(EntryValue(*entry), NO_CURVE)
+        self.plot.draw(
+            Chart("", moment.frame.end, snapshot.t, history, levels=levels, is_whole=True)
+        )
+        if (world, entry, colors().dark) != self._listed:
+            self._listed = world, entry, colors().dark
+            self.model_text.setHtml(_model_as_html(world, entry))
+
+    def _go_to(self, t: int) -> None:
+        self._session.send(lambda pilot: pilot.seek(t), "long")
+
+
+def _model_as_html(world: World, entry: Entry) -> str:
+    state, chosen = entry
+    muted = f"style='color:{colors().muted.name()}'"
+    headings = ("a", "s′", "r", "p(s′,r|s,a)")
+    rows = ["".join(f"<td {muted}>{html.escape(text)}</td>" for text in headings)]
+    for a in range(len(world.actions)) if chosen is None else [chosen]:
+        outcomes = transitions(world, state, a)
+        for place, (chance, reached, reward, terminated) in enumerate(outcomes[:OUTCOMES_LISTED]):
+            cell = cell_name(world, reached)
+            cells = (
+                "" if place else world.actions[a].arrow,
+                tr("{cell}, the end", cell=cell) if terminated else cell,
+                number(reward),
+                number(chance),
+            )
+            rows.append("".join(f"<td>{html.escape(text)}</td>" for text in cells))
+        if (left := len(outcomes) - OUTCOMES_LISTED) > 0:
+            rows.append(f"<td></td><td colspan=3 {muted}>{tr('and {n:,} more', n=left)}</td>")
+    return "<table width='100%'>" + "".join(f"<tr>{row}</tr>" for row in rows) + "</table>"

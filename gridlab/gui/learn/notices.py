@@ -1,0 +1,108 @@
+"""The line above the canvas: what is wrong with the world, or special about this moment."""
+
+import html
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+
+from gridlab.engine.wording.notation import number
+from gridlab.gui.document import Document
+from gridlab.gui.running.moment import Moment
+from gridlab.language import format_number, tr
+from gridlab.methods.records import Status
+
+
+class Line(QLabel):
+    """One line of plain text, cut to fit. It keeps its height while empty, so that the canvas
+    never moves under a brush."""
+
+    def __init__(self, role: str, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.whole_text = ""
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setProperty("role", role)
+
+    def say(self, text: str, role: str, tip: str = "") -> None:
+        if role != self.property("role"):
+            self.setProperty("role", role)
+            self.style().polish(self)
+        self.setToolTip(f"<p>{html.escape(tip or text)}</p>" if text else "")
+        if text != self.whole_text:
+            self.whole_text = text
+            self._fit()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self.fontMetrics().height() + 8)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        room = self.width() - 24
+        self.setText(
+            self.fontMetrics().elidedText(self.whole_text, Qt.TextElideMode.ElideRight, room)
+        )
+
+
+def warnings(moment: Moment) -> list[str]:
+    if moment.snapshot.status == Status.DIVERGED:
+        return [tr("The values have diverged, so the run is paused. Lower α or λ, and reset.")]
+    return []
+
+
+def remarks(moment: Moment, document: Document, is_driving: bool) -> list[str]:
+    frame, snapshot, said = moment.frame, moment.snapshot, []
+    if frame.walk is not None:
+        is_over = moment.walked == len(frame.walk.path)
+        return [
+            frame.walk.verdict if is_over else tr("The greedy policy walks, and learns nothing.")
+        ]
+    if moment.is_past:
+        said += [tr("This is the past. A change made here drops what came after.")]
+        said += _differences(moment, document)
+    if moment.truth != "learned" and moment.reference and not moment.is_past:
+        said.append(moment.reference.description)
+    if is_driving:
+        said.append(tr("Driving: the arrow keys choose the agent's actions."))
+    if snapshot.status == Status.EXHAUSTED:
+        said.append(tr("The whole log has been learned from."))
+    elif frame.is_from_log:
+        said.append(tr("Learning from a recorded log."))
+    if snapshot.plan is not None:
+        said.append(_planning_phase(moment))
+    return said
+
+
+def _differences(moment: Moment, document: Document) -> list[str]:
+    world, setup = moment.snapshot.world, moment.snapshot.setup
+    then = {**dict(world), **setup.values(world), "episodes": None}
+    now = {**dict(document.world), **document.setup.values(document.world)}
+    changed = [
+        f"{key} {format_number(value)}"
+        for key, value in then.items()
+        if isinstance(value, int | float) and value != now.get(key)
+    ]
+    return [tr("At that time: {values}.", values=", ".join(changed))] if changed else []
+
+
+def _planning_phase(moment: Moment) -> str:
+    snapshot = moment.snapshot
+    assert snapshot.plan is not None
+    sweep = snapshot.plan.sweep[0]
+    if snapshot.status == Status.CONVERGED:
+        return tr("Done: no value changes by θ any more. Sweeps: {n:,}.", n=snapshot.episodes)
+    if "evaluation_sweeps" in snapshot.method.parameters:
+        fields = {"policy": sweep["improvements"] + 1, "n": sweep["evaluations"]}
+        if sweep["improving"]:
+            return tr("Improvement: policy {policy} is being made greedy.", **fields)
+        return tr("Evaluation of policy {policy}. Sweeps so far: {n:,}.", **fields)
+    if not snapshot.episodes or sweep["last_change"] == float("inf"):
+        return tr("A step backs up one cell, and a sweep backs up each cell once.")
+    return tr(
+        "The last sweep changed a value by at most {change}.", change=number(sweep["last_change"])
+    )

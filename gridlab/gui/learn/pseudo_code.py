@@ -1,0 +1,40 @@
+"""The method's pseudo-code, with the lines of the current stage lit."""
+
+import html
+
+from PySide6.QtWidgets import QTextBrowser, QWidget
+
+from gridlab.gui.learn.side_card import SideCard
+from gridlab.gui.running.moment import Moment
+from gridlab.gui.theme import colors
+from gridlab.language import tr
+
+
+class PseudoCode(SideCard):
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(tr("Pseudo-code"), parent)
+        self.text = QTextBrowser(self)
+        self.text.setAccessibleName(tr("Pseudo-code"))
+        self.text.document().setDocumentMargin(0)
+        self.body.addWidget(self.text, 1)
+        self.text.verticalScrollBar().rangeChanged.connect(self._reveal_lit_line)
+        self._shown: tuple[object, ...] = ()
+
+    def show_moment(self, moment: Moment) -> None:
+        method, phase, c = moment.snapshot.method, moment.stage and moment.stage.phase, colors()
+        if (method, phase, c.dark) == self._shown:
+            return
+        self._shown = method, phase, c.dark
+        lit = f"background:{c.accent_soft.name()};color:{c.accent.name()};font-weight:600"
+        lines = (
+            f"<p style='margin:1px 0 1px {14 * line.depth}px;{lit if line.phase == phase else ''}'>"
+            f"{'<a name=lit>▸</a> ' if line.phase == phase else ''}{html.escape(tr(line.text))}</p>"
+            for line in method.pseudo_code
+        )
+        book = tr("Sutton & Barto, Section {section}", section=method.section)
+        source = f"<p style='margin:4px 0 0 0;color:{c.muted.name()}'>{html.escape(book)}</p>"
+        self.text.setHtml("".join(lines) + source)
+        self._reveal_lit_line()
+
+    def _reveal_lit_line(self) -> None:
+        self.text.scrollToAnchor("lit")

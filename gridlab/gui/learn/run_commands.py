@@ -1,0 +1,173 @@
+"""The Run menu: what can be asked of the run, and when."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from gridlab.engine import stops
+from gridlab.gui.commands import Command, make_actions
+from gridlab.gui.number_dialog import ask_number
+from gridlab.gui.running.moment import Moment
+from gridlab.gui.running.pilot import Pilot
+from gridlab.gui.running.session import Session
+from gridlab.language import later, tr
+from gridlab.methods.parameters import MAX_EPISODES
+from gridlab.methods.records import Status
+from gridlab.world.tiles import MAX_REWARD
+
+# fmt: off
+COMMANDS = (
+    Command("reset", later("&Reset"), later("Forget what was learned, and start again"), "F3"),
+    Command("back", later("Step &back"), later("Go back one step"), "F4", later("◀ Back")),
+    Command("step", later("&Step"), later("Take one step"), "F5", later("Step ▶")),
+    Command("play", later("&Play"), later("Play at the chosen pace, or pause"), "F6"),
+    Command("finish", later("&Finish episode"), later("Go to the end of this episode"), "F7"),
+    Command("race", later("F&ull speed"), later("Learn as fast as possible"), "F8"),
+    Command("walk", later("Watch the &greedy policy"),
+            later("Watch the greedy policy walk, without exploring or learning"), "F9",
+            later("Greedy walk")),
+    Command("finer", later("Finer s&teps"),
+            later("Step and Back go by parts: choose, act, form the target, update"), "Ctrl+F5",
+            checkable=True),
+    Command("drive", later("&Drive"),
+            later("Choose the agent's actions with the arrow keys while it learns"), "Ctrl+D",
+            checkable=True),
+    Command("back_episode", later("Back an &episode"),
+            later("Go back to the end of the episode before"), "Shift+F4"),
+    Command("go_to", later("Go t&o episode…"),
+            later("Go back, or learn on, to the end of an episode"), "Ctrl+G"),
+    Command("present", later("Go to the prese&nt"), later("Go to the run's latest step"),
+            "Shift+F5", later("To the present")),
+    Command("previous_update", later("Pre&vious update of the selection"),
+            later("Go back to the step that last changed the selected entry"), "Ctrl+[",
+            later("◀ Previous update")),
+    Command("next_update", later("Ne&xt update of the selection"),
+            later("Go on to the step that next changes the selected entry"), "Ctrl+]",
+            later("Next update ▶")),
+    Command("until_fall", later("A &fall"), later("Run until the agent falls"), "Ctrl+F"),
+    Command("until_goal", later("The &goal"), later("Run until the agent reaches a goal")),
+    Command("until_exploring", later("An &exploring action"),
+            later("Run until the agent takes an action that is not greedy")),
+    Command("until_visit", later("A &visit to the selected cell"),
+            later("Run until the agent comes to the selected cell")),
+    Command("until_change", later("A &change of the selected cell's greedy action"),
+            later("Run until the selected cell's arrows change")),
+    Command("until_error", later("A &TD error above…"),
+            later("Run until an update's error is larger than a threshold")),
+    Command("until_optimal", later("The greedy policy is &optimal"),
+            later("Run until the greedy policy is a best one, by the exact answer")),
+)
+# fmt: on
+
+
+class RunCommands(QObject):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._session, self._parent = session, parent
+        self._threshold = 10.0
+        self._labels: tuple[bool, bool] | None = None
+        self.actions = make_actions(COMMANDS, self)
+        send = session.send
+        handlers: dict[str, Callable[[], object]] = {
+            "reset": partial(send, Pilot.reset, "halt"),
+            "back": lambda: send(partial(Pilot.back, is_fine=self._is_fine), "step"),
+            "step": lambda: send(partial(Pilot.step, is_fine=self._is_fine)),
+            "play": self._play_or_pause,
+            "finish": partial(send, Pilot.finish_episode),
+            "race": partial(send, Pilot.race),
+            "walk": partial(send, Pilot.walk, "plain"),
+            "back_episode": partial(send, Pilot.back_an_episode),
+            "go_to": self._go_to_episode,
+            "present": partial(send, Pilot.go_to_the_present, "long"),
+            "previous_update": partial(self._find_update, Pilot.find_previous),
+            "next_update": partial(self._find_update, Pilot.find_next),
+            "until_fall": partial(self._run_until, stops.at_a_fall),
+            "until_goal": partial(self._run_until, stops.at_the_goal),
+            "until_exploring": partial(self._run_until, stops.at_exploration),
+            "until_visit": partial(self._run_until_at_selection, stops.at_a_visit),
+            "until_change": partial(self._run_until_at_selection, stops.at_a_greedy_change),
+            "until_error": self._run_until_an_error,
+            "until_optimal": self._run_until_optimal,
+        }
+        for key, handler in handlers.items():
+            self.actions[key].triggered.connect(lambda _=False, handler=handler: handler())
+
+    def show_moment(self, moment: Moment) -> None:
+        snapshot, method = moment.snapshot, moment.snapshot.method
+        is_planning, chooses = snapshot.plan is not None, method.learns != "given"
+        goes_on = snapshot.status == Status.RUNNING
+        acts = goes_on and not is_planning
+        is_entry = moment.selection is not None and snapshot.world.acts[moment.selection[0]]
+        enabled = {
+            "step": goes_on or moment.frame.stage is not None,
+            "play": goes_on or bool(self._session.doing),
+            "finish": goes_on,
+            "race": goes_on,
+            "walk": chooses,
+            "drive": not is_planning and not moment.frame.is_from_log,
+            "present": moment.is_past,
+            "previous_update": is_entry,
+            "next_update": is_entry and goes_on,
+            "until_fall": acts,
+            "until_goal": acts,
+            "until_exploring": acts and chooses and not moment.frame.is_from_log,
+            "until_visit": goes_on and moment.selection is not None,
+            "until_change": goes_on and chooses and is_entry,
+            "until_error": goes_on,
+            "until_optimal": goes_on and chooses and moment.reference is not None,
+        }
+        for key, is_enabled in enabled.items():
+            self.actions[key].setEnabled(bool(is_enabled))
+        if not enabled["drive"]:
+            self.actions["drive"].setChecked(False)
+        if self._labels != (labels := (is_planning, bool(self._session.doing))):
+            self._labels = labels
+            self.actions["play"].setText(tr("&Pause") if self._session.doing else tr("&Play"))
+            self.actions["finish"].setText(
+                tr("&Finish sweep") if is_planning else tr("&Finish episode")
+            )
+
+    @property
+    def _is_fine(self) -> bool:
+        return self.actions["finer"].isChecked()
+
+    def _play_or_pause(self) -> None:
+        # Until the worker has answered, only it knows whether it is playing.
+        if self._session.doing:
+            self._session.pause()
+        else:
+            self._session.send(Pilot.play_or_pause)
+
+    def _go_to_episode(self) -> None:
+        moment = self._session.moment
+        now = moment.episode if moment else 1
+        episode = ask_number(
+            self._parent, tr("Go to the end of episode"), now, 1, MAX_EPISODES, whole=True
+        )
+        if episode is not None:
+            self._session.send(partial(Pilot.go_to_episode, episode=int(episode)), "long")
+
+    def _find_update(self, find: Callable[[Pilot, stops.Stop], None]) -> None:
+        if entry := self._session.selection:
+            self._session.send(lambda pilot: find(pilot, stops.at_an_update(*entry)))
+
+    def _run_until(self, stop: stops.Stop) -> None:
+        self._session.send(partial(Pilot.run_until, stop=stop))
+
+    def _run_until_at_selection(self, stop_at: Callable[[int], stops.Stop]) -> None:
+        if entry := self._session.selection:
+            self._run_until(stop_at(entry[0]))
+
+    def _run_until_an_error(self) -> None:
+        question = tr("Stop at an error |δ| above")
+        if (
+            threshold := ask_number(self._parent, question, self._threshold, 0, MAX_REWARD)
+        ) is not None:
+            self._threshold = threshold
+            self._run_until(stops.at_an_error_above(threshold))
+
+    def _run_until_optimal(self) -> None:
+        if (moment := self._session.moment) and moment.reference:
+            self._session.send(partial(Pilot.run_until_optimal, solution=moment.reference.solution))

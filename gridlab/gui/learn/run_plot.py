@@ -1,0 +1,149 @@
+"""A curve of one run, with its exact levels and the moment that is being shown."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QWidget
+
+from gridlab.engine.sampling import Curve
+from gridlab.gui.plotting import Plot, pen, readable_range
+from gridlab.gui.theme import colors, faded
+from gridlab.language import tr
+
+NO_CURVE = Curve(np.zeros(0), np.zeros(0))
+
+
+class Level(NamedTuple):
+    text: str
+    value: float
+
+
+class Chart(NamedTuple):
+    x_title: str
+    x_end: int
+    now: int  # what lies beyond is the future, and is drawn faintly
+    main: Curve
+    raw: Curve = NO_CURVE
+    last_run: Curve = NO_CURVE
+    names: tuple[str, ...] = ()  # of `main`, and of `last_run`
+    levels: tuple[Level, ...] = ()  # the exact one first
+    from_zero: bool = False
+    is_whole: bool = False  # whether even the early part must be in view
+
+
+class RunPlot(Plot):
+    picked = Signal(object)  # the x that was clicked or dragged to
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        self.chart: Chart | None = None
+        super().__init__(parent)
+        self._raw, self._last_run, self._future, self._main = (self.add_curve() for _ in range(4))
+        self._raw.opts["antialias"] = False
+        self._cursor = pg.InfiniteLine(angle=90)
+        self._levels = [pg.InfiniteLine(angle=0) for _ in range(2)]
+        self._labels = [pg.TextItem() for _ in range(4)]  # of the levels, then of the curves
+        for item in (self._cursor, *self._levels, *self._labels):
+            self.addItem(item, ignoreBounds=True)
+            item.hide()
+        self._written: list[object] = [None] * len(self._labels)
+        self._limits = (0.0, 0.0)
+        self._style_items()
+        self.setToolTip(tr("Click to go to that moment"))
+
+    def restyle(self) -> None:
+        super().restyle()
+        if (chart := self.chart) is not None:
+            self.chart, self._written = None, [None] * len(self._labels)
+            self._style_items()
+            self.draw(chart)
+
+    def draw(self, chart: Chart) -> None:
+        before, self.chart = self.chart, chart
+        if before is None or before.x_title != chart.x_title:
+            self.getAxis("bottom").setLabel(chart.x_title, color=colors().muted.name())
+        split = int(np.searchsorted(chart.main.x, chart.now, "right"))
+        raw_split = int(np.searchsorted(chart.raw.x, chart.now, "right"))
+        self._main.setData(chart.main.x[:split], chart.main.y[:split])
+        self._future.setData(*(axis[max(split - 1, 0) :] for axis in chart.main))
+        self._raw.setData(*(axis[:raw_split] for axis in chart.raw))
+        self._last_run.setData(*chart.last_run)
+        self._cursor.setVisible(split < len(chart.main.x))
+        self._cursor.setValue(chart.now)
+        self._set_ranges(chart)
+        self._show_levels(chart)
+        self._show_names(chart)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons() & Qt.MouseButton.LeftButton:
+            point = self.getViewBox().mapSceneToView(self.mapToScene(event.position().toPoint()))
+            self.picked.emit(max(round(point.x()), 0))
+
+    def _style_items(self) -> None:
+        c = colors()
+        self._raw.setPen(pen(c.accent, 1, 0.22))
+        self._last_run.setPen(pen(c.faint, 1.5, 0.75))
+        self._future.setPen(pen(c.accent, 1.5, 0.3))
+        self._main.setPen(pen(c.accent, 2))
+        self._cursor.setPen(pen(c.updated))
+        self._levels[0].setPen(pen(c.exact, style=Qt.PenStyle.DashLine))
+        self._levels[1].setPen(pen(c.muted, style=Qt.PenStyle.DotLine))
+
+    def _set_ranges(self, chart: Chart) -> None:
+        anchors = (*(level.value for level in chart.levels), *([0.0] if chart.from_zero else []))
+        if chart.is_whole and np.isfinite(chart.main.y).any():
+            anchors += (np.nanmin(chart.main.y), np.nanmax(chart.main.y))
+        low, high = readable_range([chart.main.y, chart.last_run.y], anchors)
+        high += 0.08 * (high - low)  # room for a label
+        # The axis stays still for as long as it serves.
+        old_low, old_high = self._limits
+        if low < old_low or high > old_high or high - low < 0.7 * (old_high - old_low):
+            spare = 0.04 * (high - low)
+            self._limits = low - spare, high + spare
+        wanted = [[0, max(chart.x_end, 1)], list(self._limits)]
+        if self.getViewBox().state["targetRange"] != wanted:
+            self.setRange(xRange=wanted[0], yRange=wanted[1], padding=0)
+
+    def _show_levels(self, chart: Chart) -> None:
+        levels = [level for level in chart.levels if np.isfinite(level.value)]
+        highest = max((level.value for level in levels), default=0)
+        for index, (line, color) in enumerate(
+            zip(self._levels, (colors().exact, colors().muted), strict=True)
+        ):
+            line.setVisible(index < len(levels))
+            self._labels[index].setVisible(index < len(levels))
+            if index < len(levels):
+                text, value = levels[index]
+                line.setValue(value)
+                self._write(index, text, color.name(), (-0.02, 1 if value == highest else 0))
+                self._labels[index].setPos(0, value)  # where a curve is still far from its limit
+
+    def _show_names(self, chart: Chart) -> None:
+        """In the right-hand corner that the curves leave free."""
+        low, high = self._limits
+        ends = [curve.y[-1] for curve in (chart.main, chart.last_run) if len(curve.y)]
+        is_on_top = (
+            np.mean([*ends, *(it.value for it in chart.levels)] or [high]) < (low + high) / 2
+        )
+        for line, color in enumerate((colors().accent, colors().muted)):
+            label = self._labels[2 + line]
+            label.setVisible(line < len(chart.names))
+            if line < len(chart.names):
+                anchor = (1, -0.8 * line if is_on_top else 1 + 0.8 * (len(chart.names) - 1 - line))
+                self._write(2 + line, f"━ {chart.names[line]}", color.name(), anchor)
+                label.setPos(max(chart.x_end, 1), high if is_on_top else low)
+
+    def _write(self, index: int, text: str, color: str, anchor: tuple[float, float]) -> None:
+        if self._written[index] != (text, color, anchor):
+            self._written[index] = text, color, anchor
+            label = self._labels[index]
+            label.fill = pg.mkBrush(faded(colors().card, 0.75))
+            label.textItem.document().setDocumentMargin(2)
+            label.setFont(self.font())
+            label.setText(text, color)
+            label.setAnchor(anchor)

@@ -1,0 +1,159 @@
+"""Turns a moment of the run into a scene for the canvas."""
+
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from gridlab.engine.notes import falls
+from gridlab.engine.snapshot import Snapshot
+from gridlab.engine.walk import returns_along
+from gridlab.gui.canvas import Move, Scene
+from gridlab.gui.running.moment import Moment
+from gridlab.gui.theme import ColorScale, ScaleKind
+from gridlab.language import format_number, tr
+from gridlab.methods.records import Role
+from gridlab.world import World
+from gridlab.world.tiles import WALL
+
+Layer = Literal["actions", "states", "visits"]
+
+TRAIL_STEPS = 24
+MOST_MARKS = 200  # of each kind
+FAINTEST_TRACE = 0.02
+
+
+class Options(NamedTuple):
+    layer: Layer = "actions"
+    mistakes: bool = False
+    route_gamma: float | None = None  # set while the returns along the route are shown
+
+
+def layers_of(snapshot: Snapshot) -> tuple[Layer, ...]:
+    """The usual one first."""
+    if snapshot.plan is not None:
+        return "states", "actions"
+    return ("actions", "states", "visits") if snapshot.method.learns_q else ("states", "visits")
+
+
+def moves_of(world: World, path: np.ndarray) -> list[Move]:
+    columns = (path[name].tolist() for name in ("state", "landed", "next_state"))
+    rows = zip(*columns, falls(world, path).tolist(), path["action"].tolist(), strict=True)
+    return [Move(*row) for row in rows]
+
+
+def scene_of(moment: Moment, options: Options, previous: ColorScale | None = None) -> Scene:
+    snapshot, world = moment.snapshot, moment.world
+    scene = Scene(world, selection=moment.selection)
+    if (world.shape, world.moves) != (snapshot.world.shape, snapshot.world.moves):
+        return scene
+    scene = _with_values(scene, moment, options.layer, previous)
+    if options.mistakes and moment.reference:
+        scene = _with_mistakes(scene, moment)
+    if (walk := moment.frame.walk) is not None:
+        walked = moves_of(walk.world, walk.path[: moment.walked][-MOST_MARKS:])
+        if not walked:
+            return replace(scene, agent=int(walk.path["state"][0]))
+        return replace(scene, route=walked, agent=walked[-1].next_state, move=walked[-1])
+    if snapshot.plan is None:
+        scene = _with_agent(scene, moment)
+    if options.route_gamma is not None and snapshot.plan is None:
+        return _with_returns(scene, snapshot, options.route_gamma)
+    return _with_updates(scene, moment)
+
+
+def _with_values(scene: Scene, moment: Moment, layer: Layer, previous: ColorScale | None) -> Scene:
+    snapshot, reference = moment.snapshot, moment.reference
+    kind: ScaleKind = "difference" if moment.truth == "difference" else "values"
+    tried = snapshot.cell_visits > 0
+    values: np.ndarray | None
+    if layer == "visits":
+        values, kind, legend = snapshot.cell_visits, "counts", tr("Visits")
+    elif layer == "actions" and snapshot.q is not None:
+        values, legend = moment.compared(snapshot.q, "q"), "Q"
+        tried = np.broadcast_to(snapshot.tried, snapshot.q.shape)
+    else:
+        values, legend = moment.compared(snapshot.values, "values"), "V"
+    if values is None:
+        return scene
+
+    arrows = snapshot.arrows
+    if snapshot.policy is None:
+        arrows = arrows & (snapshot.cell_visits > 0)[:, None]  # so that a blank table stays calm
+    elif (
+        snapshot.setup.given.get("policy", "random") == "random"
+        and snapshot.method.learns == "given"
+    ):
+        arrows = np.zeros_like(arrows)
+    is_exact = moment.truth == "exact" and layer != "visits"
+    if is_exact and reference and snapshot.method.learns != "given":
+        arrows = reference.solution.best
+    if layer != "visits" and moment.truth != "learned":
+        legend = tr("Exact {name}", name=legend) if is_exact else tr("{name} − exact", name=legend)
+
+    values = values.astype(float)
+    values[~scene.world.acts] = np.nan
+    shown_tried = None if is_exact or (snapshot.plan is not None and snapshot.episodes) else tried
+    counted = values if shown_tried is None or not tried.any() else np.where(tried, values, np.nan)
+    scale = ColorScale.fit(counted, kind, previous)
+    return replace(
+        scene, values=values, scale=scale, legend=legend, tried=shown_tried, arrows=arrows
+    )
+
+
+def _with_mistakes(scene: Scene, moment: Moment) -> Scene:
+    snapshot, reference = moment.snapshot, moment.reference
+    assert reference is not None
+    untried = reference.untried(snapshot.table, snapshot.tried)
+    if snapshot.method.learns == "given":
+        return replace(scene, untried=untried)
+    strays = (snapshot.arrows & ~reference.solution.best).any(axis=1)
+    return replace(scene, wrong=strays & scene.world.acts & ~untried, untried=untried)
+
+
+def _with_agent(scene: Scene, moment: Moment) -> Scene:
+    snapshot = moment.snapshot
+    trail = moves_of(snapshot.world, snapshot.path[-TRAIL_STEPS:])
+    if not trail:
+        return replace(scene, agent=snapshot.state)
+    last = trail[-1]
+    # Between episodes it is shown where the last one ended, unless that is a wall by now.
+    if scene.world.symbol(last.next_state) == WALL:
+        return replace(scene, agent=snapshot.state)
+    return replace(scene, agent=last.next_state, move=last, trail=trail)
+
+
+def _with_returns(scene: Scene, snapshot: Snapshot, gamma: float) -> Scene:
+    path = snapshot.path
+    returns = returns_along(path["reward"].tolist(), gamma)
+    # A cell that was visited more than once shows its first visit.
+    first = dict(zip(path["state"].tolist()[::-1], returns[::-1], strict=True))
+    labels = {state: format_number(round(G, 2)) for state, G in first.items()}
+    route = moves_of(snapshot.world, path[-MOST_MARKS:])
+    return Scene(
+        scene.world,
+        agent=scene.agent,
+        move=scene.move,
+        route=route,
+        labels=labels,
+        selection=scene.selection,
+    )
+
+
+def _with_updates(scene: Scene, moment: Moment) -> Scene:
+    traced, planned = moment.updates_with(Role.TRACE), moment.updates_with(Role.PLANNED)
+    if traced is None or planned is None:
+        return scene
+    traced = traced[traced["trace"] >= FAINTEST_TRACE][-MOST_MARKS:]
+    update, (explained, _) = moment.update, moment.explained
+    marked: list[Move] = []
+    if update is not None and explained.method.reach in ("n", "episode") and update["span"] > 1:
+        marked = moves_of(explained.world, explained.path[-update["span"] :][:MOST_MARKS])
+    return replace(
+        scene,
+        updated=moment.updated,
+        source=moment.sources,
+        traces=[(*moment.entry(it["state"], it["action"]), min(it["trace"], 1)) for it in traced],
+        planned=[moment.entry(it["state"], it["action"]) for it in planned[-MOST_MARKS:]],
+        marked=marked,
+    )

@@ -1,0 +1,92 @@
+"""The bar of buttons, pace and timeline above the Learn view."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSlider, QWidget
+
+from gridlab.gui.controls import action_button, plain_label
+from gridlab.gui.learn.timeline import Timeline
+from gridlab.gui.running.moment import Moment
+from gridlab.gui.running.session import Session
+from gridlab.language import tr
+
+PACES = (1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000)  # steps a second
+BUTTONS = ("reset", "back", "step", "play", "finish", "race")
+
+
+class Transport(QWidget):
+    def __init__(
+        self, session: Session, actions: Mapping[str, QAction], parent: QWidget | None = None
+    ) -> None:
+        super().__init__(parent)
+        self._session = session
+        self.buttons = {
+            key: action_button(actions[key], "primary" * (key == "play")) for key in BUTTONS
+        }
+        self.pace = QSlider(Qt.Orientation.Horizontal, self)
+        self.pace.setRange(0, len(PACES) - 1)
+        self.pace.setPageStep(2)
+        self.pace.setValue(PACES.index(int(session.pace)))
+        self.pace.setAccessibleName(tr("Pace"))
+        self.pace.setToolTip(tr("Steps a second while playing"))
+        self._pace_text = plain_label("", "muted")
+        self.timeline = Timeline(self)
+        self.position = plain_label()
+        self.position.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._captions = [plain_label(tr("Pace")), plain_label(tr("Timeline"))]
+
+        # Fixed widths, so that nothing moves as the words and numbers change.
+        width_of = self.fontMetrics().horizontalAdvance
+        self.buttons["play"].setFixedWidth(max(width_of(tr("&Pause")), width_of(tr("&Play"))) + 38)
+        self.pace.setFixedWidth(5 * self.fontMetrics().height())
+        self._pace_text.setFixedWidth(width_of(self._pace_words(PACES[-1])) + 4)
+        self.position.setFixedWidth(
+            width_of(tr("Episode {episode:,}, step {step:,}", episode=10**6, step=100))
+        )
+
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(4)
+        for button in self.buttons.values():
+            layout.addWidget(button)
+        layout.addSpacing(10)
+        for widget in (self._captions[0], self.pace, self._pace_text, self._captions[1]):
+            layout.addWidget(widget)
+        layout.addWidget(self.timeline, 1)
+        layout.addWidget(self.position)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.pace.valueChanged.connect(self._set_pace)
+        self.timeline.sought.connect(self._seek)
+        self._pace_text.setText(self._pace_words(session.pace))
+
+    def show_moment(self, moment: Moment) -> None:
+        snapshot = moment.snapshot
+        if self._session.is_caught_up:
+            self.timeline.show_position(snapshot.t, moment.frame.end, moment.frame.marks)
+        if snapshot.plan is None:
+            text = tr(
+                "Episode {episode:,}, step {step:,}", episode=moment.episode, step=snapshot.moves
+            )
+        else:
+            cell = snapshot.notes.steps[0]["index"] + 1 if snapshot.notes else 0
+            text = tr("Sweep {sweep:,}, cell {cell:,}", sweep=moment.episode, cell=cell)
+        self.position.setText(text)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The captions give way where the bar is narrow."""
+        is_roomy = self.width() > 58 * self.fontMetrics().height()
+        for caption in self._captions:
+            caption.setVisible(is_roomy)
+
+    @staticmethod
+    def _pace_words(pace: float) -> str:
+        return tr("{pace:,.0f}/s", pace=pace)
+
+    def _set_pace(self, notch: int) -> None:
+        self._pace_text.setText(self._pace_words(PACES[notch]))
+        self._session.set_pace(PACES[notch])
+
+    def _seek(self, t: int) -> None:
+        self._session.send(lambda pilot: pilot.seek(t), "long")

@@ -1,0 +1,122 @@
+"""The one moment that canvas, table, plots and explanation all show."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from gridlab.engine.snapshot import Snapshot
+from gridlab.engine.stages import Stage, Stages, at_stage
+from gridlab.gui.canvas.scene import Entry
+from gridlab.gui.running.frame import Frame
+from gridlab.methods.records import NONE, Role
+from gridlab.world import World
+from gridlab.world.dynamics import RESTART, dynamics
+
+if TYPE_CHECKING:
+    from gridlab.analysis.reference import Reference
+
+Truth = Literal["learned", "exact", "difference"]
+
+_ACTED = Stage("act", None, 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    frame: Frame
+    world: World  # ahead of the frame's while an edit is on its way to the run
+    reference: "Reference | None"  # for this very world, or not at all
+    selection: Entry | None
+    truth: Truth
+    walked: int  # steps of the frame's walk
+
+    @cached_property
+    def stages(self) -> Stages | None:
+        notes = self.frame.snapshot.notes
+        return Stages(notes) if notes else None
+
+    @cached_property
+    def stage(self) -> Stage | None:
+        if self.stages is None:
+            return None
+        if self.frame.is_waiting:
+            return _ACTED
+        return self.stages.whole if self.frame.stage is None else self.stages[self.frame.stage]
+
+    @cached_property
+    def snapshot(self) -> Snapshot:
+        snapshot = self.frame.snapshot
+        return at_stage(snapshot, self.stage) if self.stage else snapshot
+
+    @cached_property
+    def explained(self) -> tuple[Snapshot, Stage | None]:
+        """The step that is explained, and how far."""
+        before = self.frame.step_before
+        if before is not None and before.notes is not None:
+            return before, Stages(before.notes).whole
+        return self.frame.snapshot, self.stage
+
+    @cached_property
+    def update(self) -> np.void | None:
+        """The update in focus."""
+        snapshot, stage = self.explained
+        if snapshot.notes is None or stage is None or stage.focus is None:
+            return None
+        return snapshot.notes.updates[stage.focus]
+
+    @property
+    def is_past(self) -> bool:
+        return self.frame.snapshot.t < self.frame.end
+
+    @property
+    def episode(self) -> int:
+        """The one that is shown, counted from 1. Between episodes, the one that has just ended."""
+        snapshot = self.snapshot
+        return max(snapshot.episodes + (not snapshot.is_between_episodes), 1)
+
+    @property
+    def steps_taken(self) -> int:
+        return self.snapshot.t - (self.stage is not None and self.stage.phase == "choose")
+
+    def entry(self, state: int, action: int) -> Entry:
+        return int(state), int(action) if self.snapshot.method.learns_q and action != NONE else None
+
+    @cached_property
+    def updated(self) -> list[Entry]:
+        update = self.update
+        return [] if update is None else [self.entry(update["state"], update["action"])]
+
+    @cached_property
+    def sources(self) -> list[Entry]:
+        """The entries that the update in focus learned from."""
+        update, (snapshot, _) = self.update, self.explained
+        if update is None or snapshot.notes is None:
+            return []
+        if snapshot.plan is not None:
+            model = dynamics(snapshot.notes.world)
+            reached = model.outcomes[update["state"]]["next_state"]
+            reached = np.union1d(reached, model.starts[:20] if RESTART in reached else [])
+            return [(int(s), None) for s in reached if s != RESTART and model.acts[int(s)]]
+        if update["source_state"] == NONE:
+            return []
+        return [self.entry(update["source_state"], update["source_action"])]
+
+    def updates_with(self, role: Role) -> np.ndarray | None:
+        """Those of the explained step's updates that have been made."""
+        snapshot, stage = self.explained
+        if snapshot.notes is None or stage is None:
+            return None
+        made = snapshot.notes.updates[: stage.applied]
+        return made[made["role"] == role]
+
+    def compared(
+        self, learned: np.ndarray, kind: Literal["table", "q", "values"]
+    ) -> np.ndarray | None:
+        """`learned`, the exact answer or their difference. None while there is no exact answer."""
+        if self.truth == "learned":
+            return learned
+        if self.reference is None:
+            return None
+        exact = getattr(self.reference if kind == "table" else self.reference.solution, kind)
+        return exact if self.truth == "exact" else learned - exact

@@ -1,0 +1,74 @@
+"""Works out the exact answer on a thread of its own."""
+
+import threading
+import traceback
+from collections import deque
+from typing import TYPE_CHECKING, NamedTuple
+
+from gridlab.engine.run import essence
+from gridlab.methods.setup import Setup
+from gridlab.world import World
+
+if TYPE_CHECKING:
+    from gridlab.analysis.reference import Reference
+
+# These change how fast a method learns, and not what.
+_BESIDE_THE_POINT = ("alpha", "alpha_decay", "seed", "initial", "n", "lambda", "planning_steps")
+ANSWERS_KEPT = 4
+
+
+class Question(NamedTuple):
+    key: tuple[object, ...]
+    world: World
+    setup: Setup
+
+
+class Oracle:
+    def __init__(self) -> None:
+        self._question: Question | None = None
+        self._answers: deque[tuple[object, Reference | None]] = deque(maxlen=ANSWERS_KEPT)
+        self._is_closing = False
+        self._wake = threading.Event()
+        self._thread = threading.Thread(target=self._live, name="gridlab-oracle", daemon=True)
+        self._thread.start()
+
+    def answer(self, world: World, setup: Setup) -> "Reference | None":
+        """The answer for exactly this world, or None until there is one. Returns at once."""
+        asked = self._question
+        if asked is None or asked.world is not world or asked.setup is not setup:
+            pointed = {key: it for key, it in setup.chosen if key not in _BESIDE_THE_POINT}
+            key = essence(world, Setup.of(setup.algorithm, **pointed))
+            asked = self._question = Question(key, world, setup)
+            self._wake.set()
+        return next((answer for key, answer in tuple(self._answers) if key == asked.key), None)
+
+    @property
+    def is_working(self) -> bool:
+        asked = self._question
+        return asked is not None and all(key != asked.key for key, _ in tuple(self._answers))
+
+    def close(self) -> None:
+        self._is_closing = True
+        self._wake.set()
+        self._thread.join(0.2)
+
+    def _live(self) -> None:
+        while self._wake.wait() and not self._is_closing:
+            self._wake.clear()
+            if self._question is not None and self.is_working:
+                self._work_on(self._question)
+
+    def _work_on(self, asked: Question) -> None:
+        from gridlab.analysis.reference import reference
+        from gridlab.methods.exact import Cancelled
+
+        def is_outdated() -> bool:
+            return self._is_closing or self._question is None or self._question.key != asked.key
+
+        try:
+            self._answers.append((asked.key, reference(asked.world, asked.setup, is_outdated)))
+        except Cancelled:
+            self._wake.set()
+        except Exception:
+            traceback.print_exc()
+            self._answers.append((asked.key, None))

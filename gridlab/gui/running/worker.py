@@ -1,0 +1,171 @@
+"""The thread that owns the run. The window sends commands, and takes the newest frame."""
+
+import threading
+import time
+import traceback
+from collections import deque
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from gridlab.engine.warming import load_kernel
+from gridlab.errors import InputError
+from gridlab.gui.running.compiler import Compiler
+from gridlab.gui.running.frame import Frame
+from gridlab.gui.running.pilot import Pilot
+from gridlab.language import tr
+from gridlab.methods.setup import Setup
+from gridlab.world import World
+
+# A "plain" command needs no kernel. A "long" one gives way to the next "long" one, or to a "halt".
+Kind = Literal["plain", "halt", "step", "long"]
+
+
+class Command(NamedTuple):
+    perform: Callable[[Pilot], object]
+    kind: Kind
+
+
+class Interrupted(Exception):
+    pass
+
+
+class Worker:
+    """Its public attributes may be read from any thread."""
+
+    def __init__(self, world: World, setup: Setup) -> None:
+        self.frame: Frame | None = None
+        self.news: deque[str] = deque()
+        self.failures: deque[str] = deque()
+        self.sent = 0
+        self.busy_with: Literal["", "compiling", "replaying"] = ""
+        self.is_resting = False
+        self._beginning = world, setup
+        self._commands: deque[Command] = deque()
+        self._done = self._last_halt = 0
+        self._gives_way: Literal["never", "to halts", "always"] = "never"
+        self._frame_is_taken, self._is_closing = True, False
+        self._wake = threading.Event()
+        self._compiler = Compiler()
+        self._loaded: set[str] = set()
+        self._thread = threading.Thread(target=self._live, name="gridlab-worker", daemon=True)
+        self._thread.start()
+
+    def send(self, perform: Callable[[Pilot], object], kind: Kind) -> None:
+        self.sent += 1
+        if kind in ("halt", "long"):
+            self._last_halt = self.sent
+        self._commands.append(Command(perform, kind))
+        self._wake.set()
+
+    def take_frame(self) -> Frame | None:
+        self._frame_is_taken = True
+        return self.frame
+
+    def close(self) -> None:
+        self._is_closing = True
+        self._wake.set()
+        self._thread.join(0.5)
+        self._compiler.stop()
+
+    def _live(self) -> None:
+        self._pilot = Pilot(*self._beginning, self.news.append, self._breathe)
+        self._is_stale = True
+        while not self._is_closing:
+            self._wake.clear()
+            try:
+                rest = self._take_a_turn()
+            except Interrupted:
+                rest = 0.0
+            except Exception as error:
+                self._fail(error)
+                rest = 0.0
+            if rest != 0:
+                self.is_resting = rest is None
+                self._wake.wait(rest)
+                self.is_resting = False
+
+    def _take_a_turn(self) -> float | None:
+        """Returns the seconds to rest, or None if there is nothing left to do."""
+        pilot = self._pilot
+        for _ in range(len(self._commands)):
+            self._perform(self._commands.popleft())
+        if self._is_stale:  # a command is answered before any more work
+            self._publish()
+        t, doing = pilot.run.t, pilot.doing
+        rest = pilot.work()
+        has_moved = (t, doing) != (pilot.run.t, pilot.doing)
+        if has_moved and (self._frame_is_taken or rest or not pilot.doing):
+            self._publish()
+        if self._sample():
+            self._is_stale = pilot.doing != "racing"
+            return 0.0
+        if rest is None and not self._is_loaded():
+            return 0.02
+        return rest
+
+    def _perform(self, command: Command) -> None:
+        self._is_stale = True
+        try:
+            if command.kind in ("step", "long") or self._pilot.run.t > 0:
+                self._wait_for_kernel()
+            if command.kind == "long":
+                self._gives_way, self.busy_with = "to halts", "replaying"
+            command.perform(self._pilot)
+        finally:
+            self._gives_way, self.busy_with = "never", ""
+            self._done += 1
+
+    def _sample(self) -> bool:
+        if self._pilot.run.timeline.end > 0:
+            self._wait_for_kernel()
+        self._gives_way = "always"
+        try:
+            return self._pilot.sample()
+        finally:
+            self._gives_way = "never"
+
+    def _publish(self) -> None:
+        self._is_stale = self._frame_is_taken = False
+        if self._pilot.run.t > 0:
+            self._wait_for_kernel()
+        self.frame = self._pilot.frame(self._done)
+
+    def _is_loaded(self) -> bool:
+        """Gets the kernel ready without waiting for the compiler."""
+        algorithm = self._pilot.run.setup.algorithm
+        if algorithm not in self._loaded and self._compiler.has_done(algorithm):
+            load_kernel(algorithm)
+            self._loaded.add(algorithm)
+        return algorithm in self._loaded
+
+    def _wait_for_kernel(self) -> None:
+        while not self._is_loaded():
+            self.busy_with = "compiling"
+            self._breathe()
+            time.sleep(0.02)
+        self.busy_with = ""
+
+    def _breathe(self) -> None:
+        is_halted = self._gives_way == "to halts" and self._last_halt > self._done + 1
+        if self._is_closing or is_halted or (self._gives_way == "always" and self._commands):
+            raise Interrupted
+
+    def _fail(self, error: Exception) -> None:
+        self._pilot.pause()
+        if isinstance(error, InputError):
+            self.failures.append(str(error))
+            return
+        traceback.print_exception(error)
+        self._pilot.want(frozenset())  # a failing curve would fail again at once
+        cause = f"{type(error).__name__}: {error}"
+        self.failures.append(tr("The run was paused by an error. {cause}", cause=cause))
+        self._publish_after_failure()
+
+    def _publish_after_failure(self) -> None:
+        try:
+            self._publish()
+        except Exception:
+            # The run cannot even be looked at, so a fresh one takes its place.
+            self._loaded.add(self._pilot.run.setup.algorithm)
+            self._pilot.reset()
+            self._is_stale = True

@@ -1,0 +1,72 @@
+"""The status bar: what the run is doing, and the latest news."""
+
+from collections import deque
+from time import perf_counter
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QStatusBar, QWidget
+
+from gridlab.gui.controls import plain_label
+from gridlab.gui.learn.notices import Line
+from gridlab.gui.running.session import Session
+from gridlab.language import format_number, later, tr
+
+NEWS_MS = 9000
+
+_DOING = {
+    "": later("Paused"),
+    "playing": later("Playing"),
+    "racing": later("Full speed"),
+    "searching": later("Searching (Pause cancels)"),
+    "replaying": later("Replaying"),
+    "walking": later("Walking"),
+    "compiling": later("Compiling this method, just this once"),
+}
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, session: Session, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._session = session
+        self._recent: deque[tuple[float, int]] = deque(maxlen=30)  # the time, and the step
+        self.state = plain_label("", "muted")
+        self.news = Line("", self)
+        self.state.setContentsMargins(10, 0, 12, 0)
+        self.addWidget(self.state)
+        self.addWidget(self.news, 1)
+        self._timer = QTimer(self, singleShot=True, interval=NEWS_MS)
+        self._timer.timeout.connect(self._forget)
+        session.changed.connect(self._show_state)
+        self._show_state()
+
+    def say(self, news: str) -> None:
+        self.clearMessage()
+        self.news.say(news, "info")
+        self._timer.start()
+
+    def _forget(self) -> None:
+        self.news.say("", "")
+
+    def _show_state(self) -> None:
+        if (moment := self._session.moment) is None:
+            return
+        snapshot, doing = moment.snapshot, self._session.doing
+        parts = [tr(_DOING[doing]), tr("Step {t:,}", t=snapshot.t)]
+        if (
+            snapshot.setup.given.get("epsilon_decay")
+            and snapshot.setup["behaviour"] == "epsilon-greedy"
+        ):
+            parts.append(f"ε = {format_number(snapshot.epsilon, 3)}")
+        if doing == "racing":
+            self._recent.append((perf_counter(), snapshot.t))
+            (began, first), (now, latest) = self._recent[0], self._recent[-1]
+            if latest > first:
+                parts.append(
+                    tr(
+                        "{rate:,.1f} million steps a second",
+                        rate=(latest - first) / (now - began) / 1e6,
+                    )
+                )
+        else:
+            self._recent.clear()
+        self.state.setText("  ·  ".join(parts))
