@@ -1,0 +1,3683 @@
+<?xml version="1.0" encoding="utf-8"?>
+<!DOCTYPE TS>
+<TS version="2.1" language="zh_CN" sourcelanguage="en">
+  <context>
+    <name>gridlab</name>
+    <message>
+      <source> or </source>
+      <translation> 或 </translation>
+    </message>
+    <message>
+      <source>&amp;About gridlab</source>
+      <translation>关于 gridlab(&amp;A)</translation>
+    </message>
+    <message>
+      <source>&amp;Backup diagram</source>
+      <translation>回溯图(&amp;B)</translation>
+    </message>
+    <message>
+      <source>&amp;Check my work…</source>
+      <translation>检查我的作业(&amp;C)…</translation>
+    </message>
+    <message>
+      <source>&amp;Compare</source>
+      <translation>比较(&amp;C)</translation>
+    </message>
+    <message>
+      <source>&amp;Copy map</source>
+      <translation>复制地图(&amp;C)</translation>
+    </message>
+    <message>
+      <source>&amp;Drive</source>
+      <translation>手动驾驶(&amp;D)</translation>
+    </message>
+    <message>
+      <source>&amp;Edit</source>
+      <translation>编辑(&amp;E)</translation>
+    </message>
+    <message>
+      <source>&amp;Export</source>
+      <translation>导出(&amp;E)</translation>
+    </message>
+    <message>
+      <source>&amp;File</source>
+      <translation>文件(&amp;F)</translation>
+    </message>
+    <message>
+      <source>&amp;Finish episode</source>
+      <translation>完成回合(&amp;F)</translation>
+    </message>
+    <message>
+      <source>&amp;Finish sweep</source>
+      <translation>完成遍历(&amp;F)</translation>
+    </message>
+    <message>
+      <source>&amp;Help</source>
+      <translation>帮助(&amp;H)</translation>
+    </message>
+    <message>
+      <source>&amp;Keyboard shortcuts</source>
+      <translation>键盘快捷键(&amp;K)</translation>
+    </message>
+    <message>
+      <source>&amp;Learn</source>
+      <translation>学习(&amp;L)</translation>
+    </message>
+    <message>
+      <source>&amp;Lessons</source>
+      <translation>课程(&amp;L)</translation>
+    </message>
+    <message>
+      <source>&amp;Map as a picture…</source>
+      <translation>地图图片(&amp;M)…</translation>
+    </message>
+    <message>
+      <source>&amp;New…</source>
+      <translation>新建(&amp;N)…</translation>
+    </message>
+    <message>
+      <source>&amp;Open…</source>
+      <translation>打开(&amp;O)…</translation>
+    </message>
+    <message>
+      <source>&amp;Paste map</source>
+      <translation>粘贴地图(&amp;P)</translation>
+    </message>
+    <message>
+      <source>&amp;Pause</source>
+      <translation>暂停(&amp;P)</translation>
+    </message>
+    <message>
+      <source>&amp;Play</source>
+      <translation>播放(&amp;P)</translation>
+    </message>
+    <message>
+      <source>&amp;Plot as a picture…</source>
+      <translation>曲线图片(&amp;P)…</translation>
+    </message>
+    <message>
+      <source>&amp;Pseudo-code</source>
+      <translation>伪代码(&amp;P)</translation>
+    </message>
+    <message>
+      <source>&amp;Quit</source>
+      <translation>退出(&amp;Q)</translation>
+    </message>
+    <message>
+      <source>&amp;Redo</source>
+      <translation>重做(&amp;R)</translation>
+    </message>
+    <message>
+      <source>&amp;Reset</source>
+      <translation>重置(&amp;R)</translation>
+    </message>
+    <message>
+      <source>&amp;Return along the route</source>
+      <translation>沿途回报(&amp;R)</translation>
+    </message>
+    <message>
+      <source>&amp;Returns…</source>
+      <translation>回报(&amp;R)…</translation>
+    </message>
+    <message>
+      <source>&amp;Run</source>
+      <translation>运行(&amp;R)</translation>
+    </message>
+    <message>
+      <source>&amp;Save</source>
+      <translation>保存(&amp;S)</translation>
+    </message>
+    <message>
+      <source>&amp;Step</source>
+      <translation>单步(&amp;S)</translation>
+    </message>
+    <message>
+      <source>&amp;Table of values</source>
+      <translation>价值表(&amp;T)</translation>
+    </message>
+    <message>
+      <source>&amp;Table of values…</source>
+      <translation>价值表(&amp;T)…</translation>
+    </message>
+    <message>
+      <source>&amp;Undo</source>
+      <translation>撤销(&amp;U)</translation>
+    </message>
+    <message>
+      <source>&amp;View</source>
+      <translation>视图(&amp;V)</translation>
+    </message>
+    <message>
+      <source>({row},{column}) stays open, because a jump leads there</source>
+      <translation>({row},{column}) 是跳转的目标，须保持畅通</translation>
+    </message>
+    <message>
+      <source>1/n</source>
+      <translation>1/n</translation>
+    </message>
+    <message>
+      <source>A &amp;TD error above…</source>
+      <translation>TD 误差超过(&amp;T)…</translation>
+    </message>
+    <message>
+      <source>A &amp;change of the selected cell's greedy action</source>
+      <translation>所选格子的贪心动作改变(&amp;C)</translation>
+    </message>
+    <message>
+      <source>A &amp;fall</source>
+      <translation>坠落(&amp;F)</translation>
+    </message>
+    <message>
+      <source>A &amp;visit to the selected cell</source>
+      <translation>访问所选格子(&amp;V)</translation>
+    </message>
+    <message>
+      <source>A run pauses at {n:,} episodes. Reset to start anew.</source>
+      <translation>运行到 {n:,} 个回合时会暂停。请重置后重新开始。</translation>
+    </message>
+    <message>
+      <source>A step backs up one cell, and a sweep backs up each cell once.</source>
+      <translation>每一步回溯一个格子，每轮遍历把所有格子各回溯一次。</translation>
+    </message>
+    <message>
+      <source>A step log needs a header row that names {columns}</source>
+      <translation>单步日志需要一行表头，列出 {columns}</translation>
+    </message>
+    <message>
+      <source>A sweep has at most {most} values</source>
+      <translation>参数扫描最多有 {most} 个取值</translation>
+    </message>
+    <message>
+      <source>A synchronous sweep reads the last sweep's values; in-place reads the newest.</source>
+      <translation>同步遍历读取上一轮的价值；就地遍历读取最新的价值。</translation>
+    </message>
+    <message>
+      <source>A visit sets the entry's trace to 1 (replacing), or adds 1 to it (accumulating).</source>
+      <translation>每次访问把该项的迹置为 1（替换迹），或加 1（累积迹）。</translation>
+    </message>
+    <message>
+      <source>A ← the A′ already chosen, or at the start a fresh choice</source>
+      <translation>A ← 已选好的 A′；回合开始时则新选一个</translation>
+    </message>
+    <message>
+      <source>About gridlab</source>
+      <translation>关于 gridlab</translation>
+    </message>
+    <message>
+      <source>Action values</source>
+      <translation>动作价值</translation>
+    </message>
+    <message>
+      <source>Acts</source>
+      <translation>生效时机</translation>
+    </message>
+    <message>
+      <source>Add</source>
+      <translation>添加</translation>
+    </message>
+    <message>
+      <source>Add a copy of the selected agent</source>
+      <translation>添加所选智能体的副本</translation>
+    </message>
+    <message>
+      <source>Added to or taken from each step or bump reward, with equal odds</source>
+      <translation>以相等的概率给每步奖励或撞墙奖励加上或减去此值</translation>
+    </message>
+    <message>
+      <source>After the first action, choose A greedily</source>
+      <translation>第一个动作之后，贪心地选择 A</translation>
+    </message>
+    <message>
+      <source>Agent</source>
+      <translation>智能体</translation>
+    </message>
+    <message>
+      <source>Agents</source>
+      <translation>智能体</translation>
+    </message>
+    <message>
+      <source>Agents times values must be at most {most:,}</source>
+      <translation>智能体数乘以取值数不能超过 {most:,}</translation>
+    </message>
+    <message>
+      <source>All files</source>
+      <translation>所有文件</translation>
+    </message>
+    <message>
+      <source>All tiles, and tiles of your own</source>
+      <translation>所有地块，以及自定义地块</translation>
+    </message>
+    <message>
+      <source>An &amp;exploring action</source>
+      <translation>探索动作(&amp;E)</translation>
+    </message>
+    <message>
+      <source>An episode is cut after this many steps. Higher lets it wander for longer.</source>
+      <translation>回合达到这么多步就被截断。越大，可以游走得越久。</translation>
+    </message>
+    <message>
+      <source>Another seed gives other luck. The same seed always gives the same run.</source>
+      <translation>换一个种子就换一种运气。同一个种子总是得到同一次运行。</translation>
+    </message>
+    <message>
+      <source>Arrow keys</source>
+      <translation>方向键</translation>
+    </message>
+    <message>
+      <source>Arrows</source>
+      <translation>箭头</translation>
+    </message>
+    <message>
+      <source>Arrows: the commonest greedy action. Line: the most-travelled route.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>As the system</source>
+      <translation>跟随系统</translation>
+    </message>
+    <message>
+      <source>Assumed FrozenLake's rules: the goal pays 1, steps pay 0, holes end the episode, two moves in three slip sideways, and γ is 0.99.</source>
+      <translation>已按 FrozenLake 的规则处理：终点奖励 1，每步奖励 0，冰洞结束回合，三分之二的移动会侧滑，γ 为 0.99。</translation>
+    </message>
+    <message>
+      <source>Assumed four moves that never slip, a reward of −1 a step, and γ = 1.</source>
+      <translation>已假定：四个移动方向，不打滑，每步奖励 −1，γ = 1。</translation>
+    </message>
+    <message>
+      <source>At that time: {values}.</source>
+      <translation>当时：{values}。</translation>
+    </message>
+    <message>
+      <source>At the end, Sarsa and Q-learning have the same target.</source>
+      <translation>终止时，Sarsa 和 Q 学习的目标相同。</translation>
+    </message>
+    <message>
+      <source>At the episode's end</source>
+      <translation>回合结束时</translation>
+    </message>
+    <message>
+      <source>Back an &amp;episode</source>
+      <translation>后退一个回合(&amp;E)</translation>
+    </message>
+    <message>
+      <source>Back to start, and the episode goes on</source>
+      <translation>回到起点，回合继续</translation>
+    </message>
+    <message>
+      <source>Backup diagram</source>
+      <translation>回溯图</translation>
+    </message>
+    <message>
+      <source>Begin each agent with [[agents]], in double brackets</source>
+      <translation>每个智能体都要以 [[agents]] 开头，使用双层方括号</translation>
+    </message>
+    <message>
+      <source>Behaviour</source>
+      <translation>行为策略</translation>
+    </message>
+    <message>
+      <source>Berkeley book grid</source>
+      <translation>伯克利教材网格</translation>
+    </message>
+    <message>
+      <source>Best run</source>
+      <translation>最好的一次</translation>
+    </message>
+    <message>
+      <source>Best {name}</source>
+      <translation>最佳 {name}</translation>
+    </message>
+    <message>
+      <source>Between Sarsa and Monte Carlo: n real rewards, then an estimate.</source>
+      <translation>介于 Sarsa 和蒙特卡洛之间：n 个真实奖励，再接一个估计值。</translation>
+    </message>
+    <message>
+      <source>Bias and variance</source>
+      <translation>偏差与方差</translation>
+    </message>
+    <message>
+      <source>Bias² and variance</source>
+      <translation>偏差²与方差</translation>
+    </message>
+    <message>
+      <source>Blank cells are floor, also at the edges, so the map is {rows}x{columns}.</source>
+      <translation>空白单元格是空地，边缘的也一样，所以地图为 {rows}x{columns}。</translation>
+    </message>
+    <message>
+      <source>Bonus</source>
+      <translation>额外奖励</translation>
+    </message>
+    <message>
+      <source>Brush</source>
+      <translation>画笔</translation>
+    </message>
+    <message>
+      <source>Bump reward</source>
+      <translation>撞墙奖励</translation>
+    </message>
+    <message>
+      <source>By seed</source>
+      <translation>按种子</translation>
+    </message>
+    <message>
+      <source>C pays −100 and leads back to the start; the episode goes on.</source>
+      <translation>C 奖励 −100 并回到起点，回合继续。</translation>
+    </message>
+    <message>
+      <source>C(S,A) ← C(S,A) + W</source>
+      <translation>C(S,A) ← C(S,A) + W</translation>
+    </message>
+    <message>
+      <source>CSV table (*.csv)</source>
+      <translation>CSV 表格 (*.csv)</translation>
+    </message>
+    <message>
+      <source>CSV table (*.csv);;NumPy array (*.npy)</source>
+      <translation>CSV 表格 (*.csv);;NumPy 数组 (*.npy)</translation>
+    </message>
+    <message>
+      <source>Cancel</source>
+      <translation>取消</translation>
+    </message>
+    <message>
+      <source>Cancel the comparison</source>
+      <translation>取消比较</translation>
+    </message>
+    <message>
+      <source>Cancel the stroke, or clear the selection</source>
+      <translation>取消这一笔，或清除选择</translation>
+    </message>
+    <message>
+      <source>Cannot paste this as a map. {cause}</source>
+      <translation>无法粘贴为地图。{cause}</translation>
+    </message>
+    <message>
+      <source>Cannot read the file: {cause}</source>
+      <translation>无法读取文件：{cause}</translation>
+    </message>
+    <message>
+      <source>Cannot save {path}: {cause}</source>
+      <translation>无法保存 {path}：{cause}</translation>
+    </message>
+    <message>
+      <source>Cannot tell which array of {names} is the table. Name it q.</source>
+      <translation>无法判断 {names} 中哪个数组是价值表，请把它命名为 q。</translation>
+    </message>
+    <message>
+      <source>Change a tile</source>
+      <translation>修改地块</translation>
+    </message>
+    <message>
+      <source>Change the agent</source>
+      <translation>修改智能体</translation>
+    </message>
+    <message>
+      <source>Change the comparison</source>
+      <translation>修改比较</translation>
+    </message>
+    <message>
+      <source>Change the moves</source>
+      <translation>修改移动方式</translation>
+    </message>
+    <message>
+      <source>Change the rules</source>
+      <translation>修改规则</translation>
+    </message>
+    <message>
+      <source>Change the wind</source>
+      <translation>修改风力</translation>
+    </message>
+    <message>
+      <source>Changes smaller than this are ignored. Higher stops sooner, and is less exact.</source>
+      <translation>小于此值的变化将被忽略。越大，停得越早，也越不精确。</translation>
+    </message>
+    <message>
+      <source>Check a Q-table or a step log against this world</source>
+      <translation>对照这个世界检查 Q 表或单步日志</translation>
+    </message>
+    <message>
+      <source>Check my work</source>
+      <translation>检查我的作业</translation>
+    </message>
+    <message>
+      <source>Choose A in S from Q, with exploration</source>
+      <translation>在 S 根据 Q 选择 A，带探索</translation>
+    </message>
+    <message>
+      <source>Choose A in S from the mean of Q₁ and Q₂, with exploration</source>
+      <translation>在 S 根据 Q₁ 和 Q₂ 的平均选择 A，带探索</translation>
+    </message>
+    <message>
+      <source>Choose A′ in S′ from Q, with exploration</source>
+      <translation>在 S′ 根据 Q 选择 A′，带探索</translation>
+    </message>
+    <message>
+      <source>Choose another name</source>
+      <translation>换个名字</translation>
+    </message>
+    <message>
+      <source>Choose from: {names}.</source>
+      <translation>可选：{names}。</translation>
+    </message>
+    <message>
+      <source>Choose the agent's actions with the arrow keys while it learns</source>
+      <translation>用方向键替智能体选择动作，它照常学习</translation>
+    </message>
+    <message>
+      <source>Clear the list</source>
+      <translation>清空列表</translation>
+    </message>
+    <message>
+      <source>Click to go to that moment</source>
+      <translation>单击可转到那个时刻</translation>
+    </message>
+    <message>
+      <source>Cliff</source>
+      <translation>悬崖</translation>
+    </message>
+    <message>
+      <source>Cliff walking</source>
+      <translation>悬崖行走</translation>
+    </message>
+    <message>
+      <source>Cliff walking, a fall ends the episode</source>
+      <translation>悬崖行走（坠落即结束）</translation>
+    </message>
+    <message>
+      <source>Cliffs</source>
+      <translation>悬崖</translation>
+    </message>
+    <message>
+      <source>Close gridlab</source>
+      <translation>关闭 gridlab</translation>
+    </message>
+    <message>
+      <source>Close this panel</source>
+      <translation>关闭此面板</translation>
+    </message>
+    <message>
+      <source>Columns</source>
+      <translation>列数</translation>
+    </message>
+    <message>
+      <source>Columns count from 0 at the left</source>
+      <translation>列从最左边的 0 数起</translation>
+    </message>
+    <message>
+      <source>Comparison maps…</source>
+      <translation>比较地图…</translation>
+    </message>
+    <message>
+      <source>Comparison numbers…</source>
+      <translation>比较数据…</translation>
+    </message>
+    <message>
+      <source>Comparison plot…</source>
+      <translation>比较曲线…</translation>
+    </message>
+    <message>
+      <source>Compiling this method, just this once</source>
+      <translation>正在编译此方法，仅此一次</translation>
+    </message>
+    <message>
+      <source>Computes a policy's values from the model, sweep by sweep.</source>
+      <translation>根据模型，一轮一轮地算出策略的价值。</translation>
+    </message>
+    <message>
+      <source>Computes the best values from the model, taking the best action in each backup.</source>
+      <translation>根据模型算出最优价值，每次回溯都取最好的动作。</translation>
+    </message>
+    <message>
+      <source>Control: learns Q</source>
+      <translation>控制：学习 Q</translation>
+    </message>
+    <message>
+      <source>Copied the map</source>
+      <translation>已复制地图</translation>
+    </message>
+    <message>
+      <source>Copied the table</source>
+      <translation>已复制价值表</translation>
+    </message>
+    <message>
+      <source>Copy the map as text, with its rules where it has its own</source>
+      <translation>把地图复制为文本；若有自定义规则，一并复制</translation>
+    </message>
+    <message>
+      <source>Copy the tab&amp;le</source>
+      <translation>复制价值表(&amp;L)</translation>
+    </message>
+    <message>
+      <source>Copy the table, ready to paste into a spreadsheet</source>
+      <translation>复制价值表，可直接粘贴到电子表格</translation>
+    </message>
+    <message>
+      <source>Create</source>
+      <translation>创建</translation>
+    </message>
+    <message>
+      <source>Dark</source>
+      <translation>深色</translation>
+    </message>
+    <message>
+      <source>Decay by</source>
+      <translation>衰减单位</translation>
+    </message>
+    <message>
+      <source>Define a tile</source>
+      <translation>定义地块</translation>
+    </message>
+    <message>
+      <source>Define a tile that pays a reward, ends the episode or jumps</source>
+      <translation>定义一种给予奖励、结束回合或跳转的地块</translation>
+    </message>
+    <message>
+      <source>Did you mean {name}?</source>
+      <translation>你是指 {name} 吗？</translation>
+    </message>
+    <message>
+      <source>Difference</source>
+      <translation>差值</translation>
+    </message>
+    <message>
+      <source>Discard</source>
+      <translation>丢弃</translation>
+    </message>
+    <message>
+      <source>Discount</source>
+      <translation>折扣因子</translation>
+    </message>
+    <message>
+      <source>Don't save</source>
+      <translation>不保存</translation>
+    </message>
+    <message>
+      <source>Done: no value changes by θ any more. Sweeps: {n:,}.</source>
+      <translation>完成：所有价值的变化都已小于 θ。共遍历 {n:,} 轮。</translation>
+    </message>
+    <message>
+      <source>Double Q-learning</source>
+      <translation>双 Q 学习</translation>
+    </message>
+    <message>
+      <source>Drag out a rectangle, or press Enter in two corners</source>
+      <translation>拖出一个矩形，或在两个角上按 Enter</translation>
+    </message>
+    <message>
+      <source>Drag to any moment. Marks: ▾ an edit, ▴ a change of parameters, • driving.</source>
+      <translation>可拖到任意时刻。标记：▾ 编辑世界，▴ 修改参数，• 手动驾驶。</translation>
+    </message>
+    <message>
+      <source>Draw A from the policy π in S</source>
+      <translation>在 S 按策略 π 抽取 A</translation>
+    </message>
+    <message>
+      <source>Drive a route, or play an episode.</source>
+      <translation>手动走一条路线，或播放一个回合。</translation>
+    </message>
+    <message>
+      <source>Drive with king's moves; 5 stays</source>
+      <translation>向八个方向驾驶；5 为停留</translation>
+    </message>
+    <message>
+      <source>Driving: the arrow keys choose the agent's actions.</source>
+      <translation>手动驾驶：用方向键选择智能体的动作。</translation>
+    </message>
+    <message>
+      <source>Dyna maze</source>
+      <translation>Dyna 迷宫</translation>
+    </message>
+    <message>
+      <source>Dyna-Q</source>
+      <translation>Dyna-Q</translation>
+    </message>
+    <message>
+      <source>Dyna-Q with a bonus for what it has not tried lately, so it notices change.</source>
+      <translation>给久未尝试的动作加额外奖励的 Dyna-Q，因而能察觉变化。</translation>
+    </message>
+    <message>
+      <source>Dyna-Q+</source>
+      <translation>Dyna-Q+</translation>
+    </message>
+    <message>
+      <source>E&amp;xamples</source>
+      <translation>示例(&amp;X)</translation>
+    </message>
+    <message>
+      <source>Each agent's map</source>
+      <translation>各智能体的地图</translation>
+    </message>
+    <message>
+      <source>Each episode's length, raw and smoothed</source>
+      <translation>每回合的步数，含原始值与平滑值</translation>
+    </message>
+    <message>
+      <source>Each episode's plain sum of rewards, raw and smoothed</source>
+      <translation>每回合未折扣的奖励之和，含原始值与平滑值</translation>
+    </message>
+    <message>
+      <source>Each number is an exit that pays it on entering: {exits}.</source>
+      <translation>每个数字是一个出口，进入时得到该奖励：{exits}。</translation>
+    </message>
+    <message>
+      <source>Each row of the grid must have {count} cells, not {value}</source>
+      <translation>网格的每一行必须有 {count} 格，而不是 {value}</translation>
+    </message>
+    <message>
+      <source>Earlier steps with no weight: {count}. An action that is not greedy followed them.</source>
+      <translation>更早的 {count} 步权重为零，因为它们之后出现了非贪心动作。</translation>
+    </message>
+    <message>
+      <source>EasyRL: the cliff with decaying ε</source>
+      <translation>EasyRL：ε 衰减的悬崖行走</translation>
+    </message>
+    <message>
+      <source>Empty grid</source>
+      <translation>空白网格</translation>
+    </message>
+    <message>
+      <source>Enter</source>
+      <translation>回车</translation>
+    </message>
+    <message>
+      <source>Enter a number from {low} to {high}</source>
+      <translation>请输入 {low} 到 {high} 之间的数</translation>
+    </message>
+    <message>
+      <source>Enter a whole number from {low} to {high}</source>
+      <translation>请输入 {low} 到 {high} 之间的整数</translation>
+    </message>
+    <message>
+      <source>Episode</source>
+      <translation>回合</translation>
+    </message>
+    <message>
+      <source>Episode {episode:,}, step {step:,}</source>
+      <translation>第 {episode:,} 回合，第 {step:,} 步</translation>
+    </message>
+    <message>
+      <source>Episode, in blocks of {count:,}</source>
+      <translation>回合（每 {count:,} 个一组）</translation>
+    </message>
+    <message>
+      <source>Episodes</source>
+      <translation>回合数</translation>
+    </message>
+    <message>
+      <source>Erase</source>
+      <translation>擦除</translation>
+    </message>
+    <message>
+      <source>Eraser</source>
+      <translation>橡皮</translation>
+    </message>
+    <message>
+      <source>Error</source>
+      <translation>误差</translation>
+    </message>
+    <message>
+      <source>Estimated value of the start</source>
+      <translation>起点的估计价值</translation>
+    </message>
+    <message>
+      <source>Evaluate: sweep until no value changes by θ, or k times:</source>
+      <translation>评估：遍历到价值的变化都小于 θ，或满 k 轮：</translation>
+    </message>
+    <message>
+      <source>Evaluates a policy, makes it greedy, and repeats until it stops changing.</source>
+      <translation>评估策略，再把它变为贪心策略，如此反复，直到不再变化。</translation>
+    </message>
+    <message>
+      <source>Evaluation</source>
+      <translation>评估轮数</translation>
+    </message>
+    <message>
+      <source>Evaluation of policy {policy}. Sweeps so far: {n:,}.</source>
+      <translation>正在评估策略 {policy}。已遍历 {n:,} 轮。</translation>
+    </message>
+    <message>
+      <source>Evaluation: {cell} takes the mean over the policy's actions.</source>
+      <translation>评估：{cell} 按策略对各个动作取平均。</translation>
+    </message>
+    <message>
+      <source>Every agent is run with this seed and those that follow it.</source>
+      <translation>每个智能体都用这个种子及其后的种子运行。</translation>
+    </message>
+    <message>
+      <source>Every letter and digit names a tile already</source>
+      <translation>所有字母和数字都已被地块占用</translation>
+    </message>
+    <message>
+      <source>Exact</source>
+      <translation>精确解</translation>
+    </message>
+    <message>
+      <source>Exact answer: {name}</source>
+      <translation>精确解：{name}</translation>
+    </message>
+    <message>
+      <source>Exact values</source>
+      <translation>精确值</translation>
+    </message>
+    <message>
+      <source>Exact {name}</source>
+      <translation>精确的 {name}</translation>
+    </message>
+    <message>
+      <source>Example 6.2: TD against Monte Carlo</source>
+      <translation>例 6.2：时序差分与蒙特卡洛</translation>
+    </message>
+    <message>
+      <source>Example 6.5: Sarsa in the wind</source>
+      <translation>例 6.5：风中的 Sarsa</translation>
+    </message>
+    <message>
+      <source>Example 6.6: Sarsa against Q-learning</source>
+      <translation>例 6.6：Sarsa 与 Q 学习</translation>
+    </message>
+    <message>
+      <source>Expected Sarsa</source>
+      <translation>期望 Sarsa</translation>
+    </message>
+    <message>
+      <source>Expected a key "q", or states from 0 to {last} as keys, not {key}</source>
+      <translation>需要键 "q"，或以状态 0 到 {last} 为键，而不是 {key}</translation>
+    </message>
+    <message>
+      <source>Expected a list of values for each state, not {value}</source>
+      <translation>每个状态需要一个价值列表，而不是 {value}</translation>
+    </message>
+    <message>
+      <source>Expected a number or a word, not {value}</source>
+      <translation>需要数字或单词，而不是 {value}</translation>
+    </message>
+    <message>
+      <source>Expected a world from gridlab.load, not {it}</source>
+      <translation>需要 gridlab.load 返回的世界，而不是 {it}</translation>
+    </message>
+    <message>
+      <source>Expected a world, as from load, not {value}</source>
+      <translation>需要一个世界（例如 load 的返回值），而不是 {value}</translation>
+    </message>
+    <message>
+      <source>Expected name=value, not {pair}, in {text}</source>
+      <translation>{text} 中需要“名称=取值”，而不是 {pair}</translation>
+    </message>
+    <message>
+      <source>Experiment</source>
+      <translation>实验</translation>
+    </message>
+    <message>
+      <source>Exploration</source>
+      <translation>探索率</translation>
+    </message>
+    <message>
+      <source>Explores only by starting anywhere with any action, and is greedy from there.</source>
+      <translation>只靠从任意格子、任意动作出发来探索，之后始终贪心。</translation>
+    </message>
+    <message>
+      <source>Export</source>
+      <translation>导出</translation>
+    </message>
+    <message>
+      <source>Export the maps</source>
+      <translation>导出地图</translation>
+    </message>
+    <message>
+      <source>Export the numbers</source>
+      <translation>导出数据</translation>
+    </message>
+    <message>
+      <source>Export the plot</source>
+      <translation>导出曲线</translation>
+    </message>
+    <message>
+      <source>F is floor.</source>
+      <translation>F 是空地。</translation>
+    </message>
+    <message>
+      <source>F&amp;ull speed</source>
+      <translation>全速(&amp;U)</translation>
+    </message>
+    <message>
+      <source>Figure 6.3: Expected Sarsa and the step size</source>
+      <translation>图 6.3：期望 Sarsa 与步长</translation>
+    </message>
+    <message>
+      <source>Figure 7.2: how many steps ahead</source>
+      <translation>图 7.2：向前看几步</translation>
+    </message>
+    <message>
+      <source>Figure 8.2: planning in the Dyna maze</source>
+      <translation>图 8.2：Dyna 迷宫中的规划</translation>
+    </message>
+    <message>
+      <source>Files that gridlab reads</source>
+      <translation>gridlab 可读的文件</translation>
+    </message>
+    <message>
+      <source>Fill</source>
+      <translation>填充</translation>
+    </message>
+    <message>
+      <source>Finer s&amp;teps</source>
+      <translation>细分步骤(&amp;T)</translation>
+    </message>
+    <message>
+      <source>First seed</source>
+      <translation>起始种子</translation>
+    </message>
+    <message>
+      <source>Fit</source>
+      <translation>适合窗口</translation>
+    </message>
+    <message>
+      <source>Floor</source>
+      <translation>空地</translation>
+    </message>
+    <message>
+      <source>For agents that set no discount of their own. Higher looks further ahead</source>
+      <translation>用于没有自设折扣因子的智能体。越大，看得越远</translation>
+    </message>
+    <message>
+      <source>For each step of the episode:</source>
+      <translation>对回合中的每一步：</translation>
+    </message>
+    <message>
+      <source>For every live trace: value ← value + α δ z; z ← γ λ z</source>
+      <translation>对每条非零的迹：价值 ← 价值 + α δ z；z ← γ λ z</translation>
+    </message>
+    <message>
+      <source>Forget what was learned, and start again</source>
+      <translation>忘掉所学，从头开始</translation>
+    </message>
+    <message>
+      <source>Four ways</source>
+      <translation>四个方向</translation>
+    </message>
+    <message>
+      <source>Frozen lake</source>
+      <translation>冰湖</translation>
+    </message>
+    <message>
+      <source>Full speed</source>
+      <translation>全速</translation>
+    </message>
+    <message>
+      <source>G ends the episode.</source>
+      <translation>G 结束回合。</translation>
+    </message>
+    <message>
+      <source>G ← R + γ G, backward from the end.</source>
+      <translation>G ← R + γ G，从末尾往回算。</translation>
+    </message>
+    <message>
+      <source>G ← the discounted sum of the rewards that followed</source>
+      <translation>G ← 此后各奖励的折扣和</translation>
+    </message>
+    <message>
+      <source>G ← the last n rewards, discounted, + γⁿ Q(S′,A′)</source>
+      <translation>G ← 最近 n 个奖励的折扣和 + γⁿ Q(S′,A′)</translation>
+    </message>
+    <message>
+      <source>G ← the last n rewards, discounted, + γⁿ V(S′)</source>
+      <translation>G ← 最近 n 个奖励的折扣和 + γⁿ V(S′)</translation>
+    </message>
+    <message>
+      <source>GIF animation (*.gif)</source>
+      <translation>GIF 动画 (*.gif)</translation>
+    </message>
+    <message>
+      <source>Give the values of {key} to sweep over</source>
+      <translation>请给出要扫描的 {key} 的取值</translation>
+    </message>
+    <message>
+      <source>Go back one step</source>
+      <translation>回到上一步</translation>
+    </message>
+    <message>
+      <source>Go back to the end of the episode before</source>
+      <translation>回到上一个回合的末尾</translation>
+    </message>
+    <message>
+      <source>Go back to the step that last changed the selected entry</source>
+      <translation>回到上一次改变所选表项的那一步</translation>
+    </message>
+    <message>
+      <source>Go back, or learn on, to the end of an episode</source>
+      <translation>后退或继续学习，直到某个回合的末尾</translation>
+    </message>
+    <message>
+      <source>Go on to the step that next changes the selected entry</source>
+      <translation>前进到下一次改变所选表项的那一步</translation>
+    </message>
+    <message>
+      <source>Go t&amp;o episode…</source>
+      <translation>转到回合(&amp;O)…</translation>
+    </message>
+    <message>
+      <source>Go to the end of episode</source>
+      <translation>转到第几回合的末尾</translation>
+    </message>
+    <message>
+      <source>Go to the end of this episode</source>
+      <translation>前进到本回合结束</translation>
+    </message>
+    <message>
+      <source>Go to the prese&amp;nt</source>
+      <translation>回到现在(&amp;N)</translation>
+    </message>
+    <message>
+      <source>Go to the run's latest step</source>
+      <translation>转到这次运行的最新一步</translation>
+    </message>
+    <message>
+      <source>Goal</source>
+      <translation>终点</translation>
+    </message>
+    <message>
+      <source>Greedy return</source>
+      <translation>贪心回报</translation>
+    </message>
+    <message>
+      <source>Greedy walk</source>
+      <translation>贪心演示</translation>
+    </message>
+    <message>
+      <source>Gridworld with jumps</source>
+      <translation>带跳转的网格世界</translation>
+    </message>
+    <message>
+      <source>Gusts</source>
+      <translation>阵风</translation>
+    </message>
+    <message>
+      <source>H pays 0 and ends the episode.</source>
+      <translation>H 奖励 0 并结束回合。</translation>
+    </message>
+    <message>
+      <source>Higher draws the agent sooner to what it has not tried for long.</source>
+      <translation>越大，智能体越早去尝试久未尝试的动作。</translation>
+    </message>
+    <message>
+      <source>Higher learns faster from each step, and leaves the values noisier. 1/n makes each entry the plain mean of its targets.</source>
+      <translation>越大，每一步学得越快，价值的噪声也越大。1/n 使每一项等于其各次目标的平均。</translation>
+    </message>
+    <message>
+      <source>Higher leaves more exploration once ε has decayed.</source>
+      <translation>越大，ε 衰减之后保留的探索越多。</translation>
+    </message>
+    <message>
+      <source>Higher lets each run learn longer.</source>
+      <translation>越大，每次运行学得越久。</translation>
+    </message>
+    <message>
+      <source>Higher makes distant rewards count for more. It is the world's, unless set here.</source>
+      <translation>越大，远期的奖励越重要。若不在此设置，则沿用世界的折扣因子。</translation>
+    </message>
+    <message>
+      <source>Higher makes softmax choose more evenly; lower makes it greedier.</source>
+      <translation>越大，softmax 选得越均匀；越小越贪心。</translation>
+    </message>
+    <message>
+      <source>Higher makes untried actions look better, which drives exploration. Random draws each entry between −1 and 1.</source>
+      <translation>越大，未尝试的动作显得越好，从而促进探索。“随机”使每一项在 −1 到 1 之间随机取值。</translation>
+    </message>
+    <message>
+      <source>Higher makes ε fall more slowly: ε = end + (ε − end) exp(−count / decay).</source>
+      <translation>越大，ε 下降得越慢：ε = 终值 + (ε − 终值) exp(−计数 / 衰减)。</translation>
+    </message>
+    <message>
+      <source>Higher narrows the confidence bands.</source>
+      <translation>越大，置信区间越窄。</translation>
+    </message>
+    <message>
+      <source>Higher passes each TD error further back along the route.</source>
+      <translation>越大，每个 TD 误差沿来路传得越远。</translation>
+    </message>
+    <message>
+      <source>Higher puts more real rewards in the target, and leans less on estimates.</source>
+      <translation>越大，目标中的真实奖励越多，对估计值的依赖越少。</translation>
+    </message>
+    <message>
+      <source>Higher replays more remembered steps after each real one.</source>
+      <translation>越大，每个真实步之后重放的记忆越多。</translation>
+    </message>
+    <message>
+      <source>Higher shrinks the step size faster: an entry's n-th visit uses α / n^ω.</source>
+      <translation>越大，步长缩小得越快：表项的第 n 次访问使用 α / n^ω。</translation>
+    </message>
+    <message>
+      <source>Higher takes more actions at random: more is found, and more is paid for it.</source>
+      <translation>越大，随机动作越多：发现得更多，代价也更高。</translation>
+    </message>
+    <message>
+      <source>Hole</source>
+      <translation>冰洞</translation>
+    </message>
+    <message>
+      <source>Holes</source>
+      <translation>冰洞</translation>
+    </message>
+    <message>
+      <source>How actions are chosen while learning.</source>
+      <translation>学习时如何选择动作。</translation>
+    </message>
+    <message>
+      <source>How many cells each column blows the agent up. Below 0, it blows down</source>
+      <translation>每列把智能体向上吹几格；小于 0 则向下吹</translation>
+    </message>
+    <message>
+      <source>If A′ was not greedy, clear all traces</source>
+      <translation>若 A′ 不是贪心动作，清空所有资格迹</translation>
+    </message>
+    <message>
+      <source>Improve: sweep once:</source>
+      <translation>改进：遍历一轮：</translation>
+    </message>
+    <message>
+      <source>Improvement: policy {policy} is being made greedy.</source>
+      <translation>改进：正在把策略 {policy} 变为贪心策略。</translation>
+    </message>
+    <message>
+      <source>Improvement: {cell} takes the actions that look best. No value changes.</source>
+      <translation>改进：{cell} 改用看起来最好的动作，价值不变。</translation>
+    </message>
+    <message>
+      <source>In {cell} it chooses {action} ({how}).</source>
+      <translation>它在 {cell} 选择 {action}（{how}）。</translation>
+    </message>
+    <message>
+      <source>In {cell} it went {action} ({how}), earned {reward} and ended the episode at {landed}.</source>
+      <translation>它在 {cell} 执行 {action}（{how}），得到 {reward}，在 {landed} 结束回合。</translation>
+    </message>
+    <message>
+      <source>In {cell} it went {action} ({how}), earned {reward} and reached {reached}.</source>
+      <translation>它在 {cell} 执行 {action}（{how}），得到 {reward}，到达 {reached}。</translation>
+    </message>
+    <message>
+      <source>In {cell} it went {action} ({how}), earned {reward} and stayed where it was.</source>
+      <translation>它在 {cell} 执行 {action}（{how}），得到 {reward}，留在原地。</translation>
+    </message>
+    <message>
+      <source>In {cell} it went {action} ({how}), fell at {landed} and earned {reward}. The episode goes on from {reached}.</source>
+      <translation>它在 {cell} 执行 {action}（{how}），在 {landed} 坠落，得到 {reward}。回合从 {reached} 继续。</translation>
+    </message>
+    <message>
+      <source>In {cell} it went {action} ({how}), fell at {landed} and earned {reward}. The episode is over.</source>
+      <translation>它在 {cell} 执行 {action}（{how}），在 {landed} 坠落，得到 {reward}。回合结束。</translation>
+    </message>
+    <message>
+      <source>Initial value</source>
+      <translation>初始值</translation>
+    </message>
+    <message>
+      <source>Inside the step: act</source>
+      <translation>步骤细分：行动</translation>
+    </message>
+    <message>
+      <source>Inside the step: choose</source>
+      <translation>步骤细分：选择</translation>
+    </message>
+    <message>
+      <source>Inside the step: form the target</source>
+      <translation>步骤细分：计算目标</translation>
+    </message>
+    <message>
+      <source>Inside the step: improve</source>
+      <translation>步骤细分：改进</translation>
+    </message>
+    <message>
+      <source>Inside the step: plan</source>
+      <translation>步骤细分：规划</translation>
+    </message>
+    <message>
+      <source>Inside the step: update</source>
+      <translation>步骤细分：更新</translation>
+    </message>
+    <message>
+      <source>Inspect</source>
+      <translation>查看</translation>
+    </message>
+    <message>
+      <source>It has format {version}, which needs a newer gridlab</source>
+      <translation>文件格式为第 {version} 版，需要较新版本的 gridlab</translation>
+    </message>
+    <message>
+      <source>It has more than the limit of {limit:,} cells</source>
+      <translation>超过了 {limit:,} 个单元格的上限</translation>
+    </message>
+    <message>
+      <source>It has more than the limit of {limit:,} rows</source>
+      <translation>超过了 {limit:,} 行的上限</translation>
+    </message>
+    <message>
+      <source>It is damaged, or is not a run that gridlab saved</source>
+      <translation>文件已损坏，或不是 gridlab 保存的运行</translation>
+    </message>
+    <message>
+      <source>It is damaged, or was not saved by NumPy</source>
+      <translation>文件已损坏，或不是由 NumPy 保存的</translation>
+    </message>
+    <message>
+      <source>It is larger than the limit of {limit:g} MB</source>
+      <translation>文件超过了 {limit:g} MB 的上限</translation>
+    </message>
+    <message>
+      <source>It is not UTF-8 text. Save it again with the encoding UTF-8.</source>
+      <translation>这不是 UTF-8 文本，请用 UTF-8 编码重新保存。</translation>
+    </message>
+    <message>
+      <source>It is not valid JSON: {cause}</source>
+      <translation>这不是有效的 JSON：{cause}</translation>
+    </message>
+    <message>
+      <source>It is not valid TOML: {cause}</source>
+      <translation>这不是有效的 TOML：{cause}</translation>
+    </message>
+    <message>
+      <source>It must hold an array of numbers. Other objects, such as a dictionary, would have to be unpickled, which can run code.</source>
+      <translation>文件必须是数字数组。字典等其他对象需要用 pickle 读取，可能会执行代码。</translation>
+    </message>
+    <message>
+      <source>It unpacks to more than the limit of {limit:g} MB</source>
+      <translation>解压后超过了 {limit:g} MB 的上限</translation>
+    </message>
+    <message>
+      <source>It was saved by a newer gridlab. Update gridlab to open it.</source>
+      <translation>它由较新版本的 gridlab 保存，请升级 gridlab 后再打开。</translation>
+    </message>
+    <message>
+      <source>Its keys or brackets are nested too deeply</source>
+      <translation>键或括号嵌套得太深</translation>
+    </message>
+    <message>
+      <source>Its next action will be {action} ({how}).</source>
+      <translation>下一个动作将是 {action}（{how}）。</translation>
+    </message>
+    <message>
+      <source>Jump to a cell</source>
+      <translation>跳到某一格</translation>
+    </message>
+    <message>
+      <source>Keyboard shortcuts</source>
+      <translation>键盘快捷键</translation>
+    </message>
+    <message>
+      <source>King's</source>
+      <translation>八个方向</translation>
+    </message>
+    <message>
+      <source>King's, stay</source>
+      <translation>八向加停留</translation>
+    </message>
+    <message>
+      <source>L&amp;esson</source>
+      <translation>课程(&amp;E)</translation>
+    </message>
+    <message>
+      <source>Lan&amp;guage</source>
+      <translation>语言(&amp;G)</translation>
+    </message>
+    <message>
+      <source>Large type, for a projector</source>
+      <translation>大号字体，适合投影</translation>
+    </message>
+    <message>
+      <source>Learn as fast as possible</source>
+      <translation>以最快的速度学习</translation>
+    </message>
+    <message>
+      <source>Learn from a step &amp;log…</source>
+      <translation>从单步日志学习(&amp;L)…</translation>
+    </message>
+    <message>
+      <source>Learn from a step log</source>
+      <translation>从单步日志学习</translation>
+    </message>
+    <message>
+      <source>Learn from only the first visit in each episode, or from every visit.</source>
+      <translation>只从每个回合的首次访问学习，还是从每次访问学习。</translation>
+    </message>
+    <message>
+      <source>Learn from recorded steps, in place of the agent's own</source>
+      <translation>用记录下来的经验代替智能体自己的经验来学习</translation>
+    </message>
+    <message>
+      <source>Learn from the agent's o&amp;wn steps</source>
+      <translation>从智能体自己的经验学习(&amp;W)</translation>
+    </message>
+    <message>
+      <source>Learned</source>
+      <translation>学到的</translation>
+    </message>
+    <message>
+      <source>Learned − exact</source>
+      <translation>学到的 − 精确解</translation>
+    </message>
+    <message>
+      <source>Learning curve</source>
+      <translation>学习曲线</translation>
+    </message>
+    <message>
+      <source>Learning from a recorded log.</source>
+      <translation>正在从日志学习。</translation>
+    </message>
+    <message>
+      <source>Learns a policy's state values by averaging the returns that really followed.</source>
+      <translation>对实际得到的回报取平均，学习策略的状态价值。</translation>
+    </message>
+    <message>
+      <source>Learns a policy's state values from n rewards and an estimate. n = 1 is TD(0).</source>
+      <translation>用 n 个奖励加一个估计值学习策略的状态价值。n = 1 即 TD(0)。</translation>
+    </message>
+    <message>
+      <source>Learns a policy's state values, passing each error back along the route.</source>
+      <translation>学习策略的状态价值，把每个误差沿来路传回去。</translation>
+    </message>
+    <message>
+      <source>Learns the greedy policy from exploring episodes, by weighted importance sampling.</source>
+      <translation>用加权重要性采样，从带探索的回合中学习贪心策略。</translation>
+    </message>
+    <message>
+      <source>Left, right</source>
+      <translation>左右</translation>
+    </message>
+    <message>
+      <source>Lesson</source>
+      <translation>课程</translation>
+    </message>
+    <message>
+      <source>Letter</source>
+      <translation>字母</translation>
+    </message>
+    <message>
+      <source>Light</source>
+      <translation>浅色</translation>
+    </message>
+    <message>
+      <source>Line {line} gives state {state} again</source>
+      <translation>第 {line} 行重复给出了状态 {state}</translation>
+    </message>
+    <message>
+      <source>Line {line} is longer than the limit of {limit:,} characters</source>
+      <translation>第 {line} 行超过了 {limit:,} 个字符的上限</translation>
+    </message>
+    <message>
+      <source>Line {line} is not about a cell of this {rows}x{columns} world</source>
+      <translation>第 {line} 行不对应这个 {rows}x{columns} 世界中的任何格子</translation>
+    </message>
+    <message>
+      <source>Line {line} should have {width} cells, not {count}</source>
+      <translation>第 {line} 行应有 {width} 个单元格，而不是 {count} 个</translation>
+    </message>
+    <message>
+      <source>Line {line}, column {column}: {cell} is not a number</source>
+      <translation>第 {line} 行第 {column} 列：{cell} 不是数字</translation>
+    </message>
+    <message>
+      <source>Line {line}: Unknown tile {cell} at row {row}, column {column} of the map. Use . # S G C H F, or in a cell of its own a number up to a billion.</source>
+      <translation>第 {line} 行：地图第 {row} 行第 {column} 列有未知的地块 {cell}。请使用 . # S G C H F，或单独占一格的数字（不超过十亿）。</translation>
+    </message>
+    <message>
+      <source>Line {line}: {cause}</source>
+      <translation>第 {line} 行：{cause}</translation>
+    </message>
+    <message>
+      <source>Line {line}: {cell} can be read in two ways. Write it without a comma.</source>
+      <translation>第 {line} 行：{cell} 有两种读法，请不要用逗号。</translation>
+    </message>
+    <message>
+      <source>List every key</source>
+      <translation>列出所有按键</translation>
+    </message>
+    <message>
+      <source>Look closer at the map</source>
+      <translation>放大地图</translation>
+    </message>
+    <message>
+      <source>Loops</source>
+      <translation>死循环</translation>
+    </message>
+    <message>
+      <source>Many runs, side by side</source>
+      <translation>并排比较多次运行</translation>
+    </message>
+    <message>
+      <source>Map of the world</source>
+      <translation>世界地图</translation>
+    </message>
+    <message>
+      <source>Mark &amp;mistakes</source>
+      <translation>标出错误(&amp;M)</translation>
+    </message>
+    <message>
+      <source>Mark the cells whose greedy action is wrong (×) or untried (?)</source>
+      <translation>标出贪心动作错误（×）或未尝试（?）的格子</translation>
+    </message>
+    <message>
+      <source>Mark the entry's trace z; δ ← target − its value</source>
+      <translation>标记该项的资格迹 z；δ ← 目标 − 该项的价值</translation>
+    </message>
+    <message>
+      <source>Maximization bias: Q-learning against Double Q</source>
+      <translation>最大化偏差：Q 学习与双 Q 学习</translation>
+    </message>
+    <message>
+      <source>Maze</source>
+      <translation>迷宫</translation>
+    </message>
+    <message>
+      <source>Maze {seed}</source>
+      <translation>迷宫 {seed}</translation>
+    </message>
+    <message>
+      <source>Mean of Q</source>
+      <translation>Q 的期望</translation>
+    </message>
+    <message>
+      <source>Mean of both</source>
+      <translation>两表平均</translation>
+    </message>
+    <message>
+      <source>Median run</source>
+      <translation>居中的一次</translation>
+    </message>
+    <message>
+      <source>Method</source>
+      <translation>方法</translation>
+    </message>
+    <message>
+      <source>Mistakes</source>
+      <translation>错误</translation>
+    </message>
+    <message>
+      <source>Model(S,A) ← R, S′</source>
+      <translation>模型(S,A) ← R, S′</translation>
+    </message>
+    <message>
+      <source>Monte Carlo</source>
+      <translation>蒙特卡洛</translation>
+    </message>
+    <message>
+      <source>Monte Carlo prediction</source>
+      <translation>蒙特卡洛预测</translation>
+    </message>
+    <message>
+      <source>Monte Carlo, exploring starts</source>
+      <translation>蒙特卡洛（试探性出发）</translation>
+    </message>
+    <message>
+      <source>Monte Carlo, off-policy</source>
+      <translation>蒙特卡洛（异策略）</translation>
+    </message>
+    <message>
+      <source>More</source>
+      <translation>更多</translation>
+    </message>
+    <message>
+      <source>More tiles</source>
+      <translation>更多地块</translation>
+    </message>
+    <message>
+      <source>More…</source>
+      <translation>更多…</translation>
+    </message>
+    <message>
+      <source>Move Q of the step n back toward G</source>
+      <translation>让 n 步之前的 Q 向 G 靠近</translation>
+    </message>
+    <message>
+      <source>Move V of the step n back toward G</source>
+      <translation>让 n 步之前的 V 向 G 靠近</translation>
+    </message>
+    <message>
+      <source>Move a start or goal</source>
+      <translation>移动起点或终点</translation>
+    </message>
+    <message>
+      <source>Move the selection; in Drive mode, the agent</source>
+      <translation>移动选择框；手动驾驶时移动智能体</translation>
+    </message>
+    <message>
+      <source>Moves</source>
+      <translation>移动</translation>
+    </message>
+    <message>
+      <source>Name</source>
+      <translation>名称</translation>
+    </message>
+    <message>
+      <source>Ne&amp;xt update of the selection</source>
+      <translation>所选项的下一次更新(&amp;X)</translation>
+    </message>
+    <message>
+      <source>New policy</source>
+      <translation>新策略</translation>
+    </message>
+    <message>
+      <source>New tile</source>
+      <translation>新建地块</translation>
+    </message>
+    <message>
+      <source>New tile…</source>
+      <translation>新建地块…</translation>
+    </message>
+    <message>
+      <source>New value</source>
+      <translation>新价值</translation>
+    </message>
+    <message>
+      <source>New world</source>
+      <translation>新建世界</translation>
+    </message>
+    <message>
+      <source>Next update ▶</source>
+      <translation>下次更新 ▶</translation>
+    </message>
+    <message>
+      <source>Next ▶</source>
+      <translation>下一课 ▶</translation>
+    </message>
+    <message>
+      <source>No limit is known with these settings, so q* is only a reference.</source>
+      <translation>这些设置下的极限未知，q* 仅供参考。</translation>
+    </message>
+    <message>
+      <source>No longer learning from the log. {reason}</source>
+      <translation>已停止从日志学习。{reason}</translation>
+    </message>
+    <message>
+      <source>No recent files</source>
+      <translation>没有最近的文件</translation>
+    </message>
+    <message>
+      <source>No route from start to goal</source>
+      <translation>从起点到终点没有通路</translation>
+    </message>
+    <message>
+      <source>No route to the goal from the marked starts</source>
+      <translation>从标出的起点到终点没有通路</translation>
+    </message>
+    <message>
+      <source>No update at this moment</source>
+      <translation>此刻没有更新</translation>
+    </message>
+    <message>
+      <source>Noise</source>
+      <translation>噪声</translation>
+    </message>
+    <message>
+      <source>Noisy rewards</source>
+      <translation>带噪声的奖励</translation>
+    </message>
+    <message>
+      <source>Not now</source>
+      <translation>以后再说</translation>
+    </message>
+    <message>
+      <source>Not run yet</source>
+      <translation>尚未运行</translation>
+    </message>
+    <message>
+      <source>Nothing follows the end, so it is worth 0.</source>
+      <translation>终止之后什么也没有，所以价值为 0。</translation>
+    </message>
+    <message>
+      <source>Nothing is learned yet: an update waits for {n} rewards.</source>
+      <translation>还没有学习：一次更新要等到 {n} 个奖励。</translation>
+    </message>
+    <message>
+      <source>Nothing is learned yet: the return is known only when the episode ends.</source>
+      <translation>还没有学习：回合结束时才知道回报。</translation>
+    </message>
+    <message>
+      <source>Now {value} · exact {exact} · visits {n:,}</source>
+      <translation>当前 {value} · 精确值 {exact} · 访问 {n:,} 次</translation>
+    </message>
+    <message>
+      <source>Number pad</source>
+      <translation>数字键盘</translation>
+    </message>
+    <message>
+      <source>OK</source>
+      <translation>确定</translation>
+    </message>
+    <message>
+      <source>Off-policy: learns the value of acting greedily, whatever it really does.</source>
+      <translation>异策略：无论实际怎么做，都学习贪心行动的价值。</translation>
+    </message>
+    <message>
+      <source>On entering it</source>
+      <translation>进入时</translation>
+    </message>
+    <message>
+      <source>On leaving it</source>
+      <translation>离开时</translation>
+    </message>
+    <message>
+      <source>On leaving, the agent stands here first, and then any action sets the tile off</source>
+      <translation>若为“离开时”，智能体先站在这里，之后任何动作都会触发地块</translation>
+    </message>
+    <message>
+      <source>On the map</source>
+      <translation>在地图上</translation>
+    </message>
+    <message>
+      <source>On-policy: learns the value of what it really does, exploration included.</source>
+      <translation>同策略：学习自己实际行为的价值，探索也算在内。</translation>
+    </message>
+    <message>
+      <source>One run, closely</source>
+      <translation>细看一次运行</translation>
+    </message>
+    <message>
+      <source>One seed gives one world</source>
+      <translation>同一个种子生成同一个世界</translation>
+    </message>
+    <message>
+      <source>One table picks the best action and another values it, so luck does not inflate it.</source>
+      <translation>一张表挑选最好的动作，另一张表给它估值，运气就不会抬高估计。</translation>
+    </message>
+    <message>
+      <source>One that diverged</source>
+      <translation>发散的一次</translation>
+    </message>
+    <message>
+      <source>One that loops</source>
+      <translation>死循环的一次</translation>
+    </message>
+    <message>
+      <source>Only an agent that chooses its own actions can be driven</source>
+      <translation>只有自己选择动作的智能体才能手动驾驶</translation>
+    </message>
+    <message>
+      <source>Only at a cut does Monte Carlo bootstrap.</source>
+      <translation>蒙特卡洛只在截断时才自举。</translation>
+    </message>
+    <message>
+      <source>Open</source>
+      <translation>打开</translation>
+    </message>
+    <message>
+      <source>Open &amp;recent</source>
+      <translation>最近打开(&amp;R)</translation>
+    </message>
+    <message>
+      <source>Open a built-in world</source>
+      <translation>打开内置世界</translation>
+    </message>
+    <message>
+      <source>Open a text map or spreadsheet cells from the clipboard</source>
+      <translation>打开剪贴板中的文本地图或电子表格单元格</translation>
+    </message>
+    <message>
+      <source>Open a world, a map, a run, a table or a log</source>
+      <translation>打开世界、地图、运行、价值表或日志</translation>
+    </message>
+    <message>
+      <source>Open in Learn</source>
+      <translation>在“学习”中打开</translation>
+    </message>
+    <message>
+      <source>Opened {name}</source>
+      <translation>已打开 {name}</translation>
+    </message>
+    <message>
+      <source>Optimal</source>
+      <translation>最优</translation>
+    </message>
+    <message>
+      <source>Order</source>
+      <translation>更新方式</translation>
+    </message>
+    <message>
+      <source>Other entries that δ moves, each by its trace z: {count}.</source>
+      <translation>δ 还按各自的资格迹 z 更新了另外 {count} 项。</translation>
+    </message>
+    <message>
+      <source>Out of date</source>
+      <translation>结果已过时</translation>
+    </message>
+    <message>
+      <source>Overwrite</source>
+      <translation>覆盖</translation>
+    </message>
+    <message>
+      <source>Overwriting it loses those changes.</source>
+      <translation>覆盖它会丢失那些改动。</translation>
+    </message>
+    <message>
+      <source>PNG picture (*.png);;SVG drawing (*.svg)</source>
+      <translation>PNG 图片 (*.png);;SVG 矢量图 (*.svg)</translation>
+    </message>
+    <message>
+      <source>Pace</source>
+      <translation>速度</translation>
+    </message>
+    <message>
+      <source>Paid for a move that a wall or the edge stops</source>
+      <translation>移动被墙或边界挡住时得到的奖励</translation>
+    </message>
+    <message>
+      <source>Paid for an ordinary move</source>
+      <translation>普通移动得到的奖励</translation>
+    </message>
+    <message>
+      <source>Paid instead of the step or bump reward</source>
+      <translation>代替每步奖励或撞墙奖励</translation>
+    </message>
+    <message>
+      <source>Paint</source>
+      <translation>绘制</translation>
+    </message>
+    <message>
+      <source>Paint a line</source>
+      <translation>画直线</translation>
+    </message>
+    <message>
+      <source>Paint a policy's arrows in Learn, and then choose arrows here.</source>
+      <translation>请先在“学习”中画出策略的箭头，再在这里选择“箭头”。</translation>
+    </message>
+    <message>
+      <source>Paint a rectangle</source>
+      <translation>绘制矩形</translation>
+    </message>
+    <message>
+      <source>Paint all touching cells of one kind</source>
+      <translation>涂满相连的同类格子</translation>
+    </message>
+    <message>
+      <source>Paint by dragging, or with Enter. Shift draws a line from the last cell</source>
+      <translation>拖动或按 Enter 绘制；按住 Shift 从上一格画直线</translation>
+    </message>
+    <message>
+      <source>Paint the policy to evaluate: drag along a route, or click toward a side</source>
+      <translation>画出要评估的策略：沿路线拖动，或点击格子的某一侧</translation>
+    </message>
+    <message>
+      <source>Pan</source>
+      <translation>平移</translation>
+    </message>
+    <message>
+      <source>Pasted a {rows}x{columns} map</source>
+      <translation>已粘贴 {rows}x{columns} 的地图</translation>
+    </message>
+    <message>
+      <source>Paused</source>
+      <translation>已暂停</translation>
+    </message>
+    <message>
+      <source>Pays a reward of its own</source>
+      <translation>有自己的奖励</translation>
+    </message>
+    <message>
+      <source>Pick the tile under the pointer</source>
+      <translation>选取指针下的地块</translation>
+    </message>
+    <message>
+      <source>Planning</source>
+      <translation>规划步数</translation>
+    </message>
+    <message>
+      <source>Planning replays {entry} from memory, with no step in the world.</source>
+      <translation>规划从记忆中重放 {entry}，不在世界中行动。</translation>
+    </message>
+    <message>
+      <source>Planning takes no steps in the world, so it has no step log</source>
+      <translation>规划不在世界中行动，所以没有单步日志</translation>
+    </message>
+    <message>
+      <source>Planning uses the world's model, and cannot learn from a log</source>
+      <translation>规划使用世界的模型，不能从日志学习</translation>
+    </message>
+    <message>
+      <source>Planning: uses the model</source>
+      <translation>规划：使用模型</translation>
+    </message>
+    <message>
+      <source>Play at the chosen pace, or pause</source>
+      <translation>按所选的速度播放，或暂停</translation>
+    </message>
+    <message>
+      <source>Playing</source>
+      <translation>播放中</translation>
+    </message>
+    <message>
+      <source>Plot of the comparison</source>
+      <translation>比较曲线</translation>
+    </message>
+    <message>
+      <source>Policies and routes</source>
+      <translation>策略与路线</translation>
+    </message>
+    <message>
+      <source>Policy</source>
+      <translation>策略</translation>
+    </message>
+    <message>
+      <source>Policy evaluation</source>
+      <translation>策略评估</translation>
+    </message>
+    <message>
+      <source>Policy iteration</source>
+      <translation>策略迭代</translation>
+    </message>
+    <message>
+      <source>Policy: {arrows}</source>
+      <translation>策略：{arrows}</translation>
+    </message>
+    <message>
+      <source>Pre&amp;vious update of the selection</source>
+      <translation>所选项的上一次更新(&amp;V)</translation>
+    </message>
+    <message>
+      <source>Predict</source>
+      <translation>猜一猜</translation>
+    </message>
+    <message>
+      <source>Prediction has no greedy policy. Choose another measure.</source>
+      <translation>预测方法没有贪心策略，请换一个指标。</translation>
+    </message>
+    <message>
+      <source>Prediction: learns V of a given policy</source>
+      <translation>预测：学习给定策略的 V</translation>
+    </message>
+    <message>
+      <source>Presentation m&amp;ode</source>
+      <translation>演示模式(&amp;O)</translation>
+    </message>
+    <message>
+      <source>Press Run to compare the agents as they are now.</source>
+      <translation>按“运行”比较当前的智能体。</translation>
+    </message>
+    <message>
+      <source>Press Step to see the first update, or Play to watch.</source>
+      <translation>按“单步”查看第一次更新，或按“播放”连续观看。</translation>
+    </message>
+    <message>
+      <source>Preview</source>
+      <translation>预览</translation>
+    </message>
+    <message>
+      <source>Prioritized sweeping</source>
+      <translation>优先遍历</translation>
+    </message>
+    <message>
+      <source>Progress of the comparison</source>
+      <translation>比较的进度</translation>
+    </message>
+    <message>
+      <source>Pseudo-code</source>
+      <translation>伪代码</translation>
+    </message>
+    <message>
+      <source>Put the step log away, and start a new run</source>
+      <translation>收起单步日志，开始新的运行</translation>
+    </message>
+    <message>
+      <source>Q(S,A) ← Q(S,A) + W / C(S,A) [G − Q(S,A)]</source>
+      <translation>Q(S,A) ← Q(S,A) + W / C(S,A) [G − Q(S,A)]</translation>
+    </message>
+    <message>
+      <source>Q(S,A) ← Q(S,A) + α [G − Q(S,A)], on first or every visit</source>
+      <translation>Q(S,A) ← Q(S,A) + α [G − Q(S,A)]，首次访问或每次访问</translation>
+    </message>
+    <message>
+      <source>Q(S,A) ← Q(S,A) + α [target − Q(S,A)]</source>
+      <translation>Q(S,A) ← Q(S,A) + α [目标 − Q(S,A)]</translation>
+    </message>
+    <message>
+      <source>Q-learning</source>
+      <translation>Q 学习</translation>
+    </message>
+    <message>
+      <source>Q-learning that also replays remembered steps after each real one.</source>
+      <translation>在 Q 学习的每个真实步之后，再重放记忆中的若干步。</translation>
+    </message>
+    <message>
+      <source>Q-learning with traces, which are cut wherever the agent explores.</source>
+      <translation>带资格迹的 Q 学习；智能体一探索，迹就被切断。</translation>
+    </message>
+    <message>
+      <source>Q-learning would use the best action, {action}, for a target of {target}.</source>
+      <translation>换成 Q 学习，会用最好的动作 {action}，目标为 {target}。</translation>
+    </message>
+    <message>
+      <source>Q-learning's target would be the same, since A′ is greedy.</source>
+      <translation>A′ 是贪心动作，所以 Q 学习的目标与此相同。</translation>
+    </message>
+    <message>
+      <source>Q-table</source>
+      <translation>Q 表</translation>
+    </message>
+    <message>
+      <source>Q₁(S,A) ← Q₁(S,A) + α [target − Q₁(S,A)]</source>
+      <translation>Q₁(S,A) ← Q₁(S,A) + α [目标 − Q₁(S,A)]</translation>
+    </message>
+    <message>
+      <source>REINFORCEjs gridworld</source>
+      <translation>REINFORCEjs 网格世界</translation>
+    </message>
+    <message>
+      <source>RMS error</source>
+      <translation>均方根误差</translation>
+    </message>
+    <message>
+      <source>RMS error against {name}</source>
+      <translation>相对 {name} 的均方根误差</translation>
+    </message>
+    <message>
+      <source>Random walk</source>
+      <translation>随机游走</translation>
+    </message>
+    <message>
+      <source>Random walk, 19 states</source>
+      <translation>随机游走（19 个状态）</translation>
+    </message>
+    <message>
+      <source>Random world</source>
+      <translation>随机世界</translation>
+    </message>
+    <message>
+      <source>Random world {seed}</source>
+      <translation>随机世界 {seed}</translation>
+    </message>
+    <message>
+      <source>Read {n:,} steps. Step or play to learn from them.</source>
+      <translation>已读入 {n:,} 步。单步或播放即可从中学习。</translation>
+    </message>
+    <message>
+      <source>Rectangle</source>
+      <translation>矩形</translation>
+    </message>
+    <message>
+      <source>Remember the step; queue it if |target − Q(S,A)| &gt; θ</source>
+      <translation>记住这一步；若 |目标 − Q(S,A)| &gt; θ 则入队</translation>
+    </message>
+    <message>
+      <source>Remembered steps that planning then replays: {count}.</source>
+      <translation>随后，规划重放了记忆中的 {count} 步。</translation>
+    </message>
+    <message>
+      <source>Remove</source>
+      <translation>移除</translation>
+    </message>
+    <message>
+      <source>Remove a tile</source>
+      <translation>移除地块</translation>
+    </message>
+    <message>
+      <source>Remove the selected agent</source>
+      <translation>移除所选的智能体</translation>
+    </message>
+    <message>
+      <source>Rename</source>
+      <translation>重命名</translation>
+    </message>
+    <message>
+      <source>Replace</source>
+      <translation>替换</translation>
+    </message>
+    <message>
+      <source>Replaying</source>
+      <translation>正在重放</translation>
+    </message>
+    <message>
+      <source>Replays first the remembered steps whose values are most out of date.</source>
+      <translation>优先重放记忆中价值最过时的那些步。</translation>
+    </message>
+    <message>
+      <source>Resize</source>
+      <translation>调整大小</translation>
+    </message>
+    <message>
+      <source>Restore</source>
+      <translation>恢复</translation>
+    </message>
+    <message>
+      <source>Restore defaults</source>
+      <translation>恢复默认</translation>
+    </message>
+    <message>
+      <source>Restore the unsaved changes to {name}?</source>
+      <translation>要恢复对 {name} 未保存的修改吗？</translation>
+    </message>
+    <message>
+      <source>Return</source>
+      <translation>回报</translation>
+    </message>
+    <message>
+      <source>Return along the route</source>
+      <translation>沿途回报</translation>
+    </message>
+    <message>
+      <source>Return per episode</source>
+      <translation>每回合的回报</translation>
+    </message>
+    <message>
+      <source>Reward</source>
+      <translation>奖励</translation>
+    </message>
+    <message>
+      <source>Rewards</source>
+      <translation>奖励之和</translation>
+    </message>
+    <message>
+      <source>Rewards, wind, moves</source>
+      <translation>奖励、风与移动</translation>
+    </message>
+    <message>
+      <source>Right-click</source>
+      <translation>右键单击</translation>
+    </message>
+    <message>
+      <source>Row {row} (line {line}): {cause}</source>
+      <translation>数据第 {row} 行（文件第 {line} 行）：{cause}</translation>
+    </message>
+    <message>
+      <source>Row {row} has a state or an action that the world lacks</source>
+      <translation>第 {row} 行含有这个世界中不存在的状态或动作</translation>
+    </message>
+    <message>
+      <source>Row {row} is impossible in this world: {why}</source>
+      <translation>第 {row} 行在这个世界中不可能发生：{why}</translation>
+    </message>
+    <message>
+      <source>Rows</source>
+      <translation>行数</translation>
+    </message>
+    <message>
+      <source>Rows count from 0 at the top</source>
+      <translation>行从最上面的 0 数起</translation>
+    </message>
+    <message>
+      <source>Run</source>
+      <translation>运行</translation>
+    </message>
+    <message>
+      <source>Run each agent at several values of one parameter.</source>
+      <translation>让每个智能体在某个参数的多个取值下运行。</translation>
+    </message>
+    <message>
+      <source>Run every agent on every seed</source>
+      <translation>让每个智能体在每个种子上运行</translation>
+    </message>
+    <message>
+      <source>Run the comparison</source>
+      <translation>运行比较</translation>
+    </message>
+    <message>
+      <source>Run unt&amp;il</source>
+      <translation>运行直到(&amp;I)</translation>
+    </message>
+    <message>
+      <source>Run until an update's error is larger than a threshold</source>
+      <translation>运行到某次更新的误差超过阈值</translation>
+    </message>
+    <message>
+      <source>Run until the agent comes to the selected cell</source>
+      <translation>运行到智能体来到所选格子</translation>
+    </message>
+    <message>
+      <source>Run until the agent falls</source>
+      <translation>运行到智能体坠落</translation>
+    </message>
+    <message>
+      <source>Run until the agent reaches a goal</source>
+      <translation>运行到智能体到达终点</translation>
+    </message>
+    <message>
+      <source>Run until the agent takes an action that is not greedy</source>
+      <translation>运行到智能体采取非贪心动作</translation>
+    </message>
+    <message>
+      <source>Run until the greedy policy is a best one, by the exact answer</source>
+      <translation>运行到贪心策略达到最优，以精确解为准</translation>
+    </message>
+    <message>
+      <source>Run until the selected cell's arrows change</source>
+      <translation>运行到所选格子的箭头改变</translation>
+    </message>
+    <message>
+      <source>Runs</source>
+      <translation>运行次数</translation>
+    </message>
+    <message>
+      <source>Runs are ranked by their mean return, or for prediction by error</source>
+      <translation>各次运行按平均回报排序，预测方法则按误差排序</translation>
+    </message>
+    <message>
+      <source>Runs left out because their values diverged: {count:,}. The first is {agent}, at seed {seed}. Lower α or λ.</source>
+      <translation>有 {count:,} 次运行因价值发散而未计入，第一次是 {agent}，种子 {seed}。请调低 α 或 λ。</translation>
+    </message>
+    <message>
+      <source>Russell &amp; Norvig 4x3</source>
+      <translation>Russell &amp; Norvig 4x3</translation>
+    </message>
+    <message>
+      <source>Sarsa</source>
+      <translation>Sarsa</translation>
+    </message>
+    <message>
+      <source>Sarsa whose every error also updates the steps that led up to it.</source>
+      <translation>带资格迹的 Sarsa：每个误差也更新此前的各步。</translation>
+    </message>
+    <message>
+      <source>Sarsa without the luck of A′: it averages over all the next actions.</source>
+      <translation>去掉 A′ 随机性的 Sarsa：对所有下一动作取期望。</translation>
+    </message>
+    <message>
+      <source>Sarsa's target would be the same, whichever A′ it drew.</source>
+      <translation>换成 Sarsa，无论抽到哪个 A′，目标都与此相同。</translation>
+    </message>
+    <message>
+      <source>Sarsa's target would depend on the A′ that it drew: {targets}.</source>
+      <translation>换成 Sarsa，目标取决于抽到的 A′：{targets}。</translation>
+    </message>
+    <message>
+      <source>Sarsa(λ)</source>
+      <translation>Sarsa(λ)</translation>
+    </message>
+    <message>
+      <source>Save</source>
+      <translation>保存</translation>
+    </message>
+    <message>
+      <source>Save &amp;as…</source>
+      <translation>另存为(&amp;A)…</translation>
+    </message>
+    <message>
+      <source>Save as…</source>
+      <translation>另存为…</translation>
+    </message>
+    <message>
+      <source>Save each episode's return and length as CSV</source>
+      <translation>把每个回合的回报和步数保存为 CSV</translation>
+    </message>
+    <message>
+      <source>Save every step so far as CSV</source>
+      <translation>把至今的每一步保存为 CSV</translation>
+    </message>
+    <message>
+      <source>Save r&amp;un…</source>
+      <translation>保存运行(&amp;U)…</translation>
+    </message>
+    <message>
+      <source>Save the agents' maps as a PNG or SVG picture</source>
+      <translation>把各智能体的地图保存为 PNG 或 SVG 图片</translation>
+    </message>
+    <message>
+      <source>Save the changes to {name}?</source>
+      <translation>要保存对 {name} 的修改吗？</translation>
+    </message>
+    <message>
+      <source>Save the learning so far as an animation</source>
+      <translation>把至今的学习过程保存为动画</translation>
+    </message>
+    <message>
+      <source>Save the map as PNG or SVG</source>
+      <translation>把地图保存为 PNG 或 SVG</translation>
+    </message>
+    <message>
+      <source>Save the means and their intervals as CSV</source>
+      <translation>把均值及其置信区间保存为 CSV</translation>
+    </message>
+    <message>
+      <source>Save the plot as PNG or SVG</source>
+      <translation>把曲线保存为 PNG 或 SVG</translation>
+    </message>
+    <message>
+      <source>Save the plot as a PNG or SVG picture</source>
+      <translation>把曲线保存为 PNG 或 SVG 图片</translation>
+    </message>
+    <message>
+      <source>Save the plot, the maps or the numbers</source>
+      <translation>保存曲线、地图或数据</translation>
+    </message>
+    <message>
+      <source>Save the table as CSV or .npy</source>
+      <translation>把价值表保存为 CSV 或 .npy</translation>
+    </message>
+    <message>
+      <source>Save the trained run with its whole past, to go on with later</source>
+      <translation>保存训练过的运行及其全部历史，以便日后继续</translation>
+    </message>
+    <message>
+      <source>Save the world</source>
+      <translation>保存世界</translation>
+    </message>
+    <message>
+      <source>Save the world and its agents</source>
+      <translation>保存世界及其智能体</translation>
+    </message>
+    <message>
+      <source>Save this episode's steps as an animation</source>
+      <translation>把本回合的各步保存为动画</translation>
+    </message>
+    <message>
+      <source>Save under another name</source>
+      <translation>用另一个名字保存</translation>
+    </message>
+    <message>
+      <source>Saved run (*.gridrun)</source>
+      <translation>保存的运行 (*.gridrun)</translation>
+    </message>
+    <message>
+      <source>Saved {name}</source>
+      <translation>已保存 {name}</translation>
+    </message>
+    <message>
+      <source>Saving…</source>
+      <translation>正在保存…</translation>
+    </message>
+    <message>
+      <source>Score</source>
+      <translation>得分</translation>
+    </message>
+    <message>
+      <source>Searching (Pause cancels)</source>
+      <translation>正在搜索（暂停即取消）</translation>
+    </message>
+    <message>
+      <source>See more of the map</source>
+      <translation>缩小地图</translation>
+    </message>
+    <message>
+      <source>Seed</source>
+      <translation>种子</translation>
+    </message>
+    <message>
+      <source>Select a cell, or move a start or goal by dragging or with Enter</source>
+      <translation>选择格子；拖动或按 Enter 可移动起点或终点</translation>
+    </message>
+    <message>
+      <source>Select the cell's next action</source>
+      <translation>选择该格的下一个动作</translation>
+    </message>
+    <message>
+      <source>Selected entry</source>
+      <translation>所选的表项</translation>
+    </message>
+    <message>
+      <source>Separate them with commas or spaces: 0.1, 0.2</source>
+      <translation>用英文逗号或空格分隔：0.1, 0.2</translation>
+    </message>
+    <message>
+      <source>Shift-click</source>
+      <translation>Shift+单击</translation>
+    </message>
+    <message>
+      <source>Show G at each cell of the episode, for any γ</source>
+      <translation>显示本回合每一格在任意 γ 下的 G</translation>
+    </message>
+    <message>
+      <source>Show Q, a triangle for each action</source>
+      <translation>显示 Q，每个动作一个三角形</translation>
+    </message>
+    <message>
+      <source>Show how often each cell was acted in</source>
+      <translation>显示在每格行动过多少次</translation>
+    </message>
+    <message>
+      <source>Show learned minus exact</source>
+      <translation>显示学到的值减去精确解</translation>
+    </message>
+    <message>
+      <source>Show one value for each cell</source>
+      <translation>每格显示一个价值</translation>
+    </message>
+    <message>
+      <source>Show or hide this section</source>
+      <translation>展开或收起这一部分</translation>
+    </message>
+    <message>
+      <source>Show the answer</source>
+      <translation>显示答案</translation>
+    </message>
+    <message>
+      <source>Show the exact answer, computed from the model</source>
+      <translation>显示由模型算出的精确解</translation>
+    </message>
+    <message>
+      <source>Show the method's pseudo-code, with the current line lit</source>
+      <translation>显示此方法的伪代码，并高亮当前行</translation>
+    </message>
+    <message>
+      <source>Show the table of Q or V</source>
+      <translation>显示 Q 表或 V 表</translation>
+    </message>
+    <message>
+      <source>Show the version</source>
+      <translation>显示版本</translation>
+    </message>
+    <message>
+      <source>Show the whole map</source>
+      <translation>显示整张地图</translation>
+    </message>
+    <message>
+      <source>Show this file's lesson</source>
+      <translation>显示此文件的课程</translation>
+    </message>
+    <message>
+      <source>Show what the agent has learned</source>
+      <translation>显示智能体学到的值</translation>
+    </message>
+    <message>
+      <source>Show what the update sampled, and what it bootstrapped</source>
+      <translation>显示这次更新采样了什么、自举了什么</translation>
+    </message>
+    <message>
+      <source>Slip</source>
+      <translation>打滑</translation>
+    </message>
+    <message>
+      <source>Slippery cliff</source>
+      <translation>打滑的悬崖</translation>
+    </message>
+    <message>
+      <source>Solving…</source>
+      <translation>正在求解…</translation>
+    </message>
+    <message>
+      <source>Space-drag or middle-drag</source>
+      <translation>空格+拖动，或中键拖动</translation>
+    </message>
+    <message>
+      <source>Start</source>
+      <translation>起点</translation>
+    </message>
+    <message>
+      <source>Start a new world</source>
+      <translation>新建一个世界</translation>
+    </message>
+    <message>
+      <source>Start in any cell, with any action</source>
+      <translation>从任意格子、以任意动作出发</translation>
+    </message>
+    <message>
+      <source>Start value</source>
+      <translation>起点价值</translation>
+    </message>
+    <message>
+      <source>State values</source>
+      <translation>状态价值</translation>
+    </message>
+    <message>
+      <source>State {state} must have {count} numbers, one for each action, not {value}</source>
+      <translation>状态 {state} 必须有 {count} 个数，每个动作一个，而不是 {value}</translation>
+    </message>
+    <message>
+      <source>Step &amp;back</source>
+      <translation>后退一步(&amp;B)</translation>
+    </message>
+    <message>
+      <source>Step &amp;log…</source>
+      <translation>单步日志(&amp;L)…</translation>
+    </message>
+    <message>
+      <source>Step and Back go by parts: choose, act, form the target, update</source>
+      <translation>单步和后退按阶段进行：选择、行动、计算目标、更新</translation>
+    </message>
+    <message>
+      <source>Step limit</source>
+      <translation>步数上限</translation>
+    </message>
+    <message>
+      <source>Step logs</source>
+      <translation>单步日志</translation>
+    </message>
+    <message>
+      <source>Step reward</source>
+      <translation>每步奖励</translation>
+    </message>
+    <message>
+      <source>Step size</source>
+      <translation>步长</translation>
+    </message>
+    <message>
+      <source>Step {t:,}</source>
+      <translation>第 {t:,} 步</translation>
+    </message>
+    <message>
+      <source>Step ▶</source>
+      <translation>单步 ▶</translation>
+    </message>
+    <message>
+      <source>Steps</source>
+      <translation>步数</translation>
+    </message>
+    <message>
+      <source>Steps a second while playing</source>
+      <translation>播放时每秒的步数</translation>
+    </message>
+    <message>
+      <source>Steps ahead</source>
+      <translation>前瞻步数</translation>
+    </message>
+    <message>
+      <source>Steps in all episodes</source>
+      <translation>所有回合的总步数</translation>
+    </message>
+    <message>
+      <source>Steps per episode</source>
+      <translation>每回合的步数</translation>
+    </message>
+    <message>
+      <source>Steps so far</source>
+      <translation>累计步数</translation>
+    </message>
+    <message>
+      <source>Stop at an error |δ| above</source>
+      <translation>误差 |δ| 超过多少时停止</translation>
+    </message>
+    <message>
+      <source>Stop if π did not change; else evaluate again</source>
+      <translation>若 π 没有变化则停止，否则再次评估</translation>
+    </message>
+    <message>
+      <source>Stop, and keep the runs that have finished</source>
+      <translation>停止，并保留已完成的运行</translation>
+    </message>
+    <message>
+      <source>Stopped after {done:,} of {total:,} runs</source>
+      <translation>已停止，完成 {done:,} / {total:,} 次</translation>
+    </message>
+    <message>
+      <source>Stopped at {n:,}. Play again to go on.</source>
+      <translation>已在 {n:,} 处停止，再次播放可继续。</translation>
+    </message>
+    <message>
+      <source>Summary</source>
+      <translation>汇总</translation>
+    </message>
+    <message>
+      <source>Sutton &amp; Barto, Section {section}</source>
+      <translation>Sutton &amp; Barto，第 {section} 节</translation>
+    </message>
+    <message>
+      <source>Sweep</source>
+      <translation>参数扫描</translation>
+    </message>
+    <message>
+      <source>Sweep over the cells s, until no value changes by θ:</source>
+      <translation>遍历各格 s，直到价值的变化都小于 θ：</translation>
+    </message>
+    <message>
+      <source>Sweep {sweep:,}, cell {cell:,}</source>
+      <translation>第 {sweep:,} 轮，第 {cell:,} 格</translation>
+    </message>
+    <message>
+      <source>Sweeps</source>
+      <translation>遍历轮数</translation>
+    </message>
+    <message>
+      <source>T&amp;heme</source>
+      <translation>主题(&amp;H)</translation>
+    </message>
+    <message>
+      <source>TD error δ</source>
+      <translation>TD 误差 δ</translation>
+    </message>
+    <message>
+      <source>TD(λ)</source>
+      <translation>TD(λ)</translation>
+    </message>
+    <message>
+      <source>Table of V</source>
+      <translation>V 表</translation>
+    </message>
+    <message>
+      <source>Table of values</source>
+      <translation>价值表</translation>
+    </message>
+    <message>
+      <source>Tables and step logs</source>
+      <translation>价值表和单步日志</translation>
+    </message>
+    <message>
+      <source>Take A; keep S, A and R</source>
+      <translation>执行 A；记下 S、A 和 R</translation>
+    </message>
+    <message>
+      <source>Take A; see R and S′</source>
+      <translation>执行 A；观察 R 和 S′</translation>
+    </message>
+    <message>
+      <source>Take one step</source>
+      <translation>走一步</translation>
+    </message>
+    <message>
+      <source>Target</source>
+      <translation>目标</translation>
+    </message>
+    <message>
+      <source>Target G</source>
+      <translation>目标 G</translation>
+    </message>
+    <message>
+      <source>Temperature</source>
+      <translation>温度</translation>
+    </message>
+    <message>
+      <source>That does not happen by the end of episode {n:,}.</source>
+      <translation>直到第 {n:,} 回合结束，这都不会发生。</translation>
+    </message>
+    <message>
+      <source>That has not happened before.</source>
+      <translation>此前没有发生过。</translation>
+    </message>
+    <message>
+      <source>The &amp;goal</source>
+      <translation>到达终点(&amp;G)</translation>
+    </message>
+    <message>
+      <source>The RMS error of the table against the exact answer</source>
+      <translation>价值表相对精确解的均方根误差</translation>
+    </message>
+    <message>
+      <source>The action must be 0 to {last}, not {value}</source>
+      <translation>动作必须是 0 到 {last}，而不是 {value}</translation>
+    </message>
+    <message>
+      <source>The actions that the agent has</source>
+      <translation>智能体可用的动作</translation>
+    </message>
+    <message>
+      <source>The agent stays here</source>
+      <translation>智能体留在这里</translation>
+    </message>
+    <message>
+      <source>The arrow keys select a cell, and N selects the cell's next action.</source>
+      <translation>方向键选择格子，N 键选择该格的下一个动作。</translation>
+    </message>
+    <message>
+      <source>The chance that a move turns 90 degrees, half to each side</source>
+      <translation>移动偏转 90 度的概率，两侧各半</translation>
+    </message>
+    <message>
+      <source>The clipboard holds no text</source>
+      <translation>剪贴板中没有文本</translation>
+    </message>
+    <message>
+      <source>The comparison failed: {cause}</source>
+      <translation>比较失败：{cause}</translation>
+    </message>
+    <message>
+      <source>The discount of the returns shown. Learning keeps its own.</source>
+      <translation>所显示回报的折扣因子，不影响学习。</translation>
+    </message>
+    <message>
+      <source>The entry's value over the run</source>
+      <translation>该表项的值在运行中的变化</translation>
+    </message>
+    <message>
+      <source>The episode ends</source>
+      <translation>回合结束</translation>
+    </message>
+    <message>
+      <source>The episode has not ended, so G counts the rewards so far.</source>
+      <translation>回合尚未结束，G 只计入至今的奖励。</translation>
+    </message>
+    <message>
+      <source>The episode is cut here. A cut is not an end, so an estimate stands in for the rest.</source>
+      <translation>回合在此截断。截断不是终止，所以用估计值代替余下的部分。</translation>
+    </message>
+    <message>
+      <source>The episode's steps</source>
+      <translation>本回合的各步</translation>
+    </message>
+    <message>
+      <source>The error is below θ, so the step is not queued.</source>
+      <translation>误差小于 θ，这一步不入队。</translation>
+    </message>
+    <message>
+      <source>The file is read-only</source>
+      <translation>文件是只读的</translation>
+    </message>
+    <message>
+      <source>The first seed must be at most {most:,}</source>
+      <translation>起始种子不能超过 {most:,}</translation>
+    </message>
+    <message>
+      <source>The greedy action here is untried</source>
+      <translation>这里的贪心动作还没试过</translation>
+    </message>
+    <message>
+      <source>The greedy action here is wrong</source>
+      <translation>这里的贪心动作是错的</translation>
+    </message>
+    <message>
+      <source>The greedy policy ends at {cell}. Steps: {steps}. Return: {total}.</source>
+      <translation>贪心策略在 {cell} 结束，共 {steps} 步，回报 {total}。</translation>
+    </message>
+    <message>
+      <source>The greedy policy falls at {cell}. Steps: {steps}. Return: {total}.</source>
+      <translation>贪心策略在 {cell} 坠落，共 {steps} 步，回报 {total}。</translation>
+    </message>
+    <message>
+      <source>The greedy policy has not ended after {steps} steps. Return so far: {total}.</source>
+      <translation>贪心策略走了 {steps} 步仍未结束，目前的回报为 {total}。</translation>
+    </message>
+    <message>
+      <source>The greedy policy is &amp;optimal</source>
+      <translation>贪心策略达到最优(&amp;O)</translation>
+    </message>
+    <message>
+      <source>The greedy policy is optimal already.</source>
+      <translation>贪心策略已经是最优的。</translation>
+    </message>
+    <message>
+      <source>The greedy policy loops: it comes back to {cell}, and will never end.</source>
+      <translation>贪心策略陷入死循环：它回到了 {cell}，永远不会结束。</translation>
+    </message>
+    <message>
+      <source>The greedy policy walks, and learns nothing.</source>
+      <translation>贪心策略正在演示，不进行学习。</translation>
+    </message>
+    <message>
+      <source>The header row has no column {column}</source>
+      <translation>表头缺少 {column} 列</translation>
+    </message>
+    <message>
+      <source>The header row has the column {column} twice</source>
+      <translation>表头中 {column} 列出现了两次</translation>
+    </message>
+    <message>
+      <source>The header row must name each of these actions once: {names}</source>
+      <translation>表头必须把这些动作各列一次：{names}</translation>
+    </message>
+    <message>
+      <source>The height of the map</source>
+      <translation>地图的高度</translation>
+    </message>
+    <message>
+      <source>The last sweep changed a value by at most {change}.</source>
+      <translation>上一轮遍历中，价值最多变化了 {change}。</translation>
+    </message>
+    <message>
+      <source>The last table's error against the exact one</source>
+      <translation>最终的价值表相对精确解的误差</translation>
+    </message>
+    <message>
+      <source>The learning method</source>
+      <translation>学习方法</translation>
+    </message>
+    <message>
+      <source>The log has no steps</source>
+      <translation>日志中没有任何一步</translation>
+    </message>
+    <message>
+      <source>The map has more than {limit} different numbers</source>
+      <translation>地图中不同的数字超过了 {limit} 个</translation>
+    </message>
+    <message>
+      <source>The map is empty</source>
+      <translation>地图是空的</translation>
+    </message>
+    <message>
+      <source>The map is larger than {limit}x{limit}</source>
+      <translation>地图大于 {limit}x{limit}</translation>
+    </message>
+    <message>
+      <source>The map is ragged: row {row} has {length} cells, but row 0 has {width}</source>
+      <translation>地图各行长短不一：第 {row} 行有 {length} 格，而第 0 行有 {width} 格</translation>
+    </message>
+    <message>
+      <source>The map is {rows}x{columns}, and the limit is {limit}x{limit}</source>
+      <translation>地图为 {rows}x{columns}，而上限是 {limit}x{limit}</translation>
+    </message>
+    <message>
+      <source>The map needs a start or a floor cell to begin in</source>
+      <translation>地图需要一个起点，或一块可供出发的空地</translation>
+    </message>
+    <message>
+      <source>The mean over runs, after the last episode.</source>
+      <translation>最后一个回合之后，各次运行的平均。</translation>
+    </message>
+    <message>
+      <source>The mean return in the last tenth of the episodes</source>
+      <translation>最后十分之一回合的平均回报</translation>
+    </message>
+    <message>
+      <source>The mean steps in the last tenth of the episodes</source>
+      <translation>最后十分之一回合的平均步数</translation>
+    </message>
+    <message>
+      <source>The most sweeps spent on a policy. Higher evaluates it more fully.</source>
+      <translation>每个策略最多评估几轮。越大，评估越充分。</translation>
+    </message>
+    <message>
+      <source>The policy whose values are wanted: random, optimal, or a map of arrows.</source>
+      <translation>要求出价值的策略：随机、最优，或一张箭头图。</translation>
+    </message>
+    <message>
+      <source>The results would not fit in memory. Use fewer agents, values or episodes.</source>
+      <translation>内存装不下这些结果，请减少智能体、取值或回合数。</translation>
+    </message>
+    <message>
+      <source>The run was paused by an error. {cause}</source>
+      <translation>运行因出错而暂停。{cause}</translation>
+    </message>
+    <message>
+      <source>The seed of the run to open</source>
+      <translation>要打开的运行所用的种子</translation>
+    </message>
+    <message>
+      <source>The share of cells that are walls</source>
+      <translation>墙所占的比例</translation>
+    </message>
+    <message>
+      <source>The share of runs whose last greedy policy may never end</source>
+      <translation>最终的贪心策略可能永不结束的运行所占的比例</translation>
+    </message>
+    <message>
+      <source>The share of runs whose last greedy policy takes only best actions. For an on-policy method, those are the actions of the best ε-greedy policy.</source>
+      <translation>最终的贪心策略只选最优动作的运行所占的比例。对同策略方法，以最优 ε-贪心策略的动作为准。</translation>
+    </message>
+    <message>
+      <source>The share that are cliffs</source>
+      <translation>悬崖所占的比例</translation>
+    </message>
+    <message>
+      <source>The share that are holes</source>
+      <translation>冰洞所占的比例</translation>
+    </message>
+    <message>
+      <source>The shares of walls, cliffs and holes must be 0 or more, and 1 at most together</source>
+      <translation>墙、悬崖和冰洞的比例都不能小于 0，且总和不能超过 1</translation>
+    </message>
+    <message>
+      <source>The size must be from 1x2 to {limit}x{limit}, not {rows}x{columns}</source>
+      <translation>大小必须在 1x2 到 {limit}x{limit} 之间，而不是 {rows}x{columns}</translation>
+    </message>
+    <message>
+      <source>The step before:</source>
+      <translation>上一步：</translation>
+    </message>
+    <message>
+      <source>The step is queued with priority {p}.</source>
+      <translation>这一步以优先级 {p} 入队。</translation>
+    </message>
+    <message>
+      <source>The swept parameter's value in the run to open</source>
+      <translation>要打开的运行中，被扫描参数的取值</translation>
+    </message>
+    <message>
+      <source>The table has no numbers</source>
+      <translation>表中没有数字</translation>
+    </message>
+    <message>
+      <source>The table is {shape}, but this world needs {states}x{actions} (states by actions) or {rows}x{columns}x{actions} (rows by columns by actions)</source>
+      <translation>表的形状是 {shape}，但这个世界需要 {states}x{actions}（状态×动作）或 {rows}x{columns}x{actions}（行×列×动作）</translation>
+    </message>
+    <message>
+      <source>The training as a &amp;GIF…</source>
+      <translation>训练过程的 GIF(&amp;G)…</translation>
+    </message>
+    <message>
+      <source>The true return of the last greedy policy, within the step limit</source>
+      <translation>最终的贪心策略在步数上限内的真实回报</translation>
+    </message>
+    <message>
+      <source>The update for the move just made waits for A′: press an arrow key.</source>
+      <translation>刚才这一步的更新还在等 A′，请按方向键。</translation>
+    </message>
+    <message>
+      <source>The value at which the agent does best on the plot</source>
+      <translation>图中智能体表现最好时的取值</translation>
+    </message>
+    <message>
+      <source>The values have diverged, so the run is paused. Lower α or λ, and reset.</source>
+      <translation>价值已发散，运行暂停。请调低 α 或 λ，然后重置。</translation>
+    </message>
+    <message>
+      <source>The whole log has been learned from.</source>
+      <translation>整份日志已经学完。</translation>
+    </message>
+    <message>
+      <source>The width of the map</source>
+      <translation>地图的宽度</translation>
+    </message>
+    <message>
+      <source>The λ-return weighs the returns of 1 to {n} steps by {first}, and the rest by {rest}.</source>
+      <translation>在 λ-回报中，1 到 {n} 步回报的权重依次为 {first}，其余合计 {rest}。</translation>
+    </message>
+    <message>
+      <source>Then</source>
+      <translation>然后</translation>
+    </message>
+    <message>
+      <source>There are values, but no parameter to sweep over</source>
+      <translation>给出了取值，却没有指定要扫描的参数</translation>
+    </message>
+    <message>
+      <source>There is no agent to compare</source>
+      <translation>没有可比较的智能体</translation>
+    </message>
+    <message>
+      <source>There is no file or built-in world named {name}. {hint}</source>
+      <translation>没有名为 {name} 的文件或内置世界。{hint}</translation>
+    </message>
+    <message>
+      <source>There is nothing to animate yet: finish an episode first</source>
+      <translation>还没有可制成动画的内容，请先完成一个回合</translation>
+    </message>
+    <message>
+      <source>There is nothing to animate yet: take a step first</source>
+      <translation>还没有可制成动画的内容，请先走一步</translation>
+    </message>
+    <message>
+      <source>They will be lost otherwise.</source>
+      <translation>不保存的话，修改将会丢失。</translation>
+    </message>
+    <message>
+      <source>This &amp;episode as a GIF…</source>
+      <translation>本回合的 GIF(&amp;E)…</translation>
+    </message>
+    <message>
+      <source>This experiment is large, so it waits for you to press Run.</source>
+      <translation>这个实验较大，按“运行”后才会开始。</translation>
+    </message>
+    <message>
+      <source>This is the past. A change made here drops what came after.</source>
+      <translation>这是过去的时刻。在此修改会丢弃之后的历史。</translation>
+    </message>
+    <message>
+      <source>This method keeps exploring, so it tends to the values of the best ε-greedy policy with ε = {epsilon}, not to q*.</source>
+      <translation>此方法一直在探索，所以趋向 ε = {epsilon} 时最优 ε-贪心策略的价值，而不是 q*。</translation>
+    </message>
+    <message>
+      <source>This method tends to q*, the action values of the optimal policy.</source>
+      <translation>此方法趋向 q*，即最优策略的动作价值。</translation>
+    </message>
+    <message>
+      <source>This method tends to v*, the state values of the optimal policy.</source>
+      <translation>此方法趋向 v*，即最优策略的状态价值。</translation>
+    </message>
+    <message>
+      <source>This method tends to vπ, the state values of the given policy.</source>
+      <translation>此方法趋向 vπ，即给定策略的状态价值。</translation>
+    </message>
+    <message>
+      <source>This update</source>
+      <translation>本次更新</translation>
+    </message>
+    <message>
+      <source>This was not measured in these runs. Press Run to measure it.</source>
+      <translation>这些运行没有测量此项。按“运行”来测量。</translation>
+    </message>
+    <message>
+      <source>This world has no goal</source>
+      <translation>这个世界没有终点</translation>
+    </message>
+    <message>
+      <source>Threshold</source>
+      <translation>阈值</translation>
+    </message>
+    <message>
+      <source>Tile</source>
+      <translation>地块</translation>
+    </message>
+    <message>
+      <source>Tile {symbol}</source>
+      <translation>地块 {symbol}</translation>
+    </message>
+    <message>
+      <source>Tile {symbol} jumps to ({row},{column}), where the agent cannot stand</source>
+      <translation>地块 {symbol} 跳到 ({row},{column})，但智能体不能站在那里</translation>
+    </message>
+    <message>
+      <source>Timeline</source>
+      <translation>时间轴</translation>
+    </message>
+    <message>
+      <source>To column</source>
+      <translation>目标列</translation>
+    </message>
+    <message>
+      <source>To row</source>
+      <translation>目标行</translation>
+    </message>
+    <message>
+      <source>To the present</source>
+      <translation>回到现在</translation>
+    </message>
+    <message>
+      <source>Took {title} for a title, and left it out.</source>
+      <translation>已把 {title} 当作标题略去。</translation>
+    </message>
+    <message>
+      <source>Toss a coin for which table plays Q₁</source>
+      <translation>抛硬币决定哪张表充当 Q₁</translation>
+    </message>
+    <message>
+      <source>Trace decay</source>
+      <translation>迹衰减</translation>
+    </message>
+    <message>
+      <source>Traces</source>
+      <translation>资格迹</translation>
+    </message>
+    <message>
+      <source>Train a control or planning method in this world first.</source>
+      <translation>请先在这个世界中训练一个控制或规划方法。</translation>
+    </message>
+    <message>
+      <source>True return of the greedy policy</source>
+      <translation>贪心策略的真实回报</translation>
+    </message>
+    <message>
+      <source>Try</source>
+      <translation>试一试</translation>
+    </message>
+    <message>
+      <source>Turn cells back into floor</source>
+      <translation>把格子恢复为空地</translation>
+    </message>
+    <message>
+      <source>Two corners</source>
+      <translation>两个角落</translation>
+    </message>
+    <message>
+      <source>Unknown action {name}. {hint}</source>
+      <translation>未知的动作 {name}。{hint}</translation>
+    </message>
+    <message>
+      <source>Unknown algorithm {name}. {hint}</source>
+      <translation>未知的算法 {name}。{hint}</translation>
+    </message>
+    <message>
+      <source>Unknown key {key}. {hint}</source>
+      <translation>未知的键 {key}。{hint}</translation>
+    </message>
+    <message>
+      <source>Unknown measure {name}. {hint}</source>
+      <translation>未知的指标 {name}。{hint}</translation>
+    </message>
+    <message>
+      <source>Unknown parameter {name}. {hint}</source>
+      <translation>未知的参数 {name}。{hint}</translation>
+    </message>
+    <message>
+      <source>Unknown tile {symbol} at row {row}, column {column} of the map</source>
+      <translation>地图第 {row} 行第 {column} 列有未知的地块 {symbol}</translation>
+    </message>
+    <message>
+      <source>Untitled</source>
+      <translation>未命名</translation>
+    </message>
+    <message>
+      <source>Update the steps that are still owed it</source>
+      <translation>补上尚未更新的各步</translation>
+    </message>
+    <message>
+      <source>Use the painting tool on the selected cell</source>
+      <translation>在所选格子上使用绘图工具</translation>
+    </message>
+    <message>
+      <source>V(S) ← V(S) + α [G − V(S)], on first or every visit</source>
+      <translation>V(S) ← V(S) + α [G − V(S)]，首次访问或每次访问</translation>
+    </message>
+    <message>
+      <source>V(s) ← max q(s,a)</source>
+      <translation>V(s) ← max q(s,a)</translation>
+    </message>
+    <message>
+      <source>V(s) ← Σ π(a|s) q(s,a)</source>
+      <translation>V(s) ← Σ π(a|s) q(s,a)</translation>
+    </message>
+    <message>
+      <source>Value</source>
+      <translation>取值</translation>
+    </message>
+    <message>
+      <source>Value iteration</source>
+      <translation>价值迭代</translation>
+    </message>
+    <message>
+      <source>Value of the start</source>
+      <translation>起点的价值</translation>
+    </message>
+    <message>
+      <source>Values</source>
+      <translation>取值</translation>
+    </message>
+    <message>
+      <source>Visit counts</source>
+      <translation>访问次数</translation>
+    </message>
+    <message>
+      <source>Visits</source>
+      <translation>访问</translation>
+    </message>
+    <message>
+      <source>W ← the product of π(A|S) / b(A|S) over the later steps</source>
+      <translation>W ← 之后各步 π(A|S) / b(A|S) 的乘积</translation>
+    </message>
+    <message>
+      <source>Waits for the episode's end, and learns from the returns that really followed.</source>
+      <translation>等到回合结束，从实际得到的回报中学习。</translation>
+    </message>
+    <message>
+      <source>Walk through this step's updates</source>
+      <translation>逐个查看这一步的各次更新</translation>
+    </message>
+    <message>
+      <source>Walking</source>
+      <translation>演示中</translation>
+    </message>
+    <message>
+      <source>Wall</source>
+      <translation>墙</translation>
+    </message>
+    <message>
+      <source>Walls</source>
+      <translation>墙</translation>
+    </message>
+    <message>
+      <source>Watch the &amp;greedy policy</source>
+      <translation>演示贪心策略(&amp;G)</translation>
+    </message>
+    <message>
+      <source>Watch the greedy policy walk, without exploring or learning</source>
+      <translation>观看贪心策略行走，不探索也不学习</translation>
+    </message>
+    <message>
+      <source>Watch the selected agent's run with this seed, step by step</source>
+      <translation>逐步观察所选智能体在这个种子下的运行</translation>
+    </message>
+    <message>
+      <source>Watkins's Q(λ)</source>
+      <translation>Watkins Q(λ)</translation>
+    </message>
+    <message>
+      <source>What each action leads to</source>
+      <translation>每个动作的后果</translation>
+    </message>
+    <message>
+      <source>What happens to the agent</source>
+      <translation>智能体会怎样</translation>
+    </message>
+    <message>
+      <source>What stands for this tile on the map</source>
+      <translation>在地图上代表这种地块的符号</translation>
+    </message>
+    <message>
+      <source>What the greedy policy would truly earn, with no exploration</source>
+      <translation>贪心策略在不探索时真正能得到的回报</translation>
+    </message>
+    <message>
+      <source>What the map shows</source>
+      <translation>地图显示的内容</translation>
+    </message>
+    <message>
+      <source>What this world is called</source>
+      <translation>这个世界的名称</translation>
+    </message>
+    <message>
+      <source>Wheel or pinch</source>
+      <translation>滚轮或双指捏合</translation>
+    </message>
+    <message>
+      <source>When the episode ends, oldest step first:</source>
+      <translation>回合结束时，从最早的一步起：</translation>
+    </message>
+    <message>
+      <source>Where playing stops if the values have not settled. Higher waits longer.</source>
+      <translation>价值若仍未收敛，播放到此停止。越大，等得越久。</translation>
+    </message>
+    <message>
+      <source>Where playing stops. Higher trains for longer; you can also go on past it.</source>
+      <translation>播放到此停止。越大，训练越久；到达后也可以继续。</translation>
+    </message>
+    <message>
+      <source>Whether the decay of ε counts episodes or steps.</source>
+      <translation>ε 的衰减按回合还是按步计数。</translation>
+    </message>
+    <message>
+      <source>Which run</source>
+      <translation>哪次运行</translation>
+    </message>
+    <message>
+      <source>Wind in column {column}</source>
+      <translation>第 {column} 列的风力</translation>
+    </message>
+    <message>
+      <source>Wind in each column</source>
+      <translation>各列的风力</translation>
+    </message>
+    <message>
+      <source>Wind is one weaker, as set, or one stronger, with equal odds</source>
+      <translation>风力以相等的概率减一、不变或加一</translation>
+    </message>
+    <message>
+      <source>Wind {wind}</source>
+      <translation>风力 {wind}</translation>
+    </message>
+    <message>
+      <source>Windy gridworld</source>
+      <translation>有风的网格世界</translation>
+    </message>
+    <message>
+      <source>With no S, an episode starts on any floor cell.</source>
+      <translation>没有 S，回合可从任意空地开始。</translation>
+    </message>
+    <message>
+      <source>World</source>
+      <translation>世界</translation>
+    </message>
+    <message>
+      <source>Worlds</source>
+      <translation>世界</translation>
+    </message>
+    <message>
+      <source>Worlds and maps</source>
+      <translation>世界和地图</translation>
+    </message>
+    <message>
+      <source>Worst run</source>
+      <translation>最差的一次</translation>
+    </message>
+    <message>
+      <source>Your own world</source>
+      <translation>自定义世界</translation>
+    </message>
+    <message>
+      <source>Zoom</source>
+      <translation>缩放</translation>
+    </message>
+    <message>
+      <source>Zoom in</source>
+      <translation>放大</translation>
+    </message>
+    <message>
+      <source>Zoom out</source>
+      <translation>缩小</translation>
+    </message>
+    <message>
+      <source>a finite number</source>
+      <translation>有限的数</translation>
+    </message>
+    <message>
+      <source>a number</source>
+      <translation>数字</translation>
+    </message>
+    <message>
+      <source>a number above {low}, at most {high}</source>
+      <translation>大于 {low} 且不超过 {high} 的数</translation>
+    </message>
+    <message>
+      <source>a number from {low} to {high}</source>
+      <translation>{low} 到 {high} 之间的数</translation>
+    </message>
+    <message>
+      <source>a state from 0 to {last}</source>
+      <translation>0 到 {last} 之间的状态</translation>
+    </message>
+    <message>
+      <source>a tile's name is one letter or digit other than S, not {name}</source>
+      <translation>地块的名称是 S 以外的一个字母或数字，而不是 {name}</translation>
+    </message>
+    <message>
+      <source>a whole number</source>
+      <translation>整数</translation>
+    </message>
+    <message>
+      <source>a whole number from {low} to {high}</source>
+      <translation>{low} 到 {high} 之间的整数</translation>
+    </message>
+    <message>
+      <source>accumulating</source>
+      <translation>累积迹</translation>
+    </message>
+    <message>
+      <source>an exploring start</source>
+      <translation>试探性出发</translation>
+    </message>
+    <message>
+      <source>and queue the steps that lead to its cell</source>
+      <translation>并让通向该格的各步入队</translation>
+    </message>
+    <message>
+      <source>and {n:,} more</source>
+      <translation>另有 {n:,} 个</translation>
+    </message>
+    <message>
+      <source>arrows</source>
+      <translation>箭头</translation>
+    </message>
+    <message>
+      <source>at the end of learning, with 95% intervals</source>
+      <translation>学习结束时的结果，附 95% 置信区间</translation>
+    </message>
+    <message>
+      <source>back to start</source>
+      <translation>回到起点</translation>
+    </message>
+    <message>
+      <source>best ε-greedy q</source>
+      <translation>最优 ε-贪心 q</translation>
+    </message>
+    <message>
+      <source>by the policy</source>
+      <translation>按策略</translation>
+    </message>
+    <message>
+      <source>down</source>
+      <translation>下</translation>
+    </message>
+    <message>
+      <source>down-left</source>
+      <translation>左下</translation>
+    </message>
+    <message>
+      <source>down-right</source>
+      <translation>右下</translation>
+    </message>
+    <message>
+      <source>ends the episode</source>
+      <translation>结束回合</translation>
+    </message>
+    <message>
+      <source>episode</source>
+      <translation>回合</translation>
+    </message>
+    <message>
+      <source>epsilon-greedy</source>
+      <translation>ε-贪心</translation>
+    </message>
+    <message>
+      <source>every</source>
+      <translation>每次</translation>
+    </message>
+    <message>
+      <source>exact {value}</source>
+      <translation>精确值 {value}</translation>
+    </message>
+    <message>
+      <source>exploring</source>
+      <translation>探索</translation>
+    </message>
+    <message>
+      <source>exploring, but it drew a greedy action</source>
+      <translation>探索，但恰好抽到贪心动作</translation>
+    </message>
+    <message>
+      <source>first</source>
+      <translation>首次</translation>
+    </message>
+    <message>
+      <source>from the log</source>
+      <translation>来自日志</translation>
+    </message>
+    <message>
+      <source>going {action} from state {state} gives {possible}, not {logged}</source>
+      <translation>在状态 {state} 执行 {action} 会得到{possible}，而不是{logged}</translation>
+    </message>
+    <message>
+      <source>greedy</source>
+      <translation>贪心</translation>
+    </message>
+    <message>
+      <source>greedy, one of a tie</source>
+      <translation>贪心，并列之一</translation>
+    </message>
+    <message>
+      <source>gridlab stopped before they were saved ({when}). What you neither restore nor discard is offered again at the next start.</source>
+      <translation>gridlab 在保存这些修改之前退出了（{when}）。既不恢复也不丢弃的内容，下次启动时会再次询问。</translation>
+    </message>
+    <message>
+      <source>gridlab {version}: a laboratory for tabular reinforcement learning.
+
+Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An Introduction, second edition. The Chinese translation is model-written.</source>
+      <translation>gridlab {version}：表格型强化学习实验室。
+
+方法与符号遵循 Sutton 和 Barto 的《强化学习》第二版。中文翻译由模型撰写。</translation>
+    </message>
+    <message>
+      <source>in-place</source>
+      <translation>就地</translation>
+    </message>
+    <message>
+      <source>it begins in state {state}, but the row before ended in state {before}</source>
+      <translation>它从状态 {state} 开始，但上一行结束于状态 {before}</translation>
+    </message>
+    <message>
+      <source>it has fewer cells than the header row</source>
+      <translation>单元格比表头少</translation>
+    </message>
+    <message>
+      <source>it has more cells than the header row</source>
+      <translation>单元格比表头多</translation>
+    </message>
+    <message>
+      <source>jumps to ({row},{column})</source>
+      <translation>跳到 ({row},{column})</translation>
+    </message>
+    <message>
+      <source>just learned</source>
+      <translation>刚学到的</translation>
+    </message>
+    <message>
+      <source>left</source>
+      <translation>左</translation>
+    </message>
+    <message>
+      <source>mean of {runs:,} runs, 95% confidence</source>
+      <translation>{runs:,} 次运行的平均，95% 置信区间</translation>
+    </message>
+    <message>
+      <source>must be "end", "start" or [row, column], not {value}</source>
+      <translation>必须是 "end"、"start" 或 [行, 列]，而不是 {value}</translation>
+    </message>
+    <message>
+      <source>must be rows of text, not {value}</source>
+      <translation>必须是若干行文本，而不是 {value}</translation>
+    </message>
+    <message>
+      <source>n times: update a remembered step, drawn at random</source>
+      <translation>重复 n 次：随机抽取记忆中的一步来更新</translation>
+    </message>
+    <message>
+      <source>n times: update any action of a known cell, with R + κ √τ</source>
+      <translation>重复 n 次：用 R + κ √τ 更新已知格子的任一动作</translation>
+    </message>
+    <message>
+      <source>n times: update the most urgent step in the queue,</source>
+      <translation>重复 n 次：更新队列中最紧迫的一步，</translation>
+    </message>
+    <message>
+      <source>n-step Sarsa</source>
+      <translation>n 步 Sarsa</translation>
+    </message>
+    <message>
+      <source>n-step TD</source>
+      <translation>n 步时序差分</translation>
+    </message>
+    <message>
+      <source>off</source>
+      <translation>关</translation>
+    </message>
+    <message>
+      <source>one run</source>
+      <translation>一次运行</translation>
+    </message>
+    <message>
+      <source>optimal</source>
+      <translation>最优</translation>
+    </message>
+    <message>
+      <source>optimal {value}</source>
+      <translation>最优 {value}</translation>
+    </message>
+    <message>
+      <source>over {runs:,} seeds</source>
+      <translation>基于 {runs:,} 个种子</translation>
+    </message>
+    <message>
+      <source>painted</source>
+      <translation>手绘</translation>
+    </message>
+    <message>
+      <source>policy at row {row}, column {column} must be probabilities that add up to 1</source>
+      <translation>policy 在第 {row} 行第 {column} 列必须是总和为 1 的概率</translation>
+    </message>
+    <message>
+      <source>policy has {value} at row {row}, column {column}. Use {arrows} or a dot.</source>
+      <translation>policy 在第 {row} 行第 {column} 列是 {value}。请使用 {arrows} 或一个点。</translation>
+    </message>
+    <message>
+      <source>policy must be random, optimal, arrows, or a table of {states} states by {actions} actions</source>
+      <translation>policy 必须是 random、optimal、箭头图，或 {states} 个状态 × {actions} 个动作的表</translation>
+    </message>
+    <message>
+      <source>policy must be random, optimal, or {rows} rows of {columns} arrows, not {value}</source>
+      <translation>policy 必须是 random、optimal，或 {rows} 行、每行 {columns} 个的箭头，而不是 {value}</translation>
+    </message>
+    <message>
+      <source>q(s,a) ← Σ p(s′,r|s,a) [r + γ V(s′)], for each a</source>
+      <translation>对每个 a：q(s,a) ← Σ p(s′,r|s,a) [r + γ V(s′)]</translation>
+    </message>
+    <message>
+      <source>q*</source>
+      <translation>q*</translation>
+    </message>
+    <message>
+      <source>q* (reference only)</source>
+      <translation>q*（仅供参考）</translation>
+    </message>
+    <message>
+      <source>random</source>
+      <translation>随机</translation>
+    </message>
+    <message>
+      <source>replacing</source>
+      <translation>替换迹</translation>
+    </message>
+    <message>
+      <source>right</source>
+      <translation>右</translation>
+    </message>
+    <message>
+      <source>slip must be 0 when moves is "line": there is no side to slip to</source>
+      <translation>moves 为 "line" 时 slip 必须为 0：没有可以滑向的侧面</translation>
+    </message>
+    <message>
+      <source>softmax</source>
+      <translation>softmax</translation>
+    </message>
+    <message>
+      <source>state {state} with reward {reward}</source>
+      <translation>状态 {state}（奖励 {reward}）</translation>
+    </message>
+    <message>
+      <source>stay</source>
+      <translation>停留</translation>
+    </message>
+    <message>
+      <source>step</source>
+      <translation>步</translation>
+    </message>
+    <message>
+      <source>synchronous</source>
+      <translation>同步</translation>
+    </message>
+    <message>
+      <source>target ← R + γ Q(S′,A′)</source>
+      <translation>目标 ← R + γ Q(S′,A′)</translation>
+    </message>
+    <message>
+      <source>target ← R + γ Q₂(S′, argmax Q₁(S′,·))</source>
+      <translation>目标 ← R + γ Q₂(S′, argmax Q₁(S′,·))</translation>
+    </message>
+    <message>
+      <source>target ← R + γ V(S′)</source>
+      <translation>目标 ← R + γ V(S′)</translation>
+    </message>
+    <message>
+      <source>target ← R + γ max Q(S′,·)</source>
+      <translation>目标 ← R + γ max Q(S′,·)</translation>
+    </message>
+    <message>
+      <source>target ← R + γ Σ π(a|S′) Q(S′,a)</source>
+      <translation>目标 ← R + γ Σ π(a|S′) Q(S′,a)</translation>
+    </message>
+    <message>
+      <source>tends to {value}</source>
+      <translation>趋向 {value}</translation>
+    </message>
+    <message>
+      <source>the agent never acts in state {state}</source>
+      <translation>智能体从不在状态 {state} 行动</translation>
+    </message>
+    <message>
+      <source>the end in state {state} with reward {reward}</source>
+      <translation>终止状态 {state}（奖励 {reward}）</translation>
+    </message>
+    <message>
+      <source>the first {count} agents</source>
+      <translation>前 {count} 个智能体</translation>
+    </message>
+    <message>
+      <source>true or false</source>
+      <translation>true 或 false</translation>
+    </message>
+    <message>
+      <source>untried</source>
+      <translation>未尝试</translation>
+    </message>
+    <message>
+      <source>untried action</source>
+      <translation>未尝试的动作</translation>
+    </message>
+    <message>
+      <source>up</source>
+      <translation>上</translation>
+    </message>
+    <message>
+      <source>up-left</source>
+      <translation>左上</translation>
+    </message>
+    <message>
+      <source>up-right</source>
+      <translation>右上</translation>
+    </message>
+    <message>
+      <source>v*</source>
+      <translation>v*</translation>
+    </message>
+    <message>
+      <source>vπ</source>
+      <translation>vπ</translation>
+    </message>
+    <message>
+      <source>wind</source>
+      <translation>风</translation>
+    </message>
+    <message>
+      <source>wind has {count} numbers, but the map has {width} columns</source>
+      <translation>wind 有 {count} 个数，但地图有 {width} 列</translation>
+    </message>
+    <message>
+      <source>wind, with gusts</source>
+      <translation>风（有阵风）</translation>
+    </message>
+    <message>
+      <source>wrong action</source>
+      <translation>错误的动作</translation>
+    </message>
+    <message>
+      <source>your choice</source>
+      <translation>你的选择</translation>
+    </message>
+    <message>
+      <source>{agent}: bias²</source>
+      <translation>{agent}：偏差²</translation>
+    </message>
+    <message>
+      <source>{agent}: variance</source>
+      <translation>{agent}：方差</translation>
+    </message>
+    <message>
+      <source>{algorithm} cannot learn from a log: it needs the probability with which each action was chosen, and a log does not hold that</source>
+      <translation>{algorithm} 不能从日志学习：它需要每个动作被选中的概率，而日志中没有</translation>
+    </message>
+    <message>
+      <source>{algorithm} has no parameter {key}. It has: {names}.</source>
+      <translation>{algorithm} 没有参数 {key}。它的参数有：{names}。</translation>
+    </message>
+    <message>
+      <source>{algorithm} plans with the model, so it has no episodes and no luck to compare. Watch it in Learn, or use gridlab train.</source>
+      <translation>{algorithm} 用模型做规划，没有回合，也没有随机性可供比较。请在“学习”中观察，或使用 gridlab train。</translation>
+    </message>
+    <message>
+      <source>{cell} looks one step ahead with each action, and takes the best.</source>
+      <translation>{cell} 用每个动作向前看一步，取其中最好的。</translation>
+    </message>
+    <message>
+      <source>{cell}, the end</source>
+      <translation>{cell}，终止</translation>
+    </message>
+    <message>
+      <source>{done:,} of {total:,} runs</source>
+      <translation>已运行 {done:,} / {total:,} 次</translation>
+    </message>
+    <message>
+      <source>{entry} (untried)</source>
+      <translation>{entry}（未尝试）</translation>
+    </message>
+    <message>
+      <source>{entry} learns from the last {n} rewards.</source>
+      <translation>{entry} 从最近的 {n} 个奖励中学习。</translation>
+    </message>
+    <message>
+      <source>{index} of {count}</source>
+      <translation>{index} / {count}</translation>
+    </message>
+    <message>
+      <source>{key} has no effect until {other} is changed</source>
+      <translation>先修改 {other}，{key} 才会起作用</translation>
+    </message>
+    <message>
+      <source>{key} is longer than {max_length} characters</source>
+      <translation>{key} 超过了 {max_length} 个字符</translation>
+    </message>
+    <message>
+      <source>{key} is missing</source>
+      <translation>缺少 {key}</translation>
+    </message>
+    <message>
+      <source>{key} is not a parameter of {names}</source>
+      <translation>{key} 不是 {names} 的参数</translation>
+    </message>
+    <message>
+      <source>{key} must be a finite number, not {input}</source>
+      <translation>{key} 必须是有限的数，而不是 {input}</translation>
+    </message>
+    <message>
+      <source>{key} must be a list in square brackets, not {input}</source>
+      <translation>{key} 必须是方括号括起的列表，而不是 {input}</translation>
+    </message>
+    <message>
+      <source>{key} must be a number, not {input}</source>
+      <translation>{key} 必须是数字，而不是 {input}</translation>
+    </message>
+    <message>
+      <source>{key} must be a table, not {input}</source>
+      <translation>{key} 必须是一个表，而不是 {input}</translation>
+    </message>
+    <message>
+      <source>{key} must be a whole number from 0 to {most:,}, not {value}</source>
+      <translation>{key} 必须是 0 到 {most:,} 之间的整数，而不是 {value}</translation>
+    </message>
+    <message>
+      <source>{key} must be a whole number, not {input}</source>
+      <translation>{key} 必须是整数，而不是 {input}</translation>
+    </message>
+    <message>
+      <source>{key} must be at least {ge:g}, not {input}</source>
+      <translation>{key} 不能小于 {ge:g}，而现在是 {input}</translation>
+    </message>
+    <message>
+      <source>{key} must be at most {le:g}, not {input}</source>
+      <translation>{key} 不能大于 {le:g}，而现在是 {input}</translation>
+    </message>
+    <message>
+      <source>{key} must be text in quotes, not {input}</source>
+      <translation>{key} 必须是带引号的文本，而不是 {input}</translation>
+    </message>
+    <message>
+      <source>{key} must be true or false, not {input}</source>
+      <translation>{key} 必须是 true 或 false，而不是 {input}</translation>
+    </message>
+    <message>
+      <source>{key} must be {allowed}, not {value}</source>
+      <translation>{key} 必须是 {allowed}，而不是 {value}</translation>
+    </message>
+    <message>
+      <source>{key} must be {expected}, not {input}</source>
+      <translation>{key} 必须是 {expected}，而不是 {input}</translation>
+    </message>
+    <message>
+      <source>{measure} was not measured for {label}</source>
+      <translation>没有为 {label} 测量 {measure}</translation>
+    </message>
+    <message>
+      <source>{measure}, mean of all episodes</source>
+      <translation>{measure}（所有回合的平均）</translation>
+    </message>
+    <message>
+      <source>{method}: episode {n:,}, step {step:,}</source>
+      <translation>{method}：第 {n:,} 回合，第 {step:,} 步</translation>
+    </message>
+    <message>
+      <source>{method}: sweep {n:,}</source>
+      <translation>{method}：第 {n:,} 轮遍历</translation>
+    </message>
+    <message>
+      <source>{names}, or a number from 0 to {last}</source>
+      <translation>{names}，或 0 到 {last} 之间的数字</translation>
+    </message>
+    <message>
+      <source>{name} (last run)</source>
+      <translation>{name}（上次运行）</translation>
+    </message>
+    <message>
+      <source>{name} already exists. Replace it?</source>
+      <translation>{name} 已存在，要替换吗？</translation>
+    </message>
+    <message>
+      <source>{name} has changed on disk since it was opened or saved.</source>
+      <translation>自上次打开或保存以来，磁盘上的 {name} 已被改动。</translation>
+    </message>
+    <message>
+      <source>{name} − exact</source>
+      <translation>{name} − 精确解</translation>
+    </message>
+    <message>
+      <source>{name}, on leaving: {effect}</source>
+      <translation>{name}，离开时：{effect}</translation>
+    </message>
+    <message>
+      <source>{name}: {effect}</source>
+      <translation>{name}：{effect}</translation>
+    </message>
+    <message>
+      <source>{pace:,.0f}/s</source>
+      <translation>{pace:,.0f}/秒</translation>
+    </message>
+    <message>
+      <source>{path}: A table is saved as .csv or .npy</source>
+      <translation>{path}：价值表只能保存为 .csv 或 .npy</translation>
+    </message>
+    <message>
+      <source>{path}: a picture's name must end in .png or .svg</source>
+      <translation>{path}：图片的文件名必须以 .png 或 .svg 结尾</translation>
+    </message>
+    <message>
+      <source>{rate:,.1f} million steps a second</source>
+      <translation>每秒 {rate:,.1f} 百万步</translation>
+    </message>
+    <message>
+      <source>{reward}, {then}</source>
+      <translation>{reward}，{then}</translation>
+    </message>
+    <message>
+      <source>α decay</source>
+      <translation>α 衰减</translation>
+    </message>
+    <message>
+      <source>γ Discount</source>
+      <translation>γ 折扣因子</translation>
+    </message>
+    <message>
+      <source>ε at the end</source>
+      <translation>ε 终值</translation>
+    </message>
+    <message>
+      <source>ε decay</source>
+      <translation>ε 衰减</translation>
+    </message>
+    <message>
+      <source>π(s) ← the actions with the highest q(s,a)</source>
+      <translation>π(s) ← q(s,a) 最高的动作</translation>
+    </message>
+    <message>
+      <source>◀ Back</source>
+      <translation>◀ 后退</translation>
+    </message>
+    <message>
+      <source>◀ Previous</source>
+      <translation>◀ 上一课</translation>
+    </message>
+    <message>
+      <source>◀ Previous update</source>
+      <translation>◀ 上次更新</translation>
+    </message>
+    <message>
+      <source>○ state  ● action  ■ end. Solid lines were sampled; dashed ones are averaged or maximised. Blue values are bootstrapped.</source>
+      <translation>○ 状态  ● 动作  ■ 终止。实线是采样得到的，虚线是取平均或取最大的。蓝色的值用于自举。</translation>
+    </message>
+  </context>
+</TS>
