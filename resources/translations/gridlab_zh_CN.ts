@@ -13,7 +13,7 @@
     </message>
     <message>
       <source>&amp;Backup diagram</source>
-      <translation>回溯图(&amp;B)</translation>
+      <translation>回溯图</translation>
     </message>
     <message>
       <source>&amp;Check my work…</source>
@@ -21,7 +21,7 @@
     </message>
     <message>
       <source>&amp;Compare</source>
-      <translation>比较(&amp;C)</translation>
+      <translation>比较</translation>
     </message>
     <message>
       <source>&amp;Copy map</source>
@@ -45,11 +45,11 @@
     </message>
     <message>
       <source>&amp;Finish episode</source>
-      <translation>完成回合(&amp;F)</translation>
+      <translation>完成回合</translation>
     </message>
     <message>
       <source>&amp;Finish sweep</source>
-      <translation>完成遍历(&amp;F)</translation>
+      <translation>完成遍历</translation>
     </message>
     <message>
       <source>&amp;Help</source>
@@ -61,7 +61,7 @@
     </message>
     <message>
       <source>&amp;Learn</source>
-      <translation>学习(&amp;L)</translation>
+      <translation>学习</translation>
     </message>
     <message>
       <source>&amp;Lessons</source>
@@ -85,11 +85,11 @@
     </message>
     <message>
       <source>&amp;Pause</source>
-      <translation>暂停(&amp;P)</translation>
+      <translation>暂停</translation>
     </message>
     <message>
       <source>&amp;Play</source>
-      <translation>播放(&amp;P)</translation>
+      <translation>播放</translation>
     </message>
     <message>
       <source>&amp;Plot as a picture…</source>
@@ -97,7 +97,7 @@
     </message>
     <message>
       <source>&amp;Pseudo-code</source>
-      <translation>伪代码(&amp;P)</translation>
+      <translation>伪代码</translation>
     </message>
     <message>
       <source>&amp;Quit</source>
@@ -109,7 +109,7 @@
     </message>
     <message>
       <source>&amp;Reset</source>
-      <translation>重置(&amp;R)</translation>
+      <translation>重置</translation>
     </message>
     <message>
       <source>&amp;Return along the route</source>
@@ -152,6 +152,10 @@
       <translation>({row},{column}) 是跳转的目标，须保持畅通</translation>
     </message>
     <message>
+      <source>, </source>
+      <translation>、</translation>
+    </message>
+    <message>
       <source>1/n</source>
       <translation>1/n</translation>
     </message>
@@ -172,12 +176,24 @@
       <translation>访问所选格子(&amp;V)</translation>
     </message>
     <message>
+      <source>A cross marks a wrong action, and a question mark an untried one.</source>
+      <translation>叉号表示错误的动作，问号表示未尝试的动作。</translation>
+    </message>
+    <message>
       <source>A run pauses at {n:,} episodes. Reset to start anew.</source>
       <translation>运行到 {n:,} 个回合时会暂停。请重置后重新开始。</translation>
     </message>
     <message>
+      <source>A small prize close by</source>
+      <translation>近处的小奖励</translation>
+    </message>
+    <message>
       <source>A step backs up one cell, and a sweep backs up each cell once.</source>
       <translation>每一步回溯一个格子，每轮遍历把所有格子各回溯一次。</translation>
+    </message>
+    <message>
+      <source>A step log can be checked for {names}, not for {algorithm}</source>
+      <translation>单步日志可以按 {names} 检查，不能按 {algorithm} 检查</translation>
     </message>
     <message>
       <source>A step log needs a header row that names {columns}</source>
@@ -204,8 +220,16 @@
       <translation>关于 gridlab</translation>
     </message>
     <message>
+      <source>Action order</source>
+      <translation>动作顺序</translation>
+    </message>
+    <message>
       <source>Action values</source>
       <translation>动作价值</translation>
+    </message>
+    <message>
+      <source>Actions were read as {order}.</source>
+      <translation>动作按 {order} 的顺序读取。</translation>
     </message>
     <message>
       <source>Acts</source>
@@ -269,7 +293,7 @@
     </message>
     <message>
       <source>Arrows: the commonest greedy action. Line: the most-travelled route.</source>
-      <translation type="unfinished" />
+      <translation>箭头：最常见的贪心动作。线：走得最多的路线。</translation>
     </message>
     <message>
       <source>As the system</source>
@@ -296,6 +320,18 @@
       <translation>回合结束时</translation>
     </message>
     <message>
+      <source>A′ drawn again</source>
+      <translation>重新抽取了 A′</translation>
+    </message>
+    <message>
+      <source>A′ in place of max</source>
+      <translation>该用 max 却用了 A′</translation>
+    </message>
+    <message>
+      <source>A′ in place of the expectation</source>
+      <translation>该用期望却用了 A′</translation>
+    </message>
+    <message>
       <source>Back an &amp;episode</source>
       <translation>后退一个回合(&amp;E)</translation>
     </message>
@@ -318,6 +354,14 @@
     <message>
       <source>Berkeley book grid</source>
       <translation>伯克利教材网格</translation>
+    </message>
+    <message>
+      <source>Best Q at the start</source>
+      <translation>起点的最高 Q 值</translation>
+    </message>
+    <message>
+      <source>Best fit</source>
+      <translation>最吻合的</translation>
     </message>
     <message>
       <source>Best run</source>
@@ -436,8 +480,20 @@
       <translation>对照这个世界检查 Q 表或单步日志</translation>
     </message>
     <message>
+      <source>Check again</source>
+      <translation>重新检查</translation>
+    </message>
+    <message>
       <source>Check my work</source>
       <translation>检查我的作业</translation>
+    </message>
+    <message>
+      <source>Check my work: {name}</source>
+      <translation>检查我的作业：{name}</translation>
+    </message>
+    <message>
+      <source>Checking…</source>
+      <translation>正在检查…</translation>
     </message>
     <message>
       <source>Choose A in S from Q, with exploration</source>
@@ -486,6 +542,10 @@
     <message>
       <source>Cliffs</source>
       <translation>悬崖</translation>
+    </message>
+    <message>
+      <source>Close</source>
+      <translation>关闭</translation>
     </message>
     <message>
       <source>Close gridlab</source>
@@ -552,6 +612,14 @@
       <translation>复制价值表，可直接粘贴到电子表格</translation>
     </message>
     <message>
+      <source>Correct</source>
+      <translation>正确的</translation>
+    </message>
+    <message>
+      <source>Correct code can also end here if it has not converged. A step log will tell.</source>
+      <translation>正确的代码若尚未收敛，也会得到这样的结果。用单步日志可以分辨。</translation>
+    </message>
+    <message>
       <source>Create</source>
       <translation>创建</translation>
     </message>
@@ -570,6 +638,10 @@
     <message>
       <source>Define a tile that pays a reward, ends the episode or jumps</source>
       <translation>定义一种给予奖励、结束回合或跳转的地块</translation>
+    </message>
+    <message>
+      <source>Details of the check</source>
+      <translation>检查详情</translation>
     </message>
     <message>
       <source>Did you mean {name}?</source>
@@ -696,10 +768,6 @@
       <translation>第 {episode:,} 回合，第 {step:,} 步</translation>
     </message>
     <message>
-      <source>Episode, in blocks of {count:,}</source>
-      <translation>回合（每 {count:,} 个一组）</translation>
-    </message>
-    <message>
       <source>Episodes</source>
       <translation>回合数</translation>
     </message>
@@ -748,6 +816,10 @@
       <translation>所有字母和数字都已被地块占用</translation>
     </message>
     <message>
+      <source>Every update agrees with {method}. Rows checked: {count:,}.</source>
+      <translation>每次更新都与 {method} 一致，共检查 {count:,} 行。</translation>
+    </message>
+    <message>
       <source>Exact</source>
       <translation>精确解</translation>
     </message>
@@ -778,6 +850,10 @@
     <message>
       <source>Expected Sarsa</source>
       <translation>期望 Sarsa</translation>
+    </message>
+    <message>
+      <source>Expected Sarsa's target uses the mean of Q(S′,·) under its own policy.</source>
+      <translation>期望 Sarsa 的目标使用 Q(S′,·) 在自身策略下的期望。</translation>
     </message>
     <message>
       <source>Expected a key "q", or states from 0 to {last} as keys, not {key}</source>
@@ -837,7 +913,7 @@
     </message>
     <message>
       <source>F&amp;ull speed</source>
-      <translation>全速(&amp;U)</translation>
+      <translation>全速</translation>
     </message>
     <message>
       <source>Figure 6.3: Expected Sarsa and the step size</source>
@@ -1084,8 +1160,20 @@
       <translation>改进：{cell} 改用看起来最好的动作，价值不变。</translation>
     </message>
     <message>
+      <source>In episode {episode}, it went {action} from {start}, earned {reward} and reached {reached}.</source>
+      <translation>在第 {episode} 回合，它从 {start} 执行 {action}，得到 {reward}，到达 {reached}。</translation>
+    </message>
+    <message>
+      <source>In this world the episode goes on after a fall, so the target includes the value of S′. If your falls are meant to end it, use a world such as cliff-ends.</source>
+      <translation>在这个世界中，坠落之后回合继续，所以目标要包含 S′ 的价值。如果你的坠落本该结束回合，请使用 cliff-ends 之类的世界。</translation>
+    </message>
+    <message>
       <source>In {cell} it chooses {action} ({how}).</source>
       <translation>它在 {cell} 选择 {action}（{how}）。</translation>
+    </message>
+    <message>
+      <source>In {cell} it goes {action}, but the best is {best}.</source>
+      <translation>它在 {cell} 选择 {action}，但最好的是 {best}。</translation>
     </message>
     <message>
       <source>In {cell} it went {action} ({how}), earned {reward} and ended the episode at {landed}.</source>
@@ -1176,6 +1264,10 @@
       <translation>这不是有效的 TOML：{cause}</translation>
     </message>
     <message>
+      <source>It loops: from {cells} the episode never ends.</source>
+      <translation>存在死循环：从 {cells} 出发，回合永不结束。</translation>
+    </message>
+    <message>
       <source>It must hold an array of numbers. Other objects, such as a dictionary, would have to be unpickled, which can run code.</source>
       <translation>文件必须是数字数组。字典等其他对象需要用 pickle 读取，可能会执行代码。</translation>
     </message>
@@ -1186,6 +1278,10 @@
     <message>
       <source>It was saved by a newer gridlab. Update gridlab to open it.</source>
       <translation>它由较新版本的 gridlab 保存，请升级 gridlab 后再打开。</translation>
+    </message>
+    <message>
+      <source>Its A′ was {announced}, but the next row goes {taken}.</source>
+      <translation>它的 A′ 是 {announced}，下一行执行的却是 {taken}。</translation>
     </message>
     <message>
       <source>Its keys or brackets are nested too deeply</source>
@@ -1420,6 +1516,10 @@
       <translation>更多地块</translation>
     </message>
     <message>
+      <source>More wrong cells: {count:,}.</source>
+      <translation>另有 {count:,} 个格子出错。</translation>
+    </message>
+    <message>
       <source>More…</source>
       <translation>更多…</translation>
     </message>
@@ -1512,12 +1612,20 @@
       <translation>带噪声的奖励</translation>
     </message>
     <message>
+      <source>None of the usual mistakes explains it. Check that the parameters are yours.</source>
+      <translation>常见的错误都解释不了它。请确认参数与你的代码一致。</translation>
+    </message>
+    <message>
       <source>Not now</source>
       <translation>以后再说</translation>
     </message>
     <message>
       <source>Not run yet</source>
       <translation>尚未运行</translation>
+    </message>
+    <message>
+      <source>Nothing follows a terminal, so the target there is the reward alone.</source>
+      <translation>终止之后什么也没有，所以那里的目标只有奖励。</translation>
     </message>
     <message>
       <source>Nothing follows the end, so it is worth 0.</source>
@@ -1614,6 +1722,10 @@
     <message>
       <source>Open a world, a map, a run, a table or a log</source>
       <translation>打开世界、地图、运行、价值表或日志</translation>
+    </message>
+    <message>
+      <source>Open field</source>
+      <translation>空旷的场地</translation>
     </message>
     <message>
       <source>Open in Learn</source>
@@ -1844,6 +1956,10 @@
       <translation>换成 Q 学习，会用最好的动作 {action}，目标为 {target}。</translation>
     </message>
     <message>
+      <source>Q-learning's target uses the highest Q(S′,·), whatever it does next.</source>
+      <translation>Q 学习的目标使用最高的 Q(S′,·)，无论它接下来做什么。</translation>
+    </message>
+    <message>
       <source>Q-learning's target would be the same, since A′ is greedy.</source>
       <translation>A′ 是贪心动作，所以 Q 学习的目标与此相同。</translation>
     </message>
@@ -1882,6 +1998,10 @@
     <message>
       <source>Random world {seed}</source>
       <translation>随机世界 {seed}</translation>
+    </message>
+    <message>
+      <source>Read the file again, after you have changed your code</source>
+      <translation>修改代码之后，重新读取文件</translation>
     </message>
     <message>
       <source>Read {n:,} steps. Step or play to learn from them.</source>
@@ -1972,6 +2092,10 @@
       <translation>右键单击</translation>
     </message>
     <message>
+      <source>Rough cells off the route, which are no error: {count:,}.</source>
+      <translation>路线之外有 {count:,} 个格子不够准确，这不算错误。</translation>
+    </message>
+    <message>
       <source>Row {row} (line {line}): {cause}</source>
       <translation>数据第 {row} 行（文件第 {line} 行）：{cause}</translation>
     </message>
@@ -1984,12 +2108,24 @@
       <translation>第 {row} 行在这个世界中不可能发生：{why}</translation>
     </message>
     <message>
+      <source>Row {row} is the first wrong one.</source>
+      <translation>第一处错误在第 {row} 行。</translation>
+    </message>
+    <message>
+      <source>Row {row} is the first wrong one: {cause}.</source>
+      <translation>第一处错误在第 {row} 行：{cause}。</translation>
+    </message>
+    <message>
       <source>Rows</source>
       <translation>行数</translation>
     </message>
     <message>
       <source>Rows count from 0 at the top</source>
       <translation>行从最上面的 0 数起</translation>
+    </message>
+    <message>
+      <source>Rows not checked, for lack of a value that they need: {count:,}.</source>
+      <translation>有 {count:,} 行缺少所需的值，未作检查。</translation>
     </message>
     <message>
       <source>Run</source>
@@ -2060,12 +2196,20 @@
       <translation>Sarsa</translation>
     </message>
     <message>
+      <source>Sarsa chooses A′ once, uses it in the update, and then takes that same action.</source>
+      <translation>Sarsa 只选一次 A′，用它来更新，然后执行的正是这个动作。</translation>
+    </message>
+    <message>
       <source>Sarsa whose every error also updates the steps that led up to it.</source>
       <translation>带资格迹的 Sarsa：每个误差也更新此前的各步。</translation>
     </message>
     <message>
       <source>Sarsa without the luck of A′: it averages over all the next actions.</source>
       <translation>去掉 A′ 随机性的 Sarsa：对所有下一动作取期望。</translation>
+    </message>
+    <message>
+      <source>Sarsa's target uses Q(S′,A′), for the action that it takes next.</source>
+      <translation>Sarsa 的目标使用 Q(S′,A′)，其中 A′ 是它接下来执行的动作。</translation>
     </message>
     <message>
       <source>Sarsa's target would be the same, whichever A′ it drew.</source>
@@ -2201,7 +2345,7 @@
     </message>
     <message>
       <source>Separate them with commas or spaces: 0.1, 0.2</source>
-      <translation>用英文逗号或空格分隔：0.1, 0.2</translation>
+      <translation>用逗号或空格分隔：0.1, 0.2</translation>
     </message>
     <message>
       <source>Shift-click</source>
@@ -2276,8 +2420,20 @@
       <translation>打滑的悬崖</translation>
     </message>
     <message>
+      <source>Slippery corridor</source>
+      <translation>打滑的走廊</translation>
+    </message>
+    <message>
+      <source>Small cliff</source>
+      <translation>小悬崖</translation>
+    </message>
+    <message>
       <source>Solving…</source>
       <translation>正在求解…</translation>
+    </message>
+    <message>
+      <source>Sooner or later</source>
+      <translation>早与晚</translation>
     </message>
     <message>
       <source>Space-drag or middle-drag</source>
@@ -2464,6 +2620,10 @@
       <translation>直到第 {n:,} 回合结束，这都不会发生。</translation>
     </message>
     <message>
+      <source>That ends the episode, but the row does not say terminated.</source>
+      <translation>回合到此结束，但这一行没有标为 terminated。</translation>
+    </message>
+    <message>
       <source>That has not happened before.</source>
       <translation>此前没有发生过。</translation>
     </message>
@@ -2478,6 +2638,10 @@
     <message>
       <source>The action must be 0 to {last}, not {value}</source>
       <translation>动作必须是 0 到 {last}，而不是 {value}</translation>
+    </message>
+    <message>
+      <source>The action order that fits best is {order}.</source>
+      <translation>最吻合的动作顺序是 {order}。</translation>
     </message>
     <message>
       <source>The actions that the agent has</source>
@@ -2548,6 +2712,14 @@
       <translation>这里的贪心动作是错的</translation>
     </message>
     <message>
+      <source>The greedy action was never tried in {cells}.</source>
+      <translation>{cells} 的贪心动作从未尝试过。</translation>
+    </message>
+    <message>
+      <source>The greedy actions are those of the best ε-greedy policy.</source>
+      <translation>贪心动作与最优 ε-贪心策略的一致。</translation>
+    </message>
+    <message>
       <source>The greedy policy ends at {cell}. Steps: {steps}. Return: {total}.</source>
       <translation>贪心策略在 {cell} 结束，共 {steps} 步，回报 {total}。</translation>
     </message>
@@ -2564,8 +2736,16 @@
       <translation>贪心策略达到最优(&amp;O)</translation>
     </message>
     <message>
+      <source>The greedy policy is not optimal.</source>
+      <translation>贪心策略不是最优的。</translation>
+    </message>
+    <message>
       <source>The greedy policy is optimal already.</source>
       <translation>贪心策略已经是最优的。</translation>
+    </message>
+    <message>
+      <source>The greedy policy is optimal.</source>
+      <translation>贪心策略是最优的。</translation>
     </message>
     <message>
       <source>The greedy policy loops: it comes back to {cell}, and will never end.</source>
@@ -2602,6 +2782,30 @@
     <message>
       <source>The learning method</source>
       <translation>学习方法</translation>
+    </message>
+    <message>
+      <source>The log fits a table that starts at {initial}.</source>
+      <translation>日志符合初始值为 {initial} 的价值表。</translation>
+    </message>
+    <message>
+      <source>The log fits α = 1/n, where n counts the entry's visits.</source>
+      <translation>日志符合 α = 1/n，其中 n 是该表项的访问次数。</translation>
+    </message>
+    <message>
+      <source>The log fits α = {alpha}.</source>
+      <translation>日志符合 α = {alpha}。</translation>
+    </message>
+    <message>
+      <source>The log fits γ = {gamma}.</source>
+      <translation>日志符合 γ = {gamma}。</translation>
+    </message>
+    <message>
+      <source>The log fits ε = {epsilon}.</source>
+      <translation>日志符合 ε = {epsilon}。</translation>
+    </message>
+    <message>
+      <source>The log has no more steps. Pick another method, or reset.</source>
+      <translation>日志中没有更多的步了。请换一种方法或重置。</translation>
     </message>
     <message>
       <source>The log has no steps</source>
@@ -2644,6 +2848,10 @@
       <translation>最后十分之一回合的平均步数</translation>
     </message>
     <message>
+      <source>The method that your code is meant to be</source>
+      <translation>你的代码要实现的方法</translation>
+    </message>
+    <message>
       <source>The most sweeps spent on a policy. Higher evaluates it more fully.</source>
       <translation>每个策略最多评估几轮。越大，评估越充分。</translation>
     </message>
@@ -2654,6 +2862,10 @@
     <message>
       <source>The results would not fit in memory. Use fewer agents, values or episodes.</source>
       <translation>内存装不下这些结果，请减少智能体、取值或回合数。</translation>
+    </message>
+    <message>
+      <source>The row says terminated, but this world has no terminal there.</source>
+      <translation>这一行标为 terminated，但这个世界在那里并不终止。</translation>
     </message>
     <message>
       <source>The run was paused by an error. {cause}</source>
@@ -2700,6 +2912,14 @@
       <translation>这一步以优先级 {p} 入队。</translation>
     </message>
     <message>
+      <source>The step limit only cuts the episode short. Leave out the value of S′ when terminated is true, and keep it when truncated is.</source>
+      <translation>步数上限只是截断回合。terminated 为真时去掉 S′ 的价值，truncated 为真时则要保留。</translation>
+    </message>
+    <message>
+      <source>The steps are possible, but no update can be checked. That needs a column named value, with Q(S,A) after each update, and a known initial value.</source>
+      <translation>这些步都可能发生，但无法检查任何更新。检查需要名为 value 的列，记录每次更新后的 Q(S,A)，还需要已知的初始值。</translation>
+    </message>
+    <message>
       <source>The swept parameter's value in the run to open</source>
       <translation>要打开的运行中，被扫描参数的取值</translation>
     </message>
@@ -2728,8 +2948,20 @@
       <translation>图中智能体表现最好时的取值</translation>
     </message>
     <message>
+      <source>The value of S′ must be multiplied by γ.</source>
+      <translation>S′ 的价值必须乘以 γ。</translation>
+    </message>
+    <message>
       <source>The values have diverged, so the run is paused. Lower α or λ, and reset.</source>
       <translation>价值已发散，运行暂停。请调低 α 或 λ，然后重置。</translation>
+    </message>
+    <message>
+      <source>The values have diverged. Go back, or reset.</source>
+      <translation>价值已发散。请后退或重置。</translation>
+    </message>
+    <message>
+      <source>The values have settled. Change the world, or reset.</source>
+      <translation>价值已收敛。请修改世界或重置。</translation>
     </message>
     <message>
       <source>The whole log has been learned from.</source>
@@ -2864,6 +3096,10 @@
       <translation>请先在这个世界中训练一个控制或规划方法。</translation>
     </message>
     <message>
+      <source>True return</source>
+      <translation>真实回报</translation>
+    </message>
+    <message>
       <source>True return of the greedy policy</source>
       <translation>贪心策略的真实回报</translation>
     </message>
@@ -2906,6 +3142,10 @@
     <message>
       <source>Untitled</source>
       <translation>未命名</translation>
+    </message>
+    <message>
+      <source>Untried entries</source>
+      <translation>未尝试的表项</translation>
     </message>
     <message>
       <source>Update the steps that are still owed it</source>
@@ -3016,6 +3256,14 @@
       <translation>这个世界的名称</translation>
     </message>
     <message>
+      <source>What your actions 0, 1, 2… stand for</source>
+      <translation>你的动作 0、1、2… 各代表什么</translation>
+    </message>
+    <message>
+      <source>What your code uses</source>
+      <translation>你的代码所用的参数</translation>
+    </message>
+    <message>
       <source>Wheel or pinch</source>
       <translation>滚轮或双指捏合</translation>
     </message>
@@ -3080,8 +3328,36 @@
       <translation>最差的一次</translation>
     </message>
     <message>
+      <source>Wrong rows: {wrong:,} of {rows:,}.</source>
+      <translation>{rows:,} 行中有 {wrong:,} 行出错。</translation>
+    </message>
+    <message>
+      <source>Wrong rows: {wrong:,} of {rows:,}. This explains them all.</source>
+      <translation>{rows:,} 行中有 {wrong:,} 行出错，全都可以由此解释。</translation>
+    </message>
+    <message>
+      <source>Wrong rows: {wrong:,} of {rows:,}. This leaves {left:,} unexplained.</source>
+      <translation>{rows:,} 行中有 {wrong:,} 行出错，其中 {left:,} 行无法由此解释。</translation>
+    </message>
+    <message>
       <source>Your own world</source>
       <translation>自定义世界</translation>
+    </message>
+    <message>
+      <source>Your table</source>
+      <translation>你的价值表</translation>
+    </message>
+    <message>
+      <source>Your table at the end of the log</source>
+      <translation>你的价值表（日志结束时）</translation>
+    </message>
+    <message>
+      <source>Your table just before row {row}</source>
+      <translation>你的价值表（第 {row} 行之前）</translation>
+    </message>
+    <message>
+      <source>Yours</source>
+      <translation>你的</translation>
     </message>
     <message>
       <source>Zoom</source>
@@ -3094,6 +3370,14 @@
     <message>
       <source>Zoom out</source>
       <translation>缩小</translation>
+    </message>
+    <message>
+      <source>a cut taken for a terminal</source>
+      <translation>把截断当成了终止</translation>
+    </message>
+    <message>
+      <source>a fall taken for a terminal</source>
+      <translation>把坠落当成了终止</translation>
     </message>
     <message>
       <source>a finite number</source>
@@ -3144,6 +3428,22 @@
       <translation>另有 {n:,} 个</translation>
     </message>
     <message>
+      <source>another initial value</source>
+      <translation>初始值不同</translation>
+    </message>
+    <message>
+      <source>another α</source>
+      <translation>α 不同</translation>
+    </message>
+    <message>
+      <source>another γ</source>
+      <translation>γ 不同</translation>
+    </message>
+    <message>
+      <source>another ε</source>
+      <translation>ε 不同</translation>
+    </message>
+    <message>
       <source>arrows</source>
       <translation>箭头</translation>
     </message>
@@ -3160,6 +3460,10 @@
       <translation>最优 ε-贪心 q</translation>
     </message>
     <message>
+      <source>bootstrapping from a terminal</source>
+      <translation>从终止状态自举</translation>
+    </message>
+    <message>
       <source>by the policy</source>
       <translation>按策略</translation>
     </message>
@@ -3174,6 +3478,10 @@
     <message>
       <source>down-right</source>
       <translation>右下</translation>
+    </message>
+    <message>
+      <source>each point is the mean of all episodes</source>
+      <translation>每个点是所有回合的平均</translation>
     </message>
     <message>
       <source>ends the episode</source>
@@ -3236,6 +3544,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
 方法与符号遵循 Sutton 和 Barto 的《强化学习》第二版。中文翻译由模型撰写。</translation>
     </message>
     <message>
+      <source>in blocks of {count:,}</source>
+      <translation>每 {count:,} 个一组</translation>
+    </message>
+    <message>
       <source>in-place</source>
       <translation>就地</translation>
     </message>
@@ -3262,6 +3574,14 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>left</source>
       <translation>左</translation>
+    </message>
+    <message>
+      <source>max in place of A′</source>
+      <translation>该用 A′ 却用了 max</translation>
+    </message>
+    <message>
+      <source>max in place of the expectation</source>
+      <translation>该用期望却用了 max</translation>
     </message>
     <message>
       <source>mean of {runs:,} runs, 95% confidence</source>
@@ -3310,6 +3630,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>optimal {value}</source>
       <translation>最优 {value}</translation>
+    </message>
+    <message>
+      <source>order must name each action once, as in {example}, not {value}</source>
+      <translation>order 必须把每个动作各列一次，例如 {example}，而不是 {value}</translation>
     </message>
     <message>
       <source>over {runs:,} seeds</source>
@@ -3368,6 +3692,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>softmax</translation>
     </message>
     <message>
+      <source>state {state} at {cell}</source>
+      <translation>{cell} 处的状态 {state}</translation>
+    </message>
+    <message>
       <source>state {state} with reward {reward}</source>
       <translation>状态 {state}（奖励 {reward}）</translation>
     </message>
@@ -3414,6 +3742,14 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>the end in state {state} with reward {reward}</source>
       <translation>终止状态 {state}（奖励 {reward}）</translation>
+    </message>
+    <message>
+      <source>the expectation in place of A′</source>
+      <translation>该用 A′ 却用了期望</translation>
+    </message>
+    <message>
+      <source>the expectation in place of max</source>
+      <translation>该用 max 却用了期望</translation>
     </message>
     <message>
       <source>the first {count} agents</source>
@@ -3488,8 +3824,16 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>{algorithm} 没有参数 {key}。它的参数有：{names}。</translation>
     </message>
     <message>
+      <source>{algorithm} learns no Q-table. Name a control method.</source>
+      <translation>{algorithm} 不学习 Q 表，请指定一种控制方法。</translation>
+    </message>
+    <message>
       <source>{algorithm} plans with the model, so it has no episodes and no luck to compare. Watch it in Learn, or use gridlab train.</source>
       <translation>{algorithm} 用模型做规划，没有回合，也没有随机性可供比较。请在“学习”中观察，或使用 gridlab train。</translation>
+    </message>
+    <message>
+      <source>{cells} and {count:,} more</source>
+      <translation>{cells} 及另外 {count:,} 个</translation>
     </message>
     <message>
       <source>{cell} looks one step ahead with each action, and takes the best.</source>
@@ -3644,12 +3988,24 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>{reward}，{then}</translation>
     </message>
     <message>
+      <source>{yours} (exact: {exact})</source>
+      <translation>{yours}（精确值：{exact}）</translation>
+    </message>
+    <message>
+      <source>{yours} (optimal: {exact})</source>
+      <translation>{yours}（最优：{exact}）</translation>
+    </message>
+    <message>
       <source>α decay</source>
       <translation>α 衰减</translation>
     </message>
     <message>
       <source>γ Discount</source>
       <translation>γ 折扣因子</translation>
+    </message>
+    <message>
+      <source>γ left out</source>
+      <translation>漏掉了 γ</translation>
     </message>
     <message>
       <source>ε at the end</source>
