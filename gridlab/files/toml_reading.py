@@ -20,7 +20,7 @@ from gridlab.world import Tile, World
 FORMAT = 1
 
 _SECTIONS = ("format", "agents", "learn", "experiment", "lesson")
-_LESSON_KEYS = ("title", "text", "predict", "answer", "try", "view")
+_LESSON_KEYS = ("title", "text", "predict", "answer", "try", "view", "show")
 # The time and memory that tomllib takes grow with the square of a key's parts.
 _ENDLESS_KEY = re.compile(r"^[ \t\[]*+(?:[\w\"' \t-]++\.){300}", re.MULTILINE)
 

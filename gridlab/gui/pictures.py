@@ -31,6 +31,7 @@ from gridlab.methods.policies import Mask
 from gridlab.world import World
 
 FILTERS = later("PNG picture (*.png);;SVG drawing (*.svg)")
+MARGIN = 8
 SHARPNESS = 3  # a PNG's pixels to each pixel of the layout
 
 # Sizes are in ems. A picture that is laid out small and shown large has large type.
@@ -58,12 +59,7 @@ def save_map(
 def save_plot(path: str | Path, plot: Plot) -> None:
     size = (PLOT_SIZE * type_size()).toSize()
     with in_light_colors(), _laid_out(plot, size) as source, _in_plain_strokes(plot):
-
-        def paint(painter: QPainter) -> None:
-            target = QRectF(0, 0, size.width(), size.height())
-            plot.scene().render(painter, target.adjusted(8, 8, -8, -8), source)
-
-        _save(path, size, paint)
+        _save(path, size, lambda painter: _paint_plot(painter, plot, source), may_clip=False)
 
 
 def save_comparison_plot(path: str | Path, comparison: Comparison, measure: Measure) -> None:
@@ -77,7 +73,8 @@ def save_comparison_plot(path: str | Path, comparison: Comparison, measure: Meas
 
 def save_comparison_maps(path: str | Path, comparison: Comparison, measure: Measure) -> None:
     maps, em = small_maps(comparison, measure), type_size()
-    rects = [rect.translated(em, em / 2) for rect in arrange(maps, MAP_ROOM * em)]
+    room = (PLOT_SIZE if len(maps) <= 2 else MAP_ROOM) * em
+    rects = [rect.translated(em, em / 2) for rect in arrange(maps, room)]
     extent = reduce(QRectF.united, rects).adjusted(-em, -em / 2, em, em / 2)
 
     def paint(painter: QPainter) -> None:
@@ -93,7 +90,9 @@ def check_picture_name(path: str | Path) -> None:
         raise InputError(tr("{path}: a picture's name must end in .png or .svg", path=path))
 
 
-def _save(path: str | Path, size: QSize, paint: Callable[[QPainter], None]) -> None:
+def _save(
+    path: str | Path, size: QSize, paint: Callable[[QPainter], None], may_clip: bool = True
+) -> None:
     check_picture_name(path)
     buffer = QBuffer()
     device: QImage | QSvgGenerator
@@ -101,7 +100,8 @@ def _save(path: str | Path, size: QSize, paint: Callable[[QPainter], None]) -> N
         device = QImage(size * SHARPNESS, QImage.Format.Format_RGB32)
         device.setDevicePixelRatio(SHARPNESS)
     else:
-        device = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the older one cannot clip
+        version = QSvgGenerator.SvgVersion
+        device = QSvgGenerator(version.Svg11 if may_clip else version.SvgTiny12)
         device.setOutputDevice(buffer)
         # At any other resolution, text is silently misplaced.
         device.setResolution(round(QGuiApplication.primaryScreen().logicalDotsPerInchX()))
@@ -118,8 +118,29 @@ def _save(path: str | Path, size: QSize, paint: Callable[[QPainter], None]) -> N
     data = bytes(buffer.data().data())
     if isinstance(device, QSvgGenerator):
         # Qt names one font, which the computer that shows the slide may lack.
-        data = re.sub(rb'(?m)^font-family="([^"]*)"', rb'font-family="\1, Arial, sans-serif"', data)
+        data = re.sub(rb'font-family="([^"]*)"', rb'font-family="\1, Arial, sans-serif"', data)
     write_atomically(path, data)
+
+
+def _paint_plot(painter: QPainter, plot: Plot, source: QRectF) -> None:
+    """Qt gets nested clipping wrong in SVG, so a frame covers what strays outside the axes."""
+    box = plot.getViewBox()
+    around = [item for item in plot.getPlotItem().childItems() if item is not box]
+
+    def paint_without(hidden: list[QGraphicsItem]) -> None:
+        for item in hidden:
+            item.setOpacity(0)
+        plot.scene().render(painter, source, source)
+        for item in hidden:
+            item.setOpacity(1)
+
+    frame = QPainterPath()
+    frame.addRect(source.adjusted(-MARGIN, -MARGIN, MARGIN, MARGIN))
+    frame.addRect(box.sceneBoundingRect())
+    painter.translate(MARGIN, MARGIN)
+    paint_without(around)
+    painter.fillPath(frame, theme.colors().card)
+    paint_without([box])
 
 
 def snug(scene: Scene, room: QSizeF) -> QSizeF:
@@ -149,7 +170,8 @@ def in_light_colors() -> Iterator[None]:
 def _laid_out(plot: Plot, size: QSize) -> Iterator[QRectF]:
     """Gives the plot's contents another size for a while, and yields where they then lie."""
     item = plot.getPlotItem()
-    usual, wanted = item.geometry(), QRectF(0, 0, size.width() - 16, size.height() - 16)
+    usual = item.geometry()
+    wanted = QRectF(0, 0, size.width() - 2 * MARGIN, size.height() - 2 * MARGIN)
     try:
         for _ in range(2):  # an axis learns how wide its numbers are only by painting them
             item.setGeometry(wanted)

@@ -20,11 +20,7 @@ def _tick(value: float) -> str:
     if 1e6 <= abs(value) < 1e9:
         text = f"{value / 1e6:.6g}M"
     else:
-        text = (
-            f"{value:,.0f}"
-            if 1e3 <= abs(value) < 1e6 and value % 1 == 0
-            else f"{round(value, 12) + 0.0:.6g}"
-        )
+        text = f"{round(value, 12) + 0.0:,.6g}"
     return text.replace("-", "−")
 
 
@@ -41,14 +37,18 @@ class Plot(pg.PlotWidget):
         for axis in axes.values():
             axis.enableAutoSIPrefix(False)
             axis.setStyle(maxTickLevel=0, maxTextLevel=0, tickTextOffset=4)
-        theme_changed.connect(self.restyle)
+        theme_changed.connect(self._follow_theme)
         self.restyle()
+
+    def _follow_theme(self) -> None:
+        if self.getPlotItem() is not None:  # `close` takes it away
+            self.restyle()
 
     def restyle(self) -> None:
         self.setBackground(colors().card)
         for side in ("left", "bottom"):
             axis = self.getAxis(side)
-            axis.setPen(colors().border)
+            axis.setPen(QPen(colors().border, 1))  # not cosmetic, so it grows with a picture
             axis.setTextPen(colors().muted)
             axis.setTickFont(self.font())
             axis.label.setFont(self.font())

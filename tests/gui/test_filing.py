@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QObject, Qt, QTimer
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMainWindow, QMessageBox
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QMainWindow
 
 from gridlab.files.contents import WorldFile
 from gridlab.files.worlds import load, read_world
@@ -19,47 +19,6 @@ from gridlab.gui.recovery import Recovery
 from gridlab.world import World
 
 CTRL = Qt.KeyboardModifier.ControlModifier
-
-
-class User(QObject):
-    """Answers each dialog with the next of `answers`: a button's text, or a path to type."""
-
-    def __init__(self, qtbot):
-        super().__init__()
-        self.qtbot, self.answers, self.read, self.surprises = qtbot, [], [], []
-        self.timer = QTimer(self, interval=5, timeout=self.look)
-        self.timer.start()
-
-    def will(self, *answers):
-        self.answers += answers
-
-    def look(self):
-        dialog = QApplication.activeModalWidget()
-        if dialog is None:
-            return
-        answer = self.answers.pop(0) if self.answers else None
-        if isinstance(dialog, QFileDialog) and isinstance(answer, Path):
-            field = dialog.findChild(QLineEdit, "fileNameEdit")
-            self.read.append(field.text())
-            field.setText(str(answer))
-            self.qtbot.keyClick(field, Qt.Key.Key_Return)
-        elif isinstance(dialog, QMessageBox) and answer in [b.text() for b in dialog.buttons()]:
-            assert dialog.textFormat() == Qt.TextFormat.PlainText
-            self.read.append(dialog.text())
-            button = next(b for b in dialog.buttons() if b.text() == answer)
-            self.qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
-        else:
-            if answer != "Esc":
-                self.surprises.append((dialog, answer))
-            self.qtbot.keyClick(dialog, Qt.Key.Key_Escape)
-
-
-@pytest.fixture
-def user(qtbot):
-    user = User(qtbot)
-    yield user
-    user.timer.stop()
-    assert (user.surprises, user.answers) == ([], [])
 
 
 @pytest.fixture

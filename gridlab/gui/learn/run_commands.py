@@ -101,10 +101,6 @@ class RunCommands(QObject):
         acts = goes_on and not is_planning
         is_entry = moment.selection is not None and snapshot.world.acts[moment.selection[0]]
         enabled = {
-            "step": goes_on or moment.frame.stage is not None,
-            "play": goes_on or bool(self._session.doing),
-            "finish": goes_on,
-            "race": goes_on,
             "walk": chooses,
             "drive": not is_planning and not moment.frame.is_from_log,
             "present": moment.is_past,

@@ -92,14 +92,15 @@ def _explanation(moment: Moment) -> Explanation:
     said = explain(snapshot, stage)
     if stage is None:
         said = said._replace(story=[tr("Press Step to see the first update, or Play to watch.")])
+    if snapshot.method.reach == "traces":
+        weights = _weights(float(snapshot.setup["lambda"] or 0))
+        said = said._replace(remarks=[*said.remarks, weights])
     if moment.frame.is_waiting:
         waiting = tr("The update for the move just made waits for A′: press an arrow key.")
         if moment.frame.step_before is None:
             return said._replace(remarks=[waiting])
-        return said._replace(story=[tr("The step before:"), *said.story], remarks=[waiting])
-    if snapshot.method.reach == "traces":
         return said._replace(
-            remarks=[*said.remarks, _weights(float(snapshot.setup["lambda"] or 0))]
+            story=[tr("The step before:"), *said.story], remarks=[waiting, *said.remarks]
         )
     return said
 

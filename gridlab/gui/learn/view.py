@@ -4,11 +4,11 @@ from typing import get_args
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSplitter, QVBoxLayout, QWidget
 
 from gridlab.files.lessons import Extra
 from gridlab.gui.commands import Command, make_actions
-from gridlab.gui.controls import Card
+from gridlab.gui.controls import Card, scrolling
 from gridlab.gui.editor import WorldPanel
 from gridlab.gui.learn.agent_panel import AgentPanel
 from gridlab.gui.learn.backup_diagram import BackupCard
@@ -49,6 +49,7 @@ class LearnView(QWidget):
     def __init__(self, session: Session, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._session = session
+        self._wanted: dict[SideCard, bool] = {}
         run = self._run_commands = RunCommands(session, self)
         panels = make_actions(PANELS, self)
         self.bar = Transport(session, run.actions, self)
@@ -117,20 +118,15 @@ class LearnView(QWidget):
     def _lay_out(self) -> None:
         em = self.fontMetrics().height()
         settings = QWidget(self)
-        settings.setProperty("role", "plain")
         column = QVBoxLayout(settings)
         column.setContentsMargins(12, 2, 10, 2)
         column.setSpacing(12)
         column.addWidget(self.agent_panel)
         column.addWidget(self.world_panel)
         column.addStretch()
-        scroller, left = QScrollArea(self), Card("", self)
-        scroller.setWidget(settings)
-        scroller.setWidgetResizable(True)
-        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        left = Card("", self)
         left.body.setContentsMargins(0, 8, 0, 8)
-        left.body.addWidget(scroller)
+        left.body.addWidget(scrolling(settings))
         left.setFixedWidth(int(12.6 * em))
 
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
@@ -138,10 +134,11 @@ class LearnView(QWidget):
         middle = _splitter(down, {self.map: 3, below: 2})
         cards = [self.table_card, self.inspector, self.route, self.pseudo_code, self.backup]
         self._side = _splitter(down, dict.fromkeys(cards, 1))
-        self._side.setMinimumWidth(int(16.2 * em))
+        self._side_scroller = scrolling(self._side)  # for when every card is open at once
+        self._side_scroller.setMinimumWidth(int(16.2 * em))
         for card in cards:
             card.hide()
-        rest = _splitter(across, {middle: 1, self._side: 0})
+        rest = _splitter(across, {middle: 1, self._side_scroller: 0})
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(GAP)
@@ -172,13 +169,12 @@ class LearnView(QWidget):
         # The painting tools move the selection too, and must not make the canvas move.
         is_inspected = entry is not None and moment.snapshot.world.acts[entry[0]]
         wanted[self.inspector] = bool(is_inspected) and commands["inspect"].isChecked()
-        if all(
-            card.isHidden() != is_wanted for card, is_wanted in wanted.items()
-        ) and self._side.isHidden() != any(wanted.values()):
+        if wanted == self._wanted:
             return
+        self._wanted = wanted
         for card, is_wanted in wanted.items():
             card.setVisible(is_wanted)
-        self._side.setVisible(any(wanted.values()))
+        self._side_scroller.setVisible(any(wanted.values()))
         self._side.setSizes([3000, 3300, 3300, 2200, 2200])
 
     def _show_table(self, moment: Moment) -> None:

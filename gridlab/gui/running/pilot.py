@@ -17,7 +17,7 @@ from gridlab.errors import InputError
 from gridlab.gui.running.frame import Frame, History, Learned, Marks
 from gridlab.gui.running.measures import Measure
 from gridlab.gui.running.pacing import Activity, at_a_pace, at_full_speed
-from gridlab.language import tr
+from gridlab.language import later, tr
 from gridlab.methods.exact import Solution
 from gridlab.methods.exact.routes import is_optimal
 from gridlab.methods.parameters import MAX_EPISODES
@@ -26,6 +26,12 @@ from gridlab.methods.setup import Setup
 from gridlab.world import World
 
 Doing = Literal["", "playing", "racing", "searching"]
+
+_ENDINGS = {
+    Status.DIVERGED: later("The values have diverged. Go back, or reset."),
+    Status.CONVERGED: later("The values have settled. Change the world, or reset."),
+    Status.EXHAUSTED: later("The log has no more steps. Pick another method, or reset."),
+}
 
 
 class Pilot:
@@ -274,6 +280,8 @@ class Pilot:
         if self.run.episodes >= MAX_EPISODES:
             self._say(tr("A run pauses at {n:,} episodes. Reset to start anew.", n=MAX_EPISODES))
             return False
+        if self.run.status != Status.RUNNING:
+            self._say(tr(_ENDINGS[self.run.status]))
         return self.run.status == Status.RUNNING
 
     def _history(self) -> History:

@@ -65,7 +65,7 @@ class Session(QObject):
             not self._oracle.is_working
             and self._look_at(moment.frame).reference is moment.reference
         )
-        return moment.frame is worker.frame and is_solved
+        return moment.frame is worker.frame and is_solved and not worker.news
 
     def send(self, perform: Callable[[Pilot], object], kind: Kind = "step") -> None:
         self._worker.send(perform, kind)

@@ -1,0 +1,142 @@
+"""list, train and solve, as a shell would call them."""
+
+import csv
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import gridlab
+from gridlab.__main__ import main
+from gridlab.files.saved_runs import read_run
+from gridlab.files.tables import read_table
+from gridlab.methods.catalogue import CATALOGUE
+
+
+@pytest.fixture
+def call(capsys, monkeypatch, tmp_path):
+    """Returns the exit status, standard output and standard error."""
+    monkeypatch.chdir(tmp_path)
+
+    def call(line):
+        monkeypatch.setattr(sys, "argv", ["gridlab", *line.split()])
+        try:
+            status = main()
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capsys.readouterr()
+
+    return call
+
+
+@pytest.fixture
+def as_json(call):
+    def as_json(line):
+        status, out, _ = call(line + " --json")
+        assert status == 0
+        return json.loads(out, parse_constant=pytest.fail)
+
+    return as_json
+
+
+def test_list_names_every_world_and_method(call):
+    status, out, _ = call("list")
+    assert status == 0
+    assert {"cliff", "frozen-lake", *CATALOGUE} <= set(out.split())
+
+
+def test_train_sums_up_in_words_and_arrows(call):
+    status, out, err = call("train cliff q-learning --alpha 0.5")
+    assert (status, err) == (0, "")
+    assert "Steps: 13. Return: −13." in out
+    assert "→ → → → → → → → → → → ↓" in " ".join(out.split())
+
+
+@pytest.mark.parametrize("name", CATALOGUE)
+def test_train_gives_what_a_script_gives(as_json, name):
+    result = as_json(f"train four-by-three {name}:gamma=0.9 --episodes 5")
+    run = gridlab.Run(gridlab.load("four-by-three"), name, gamma=0.9)
+    run.advance(episodes=5)
+    assert result["actions"] == ["up", "right", "down", "left"]
+    assert (result["returns"], result["steps"]) == (run.returns.tolist(), run.steps.tolist())
+    assert result["values"][1] == [run.values[4], None, run.values[6], None]
+    assert ("q" in result) == (CATALOGUE[name].kind != "prediction")
+
+
+def test_a_log_holds_every_step_and_teaches_the_same(as_json, tmp_path):
+    own = as_json("train cliff sarsa --episodes 20 --max-steps 60 --log steps.csv")
+    with (tmp_path / "steps.csv").open(newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert " ".join(rows[0]) == (
+        "episode state action reward next_state next_action terminated truncated value"
+    )
+    assert len(rows) == sum(own["steps"])
+    assert (rows[0]["episode"], rows[0]["state"], rows[-1]["episode"]) == ("1", "36", "20")
+    assert as_json("train cliff sarsa --from steps.csv --seed 9")["q"] == own["q"]
+
+
+def test_train_writes_its_files(call, as_json, tmp_path):
+    files = "--table q.csv --returns r.csv --save a.gridrun --picture m.png --gif t.gif"
+    result = as_json(f"train cliff sarsa --episodes 3 {files}")
+    (tmp_path / "q.json").write_text(json.dumps(result))
+    run, _ = read_run(tmp_path / "a.gridrun")
+    for name in ("q.csv", "q.json"):
+        assert np.array_equal(read_table(tmp_path / name, run.world)[:37], run.q[:37])
+    assert (tmp_path / "r.csv").read_text().splitlines()[1].startswith(f"1,{run.returns[0]}")
+    for name in ("m.png", "t.gif"):
+        with Image.open(tmp_path / name) as picture:
+            assert picture.width > 500
+
+
+def test_solve(as_json, call, tmp_path):
+    result = as_json("solve cliff")
+    assert result["values"][3] == [-13, *[None] * 11]
+    assert result["q"][3][0] == [-13, -113, -14, -14]
+    assert result["policy"][0][0] == ["right", "down"]
+    assert as_json("solve cliff --epsilon 0.1")["values"][3][0] == pytest.approx(-20.708, abs=1e-3)
+    top = as_json("solve corners --policy random --sweeps 3")["values"][0]
+    assert top[1:] == pytest.approx([-2.4, -2.9, -3.0], abs=0.05)
+    (tmp_path / "sealed.toml").write_text('map = "S#G"')
+    assert as_json("solve sealed.toml")["values"] == [["-inf", None, None]]
+    assert as_json("solve sealed.toml --gamma 0.9")["values"][0][0] == pytest.approx(-10)
+    assert "No route" in call("solve sealed.toml")[2]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("train clif sarsa", "cliff"),
+        ("train cliff sarsaa", "Did you mean sarsa?"),
+        ("train cliff sarsa --alpha 2", "alpha must be"),
+        ("train cliff sarsa --alpha nan", "alpha must be"),
+        ("train cliff sarsa --n 3", "n is not a parameter of sarsa"),
+        ("train cliff sarsa:alpha", "name=value"),
+        ("train cliff sarsa --episodes 5000001", "5,000,000"),
+        ("train cliff sarsa --from absent.csv", "absent.csv"),
+        ("train cliff sarsa --log no/such/folder.csv", "folder.csv"),
+        ("train cliff value-iteration --log steps.csv", "no step log"),
+        ("train cliff td-lambda --alpha 1 --lambda 1 --traces accumulating", "diverged"),
+        ("train cliff sarsa --bogus 1", "--bogus"),
+        ("solve cliff --gamma 1.5", "gamma"),
+        ("solve cliff --policy best", "policy"),
+        ("trian cliff sarsa", "trian"),
+        ("absent.toml", "absent.toml"),
+    ],
+)
+def test_bad_input_is_named_with_status_2(call, line, cause):
+    status, out, err = call(line)
+    assert (status, out) == (2, "")
+    assert cause in err
+
+
+@pytest.mark.parametrize(
+    "line", ["list", "train cliff sarsa", "solve cliff", "compare cliff sarsa"]
+)
+def test_commands_load_no_qt(line):
+    command = [sys.executable, "-X", "importtime", "-m", "gridlab", *line.split()]
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=True)
+    assert "gridlab.cli" in done.stderr
+    assert "PySide6" not in done.stderr
