@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from gridlab.cli.check import check
 from gridlab.cli.compare import compare
 from gridlab.cli.listing import list_everything
 from gridlab.cli.solve import solve
@@ -20,6 +21,7 @@ app.command()(train)
 app.command()(solve)
 app.command()(compare)
 app.command("sweep", help="Compare agents at each value of a parameter, given by --over.")(compare)
+app.command()(check)
 
 
 def _show_version(is_wanted: bool) -> None:
@@ -40,7 +42,7 @@ def _about(
     """
 
 
-def run_command(arguments: list[str], load_pictures: Callable[[], ModuleType]) -> None:
+def run_command(arguments: list[str], load_pictures: Callable[..., ModuleType]) -> None:
     """Commands find `load_pictures` as their context's `obj`."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # not every terminal has arrows

@@ -1,0 +1,58 @@
+"""The orders in which other people's code numbers the actions."""
+
+import re
+from itertools import permutations
+
+from gridlab.errors import InputError, quoted
+from gridlab.language import tr
+from gridlab.world import World
+
+# For each of their numbers, our action.
+Order = tuple[int, ...]
+
+_CLOCKWISE = (0, 4, 1, 5, 2, 6, 3, 7)
+_COMMON: dict[str, list[Order]] = {
+    "four": [(3, 2, 1, 0), (0, 2, 3, 1)],
+    "king": [_CLOCKWISE],
+    "king+stay": [(*_CLOCKWISE, 8)],
+    "line": [(1, 0)],
+}
+
+
+def common_orders(world: World) -> list[Order]:
+    """Ours first."""
+    return [tuple(range(len(world.actions))), *_COMMON[world.moves]]
+
+
+def all_orders(world: World) -> list[Order]:
+    """The common ones first. King's moves have too many to list the others."""
+    others = permutations(range(4)) if world.moves == "four" else ()
+    return list(dict.fromkeys([*common_orders(world), *others]))
+
+
+def order_names(world: World, order: Order) -> list[str]:
+    return [world.actions[action].name for action in order]
+
+
+def order_text(world: World, order: Order) -> str:
+    return tr(", ").join(map(tr, order_names(world, order)))
+
+
+def parse_order(world: World, text: str) -> Order:
+    """From "left,down,right,up", "left-down-right-up", "LDRU" or arrows."""
+    known = {}
+    for number, action in enumerate(world.actions):
+        initials = "".join(word[0] for word in action.name.split("-"))
+        known |= dict.fromkeys((action.name, initials, action.arrow), number)
+    plain = text.strip().lower()
+    for parts in (re.split(r"[,;\s]+", plain), plain.split("-"), list(plain)):
+        order = tuple(known.get(part, -1) for part in parts)
+        if sorted(order) == list(range(len(world.actions))):
+            return order
+    raise InputError(
+        tr(
+            "order must name each action once, as in {example}, not {value}",
+            example=",".join(action.name for action in world.actions),
+            value=quoted(text),
+        )
+    )

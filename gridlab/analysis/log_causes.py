@@ -1,0 +1,71 @@
+"""The usual mistakes, each as a rule that can be tried against the whole log."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gridlab.analysis.log_replay import Replay, Rule
+from gridlab.methods.policies import Mask
+
+# A rule that is fitted to the log explains a few rows by chance, so it must explain nearly all.
+FITTED_LEAVES = 0.1
+
+
+class Suspect(NamedTuple):
+    cause: str  # a key of log_wording.CAUSES
+    rule: Rule
+    is_fitted: bool = False
+
+
+def find_cause(replay: Replay, is_wrong: Mask) -> Suspect | None:
+    """The mistake that gives the first wrong value, and leaves the fewest rows unexplained."""
+    row, count = int(is_wrong.argmax()), int(is_wrong.sum())
+    found, fewest = None, count
+    for suspect in _suspects(replay, row):
+        redone = replay.redo(suspect.rule)
+        left = int(redone.is_wrong.sum())
+        explains = np.isfinite(redone.new[row]) and not redone.is_wrong[: row + 1].any()
+        if explains and left < fewest and (not suspect.is_fitted or left <= FITTED_LEAVES * count):
+            found, fewest = suspect, left
+        if not fewest:
+            break
+    return found
+
+
+def _suspects(replay: Replay, row: int) -> Iterator[Suspect]:
+    """Of two that explain a log equally well, the earlier is the likelier."""
+    log, rule = replay.log, replay.correct
+    yield Suspect("terminal-bootstrapped", rule._replace(stops=np.zeros_like(log.ends)))
+    yield Suspect("fall-as-terminal", rule._replace(stops=log.ends | log.fell))
+    yield Suspect("cut-as-terminal", rule._replace(stops=log.is_last))
+    yield Suspect("gamma-left-out", rule._replace(gamma=1.0))
+    for estimate in ("max", "sample", "expected"):
+        if estimate != rule.estimate:
+            yield Suspect(f"{estimate}-for-{rule.estimate}", rule._replace(estimate=estimate))
+    if rule.estimate == "sample":
+        yield Suspect("drawn-again", rule._replace(estimate="any"), True)
+    yield Suspect("alpha-by-visits", rule._replace(alpha=1.0, alpha_decay=1.0), True)
+    yield from _fitted(replay, row, "alpha", rule._replace(alpha_decay=0.0))
+    yield from _fitted(replay, row, "gamma", rule)
+    if rule.estimate == "expected":
+        yield from _fitted(replay, row, "epsilon", rule)
+    yield from _fitted(replay, row, "initial", rule)
+
+
+def _fitted(replay: Replay, row: int, key: str, rule: Rule) -> Iterator[Suspect]:
+    """The new values are linear in each parameter, so least squares finds the one that was used."""
+
+    def with_value(value: Any) -> Rule:
+        return rule._replace(**{key: value})
+
+    # Q(S′,·) is linear in the initial value only while all of it is untouched.
+    rows = slice(row + 1 if key == "initial" else None)
+    low, high = (replay.redo(with_value(value)).new[rows] for value in (0.5, 1.0))
+    with np.errstate(all="ignore"):
+        slopes, rest = 2 * (high - low), replay.values[rows] - low
+        known = np.isfinite(slopes * rest)
+        best = float(0.5 + slopes[known] @ rest[known] / (slopes[known] @ slopes[known]))
+    for value in dict.fromkeys(round(best, decimals) + 0.0 for decimals in (0, 1, 2, 3, 4, 7)):
+        if np.isfinite(value) and (key == "initial" or 0 <= value <= 1):
+            yield Suspect(f"another-{key}", with_value(value), True)

@@ -1,0 +1,99 @@
+"""gridlab check"""
+
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+import typer
+
+from gridlab.analysis.action_orders import order_names, parse_order
+from gridlab.analysis.check_log import LogCheck, check_log
+from gridlab.analysis.check_table import TableCheck, check_table
+from gridlab.analysis.log_wording import CAUSES, Verdict, log_verdict
+from gridlab.analysis.table_wording import table_verdict
+from gridlab.cli.options import (
+    AlgorithmArgument,
+    JsonFlag,
+    WorldArgument,
+    given,
+    open_world,
+    with_parameter_flags,
+)
+from gridlab.cli.output import print_arrows, print_json
+from gridlab.files.kinds import classify
+from gridlab.files.step_logs import read_step_log
+from gridlab.files.tables import read_table
+from gridlab.methods.policies import Mask
+from gridlab.methods.setup import Setup, share_parameters
+
+
+@with_parameter_flags
+def check(
+    source: WorldArgument,
+    algorithm: AlgorithmArgument,
+    path: Annotated[Path, typer.Argument(metavar="FILE", help="A Q-table or a step log.")],
+    order: Annotated[
+        str | None,
+        typer.Option(metavar="ACTIONS", help="Your action order, such as left,down,right,up."),
+    ] = None,
+    as_json: JsonFlag = False,
+    **flags: str | None,
+) -> None:
+    """Check your own Q-table or step log. The exit status is 1 if it is wrong."""
+    world = open_world(source).world
+    (setup,) = share_parameters([Setup.parse(algorithm)], given(flags))
+    chosen = None if order is None else parse_order(world, order)
+    result: LogCheck | TableCheck
+    if classify(path, world) == "log":
+        result = check_log(world, setup, read_step_log(path, world), chosen)
+        verdict, details = log_verdict(result), _log_details(result)
+    else:
+        result = check_table(world, setup, read_table(path, world), chosen)
+        verdict, details = table_verdict(result), _table_details(result)
+
+    if as_json:
+        names = order_names(world, result.order)
+        print_json({"ok": result.ok, "verdict": verdict.headline, "action_order": names, **details})
+    else:
+        _print_verdict(verdict)
+        if isinstance(result, TableCheck):
+            print_arrows("Your greedy policy", world, result.greedy)
+    raise typer.Exit(0 if result.ok else 1)
+
+
+def _log_details(result: LogCheck) -> dict[str, object]:
+    fault = result.fault
+    cause = fault.cause if fault else None
+    return {
+        "first_wrong_row": fault and fault.row,
+        "cause": cause and CAUSES[cause].name,
+        "cause_id": cause,
+        "correct_value": fault and fault.correct.new,
+        "logged_value": fault and fault.step["value"],
+        "rows": result.rows,
+        "checked_rows": result.checked_rows,
+        "wrong_rows": fault.wrong_rows if fault else 0,
+    }
+
+
+def _table_details(result: TableCheck) -> dict[str, object]:
+    def cells(mask: Mask) -> np.ndarray:
+        return np.argwhere(mask.reshape(result.world.shape))
+
+    return {
+        "best_action_order": order_names(result.world, result.best_order),
+        "wrong_cells": cells(result.wrong),
+        "untried_cells": cells(result.untried),
+        "rough_cells": cells(result.rough),
+        "loops": result.looping.any(),
+        "true_return": result.true_return,
+        "optimal_return": result.reference.optimal_return,
+        "reference": result.reference.name,
+    }
+
+
+def _print_verdict(verdict: Verdict) -> None:
+    width = max((len(label) for label, _ in verdict.sums), default=0)
+    sums = [f"  {label:{width}}  {text}" for label, text in verdict.sums]
+    parts = [verdict.headline], verdict.story, sums, verdict.conclusion
+    print("\n\n".join("\n".join(lines) for lines in parts if lines))

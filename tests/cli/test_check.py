@@ -1,0 +1,251 @@
+"""gridlab check, on the work of a Gymnasium script that is broken in each usual way."""
+
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from gridlab.__main__ import main
+from tests.references.homework import train, write_log
+
+ALGORITHMS = ["sarsa", "q-learning", "expected-sarsa"]
+SETTINGS = ["--alpha", "0.5", "--gamma", "0.9"]
+OURS, LAKES = ["up", "right", "down", "left"], ["left", "down", "right", "up"]
+
+
+@pytest.fixture
+def gridlab(monkeypatch, capsys):
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["gridlab", *map(str, arguments)])
+        try:
+            status = main()
+        except SystemExit as exit:
+            status = exit.code
+        return status, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def check(gridlab):
+    def run(*arguments):
+        status, out, error = gridlab("check", *arguments, "--json")
+        assert status in (0, 1), error
+        result = json.loads(out)
+        assert result["ok"] == (status == 0)
+        return result
+
+    return run
+
+
+@pytest.fixture
+def log(tmp_path):
+    return tmp_path / "steps.csv"
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize(
+    ("dtype", "style"),
+    [
+        (np.float64, "{}"),
+        (np.float32, "{!s}"),
+        (np.float32, "{:.17g}"),
+        (np.float32, "{:.5f}"),
+        (np.float64, "{:.1f}"),
+        (np.float64, "{:.2f}"),
+        (np.float64, "{:.4g}"),
+    ],
+)
+def test_correct_logs_pass_however_they_are_rounded(check, log, algorithm, dtype, style):
+    _, rows, _ = train(algorithm, dtype=dtype, initial=2, episodes=60)
+    write_log(log, rows, style=style)
+    result = check("cliff", algorithm, log, *SETTINGS, "--initial", 2)
+    assert (result["ok"], result["first_wrong_row"], result["cause"]) == (True, None, None)
+    assert result["checked_rows"] == len(rows)
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_optional_columns_may_be_left_out(check, log, algorithm):
+    write_log(log, train(algorithm)[1], without=("episode", "next_action", "truncated"))
+    assert check("cliff", algorithm, log, *SETTINGS)["ok"]
+
+
+BUGS = [
+    *[(algorithm, "terminal", "bootstrapping from a terminal") for algorithm in ALGORITHMS],
+    *[(algorithm, "cut", "a cut taken for a terminal") for algorithm in ALGORITHMS],
+    *[(algorithm, "cut flag", "a cut taken for a terminal") for algorithm in ALGORITHMS],
+    *[(algorithm, "fall", "a fall taken for a terminal") for algorithm in ALGORITHMS],
+    *[(algorithm, "fall flag", "a fall taken for a terminal") for algorithm in ALGORITHMS],
+    *[(algorithm, "gamma", "γ left out") for algorithm in ALGORITHMS],
+    *[(algorithm, "alpha", "another α") for algorithm in ALGORITHMS],
+    *[(algorithm, "no old value", None) for algorithm in ALGORITHMS],
+    ("sarsa", "q-learning", "max in place of A′"),
+    ("q-learning", "sarsa", "A′ in place of max"),
+    ("expected-sarsa", "q-learning", "max in place of the expectation"),
+    ("expected-sarsa", "sarsa", "A′ in place of the expectation"),
+    ("sarsa", "redraw", "A′ drawn again"),
+]
+
+
+@pytest.mark.parametrize(("algorithm", "bug", "cause"), BUGS)
+def test_each_mistake_is_found_and_named(check, log, algorithm, bug, cause):
+    _, rows, first = train(algorithm, bug, initial=2)
+    result = check("cliff", algorithm, write_log(log, rows), *SETTINGS, "--initial", 2)
+    assert (result["ok"], result["first_wrong_row"], result["cause"]) == (False, first, cause)
+
+    write_log(log, rows, without=("episode", "next_action", "truncated"), style="{:.2f}")
+    result = check("cliff", algorithm, log, *SETTINGS, "--initial", 2)
+    assert (result["ok"], result["cause"]) == (False, cause)
+    assert result["first_wrong_row"] >= first
+
+
+def test_one_stray_value_has_no_cause(gridlab, check, log):
+    _, rows, _ = train("q-learning")
+    rows[499][-1] += 0.125
+    result = check("cliff", "q-learning", write_log(log, rows), *SETTINGS)
+    assert (result["first_wrong_row"], result["cause"]) == (500, None)
+    assert "None of the usual" in gridlab("check", "cliff", "q-learning", log, *SETTINGS)[1]
+
+
+@pytest.mark.parametrize(
+    ("theirs", "said"),
+    [
+        ({"alpha": 0.35}, "fits α = 0.35."),
+        ({"gamma": 0.95}, "fits γ = 0.95."),
+        ({"epsilon": 0.3}, "fits ε = 0.3."),
+        ({"initial": -7}, "starts at −7."),
+    ],
+)
+def test_other_parameters_are_worked_out(gridlab, log, theirs, said):
+    write_log(log, train("expected-sarsa", **theirs)[1], style="{:.3f}")
+    assert said in gridlab("check", "cliff", "expected-sarsa", log, *SETTINGS)[1]
+
+
+def test_the_real_command_shows_both_calculations(tmp_path, log):
+    (tmp_path / "two.toml").write_text('map = "SG"')
+    log.write_text("state,action,reward,next_state,terminated,value\n0,right,-1,1,true,3.5\n")
+    command = "-m gridlab check two.toml sarsa steps.csv --alpha 1 --gamma 0.9 --initial 5"
+    arguments = [sys.executable, "-X", "utf8", *command.split()]
+    done = subprocess.run(arguments, cwd=tmp_path, capture_output=True, encoding="utf-8")
+    assert done.returncode == 1
+    assert "Row 1 is the first wrong one: bootstrapping from a terminal." in done.stdout
+    assert "Correct  5 + 1 × [−1 + 0.9 × 0 − 5] = −1" in done.stdout
+    assert "Yours    5 + 1 × [−1 + 0.9 × 5 − 5] = 3.5" in done.stdout
+
+
+def test_a_log_from_the_frozen_lake_has_another_action_order(gridlab, check, log):
+    write_log(log, train("sarsa", world="FrozenLake-v1", initial=1)[1])
+    arguments = "frozen-lake", "sarsa", log, *SETTINGS, "--initial", 1
+    result = check(*arguments)
+    assert (result["ok"], result["action_order"]) == (True, LAKES)
+    status, _, error = gridlab("check", *arguments, "--order", "URDL")
+    assert status == 2
+    assert "impossible" in error
+
+
+@pytest.mark.parametrize("world", ["cliff-slippery", "berkeley-book", "noisy-rewards", "jumps"])
+@pytest.mark.parametrize(
+    "agent",
+    [
+        "sarsa:alpha=1/n",
+        "q-learning:alpha=0.8,alpha_decay=0.6",
+        "q-learning:initial=random,epsilon=1",
+        "expected-sarsa:epsilon=0.9,epsilon_decay=5",
+        "expected-sarsa:epsilon=0.9,epsilon_decay=50,decay_by=step",
+        "expected-sarsa:behaviour=softmax,initial=3",
+    ],
+)
+def test_our_own_logs_pass(gridlab, check, log, world, agent):
+    gridlab("train", world, agent, "--episodes", 20, "--max-steps", 30, "--log", log)
+    assert check(world, agent, log)["ok"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "without", "complaint"),
+    [
+        (["windy", "sarsa"], (), "Row 1 is impossible"),
+        (["cliff", "dyna-q"], (), "not for dyna-q"),
+        (["cliff", "sarsa"], ("value",), "column named value"),
+        (["cliff", "sarsa"], ("reward",), "no column reward"),
+        (["cliff", "sarsa", "--order", "up,up,down,left"], (), "each action once"),
+    ],
+)
+def test_refusals(gridlab, log, arguments, without, complaint):
+    write_log(log, train("sarsa", episodes=2)[1], without)
+    status, out, error = gridlab("check", *arguments, log)
+    assert (status, out) == (2, "")
+    assert complaint in error
+
+
+@pytest.fixture(scope="module")
+def learned():
+    return train("q-learning", episodes=400, gamma=1, max_steps=1000)[0]
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(table):
+        np.save(tmp_path / "q.npy", table)
+        return tmp_path / "q.npy"
+
+    return save
+
+
+@pytest.mark.parametrize("order", [OURS, LAKES, ["up", "down", "left", "right"]])
+def test_a_learned_table_passes_in_any_common_order(check, saved, learned, order):
+    table = learned[:, [OURS.index(name) for name in order]].reshape(4, 12, 4)
+    result = check("cliff", "q-learning", saved(table.astype(np.float32)))
+    assert (result["ok"], result["action_order"], result["wrong_cells"]) == (True, order, [])
+    assert result["true_return"] == -13
+    assert result["rough_cells"]
+
+
+@pytest.mark.parametrize("text", ["right,up,left,down", "Right-Up-Left-Down", "RULD", "→↑←↓"])
+def test_the_order_can_be_given(check, saved, learned, text):
+    assert check("cliff", "q-learning", saved(learned[:, [1, 0, 3, 2]]), "--order", text)["ok"]
+    result = check("cliff", "q-learning", saved(learned), "--order", text)
+    assert (result["ok"], result["best_action_order"]) == (False, OURS)
+
+
+def test_wrong_actions_and_loops(check, saved, learned):
+    table = learned.copy()
+    table[27, 3] = table[32, 2] = -0.5
+    result = check("cliff", "q-learning", saved(table[:, ::-1]))
+    assert (result["action_order"], result["wrong_cells"]) == (LAKES, [[2, 3], [2, 8]])
+    assert (result["ok"], result["loops"], result["true_return"]) == (False, True, -1000)
+
+
+def test_sarsa_is_held_against_its_own_limit(check, saved, learned):
+    assert [2, 0] in check("cliff", "sarsa", saved(learned))["wrong_cells"]
+    assert check("cliff", "sarsa", saved(learned), "--epsilon", 0)["ok"]
+
+
+@pytest.mark.parametrize("blank", [0.0, np.nan])
+def test_an_empty_table_is_untried_and_not_wrong(check, saved, blank):
+    result = check("cliff", "q-learning", saved(np.full((48, 4), blank)))
+    assert (result["ok"], result["wrong_cells"], len(result["untried_cells"])) == (False, [], 37)
+
+
+@pytest.mark.parametrize("start", [[-9, -2, -3, -9], [-9, -3, -2, -9], [-9, -2, -2, -9]])
+def test_either_of_two_best_actions_is_right(check, saved, tmp_path, start):
+    (tmp_path / "w.toml").write_text('map = "S./.G"')
+    table = [start, [-9, -9, -1, -9], [-9, -1, -9, -9], [0] * 4]
+    result = check(tmp_path / "w.toml", "q-learning", saved(table))
+    assert (result["ok"], result["true_return"]) == (True, approx(-2))
+
+
+def test_a_tie_that_rounding_made_is_no_error(check, saved, tmp_path):
+    # At γ 0.99, the exact values lie between 0.49 and 0.5.
+    (tmp_path / "w.toml").write_text('map = "S.G"\nstep_reward = 0\ntiles.G.reward = 0.5')
+    table = [[0.5, 0.5, 0.5, 0.5], [0.5, 0.5, 0.5, 0.5], [0] * 4]
+    arguments = tmp_path / "w.toml", "q-learning", saved(table)
+    assert check(*arguments, "--gamma", 0.99)["ok"]
+    assert not check(*arguments, "--gamma", 0.5)["ok"]
+
+
+def test_tables_are_refused_where_they_do_not_fit(gridlab, saved, learned):
+    assert "48x4" in gridlab("check", "windy", "sarsa", saved(learned))[2]
+    assert "no Q-table" in gridlab("check", "cliff", "td", saved(learned))[2]
