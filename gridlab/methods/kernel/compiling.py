@@ -11,11 +11,13 @@ import sys
 import tempfile
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
+import numpy as np
 import platformdirs
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -24,6 +26,9 @@ CACHE_VARIABLE = "GRIDLAB_CACHE_DIR"
 
 # Rules allocate nothing, so reference counting (_nrt) can go: it costs more than most rules do.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+# Widens an index from a narrow field, so that a rule is compiled for one kind of integer only.
+int64 = cast(Callable[[Any], int], np.int64)
 
 _unregistered: list[Callable[..., Any]] = []
 _compiled: dict[str, Callable[..., None]] = {}
@@ -86,12 +91,28 @@ def _cache_files(name: str) -> list[Path]:
     return list((cache_root() / _digest()).glob(f"*/*.{_identifier(name)}-*"))
 
 
+def _interpreted(function: Callable[..., None]) -> Callable[..., None]:
+    """`function` as plain Python, for a debugger, with a row's fields as its attributes."""
+
+    def with_fields(value: Any) -> Any:
+        if isinstance(value, tuple):
+            return type(value)(*map(with_fields, value))
+        is_table = isinstance(value, np.ndarray) and value.dtype.names
+        return value.view(np.recarray) if is_table else value
+
+    @np.errstate(over="ignore")  # the dice are meant to wrap around
+    def kernel(*arguments: object) -> None:
+        function(*map(with_fields, arguments))
+
+    return kernel
+
+
 def _compile(name: str, function: Callable[..., None], arguments: tuple) -> Callable[..., None]:
     import numba
     from numba.extending import register_jitable
 
     if numba.config.DISABLE_JIT:
-        return function
+        return _interpreted(function)
     while _unregistered:
         register_jitable(forceinline=True, **_OPTIONS)(_unregistered.pop())
     # The kernels are closures of one function. A name of its own gives each its own cache files.
@@ -104,7 +125,9 @@ def _compile(name: str, function: Callable[..., None], arguments: tuple) -> Call
         kernel.compile(signature)
     except Exception:
         # A damaged cache can raise anything. A fault in the rule itself raises again below.
-        shutil.rmtree(numba.config.CACHE_DIR, ignore_errors=True)
+        for path in _cache_files(name):
+            with suppress(OSError):
+                path.unlink()
         kernel = numba.njit(nogil=True, **_OPTIONS)(function)
         kernel.compile(signature)
     finally:

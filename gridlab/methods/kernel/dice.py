@@ -4,7 +4,7 @@ from hashlib import blake2b
 
 import numpy as np
 
-from gridlab.methods.kernel.compiling import rule
+from gridlab.methods.kernel.compiling import int64, rule
 
 DICE = np.dtype([("state", "u8")])
 
@@ -22,7 +22,7 @@ def scramble(z: np.uint64) -> np.uint64:
 def uniform_at(state: np.uint64, position: int) -> float:
     """The number in [0, 1) that stands `position` throws after `state`."""
     bits = scramble(state + np.uint64(position) * _STRIDE) >> np.uint64(11)
-    return float(np.int64(bits)) * 2.0**-53
+    return float(int64(bits)) * 2.0**-53
 
 
 @rule

@@ -7,7 +7,7 @@ import numpy as np
 
 from gridlab.methods.kernel.agent import Agent, Surroundings
 from gridlab.methods.kernel.choosing import behave, current_epsilon, fill_chances
-from gridlab.methods.kernel.compiling import rule
+from gridlab.methods.kernel.compiling import int64, rule
 from gridlab.methods.kernel.dice import below, draw, uniform, uniform_at
 from gridlab.methods.records import NONE, How, Status
 from gridlab.world.dynamics import RESTART, Dynamics
@@ -58,7 +58,7 @@ def learning_loop(
                     if errand == ACT_ONLY:
                         return
                 move = agent.path[now.length - 1]
-                learn(agent, np.int64(move.state), np.int64(move.action), move.reward, now.state)
+                learn(agent, int64(move.state), int64(move.action), move.reward, now.state)
             is_over = now.terminated or now.truncated
             if is_over:
                 finish(agent, now.state)
@@ -89,12 +89,12 @@ def act(agent: Agent, world: Dynamics, A: int) -> None:
     now = agent.now
     luck = draw(now.acting_dice, world.chances) if len(world.chances) > 1 else 0
     outcome = world.outcomes[now.state, A, luck]
-    R, S_next = outcome.reward, np.int64(outcome.next_state)
+    R, S_next = outcome.reward, int64(outcome.next_state)
     if outcome.noisy:
         R += world.noise if uniform(now.acting_dice) < 0.5 else -world.noise
     if S_next == RESTART:
         S_next = world.starts[below(now.acting_dice, len(world.starts))]
-    observe(agent, A, R, S_next, np.int64(outcome.landed), outcome.terminated)
+    observe(agent, A, R, S_next, int64(outcome.landed), outcome.terminated)
     now.truncated = now.length >= agent.settings.max_steps and not now.terminated
     now.supplied = NONE
 

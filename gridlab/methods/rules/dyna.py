@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gridlab.methods.kernel.agent import Agent, within
-from gridlab.methods.kernel.compiling import rule
+from gridlab.methods.kernel.compiling import int64, rule
 from gridlab.methods.kernel.dice import below
 from gridlab.methods.kernel.updating import adjust, draft, step_size
 from gridlab.methods.records import NONE, Role
@@ -51,7 +51,7 @@ def dyna_q(agent: Agent, S: int, A: int, R: float, S_next: int) -> None:
     remember(model, S, A, R, S_next, agent.now.t)
     for _ in range(agent.settings.planning_steps):
         s = model.states[below(dice, model.state_count[0])]
-        a = np.int64(model.actions[s, below(dice, np.int64(model.action_count[s]))])
+        a = int64(model.actions[s, below(dice, int64(model.action_count[s]))])
         plan(agent, s, a, model.last[s, a].reward, model.last[s, a].next_state, 0.0)
 
 

@@ -13,7 +13,7 @@ from gridlab.methods.kernel.choosing import (
     fill_chances,
     maximum,
 )
-from gridlab.methods.kernel.compiling import rule
+from gridlab.methods.kernel.compiling import int64, rule
 from gridlab.methods.kernel.dice import below
 from gridlab.methods.kernel.updating import adjust, column, draft
 from gridlab.methods.records import NONE, How, Role
@@ -110,7 +110,7 @@ def weighted_importance_sampling(agent: Agent, S_last: int) -> None:
 
     sum_rewards_backward(path, first, now.length, agent.settings.gamma)
     for t in range(first, now.length):
-        S, A, W = np.int64(path[t].state), np.int64(path[t].action), path[t].weight
+        S, A, W = int64(path[t].state), int64(path[t].action), path[t].weight
         if agent.acts[S]:
             G = return_after(agent, t, estimate, S_last, A_last)
             if agent.notebook.watching:

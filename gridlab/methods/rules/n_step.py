@@ -4,7 +4,7 @@ import numpy as np
 
 from gridlab.methods.kernel.agent import Agent
 from gridlab.methods.kernel.choosing import choose_next
-from gridlab.methods.kernel.compiling import rule
+from gridlab.methods.kernel.compiling import int64, rule
 from gridlab.methods.kernel.updating import column, draft, form_target, update
 from gridlab.methods.records import NONE
 
@@ -75,6 +75,6 @@ def return_after(agent: Agent, t: int, estimate: float, S_last: int, A_last: int
 
 @rule
 def update_step(agent: Agent, t: int, estimate: float, S_last: int, A_last: int) -> None:
-    S, A = np.int64(agent.path[t].state), column(agent, agent.path[t].action)
+    S, A = int64(agent.path[t].state), column(agent, agent.path[t].action)
     if agent.acts[S]:  # an edit may have closed the cell since
         update(agent, S, A, return_after(agent, t, estimate, S_last, A_last))

@@ -8,7 +8,7 @@ import numpy as np
 
 from gridlab.methods.kernel.agent import Agent, Surroundings, choice
 from gridlab.methods.kernel.choosing import maximum
-from gridlab.methods.kernel.compiling import rule
+from gridlab.methods.kernel.compiling import int64, rule
 from gridlab.methods.kernel.loop import CUT, Kernel, close_episode, may_go_on
 from gridlab.methods.kernel.updating import form_target, note_update
 from gridlab.methods.records import NONE, Role, Status
@@ -68,7 +68,7 @@ def look_ahead(agent: Agent, world: Dynamics, s: int) -> None:
                 for start in world.starts:
                     V_next += read_value(agent, start) / len(world.starts)
             else:
-                V_next = read_value(agent, np.int64(outcome.next_state))
+                V_next = read_value(agent, int64(outcome.next_state))
             plan.successors[a, luck] = V_next
             total += world.chances[luck] * (outcome.reward + gamma * V_next)
         plan.q[s, a] = total

@@ -6,7 +6,7 @@ import numpy as np
 
 from gridlab.methods.kernel.agent import Agent, choice, within
 from gridlab.methods.kernel.choosing import choose_next, maximum
-from gridlab.methods.kernel.compiling import rule
+from gridlab.methods.kernel.compiling import int64, rule
 from gridlab.methods.kernel.updating import adjust, form_target, step_size
 from gridlab.methods.records import NONE, Role
 from gridlab.methods.rules.one_step import q_learning_target, sarsa_target
@@ -20,17 +20,17 @@ class Traces(NamedTuple):
     """Only the live traces are kept, so that a step costs nothing for the rest of the grid."""
 
     live: np.ndarray  # TRACE, oldest first
-    count: np.ndarray  # one number
+    live_count: np.ndarray  # one number
 
     @classmethod
     def blank(cls, states: int, actions: int) -> "Traces":
         return cls(np.zeros(states * actions, TRACE), np.zeros(1, np.int64))
 
     def is_sound(self, states: int, actions: int) -> bool:
-        live = self.live[: max(self.count[0], 0)]
+        live = self.live[: max(self.live_count[0], 0)]
         return (
             len({*zip(live["state"].tolist(), live["action"].tolist(), strict=True)})
-            == self.count[0]
+            == self.live_count[0]
             and within(live["state"], 0, states)
             and within(live["action"], 0, actions)
         )
@@ -41,7 +41,7 @@ def td_lambda(agent: Agent, S: int, A: int, R: float, S_next: int) -> None:
     """δ = R + γ V(S′) − V(S)   (Section 12.2)"""
     estimate = 0.0 if S_next == NONE else agent.Q[S_next, 0]
     target = form_target(agent, R, agent.settings.gamma, estimate, S_next, 0)
-    update_along_traces(agent, S, np.int64(0), target)
+    update_along_traces(agent, S, int64(0), target)
 
 
 @rule
@@ -68,11 +68,11 @@ def update_along_traces(agent: Agent, S: int, A: int, target: float) -> None:
     """Marks (S,A); then for all entries, Q ← Q + α δ z and z ← γ λ z."""
     delta = target - agent.Q[S, A]
     agent.N[S, A] += 1
-    live, count, settings = agent.memory.live, agent.memory.count, agent.settings
+    live, count, settings = agent.memory.live, agent.memory.live_count, agent.settings
     mark(live, count, S, A, settings.traces == ACCUMULATING)
     decay, kept = settings.gamma * settings.lambda_, 0
     for i in range(count[0]):
-        s, a, z = np.int64(live[i].state), np.int64(live[i].action), live[i].z
+        s, a, z = int64(live[i].state), int64(live[i].action), live[i].z
         if agent.acts[s]:  # an edit may have closed the cell since
             adjust(agent, Role.TRACE, s, a, step_size(settings, agent.N[s, a]), delta, z)
             if decay * z > FADED:
@@ -94,4 +94,4 @@ def mark(live: np.ndarray, count: np.ndarray, S: int, A: int, accumulating: bool
 
 @rule
 def clear_traces(agent: Agent, S_last: int) -> None:
-    agent.memory.count[0] = 0
+    agent.memory.live_count[0] = 0
