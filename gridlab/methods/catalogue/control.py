@@ -131,6 +131,7 @@ METHODS = (
         estimate="double",
         learns="optimal",
         memory=one_step.TwoTables,
+        example="noisy-rewards",
         pseudo_code=(
             EACH_STEP,
             Line("choose", later("Choose A in S from the mean of Q₁ and Q₂, with exploration")),
@@ -212,7 +213,8 @@ METHODS = (
         reach="episode",
         memory=monte_carlo.Weights,
         learns_from_logs=False,
-        example="corners",
+        # Where steps cost, an untried action looks best, and the loop that it makes has no weight.
+        example="dyna-maze",
         pseudo_code=(
             *(EACH_STEP, CHOOSE, KEEP_STEP, AT_THE_END, RETURN),
             Line("finish", later("W ← the product of π(A|S) / b(A|S) over the later steps")),
