@@ -1,7 +1,7 @@
 """One agent in one world: its arrays, and the kernel that works on them. It has no history."""
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from gridlab.engine.arrays import Curves, frozen, grown
 from gridlab.engine.notes import Notes
 from gridlab.methods.exact import policy_table
+from gridlab.methods.free_moves import cautious_policy, has_free_moves
 from gridlab.methods.kernel.agent import (
     NOTEBOOK,
     PROGRESS,
@@ -93,6 +94,8 @@ class Learner:
         *dice, self._initial_dice = streams(seed, 4)
         now["acting_dice"], now["learning_dice"], now["start_dice"] = ((state,) for state in dice)
         self._start_afresh(slice(None))
+        if self.method.kind == "planning":
+            self._plan_from_zero_if_moves_are_free()
         self._place_at_start()
 
     @property
@@ -145,11 +148,14 @@ class Learner:
         if self.now["length"] > 0 and self._must_cut_for(world, setup):
             self.advance(self.t, errand=CUT)
         opened_or_closed = np.flatnonzero(world.acts != self.agent.acts)
+        is_new_problem = _problem(world, setup) != _problem(self.world, self.setup)
         self._adopt(world, setup)
         self._start_afresh(opened_or_closed)
         if self.method.kind == "planning":
             self.now["status"] = Status.RUNNING
             self.agent.memory.doubt()
+            if is_new_problem:
+                self._plan_from_zero_if_moves_are_free()
         if self.now["length"] == 0:
             self._place_at_start()
 
@@ -203,7 +209,7 @@ class Learner:
 
     @cached_property
     def given_policy(self) -> np.ndarray:
-        return policy_table(self.world, self.setup.gamma(self.world), str(self.setup["policy"]))
+        return _policy_table(self.world, self.setup.gamma(self.world), str(self.setup["policy"]))
 
     def _make_room(self) -> None:
         agent, notebook = self.agent, self.agent.notebook
@@ -230,9 +236,31 @@ class Learner:
         if hasattr(agent.memory, "start_afresh"):
             agent.memory.start_afresh(cells, agent.Q)
 
+    def _plan_from_zero_if_moves_are_free(self) -> None:
+        """A loop of free moves would keep its old value for ever, right or wrong."""
+        if not has_free_moves(self.world, self.setup.gamma(self.world)):
+            return
+        plan = self.agent.memory
+        self.agent.Q[:] = 0
+        plan.start_afresh(slice(None), self.agent.Q)
+        plan.sweep["improving"], plan.sweep["evaluations"] = False, 0
+        if "evaluation_sweeps" in self.method.parameters:
+            plan.pi[:] = cautious_policy(self.world)
+
     def _place_at_start(self) -> None:
         with np.errstate(over="ignore"):  # the dice are meant to wrap around
             place_at_start(self.now, self._starts, self._recorded.view(np.recarray))
+
+
+@lru_cache(maxsize=8)
+def _policy_table(world: World, gamma: float, policy: str) -> np.ndarray:
+    """Kept, or each change of α, each scout and each replay would solve the world again."""
+    return frozen(policy_table(world, gamma, policy))
+
+
+def _problem(world: World, setup: Setup) -> tuple[object, ...]:
+    """All that decides the true values."""
+    return world, setup.gamma(world), setup.given.get("policy")
 
 
 def _longest_episode(recorded: np.ndarray) -> int:

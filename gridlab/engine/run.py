@@ -43,14 +43,16 @@ class Run:
         self.timeline = Timeline(self.learner, recorded)
         self.player = Player(self.timeline, self.learner, leads=True)
         self._notes: Notes | None = None
+        # What the learner has, and the same with changes that do not matter to learning.
+        self._restated = Change(world, setup), Change(world, setup)
 
     @property
     def world(self) -> World:
-        return self.learner.world
+        return self._in_force().world
 
     @property
     def setup(self) -> Setup:
-        return self.learner.setup
+        return self._in_force().setup
 
     @property
     def t(self) -> int:
@@ -131,6 +133,7 @@ class Run:
             self.learner.change(world, setup)
             self.player.slow_down()
             self.player.note_work(perf_counter() - began)
+        self._restated = Change(self.learner.world, self.learner.setup), Change(world, setup)
         # The notes still hold, unless they are from the dropped future or a cut has added to them.
         if notes and notes.steps["t"][0] == self.t and self.episodes == episodes:
             self._notes = notes
@@ -187,6 +190,12 @@ class Run:
         while scout.learner.is_short_of(t_end, NEVER):
             yield scout.watch(t_end).with_values()
             scout.between_stretches()
+
+    def _in_force(self) -> Change:
+        learner, (known, restated) = self.learner, self._restated
+        if learner.world is known.world and learner.setup is known.setup:
+            return restated
+        return Change(learner.world, learner.setup)
 
     def _mark_the_end(self) -> None:
         if self.t == self.timeline.end:

@@ -42,10 +42,9 @@ class Snapshot:
     def of(cls, learner: Learner, notes: Notes | None = None) -> Self:
         agent, now, method = learner.agent, learner.now, learner.method
         plan = Plan(*map(np.copy, agent.memory)) if method.kind == "planning" else None
+        policy = None if plan is None else plan.pi
         if "policy" in method.parameters:
             policy = learner.given_policy
-        else:
-            policy = None if plan is None else plan.pi
         return cls(
             world=learner.world,
             setup=learner.setup,

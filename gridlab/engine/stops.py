@@ -1,6 +1,6 @@
 """The things that a run can be told to stop at. Each finds its first step in a stretch of notes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import numpy as np
 
@@ -66,7 +66,10 @@ def at_optimality(solution: Solution) -> Stop:
     def stop(notes: Notes, before: Snapshot) -> np.ndarray:
         mask = before.arrows.copy()
         culprits = _way_to_a_mistake(solution, mask)
-        for t, states, rows in _by_step(*_greedy_changes(notes, before)):
+        changes = _by_step(*_greedy_changes(notes, before))
+        # The first step counts even if it changes nothing: the policy may be optimal already.
+        no_change: tuple[list[int], Mask] = [], mask[:0]
+        for t, (states, rows) in ({before.t + 1: no_change} | changes).items():
             mask[states] = rows
             # A mistake stands until the policy changes there, or on the way to it.
             if culprits and culprits.isdisjoint(states):
@@ -100,6 +103,8 @@ def _greedy_after_each_update(
     if before.plan is not None:
         steps = notes.steps[np.argsort(notes.steps["state"], kind="stable")]
         return steps["t"], steps["state"], steps["next_chances"][:, :actions] > 0
+    if before.policy is not None:  # prediction follows a policy that no update changes
+        return np.zeros(0, int), np.zeros(0, int), before.arrows[:0]
     order = np.argsort(notes.updates["state"], kind="stable")
     times, states, updated, values = (
         notes.updates[name][order] for name in ("t", "state", "action", "shown_after")
@@ -112,11 +117,13 @@ def _greedy_after_each_update(
 
 def _by_step(
     times: np.ndarray, states: np.ndarray, masks: Mask
-) -> Iterator[tuple[int, list[int], Mask]]:
+) -> dict[int, tuple[list[int], Mask]]:
     steps, firsts = np.unique(times, return_index=True)
     ends = [*firsts[1:].tolist(), len(times)]
-    for t, first, end in zip(steps.tolist(), firsts.tolist(), ends, strict=False):
-        yield t, states[first:end].tolist(), masks[first:end]
+    return {
+        t: (states[first:end].tolist(), masks[first:end])
+        for t, first, end in zip(steps.tolist(), firsts.tolist(), ends, strict=False)
+    }
 
 
 def _way_to_a_mistake(solution: Solution, mask: Mask) -> set[int]:

@@ -81,7 +81,7 @@ def conclusion(notes: Notes) -> Row:
     q, pi = step["next_values"][:actions], step["next_chances"][:actions]
     listed = ", ".join(map(number, q))
     if update["role"] == Role.IMPROVED:
-        best = " ".join(arrow(notes.world, a) for a in np.flatnonzero(pi))
+        best = " ".join(arrow(notes.world, a) for a in np.flatnonzero(pi).tolist())
         return Row(tr("New policy"), f"argmax({listed})", marked(best, UPDATED))
     if update["role"] == Role.EVALUATED:
         expression = " + ".join(f"{number(pi[a])} × {factor(q[a])}" for a in np.flatnonzero(pi))

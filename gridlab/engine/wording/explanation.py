@@ -86,7 +86,8 @@ def _remarks(notes: Notes, update: np.void, stage: Stage) -> list[str]:
     if "alpha" not in method.parameters and (skipped := notes.updates["first"][0]):
         remarks.append(
             tr(
-                "Earlier steps with no weight: {count}. An action that is not greedy followed them.",
+                "Earlier steps with no weight: {count}. "
+                "An action that is not greedy followed them.",
                 count=skipped,
             )
         )
