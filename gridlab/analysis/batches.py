@@ -13,7 +13,7 @@ from gridlab.analysis.experiment import Measure
 from gridlab.analysis.reference import Reference
 from gridlab.analysis.statistics import Moments
 from gridlab.analysis.study import Study
-from gridlab.engine.learner import NEVER, Learner
+from gridlab.engine.learner import Learner
 from gridlab.methods.exact.cancelling import Poll, never, stop_if
 from gridlab.methods.exact.returns import true_returns
 from gridlab.methods.exact.routes import policy_loops
@@ -158,10 +158,12 @@ class _Runner:
 
     def _advance_to(self, episode: int) -> None:
         learner = self.learner
-        while learner.is_short_of(NEVER, episode):
+        while True:
             stop_if(self.cancelled)
             began, t_end = time.perf_counter(), learner.t + self.stretch
             learner.advance(t_end, episode)
+            if learner.episodes == episode or learner.status != Status.RUNNING:
+                return
             if learner.t == t_end:
                 pace = STRETCH_SECONDS / max(time.perf_counter() - began, STRETCH_SECONDS / 16)
                 self.stretch = math.ceil(self.stretch * pace)

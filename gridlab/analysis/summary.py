@@ -8,9 +8,8 @@ import numpy as np
 from gridlab.analysis.experiment import MEASURE_TITLES, Measure
 from gridlab.analysis.results import Comparison, Result
 from gridlab.analysis.statistics import Interval
-from gridlab.analysis.titles import value_text
+from gridlab.analysis.titles import short_name, value_text
 from gridlab.language import format_number, later, tr
-from gridlab.methods.parameters import PARAMETERS
 
 NOTHING = "–"
 
@@ -45,10 +44,9 @@ def summary(comparison: Comparison, measure: Measure) -> list[Column]:
     results, over = comparison.best(measure), comparison.study.over
     columns = []
     if over is not None:
-        name = PARAMETERS[over].symbol or tr(PARAMETERS[over].title)
         values = [NOTHING if it.value is None else value_text(over, it.value) for it in results]
         meaning = tr("The value at which the agent does best on the plot")
-        columns.append(Column(tr("Best {name}", name=name), meaning, values))
+        columns.append(Column(tr("Best {name}", name=short_name(over)), meaning, values))
         if measure != "bias-variance":
             cells = [score_text(result, measure) for result in results]
             columns.append(Column(tr("Score"), sweep_title(measure), cells))

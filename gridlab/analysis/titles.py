@@ -28,8 +28,14 @@ def titles(world: World, agents: Sequence[Setup], swept: str | None = None) -> l
 
 
 def setting_text(key: str, value: Value) -> str:
-    parameter = PARAMETERS[key]
-    return f"{parameter.symbol or tr(parameter.title)} = {value_text(key, value)}"
+    return f"{short_name(key)} = {value_text(key, value)}"
+
+
+def short_name(key: str) -> str:
+    """The parameter's symbol, unless it has none or another had it first."""
+    symbol = PARAMETERS[key].symbol
+    owner = next(it for it in PARAMETERS.values() if it.symbol == symbol)
+    return symbol if symbol and owner.key == key else tr(PARAMETERS[key].title)
 
 
 def value_text(key: str, value: Value) -> str:

@@ -1,8 +1,8 @@
 """The three cards that show results: the plot with its tabs, the maps and the summary."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
-    QGraphicsOpacityEffect,
     QHBoxLayout,
     QScrollArea,
     QSizePolicy,
@@ -19,6 +19,7 @@ from gridlab.gui.compare.picker import RunPicker
 from gridlab.gui.compare.series import figure
 from gridlab.gui.compare.table import SummaryTable
 from gridlab.gui.controls import Card, Notice, Segmented, heading, plain_label
+from gridlab.gui.theme import colors, faded
 from gridlab.language import later, tr
 
 SPACING = 8
@@ -34,6 +35,24 @@ _TABS: dict[Measure, str] = {
 }
 
 
+class _Veil(QWidget):
+    """Fades its parent. An opacity effect would garble a plot."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        parent.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize and isinstance(watched, QWidget):
+            self.resize(watched.size())
+        return False
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), faded(colors().card, 0.7))
+
+
 class Board(QWidget):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
@@ -46,10 +65,7 @@ class Board(QWidget):
         self.picker = RunPicker(self)
         self._maps_heading, self._maps_note = heading(""), plain_label(role="muted")
         self._maps_note.setWordWrap(True)
-        self._fades = []
-        for widget in (self.chart, self.maps, self.table):
-            self._fades.append(fade := QGraphicsOpacityEffect(widget, opacity=0.3))
-            widget.setGraphicsEffect(fade)
+        self._veils = [_Veil(widget) for widget in (self.chart, self.maps, self.table)]
 
         upper = QSplitter(self)
         upper.setHandleWidth(SPACING)
@@ -65,7 +81,7 @@ class Board(QWidget):
 
     @property
     def is_faded(self) -> bool:
-        return self._fades[0].isEnabled()
+        return not self._veils[0].isHidden()
 
     def show_tabs(self, offered: list[Measure], current: Measure) -> None:
         for key, button in self.tabs.buttons.items():
@@ -74,8 +90,8 @@ class Board(QWidget):
 
     def show_found(self, found: Comparison | None, measure: Measure, selected: int) -> None:
         """With nothing found, what was there before stays, faded."""
-        for fade in self._fades:
-            fade.setEnabled(found is None)
+        for veil in self._veils:
+            veil.setVisible(found is None)
         if found is not None and (found, measure) != self._shown:
             self._draw(found, measure, selected)
 
@@ -101,9 +117,7 @@ class Board(QWidget):
             self._maps_note.setText(tr("The mean over runs, after the last episode."))
         else:
             self._maps_heading.setText(tr("Policies and routes"))
-            note = tr(
-                "Arrows: the commonest greedy action. Line: the most-travelled route, late in learning."
-            )
+            note = tr("Arrows: the commonest greedy action. Line: the most-travelled route.")
             self._maps_note.setText(note if found else "")
 
     def _plot_card(self) -> Card:
@@ -133,6 +147,7 @@ class Board(QWidget):
         top.addWidget(note, 1)
         top.addWidget(self.picker)
         card.body.setSpacing(2)
+        card.body.setContentsMargins(12, 8, 12, 2)
         card.body.addLayout(top)
         card.body.addWidget(self.table)
         return card

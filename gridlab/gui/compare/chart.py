@@ -44,7 +44,7 @@ class _Names(pg.GraphicsWidget):
             for name in sorted(names, key=lambda name: -name.height)
         ]
         widths = (metrics.horizontalAdvance(name.text) for name in self.names)
-        self.setFixedWidth(LEADER + max(widths, default=0) + 2)
+        self.setFixedWidth(LEADER + 1.08 * max(widths, default=0))  # enlarged type runs wider
         self.update()
 
     def paint(self, painter: QPainter, *_: object) -> None:
@@ -78,8 +78,11 @@ class Chart(Plot):
         self._names: _Names | None = None
         super().__init__(parent)
         self._names = _Names(self.getViewBox())
-        self.getPlotItem().layout.addItem(self._names, 2, 3)
-        self.getPlotItem().setContentsMargins(0, 0, 0, 0)
+        plot = self.getPlotItem()
+        plot.layout.addItem(self._names, 2, 3)
+        plot.layout.removeItem(plot.titleLabel)
+        plot.layout.addItem(plot.titleLabel, 0, 0, 1, 4)
+        plot.setContentsMargins(0, 0, 0, 0)
         self.getAxis("left").setTickDensity(1.6)
         self.getAxis("bottom").setStyle(hideOverlappingLabels=False)
         self.setAccessibleName(tr("Plot of the comparison"))
@@ -98,9 +101,10 @@ class Chart(Plot):
         if figure is None:
             return
         muted, size = colors().muted.name(), f"{self.font().pointSizeF():g}pt"
-        plot.setTitle(html.escape(figure.title), color=muted, size=size)
-        plot.titleLabel.setMinimumWidth(0)
-        plot.setLabel("bottom", html.escape(figure.x_title), color=muted)
+        plot.setTitle(html.escape(figure.title), color=muted, size=size, justify="left")
+        plot.titleLabel.setMinimumWidth(1)  # a long title must not push the names out of sight
+        below = f"{figure.x_title} ({figure.x_note})" if figure.x_note else figure.x_title
+        plot.setLabel("bottom", html.escape(below), color=muted)
         plot.setLabel("left", html.escape(figure.y_title), color=muted)
         self._set_ranges(figure)
         names = [name for series in figure.series if (name := self._draw(series, figure))]
@@ -119,6 +123,8 @@ class Chart(Plot):
         x, y = (figure.limits, (0, 1.04 * last)) if figure.turned else (span, figure.limits)
         self.setRange(xRange=x, yRange=y, padding=0)
         ticks = list(enumerate(figure.ticks or ()))
+        if not (ticks or figure.turned or (places % 1).any()) and last - first < 10:
+            ticks = [(place, str(place)) for place in range(int(first), int(last) + 1)]
         self.getAxis("bottom").setTicks([ticks[:: 1 + len(ticks) // 13]] if ticks else None)
 
     def _draw(self, series: Series, figure: Figure) -> _Name | None:
@@ -142,7 +148,8 @@ class Chart(Plot):
         style = Qt.PenStyle.DashLine if series.dashed else Qt.PenStyle.SolidLine
         curve = self.add_curve()
         curve.setSegmentedLineMode("off" if series.dashed else "on")  # segments restart the dashes
-        curve.setData(x, y, pen=pen(color, 1.5 if len(x) > 200 else 2, style=style))
+        width = 1 if len(figure.series) > 16 else 1.5 if len(x) > 200 else 2
+        curve.setData(x, y, pen=pen(color, width, style=style))
         if not (known := np.isfinite(mean)).any():
             return None
         if series.dotted:

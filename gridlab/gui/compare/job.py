@@ -20,6 +20,7 @@ class Job:
         self.study, self.is_asked_for = study, is_asked_for
         self.latest: Comparison | None = None
         self.progress = 0.0
+        self.is_compiling = False
         self.error = ""
         self._measure = measure
         self._stop = threading.Event()
@@ -41,7 +42,8 @@ class Job:
     def _work(self) -> None:
         try:
             for algorithm in dict.fromkeys(it.setup.algorithm for it in self.study.entrants):
-                warm(algorithm, lambda: stop_if(self._stop.is_set))
+                warm(algorithm, self._while_compiling)
+            self.is_compiling = False
             due = 0.0
             for found in carry_out(self.study, cancelled=self._stop.is_set, with_references=True):
                 self.progress = found.progress
@@ -52,6 +54,10 @@ class Job:
         except Exception as error:
             traceback.print_exc()
             self.error = tr("The comparison failed: {cause}", cause=str(error) or repr(error))
+
+    def _while_compiling(self) -> None:
+        self.is_compiling = True
+        stop_if(self._stop.is_set)
 
     def _publish(self, found: Comparison) -> float:
         """Returns when the next result is due."""

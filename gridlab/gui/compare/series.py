@@ -10,7 +10,6 @@ from gridlab.analysis.batches import NOISY, blocks
 from gridlab.analysis.experiment import MEASURE_TITLES, Measure
 from gridlab.analysis.results import Comparison, Result, exact_level
 from gridlab.analysis.statistics import Interval
-from gridlab.analysis.summary import sweep_title
 from gridlab.analysis.titles import value_text
 from gridlab.gui.plotting import POINTS_DRAWN, readable_range
 from gridlab.language import format_number, tr
@@ -31,6 +30,7 @@ class Series(NamedTuple):
 class Figure(NamedTuple):
     title: str
     x_title: str
+    x_note: str
     y_title: str
     series: list[Series]
     levels: dict[float, str]  # of the exact answer
@@ -38,17 +38,21 @@ class Figure(NamedTuple):
     ticks: list[str] | None = None  # where a sweep's values stand at 0, 1, 2...
     turned: bool = False  # whether the values run along the bottom
 
+    @property
+    def is_empty(self) -> bool:
+        return not any(np.isfinite(series.values.mean).any() for series in self.series)
+
 
 def figure(comparison: Comparison, measure: Measure) -> Figure:
     study, titles = comparison.study, comparison.study.titles
     groups = [group for group in comparison.by_agent if group[0].has(measure)][:MOST_SERIES]
     levels, ticks = _levels(comparison, measure), None
     if study.over is None:
-        names = _episode_title(comparison, measure), tr(MEASURE_TITLES[measure])
+        names = tr("Episode"), tr(MEASURE_TITLES[measure])
         series = [it for (one,) in groups for it in _curves(one, measure, titles)]
     else:
         parameter = PARAMETERS[study.over]
-        names = f"{tr(parameter.title)} {parameter.symbol}".strip(), sweep_title(measure)
+        names = f"{tr(parameter.title)} {parameter.symbol}".strip(), tr(MEASURE_TITLES[measure])
         places, ticks = _places(comparison)
         series = [it for group in groups for it in _swept(group, measure, titles, places)]
 
@@ -61,7 +65,8 @@ def figure(comparison: Comparison, measure: Measure) -> Figure:
     x_title, y_title = (names[1], tr("Episodes")) if turned else names
     limits = 0 if from_zero else low, high
     title = _title(comparison, measure, len(comparison.by_agent) > MOST_SERIES)
-    return Figure(title, x_title, y_title, series, levels, limits, ticks, turned)
+    note = _x_note(comparison, measure)
+    return Figure(title, x_title, note, y_title, series, levels, limits, ticks, turned)
 
 
 def _title(comparison: Comparison, measure: Measure, is_cut: bool) -> str:
@@ -74,14 +79,16 @@ def _title(comparison: Comparison, measure: Measure, is_cut: bool) -> str:
         about = tr("mean of {runs:,} runs, 95% confidence", runs=runs)
     name = textwrap.shorten(comparison.study.world.name, 50, placeholder="…")
     cut = tr("the first {count} agents", count=MOST_SERIES) if is_cut else ""
-    return " · ".join(filter(None, (name, about, cut)))
+    diverged = sum(len(result.diverged) for result in comparison.agents)
+    lost = tr("{count:,} diverged and left out", count=diverged) if diverged else ""
+    return " · ".join(filter(None, (name, about, lost, cut)))
 
 
-def _episode_title(comparison: Comparison, measure: Measure) -> str:
+def _x_note(comparison: Comparison, measure: Measure) -> str:
+    if comparison.study.over is not None:
+        return "" if measure == "total-steps" else tr("each point is the mean of all episodes")
     longest = blocks(max(result.setup.episodes for result in comparison.agents))[1][0]
-    if measure in NOISY and longest > 1:
-        return tr("Episode, in blocks of {count:,}", count=longest)
-    return tr("Episode")
+    return tr("in blocks of {count:,}", count=longest) if measure in NOISY and longest > 1 else ""
 
 
 def _curves(result: Result, measure: Measure, titles: list[str]) -> list[Series]:
@@ -143,7 +150,7 @@ def _levels(comparison: Comparison, measure: Measure) -> dict[float, str]:
     """None where the agents have many different answers."""
     levels = {}
     for result in comparison.agents:
-        if result.has(measure) and math.isfinite(level := exact_level(result, measure)):
+        if result.has(measure) and math.isfinite(level := round(exact_level(result, measure), 9)):
             text = format_number(level, None if level.is_integer() else 2 + (abs(level) < 1))
             if result.setup.method.learns_q and measure != "start-value":
                 levels[tr("optimal {value}", value=text)] = level

@@ -59,7 +59,7 @@ class SummaryTable(QTableWidget):
             self.setItem(row, column, item)
         metrics, header = self.fontMetrics(), self.horizontalHeader()
         widest = max(metrics.horizontalAdvance(item.text()) for item in items)
-        header.resizeSection(column, widest + 2 * metrics.height())
+        header.resizeSection(column, max(widest + metrics.height(), self.width() // 10))
         mode = QHeaderView.ResizeMode
         header.setSectionResizeMode(column, mode.Fixed if column else mode.Stretch)
 
@@ -70,7 +70,8 @@ class SummaryTable(QTableWidget):
             if item := self.item(row, 0):
                 item.setIcon(agent_icon(row))
         line = self.fontMetrics().height() + 5
+        self.horizontalHeader().setMinimumSectionSize(3 * line)
         self.verticalHeader().setMinimumSectionSize(line)
         self.verticalHeader().setDefaultSectionSize(line)
         rows = min(max(self.rowCount(), 2), ROWS_SHOWN)
-        self.setFixedHeight((rows + 1) * line + 4)
+        self.setFixedHeight((rows + 1) * line + 2 + self.horizontalScrollBar().sizeHint().height())

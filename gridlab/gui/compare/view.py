@@ -38,9 +38,8 @@ class CompareView(QWidget):
         self._tab: Measure | None = None  # looking at another plot is no edit of the file
         self._refusal = self._problem = ""
         self._is_new, self._is_shut, self._next_drawing = True, False, 0.0
-        self._actions = make_actions(COMMANDS, self)
-        self.actions = self._actions  # type: ignore[method-assign, assignment]
-        self.bar = Bar(self._actions, self)
+        self.commands = make_actions(COMMANDS, self)
+        self.bar = Bar(self.commands, self)
         self.agents, self.experiment = AgentsPanel(self), ExperimentPanel(self)
         self.board = Board(self)
         self._timer = QTimer(self, interval=TICK)
@@ -96,10 +95,10 @@ class CompareView(QWidget):
         return self._column_card
 
     def _connect(self) -> None:
-        self._actions["run_comparison"].triggered.connect(self.run)
-        self._actions["cancel_comparison"].triggered.connect(self.cancel)
+        self.commands["run_comparison"].triggered.connect(self.run)
+        self.commands["cancel_comparison"].triggered.connect(self.cancel)
         for what in ("plot", "maps", "numbers"):
-            self._actions[f"export_comparison_{what}"].triggered.connect(self._export)
+            self.commands[f"export_comparison_{what}"].triggered.connect(self._export)
         self.agents.edited.connect(self._edit_agents)
         self.agents.list.currentRowChanged.connect(self._select)
         self.agents.form.painting_wanted.connect(self._borrow_arrows)
@@ -210,7 +209,12 @@ class CompareView(QWidget):
 
     def _hint(self, found: Comparison | None) -> str:
         bench = self.bench
-        if bench.study is None or (found and bench.measure in found.study.measures):
+        if bench.study is None:
+            return ""
+        if found and bench.measure in found.study.measures:
+            figure = self.board.chart.figure
+            if figure and figure.is_empty and any(result.runs for result in found.agents):
+                return tr("There is no error to plot, since no exact value is finite.")
             return ""
         if bench.is_due or (bench.job and bench.is_running and bench.job.study == bench.study):
             return ""
@@ -223,6 +227,8 @@ class CompareView(QWidget):
     def _progress(self, found: Comparison | None) -> tuple[float, str]:
         study, job = self.bench.study, self.bench.job
         total = study.runs * len(study.entrants) if study else 0
+        if job and job.is_running and job.is_compiling:
+            return 0, tr("Compiling the methods, which is needed only once…")
         if job and job.is_running:
             done = round(job.progress * total)
             return job.progress, tr("{done:,} of {total:,} runs", done=done, total=total)
@@ -235,7 +241,7 @@ class CompareView(QWidget):
         return 1, tr("{done:,} of {total:,} runs", done=total, total=total)
 
     def _enable(self, found: Comparison | None) -> None:
-        actions, bench = self._actions, self.bench
+        actions, bench = self.commands, self.bench
         is_under_way = bench.job is not None and bench.is_running and bench.job.study == bench.study
         actions["run_comparison"].setEnabled(not (self._refusal or is_under_way))
         actions["cancel_comparison"].setEnabled(bench.is_running)

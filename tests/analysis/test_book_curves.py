@@ -1,0 +1,90 @@
+"""The examples against values read from the plots in Sutton & Barto, second edition."""
+
+from collections import deque
+
+import numpy as np
+import pytest
+
+from gridlab.analysis.comparison import carry_out
+from gridlab.analysis.experiment import Experiment
+from gridlab.analysis.study import Study
+from gridlab.files.worlds import built_in_names, load, read_built_in
+from gridlab.gui.compare.proposals import is_small
+
+
+def example(name, only=slice(None), **changes):
+    contents = read_built_in(name, "examples")
+    experiment = Experiment(**dict(contents.experiment) | changes)
+    study = Study.from_file(contents.world, contents.agents[only], experiment)
+    return deque(carry_out(study), maxlen=1).pop().agents
+
+
+@pytest.mark.parametrize("name", built_in_names("examples"))
+def test_an_example_is_a_built_in_world_and_runs_by_itself(name):
+    contents = read_built_in(name, "examples")
+    assert contents.world.replace(name="") in [load(it).replace(name="") for it in built_in_names()]
+    assert is_small(Study.from_file(contents.world, contents.agents, contents.experiment))
+
+
+def test_example_6_2():
+    errors = {
+        (it.setup.algorithm, it.setup["alpha"]): it.mean_rms_error[99]
+        for it in example("example-6-2", runs=1000)
+    }
+    assert errors["td", 0.05] == pytest.approx(0.034, abs=0.01)
+    assert errors["td", 0.15] == pytest.approx(0.070, abs=0.01)
+    assert errors["monte-carlo-prediction", 0.01] == pytest.approx(0.097, abs=0.01)
+
+
+def test_example_6_5():
+    (sarsa,) = example("example-6-5", episodes=200)
+    assert 150 <= np.sum(sarsa.curve("total-steps").mean <= 8000) <= 175
+
+
+def test_example_6_6():
+    sarsa, q = example("example-6-6")
+    assert q.mean_returns[100:].mean() == pytest.approx(-50.8, abs=2)
+    assert q.score("late return").high < sarsa.score("late return").low
+    assert q.score("last greedy-return").mean == -13
+
+
+def test_figure_6_3():
+    found = example("figure-6-3", runs=500, values=(0.1, 0.5))
+    assert {(it.setup.algorithm, it.value): it.score("return").mean for it in found} == {
+        ("sarsa", 0.1): pytest.approx(-139.5, abs=2),
+        ("q-learning", 0.1): pytest.approx(-149.9, abs=2),
+        ("expected-sarsa", 0.1): pytest.approx(-134.1, abs=2),
+        ("sarsa", 0.5): pytest.approx(-71.5, abs=2),
+        ("q-learning", 0.5): pytest.approx(-80.5, abs=2),
+        ("expected-sarsa", 0.5): pytest.approx(-56.1, abs=2),
+    }
+
+
+@pytest.mark.parametrize(
+    ("place", "n", "alpha", "error"),
+    [(0, 1, 0.82, 0.347), (2, 4, 0.37, 0.267), (5, 32, 0.08, 0.361)],
+)
+def test_figure_7_2(place, n, alpha, error):
+    (td,) = example("figure-7-2", slice(place, place + 1), runs=1000, values=(alpha,))
+    assert td.setup["n"] == n
+    assert td.score("rms-error").mean == pytest.approx(error, abs=0.015)
+
+
+def test_figure_8_2():
+    curves = {it.setup["planning_steps"]: it.mean_steps for it in example("figure-8-2")}
+    settled = {n: 1 + np.argmax(steps < 25) for n, steps in curves.items()}
+    assert 20 <= settled[0] <= 30
+    assert 4 <= settled[5] <= 7
+    assert settled[50] == 3
+    assert [steps[-15:].mean() for steps in curves.values()] == pytest.approx([17] * 3, abs=1.5)
+
+
+def test_q_learning_overestimates_and_double_q_does_not():
+    q, double = (it.curve("start-value") for it in example("overestimate"))
+    assert q.low[-1] > 0.362656 + 10
+    assert double.mean[-1] == pytest.approx(0.362656, abs=1.5)
+
+
+def test_easyrl_settings_find_the_shortest_route():
+    q, _ = example("easyrl")
+    assert set(q.by_run["last greedy-return"]) == {-13}

@@ -1,0 +1,120 @@
+import csv
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import gridlab
+from gridlab.__main__ import main
+
+QUICK = "--runs 3 --episodes 10"
+
+
+@pytest.fixture
+def command(monkeypatch, capsys, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+    def run(line):
+        monkeypatch.setattr(sys, "argv", ["gridlab", *line.split()])
+        try:
+            status = main()
+        except SystemExit as exit:
+            status = exit.code
+        return status, *capsys.readouterr()
+
+    return run
+
+
+def found(command, line):
+    status, out, _ = command(line + " --json")
+    assert status == 0
+    return json.loads(out, parse_constant=pytest.fail)
+
+
+def test_json_holds_the_means_of_single_runs(command):
+    line = f"compare cliff sarsa:alpha=0.2 q-learning {QUICK} --seed 5 --alpha 0.5 --errors"
+    agents = found(command, line)["agents"]
+    assert [agent["label"] for agent in agents] == ["sarsa:alpha=0.2", "q-learning"]
+    runs = [gridlab.Run(gridlab.load("cliff"), "q-learning", alpha=0.5, seed=i) for i in (5, 6, 7)]
+    for run in runs:
+        run.advance(episodes=10)
+    assert agents[1]["mean_returns"] == np.mean([run.returns for run in runs], axis=0).tolist()
+    assert agents[1]["mean_steps"] == np.mean([run.steps for run in runs], axis=0).tolist()
+    assert len(agents[0]["mean_rms_error"]) == 10
+    assert found(command, line + " --jobs 1")["agents"] == agents
+
+
+def test_the_summary_gives_verdicts(command):
+    status, out, _ = command("compare cliff sarsa q-learning --runs 20 --alpha 0.5")
+    row = next(line for line in out.splitlines() if line.startswith("Q-learning"))
+    assert status == 0
+    assert "−13 ± 0" in row
+    assert "100% (84–100)" in row
+
+
+def test_a_file_runs_its_own_experiment_and_flags_come_before_it(command):
+    result = found(command, "compare figure-6-3 --runs 2 --epsilon 0.3")
+    assert (result["runs"], result["over"], len(result["agents"])) == (2, "alpha", 30)
+    assert {agent["parameters"]["epsilon"] for agent in result["agents"]} == {0.3}
+    assert len(result["agents"][0]["mean_returns"]) == 100
+    pinned = found(command, f"compare figure-6-3 {QUICK} --alpha 0.25")["agents"]
+    assert [agent["parameters"]["alpha"] for agent in pinned] == [0.25] * 3
+
+
+def test_a_sweep_as_text_and_csv(command, tmp_path):
+    (tmp_path / "one-step.txt").write_text("SG")
+    line = f"sweep one-step.txt sarsa td --over max-steps=1 {QUICK} --csv n.csv"
+    status, out, _ = command(line)
+    assert status == 0
+    assert ["1", *["−1", "±", "0"] * 2] in [row.split() for row in out.splitlines()]
+    rows = list(csv.DictReader((tmp_path / "n.csv").read_text().splitlines()))
+    assert [(it["agent"], it["max_steps"], float(it["return"])) for it in rows] == [
+        ("sarsa", "1", -1),
+        ("td", "1", -1),
+    ]
+
+
+def test_csv_has_a_row_an_episode_and_keeps_twins_apart(command, tmp_path):
+    agent = found(command, f"compare cliff sarsa sarsa {QUICK} --csv n.csv")["agents"][0]
+    rows = list(csv.DictReader((tmp_path / "n.csv").read_text().splitlines()))
+    for label in ("sarsa (1)", "sarsa (2)"):
+        assert [float(row[f"{label} return"]) for row in rows] == agent["mean_returns"]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("compare cliff", "no agents"),
+        ("compare cliff sarsa --runs many", "runs must be"),
+        ("compare cliff sarsa --lambda 0.5", "lambda is not a parameter"),
+        ("compare cliff policy-iteration", "plans with the model"),
+        ("compare cliff td --measure greedy-return", "no greedy policy"),
+        ("sweep cliff sarsa", "--over"),
+        ("sweep cliff sarsa --over alpha", "must be like"),
+        ("sweep cliff sarsa --over alpha=", "Give the values"),
+        ("sweep cliff sarsa --over alpha=0.1 --alpha 0.2", "both"),
+        ("sweep cliff sarsa --over alpha=0.1 --over gamma=1", "once"),
+        (f"compare cliff sarsa {QUICK} --csv nowhere/n.csv", "Cannot save"),
+    ],
+)
+def test_bad_input_is_refused(command, line, cause):
+    status, out, err = command(line)
+    assert (status, out) == (2, "")
+    assert cause in err
+
+
+def test_qt_is_loaded_only_for_a_picture(tmp_path):
+    def imports(flags):
+        line = f"-X importtime -m gridlab compare cliff sarsa td {QUICK} {flags}".split()
+        done = subprocess.run(
+            [sys.executable, *line], cwd=tmp_path, capture_output=True, check=True
+        )
+        return done.stderr
+
+    assert b"PySide6" not in imports("")
+    assert b"PySide6" in imports("--plot plot.png --maps maps.svg")
+    assert Image.open(tmp_path / "plot.png").width > 1500
+    assert "n-step TD" in (tmp_path / "maps.svg").read_text(encoding="utf-8")
