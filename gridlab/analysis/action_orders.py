@@ -40,7 +40,7 @@ def order_text(world: World, order: Order) -> str:
 
 def parse_order(world: World, text: str) -> Order:
     """From "left,down,right,up", "left-down-right-up", "LDRU" or arrows."""
-    known = {}
+    known: dict[str, int] = {}
     for number, action in enumerate(world.actions):
         initials = "".join(word[0] for word in action.name.split("-"))
         known |= dict.fromkeys((action.name, initials, action.arrow), number)

@@ -6,10 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gridlab.analysis.log_replay import Replay, Rule
+from gridlab.errors import InputError
+from gridlab.methods.parameters import PARAMETERS
 from gridlab.methods.policies import Mask
 
 # A rule that is fitted to the log explains a few rows by chance, so it must explain nearly all.
 FITTED_LEAVES = 0.1
+# People choose round numbers, so those are tried first.
+DECIMALS = (0, 1, 2, 3, 4, 7)
 
 
 class Suspect(NamedTuple):
@@ -51,6 +55,7 @@ def _suspects(replay: Replay, row: int) -> Iterator[Suspect]:
     if rule.estimate == "expected":
         yield from _fitted(replay, row, "epsilon", rule)
     yield from _fitted(replay, row, "initial", rule)
+    yield from _fitted_together(replay, rule)
 
 
 def _fitted(replay: Replay, row: int, key: str, rule: Rule) -> Iterator[Suspect]:
@@ -66,6 +71,28 @@ def _fitted(replay: Replay, row: int, key: str, rule: Rule) -> Iterator[Suspect]
         slopes, rest = 2 * (high - low), replay.values[rows] - low
         known = np.isfinite(slopes * rest)
         best = float(0.5 + slopes[known] @ rest[known] / (slopes[known] @ slopes[known]))
-    for value in dict.fromkeys(round(best, decimals) + 0.0 for decimals in (0, 1, 2, 3, 4, 7)):
-        if np.isfinite(value) and (key == "initial" or 0 <= value <= 1):
+    for value in dict.fromkeys(round(best, decimals) + 0.0 for decimals in DECIMALS):
+        if _is_allowed(key, value):
             yield Suspect(f"another-{key}", with_value(value), True)
+
+
+def _fitted_together(replay: Replay, rule: Rule) -> Iterator[Suspect]:
+    """For those who gave neither α nor γ: new − old = α (R − old) + αγ × estimate."""
+    old, _, estimate, *_ = replay.redo(rule)
+    with np.errstate(all="ignore"):
+        columns = np.c_[replay.steps["reward"] - old, estimate, replay.values - old]
+        columns = columns[np.isfinite(columns).all(axis=1)]
+        alpha, product = np.linalg.lstsq(columns[:, :2], columns[:, 2])[0]
+        best = float(alpha), float(product / alpha)
+    for alpha, gamma in dict.fromkeys((round(best[0], n), round(best[1], n)) for n in DECIMALS):
+        if _is_allowed("alpha", alpha) and _is_allowed("gamma", gamma):
+            fitted = rule._replace(alpha=alpha, alpha_decay=0.0, gamma=gamma)
+            yield Suspect("another-alpha-and-gamma", fitted, True)
+
+
+def _is_allowed(key: str, value: float) -> bool:
+    try:
+        PARAMETERS[key].read(value)
+    except InputError:
+        return False
+    return True

@@ -35,6 +35,7 @@ def match_log(world: World, steps: np.ndarray, order: Order | None = None) -> Ma
 
     renumbered = np.append(np.diff(steps["episode"]) != 0, True)
     is_last = steps["terminated"] | steps["truncated"] | renumbered | ends
+    is_last |= _hidden_cuts(world, steps, is_last)
     # A step limit shows as a flag, or as the length that no episode exceeds.
     last_rows = np.flatnonzero(is_last)
     lengths = np.diff(last_rows, prepend=-1)
@@ -49,6 +50,18 @@ def match_log(world: World, steps: np.ndarray, order: Order | None = None) -> Ma
     mended["next_state"][falls_that_end] = reached[falls_that_end]
     check_possible(world, mended)
     return Matched(steps, order, outcomes["landed"], ends, fell, is_last)
+
+
+def _hidden_cuts(world: World, steps: np.ndarray, is_last: Mask) -> Mask:
+    """Without `episode` and `truncated`, a cut that finds the agent at the start leaves no trace.
+    But the other cuts give the step limit away."""
+    last_rows = np.flatnonzero(is_last)
+    lengths = np.diff(last_rows, prepend=-1)
+    cut = lengths[:-1][~steps["terminated"][last_rows[:-1]]]
+    if not len(cut) or cut.min() == 1 or np.any(cut % cut.min()):
+        return np.zeros_like(is_last)
+    counts = np.arange(len(steps)) - np.repeat(last_rows - lengths, lengths)
+    return (counts % cut.min() == 0) & np.isin(steps["next_state"], world.starts)
 
 
 def _likeliest_order(world: World, steps: np.ndarray) -> Order:

@@ -48,6 +48,8 @@ CAUSES = {
         later("another α"), later("The log fits α = 1/n, where n counts the entry's visits.")),
     "another-alpha": Cause(later("another α"), later("The log fits α = {alpha}.")),
     "another-gamma": Cause(later("another γ"), later("The log fits γ = {gamma}.")),
+    "another-alpha-and-gamma": Cause(
+        later("another α and γ"), later("The log fits α = {alpha} and γ = {gamma}.")),
     "another-epsilon": Cause(later("another ε"), later("The log fits ε = {epsilon}.")),
     "another-initial": Cause(
         later("another initial value"), later("The log fits a table that starts at {initial}.")),

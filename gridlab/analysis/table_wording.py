@@ -6,20 +6,23 @@ from gridlab.analysis.action_orders import order_text
 from gridlab.analysis.check_table import TableCheck
 from gridlab.analysis.log_wording import Verdict
 from gridlab.engine.wording.notation import cell_name
-from gridlab.language import format_number, tr
+from gridlab.language import format_number, later, tr
 from gridlab.methods.policies import Mask
 from gridlab.world import World
 
 MOST_NAMED = 5
 
+# By whether the method keeps exploring, and whether the table is right.
+_HEADLINES = {
+    (False, True): later("The greedy policy is optimal."),
+    (False, False): later("The greedy policy is not optimal."),
+    (True, True): later("The greedy actions are those of the best ε-greedy policy."),
+    (True, False): later("The greedy actions are not those of the best ε-greedy policy."),
+}
+
 
 def table_verdict(check: TableCheck) -> Verdict:
-    if not check.ok:
-        headline = tr("The greedy policy is not optimal.")
-    elif check.reference.kind == "soft":
-        headline = tr("The greedy actions are those of the best ε-greedy policy.")
-    else:
-        headline = tr("The greedy policy is optimal.")
+    headline = tr(_HEADLINES[check.reference.kind == "soft", check.ok])
     return Verdict(headline, _findings(check), _numbers(check), _remarks(check))
 
 

@@ -20,6 +20,7 @@ from gridlab.cli.options import (
     with_parameter_flags,
 )
 from gridlab.cli.output import print_arrows, print_json
+from gridlab.errors import InputError
 from gridlab.files.kinds import classify
 from gridlab.files.step_logs import read_step_log
 from gridlab.files.tables import read_table
@@ -44,7 +45,10 @@ def check(
     (setup,) = share_parameters([Setup.parse(algorithm)], given(flags))
     chosen = None if order is None else parse_order(world, order)
     result: LogCheck | TableCheck
-    if classify(path, world) == "log":
+    kind = classify(path, world)
+    if kind == "run" or path.suffix.lower() == ".toml":
+        raise InputError(f"{path}: FILE must be a Q-table or a step log, not a world or a run")
+    if kind == "log":
         result = check_log(world, setup, read_step_log(path, world), chosen)
         verdict, details = log_verdict(result), _log_details(result)
     else:

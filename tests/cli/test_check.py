@@ -73,6 +73,13 @@ def test_optional_columns_may_be_left_out(check, log, algorithm):
     assert check("cliff", algorithm, log, *SETTINGS)["ok"]
 
 
+def test_a_cut_at_the_start_is_not_mistaken_for_a_step(check, log):
+    _, rows, _ = train("sarsa", world="CliffWalkingSlippery-v1", max_steps=20, episodes=60)
+    assert any(row[7] and row[4] == 36 for row in rows)
+    write_log(log, rows, without=("episode", "next_action", "truncated"))
+    assert check("cliff-slippery", "sarsa", log, *SETTINGS)["ok"]
+
+
 BUGS = [
     *[(algorithm, "terminal", "bootstrapping from a terminal") for algorithm in ALGORITHMS],
     *[(algorithm, "cut", "a cut taken for a terminal") for algorithm in ALGORITHMS],
@@ -115,6 +122,7 @@ def test_one_stray_value_has_no_cause(gridlab, check, log):
     [
         ({"alpha": 0.35}, "fits α = 0.35."),
         ({"gamma": 0.95}, "fits γ = 0.95."),
+        ({"alpha": 0.2, "gamma": 0.99}, "fits α = 0.2 and γ = 0.99."),
         ({"epsilon": 0.3}, "fits ε = 0.3."),
         ({"initial": -7}, "starts at −7."),
     ],
@@ -248,4 +256,5 @@ def test_a_tie_that_rounding_made_is_no_error(check, saved, tmp_path):
 
 def test_tables_are_refused_where_they_do_not_fit(gridlab, saved, learned):
     assert "48x4" in gridlab("check", "windy", "sarsa", saved(learned))[2]
+    assert "not a world" in gridlab("check", "cliff", "sarsa", "cliff.toml")[2]
     assert "no Q-table" in gridlab("check", "cliff", "td", saved(learned))[2]

@@ -49,7 +49,7 @@ def test_a_table_is_drawn_in_the_order_that_fits_or_the_one_chosen(qtbot, docume
     assert len(dialog.canvas.scene.route) == 13
 
     qtbot.keyClick(dialog.order, Qt.Key.Key_Down)
-    assert "In (3,0) it goes left, but the best is up." in wait_for(qtbot, dialog, "not optimal")
+    assert "In (2,0) it goes down, but the best is right." in wait_for(qtbot, dialog, "not optimal")
     assert dialog.canvas.scene.wrong[36]
     assert dialog.canvas.scene.values[36].tolist() == [-14, -14, -113, -13]
     qtbot.mouseClick(dialog.layer.buttons["exact"], LEFT_BUTTON)

@@ -75,6 +75,7 @@ class CheckDialog(QDialog):
         self.close_button.clicked.connect(self.reject)
         document.changed.connect(self._follow)
         self._list_orders()
+        self._draw()
         self._use(self._setup)
 
     def done(self, result: int) -> None:
@@ -166,7 +167,7 @@ class CheckDialog(QDialog):
         check, scene = self.outcome or (None, Scene(self._world))
         caption = ""
         if isinstance(check, TableCheck):
-            caption = tr("A cross marks a wrong action, and a question mark an untried one.")
+            caption = tr("Held against {name}", name=check.reference.name)
             if self.layer.current == "exact":
                 solution = check.reference.solution
                 values = np.where(self._world.acts[:, None], solution.q, np.nan)
