@@ -50,7 +50,7 @@ class Bar(QWidget):
         self.progress.setFixedSize(12 * self.fontMetrics().height(), 6)
         self.status = plain_label(role="muted")
         self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        export = QToolButton(self)
+        export = QToolButton()
         export.setText(tr("Export") + " ▾")
         export.setAccessibleName(tr("Export"))
         export.setToolTip(tr("Save the plot, the maps or the numbers"))
@@ -64,6 +64,14 @@ class Bar(QWidget):
         layout.setSpacing(10)
         for widget in (self.run_button, self.cancel_button, self.progress, self.status, export):
             layout.addWidget(widget, widget is self.status)
+
+    def allow(self, run: bool, cancel: bool) -> None:
+        """The keyboard's focus stays with whichever of the two buttons can be pressed."""
+        had_focus = self.run_button.hasFocus() or self.cancel_button.hasFocus()
+        self.run_button.defaultAction().setEnabled(run)
+        self.cancel_button.defaultAction().setEnabled(cancel)
+        if had_focus and run != cancel:
+            (self.run_button if run else self.cancel_button).setFocus()
 
     def show_progress(self, share: float, text: str) -> None:
         self.progress.setValue(round(1000 * share))

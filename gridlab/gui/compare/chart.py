@@ -85,6 +85,7 @@ class Chart(Plot):
         plot.setContentsMargins(0, 0, 0, 0)
         self.getAxis("left").setTickDensity(1.6)
         self.getAxis("bottom").setStyle(hideOverlappingLabels=False)
+        self.setAntialiasing(True)
         self.setAccessibleName(tr("Plot of the comparison"))
         self.show_figure(None)
 

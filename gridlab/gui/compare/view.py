@@ -242,9 +242,9 @@ class CompareView(QWidget):
 
     def _enable(self, found: Comparison | None) -> None:
         actions, bench = self.commands, self.bench
-        is_under_way = bench.job is not None and bench.is_running and bench.job.study == bench.study
-        actions["run_comparison"].setEnabled(not (self._refusal or is_under_way))
-        actions["cancel_comparison"].setEnabled(bench.is_running)
+        job = bench.job if bench.is_running else None
+        is_under_way = job is not None and job.is_asked_for and job.study == bench.study
+        self.bar.allow(run=not (self._refusal or is_under_way), cancel=job is not None)
         is_measured = found is not None and bench.measure in found.study.measures
         for what in ("plot", "maps", "numbers"):
             actions[f"export_comparison_{what}"].setEnabled(is_measured)
