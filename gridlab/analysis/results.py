@@ -123,6 +123,8 @@ class Result:
         """Where each cell's most-taken action leads, in the last tenth of the episodes."""
         if not (self.runs and self.setup.method.learns_q):
             return []
+        if self.setup.values(self.study.world).get("behaviour") == "random":
+            return []  # one action would lead the others by luck alone
         visits = self.tally.visits
         return likeliest_route(self.study.world, greedy_mask(visits) & (visits > 0))
 

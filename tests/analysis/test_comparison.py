@@ -124,6 +124,10 @@ def test_on_the_cliff_q_learning_takes_the_edge_and_sarsa_keeps_away():
     assert np.array_equal(sarsa.by_run["loops"], sarsa.by_run["last greedy-return"] <= -1000)
 
 
+def test_an_agent_that_acts_at_random_has_no_route():
+    assert compare(CLIFF, "q-learning:behaviour=random", 2, 5)[0].route == []
+
+
 def test_an_agents_own_parameter_comes_before_a_shared_one():
     found = compare(CLIFF, ["sarsa:alpha=0.2,episodes=3", "sarsa-lambda"], 2, 5, alpha=1, lambda_=0)
     assert [it.label for it in found] == ["sarsa:alpha=0.2,episodes=3", "sarsa-lambda"]
