@@ -254,7 +254,7 @@ def test_off_policy_learning_from_driving():
     run = drive(pupil.run(), good)
     before = run.q
     assert before[route] == approx(10 * 0.9 ** np.arange(4))
-    pupil.reads(*before[route])
+    pupil.reads(*before[route], decimals=1)
     assert np.argwhere(drive(run, bad).q != before).tolist() == [list(fall)]
     assert (walk(run).ending, len(walk(run).path)) == ("goal", 4)
 
@@ -286,6 +286,7 @@ def test_planning():
     run.advance(episodes=1)
     unplanned.advance(episodes=2)
     assert np.count_nonzero(unplanned.values) == 2
+    assert (~run.snapshot().arrows.all(axis=1)).tolist() == (run.values != 0).tolist()
     pupil.reads(*run.steps, np.count_nonzero(run.values), np.count_nonzero(pupil.world.acts))
 
     none, few, many = (np.argmax(it.mean_steps < 20) + 1 for it in pupil.compared().agents)

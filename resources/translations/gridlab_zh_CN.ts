@@ -176,10 +176,6 @@
       <translation>访问所选格子(&amp;V)</translation>
     </message>
     <message>
-      <source>A cross marks a wrong action, and a question mark an untried one.</source>
-      <translation>叉号表示错误的动作，问号表示未尝试的动作。</translation>
-    </message>
-    <message>
       <source>A run pauses at {n:,} episodes. Reset to start anew.</source>
       <translation>运行到 {n:,} 个回合时会暂停。请重置后重新开始。</translation>
     </message>
@@ -229,7 +225,7 @@
     </message>
     <message>
       <source>Actions were read as {order}.</source>
-      <translation>动作按 {order} 的顺序读取。</translation>
+      <translation>动作按此顺序读取：{order}。</translation>
     </message>
     <message>
       <source>Acts</source>
@@ -574,6 +570,10 @@
     <message>
       <source>Comparison plot…</source>
       <translation>比较曲线…</translation>
+    </message>
+    <message>
+      <source>Compiling the methods, which is needed only once…</source>
+      <translation>正在编译这些方法，仅需一次…</translation>
     </message>
     <message>
       <source>Compiling this method, just this once</source>
@@ -1072,6 +1072,10 @@
       <translation>H 奖励 0 并结束回合。</translation>
     </message>
     <message>
+      <source>Held against {name}</source>
+      <translation>对照：{name}</translation>
+    </message>
+    <message>
       <source>Higher draws the agent sooner to what it has not tried for long.</source>
       <translation>越大，智能体越早去尝试久未尝试的动作。</translation>
     </message>
@@ -1161,7 +1165,7 @@
     </message>
     <message>
       <source>In episode {episode}, it went {action} from {start}, earned {reward} and reached {reached}.</source>
-      <translation>在第 {episode} 回合，它从 {start} 执行 {action}，得到 {reward}，到达 {reached}。</translation>
+      <translation>在第 {episode} 回合，它从 {start} 执行“{action}”，得到 {reward}，到达 {reached}。</translation>
     </message>
     <message>
       <source>In this world the episode goes on after a fall, so the target includes the value of S′. If your falls are meant to end it, use a world such as cliff-ends.</source>
@@ -1173,7 +1177,7 @@
     </message>
     <message>
       <source>In {cell} it goes {action}, but the best is {best}.</source>
-      <translation>它在 {cell} 选择 {action}，但最好的是 {best}。</translation>
+      <translation>它在 {cell} 选择“{action}”，但最好的是“{best}”。</translation>
     </message>
     <message>
       <source>In {cell} it went {action} ({how}), earned {reward} and ended the episode at {landed}.</source>
@@ -1281,7 +1285,7 @@
     </message>
     <message>
       <source>Its A′ was {announced}, but the next row goes {taken}.</source>
-      <translation>它的 A′ 是 {announced}，下一行执行的却是 {taken}。</translation>
+      <translation>它的 A′ 是“{announced}”，下一行执行的却是“{taken}”。</translation>
     </message>
     <message>
       <source>Its keys or brackets are nested too deeply</source>
@@ -2553,7 +2557,7 @@
     </message>
     <message>
       <source>Sweep</source>
-      <translation>参数扫描</translation>
+      <translation>遍历</translation>
     </message>
     <message>
       <source>Sweep over the cells s, until no value changes by θ:</source>
@@ -2641,7 +2645,7 @@
     </message>
     <message>
       <source>The action order that fits best is {order}.</source>
-      <translation>最吻合的动作顺序是 {order}。</translation>
+      <translation>最吻合的动作顺序是：{order}。</translation>
     </message>
     <message>
       <source>The actions that the agent has</source>
@@ -2714,6 +2718,10 @@
     <message>
       <source>The greedy action was never tried in {cells}.</source>
       <translation>{cells} 的贪心动作从未尝试过。</translation>
+    </message>
+    <message>
+      <source>The greedy actions are not those of the best ε-greedy policy.</source>
+      <translation>贪心动作与最优 ε-贪心策略的不一致。</translation>
     </message>
     <message>
       <source>The greedy actions are those of the best ε-greedy policy.</source>
@@ -2790,6 +2798,10 @@
     <message>
       <source>The log fits α = 1/n, where n counts the entry's visits.</source>
       <translation>日志符合 α = 1/n，其中 n 是该表项的访问次数。</translation>
+    </message>
+    <message>
+      <source>The log fits α = {alpha} and γ = {gamma}.</source>
+      <translation>日志符合 α = {alpha}、γ = {gamma}。</translation>
     </message>
     <message>
       <source>The log fits α = {alpha}.</source>
@@ -2988,6 +3000,10 @@
       <translation>没有可比较的智能体</translation>
     </message>
     <message>
+      <source>There is no error to plot, since no exact value is finite.</source>
+      <translation>没有有限的精确值，所以画不出误差。</translation>
+    </message>
+    <message>
       <source>There is no file or built-in world named {name}. {hint}</source>
       <translation>没有名为 {name} 的文件或内置世界。{hint}</translation>
     </message>
@@ -3181,7 +3197,7 @@
     </message>
     <message>
       <source>Values</source>
-      <translation>取值</translation>
+      <translation>数值</translation>
     </message>
     <message>
       <source>Visit counts</source>
@@ -3436,6 +3452,10 @@
       <translation>α 不同</translation>
     </message>
     <message>
+      <source>another α and γ</source>
+      <translation>α 和 γ 都不同</translation>
+    </message>
+    <message>
       <source>another γ</source>
       <translation>γ 不同</translation>
     </message>
@@ -3453,7 +3473,7 @@
     </message>
     <message>
       <source>back to start</source>
-      <translation>回到起点</translation>
+      <translation>回起点</translation>
     </message>
     <message>
       <source>best ε-greedy q</source>
@@ -3485,7 +3505,7 @@
     </message>
     <message>
       <source>ends the episode</source>
-      <translation>结束回合</translation>
+      <translation>结束</translation>
     </message>
     <message>
       <source>episode</source>
@@ -3521,7 +3541,7 @@
     </message>
     <message>
       <source>going {action} from state {state} gives {possible}, not {logged}</source>
-      <translation>在状态 {state} 执行 {action} 会得到{possible}，而不是{logged}</translation>
+      <translation>在状态 {state} 执行“{action}”会得到{possible}，而不是{logged}</translation>
     </message>
     <message>
       <source>greedy</source>
@@ -3844,6 +3864,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>{cell}，终止</translation>
     </message>
     <message>
+      <source>{count:,} diverged and left out</source>
+      <translation>{count:,} 次发散，未计入</translation>
+    </message>
+    <message>
       <source>{done:,} of {total:,} runs</source>
       <translation>已运行 {done:,} / {total:,} 次</translation>
     </message>
@@ -4033,7 +4057,7 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     </message>
     <message>
       <source>○ state  ● action  ■ end. Solid lines were sampled; dashed ones are averaged or maximised. Blue values are bootstrapped.</source>
-      <translation>○ 状态  ● 动作  ■ 终止。实线是采样得到的，虚线是取平均或取最大的。蓝色的值用于自举。</translation>
+      <translation>○ 状态  ● 动作  ■ 终止。实线为采样，虚线为取平均或最大，蓝色的值用于自举。</translation>
     </message>
   </context>
 </TS>
