@@ -67,7 +67,8 @@ def batches(study: Study, references: list[Reference | None]) -> Iterator[Batch]
     def of(place: int) -> Iterator[Batch]:
         entrant = study.entrants[place]
         alone = replace(study, entrants=(entrant,), values=())
-        affordable = 5_000_000 // (entrant.setup.episodes * (study.world.size + 500))
+        effort = 5_000_000 if study.measures & FROM_TABLES else 40_000_000
+        affordable = effort // (entrant.setup.episodes * (study.world.size + 500))
         size = max(1, min(affordable, math.ceil(study.runs / 2), 250))
         for first in range(0, study.runs, size):
             yield Batch(alone, place, range(study.runs)[first : first + size], references[place])

@@ -1,6 +1,7 @@
 """What a method really converges to, and how far a learned table is from it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -67,10 +68,15 @@ class Reference:
 
     def rms_error(self, tables: np.ndarray) -> np.ndarray:
         """For each of `tables` [..., state, action]. NaN if no exact value is finite."""
-        counted = self.solution.world.acts[:, None] & np.isfinite(self.table)
+        counted = self._counted
         with np.errstate(over="ignore", invalid="ignore"):
-            errors = tables[..., counted] - self.table[counted]
-            return np.sqrt(np.einsum("...i,...i", errors, errors) / counted.sum())
+            entries = tables.reshape(*tables.shape[:-2], self.table.size).take(counted, axis=-1)
+            errors = entries - self.table.take(counted)
+            return np.sqrt(np.einsum("...i,...i", errors, errors) / len(counted))
+
+    @cached_property
+    def _counted(self) -> np.ndarray:
+        return np.flatnonzero(self.solution.world.acts[:, None] & np.isfinite(self.table))
 
     def greedy(self, table: np.ndarray) -> Mask:
         """The table's greedy actions. Those of V are found by looking one step ahead."""

@@ -31,6 +31,10 @@ NEVER = 2**62
 NOTED_STEPS = 4096  # the most that one stretch of watching holds
 NO_EXPERIENCE = np.zeros(0, RECORDED)
 
+_DICE = ("acting_dice", "learning_dice", "start_dice")
+_NOTHING_DONE = np.zeros(1, PROGRESS)[0]
+_NOTHING_DONE["next_action"] = _NOTHING_DONE["supplied"] = NONE
+
 
 class Checkpoint(NamedTuple):
     """All that a learner needs in order to go on from step `t`."""
@@ -65,14 +69,14 @@ class Learner:
         self._recorded = frozen(recorded)
         self._watched = np.zeros(0, WATCHED)
         self._progress = np.zeros(1, PROGRESS)
-        self.now = self._progress.view(np.recarray)[0]
+        self.now = self._progress[0]  # by key, which Python reads ten times faster
         self.agent = Agent(
             Q=np.zeros(shape),
             N=np.zeros(shape, np.int64),
             visits=np.zeros((states, actions), np.int64),
             path=np.zeros(_longest_episode(recorded), MOVE),
             memory=self.method.memory.blank(states, actions),
-            now=self.now,
+            now=self._progress.view(np.recarray)[0],
             settings=encode_settings({}),
             policy=np.zeros((0, actions)),
             acts=world.acts,
@@ -82,21 +86,21 @@ class Learner:
         )
         self._adopt(world, setup)
         self.restart(setup.seed)
+        self._place_at_start()
 
     def restart(self, seed: int) -> None:
-        """Forgets everything, and stands at the start with the dice of `seed`."""
+        """Forgets everything, and takes the dice of `seed`. `advance` then finds the start."""
         agent, now = self.agent, self.now
         blank = self.method.memory.blank(*agent.visits.shape)
         for array, empty in zip(agent.memory, blank, strict=True):
             array[...] = empty
-        self._progress[:] = 0
-        now["next_action"] = now["supplied"] = NONE
-        *dice, self._initial_dice = streams(seed, 4)
-        now["acting_dice"], now["learning_dice"], now["start_dice"] = ((state,) for state in dice)
+        self._progress[0] = _NOTHING_DONE
+        *states, self._initial_dice = streams(seed, 4)
+        for dice, state in zip(_DICE, states, strict=True):
+            now[dice]["state"] = state
         self._start_afresh(slice(None))
         if self.method.kind == "planning":
             self._plan_from_zero_if_moves_are_free()
-        self._place_at_start()
 
     @property
     def t(self) -> int:
@@ -108,12 +112,12 @@ class Learner:
 
     @property
     def status(self) -> Status:
-        return Status(self.now["status"])
+        return Status(int(self.now["status"]))
 
     def is_short_of(self, t_end: int, episode_end: int) -> bool:
         """Whether `advance` would take a step."""
-        is_running = self.status == Status.RUNNING
-        return is_running and self.t < t_end and self.episodes < min(episode_end, MAX_EPISODES)
+        is_short = self.t < t_end and self.episodes < min(episode_end, MAX_EPISODES)
+        return is_short and int(self.now["status"]) == Status.RUNNING
 
     def advance(self, t_end: int, episode_end: int = NEVER, errand: int = WHOLE_STEPS) -> None:
         """One call of the kernel. It may stop early, where `curves` or the notebook is full."""
@@ -231,7 +235,7 @@ class Learner:
             values = dice.uniform(-1, 1, agent.Q.shape)[cells]
         else:
             values = np.array(initial)
-        agent.Q[cells] = np.where(agent.acts[cells, None], values, 0.0)
+        agent.Q[cells] = np.where(agent.acts[cells, None], values, 0.0) if initial else 0.0
         agent.N[cells] = agent.visits[cells] = 0
         if hasattr(agent.memory, "start_afresh"):
             agent.memory.start_afresh(cells, agent.Q)
@@ -249,7 +253,7 @@ class Learner:
 
     def _place_at_start(self) -> None:
         with np.errstate(over="ignore"):  # the dice are meant to wrap around
-            place_at_start(self.now, self._starts, self._recorded.view(np.recarray))
+            place_at_start(self.agent.now, self._starts, self._recorded.view(np.recarray))
 
 
 @lru_cache(maxsize=8)

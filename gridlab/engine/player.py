@@ -10,7 +10,7 @@ from gridlab.methods.kernel.loop import ACT_ONLY
 from gridlab.methods.records import NONE
 
 STRETCH_SECONDS = 0.012
-FIRST_STRETCH = 64  # steps
+FIRST_STRETCH = 1  # steps
 
 
 class Player:
@@ -47,7 +47,7 @@ class Player:
         seconds = perf_counter() - began
         if learner.t - t == self._stretch or seconds > STRETCH_SECONDS:
             fitting = int((learner.t - t) * STRETCH_SECONDS / max(seconds, 1e-6))
-            self._stretch = max(1, min(fitting, 4 * self._stretch))
+            self._stretch = max(1, min(fitting, 8 * self._stretch))
         self.note_work(seconds)
         return learner.is_short_of(t_end, episode_end)
 

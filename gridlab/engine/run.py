@@ -170,8 +170,9 @@ class Run:
         if self.t == 0:
             return None
         if self._notes is None or self._notes.steps["t"][0] != self.t:
-            self.seek(self.t - 1)
-            self.step()
+            scout = self.player.scout()
+            scout.seek(self.t - 1)
+            self._notes = scout.watch(self.t)
         return self._notes
 
     def snapshot(self) -> Snapshot:

@@ -55,7 +55,7 @@ class Snapshot:
             is_between_episodes=bool(now["length"] == 0),
             moves=int(now["moves"]),
             path=agent.path[: now["moves"]][-PATH_KEPT:].copy(),
-            epsilon=float(current_epsilon(agent.settings, now)),
+            epsilon=float(current_epsilon(agent.settings, agent.now)),
             table=frozen(agent.Q.copy()),
             visits=frozen(agent.visits.copy()),
             policy=policy,
@@ -82,7 +82,9 @@ class Snapshot:
     @cached_property
     def arrows(self) -> Mask:
         """The greedy actions with their ties, or those of the policy that is being followed."""
-        return self.table == self.best[:, None] if self.policy is None else self.policy > 0
+        if self.policy is not None:
+            return self.policy > 0
+        return np.column_stack([column == self.best for column in self.table.T])
 
     @cached_property
     def values(self) -> np.ndarray:

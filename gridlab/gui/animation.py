@@ -16,8 +16,8 @@ from gridlab.gui.canvas import Scene
 from gridlab.gui.canvas.lettering import type_size
 from gridlab.gui.canvas.painting import paint_scene
 from gridlab.gui.learn.scenes import moves_of
-from gridlab.gui.pictures import MAP_ROOM, in_light_colors, snug
-from gridlab.gui.theme import ColorScale, colors
+from gridlab.gui.pictures import MAP_ROOM, snug
+from gridlab.gui.theme import ColorScale, colors, in_light_colors
 from gridlab.language import tr
 
 TRAINING_FRAMES, EPISODE_FRAMES = 60, 150  # at most

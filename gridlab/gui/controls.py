@@ -26,8 +26,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gridlab.gui.theme import format_number
-from gridlab.language import tr
+from gridlab.language import format_number, tr
 
 
 class Card(QFrame):

@@ -13,6 +13,7 @@ from gridlab.language import tr
 
 class LessonPanel(SideCard):
     chosen = Signal(str)  # the name of a built-in lesson
+    revealed = Signal()  # the button that has the focus is about to go
 
     def __init__(self, document: Document, language: str, parent: QWidget | None = None) -> None:
         super().__init__(tr("Lesson"), parent)
@@ -30,7 +31,7 @@ class LessonPanel(SideCard):
             buttons.addWidget(button)
         self.body.addWidget(self._scroller, 1)
         self.body.addLayout(buttons)
-        self.setFixedWidth(16 * self.fontMetrics().height())
+        self.setFixedWidth(15 * self.fontMetrics().height())
         self.hide()
         document.opened.connect(self._show_lesson)
         self._show_lesson()
@@ -76,6 +77,7 @@ class LessonPanel(SideCard):
         )
 
     def _reveal(self) -> None:
+        self.revealed.emit()
         self.reveal.hide()
         self.answer.show()
 

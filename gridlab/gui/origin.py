@@ -23,7 +23,7 @@ class Origin(QObject):
     @property
     def name(self) -> str:
         document = self._document
-        return document.path.name if document.path else document.world.name or tr("Untitled")
+        return document.path.name if document.path else tr(document.world.name) or tr("Untitled")
 
     @property
     def has_work(self) -> bool:

@@ -26,6 +26,7 @@ from gridlab.gui.compare.chart import Chart
 from gridlab.gui.compare.maps import arrange, paint_map, small_maps
 from gridlab.gui.compare.series import figure
 from gridlab.gui.plotting import Plot
+from gridlab.gui.theme import in_light_colors
 from gridlab.language import later, tr
 from gridlab.methods.policies import Mask
 from gridlab.world import World
@@ -149,21 +150,6 @@ def snug(scene: Scene, room: QSizeF) -> QSizeF:
     size = room - (grid.room.size() - grid.box.size()) + QSizeF(2, 2)
     legend = min(room.width(), 26 * type_size())
     return QSizeF(size.expandedTo(QSizeF(legend, 0)).toSize())
-
-
-@contextmanager
-def in_light_colors() -> Iterator[None]:
-    """Nothing is painted on the screen meanwhile, so the window does not flash."""
-    if not theme.colors().dark:
-        yield
-        return
-    try:
-        theme._theme.dark = False
-        theme.theme_changed.emit()
-        yield
-    finally:
-        theme._theme.dark = True
-        theme.theme_changed.emit()
 
 
 @contextmanager

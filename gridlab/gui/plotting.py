@@ -19,6 +19,8 @@ class _Axis(pg.AxisItem):
 def _tick(value: float) -> str:
     if 1e6 <= abs(value) < 1e9:
         text = f"{value / 1e6:.6g}M"
+    elif 1e4 <= abs(value) < 1e6:
+        text = f"{value / 1e3:.6g}k"
     else:
         text = f"{round(value, 12) + 0.0:,.6g}"
     return text.replace("-", "−")

@@ -10,6 +10,7 @@ from gridlab.gui.controls import plain_label
 from gridlab.gui.learn.notices import Line
 from gridlab.gui.running.session import Session
 from gridlab.language import format_number, later, tr
+from gridlab.methods.kernel.compiling import is_ready
 
 NEWS_MS = 9000
 
@@ -20,7 +21,6 @@ _DOING = {
     "searching": later("Searching (Pause cancels)"),
     "replaying": later("Replaying"),
     "walking": later("Walking"),
-    "compiling": later("Compiling this method, just this once"),
 }
 
 
@@ -35,7 +35,7 @@ class StatusBar(QStatusBar):
         self.addWidget(self.state)
         self.addWidget(self.news, 1)
         self._timer = QTimer(self, singleShot=True, interval=NEWS_MS)
-        self._timer.timeout.connect(self._forget)
+        self._timer.timeout.connect(self.forget)
         session.changed.connect(self._show_state)
         self._show_state()
 
@@ -44,7 +44,7 @@ class StatusBar(QStatusBar):
         self.news.say(news, "info")
         self._timer.start()
 
-    def _forget(self) -> None:
+    def forget(self) -> None:
         self.news.say("", "")
 
     def _show_state(self) -> None:
@@ -57,7 +57,9 @@ class StatusBar(QStatusBar):
             and snapshot.setup["behaviour"] == "epsilon-greedy"
         ):
             parts.append(f"ε = {format_number(snapshot.epsilon, 3)}")
-        if doing == "racing":
+        if doing and not is_ready(snapshot.setup.algorithm):
+            parts.append(tr("Slow for a few seconds, while this method is compiled"))
+        elif doing == "racing":
             self._recent.append((perf_counter(), snapshot.t))
             (began, first), (now, latest) = self._recent[0], self._recent[-1]
             if latest > first:

@@ -1,6 +1,8 @@
 """How the window looks: its colours in light and dark, its colour scales and its numbers."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
@@ -186,22 +188,19 @@ def _style_sheet(c: Colors) -> str:
     return template.substitute(named, folder=folder.as_posix())
 
 
-def format_number(value: float, decimals: int | None = None, *, signed: bool = False) -> str:
-    """With a true minus, and never "−0". With no `decimals`: up to six digits, no padding."""
-    if math.isnan(value):
-        return "–"
-    if math.isinf(value):
-        digits = "∞"
-    elif decimals is None:
-        digits = f"{abs(value):.6g}"
-    else:
-        digits = f"{abs(value):.{decimals}f}" if abs(value) < 1e7 else f"{abs(value):.2g}"
-    if "e" in digits:
-        mantissa, exponent = digits.split("e")
-        digits = f"{mantissa}e{int(exponent)}".replace("-", "−")
-    if not digits.strip("0."):
-        return digits
-    return "−" + digits if value < 0 else "+" + digits if signed else digits
+@contextmanager
+def in_light_colors() -> Iterator[None]:
+    """Nothing is painted on the screen meanwhile, so the window does not flash."""
+    if not colors().dark:
+        yield
+        return
+    try:
+        _theme.dark = False
+        theme_changed.emit()
+        yield
+    finally:
+        _theme.dark = True
+        theme_changed.emit()
 
 
 @dataclass(frozen=True)

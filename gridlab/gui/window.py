@@ -40,11 +40,11 @@ from gridlab.gui.origin import Origin
 from gridlab.gui.running.pilot import Pilot
 from gridlab.gui.running.session import Session
 from gridlab.gui.status import StatusBar
-from gridlab.language import later, tr
+from gridlab.language import later
 from gridlab.methods.setup import Setup
 
 USUAL_SIZE = 1480, 860
-ROOM_FOR_LESSON_AND_TABLE = 90  # ems
+ROOM_FOR_TABLE, ROOM_FOR_LESSON_AND_TABLE = 64, 90  # ems
 
 # fmt: off
 COMMANDS = (
@@ -111,6 +111,10 @@ class MainWindow(QMainWindow):
         for key, action in self.commands.items():
             if key != "presentation" and old.commands[key].isChecked() != action.isChecked():
                 action.trigger()
+        if self.look.is_presenting != old.look.is_presenting and not self._has_room(ROOM_FOR_TABLE):
+            self.commands["table"].setChecked(False)
+        elif old.look.is_presenting and not self.look.is_presenting and self.lesson.isHidden():
+            self.commands["table"].setChecked(True)
         self.learn.plots.tabs.set_current(old.learn.plots.tabs.current)
 
     def retire(self) -> None:
@@ -184,6 +188,8 @@ class MainWindow(QMainWindow):
         commands["run_comparison"].triggered.connect(commands["compare"].trigger)
         self.learn.world_panel.built_in_chosen.connect(self.open_built_in)
         self.lesson.dismissed.connect(commands["lesson"].toggle)
+        self.lesson.revealed.connect(self.learn.map.canvas.setFocus)
+        self.document.opened.connect(self.status.forget)
         self.lesson.chosen.connect(self._open_lesson)
         self.compare.open_in_learn.connect(self._open_in_learn)
         self.filing.other_file.connect(self.imports.open_other)
@@ -210,8 +216,7 @@ class MainWindow(QMainWindow):
 
     def _show_title(self) -> None:
         origin = Origin.of(self.document)
-        name = origin.name if self.document.path else tr(origin.name)
-        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – gridlab")
+        self.setWindowTitle(f"{origin.name.replace('[*]', '[*][*]')}[*] – gridlab")
         self.setWindowModified(origin.has_work)
         if self.document.path and self.document.path.suffix.lower() == ".toml":
             self.assumptions.say("")  # the file now states every rule
@@ -229,12 +234,12 @@ class MainWindow(QMainWindow):
 
     def _show_lesson(self, is_shown: bool) -> None:
         """Where there is no room for both, the lesson takes the table's place."""
-        if (
-            is_shown == self.lesson.isHidden()
-            and self.width() < ROOM_FOR_LESSON_AND_TABLE * self.fontMetrics().height()
-        ):
+        if is_shown == self.lesson.isHidden() and not self._has_room(ROOM_FOR_LESSON_AND_TABLE):
             self.commands["table"].setChecked(not is_shown)
         self.lesson.setVisible(is_shown)
+
+    def _has_room(self, ems: int) -> bool:
+        return self.width() >= ems * self.fontMetrics().height()
 
     def _open_lesson(self, name: str) -> None:
         self.open_built_in(name, "lessons")

@@ -62,15 +62,18 @@ def arrows_to_mask(world: World, arrows: str) -> Mask:
                 )
             )
         masks[cell] = [cell == ANY_ACTION or arrow in cell for arrow in known]
-    return np.array([masks[cell] for cell in cells])
+    places = {cell: place for place, cell in enumerate(masks)}
+    return np.array(list(masks.values()))[[places[cell] for cell in cells]]
 
 
 def mask_to_arrows(world: World, mask: Mask) -> str:
     arrows = [action.arrow for action in world.actions]
-    patterns, which = np.unique(mask & world.acts[:, None], axis=0, return_inverse=True)
-    texts = ["".join(np.compress(pattern, arrows)) for pattern in patterns]
+    mask = mask & world.acts[:, None]
+    codes = mask @ (1 << np.arange(len(arrows)))
+    _, examples, which = np.unique(codes, return_index=True, return_inverse=True)
+    texts = ["".join(np.compress(mask[example], arrows)) for example in examples]
     texts = [_written(text if len(text) < len(arrows) else "") for text in texts]
-    return "\n".join("".join(texts[i] for i in row) for row in which.reshape(world.shape))
+    return "\n".join("".join(texts[i] for i in row) for row in which.reshape(world.shape).tolist())
 
 
 def refit_arrows(world: World, arrows: str) -> str:

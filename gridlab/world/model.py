@@ -1,6 +1,7 @@
 """The World: a map and its rules. It is valid once made, and never changes."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -28,6 +29,13 @@ MAX_SIDE = 256
 Cell = tuple[int, int]
 Fraction = Annotated[Number, Field(ge=0, le=1)]
 Wind = Annotated[int, Field(strict=True, ge=-MAX_SIDE, le=MAX_SIDE)]
+
+
+@lru_cache(maxsize=32)
+def _mask(rows: tuple[str, ...], symbols: str) -> NDArray[np.bool_]:
+    wanted = np.zeros(128, dtype=bool)
+    wanted[list(symbols.encode())] = True
+    return wanted[np.frombuffer("".join(rows).encode(), dtype=np.uint8)]
 
 
 class World(BaseModel):
@@ -107,9 +115,7 @@ class World(BaseModel):
 
     def mask(self, symbols: str) -> NDArray[np.bool_]:
         """For each state, whether it shows one of `symbols`."""
-        wanted = np.zeros(128, dtype=bool)
-        wanted[list(symbols.encode())] = True
-        return wanted[np.frombuffer("".join(self.map).encode(), dtype=np.uint8)]
+        return _mask(self.map, symbols).copy()
 
     @property
     def acts(self) -> NDArray[np.bool_]:

@@ -316,6 +316,10 @@
       <translation>回合结束时</translation>
     </message>
     <message>
+      <source>At values</source>
+      <translation>取值</translation>
+    </message>
+    <message>
       <source>A′ drawn again</source>
       <translation>重新抽取了 A′</translation>
     </message>
@@ -574,10 +578,6 @@
     <message>
       <source>Compiling the methods, which is needed only once…</source>
       <translation>正在编译这些方法，仅需一次…</translation>
-    </message>
-    <message>
-      <source>Compiling this method, just this once</source>
-      <translation>正在编译此方法，仅此一次</translation>
     </message>
     <message>
       <source>Computes a policy's values from the model, sweep by sweep.</source>
@@ -2428,6 +2428,10 @@
       <translation>打滑的走廊</translation>
     </message>
     <message>
+      <source>Slow for a few seconds, while this method is compiled</source>
+      <translation>正在编译此方法，几秒内会较慢</translation>
+    </message>
+    <message>
       <source>Small cliff</source>
       <translation>小悬崖</translation>
     </message>
@@ -2558,6 +2562,10 @@
     <message>
       <source>Sweep</source>
       <translation>遍历</translation>
+    </message>
+    <message>
+      <source>Sweep over</source>
+      <translation>扫描参数</translation>
     </message>
     <message>
       <source>Sweep over the cells s, until no value changes by θ:</source>

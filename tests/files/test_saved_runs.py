@@ -12,6 +12,7 @@ import gridlab
 from gridlab.errors import InputError
 from gridlab.files.saved_runs import read_run, write_run
 from gridlab.methods.catalogue import CATALOGUE
+from gridlab.methods.kernel.compiling import _interpreted
 from gridlab.world import World
 
 WORLD = World.of("S.../.C../...G", slip=0.2, gamma=0.9)
@@ -106,7 +107,9 @@ def test_a_tampered_run_is_refused_or_runs_within_its_arrays(name, tmp_path, mon
     write_run(tmp_path / "a.gridrun", eventful_run(name))
     parts = members(tmp_path / "a.gridrun")
     # As plain Python, a rule that reads past an array's end raises.
-    monkeypatch.setattr("gridlab.engine.learner.compiled", lambda _, kernel, __: as_python(kernel))
+    monkeypatch.setattr(
+        "gridlab.engine.learner.compiled", lambda _, kernel, __: _interpreted(kernel)
+    )
 
     @settings(max_examples=120)
     @given(st.sampled_from(sorted(parts)), st.integers(1, 400), st.integers(0, 255))
@@ -120,22 +123,3 @@ def test_a_tampered_run_is_refused_or_runs_within_its_arrays(name, tmp_path, mon
             assert before <= run.t <= before + 15
 
     check()
-
-
-def as_python(kernel):
-    def records(arrays):
-        viewed = (
-            it.view(np.recarray) if isinstance(it, np.ndarray) and it.dtype.names else it
-            for it in arrays
-        )
-        return type(arrays)(*viewed)
-
-    def call(agent, world, around, *rest):
-        kernel(
-            records(agent._replace(memory=records(agent.memory))),
-            records(world),
-            records(around),
-            *rest,
-        )
-
-    return call

@@ -7,7 +7,8 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QLabel
 
 from gridlab.gui.controls import Chooser, Fold, Notice, NumberBox, Segmented
-from gridlab.gui.theme import ColorScale, apply_theme, colors, format_number
+from gridlab.gui.theme import ColorScale, apply_theme, colors
+from gridlab.language import format_number
 
 
 def shown(qtbot, widget):

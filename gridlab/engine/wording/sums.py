@@ -71,6 +71,8 @@ def target_rows(notes: Notes, update: np.void, path: np.ndarray) -> list[Row]:
 
 def update_rows(method: Method, update: np.void) -> list[Row]:
     old, alpha, delta = update["old"], update["alpha"], update["delta"]
+    if abs(delta) < 1e-14 * abs(old):  # the last bit of two equal numbers
+        delta = 0.0
     label = tr("Error") if method.reach == "episode" else tr("TD error δ")
     rows = [Row(label, f"{number(update['target'])} − {factor(old, UPDATED)}", number(delta))]
     if update["role"] == Role.QUEUED:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QGuiApplication, QPainter, QRawFont, QStaticText
 
-from gridlab.gui.theme import format_number
+from gridlab.language import format_number
 
 Style = Literal["plain", "bold", "italic"]
 

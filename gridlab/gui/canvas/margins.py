@@ -12,8 +12,8 @@ from gridlab.gui.canvas.lettering import Type, Writer, text_width, type_size
 from gridlab.gui.canvas.scene import Scene
 from gridlab.gui.canvas.shapes import pen
 from gridlab.gui.canvas.wording import wind_text
-from gridlab.gui.theme import ColorScale, colors, faded, format_number
-from gridlab.language import tr
+from gridlab.gui.theme import ColorScale, colors, faded
+from gridlab.language import format_number, tr
 
 Key = tuple[Callable[[QPainter, QPointF, float], None], str]
 

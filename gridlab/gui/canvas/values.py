@@ -14,7 +14,8 @@ from gridlab.gui.canvas.scene import Scene
 from gridlab.gui.canvas.shapes import action_at, anchor, part
 from gridlab.gui.canvas.stamps import draw_pixels, is_vector
 from gridlab.gui.canvas.terrain import flat_colors, standing
-from gridlab.gui.theme import ColorScale, colors, faded, format_number
+from gridlab.gui.theme import ColorScale, colors, faded
+from gridlab.language import format_number
 from gridlab.world.moves import Moves
 
 # The least side of a cell, in pixels, with room for a number for each action, or for one number.

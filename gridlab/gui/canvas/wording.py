@@ -3,8 +3,7 @@
 import math
 
 from gridlab.gui.canvas.scene import Scene
-from gridlab.gui.theme import format_number
-from gridlab.language import later, tr
+from gridlab.language import format_number, later, tr
 from gridlab.world import Tile, World
 from gridlab.world.tiles import CLIFF, FLOOR, GOAL, HOLE, START, WALL
 

@@ -4,6 +4,7 @@ from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QVBoxLayout, QWidget
 
+from gridlab.analysis.study import without
 from gridlab.analysis.titles import titles
 from gridlab.gui.commands import Command, make_actions
 from gridlab.gui.compare.chart import agent_color
@@ -95,7 +96,9 @@ class AgentsPanel(QWidget):
                 self.list.clear()
                 self.list.addItems([""] * len(agents))
                 self._restyle()
-            for place, title in enumerate(titles(world, agents, over)):
+            for place, title in enumerate(
+                titles(world, [without(it, ("episodes", "seed")) for it in agents], over)
+            ):
                 self.list.item(place).setText(title)
                 self.list.item(place).setToolTip(title)
             self.list.setCurrentRow(row)

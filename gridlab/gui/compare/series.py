@@ -77,7 +77,7 @@ def _title(comparison: Comparison, measure: Measure, is_cut: bool) -> str:
         about = tr("over {runs:,} seeds", runs=runs)
     else:
         about = tr("mean of {runs:,} runs, 95% confidence", runs=runs)
-    name = textwrap.shorten(comparison.study.world.name, 50, placeholder="…")
+    name = textwrap.shorten(tr(comparison.study.world.name), 50, placeholder="…")
     cut = tr("the first {count} agents", count=MOST_SERIES) if is_cut else ""
     diverged = sum(len(result.diverged) for result in comparison.agents)
     lost = tr("{count:,} diverged and left out", count=diverged) if diverged else ""

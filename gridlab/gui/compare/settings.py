@@ -45,8 +45,10 @@ class ExperimentPanel(QWidget):
             self.boxes["seed"],
             tr("Every agent is run with this seed and those that follow it."),
         )
-        form.add(tr("Sweep"), self.over, tr("Run each agent at several values of one parameter."))
-        form.add(tr("Values"), self.values, tr("Separate them with commas or spaces: 0.1, 0.2"))
+        form.add(
+            tr("Sweep over"), self.over, tr("Run each agent at several values of one parameter.")
+        )
+        form.add(tr("At values"), self.values, tr("Separate them with commas or spaces: 0.1, 0.2"))
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(heading(tr("Experiment")))

@@ -101,7 +101,7 @@ class WorldPanel(QWidget):
     def _show(self) -> None:
         world = self._document.world
         names = {title: name for name, title in _titles().items()}
-        self.chooser.setPlaceholderText(world.name or tr("Your own world"))
+        self.chooser.setPlaceholderText(tr(world.name) or tr("Your own world"))
         self.chooser.set_current(names.get(world.name, ""))
         if not (self.name.hasFocus() and self.name.isModified()):
             self.name.setText(tr(world.name) if world.name in names else world.name)

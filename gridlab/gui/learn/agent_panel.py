@@ -62,7 +62,7 @@ class AgentPanel(QWidget):
         if setup != self._document.setup:
             self._document.edit_setup(setup, gesture)
         elif edited != self._shown:  # a past value was set to what the document already has
-            self._session.send(Pilot.apply_document, "plain")
+            self._session.send(Pilot.apply_document)
 
     def _learned_arrows(self) -> str | None:
         learned = self._session.moment.frame.learned if self._session.moment else None

@@ -80,6 +80,7 @@ class MapCard(Card):
         self.commands[session.truth].setChecked(True)
         self.commands["mistakes"].toggled.connect(self.redraw)
         self.chooser.chosen.connect(self._choose_layer)
+        session.edited.connect(self.redraw)
         self.canvas.selected.connect(session.select)
         self.canvas.set_scene(Scene(session.document.world))
 

@@ -34,6 +34,7 @@ class PlotCard(Card):
         self.tabs = Segmented({key: tr(title) for key, (title, _) in PLOTS.items()}, self)
         for key, (_, tip) in PLOTS.items():
             self.tabs.buttons[key].setToolTip(tr(tip))
+            self.tabs.buttons[key].setProperty("role", "compact")
         self.plot = RunPlot(self)
         self.plot.setAccessibleName(tr("Learning curve"))
         header = QHBoxLayout()

@@ -72,12 +72,12 @@ class RunCommands(QObject):
         send = session.send
         handlers: dict[str, Callable[[], object]] = {
             "reset": partial(send, Pilot.reset, "halt"),
-            "back": lambda: send(partial(Pilot.back, is_fine=self._is_fine), "step"),
+            "back": lambda: send(partial(Pilot.back, is_fine=self._is_fine)),
             "step": lambda: send(partial(Pilot.step, is_fine=self._is_fine)),
             "play": self._play_or_pause,
             "finish": partial(send, Pilot.finish_episode),
             "race": partial(send, Pilot.race),
-            "walk": partial(send, Pilot.walk, "plain"),
+            "walk": partial(send, Pilot.walk),
             "back_episode": partial(send, Pilot.back_an_episode),
             "go_to": self._go_to_episode,
             "present": partial(send, Pilot.go_to_the_present, "long"),

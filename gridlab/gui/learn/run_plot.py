@@ -99,7 +99,13 @@ class RunPlot(Plot):
         if chart.is_whole and np.isfinite(chart.main.y).any():
             anchors += (np.nanmin(chart.main.y), np.nanmax(chart.main.y))
         low, high = readable_range([chart.main.y, chart.last_run.y], anchors)
-        high += 0.08 * (high - low)  # room for a label
+        # Room for the labels above the highest level, and below the other.
+        label = (high - low) * min(
+            self.fontMetrics().height() / max(self.getViewBox().height(), 1), 0.3
+        )
+        values = [level.value for level in chart.levels if np.isfinite(level.value)]
+        high = max(high, max(values, default=-np.inf) + 1.5 * label)
+        low = min(low, min(values) - 1.5 * label) if len(values) > 1 else low
         # The axis stays still for as long as it serves.
         old_low, old_high = self._limits
         if low < old_low or high > old_high or high - low < 0.7 * (old_high - old_low):

@@ -20,6 +20,7 @@ Layer = Literal["actions", "states", "visits"]
 
 TRAIL_STEPS = 24
 MOST_MARKS = 200  # of each kind
+CELLS_FOR_A_SCALE = 15_000
 FAINTEST_TRACE = 0.02
 
 
@@ -57,7 +58,7 @@ def scene_of(moment: Moment, options: Options, previous: ColorScale | None = Non
         return replace(scene, route=walked, agent=walked[-1].next_state, move=walked[-1])
     if snapshot.plan is None:
         scene = _with_agent(scene, moment)
-    if options.route_gamma is not None and snapshot.plan is None:
+    if options.route_gamma is not None and snapshot.plan is None and moment.truth == "learned":
         return _with_returns(scene, snapshot, options.route_gamma)
     return _with_updates(scene, moment)
 
@@ -68,7 +69,7 @@ def _with_values(scene: Scene, moment: Moment, layer: Layer, previous: ColorScal
     tried = snapshot.cell_visits > 0
     values: np.ndarray | None
     if layer == "visits":
-        values, kind, legend = snapshot.cell_visits, "counts", tr("Visits")
+        values, kind, legend = snapshot.cell_visits, "counts", tr("Visit counts")
     elif layer == "actions" and snapshot.q is not None:
         values, legend = moment.compared(snapshot.q, "q"), "Q"
         tried = np.broadcast_to(snapshot.tried, snapshot.q.shape)
@@ -79,7 +80,8 @@ def _with_values(scene: Scene, moment: Moment, layer: Layer, previous: ColorScal
 
     arrows = snapshot.arrows
     if snapshot.policy is None:
-        arrows = arrows & (snapshot.cell_visits > 0)[:, None]  # so that a blank table stays calm
+        arrows = arrows.copy()
+        arrows[np.flatnonzero(snapshot.cell_visits == 0)] = False  # a blank table stays calm
     elif (
         snapshot.setup.given.get("policy", "random") == "random"
         and snapshot.method.learns == "given"
@@ -92,10 +94,11 @@ def _with_values(scene: Scene, moment: Moment, layer: Layer, previous: ColorScal
         legend = tr("Exact {name}", name=legend) if is_exact else tr("{name} − exact", name=legend)
 
     values = values.astype(float)
-    values[~scene.world.acts] = np.nan
+    values[np.flatnonzero(~scene.world.acts)] = np.nan
     shown_tried = None if is_exact or (snapshot.plan is not None and snapshot.episodes) else tried
-    counted = values if shown_tried is None or not tried.any() else np.where(tried, values, np.nan)
-    scale = ColorScale.fit(counted, kind, previous)
+    some = slice(None, None, 1 + 2 * (len(values) // CELLS_FOR_A_SCALE))
+    counted = values[some] if shown_tried is None else values[some][tried[some]]
+    scale = ColorScale.fit(counted if counted.size else values[some], kind, previous)
     return replace(
         scene, values=values, scale=scale, legend=legend, tried=shown_tried, arrows=arrows
     )

@@ -3,12 +3,18 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QPainter, QResizeEvent
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRect,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
     QTableView,
     QWidget,
 )
@@ -16,13 +22,14 @@ from PySide6.QtWidgets import (
 from gridlab.engine.wording.notation import cell_name
 from gridlab.gui.canvas.scene import Entry
 from gridlab.gui.running.moment import Moment
-from gridlab.gui.theme import ColorScale, ScaleKind, colors, faded
+from gridlab.gui.theme import ColorScale, ScaleKind, colors
 from gridlab.language import format_number, tr
 from gridlab.world import World
 
 Index = QModelIndex | QPersistentModelIndex
 ItemRole = Qt.ItemDataRole
 ROOT = QModelIndex()
+RIGHT_ALIGNED = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
 
 
 class TableModel(QAbstractTableModel):
@@ -34,18 +41,18 @@ class TableModel(QAbstractTableModel):
         self.values: np.ndarray | None = None
         self.states = np.zeros(0, int)
         self.decimals = 2
-        self._world: World | None = None
+        self.world: World | None = None
         self._headings: list[str] = []
 
     def show_moment(self, moment: Moment) -> None:
         snapshot, world = moment.snapshot, moment.snapshot.world
         headings = [it.arrow for it in world.actions] if snapshot.method.learns_q else ["V"]
-        states = self.states if world is self._world else np.flatnonzero(world.acts)
+        states = self.states if world is self.world else np.flatnonzero(world.acts)
         is_reshaped = headings != self._headings or not np.array_equal(states, self.states)
         if is_reshaped:
             self.beginResetModel()
         self.moment, self.values = moment, moment.compared(snapshot.table, "table")
-        self.states, self._world, self._headings = states, world, headings
+        self.states, self.world, self._headings = states, world, headings
         if is_reshaped:
             self.endResetModel()
 
@@ -72,58 +79,20 @@ class TableModel(QAbstractTableModel):
     def headerData(
         self, section: int, side: Qt.Orientation, role: int = ItemRole.DisplayRole
     ) -> Any:
-        if role != ItemRole.DisplayRole or self._world is None:
+        if role != ItemRole.DisplayRole or self.world is None:
             return None
         if side == Qt.Orientation.Horizontal:
             return self._headings[section]
-        return cell_name(self._world, self.states[section])
+        return cell_name(self.world, self.states[section])
 
 
-class _Painter(QStyledItemDelegate):
-    """Paints straight from the arrays: asking the model for each role costs ten times as much."""
-
-    def __init__(self, table: "Table") -> None:
-        super().__init__(table)
-        self._model = table.table_model
-        self.scale = ColorScale()
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        model, c = self._model, colors()
-        moment, values = model.moment, model.values
-        if moment is None or values is None:
-            return
-        snapshot, entry, column = moment.snapshot, model.entry(index), index.column()
-        state, rect = entry[0], option.rect.adjusted(0, 0, -1, -1)
-        row = values[state].tolist()
-        ink, is_strong = c.ink, len(row) > 1 and row[column] == max(row) > min(row)
-        fill: QColor
-        if entry in moment.updated:
-            fill, ink, is_strong = c.updated, c.on_accent, True
-        elif entry in moment.sources or (state, None) in moment.sources:
-            fill, ink, is_strong = c.source, c.on_accent, True
-        elif moment.truth == "exact" or snapshot.tried[state, column]:
-            fill = faded(self.scale.color(row[column]), 0.8)
-        else:
-            fill, ink, is_strong = c.hover, c.faint, False
-        painter.fillRect(rect, fill)
-        if moment.selection in (entry, (state, None)):
-            painter.setPen(c.ink)
-            painter.drawRect(rect.adjusted(0, 0, -1, -1))
-            painter.drawRect(rect.adjusted(1, 1, -2, -2))
-        font = QFont(option.font)
-        font.setBold(is_strong and (moment.truth != "difference" or ink is c.on_accent))
-        painter.setFont(font)
-        painter.setPen(ink)
-        width_of = painter.fontMetrics().horizontalAdvance
-        for decimals in range(model.decimals, -1, -1):
-            if width_of(text := format_number(row[column], decimals)) + 4 <= rect.width():
-                break
-        # Shapes tell the two marked entries apart where colours cannot.
-        if ink is c.on_accent and width_of(text) + 14 < rect.width():
-            sign = "▸" if fill is c.updated else "◦"
-            painter.drawText(rect.adjusted(3, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, sign)
-        alignment = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-        painter.drawText(rect.adjusted(0, 0, -3, 0), alignment, text)
+class _RowHeader(QHeaderView):
+    def sizeHint(self) -> QSize:
+        """The last cell's name is the longest. Qt would measure a thousand of them."""
+        model = self.model()
+        assert isinstance(model, TableModel)
+        longest = cell_name(model.world, model.world.size - 1) if model.world else ""
+        return QSize(self.fontMetrics().horizontalAdvance(longest) + 10, 0)
 
 
 class Table(QTableView):
@@ -132,11 +101,11 @@ class Table(QTableView):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.table_model = TableModel(self)
-        self._painter = _Painter(self)
+        self._scale = ColorScale()
         self._is_following = False
         self._revealed: Entry | None = None
         self.setModel(self.table_model)
-        self.setItemDelegate(self._painter)
+        self.setVerticalHeader(_RowHeader(Qt.Orientation.Vertical, self))
         self.setAccessibleName(tr("Table of values"))
         self.setShowGrid(False)
         self.setTabKeyNavigation(False)
@@ -157,9 +126,9 @@ class Table(QTableView):
         model.show_moment(moment)
         if scale is None and model.values is not None:
             kind: ScaleKind = "difference" if moment.truth == "difference" else "values"
-            scale = ColorScale.fit(model.values[model.states], kind, self._painter.scale)
-        self._painter.scale = scale or ColorScale()
-        model.decimals = max(self._painter.scale.decimals, 2)
+            scale = ColorScale.fit(model.values[model.states], kind, self._scale)
+        self._scale = scale or ColorScale()
+        model.decimals = max(self._scale.decimals, 2)
         self._is_following = True
         if moment.selection != self._revealed:
             self._revealed = moment.selection
@@ -168,6 +137,56 @@ class Table(QTableView):
             self.scrollTo(model.index_of(moment.updated[0]))
         self._is_following = False
         self.viewport().update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Paints straight from the arrays: a delegate would take five times as long."""
+        model = self.table_model
+        moment, values, c = model.moment, model.values, colors()
+        if moment is None or values is None:
+            return
+        first, height = max(self.rowAt(0), 0), self.verticalHeader().defaultSectionSize()
+        states = model.states[first : first + self.viewport().height() // height + 2]
+        tried = moment.snapshot.tried[states] | (moment.truth == "exact")
+        fills = np.where(tried, self._scale.rgb(values[states]), c.hover.rgb())
+        lefts = [self.columnViewportPosition(column) for column in range(values.shape[1])]
+        top, width, bold = (
+            self.rowViewportPosition(first),
+            self.columnWidth(0) - 1,
+            QFont(self.font()),
+        )
+        bold.setBold(True)
+        fonts, longest = (
+            (self.font(), bold),
+            (width - 3) // self.fontMetrics().horizontalAdvance("0"),
+        )
+        with QPainter(self.viewport()) as painter:
+            for state, row, row_fills, row_tried in zip(
+                states.tolist(),
+                values[states].tolist(),
+                fills.tolist(),
+                tried.tolist(),
+                strict=True,
+            ):
+                best = max(row) if max(row) > min(row) and moment.truth != "difference" else None
+                for column, value in enumerate(row):
+                    entry = state, column if len(row) > 1 else None
+                    rect = QRect(lefts[column], top, width, height - 1)
+                    mark = _mark_of(moment, entry)
+                    painter.fillRect(rect, mark or QColor(row_fills[column]))
+                    painter.setFont(
+                        fonts[mark is not None or (value == best and row_tried[column])]
+                    )
+                    painter.setPen(c.on_accent if mark else c.ink if row_tried[column] else c.faint)
+                    text = _fitted(value, model.decimals, longest)
+                    painter.drawText(rect.adjusted(0, 0, -3, 0), RIGHT_ALIGNED, text)
+                    # A dashed frame tells the source from the updated entry, as on the canvas.
+                    if mark is c.source:
+                        painter.setPen(QPen(c.on_accent, 1, Qt.PenStyle.DashLine))
+                        painter.drawRect(rect.adjusted(1, 1, -2, -2))
+                    if moment.selection in (entry, (state, None)):
+                        painter.setPen(QPen(c.ink, 2))
+                        painter.drawRect(rect.adjusted(1, 1, -1, -1))
+                top += height
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
@@ -189,3 +208,18 @@ class Table(QTableView):
         self.horizontalHeader().setDefaultSectionSize(
             max(narrowest, self.viewport().width() // columns)
         )
+
+
+def _mark_of(moment: Moment, entry: Entry) -> QColor | None:
+    if entry in moment.updated:
+        return colors().updated
+    return (
+        colors().source if entry in moment.sources or (entry[0], None) in moment.sources else None
+    )
+
+
+def _fitted(value: float, decimals: int, longest: int) -> str:
+    """With fewer decimals where there is room for only `longest` digits."""
+    text = format_number(value, decimals)
+    excess = len(text) - 1 - longest  # a point is narrow
+    return format_number(value, max(decimals - excess, 0)) if excess > 0 else text

@@ -51,7 +51,7 @@ class UpdatePanel(Card):
         header.addWidget(self.counter)
         header.addWidget(self.walker, 2)
         for action in extras:
-            footer.addWidget(action_button(action))
+            footer.addWidget(action_button(action, "compact"))
         footer.addStretch()
         self.body.setSpacing(4)
         self.body.addLayout(header)

@@ -19,7 +19,9 @@ from gridlab.gui.running.worker import Kind, Worker
 
 Result = TypeVar("Result")
 
-FRAME_MS = 16
+# How often the worker is looked at, and how often a run that goes on by itself is drawn.
+BUSY_MS, IDLE_MS = 4, 50
+FRAME_SECONDS = 0.022
 USUAL_PACE = 5.0
 WALK_SECONDS = 6  # at most
 WALKING_PACE = 6.0  # steps a second, at least
@@ -27,6 +29,7 @@ WALKING_PACE = 6.0  # steps a second, at least
 
 class Session(QObject):
     changed = Signal()  # `moment` or `doing` is new
+    edited = Signal()  # only the world of `moment` is new, and the run has yet to hear of it
     said = Signal(str)
     failed = Signal(str)
 
@@ -43,12 +46,13 @@ class Session(QObject):
         self._wanted: frozenset[Measure] = frozenset()
         self._opened_run: Run | None = None
         self._walk_began = 0.0
-        self.set_pace(USUAL_PACE)
+        self._is_closed = False
         document.opened.connect(self._open)
         document.changed.connect(self._follow)
-        self._timer = QTimer(self, interval=FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
-        self._timer.timeout.connect(self.refresh)
-        self._timer.start()
+        self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+        self._drawn_at = self._sent_at = 0.0
+        self.set_pace(USUAL_PACE)
 
     @property
     def is_caught_up(self) -> bool:
@@ -67,15 +71,19 @@ class Session(QObject):
         )
         return moment.frame is worker.frame and is_solved and not worker.news
 
-    def send(self, perform: Callable[[Pilot], object], kind: Kind = "step") -> None:
+    def send(self, perform: Callable[[Pilot], object], kind: Kind = "plain") -> None:
+        if self.is_caught_up:
+            self._sent_at = perf_counter()
         self._worker.send(perform, kind)
+        if not self._is_closed:
+            self._timer.start(BUSY_MS)
 
     def pause(self) -> None:
         self.send(Pilot.pause, "halt")
 
     def set_pace(self, pace: float) -> None:
         self.pace = pace
-        self.send(lambda pilot: setattr(pilot, "pace", pace), "plain")
+        self.send(lambda pilot: setattr(pilot, "pace", pace))
 
     def select(self, entry: Entry | None) -> None:
         self.selection = entry
@@ -88,7 +96,7 @@ class Session(QObject):
     def want(self, measures: frozenset[Measure]) -> None:
         if measures != self._wanted:
             self._wanted = measures
-            self.send(lambda pilot: pilot.want(measures), "plain")
+            self.send(lambda pilot: pilot.want(measures))
 
     def open_with(self, run: Run | None) -> None:
         """The next document to be opened comes with this run."""
@@ -117,15 +125,29 @@ class Session(QObject):
             return
         moment, before = self._look_at(frame), self.moment
         is_walking = frame.walk is not None and moment.walked < len(frame.walk.path)
-        doing = worker.busy_with or frame.doing or ("walking" if is_walking else "")
+        doing = "replaying" if worker.is_replaying else "walking" if is_walking else frame.doing
         if before is None or doing != self.doing or not _is_same(moment, before):
             self.moment, self.doing = moment, doing
             self.changed.emit()
 
     def close(self) -> None:
+        self._is_closed = True
         self._timer.stop()
         self._oracle.close()
         self._worker.close()
+
+    def _tick(self) -> None:
+        frame, now = self._worker.frame, perf_counter()
+        is_answer = frame is not None and frame.commands_done == self._worker.sent
+        if not is_answer and now - self._sent_at < FRAME_SECONDS:
+            return  # drawing an older frame would only hold up the answer
+        is_routine = self.is_caught_up and frame is not None and frame.doing and self.doing
+        if is_routine and now - self._drawn_at < FRAME_SECONDS:
+            return
+        self._drawn_at = now
+        self.refresh()
+        if self._timer.interval() != (interval := IDLE_MS if self.is_idle else BUSY_MS):
+            self._timer.setInterval(interval)
 
     def _look_at(self, frame: Frame) -> Moment:
         snapshot = frame.snapshot
@@ -160,9 +182,11 @@ class Session(QObject):
 
     def _follow(self) -> None:
         world, setup = self.document.world, self.document.setup
-        self.send(lambda pilot: pilot.follow(world, setup), "plain")
+        self.send(lambda pilot: pilot.follow(world, setup))
         self._latest_edit = self._worker.sent
-        self.refresh()  # a brush stroke shows at once
+        if self.moment is not None:  # a brush stroke shows at once
+            self.moment = self._look_at(self.moment.frame)
+            self.edited.emit()
 
 
 def _is_same(one: Moment, other: Moment) -> bool:

@@ -1,23 +1,23 @@
 """The thread that owns the run. The window sends commands, and takes the newest frame."""
 
 import threading
-import time
 import traceback
 from collections import deque
 from collections.abc import Callable
+from time import perf_counter
 from typing import Literal, NamedTuple
 
-from gridlab.engine.warming import load_kernel
 from gridlab.errors import InputError
 from gridlab.gui.running.compiler import Compiler
 from gridlab.gui.running.frame import Frame
 from gridlab.gui.running.pilot import Pilot
 from gridlab.language import tr
+from gridlab.methods.kernel.compiling import never_wait_for_the_compiler
 from gridlab.methods.setup import Setup
 from gridlab.world import World
 
-# A "plain" command needs no kernel. A "long" one gives way to the next "long" one, or to a "halt".
-Kind = Literal["plain", "halt", "step", "long"]
+# A "long" command gives way to the next "long" one, or to a "halt".
+Kind = Literal["plain", "halt", "long"]
 
 
 class Command(NamedTuple):
@@ -37,16 +37,15 @@ class Worker:
         self.news: deque[str] = deque()
         self.failures: deque[str] = deque()
         self.sent = 0
-        self.busy_with: Literal["", "compiling", "replaying"] = ""
         self.is_resting = False
         self._beginning = world, setup
         self._commands: deque[Command] = deque()
         self._done = self._last_halt = 0
+        self._command_began = 0.0
         self._gives_way: Literal["never", "to halts", "always"] = "never"
         self._frame_is_taken, self._is_closing = True, False
         self._wake = threading.Event()
         self._compiler = Compiler()
-        self._loaded: set[str] = set()
         self._thread = threading.Thread(target=self._live, name="gridlab-worker", daemon=True)
         self._thread.start()
 
@@ -57,6 +56,11 @@ class Worker:
         self._commands.append(Command(perform, kind))
         self._wake.set()
 
+    @property
+    def is_replaying(self) -> bool:
+        """Whether a long command has been at work for long enough to be noticed."""
+        return self._gives_way == "to halts" and perf_counter() - self._command_began > 0.2
+
     def take_frame(self) -> Frame | None:
         self._frame_is_taken = True
         return self.frame
@@ -64,10 +68,11 @@ class Worker:
     def close(self) -> None:
         self._is_closing = True
         self._wake.set()
-        self._thread.join(0.5)
-        self._compiler.stop()
+        self._compiler.close()
+        self._thread.join(0.3)
 
     def _live(self) -> None:
+        never_wait_for_the_compiler()
         self._pilot = Pilot(*self._beginning, self.news.append, self._breathe)
         self._is_stale = True
         while not self._is_closing:
@@ -91,6 +96,7 @@ class Worker:
             self._perform(self._commands.popleft())
         if self._is_stale:  # a command is answered before any more work
             self._publish()
+        self._compiler.want(pilot.run.setup.algorithm)
         t, doing = pilot.run.t, pilot.doing
         rest = pilot.work()
         has_moved = (t, doing) != (pilot.run.t, pilot.doing)
@@ -99,25 +105,19 @@ class Worker:
         if self._sample():
             self._is_stale = pilot.doing != "racing"
             return 0.0
-        if rest is None and not self._is_loaded():
-            return 0.02
         return rest
 
     def _perform(self, command: Command) -> None:
-        self._is_stale = True
+        self._is_stale, self._command_began = True, perf_counter()
         try:
-            if command.kind in ("step", "long") or self._pilot.run.t > 0:
-                self._wait_for_kernel()
             if command.kind == "long":
-                self._gives_way, self.busy_with = "to halts", "replaying"
+                self._gives_way = "to halts"
             command.perform(self._pilot)
         finally:
-            self._gives_way, self.busy_with = "never", ""
+            self._gives_way = "never"
             self._done += 1
 
     def _sample(self) -> bool:
-        if self._pilot.run.timeline.end > 0:
-            self._wait_for_kernel()
         self._gives_way = "always"
         try:
             return self._pilot.sample()
@@ -126,24 +126,7 @@ class Worker:
 
     def _publish(self) -> None:
         self._is_stale = self._frame_is_taken = False
-        if self._pilot.run.t > 0:
-            self._wait_for_kernel()
         self.frame = self._pilot.frame(self._done)
-
-    def _is_loaded(self) -> bool:
-        """Gets the kernel ready without waiting for the compiler."""
-        algorithm = self._pilot.run.setup.algorithm
-        if algorithm not in self._loaded and self._compiler.has_done(algorithm):
-            load_kernel(algorithm)
-            self._loaded.add(algorithm)
-        return algorithm in self._loaded
-
-    def _wait_for_kernel(self) -> None:
-        while not self._is_loaded():
-            self.busy_with = "compiling"
-            self._breathe()
-            time.sleep(0.02)
-        self.busy_with = ""
 
     def _breathe(self) -> None:
         is_halted = self._gives_way == "to halts" and self._last_halt > self._done + 1
@@ -166,6 +149,5 @@ class Worker:
             self._publish()
         except Exception:
             # The run cannot even be looked at, so a fresh one takes its place.
-            self._loaded.add(self._pilot.run.setup.algorithm)
             self._pilot.reset()
             self._is_stale = True

@@ -16,14 +16,23 @@ BY_STEP = choice("decay_by", "step")
 
 @rule
 def maximum(q: np.ndarray) -> float:
+    if len(q) == 4:  # the usual case, spelt out: so short a loop costs more than its work
+        return larger(larger(q[0], q[1]), larger(q[2], q[3]))
     best = q[0]
     for a in range(1, len(q)):
-        best = q[a] if q[a] > best else best
+        best = larger(best, q[a])
     return best
 
 
 @rule
+def larger(x: float, y: float) -> float:
+    return y if y > x else x
+
+
+@rule
 def count_ties(q: np.ndarray, best: float) -> int:
+    if len(q) == 4:
+        return int(q[0] == best) + int(q[1] == best) + int(q[2] == best) + int(q[3] == best)
     ties = 0
     for a in range(len(q)):
         ties += q[a] == best
@@ -34,17 +43,14 @@ def count_ties(q: np.ndarray, best: float) -> int:
 def argmax(q: np.ndarray, dice: np.record) -> tuple[int, int]:
     """A best action, with ties broken at random, and how many there were to choose from."""
     best = maximum(q)
-    ties, last_best = 0, 0
+    ties = count_ties(q, best)
+    to_pass = below(dice, ties) if ties > 1 else 0
     for a in range(len(q)):
-        ties += q[a] == best
-        last_best = a if q[a] == best else last_best
-    if ties > 1:
-        to_pass = below(dice, ties)
-        for a in range(len(q)):
-            to_pass -= q[a] == best
-            if to_pass < 0:
+        if q[a] == best:
+            if to_pass == 0:
                 return a, ties
-    return last_best, ties
+            to_pass -= 1
+    return 0, ties
 
 
 @rule

@@ -12,6 +12,7 @@ import tempfile
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import ContextVar
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -33,6 +34,7 @@ int64 = cast(Callable[[Any], int], np.int64)
 _unregistered: list[Callable[..., Any]] = []
 _compiled: dict[str, Callable[..., None]] = {}
 _lock = threading.Lock()
+_is_impatient = ContextVar("is_impatient", default=False)
 
 
 def rule(function: Function) -> Function:
@@ -41,18 +43,36 @@ def rule(function: Function) -> Function:
     return function
 
 
+@rule
+def index(number: int) -> int:
+    """`number`, which is not negative. Told so, numba drops its test for counting from the end."""
+    return int64(np.uint32(number))
+
+
 def compiled(name: str, function: Callable[..., None], arguments: tuple) -> Callable[..., None]:
     """`function` compiled for arguments like these. It runs without the GIL."""
     if name not in _compiled:
+        if _is_impatient.get():
+            return _interpreted(function)
         with _lock:
             if name not in _compiled:
                 _compiled[name] = _compile(name, function, arguments)
     return _compiled[name]
 
 
+def never_wait_for_the_compiler() -> None:
+    """On this thread, rules run as plain Python until another thread has loaded their kernel.
+    That is thousands of times slower, and gives the same numbers."""
+    _is_impatient.set(True)
+
+
+def is_loaded(name: str) -> bool:
+    return name in _compiled
+
+
 def is_ready(name: str) -> bool:
     """Whether `compiled` will return without running the compiler."""
-    return name in _compiled or any(path.suffix == ".nbc" for path in _cache_files(name))
+    return is_loaded(name) or any(path.suffix == ".nbc" for path in _cache_files(name))
 
 
 @cache
@@ -92,7 +112,7 @@ def _cache_files(name: str) -> list[Path]:
 
 
 def _interpreted(function: Callable[..., None]) -> Callable[..., None]:
-    """`function` as plain Python, for a debugger, with a row's fields as its attributes."""
+    """`function` as plain Python, with a row's fields as its attributes."""
 
     def with_fields(value: Any) -> Any:
         if isinstance(value, tuple):

@@ -53,5 +53,5 @@ def draw(dice: np.record, chances: np.ndarray) -> int:
 
 def streams(seed: int, count: int) -> list[int]:
     """Unrelated starting states for several dice."""
-    digests = (blake2b(f"{seed} {index}".encode(), digest_size=8) for index in range(count))
-    return [int.from_bytes(digest.digest()) for digest in digests]
+    names = [b"%d %d" % (seed, index) for index in range(count)]
+    return [int.from_bytes(blake2b(name, digest_size=8).digest()) for name in names]

@@ -7,7 +7,7 @@ import numpy as np
 
 from gridlab.methods.kernel.agent import Agent, Surroundings
 from gridlab.methods.kernel.choosing import behave, current_epsilon, fill_chances
-from gridlab.methods.kernel.compiling import int64, rule
+from gridlab.methods.kernel.compiling import index, int64, rule
 from gridlab.methods.kernel.dice import below, draw, uniform, uniform_at
 from gridlab.methods.records import NONE, How, Status
 from gridlab.world.dynamics import RESTART, Dynamics
@@ -43,6 +43,8 @@ def learning_loop(
         errand: int,
     ) -> None:
         now = agent.now
+        if now.length == 0:
+            place_at_start(now, around.starts, around.recorded)
         while errand == CUT or now.acted or may_go_on(agent, around, t_end, episode_end):
             if errand == CUT:
                 now.truncated, errand = True, WHOLE_STEPS
@@ -52,13 +54,15 @@ def learning_loop(
                         replay(agent, around.recorded[now.t])
                     else:
                         A = now.next_action if now.supplied == NONE else now.supplied
-                        act(agent, world, choose(agent, now.state) if A == NONE else A)
+                        S = index(now.state)
+                        act(agent, world, S, index(choose(agent, S) if A == NONE else A))
                     if agent.notebook.watching:
                         note_action(agent, around.watched)
                     if errand == ACT_ONLY:
                         return
-                move = agent.path[now.length - 1]
-                learn(agent, int64(move.state), int64(move.action), move.reward, now.state)
+                move = agent.path[index(now.length - 1)]
+                S_next = NONE if now.terminated else index(now.state)
+                learn(agent, index(move.state), index(move.action), move.reward, S_next)
             is_over = now.terminated or now.truncated
             if is_over:
                 finish(agent, now.state)
@@ -84,35 +88,39 @@ def may_go_on(agent: Agent, around: Surroundings, t_end: int, episode_end: int) 
 
 
 @rule
-def act(agent: Agent, world: Dynamics, A: int) -> None:
+def act(agent: Agent, world: Dynamics, S: int, A: int) -> None:
     """Takes action A, and observes R and S′."""
     now = agent.now
     luck = draw(now.acting_dice, world.chances) if len(world.chances) > 1 else 0
-    outcome = world.outcomes[now.state, A, luck]
+    outcome = world.outcomes[S, A, index(luck)]
     R, S_next = outcome.reward, int64(outcome.next_state)
     if outcome.noisy:
         R += world.noise if uniform(now.acting_dice) < 0.5 else -world.noise
     if S_next == RESTART:
         S_next = world.starts[below(now.acting_dice, len(world.starts))]
-    observe(agent, A, R, S_next, int64(outcome.landed), outcome.terminated)
+    observe(agent, S, A, R, S_next, int64(outcome.landed), outcome.terminated)
     now.truncated = now.length >= agent.settings.max_steps and not now.terminated
     now.supplied = NONE
 
 
 @rule
 def replay(agent: Agent, step: np.record) -> None:
-    observe(agent, step.action, step.reward, step.next_state, step.landed, step.terminated)
     now = agent.now
+    observe(
+        agent, now.state, step.action, step.reward, step.next_state, step.landed, step.terminated
+    )
     now.truncated, now.supplied, now.how = step.truncated, step.next_action, How.RECORDED
 
 
 @rule
-def observe(agent: Agent, A: int, R: float, S_next: int, landed: int, terminated: bool) -> None:
+def observe(
+    agent: Agent, S: int, A: int, R: float, S_next: int, landed: int, terminated: bool
+) -> None:
     now = agent.now
-    move = agent.path[now.length]
-    move.state, move.action, move.reward = now.state, A, R
+    move = agent.path[index(now.length)]
+    move.state, move.action, move.reward = S, A, R
     move.landed, move.next_state = landed, S_next
-    agent.visits[now.state, A] += 1
+    agent.visits[S, A] += 1
     now.t += 1
     now.length += 1
     now.moves = now.length
