@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
@@ -65,6 +66,10 @@ def save_gif(
     scale = ColorScale.fit(last.values if last.values is not None else [])
     size = snug(last, MAP_ROOM * type_size()).toSize()
     caption = QRectF(8, 4, size.width() - 16, 1.8 * type_size())
+    # At every episode's end the agent would only stand on the goal, and hide its name.
+    hidden: dict[str, Any] = (
+        {"agent": None, "move": None} if all(it.is_between_episodes for it in frames) else {}
+    )
     pictures = []
     for count, frame in enumerate(frames, 1):
         image = QImage(
@@ -75,7 +80,7 @@ def save_gif(
             painter.setPen(colors().ink)
             painter.drawText(caption, Qt.AlignmentFlag.AlignCenter, _caption(frame))
             room = QRectF(0, caption.bottom(), size.width(), size.height())
-            paint_scene(painter, room, replace(_scene(frame), scale=scale))
+            paint_scene(painter, room, replace(_scene(frame), scale=scale, **hidden))
         picture = Image.frombytes("RGBX", (image.width(), image.height()), bytes(image.constBits()))
         pictures.append(picture.convert("RGB").quantize(255, Image.Quantize.FASTOCTREE))
         progress(count)

@@ -1,0 +1,61 @@
+"""The examples in the docs run, each page's in order, and every link leads somewhere."""
+
+import re
+import shlex
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from gridlab.files.worlds import parse_world
+
+ROOT = Path(__file__).parents[1]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
+
+
+def succeeds(*arguments, folder):
+    done = subprocess.run([sys.executable, *arguments], cwd=folder, capture_output=True)
+    # `check` exits with 1 when it finds the fault that a page shows it.
+    assert done.returncode in ((0, 1) if "check" in arguments else (0,)), done.stderr.decode()
+    assert b"Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    "page", [it for it in PAGES if blocks(it, "python") or blocks(it, "sh")], ids=lambda it: it.name
+)
+def test_examples_run(page, tmp_path):
+    (tmp_path / "example.py").write_text("\n".join(blocks(page, "python")), encoding="utf-8")
+    succeeds("example.py", folder=tmp_path)
+    for line in "".join(blocks(page, "sh")).splitlines():
+        succeeds("-m", *shlex.split(line, comments=True), folder=tmp_path)
+
+
+def test_world_files_in_the_docs_open():
+    texts = [text for page in PAGES for text in blocks(page, "toml")]
+    assert len(texts) >= 4
+    for text in texts:
+        assert parse_world(text).world.size > 1
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.M)
+            assert anchor in [
+                re.sub(r"[^\w -]", "", it.lower()).replace(" ", "-") for it in headings
+            ]
+
+
+def test_the_wheel_takes_every_package():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    found = {".".join(it.relative_to(ROOT).parent.parts) for it in ROOT.glob("gridlab/**/*.py")}
+    assert set(listed) == found | {"gridlab.resources"}
