@@ -67,7 +67,7 @@ def batches(study: Study, references: list[Reference | None]) -> Iterator[Batch]
     def of(place: int) -> Iterator[Batch]:
         entrant = study.entrants[place]
         alone = replace(study, entrants=(entrant,), values=())
-        effort = 5_000_000 if study.measures & FROM_TABLES else 40_000_000
+        effort = 5_000_000 if study.measures & FROM_TABLES else 20_000_000
         affordable = effort // (entrant.setup.episodes * (study.world.size + 500))
         size = max(1, min(affordable, math.ceil(study.runs / 2), 250))
         for first in range(0, study.runs, size):

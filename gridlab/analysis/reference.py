@@ -51,10 +51,6 @@ class Reference:
         return self.solution.q if self._holds_q else self.solution.values[:, None]
 
     @property
-    def is_limit(self) -> bool:
-        return self.kind != "unknown"
-
-    @property
     def name(self) -> str:
         return tr(_NAMES[self.kind])
 

@@ -8,10 +8,11 @@ import numpy as np
 from gridlab.engine.notes import falls
 from gridlab.engine.wording.notation import cell_name, number
 from gridlab.language import later, tr
+from gridlab.methods.exact.routes import trapped
 from gridlab.methods.policies import Mask
 from gridlab.methods.records import MOVE
 from gridlab.world import World
-from gridlab.world.dynamics import RESTART, Dynamics, dynamics
+from gridlab.world.dynamics import RESTART, dynamics
 
 LONGEST_WALK = 20_000
 
@@ -47,7 +48,7 @@ def greedy_walk(world: World, mask: Mask, max_steps: int, seed: int) -> Walk:
     path = np.zeros(min(max_steps, LONGEST_WALK), MOVE)
     state = int(dice.choice(model.starts))
     seen: set[int] = set()
-    can_end: set[int] | None = None
+    is_trap = trapped(world, mask)
     for t, move in enumerate(path):
         seen.add(state)
         action = dice.choice(np.flatnonzero(mask[state]))
@@ -62,10 +63,8 @@ def greedy_walk(world: World, mask: Mask, max_steps: int, seed: int) -> Walk:
             return Walk(
                 world, path[: t + 1], "fall" if falls(world, path[t : t + 1])[0] else "goal"
             )
-        if state in seen:
-            can_end = _cells_that_can_end(model, mask) if can_end is None else can_end
-            if state not in can_end:
-                return Walk(world, path[: t + 1], "loop")
+        if state in seen and is_trap[state]:
+            return Walk(world, path[: t + 1], "loop")
     return Walk(world, path, "cut")
 
 
@@ -76,18 +75,3 @@ def returns_along(rewards: Iterable[float], gamma: float) -> list[float]:
         G = R + gamma * G
         returns.append(G)
     return returns[::-1]
-
-
-def _cells_that_can_end(model: Dynamics, mask: Mask) -> set[int]:
-    states, actions = np.nonzero(mask & model.acts[:, None])
-    outcomes = model.outcomes[states, actions]
-    frontier = states[outcomes["terminated"].any(axis=1)].tolist()
-    predecessors = {start: [RESTART] for start in model.starts.tolist()}
-    for state, successors in zip(states.tolist(), outcomes["next_state"].tolist(), strict=True):
-        for successor in successors:
-            predecessors.setdefault(successor, []).append(state)
-    found = set()
-    while frontier:
-        found.add(state := frontier.pop())
-        frontier += predecessors.pop(state, [])
-    return found

@@ -23,7 +23,6 @@ from gridlab.methods.parameters import MAX_EPISODES
 from gridlab.methods.records import NONE, STEP
 
 FORMAT = 1
-SUFFIX = ".gridrun"
 MAX_RUN_BYTES = 512 * MEGABYTE  # both packed and unpacked
 MAX_HEADER_BYTES = 128 * MEGABYTE
 # Besides the position and the end, some moments are kept so that going back stays quick.

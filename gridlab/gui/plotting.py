@@ -78,7 +78,7 @@ def readable_range(curves: list[np.ndarray], also: tuple[float, ...] = ()) -> tu
         return 0.0, 1.0
     settled = np.concatenate([anchors, *(curve[len(curve) // 4 :] for curve in finite)])
     low, high = settled.min(), settled.max()
-    slack = max(high - low, 0.5 * abs(high), 0.5 * abs(low)) or np.ptp(everything)
+    slack = 0.5 * max(high - low, abs(high), abs(low)) or np.ptp(everything)
     low, high = max(everything.min(), low - slack), min(everything.max(), high + slack)
     margin = 0.08 * (high - low) or 0.1 * abs(high) or 1.0
     return float(low - margin), float(high + margin)

@@ -2012,6 +2012,10 @@
       <translation>已读入 {n:,} 步。单步或播放即可从中学习。</translation>
     </message>
     <message>
+      <source>Reading…</source>
+      <translation>正在读取…</translation>
+    </message>
+    <message>
       <source>Rectangle</source>
       <translation>矩形</translation>
     </message>

@@ -29,7 +29,7 @@ from gridlab.world import World
 def test_each_method_has_its_own_limit(world, agent, name, columns):
     found = reference(load(world), Setup.parse(agent))
     assert (found.name, found.table.shape[1]) == (name, columns)
-    assert found.is_limit == ("only" not in name)
+    assert (found.kind != "unknown") == ("only" not in name)
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 from gridlab import Run, World
 from gridlab.engine.stages import Stages, at_stage
 from gridlab.engine.wording import explain
-from gridlab.engine.wording.notation import unmarked
+from gridlab.engine.wording.notation import SOURCE, UPDATED
 from gridlab.engine.wording.sums import lambda_weights
 from gridlab.methods.catalogue import CATALOGUE
 from tests.references.cases import WORLDS, driven, run_of
@@ -23,6 +23,10 @@ SCENES = [
     ("deterministic", {"max_steps": 4, "traces": "accumulating", "visits": "every", "n": 1}),
 ]
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+
+
+def unmarked(text):
+    return text.translate(dict.fromkeys(map(ord, UPDATED + SOURCE)))
 
 
 def worth(text):

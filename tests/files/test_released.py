@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 from gridlab.analysis.experiment import Experiment
+from gridlab.engine.run import Run
+from gridlab.files.saved_runs import read_run
 from gridlab.files.step_logs import read_step_log
 from gridlab.files.tables import read_table
 from gridlab.files.worlds import read_world
@@ -54,3 +56,23 @@ def test_table(name):
     table = read_table(RELEASED / name, WORLD)
     assert table[:5].ravel().tolist() == [number / 2 for number in range(20)]
     assert np.isnan(table[5]).all()
+
+
+def test_run():
+    """Driven right, right, down and right with α 0.5; then a wall, α 1, and one step down."""
+    run, document = read_run(RELEASED / "run-1.gridrun")
+    assert (run.t, run.returns.tolist(), document.world.map) == (4, [-3], ("S..", "#.G"))
+    assert (run.q[0, 1], run.q[1, 1], run.q[2, 2], run.q[1, 2]) == (-0.75, -0.5, -0.5, 0)
+    run.advance(steps=1)
+    assert run.q[1, 2] == -1
+    run.seek(1)
+    assert (run.q[0, 1], run.world) == (-0.5, WORLD)
+
+
+@pytest.mark.parametrize("path", sorted(RELEASED.glob("run-1-*")), ids=lambda path: path.stem)
+def test_a_run_of_each_kind_of_memory(path):
+    run, _ = read_run(path)
+    fresh = Run(WORLD, path.stem.removeprefix("run-1-"))
+    fresh.advance(steps=27)
+    run.advance(steps=20)
+    assert np.array_equal(run.q, fresh.q)

@@ -35,10 +35,6 @@ def marked(text: str, marks: str) -> str:
     return f"{marks[0]}{text}{marks[1]}" if marks else text
 
 
-def unmarked(text: str) -> str:
-    return text.translate(dict.fromkeys(map(ord, UPDATED + SOURCE)))
-
-
 def raised(exponent: int) -> str:
     return "" if exponent == 1 else str(exponent).translate(_SUPERSCRIPTS)
 

@@ -2,6 +2,7 @@
 
 from concurrent.futures import Future
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,7 @@ from gridlab.gui.checking.work import Outcome, Work
 from gridlab.gui.controls import Chooser, Form, Segmented, heading, plain_label
 from gridlab.gui.document import Document
 from gridlab.gui.parameter_form import ParameterForm
+from gridlab.gui.waiting import read_slowly
 from gridlab.language import tr
 from gridlab.methods.catalogue import CATALOGUE
 from gridlab.methods.parameters import PARAMETERS
@@ -32,7 +34,8 @@ POLL_MS, POLLS_BEFORE_SAYING_SO = 20, 10
 
 def open_check(path: str | Path, document: Document, parent: QWidget | None) -> QDialog:
     """Raises InputError for a file that cannot be checked in the document's world."""
-    dialog = CheckDialog(Work(Path(path), document.world), document, parent)
+    work = read_slowly(partial(Work, Path(path), document.world), parent)
+    dialog = CheckDialog(work, document, parent)
     dialog.show()
     return dialog
 

@@ -104,7 +104,7 @@ class WorldPanel(QWidget):
         self.chooser.setPlaceholderText(tr(world.name) or tr("Your own world"))
         self.chooser.set_current(names.get(world.name, ""))
         if not (self.name.hasFocus() and self.name.isModified()):
-            self.name.setText(tr(world.name) if world.name in names else world.name)
+            self.name.setText(tr(world.name))
             self.name.setCursorPosition(0)
         bump = world.step_reward if world.bump_reward is None else world.bump_reward
         values = dict(world) | {"rows": world.height, "columns": world.width, "bump_reward": bump}

@@ -1,15 +1,14 @@
 """Saves what the Learn view shows: the run, its numbers, pictures and animations."""
 
 from collections.abc import Callable
-from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QProgressDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from gridlab.engine.run import Run
 from gridlab.engine.snapshot import Snapshot
@@ -23,8 +22,9 @@ from gridlab.gui.commands import Command, make_actions
 from gridlab.gui.learn.view import LearnView
 from gridlab.gui.running.moment import Moment
 from gridlab.gui.running.session import Session
-from gridlab.gui.running.worker import Interrupted
+from gridlab.gui.waiting import progress_dialog, wait_for
 from gridlab.language import later, tr
+from gridlab.methods.exact import Cancelled
 
 Result = TypeVar("Result")
 
@@ -86,7 +86,7 @@ class Exports(QObject):
         if path is None or (moment := self._session.moment) is None:
             return
         try:
-            with suppress(Interrupted):
+            with suppress(Cancelled):
                 write(path, moment)
                 self.said.emit(tr("Saved {name}", name=path.name))
         except InputError as error:
@@ -125,12 +125,12 @@ class Exports(QObject):
             self.said.emit(tr("Copied the table"))
 
     def _animate(self, path: Path, frames: list[Snapshot]) -> None:
-        dialog = self._progress_dialog(len(frames))
+        dialog = progress_dialog(self._window, tr("Saving…"), len(frames))
 
         def show(done: int) -> None:
             dialog.setValue(done)
             if dialog.wasCanceled():
-                raise Interrupted
+                raise Cancelled
 
         try:
             animation.save_gif(path, frames, show)
@@ -138,29 +138,11 @@ class Exports(QObject):
             dialog.deleteLater()
 
     def _with_run(self, job: Callable[[Run], Result]) -> Result:
-        """Has the worker do `job`, behind a dialog that can cancel it."""
-        future: Future[Result] = self._session.do_with_run(job)
-        dialog, loop = self._progress_dialog(0), QEventLoop(self)
-        dialog.canceled.connect(self._session.pause)
-        timer = QTimer(dialog, interval=10)
-        timer.timeout.connect(lambda: loop.quit() if future.done() else None)
-        timer.start()
-        dialog.show()
-        loop.exec()
-        timer.stop()
-        dialog.hide()
-        dialog.deleteLater()
-        loop.deleteLater()
-        if not future.done():  # the program is closing
-            raise Interrupted
-        return future.result()
-
-    def _progress_dialog(self, total: int) -> QProgressDialog:
-        dialog = QProgressDialog(tr("Saving…"), tr("Cancel"), 0, total, self._window)
-        dialog.setWindowTitle("gridlab")
-        dialog.setWindowModality(Qt.WindowModality.WindowModal)
-        dialog.setMinimumDuration(0)
-        return dialog
+        try:
+            return wait_for(self._session.do_with_run(job), self._window, tr("Saving…"))
+        except Cancelled:
+            self._session.pause()
+            raise
 
 
 def _shown_table(moment: Moment) -> np.ndarray:

@@ -1,6 +1,8 @@
 """Opens the files that are not worlds: saved runs, step logs and students' tables."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -16,7 +18,9 @@ from gridlab.gui.asking import ask_open_path, complain
 from gridlab.gui.commands import Command, make_actions
 from gridlab.gui.filing import Filing
 from gridlab.gui.running.session import Session
+from gridlab.gui.waiting import read_slowly
 from gridlab.language import later, tr
+from gridlab.methods.exact import Cancelled
 
 # fmt: off
 COMMANDS = (
@@ -50,7 +54,8 @@ class Imports(QObject):
     def _attempt(self, take: Callable[[Path], None], path: Path | None) -> None:
         try:
             if path is not None:
-                take(path)
+                with suppress(Cancelled):
+                    take(path)
         except InputError as error:
             complain(self._window, str(error))
 
@@ -75,7 +80,7 @@ class Imports(QObject):
 
     def _learn_from(self, path: Path) -> None:
         document = self._session.document
-        steps = read_step_log(path, document.world)
+        steps = read_slowly(partial(read_step_log, path, document.world), self._window)
         with naming(path):
             as_experience(document.world, document.setup, steps)
         self._session.send(lambda pilot: pilot.learn_from(steps), "halt")
@@ -91,7 +96,7 @@ class Imports(QObject):
         open_check(path, self._session.document, self._window)
 
     def _open_run(self, path: Path) -> None:
-        run, contents = read_run(path)
+        run, contents = read_slowly(partial(read_run, path), self._window)
         self._session.open_with(run)
         if self._filing.open_contents(contents):
             preferences.add_recent_file(path)

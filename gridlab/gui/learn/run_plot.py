@@ -1,5 +1,6 @@
 """A curve of one run, with its exact levels and the moment that is being shown."""
 
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -44,7 +45,7 @@ class RunPlot(Plot):
         self._raw.opts["antialias"] = False
         self._cursor = pg.InfiniteLine(angle=90)
         self._levels = [pg.InfiniteLine(angle=0) for _ in range(2)]
-        self._labels = [pg.TextItem() for _ in range(4)]  # of the levels, then of the curves
+        self._labels = [pg.TextItem() for _ in range(4)]  # of the first level, then the key
         for item in (self._cursor, *self._levels, *self._labels):
             self.addItem(item, ignoreBounds=True)
             item.hide()
@@ -74,7 +75,7 @@ class RunPlot(Plot):
         self._cursor.setValue(chart.now)
         self._set_ranges(chart)
         self._show_levels(chart)
-        self._show_names(chart)
+        self._show_key(chart)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
@@ -99,13 +100,11 @@ class RunPlot(Plot):
         if chart.is_whole and np.isfinite(chart.main.y).any():
             anchors += (np.nanmin(chart.main.y), np.nanmax(chart.main.y))
         low, high = readable_range([chart.main.y, chart.last_run.y], anchors)
-        # Room for the labels above the highest level, and below the other.
-        label = (high - low) * min(
-            self.fontMetrics().height() / max(self.getViewBox().height(), 1), 0.3
-        )
-        values = [level.value for level in chart.levels if np.isfinite(level.value)]
-        high = max(high, max(values, default=-np.inf) + 1.5 * label)
-        low = min(low, min(values) - 1.5 * label) if len(values) > 1 else low
+        if levels := _finite_levels(chart):  # room for the first one's label
+            share = self.fontMetrics().height() / max(self.getViewBox().height(), 1)
+            room = 1.5 * (high - low) * min(share, 0.3)
+            edge = levels[0].value + (room if _is_above(levels[0], chart) else -room)
+            low, high = min(low, edge), max(high, edge)
         # The axis stays still for as long as it serves.
         old_low, old_high = self._limits
         if low < old_low or high > old_high or high - low < 0.7 * (old_high - old_low):
@@ -116,32 +115,31 @@ class RunPlot(Plot):
             self.setRange(xRange=wanted[0], yRange=wanted[1], padding=0)
 
     def _show_levels(self, chart: Chart) -> None:
-        levels = [level for level in chart.levels if np.isfinite(level.value)]
-        highest = max((level.value for level in levels), default=0)
-        for index, (line, color) in enumerate(
-            zip(self._levels, (colors().exact, colors().muted), strict=True)
-        ):
-            line.setVisible(index < len(levels))
-            self._labels[index].setVisible(index < len(levels))
-            if index < len(levels):
-                text, value = levels[index]
-                line.setValue(value)
-                self._write(index, text, color.name(), (-0.02, 1 if value == highest else 0))
-                self._labels[index].setPos(0, value)  # where a curve is still far from its limit
+        levels = _finite_levels(chart)
+        for line, level in zip_longest(self._levels, levels):
+            line.setVisible(level is not None)
+            line.setValue(level.value if level else 0)
+        self._labels[0].setVisible(bool(levels))
+        if levels:  # written on the side that is away from the curve
+            self._write(0, levels[0].text, colors().exact.name(), (1, _is_above(levels[0], chart)))
+            self._labels[0].setPos(max(chart.x_end, 1), levels[0].value)
 
-    def _show_names(self, chart: Chart) -> None:
+    def _show_key(self, chart: Chart) -> None:
         """In the right-hand corner that the curves leave free."""
-        low, high = self._limits
+        (low, high), c = self._limits, colors()
+        lines = [
+            (f"━ {name}", color)
+            for name, color in zip(chart.names, (c.accent, c.muted), strict=False)
+        ]
+        lines += [(f"··· {level.text}", c.muted) for level in _finite_levels(chart)[1:]]
         ends = [curve.y[-1] for curve in (chart.main, chart.last_run) if len(curve.y)]
-        is_on_top = (
-            np.mean([*ends, *(it.value for it in chart.levels)] or [high]) < (low + high) / 2
-        )
-        for line, color in enumerate((colors().accent, colors().muted)):
-            label = self._labels[2 + line]
-            label.setVisible(line < len(chart.names))
-            if line < len(chart.names):
-                anchor = (1, -0.8 * line if is_on_top else 1 + 0.8 * (len(chart.names) - 1 - line))
-                self._write(2 + line, f"━ {chart.names[line]}", color.name(), anchor)
+        is_on_top = np.mean(ends or [high]) < (low + high) / 2
+        for index, label in enumerate(self._labels[1:]):
+            label.setVisible(index < len(lines))
+            if index < len(lines):
+                lines_beyond = index if is_on_top else len(lines) - 1 - index
+                anchor = -0.85 * lines_beyond if is_on_top else 1 + 0.85 * lines_beyond
+                self._write(1 + index, lines[index][0], lines[index][1].name(), (1, anchor))
                 label.setPos(max(chart.x_end, 1), high if is_on_top else low)
 
     def _write(self, index: int, text: str, color: str, anchor: tuple[float, float]) -> None:
@@ -153,3 +151,12 @@ class RunPlot(Plot):
             label.setFont(self.font())
             label.setText(text, color)
             label.setAnchor(anchor)
+
+
+def _finite_levels(chart: Chart) -> list[Level]:
+    return [level for level in chart.levels if np.isfinite(level.value)]
+
+
+def _is_above(level: Level, chart: Chart) -> bool:
+    known = chart.main.y[np.isfinite(chart.main.y)]
+    return bool(level.value >= known.mean()) if len(known) else not chart.from_zero

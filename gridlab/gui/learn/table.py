@@ -12,7 +12,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
     QTableView,
@@ -24,6 +24,7 @@ from gridlab.gui.canvas.scene import Entry
 from gridlab.gui.running.moment import Moment
 from gridlab.gui.theme import ColorScale, ScaleKind, colors
 from gridlab.language import format_number, tr
+from gridlab.methods.policies import greedy_mask
 from gridlab.world import World
 
 Index = QModelIndex | QPersistentModelIndex
@@ -140,53 +141,41 @@ class Table(QTableView):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """Paints straight from the arrays: a delegate would take five times as long."""
-        model = self.table_model
-        moment, values, c = model.moment, model.values, colors()
-        if moment is None or values is None:
+        model, height = self.table_model, self.verticalHeader().defaultSectionSize()
+        if (moment := model.moment) is None or model.values is None:
             return
-        first, height = max(self.rowAt(0), 0), self.verticalHeader().defaultSectionSize()
+        first, c = max(self.rowAt(0), 0), colors()
         states = model.states[first : first + self.viewport().height() // height + 2]
+        values = model.values[states]
         tried = moment.snapshot.tried[states] | (moment.truth == "exact")
-        fills = np.where(tried, self._scale.rgb(values[states]), c.hover.rgb())
-        lefts = [self.columnViewportPosition(column) for column in range(values.shape[1])]
-        top, width, bold = (
-            self.rowViewportPosition(first),
-            self.columnWidth(0) - 1,
-            QFont(self.font()),
+        fills = np.where(tried, self._scale.rgb(values), c.hover.rgb())
+        is_best = (
+            tried & greedy_mask(values) & ~greedy_mask(-values) & (moment.truth != "difference")
         )
+        usual, bold = self.font(), QFont(self.font())
         bold.setBold(True)
-        fonts, longest = (
-            (self.font(), bold),
-            (width - 3) // self.fontMetrics().horizontalAdvance("0"),
-        )
+        left, top = self.columnViewportPosition(0), self.rowViewportPosition(first)
+        width = self.columnWidth(0)
+        longest = int((width - 3) * 6 / QFontMetricsF(bold).horizontalAdvance("−00.00") + 0.3)
+        cells = zip(*(it.ravel().tolist() for it in (values, fills, tried, is_best)), strict=True)
         with QPainter(self.viewport()) as painter:
-            for state, row, row_fills, row_tried in zip(
-                states.tolist(),
-                values[states].tolist(),
-                fills.tolist(),
-                tried.tolist(),
-                strict=True,
-            ):
-                best = max(row) if max(row) > min(row) and moment.truth != "difference" else None
-                for column, value in enumerate(row):
-                    entry = state, column if len(row) > 1 else None
-                    rect = QRect(lefts[column], top, width, height - 1)
-                    mark = _mark_of(moment, entry)
-                    painter.fillRect(rect, mark or QColor(row_fills[column]))
-                    painter.setFont(
-                        fonts[mark is not None or (value == best and row_tried[column])]
-                    )
-                    painter.setPen(c.on_accent if mark else c.ink if row_tried[column] else c.faint)
-                    text = _fitted(value, model.decimals, longest)
-                    painter.drawText(rect.adjusted(0, 0, -3, 0), RIGHT_ALIGNED, text)
-                    # A dashed frame tells the source from the updated entry, as on the canvas.
-                    if mark is c.source:
-                        painter.setPen(QPen(c.on_accent, 1, Qt.PenStyle.DashLine))
-                        painter.drawRect(rect.adjusted(1, 1, -2, -2))
-                    if moment.selection in (entry, (state, None)):
-                        painter.setPen(QPen(c.ink, 2))
-                        painter.drawRect(rect.adjusted(1, 1, -1, -1))
-                top += height
+            for place, (value, fill, is_tried, is_strong) in enumerate(cells):
+                row, column = divmod(place, values.shape[1])
+                entry = moment.entry(states[row], column)
+                rect = QRect(left + column * width, top + row * height, width - 1, height - 1)
+                mark = _mark_of(moment, entry)
+                painter.fillRect(rect, mark or QColor(fill))
+                painter.setFont(bold if mark or is_strong else usual)
+                painter.setPen(c.on_accent if mark else c.ink if is_tried else c.faint)
+                text = _fitted(value, model.decimals, longest)
+                painter.drawText(rect.adjusted(0, 0, -3, 0), RIGHT_ALIGNED, text)
+                # A dashed frame tells the source from the updated entry, as on the canvas.
+                if mark is c.source:
+                    painter.setPen(QPen(c.on_accent, 1, Qt.PenStyle.DashLine))
+                    painter.drawRect(rect.adjusted(1, 1, -2, -2))
+                if moment.selection in (entry, (entry[0], None)):
+                    painter.setPen(QPen(c.ink, 2))
+                    painter.drawRect(rect.adjusted(1, 1, -1, -1))
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
@@ -219,7 +208,7 @@ def _mark_of(moment: Moment, entry: Entry) -> QColor | None:
 
 
 def _fitted(value: float, decimals: int, longest: int) -> str:
-    """With fewer decimals where there is room for only `longest` digits."""
+    """With fewer decimals where there is room for only `longest` signs."""
     text = format_number(value, decimals)
-    excess = len(text) - 1 - longest  # a point is narrow
+    excess = len(text) - longest
     return format_number(value, max(decimals - excess, 0)) if excess > 0 else text

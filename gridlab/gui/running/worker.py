@@ -12,6 +12,7 @@ from gridlab.gui.running.compiler import Compiler
 from gridlab.gui.running.frame import Frame
 from gridlab.gui.running.pilot import Pilot
 from gridlab.language import tr
+from gridlab.methods.exact import Cancelled
 from gridlab.methods.kernel.compiling import never_wait_for_the_compiler
 from gridlab.methods.setup import Setup
 from gridlab.world import World
@@ -23,10 +24,6 @@ Kind = Literal["plain", "halt", "long"]
 class Command(NamedTuple):
     perform: Callable[[Pilot], object]
     kind: Kind
-
-
-class Interrupted(Exception):
-    pass
 
 
 class Worker:
@@ -79,7 +76,7 @@ class Worker:
             self._wake.clear()
             try:
                 rest = self._take_a_turn()
-            except Interrupted:
+            except Cancelled:
                 rest = 0.0
             except Exception as error:
                 self._fail(error)
@@ -131,7 +128,7 @@ class Worker:
     def _breathe(self) -> None:
         is_halted = self._gives_way == "to halts" and self._last_halt > self._done + 1
         if self._is_closing or is_halted or (self._gives_way == "always" and self._commands):
-            raise Interrupted
+            raise Cancelled
 
     def _fail(self, error: Exception) -> None:
         self._pilot.pause()
