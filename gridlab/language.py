@@ -1,7 +1,7 @@
 """Marks the text that users read, so that the window can translate it without Qt down here."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 _translate: Callable[[str], str] = str
 
@@ -20,6 +20,11 @@ def tr(text: str, /, **fields: object) -> str:
 def later(text: str) -> str:
     """Marks text in a table that is built on import. Whoever shows it calls `tr`."""
     return text
+
+
+def sentences(texts: Iterable[str]) -> str:
+    """One paragraph. A Chinese full stop has its space built in."""
+    return " ".join(filter(None, texts)).replace("。 ", "。")
 
 
 def format_number(value: float, decimals: int | None = None, *, signed: bool = False) -> str:

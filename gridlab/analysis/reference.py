@@ -44,6 +44,7 @@ class Reference:
     optimal_return: float  # of the optimal policy, or for prediction the given one
     limit_return: float | None  # what the return while learning tends to
     optimal_steps: float | None  # None where an episode may never end
+    is_borrowed: bool = False  # whether the policy that is learned about is a log's
 
     @property
     def table(self) -> np.ndarray:
@@ -52,10 +53,15 @@ class Reference:
 
     @property
     def name(self) -> str:
-        return tr(_NAMES[self.kind])
+        is_doubtful = self.is_borrowed and self.kind == "given"
+        return tr("vπ (reference only)") if is_doubtful else tr(_NAMES[self.kind])
 
     @property
     def description(self) -> str:
+        if self.is_borrowed:
+            return tr(
+                "This method learns the values of the policy that made the log, which is unknown."
+            )
         return tr(_DESCRIPTIONS[self.kind], epsilon=format_number(self.solution.epsilon))
 
     @property
@@ -104,8 +110,13 @@ class Reference:
         return self.kind != "given" and routes.is_optimal(self.solution, self.greedy(table))
 
 
-def reference(world: World, setup: Setup, cancelled: Poll = never) -> Reference:
+def reference(
+    world: World, setup: Setup, cancelled: Poll = never, from_log: bool = False
+) -> Reference:
+    """A method that follows the actions of a log learns the values of whoever made that log."""
+    is_borrowed = from_log and setup.method.estimate in ("sample", "state")
     kind, values, steps = _kind(world, setup), setup.values(world), setup.max_steps
+    kind = "unknown" if is_borrowed and kind != "given" else kind
     policy = str(values.get("policy", "random")) if kind == "given" else "optimal"
     gamma = setup.gamma(world)
     ideal = solution = solve(world, gamma, policy, cancelled=cancelled)
@@ -122,7 +133,7 @@ def reference(world: World, setup: Setup, cancelled: Poll = never) -> Reference:
         limit = true_return(world, solution.policy, steps, cancelled)
     elif kind == "optimal" and (behaviour := _last_behaviour(setup, ideal)) is not None:
         limit = true_return(world, behaviour, steps, cancelled)
-    return Reference(kind, solution, earned, limit, length)
+    return Reference(kind, solution, earned, None if from_log else limit, length, is_borrowed)
 
 
 def _kind(world: World, setup: Setup) -> Kind:

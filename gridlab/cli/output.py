@@ -39,6 +39,7 @@ def action_names(world: World, mask: Mask) -> list[list[str]]:
 def print_arrows(title: str, world: World, mask: Mask) -> None:
     """Ties are written side by side. A dot is a cell where all actions tie."""
     arrows = np.array([action.arrow for action in world.actions])
+    title += " (· is a tie of all actions)" if (mask.all(axis=1) & world.acts).any() else ""
     _print_grid(title, world, ["·" if row.all() else "".join(arrows[row]) for row in mask])
 
 
@@ -59,7 +60,10 @@ def warn_of_problems(world: World) -> None:
 def progress_bar(title: str, total: int) -> Iterator[Callable[[int], None]]:
     """Yields a function that takes the amount done. The bar shows only on a terminal."""
     console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+    if not console.is_terminal:
+        yield lambda done: None
+        return
+    with Progress(console=console, transient=True) as progress:
         task = progress.add_task(title, total=total)
         yield lambda done: progress.update(task, completed=done)
 

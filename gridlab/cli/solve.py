@@ -50,7 +50,15 @@ def solve(
         return
     warn_of_problems(world)
     start = sum(solution.values[world.starts].tolist()) / len(world.starts)
-    print(f"{world.name or source}, γ = {solution.gamma:g}")
+    print(f"{world.name or source}, γ = {solution.gamma:g}: {_whose(policy, epsilon, sweeps)}")
     print(f"Value of the start: {format_number(start)}")
     print_values("Values", world, solution.values)
     print_arrows("Best actions, given these values", world, solution.best)
+
+
+def _whose(policy: str, epsilon: float, sweeps: int | None) -> str:
+    name = policy.strip().lower()
+    whose = f"the {name if name in ('optimal', 'random') else 'given'} policy"
+    if epsilon:
+        whose += f", exploring with ε = {epsilon:g}"
+    return whose if sweeps is None else f"{whose}, after {sweeps} sweeps from zero"

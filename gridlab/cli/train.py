@@ -37,6 +37,7 @@ from gridlab.methods.records import Status
 from gridlab.methods.setup import Setup, share_parameters
 
 EPISODES_SUMMED_UP = 100
+_DECIDED_BY_A_LOG = ("episodes", "max_steps", "behaviour", "policy")
 
 
 def _file(flag: str, text: str) -> object:
@@ -61,6 +62,9 @@ def train(
     """Train one agent, and show what it has learned."""
     world = open_world(source).world
     (setup,) = share_parameters([Setup.parse(algorithm)], given(flags))
+    for key in setup.given:
+        if not (parameter := setup.method.parameters[key]).applies(setup.values(world)):
+            typer.echo(f"Note: {key} has no effect until {parameter.needs[0]} is changed", err=True)
     run = Run(world, setup, experience=read_step_log(from_log, world) if from_log else None)
     # A log is learned from to its end, unless told otherwise.
     episodes = MAX_EPISODES if from_log and "episodes" not in setup.given else setup.episodes
@@ -107,7 +111,10 @@ def _as_json(run: Run, snapshot: Snapshot) -> dict[str, object]:
 
 def _print_summary(run: Run, snapshot: Snapshot) -> None:
     world, method, values = run.world, run.setup.method, run.setup.values(run.world)
-    in_use = (key for key, it in method.parameters.items() if it.applies(values))
+    unused = () if run.experience is None else _DECIDED_BY_A_LOG
+    in_use = (
+        key for key, it in method.parameters.items() if it.applies(values) and key not in unused
+    )
     print(", ".join(f"{key} {values[key]}" for key in in_use if values[key] is not None))
     if method.kind == "planning":
         outcome = "settled" if run.status == Status.CONVERGED else "had not settled"

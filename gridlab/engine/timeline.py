@@ -44,6 +44,12 @@ class Timeline:
         place = bisect_right(self.events, t, key=lambda event: event.t)
         return self.events[place] if place < len(self.events) else Event(NEVER)
 
+    @property
+    def latest_in_use(self) -> Change:
+        """The world and setup in which the furthest step was taken."""
+        earlier = (it for it in reversed(self.events) if it.changes and it.t < self.end)
+        return next((event.changes[-1] for event in earlier), self.beginning)
+
     def reach(self, learner: Learner) -> None:
         if learner.t >= self.end:
             self.end, self.episodes = learner.t, learner.episodes

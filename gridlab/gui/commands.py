@@ -6,6 +6,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 
+from gridlab.gui.controls import finish_typing
 from gridlab.language import tr
 
 
@@ -25,6 +26,7 @@ def make_actions(commands: Iterable[Command], parent: QObject) -> dict[str, QAct
 def _action(command: Command, parent: QObject) -> QAction:
     action = QAction(tr(command.text), parent)
     action.setObjectName(command.key)
+    action.triggered.connect(finish_typing)  # before whatever else it is connected to
     action.setCheckable(command.checkable)
     if command.short:
         action.setIconText(tr(command.short))

@@ -6,9 +6,11 @@ from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QKeyEvent, QValidator, QWheelEvent
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QValidator, QWheelEvent
 from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QApplication,
     QButtonGroup,
     QComboBox,
     QDialog,
@@ -18,6 +20,7 @@ from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
     QLabel,
+    QLineEdit,
     QScrollArea,
     QSizePolicy,
     QToolButton,
@@ -27,6 +30,8 @@ from PySide6.QtWidgets import (
 )
 
 from gridlab.language import format_number, tr
+
+GAP = 8  # between cards
 
 
 class Card(QFrame):
@@ -49,6 +54,13 @@ def plain_label(text: str = "", role: str = "") -> QLabel:
     label.setTextFormat(Qt.TextFormat.PlainText)
     label.setProperty("role", role)
     return label
+
+
+def finish_typing() -> None:
+    """A field hands over what was typed only when it loses the focus."""
+    if isinstance(field := QApplication.focusWidget(), QAbstractSpinBox | QLineEdit):
+        field.clearFocus()
+        field.setFocus()
 
 
 def scrolling(content: QWidget) -> QScrollArea:
@@ -271,6 +283,16 @@ class NumberBox(QDoubleSpinBox):
         # In decimal, so that 0.2 + 0.1 is 0.3.
         self.setValue(float(Decimal(repr(self.value())) + steps * Decimal(repr(self.singleStep()))))
         self.selectAll()
+
+    def event(self, event: QEvent) -> bool:
+        # With nothing typed, Undo is the document's.
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            is_undo = any(
+                map(event.matches, (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo))
+            )
+            if is_undo and self.text() == self.textFromValue(self.value()):
+                return False
+        return super().event(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self.hasFocus():

@@ -10,8 +10,6 @@ from gridlab.language import tr
 from gridlab.methods.setup import Setup
 from gridlab.world import World
 
-DEFAULT_SETUP = Setup.of("sarsa")
-
 
 class Document(QObject):
     """Always the latest world and settings, wherever the run stands."""
@@ -24,6 +22,7 @@ class Document(QObject):
         super().__init__(parent)
         self.contents = contents
         self.path: Path | None = None
+        self._usual_setup = Setup.of("sarsa")  # for a file that names no agent
         self.undo_stack = QUndoStack(self)
         self.undo_stack.setUndoLimit(1000)
         self.undo_stack.cleanChanged.connect(self.filed)
@@ -34,13 +33,14 @@ class Document(QObject):
 
     @property
     def setup(self) -> Setup:
-        return self.contents.setup or DEFAULT_SETUP
+        return self.contents.setup or self._usual_setup
 
     @property
     def is_modified(self) -> bool:
         return not self.undo_stack.isClean()
 
     def open(self, contents: WorldFile, path: Path | None = None, unsaved: bool = False) -> None:
+        self._usual_setup = Setup.of(self.setup.algorithm)
         self.contents, self.path = contents, path
         self.undo_stack.clear()
         self.undo_stack.setClean()

@@ -14,6 +14,7 @@ from gridlab.files.worlds import has_changed, parse_pasted, read_world, world_to
 from gridlab.gui import preferences
 from gridlab.gui.asking import Role, ask, ask_open_path, ask_save_path, complain
 from gridlab.gui.commands import Command, make_actions
+from gridlab.gui.controls import finish_typing
 from gridlab.gui.document import Document
 from gridlab.gui.origin import Origin
 from gridlab.language import later, tr
@@ -109,7 +110,7 @@ class Filing(QObject):
 
     def may_discard(self) -> bool:
         """Asks where there is work to lose, and saves it if that is the answer."""
-        self._finish_typing()
+        finish_typing()
         if not self._origin.has_work:
             return True
         answer = ask(
@@ -170,7 +171,7 @@ class Filing(QObject):
         self.said.emit(tr("Copied the map"))
 
     def _write(self, path: Path) -> bool:
-        self._finish_typing()
+        finish_typing()
         document, contents = self._document, self._document.contents
         if contents.setup is None:
             contents = contents.with_setup(document.setup)
@@ -183,12 +184,6 @@ class Filing(QObject):
         preferences.add_recent_file(path)
         self.said.emit(tr("Saved {name}", name=path.name))
         return True
-
-    def _finish_typing(self) -> None:
-        """A field hands over what was typed only when it loses the focus."""
-        if (field := self._window.focusWidget()) and field.hasFocus():
-            field.clearFocus()
-            field.setFocus()
 
     def _list_recent(self) -> None:
         menu, paths = self.recent_menu, preferences.recent_files()

@@ -1,10 +1,11 @@
 """The Help menu's dialogs."""
 
 import html
+import re
 from importlib.metadata import version
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QMessageBox, QTextBrowser, QVBoxLayout
 
 from gridlab.gui.theme import colors
@@ -15,8 +16,9 @@ ON_THE_MAP = (
     (later("Number pad"), later("Drive with king's moves; 5 stays")),
     ("N", later("Select the cell's next action")),
     (later("Enter"), later("Use the painting tool on the selected cell")),
+    (later("Shift+arrow"), later("Drag the tool one cell")),
     (later("Shift-click"), later("Paint a line")),
-    (later("Right-click"), later("Pick the tile under the pointer")),
+    (later("I or right-click"), later("Pick the tile under the pointer")),
     ("Esc", later("Cancel the stroke, or clear the selection")),
     (later("Wheel or pinch"), later("Zoom")),
     (later("Space-drag or middle-drag"), later("Pan")),
@@ -27,7 +29,7 @@ def show_shortcuts(window: QMainWindow) -> None:
     sections = {tr("On the map"): [(tr(keys), tr(text)) for keys, text in ON_THE_MAP]}
     for menu in window.menuBar().actions():
         if rows := _shortcuts_in(QMenu.menuInAction(menu)):
-            sections[menu.iconText()] = rows
+            sections[_plain(menu)] = rows
     style = f"white-space:pre;padding-right:18px;color:{colors().accent.name()}"
     parts = (
         f"<tr><td colspan=2 style='padding-top:10px'><b>{html.escape(title)}</b></td></tr>"
@@ -58,6 +60,10 @@ def show_about(window: QMainWindow) -> None:
     QMessageBox.about(window, tr("About gridlab"), text)
 
 
+def _plain(action: QAction) -> str:
+    return re.sub(r"\(\w\)", "", action.iconText())  # a Chinese menu has its key in brackets
+
+
 def _shortcuts_in(menu: QMenu) -> list[tuple[str, str]]:
     rows = []
     for action in menu.actions():
@@ -65,5 +71,5 @@ def _shortcuts_in(menu: QMenu) -> list[tuple[str, str]]:
             rows += _shortcuts_in(submenu)
         elif not action.shortcut().isEmpty():
             keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-            rows.append((keys, action.statusTip() or action.iconText()))
+            rows.append((keys, action.statusTip() or _plain(action)))
     return rows

@@ -30,12 +30,12 @@ MENUS = {
     "view": (
         later("&View"),
         "learn compare - actions states visits - learned exact difference mistakes - "
-        "table pseudo_code backup route lesson - zoom_in zoom_out fit - "
+        "settings details table pseudo_code backup route lesson - zoom_in zoom_out fit - "
         "presentation theme language",
     ),
     "run": (
         later("&Run"),
-        "step play finish race until walk - back back_episode go_to present reset - "
+        "step play finish finish_phase race until walk - back back_episode go_to present reset - "
         "previous_update next_update - finer drive - run_comparison cancel_comparison",
     ),
     "examples": (later("E&xamples"), ""),

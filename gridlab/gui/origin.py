@@ -27,14 +27,20 @@ class Origin(QObject):
 
     @property
     def has_work(self) -> bool:
-        """Trying other settings on a world that was never saved is play, not work."""
+        """Trying other parameters in a world that was never saved is play, not work."""
         document = self._document
-        if document.path is None and document.world == self._world:
+        if document.path is None and self._made == _made_in(document):
             return False
         return document.is_modified
 
     def _start_over(self) -> None:
         document = self._document
-        self._world = None if document.is_modified else document.world
+        self._made = None if document.is_modified else _made_in(document)
         self.text = document.contents.source  # of the file, as last read or written
         self.given_up: WorldFile | None = None  # what the user has chosen not to save
+
+
+def _made_in(document: Document) -> tuple[object, ...]:
+    """The world, a painted policy, and how many agents there are beyond the two that Compare
+    offers by itself."""
+    return document.world, document.setup.arrows, max(len(document.contents.agents), 2)

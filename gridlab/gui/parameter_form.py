@@ -52,6 +52,7 @@ class ParameterForm(QWidget):
         self.learned_arrows: Callable[[], str | None] | None = None
         self.fields: dict[str, NumberBox | Chooser] = {}
         self.switches: dict[str, QCheckBox] = {}
+        self.last_arrows = ""  # they come back after another policy or method
         self._hidden = hidden
         self._method: Method | None = None
         usual, rare = QWidget(self), QWidget(self)
@@ -64,6 +65,7 @@ class ParameterForm(QWidget):
 
     def show_setup(self, setup: Setup, world: World) -> None:
         self._setup, self._world = setup, world
+        self.last_arrows = setup.arrows or self.last_arrows
         if setup.method is not self._method:
             self._build(setup.method)
         values = setup.values(world)
@@ -137,7 +139,7 @@ class ParameterForm(QWidget):
 
     def _choose_policy(self, choice: str) -> None:
         if choice == "painted":
-            self._set("policy", refit_arrows(self._world, self._setup.arrows or ""))
+            self._set("policy", refit_arrows(self._world, self.last_arrows))
             self.painting_wanted.emit()
         elif choice != "learned":
             self._set("policy", choice)

@@ -34,6 +34,7 @@ class Plot(pg.PlotWidget):
         super().__init__(parent, axisItems=axes, enableMenu=False)
         self.setMouseEnabled(x=False, y=False)
         self.hideButtons()
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.disableAutoRange()
         self.getPlotItem().setContentsMargins(0, 6, 12, 0)
         for axis in axes.values():

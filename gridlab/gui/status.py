@@ -37,11 +37,12 @@ class StatusBar(QStatusBar):
         self._timer = QTimer(self, singleShot=True, interval=NEWS_MS)
         self._timer.timeout.connect(self.forget)
         session.changed.connect(self._show_state)
+        session.asked.connect(self.forget)
         self._show_state()
 
     def say(self, news: str) -> None:
         self.clearMessage()
-        self.news.say(news, "info")
+        self.news.say(news, "info" if news else "")
         self._timer.start()
 
     def forget(self) -> None:
@@ -51,7 +52,7 @@ class StatusBar(QStatusBar):
         if (moment := self._session.moment) is None:
             return
         snapshot, doing = moment.snapshot, self._session.doing
-        parts = [tr(_DOING[doing]), tr("Step {t:,}", t=snapshot.t)]
+        parts = [tr(_DOING[doing]), tr("Step {t:,}", t=moment.steps_taken)]
         if (
             snapshot.setup.given.get("epsilon_decay")
             and snapshot.setup["behaviour"] == "epsilon-greedy"

@@ -27,24 +27,24 @@ from gridlab.gui import preferences
 from gridlab.gui.asking import complain
 from gridlab.gui.commands import Command, make_actions
 from gridlab.gui.compare import CompareView
-from gridlab.gui.controls import Card, Notice, action_button
+from gridlab.gui.controls import GAP, Card, Notice, action_button
 from gridlab.gui.editor import ask_new_world
 from gridlab.gui.filing import Filing
 from gridlab.gui.learn.exports import Exports
 from gridlab.gui.learn.imports import Imports
 from gridlab.gui.learn.run_commands import COMMANDS as RUN_COMMANDS
-from gridlab.gui.learn.view import GAP, LearnView
+from gridlab.gui.learn.view import LearnView
 from gridlab.gui.lesson_panel import LessonPanel
 from gridlab.gui.menus import build_menus
 from gridlab.gui.origin import Origin
 from gridlab.gui.running.pilot import Pilot
 from gridlab.gui.running.session import Session
 from gridlab.gui.status import StatusBar
-from gridlab.language import later
+from gridlab.language import later, sentences, tr
 from gridlab.methods.setup import Setup
 
 USUAL_SIZE = 1480, 860
-ROOM_FOR_TABLE, ROOM_FOR_LESSON_AND_TABLE = 64, 90  # ems
+ROOM_FOR_PANELS, ROOM_FOR_LESSON_AND_TABLE = 64, 90  # ems
 
 # fmt: off
 COMMANDS = (
@@ -107,14 +107,17 @@ class MainWindow(QMainWindow):
         self.look_wanted.emit(self.look._replace(**{field: value}))
 
     def take_over_from(self, old: "MainWindow") -> None:
-        self.restoreGeometry(old.saveGeometry())
+        self.resize(old.size())
         for key, action in self.commands.items():
             if key != "presentation" and old.commands[key].isChecked() != action.isChecked():
                 action.trigger()
-        if self.look.is_presenting != old.look.is_presenting and not self._has_room(ROOM_FOR_TABLE):
-            self.commands["table"].setChecked(False)
-        elif old.look.is_presenting and not self.look.is_presenting and self.lesson.isHidden():
-            self.commands["table"].setChecked(True)
+        if self.look.is_presenting != old.look.is_presenting:
+            # Large type on a small screen leaves room for the map and the update alone.
+            self.commands["settings"].setChecked(self._has_room(ROOM_FOR_PANELS))
+            self.commands["table"].setChecked(
+                self._has_room(ROOM_FOR_PANELS) and self.lesson.isHidden()
+            )
+        self.restoreGeometry(old.saveGeometry())
         self.learn.plots.tabs.set_current(old.learn.plots.tabs.current)
 
     def retire(self) -> None:
@@ -142,10 +145,17 @@ class MainWindow(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+        path, *others = (
+            Path(it.toLocalFile()) for it in event.mimeData().urls() if it.isLocalFile()
+        )
         event.acceptProposedAction()
         # A dialog opened now would hold up the program that the file came from.
-        QTimer.singleShot(0, self, lambda: self.filing.open_path(path))
+        QTimer.singleShot(0, self, lambda: self._open_dropped(path, len(others)))
+
+    def _open_dropped(self, path: Path, others: int) -> None:
+        self.filing.open_path(path)
+        if others:
+            self.status.say(tr("Only {name} was opened. Drop one file at a time.", name=path.name))
 
     def _lay_out(self) -> None:
         self._views, self._bars = QStackedWidget(self), QStackedWidget(self)
@@ -189,7 +199,6 @@ class MainWindow(QMainWindow):
         self.learn.world_panel.built_in_chosen.connect(self.open_built_in)
         self.lesson.dismissed.connect(commands["lesson"].toggle)
         self.lesson.revealed.connect(self.learn.map.canvas.setFocus)
-        self.document.opened.connect(self.status.forget)
         self.lesson.chosen.connect(self._open_lesson)
         self.compare.open_in_learn.connect(self._open_in_learn)
         self.filing.other_file.connect(self.imports.open_other)
@@ -202,7 +211,7 @@ class MainWindow(QMainWindow):
 
     def _show_document(self) -> None:
         contents = self.document.contents
-        self.assumptions.say(" ".join(contents.assumptions))
+        self.assumptions.say(sentences(contents.assumptions))
         self.commands["lesson"].setEnabled(contents.lesson is not None)
         self.commands["lesson"].setChecked(contents.lesson is not None)
         self._show_lesson(contents.lesson is not None)

@@ -174,8 +174,8 @@ _DECLARED = (
         later("Whether the decay of ε counts episodes or steps."),
         "episode", words=(later("episode"), later("step")), rare=True, needs=("epsilon_decay",)),
     Parameter(
-        "alpha_decay", "ω", later("α decay"),
-        later("Higher shrinks the step size faster: an entry's n-th visit uses α / n^ω."),
+        "alpha_decay", "", later("α decay"),
+        later("Higher shrinks the step size faster: an entry's n-th visit uses α / n^decay."),
         0.0, (0, 1), step=0.1, rare=True),
     Parameter(
         "traces", "", later("Traces"),

@@ -12,6 +12,10 @@
       <translation>关于 gridlab(&amp;A)</translation>
     </message>
     <message>
+      <source>&amp;Agent and world</source>
+      <translation>智能体与世界(&amp;A)</translation>
+    </message>
+    <message>
       <source>&amp;Backup diagram</source>
       <translation>回溯图</translation>
     </message>
@@ -144,6 +148,10 @@
       <translation>撤销(&amp;U)</translation>
     </message>
     <message>
+      <source>&amp;Update and plot</source>
+      <translation>更新与曲线(&amp;U)</translation>
+    </message>
+    <message>
       <source>&amp;View</source>
       <translation>视图(&amp;V)</translation>
     </message>
@@ -214,6 +222,10 @@
     <message>
       <source>About gridlab</source>
       <translation>关于 gridlab</translation>
+    </message>
+    <message>
+      <source>Acting</source>
+      <translation>执行动作</translation>
     </message>
     <message>
       <source>Action order</source>
@@ -308,12 +320,12 @@
       <translation>当时：{values}。</translation>
     </message>
     <message>
-      <source>At the end, Sarsa and Q-learning have the same target.</source>
-      <translation>终止时，Sarsa 和 Q 学习的目标相同。</translation>
+      <source>At the end</source>
+      <translation>回合结束时</translation>
     </message>
     <message>
-      <source>At the episode's end</source>
-      <translation>回合结束时</translation>
+      <source>At the end, Sarsa and Q-learning have the same target.</source>
+      <translation>终止时，Sarsa 和 Q 学习的目标相同。</translation>
     </message>
     <message>
       <source>At values</source>
@@ -520,6 +532,10 @@
       <translation>用方向键替智能体选择动作，它照常学习</translation>
     </message>
     <message>
+      <source>Choosing</source>
+      <translation>选择动作</translation>
+    </message>
+    <message>
       <source>Clear the list</source>
       <translation>清空列表</translation>
     </message>
@@ -668,12 +684,20 @@
       <translation>完成：所有价值的变化都已小于 θ。共遍历 {n:,} 轮。</translation>
     </message>
     <message>
+      <source>Done: the policy is stable. Improvements: {n:,}.</source>
+      <translation>完成：策略已稳定。改进次数：{n:,}。</translation>
+    </message>
+    <message>
       <source>Double Q-learning</source>
       <translation>双 Q 学习</translation>
     </message>
     <message>
       <source>Drag out a rectangle, or press Enter in two corners</source>
       <translation>拖出一个矩形，或在两个角上按 Enter</translation>
+    </message>
+    <message>
+      <source>Drag the tool one cell</source>
+      <translation>将工具拖动一格</translation>
     </message>
     <message>
       <source>Drag to any moment. Marks: ▾ an edit, ▴ a change of parameters, • driving.</source>
@@ -694,6 +718,10 @@
     <message>
       <source>Driving: the arrow keys choose the agent's actions.</source>
       <translation>手动驾驶：用方向键选择智能体的动作。</translation>
+    </message>
+    <message>
+      <source>Driving: the number pad chooses the agent's actions.</source>
+      <translation>手动驾驶：用数字小键盘选择智能体的动作。</translation>
     </message>
     <message>
       <source>Dyna maze</source>
@@ -800,8 +828,8 @@
       <translation>评估轮数</translation>
     </message>
     <message>
-      <source>Evaluation of policy {policy}. Sweeps so far: {n:,}.</source>
-      <translation>正在评估策略 {policy}。已遍历 {n:,} 轮。</translation>
+      <source>Evaluation of policy {policy}. Sweeps so far: {n:,}. Shift+F7 finishes it.</source>
+      <translation>正在评估策略 {policy}。已遍历 {n:,} 轮。按 Shift+F7 完成评估。</translation>
     </message>
     <message>
       <source>Evaluation: {cell} takes the mean over the policy's actions.</source>
@@ -940,6 +968,10 @@
       <translation>细分步骤(&amp;T)</translation>
     </message>
     <message>
+      <source>Finish the p&amp;hase</source>
+      <translation>完成本阶段(&amp;H)</translation>
+    </message>
+    <message>
       <source>First seed</source>
       <translation>起始种子</translation>
     </message>
@@ -970,6 +1002,10 @@
     <message>
       <source>Four ways</source>
       <translation>四个方向</translation>
+    </message>
+    <message>
+      <source>From memory</source>
+      <translation>从记忆回放</translation>
     </message>
     <message>
       <source>Frozen lake</source>
@@ -1038,6 +1074,10 @@
     <message>
       <source>Go to the end of this episode</source>
       <translation>前进到本回合结束</translation>
+    </message>
+    <message>
+      <source>Go to the end of this evaluation or improvement of the policy</source>
+      <translation>运行到本次策略评估或改进结束</translation>
     </message>
     <message>
       <source>Go to the prese&amp;nt</source>
@@ -1124,8 +1164,8 @@
       <translation>越大，每个真实步之后重放的记忆越多。</translation>
     </message>
     <message>
-      <source>Higher shrinks the step size faster: an entry's n-th visit uses α / n^ω.</source>
-      <translation>越大，步长缩小得越快：表项的第 n 次访问使用 α / n^ω。</translation>
+      <source>Higher shrinks the step size faster: an entry's n-th visit uses α / n^decay.</source>
+      <translation>越大，步长缩小得越快：某项第 n 次访问时的步长为 α / n^衰减。</translation>
     </message>
     <message>
       <source>Higher takes more actions at random: more is found, and more is paid for it.</source>
@@ -1148,6 +1188,10 @@
       <translation>每列把智能体向上吹几格；小于 0 则向下吹</translation>
     </message>
     <message>
+      <source>I or right-click</source>
+      <translation>I 或右键单击</translation>
+    </message>
+    <message>
       <source>If A′ was not greedy, clear all traces</source>
       <translation>若 A′ 不是贪心动作，清空所有资格迹</translation>
     </message>
@@ -1162,6 +1206,10 @@
     <message>
       <source>Improvement: {cell} takes the actions that look best. No value changes.</source>
       <translation>改进：{cell} 改用看起来最好的动作，价值不变。</translation>
+    </message>
+    <message>
+      <source>Improving</source>
+      <translation>改进策略</translation>
     </message>
     <message>
       <source>In episode {episode}, it went {action} from {start}, earned {reward} and reached {reached}.</source>
@@ -1202,30 +1250,6 @@
     <message>
       <source>Initial value</source>
       <translation>初始值</translation>
-    </message>
-    <message>
-      <source>Inside the step: act</source>
-      <translation>步骤细分：行动</translation>
-    </message>
-    <message>
-      <source>Inside the step: choose</source>
-      <translation>步骤细分：选择</translation>
-    </message>
-    <message>
-      <source>Inside the step: form the target</source>
-      <translation>步骤细分：计算目标</translation>
-    </message>
-    <message>
-      <source>Inside the step: improve</source>
-      <translation>步骤细分：改进</translation>
-    </message>
-    <message>
-      <source>Inside the step: plan</source>
-      <translation>步骤细分：规划</translation>
-    </message>
-    <message>
-      <source>Inside the step: update</source>
-      <translation>步骤细分：更新</translation>
     </message>
     <message>
       <source>Inspect</source>
@@ -1294,6 +1318,10 @@
     <message>
       <source>Its next action will be {action} ({how}).</source>
       <translation>下一个动作将是 {action}（{how}）。</translation>
+    </message>
+    <message>
+      <source>Its update waits for A′: press an arrow key.</source>
+      <translation>这一步的更新在等待 A′：请按方向键。</translation>
     </message>
     <message>
       <source>Jump to a cell</source>
@@ -1708,6 +1736,10 @@
       <translation>蒙特卡洛只在截断时才自举。</translation>
     </message>
     <message>
+      <source>Only {name} was opened. Drop one file at a time.</source>
+      <translation>只打开了 {name}。请一次拖入一个文件。</translation>
+    </message>
+    <message>
       <source>Open</source>
       <translation>打开</translation>
     </message>
@@ -1746,10 +1778,6 @@
     <message>
       <source>Order</source>
       <translation>更新方式</translation>
-    </message>
-    <message>
-      <source>Other entries that δ moves, each by its trace z: {count}.</source>
-      <translation>δ 还按各自的资格迹 z 更新了另外 {count} 项。</translation>
     </message>
     <message>
       <source>Out of date</source>
@@ -2096,10 +2124,6 @@
       <translation>奖励、风与移动</translation>
     </message>
     <message>
-      <source>Right-click</source>
-      <translation>右键单击</translation>
-    </message>
-    <message>
       <source>Rough cells off the route, which are no error: {count:,}.</source>
       <translation>路线之外有 {count:,} 个格子不够准确，这不算错误。</translation>
     </message>
@@ -2356,6 +2380,10 @@
       <translation>用逗号或空格分隔：0.1, 0.2</translation>
     </message>
     <message>
+      <source>Shift+arrow</source>
+      <translation>Shift+方向键</translation>
+    </message>
+    <message>
       <source>Shift-click</source>
       <translation>Shift+单击</translation>
     </message>
@@ -2396,8 +2424,16 @@
       <translation>显示此方法的伪代码，并高亮当前行</translation>
     </message>
     <message>
+      <source>Show the panel of settings</source>
+      <translation>显示设置面板</translation>
+    </message>
+    <message>
       <source>Show the table of Q or V</source>
       <translation>显示 Q 表或 V 表</translation>
+    </message>
+    <message>
+      <source>Show the update and the plot. Without them the map is larger</source>
+      <translation>显示更新和曲线。隐藏后地图更大</translation>
     </message>
     <message>
       <source>Show the version</source>
@@ -2438,6 +2474,10 @@
     <message>
       <source>Small cliff</source>
       <translation>小悬崖</translation>
+    </message>
+    <message>
+      <source>Solid: sampled. Blue: bootstrapped.</source>
+      <translation>实线：采样。蓝色：自举。</translation>
     </message>
     <message>
       <source>Solving…</source>
@@ -2550,6 +2590,26 @@
     <message>
       <source>Stopped after {done:,} of {total:,} runs</source>
       <translation>已停止，完成 {done:,} / {total:,} 次</translation>
+    </message>
+    <message>
+      <source>Stopped at a fall.</source>
+      <translation>已停在坠落处。</translation>
+    </message>
+    <message>
+      <source>Stopped at a large error.</source>
+      <translation>已停在较大的误差处。</translation>
+    </message>
+    <message>
+      <source>Stopped at a visit to the selected cell.</source>
+      <translation>已停在访问所选格子时。</translation>
+    </message>
+    <message>
+      <source>Stopped at an exploring action.</source>
+      <translation>已停在探索动作处。</translation>
+    </message>
+    <message>
+      <source>Stopped at the goal.</source>
+      <translation>已停在终点。</translation>
     </message>
     <message>
       <source>Stopped at {n:,}. Play again to go on.</source>
@@ -2748,6 +2808,10 @@
       <translation>贪心策略在 {cell} 坠落，共 {steps} 步，回报 {total}。</translation>
     </message>
     <message>
+      <source>The greedy policy has become optimal.</source>
+      <translation>贪心策略已成为最优策略。</translation>
+    </message>
+    <message>
       <source>The greedy policy has not ended after {steps} steps. Return so far: {total}.</source>
       <translation>贪心策略走了 {steps} 步仍未结束，目前的回报为 {total}。</translation>
     </message>
@@ -2896,8 +2960,16 @@
       <translation>运行因出错而暂停。{cause}</translation>
     </message>
     <message>
+      <source>The same δ moves every entry that has a trace ({count} more).</source>
+      <translation>同一个 δ 会更新所有带资格迹的项（另有 {count} 项）。</translation>
+    </message>
+    <message>
       <source>The seed of the run to open</source>
       <translation>要打开的运行所用的种子</translation>
+    </message>
+    <message>
+      <source>The selected cell has a new greedy action.</source>
+      <translation>所选格子的贪心动作已改变。</translation>
     </message>
     <message>
       <source>The share of cells that are walls</source>
@@ -2928,8 +3000,8 @@
       <translation>大小必须在 1x2 到 {limit}x{limit} 之间，而不是 {rows}x{columns}</translation>
     </message>
     <message>
-      <source>The step before:</source>
-      <translation>上一步：</translation>
+      <source>The step before has had its update:</source>
+      <translation>上一步已完成更新：</translation>
     </message>
     <message>
       <source>The step is queued with priority {p}.</source>
@@ -2944,6 +3016,10 @@
       <translation>这些步都可能发生，但无法检查任何更新。检查需要名为 value 的列，记录每次更新后的 Q(S,A)，还需要已知的初始值。</translation>
     </message>
     <message>
+      <source>The sum reads the last sweep's values. The map shows newer ones already.</source>
+      <translation>求和读取的是上一轮的价值，地图上显示的已是新值。</translation>
+    </message>
+    <message>
       <source>The swept parameter's value in the run to open</source>
       <translation>要打开的运行中，被扫描参数的取值</translation>
     </message>
@@ -2956,16 +3032,16 @@
       <translation>表的形状是 {shape}，但这个世界需要 {states}x{actions}（状态×动作）或 {rows}x{columns}x{actions}（行×列×动作）</translation>
     </message>
     <message>
+      <source>The target</source>
+      <translation>构造目标</translation>
+    </message>
+    <message>
       <source>The training as a &amp;GIF…</source>
       <translation>训练过程的 GIF(&amp;G)…</translation>
     </message>
     <message>
       <source>The true return of the last greedy policy, within the step limit</source>
       <translation>最终的贪心策略在步数上限内的真实回报</translation>
-    </message>
-    <message>
-      <source>The update for the move just made waits for A′: press an arrow key.</source>
-      <translation>刚才这一步的更新还在等 A′，请按方向键。</translation>
     </message>
     <message>
       <source>The value at which the agent does best on the plot</source>
@@ -3046,6 +3122,10 @@
     <message>
       <source>This method keeps exploring, so it tends to the values of the best ε-greedy policy with ε = {epsilon}, not to q*.</source>
       <translation>此方法一直在探索，所以趋向 ε = {epsilon} 时最优 ε-贪心策略的价值，而不是 q*。</translation>
+    </message>
+    <message>
+      <source>This method learns the values of the policy that made the log, which is unknown.</source>
+      <translation>此方法学到的是生成日志的策略的价值，而该策略未知。</translation>
     </message>
     <message>
       <source>This method tends to q*, the action values of the optimal policy.</source>
@@ -3178,6 +3258,10 @@
     <message>
       <source>Update the steps that are still owed it</source>
       <translation>补上尚未更新的各步</translation>
+    </message>
+    <message>
+      <source>Updating</source>
+      <translation>更新</translation>
     </message>
     <message>
       <source>Use the painting tool on the selected cell</source>
@@ -3820,6 +3904,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>vπ</translation>
     </message>
     <message>
+      <source>vπ (reference only)</source>
+      <translation>vπ（仅供参考）</translation>
+    </message>
+    <message>
       <source>wind</source>
       <translation>风</translation>
     </message>
@@ -4068,8 +4156,8 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>◀ 上次更新</translation>
     </message>
     <message>
-      <source>○ state  ● action  ■ end. Solid lines were sampled; dashed ones are averaged or maximised. Blue values are bootstrapped.</source>
-      <translation>○ 状态  ● 动作  ■ 终止。实线为采样，虚线为取平均或最大，蓝色的值用于自举。</translation>
+      <source>○ is a state, ● an action and ■ the end. Dashed lines are not sampled.</source>
+      <translation>○ 是状态，● 是动作，■ 是终止。虚线表示未经采样。</translation>
     </message>
   </context>
 </TS>

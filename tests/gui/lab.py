@@ -132,7 +132,12 @@ class Lab:
                 it for it in menu.actions() if it.text().replace("&", "").startswith(title)
             )
             assert action.isEnabled(), title
-            QTest.mouseClick(menu, LEFT, NO_KEY, menu.actionGeometry(action).center())
+            if menu is self.window.menuBar():
+                QTest.mouseClick(menu, LEFT, NO_KEY, menu.actionGeometry(action).center())
+            else:
+                menu.setActiveAction(action)
+                if QApplication.activePopupWidget() is menu:
+                    QTest.keyClick(menu, Qt.Key.Key_Return)
             if title != titles[-1]:
                 wait_until(QApplication.activePopupWidget, "the menu")
                 wait_until(lambda menu=menu: QApplication.activePopupWidget() is not menu, title)

@@ -151,7 +151,7 @@ def test_sarsa_waits_for_the_drivers_next_action(lab):
     assert not lab.snapshot.table.any()
     lab.press("Up")
     assert lab.snapshot.table[START].tolist() == [0, -10, 0, 0]
-    assert "Its next action will be ↑ (your choice)" in lab.explanation
+    assert "0 + 0.1 × (−100)" in lab.explanation
     assert lab.view.bar.timeline.marks.driving.tolist() == [1, 2]
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gridlab.engine.notes import Notes
+from gridlab.engine.snapshot import Snapshot
 from gridlab.engine.wording.notation import (
     SOURCE,
     UPDATED,
@@ -19,7 +20,7 @@ from gridlab.engine.wording.notation import (
 from gridlab.language import tr
 from gridlab.methods.records import Role
 from gridlab.methods.rules.planning import Plan
-from gridlab.world.dynamics import dynamics
+from gridlab.world.dynamics import RESTART, dynamics
 
 
 class Term(NamedTuple):
@@ -56,6 +57,24 @@ def story(notes: Notes) -> str:
     if role == Role.EVALUATED:
         return tr("Evaluation: {cell} takes the mean over the policy's actions.", cell=cell)
     return tr("{cell} looks one step ahead with each action, and takes the best.", cell=cell)
+
+
+def remark(snapshot: Snapshot) -> str:
+    """Where the map no longer shows a value that the sum has read."""
+    notes, plan = snapshot.notes, snapshot.plan
+    assert notes is not None and plan is not None
+    for action in range(len(notes.world.actions)):
+        for term in terms(notes, plan, action):
+            is_another = term.next_state not in (RESTART, notes.steps[0]["state"])
+            if (
+                is_another
+                and not term.terminated
+                and term.value != snapshot.table[term.next_state, 0]
+            ):
+                return tr(
+                    "The sum reads the last sweep's values. The map shows newer ones already."
+                )
+    return ""
 
 
 def look_ahead_rows(notes: Notes, plan: Plan) -> list[Row]:

@@ -26,15 +26,14 @@ def explain(snapshot: Snapshot, stage: Stage | None) -> Explanation:
     notes, method = snapshot.notes, snapshot.method
     if notes is None or stage is None:
         if snapshot.plan is None:
-            return Explanation([], sums.formula(method, None), [], [])
+            return Explanation([], sums.formula(snapshot.setup, None), [], [])
         role = Role.DIRECT if method.name == "value-iteration" else Role.EVALUATED
         return Explanation([], bellman.formula(role), [], [])
     if snapshot.plan is not None:
         rows = bellman.look_ahead_rows(notes, snapshot.plan)
         rows += [bellman.conclusion(notes)] if stage.applied else []
-        return Explanation(
-            [bellman.story(notes)], bellman.formula(notes.updates[0]["role"]), rows, []
-        )
+        formula, remark = bellman.formula(notes.updates[0]["role"]), bellman.remark(snapshot)
+        return Explanation([bellman.story(notes)], formula, rows, _said([remark]))
     if stage.focus is None:
         return _before_any_update(notes, stage)
 
@@ -42,10 +41,11 @@ def explain(snapshot: Snapshot, stage: Stage | None) -> Explanation:
     rows = sums.target_rows(notes, update, snapshot.path)
     if stage.applied > stage.focus:
         rows += sums.update_rows(method, update)
-    told = [story.outcome(notes), story.outlook(notes)] if stage.phase != "plan" else []
+    is_walking = stage.phase == "plan" or (stage.phase == "finish" and update["span"] > 1)
+    told = [] if is_walking else [story.outcome(notes), story.outlook(notes)]
     told.append(_whose_update(notes, update))
     remarks = [story.other_method(notes, update), *_remarks(notes, update, stage)]
-    return Explanation(_said(told), sums.formula(method, update), rows, _said(remarks))
+    return Explanation(_said(told), sums.formula(notes.setup, update), rows, _said(remarks))
 
 
 def _said(sentences: list[str]) -> list[str]:
@@ -54,7 +54,7 @@ def _said(sentences: list[str]) -> list[str]:
 
 def _before_any_update(notes: Notes, stage: Stage) -> Explanation:
     method = notes.setup.method
-    formula = sums.formula(method, None)
+    formula = sums.formula(notes.setup, None)
     if stage.phase == "choose":
         return Explanation([story.choice(notes)], formula, [], [])
     if len(notes.updates):
@@ -93,7 +93,9 @@ def _remarks(notes: Notes, update: np.void, stage: Stage) -> list[str]:
         )
     if update["role"] == Role.TRACE and len(roles) > 1:
         count = len(roles) - 1
-        remarks.append(tr("Other entries that δ moves, each by its trace z: {count}.", count=count))
+        remarks.append(
+            tr("The same δ moves every entry that has a trace ({count} more).", count=count)
+        )
     if update["role"] == Role.QUEUED:
         priority = abs(update["delta"])
         if priority > float(notes.setup["theta"] or 0):

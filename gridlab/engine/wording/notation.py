@@ -1,5 +1,6 @@
 """How numbers, cells and entries are written in an explanation."""
 
+import math
 from typing import NamedTuple
 
 from gridlab.language import format_number
@@ -20,14 +21,17 @@ class Row(NamedTuple):
     result: str
 
 
-def number(value: float) -> str:
-    """Four digits or more, which shows a small step on a large value."""
-    return format_number(round(value, 2) if abs(value) >= 100 else float(f"{value:.4g}"))
+def number(value: float, digits: int = 4) -> str:
+    """With at least `digits` that count, and two decimals at any size."""
+    if not 1e-4 <= abs(value) < 1e6:
+        return format_number(float(f"{value:.{digits}g}"))
+    decimals = max(digits - 1 - math.floor(math.log10(abs(value))), 2)
+    return format_number(value, decimals).rstrip("0").rstrip(".")
 
 
-def factor(value: float, marks: str = "") -> str:
+def factor(value: float, marks: str = "", digits: int = 4) -> str:
     """A number that follows an operator."""
-    text = marked(number(value), marks)
+    text = marked(number(value, digits), marks)
     return f"({text})" if value < 0 else text
 
 

@@ -1,5 +1,7 @@
 """A learning update as a formula, and as a calculation with its real numbers."""
 
+import math
+
 import numpy as np
 
 from gridlab.engine.notes import Notes
@@ -16,8 +18,10 @@ from gridlab.engine.wording.notation import (
 from gridlab.language import tr
 from gridlab.methods.catalogue import Method
 from gridlab.methods.records import NONE, Role
+from gridlab.methods.setup import Setup
 
 REWARDS_LISTED = 5
+MOST_DIGITS = 7  # an error that is smaller still, next to its value, is shown as 0
 
 _ESTIMATES = {
     "sample": "Q(S′,A′)",
@@ -27,7 +31,8 @@ _ESTIMATES = {
 }
 
 
-def formula(method: Method, update: np.void | None) -> str:
+def formula(setup: Setup, update: np.void | None) -> str:
+    method = setup.method
     entry = "«Q(S,A)»" if method.learns_q else "«V(S)»"
     if method.estimate == "double":
         own, other = "₂₁" if update is not None and update["table"] else "₁₂"
@@ -41,7 +46,8 @@ def formula(method: Method, update: np.void | None) -> str:
         return f"P ← |{error}|"
     if update is not None and update["bonus"]:
         error = error.replace("R", "R + κ√τ", 1)
-    if method.reach == "episode" or (update is not None and update["span"] > 1):
+    span = update["span"] if update is not None else setup["n"] if method.reach == "n" else 1
+    if method.reach == "episode" or span not in (0, 1):
         error = f"G − {entry}"
     step_size = "α" if "alpha" in method.parameters else "W/C"
     return f"{entry} ← {entry} + {step_size} [ {error} ]"
@@ -50,31 +56,34 @@ def formula(method: Method, update: np.void | None) -> str:
 def target_rows(notes: Notes, update: np.void, path: np.ndarray) -> list[Row]:
     """`path` is the episode's latest steps."""
     method, step, span = notes.setup.method, notes.steps[0], int(update["span"])
-    rows = []
+    rows, digits = [], _digits(update)
+    estimate = update["estimate"]
     if span > 1:
         rows.append(Row(tr("Rewards"), _reward_sum(update, path), number(update["rewards"])))
     if method.estimate == "expected" and not step["terminated"]:
         actions = len(notes.world.actions)
         pairs = zip(step["next_chances"][:actions], step["next_values"], strict=False)
         terms = " + ".join(f"{number(chance)} × {factor(value)}" for chance, value in pairs)
-        rows.append(Row(tr("Mean of Q"), terms, marked(number(update["estimate"]), SOURCE)))
+        rows.append(Row(tr("Mean of Q"), terms, marked(number(estimate, digits), SOURCE)))
 
-    expression = number(update["rewards"])
+    expression = number(update["rewards"], digits)
     if update["bonus"]:
         expression += f" + {number(update['bonus'])}"
     if update["source_state"] != NONE or method.reach != "episode":
-        expression += f" + {number(update['discount'])} × {factor(update['estimate'], SOURCE)}"
+        expression += (
+            f" + {number(update['discount'], digits)} × {factor(estimate, SOURCE, digits)}"
+        )
     is_return = span > 1 or method.reach == "episode"
     label = tr("Target G") if is_return else tr("Target")
-    return [*rows, Row(label, expression, number(update["target"]))]
+    return [*rows, Row(label, expression, number(update["target"], digits))]
 
 
 def update_rows(method: Method, update: np.void) -> list[Row]:
     old, alpha, delta = update["old"], update["alpha"], update["delta"]
-    if abs(delta) < 1e-14 * abs(old):  # the last bit of two equal numbers
-        delta = 0.0
+    digits, delta = _digits(update), 0.0 if _is_settled(update) else delta
     label = tr("Error") if method.reach == "episode" else tr("TD error δ")
-    rows = [Row(label, f"{number(update['target'])} − {factor(old, UPDATED)}", number(delta))]
+    difference = f"{number(update['target'], digits)} − {factor(old, UPDATED, digits)}"
+    rows = [Row(label, difference, number(delta))]
     if update["role"] == Role.QUEUED:
         return rows
     if "alpha" not in method.parameters:
@@ -83,8 +92,8 @@ def update_rows(method: Method, update: np.void) -> list[Row]:
     change = f"{number(alpha)} × {factor(delta)}"
     if update["role"] == Role.TRACE:
         change += f" × {number(update['trace'])}"
-    new = marked(number(update["new"]), UPDATED)
-    rows.append(Row(tr("New value"), f"{marked(number(old), UPDATED)} + {change}", new))
+    new = marked(number(update["new"], digits), UPDATED)
+    rows.append(Row(tr("New value"), f"{marked(number(old, digits), UPDATED)} + {change}", new))
     if method.estimate == "double":
         other = 2 * update["shown_after"] - update["new"]
         mean = f"({number(update['new'])} + {factor(other)}) / 2"
@@ -95,6 +104,22 @@ def update_rows(method: Method, update: np.void) -> list[Row]:
 def lambda_weights(decay: float, count: int) -> list[float]:
     """The share of the 1-step, 2-step, … returns in the λ-return, and then of all longer ones."""
     return [*((1 - decay) * decay**n for n in range(count)), decay**count]
+
+
+def _is_settled(update: np.void) -> bool:
+    return bool(abs(update["delta"]) <= 10.0**-MOST_DIGITS * abs(update["old"]))
+
+
+def _digits(update: np.void) -> int:
+    """Enough to show that the target differs from the old value, where it barely does."""
+    if _is_settled(update) or not update["old"]:
+        return 4
+    return max(
+        4,
+        2
+        + math.floor(math.log10(abs(update["old"])))
+        - math.floor(math.log10(abs(update["delta"]))),
+    )
 
 
 def _reward_sum(update: np.void, path: np.ndarray) -> str:

@@ -2,9 +2,9 @@
 
 import time
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from gridlab.analysis.experiment import Experiment, Measure
 from gridlab.analysis.results import Comparison
@@ -19,7 +19,7 @@ from gridlab.gui.compare.board import SPACING, Board
 from gridlab.gui.compare.exporting import export
 from gridlab.gui.compare.proposals import comparison_in, is_small, measures_for
 from gridlab.gui.compare.settings import ExperimentPanel
-from gridlab.gui.controls import Card
+from gridlab.gui.controls import Card, scrolling
 from gridlab.gui.document import Document
 from gridlab.language import tr
 from gridlab.methods.setup import Setup
@@ -78,20 +78,15 @@ class CompareView(QWidget):
             self.bench.drop_job()
 
     def _column(self) -> Card:
-        self._column_card, scroll, content = Card(parent=self), QScrollArea(self), QWidget(self)
-        content.setProperty("role", "plain")
+        self._column_card, content = Card(parent=self), QWidget(self)
         column = QVBoxLayout(content)
         column.setContentsMargins(0, 0, 8, 0)
         column.setSpacing(14)
         column.addWidget(self.agents)
         column.addWidget(self.experiment)
         column.addStretch()
-        scroll.setWidget(content)
-        scroll.setWidgetResizable(True)
-        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._column_card.body.setContentsMargins(12, 8, 4, 8)
-        self._column_card.body.addWidget(scroll)
+        self._column_card.body.addWidget(scrolling(content))
         return self._column_card
 
     def _connect(self) -> None:
@@ -234,11 +229,11 @@ class CompareView(QWidget):
             return job.progress, tr("{done:,} of {total:,} runs", done=done, total=total)
         if found is None:
             return 0, tr("Out of date") if self.board.maps.maps else tr("Not run yet")
-        if found.progress < 1:
-            done = round(found.progress * total)
+        done = round(found.progress * total)
+        if done < total and (self.bench.was_cancelled or (job and job.error)):
             text = tr("Stopped after {done:,} of {total:,} runs", done=done, total=total)
             return found.progress, text
-        return 1, tr("{done:,} of {total:,} runs", done=total, total=total)
+        return found.progress, tr("{done:,} of {total:,} runs", done=done, total=total)
 
     def _enable(self, found: Comparison | None) -> None:
         actions, bench = self.commands, self.bench

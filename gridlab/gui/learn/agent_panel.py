@@ -31,6 +31,7 @@ class AgentPanel(QWidget):
             layout.addWidget(widget)
         self.method.chosen.connect(self._switch)
         self.form.edited.connect(self._edit)
+        self._document.opened.connect(self._forget_arrows)
         self._document.changed.connect(self._show_document)
         self._show_document()
 
@@ -42,6 +43,9 @@ class AgentPanel(QWidget):
                 setup = moment.snapshot.setup.replace(episodes=setup.episodes)
         if (setup, world.gamma) != (self._shown, self._gamma) and self._session.is_caught_up:
             self._show(setup, world)
+
+    def _forget_arrows(self) -> None:
+        self.form.last_arrows = ""
 
     def _show_document(self) -> None:
         self._show(self._document.setup, self._document.world)

@@ -19,14 +19,10 @@ class BackupCard(SideCard):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(tr("Backup diagram"), parent)
         self.diagram = Diagram(self)
-        key = plain_label(
-            tr(
-                "○ state  ● action  ■ end. Solid lines were sampled; dashed ones are "
-                "averaged or maximised. Blue values are bootstrapped."
-            ),
-            "muted",
+        self.diagram.setToolTip(
+            tr("○ is a state, ● an action and ■ the end. Dashed lines are not sampled.")
         )
-        key.setWordWrap(True)
+        key = plain_label(tr("Solid: sampled. Blue: bootstrapped."), "muted")
         self.body.addWidget(self.diagram, 1)
         self.body.addWidget(key)
 
@@ -46,10 +42,7 @@ class Diagram(QWidget):
         self.setAccessibleName(tr("Backup diagram"))
 
     def show_tree(self, tree: Node | None, root_text: str) -> None:
-        leaves = _leaves(self.tree) if self.tree else 0
         self.tree, self._root_text = tree, root_text
-        if tree and _leaves(tree) > leaves:
-            self.setMinimumHeight(max(_leaves(tree), 4) * int(0.8 * self.fontMetrics().height()))
         self.update()
 
     def sizeHint(self) -> QSize:

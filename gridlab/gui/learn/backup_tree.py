@@ -11,8 +11,8 @@ from gridlab.engine.wording import bellman
 from gridlab.engine.wording.notation import arrow, number
 from gridlab.methods.records import NONE, Role
 
-STEPS_DRAWN = 3
-MOST_LEAVES = 12
+STEPS_DRAWN = 4
+MOST_LEAVES = 8
 
 
 class Node(NamedTuple):

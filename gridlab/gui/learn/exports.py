@@ -16,7 +16,7 @@ from gridlab.errors import InputError
 from gridlab.files.saved_runs import write_run
 from gridlab.files.step_logs import write_step_log
 from gridlab.files.tables import table_text, write_returns, write_table
-from gridlab.gui import animation, pictures
+from gridlab.gui import animation, pictures, preferences
 from gridlab.gui.asking import ask_save_path, complain
 from gridlab.gui.commands import Command, make_actions
 from gridlab.gui.learn.view import LearnView
@@ -96,12 +96,14 @@ class Exports(QObject):
         document = self._session.document
         contents = document.contents.with_setup(document.setup)
         self._with_run(lambda run: write_run(path, run, contents))
+        preferences.add_recent_file(path)
 
     def _map(self, path: Path, moment: Moment) -> None:
         pictures.save_scene(path, self._view.map.canvas.scene)
 
     def _plot(self, path: Path, moment: Moment) -> None:
-        pictures.save_plot(path, self._view.plots.plot)
+        with self._view.plots.captioned(moment) as plot:
+            pictures.save_plot(path, plot)
 
     def _table(self, path: Path, moment: Moment) -> None:
         write_table(path, moment.snapshot.world, _shown_table(moment))

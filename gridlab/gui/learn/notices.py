@@ -23,6 +23,7 @@ class Line(QLabel):
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setProperty("role", role)
+        self.setIndent(8)
 
     def say(self, text: str, role: str, tip: str = "") -> None:
         if role != self.property("role"):
@@ -67,7 +68,9 @@ def remarks(moment: Moment, document: Document, is_driving: bool) -> list[str]:
         said += _differences(moment, document)
     if moment.truth != "learned" and moment.reference and not moment.is_past:
         said.append(moment.reference.description)
-    if is_driving:
+    if is_driving and moment.world.moves.startswith("king"):
+        said.append(tr("Driving: the number pad chooses the agent's actions."))
+    elif is_driving:
         said.append(tr("Driving: the arrow keys choose the agent's actions."))
     if snapshot.status == Status.EXHAUSTED:
         said.append(tr("The whole log has been learned from."))
@@ -94,13 +97,18 @@ def _planning_phase(moment: Moment) -> str:
     snapshot = moment.snapshot
     assert snapshot.plan is not None
     sweep = snapshot.plan.sweep[0]
+    has_phases = "evaluation_sweeps" in snapshot.method.parameters
+    if snapshot.status == Status.CONVERGED and has_phases:
+        return tr("Done: the policy is stable. Improvements: {n:,}.", n=sweep["improvements"])
     if snapshot.status == Status.CONVERGED:
         return tr("Done: no value changes by θ any more. Sweeps: {n:,}.", n=snapshot.episodes)
-    if "evaluation_sweeps" in snapshot.method.parameters:
+    if has_phases:
         fields = {"policy": sweep["improvements"] + 1, "n": sweep["evaluations"]}
         if sweep["improving"]:
             return tr("Improvement: policy {policy} is being made greedy.", **fields)
-        return tr("Evaluation of policy {policy}. Sweeps so far: {n:,}.", **fields)
+        return tr(
+            "Evaluation of policy {policy}. Sweeps so far: {n:,}. Shift+F7 finishes it.", **fields
+        )
     if not snapshot.episodes or sweep["last_change"] == float("inf"):
         return tr("A step backs up one cell, and a sweep backs up each cell once.")
     return tr(

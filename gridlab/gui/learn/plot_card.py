@@ -1,5 +1,9 @@
 """The plots of a run by episode: return, steps, error, and the greedy policy's true return."""
 
+import html
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
@@ -11,6 +15,7 @@ from gridlab.gui.running.frame import History
 from gridlab.gui.running.measures import GreedyReturn, Measure, RmsError
 from gridlab.gui.running.moment import Moment
 from gridlab.gui.running.session import Session
+from gridlab.gui.theme import colors, in_light_colors
 from gridlab.language import later, tr
 from gridlab.methods.parameters import PARAMETERS
 
@@ -74,6 +79,22 @@ class PlotCard(Card):
             )
         self.plot.draw(chart)
 
+    @contextmanager
+    def captioned(self, moment: Moment) -> Iterator[RunPlot]:
+        """The plot with all that the window says around it, for a picture that stands alone."""
+        item, snapshot = self.plot.getPlotItem(), moment.snapshot
+        names = filter(None, (tr(snapshot.method.title), tr(snapshot.world.name)))
+        with in_light_colors():
+            item.setTitle(html.escape(" · ".join(names)), color=colors().ink.name())
+            item.setLabel(
+                "left", self.tabs.buttons[self.tabs.current].text(), color=colors().muted.name()
+            )
+            try:
+                yield self.plot
+            finally:
+                item.setTitle(None)
+                item.showLabel("left", False)
+
     def _offer_plots(self, moment: Moment) -> None:
         method = moment.snapshot.method
         if self._kind == f"{method.kind} {method.learns}":
@@ -121,7 +142,7 @@ class PlotCard(Card):
                 () if reference.optimal_steps is None else (_level(text, reference.optimal_steps),)
             )
         levels, limit = [_level(text, reference.optimal_return)], reference.limit_return
-        if limit is None or moment.frame.is_from_log:
+        if limit is None:
             return tuple(levels)
         if not np.isclose(limit, reference.optimal_return, rtol=0.01, atol=1e-3):
             levels.append(_level(later("tends to {value}"), limit))

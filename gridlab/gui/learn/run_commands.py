@@ -24,6 +24,8 @@ COMMANDS = (
     Command("step", later("&Step"), later("Take one step"), "F5", later("Step ▶")),
     Command("play", later("&Play"), later("Play at the chosen pace, or pause"), "F6"),
     Command("finish", later("&Finish episode"), later("Go to the end of this episode"), "F7"),
+    Command("finish_phase", later("Finish the p&hase"),
+            later("Go to the end of this evaluation or improvement of the policy"), "Shift+F7"),
     Command("race", later("F&ull speed"), later("Learn as fast as possible"), "F8"),
     Command("walk", later("Watch the &greedy policy"),
             later("Watch the greedy policy walk, without exploring or learning"), "F9",
@@ -76,6 +78,7 @@ class RunCommands(QObject):
             "step": lambda: send(partial(Pilot.step, is_fine=self._is_fine)),
             "play": self._play_or_pause,
             "finish": partial(send, Pilot.finish_episode),
+            "finish_phase": partial(send, Pilot.finish_phase),
             "race": partial(send, Pilot.race),
             "walk": partial(send, Pilot.walk),
             "back_episode": partial(send, Pilot.back_an_episode),
@@ -83,11 +86,21 @@ class RunCommands(QObject):
             "present": partial(send, Pilot.go_to_the_present, "long"),
             "previous_update": partial(self._find_update, Pilot.find_previous),
             "next_update": partial(self._find_update, Pilot.find_next),
-            "until_fall": partial(self._run_until, stops.at_a_fall),
-            "until_goal": partial(self._run_until, stops.at_the_goal),
-            "until_exploring": partial(self._run_until, stops.at_exploration),
-            "until_visit": partial(self._run_until_at_selection, stops.at_a_visit),
-            "until_change": partial(self._run_until_at_selection, stops.at_a_greedy_change),
+            "until_fall": partial(self._run_until, stops.at_a_fall, tr("Stopped at a fall.")),
+            "until_goal": partial(self._run_until, stops.at_the_goal, tr("Stopped at the goal.")),
+            "until_exploring": partial(
+                self._run_until, stops.at_exploration, tr("Stopped at an exploring action.")
+            ),
+            "until_visit": partial(
+                self._run_until_at_selection,
+                stops.at_a_visit,
+                tr("Stopped at a visit to the selected cell."),
+            ),
+            "until_change": partial(
+                self._run_until_at_selection,
+                stops.at_a_greedy_change,
+                tr("The selected cell has a new greedy action."),
+            ),
             "until_error": self._run_until_an_error,
             "until_optimal": self._run_until_optimal,
         }
@@ -101,6 +114,7 @@ class RunCommands(QObject):
         acts = goes_on and not is_planning
         is_entry = moment.selection is not None and snapshot.world.acts[moment.selection[0]]
         enabled = {
+            "finish_phase": "evaluation_sweeps" in method.parameters,
             "walk": chooses,
             "drive": not is_planning and not moment.frame.is_from_log,
             "present": moment.is_past,
@@ -149,12 +163,12 @@ class RunCommands(QObject):
         if entry := self._session.selection:
             self._session.send(lambda pilot: find(pilot, stops.at_an_update(*entry)))
 
-    def _run_until(self, stop: stops.Stop) -> None:
-        self._session.send(partial(Pilot.run_until, stop=stop))
+    def _run_until(self, stop: stops.Stop, news: str) -> None:
+        self._session.send(partial(Pilot.run_until, stop=stop, news=news))
 
-    def _run_until_at_selection(self, stop_at: Callable[[int], stops.Stop]) -> None:
+    def _run_until_at_selection(self, stop_at: Callable[[int], stops.Stop], news: str) -> None:
         if entry := self._session.selection:
-            self._run_until(stop_at(entry[0]))
+            self._run_until(stop_at(entry[0]), news)
 
     def _run_until_an_error(self) -> None:
         question = tr("Stop at an error |δ| above")
@@ -162,7 +176,7 @@ class RunCommands(QObject):
             threshold := ask_number(self._parent, question, self._threshold, 0, MAX_REWARD)
         ) is not None:
             self._threshold = threshold
-            self._run_until(stops.at_an_error_above(threshold))
+            self._run_until(stops.at_an_error_above(threshold), tr("Stopped at a large error."))
 
     def _run_until_optimal(self) -> None:
         if (moment := self._session.moment) and moment.reference:

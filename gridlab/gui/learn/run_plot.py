@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QColor, QMouseEvent
 from PySide6.QtWidgets import QWidget
 
 from gridlab.engine.sampling import Curve
@@ -44,9 +44,10 @@ class RunPlot(Plot):
         self._raw, self._last_run, self._future, self._main = (self.add_curve() for _ in range(4))
         self._raw.opts["antialias"] = False
         self._cursor = pg.InfiniteLine(angle=90)
+        self._dot = pg.ScatterPlotItem(size=7, pen=None)  # a curve of one point has no line
         self._levels = [pg.InfiniteLine(angle=0) for _ in range(2)]
         self._labels = [pg.TextItem() for _ in range(4)]  # of the first level, then the key
-        for item in (self._cursor, *self._levels, *self._labels):
+        for item in (self._dot, self._cursor, *self._levels, *self._labels):
             self.addItem(item, ignoreBounds=True)
             item.hide()
         self._written: list[object] = [None] * len(self._labels)
@@ -73,6 +74,9 @@ class RunPlot(Plot):
         self._last_run.setData(*chart.last_run)
         self._cursor.setVisible(split < len(chart.main.x))
         self._cursor.setValue(chart.now)
+        self._dot.setVisible(split == 1)
+        if split == 1:
+            self._dot.setData(chart.main.x[:1], chart.main.y[:1], brush=colors().accent)
         self._set_ranges(chart)
         self._show_levels(chart)
         self._show_key(chart)
@@ -87,7 +91,7 @@ class RunPlot(Plot):
 
     def _style_items(self) -> None:
         c = colors()
-        self._raw.setPen(pen(c.accent, 1, 0.22))
+        self._raw.setPen(pen(_tint(c.accent)))  # opaque, or a long run would pile up into a block
         self._last_run.setPen(pen(c.faint, 1.5, 0.75))
         self._future.setPen(pen(c.accent, 1.5, 0.3))
         self._main.setPen(pen(c.accent, 2))
@@ -99,7 +103,10 @@ class RunPlot(Plot):
         anchors = (*(level.value for level in chart.levels), *([0.0] if chart.from_zero else []))
         if chart.is_whole and np.isfinite(chart.main.y).any():
             anchors += (np.nanmin(chart.main.y), np.nanmax(chart.main.y))
-        low, high = readable_range([chart.main.y, chart.last_run.y], anchors)
+        low, high = readable_range([chart.main.y], anchors)
+        both = readable_range([chart.main.y, chart.last_run.y], anchors)
+        if not len(chart.main.y) or both[1] - both[0] < 3 * (high - low):
+            low, high = both  # the last run is in view unless it would flatten this one
         if levels := _finite_levels(chart):  # room for the first one's label
             share = self.fontMetrics().height() / max(self.getViewBox().height(), 1)
             room = 1.5 * (high - low) * min(share, 0.3)
@@ -151,6 +158,11 @@ class RunPlot(Plot):
             label.setFont(self.font())
             label.setText(text, color)
             label.setAnchor(anchor)
+
+
+def _tint(color: QColor) -> QColor:
+    pairs = zip(color.getRgb(), colors().card.getRgb(), strict=True)  # type: ignore[call-overload]
+    return QColor(*(round(0.22 * own + 0.78 * ground) for own, ground in pairs))
 
 
 def _finite_levels(chart: Chart) -> list[Level]:

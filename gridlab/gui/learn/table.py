@@ -124,6 +124,10 @@ class Table(QTableView):
         """`scale` is the canvas's, if it shows the same numbers. With `follow`, the entry that was
         just changed is scrolled into view."""
         model = self.table_model
+        is_new_run = (
+            model.moment is None
+            or model.moment.frame.history.version != moment.frame.history.version
+        )
         model.show_moment(moment)
         if scale is None and model.values is not None:
             kind: ScaleKind = "difference" if moment.truth == "difference" else "values"
@@ -136,6 +140,8 @@ class Table(QTableView):
             self.setCurrentIndex(model.index_of(moment.selection) if moment.selection else ROOT)
         elif follow and moment.updated and moment.selection is None:
             self.scrollTo(model.index_of(moment.updated[0]))
+        elif is_new_run and moment.snapshot.t == 0 and moment.selection is None:
+            self.scrollToTop()
         self._is_following = False
         self.viewport().update()
 
@@ -156,7 +162,7 @@ class Table(QTableView):
         bold.setBold(True)
         left, top = self.columnViewportPosition(0), self.rowViewportPosition(first)
         width = self.columnWidth(0)
-        longest = int((width - 3) * 6 / QFontMetricsF(bold).horizontalAdvance("−00.00") + 0.3)
+        longest = int((width - 4) * 6 / QFontMetricsF(bold).horizontalAdvance("−00.00"))
         cells = zip(*(it.ravel().tolist() for it in (values, fills, tried, is_best)), strict=True)
         with QPainter(self.viewport()) as painter:
             for place, (value, fill, is_tried, is_strong) in enumerate(cells):
@@ -186,13 +192,16 @@ class Table(QTableView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit_columns()
+        if moment := self.table_model.moment:
+            for entry in [moment.selection] if moment.selection else moment.updated:
+                self.scrollTo(self.table_model.index_of(entry))
 
     def _announce(self, index: Index) -> None:
         if index.isValid() and not self._is_following:
             self.selected.emit(self.table_model.entry(index))
 
     def _fit_columns(self) -> None:
-        narrowest = self.fontMetrics().horizontalAdvance("−10.00") + 7
+        narrowest = self.fontMetrics().horizontalAdvance("−10.0") + 7
         columns = max(self.table_model.columnCount(), 1)
         self.horizontalHeader().setDefaultSectionSize(
             max(narrowest, self.viewport().width() // columns)
@@ -209,6 +218,11 @@ def _mark_of(moment: Moment, entry: Entry) -> QColor | None:
 
 def _fitted(value: float, decimals: int, longest: int) -> str:
     """With fewer decimals where there is room for only `longest` signs."""
-    text = format_number(value, decimals)
-    excess = len(text) - longest
-    return format_number(value, max(decimals - excess, 0)) if excess > 0 else text
+    for shown in range(decimals, -1, -1):
+        if len(text := format_number(value, shown)) <= longest:
+            return text
+    return (
+        format_number(float(f"{value:.1g}"))
+        if abs(value) >= 1e6
+        else f"{format_number(value / 1000, 0)}k"
+    )

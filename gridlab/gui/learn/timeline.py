@@ -1,7 +1,7 @@
 """The slider over a run's whole past, with marks where something was done to the run."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QPointF, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QSlider, QWidget
 
@@ -21,7 +21,6 @@ class Timeline(QSlider):
         self._end = 0
         self.marks: Marks | None = None
         self.setRange(0, 0)
-        self.setMinimumSize(60, 30)
         self.setAccessibleName(tr("Timeline"))
         self.setToolTip(
             tr("Drag to any moment. Marks: ▾ an edit, ▴ a change of parameters, • driving.")
@@ -36,6 +35,12 @@ class Timeline(QSlider):
                 self.setPageStep(max(self.maximum() // 20, 1))
                 self.setValue(t * self.maximum() // max(end, 1))
         self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(60, 32)  # with room for the marks
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
@@ -64,13 +69,13 @@ class Timeline(QSlider):
             ):
                 painter.setBrush(color)
                 for x in self._pixels(steps):
-                    corners = ((x, 4), (x - 4, 11), (x + 4, 11))
+                    corners = ((x, 7), (x - 5, 15), (x + 5, 15))
                     painter.drawPolygon(
                         QPolygonF([QPointF(x, middle + side * y) for x, y in corners])
                     )
             painter.setBrush(c.agent)
             for x in self._pixels(self.marks.driving):
-                painter.drawEllipse(QPointF(x, middle + 12), 2, 2)
+                painter.drawEllipse(QPointF(x, middle + 12), 2.5, 2.5)
 
     def _pixels(self, steps: np.ndarray) -> list[float]:
         return np.unique(

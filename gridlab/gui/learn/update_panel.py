@@ -4,27 +4,28 @@ import html
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QHBoxLayout, QSlider, QTextBrowser, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSlider, QTextBrowser, QWidget
 
 from gridlab.engine.wording import Explanation, explain
 from gridlab.engine.wording.notation import SOURCE, UPDATED
+from gridlab.engine.wording.story import outcome
 from gridlab.engine.wording.sums import lambda_weights
 from gridlab.gui.controls import Card, action_button, heading, plain_label
 from gridlab.gui.running.moment import Moment
 from gridlab.gui.running.session import Session
 from gridlab.gui.theme import colors
-from gridlab.language import later, tr
+from gridlab.language import later, sentences, tr
 
 WEIGHTS_SHOWN = 5
 
 PHASES = {
-    "choose": later("Inside the step: choose"),
-    "act": later("Inside the step: act"),
-    "target": later("Inside the step: form the target"),
-    "update": later("Inside the step: update"),
-    "improve": later("Inside the step: improve"),
-    "plan": later("Inside the step: plan"),
-    "finish": later("At the episode's end"),
+    "choose": later("Choosing"),
+    "act": later("Acting"),
+    "target": later("The target"),
+    "update": later("Updating"),
+    "improve": later("Improving"),
+    "plan": later("From memory"),
+    "finish": later("At the end"),
 }
 
 
@@ -45,18 +46,19 @@ class UpdatePanel(Card):
         self.walker.setToolTip(tr("Walk through this step's updates"))
         self.walker.setPageStep(1)
         self.walker.valueChanged.connect(self._walk_to)
-        header, footer = QHBoxLayout(), QHBoxLayout()
-        header.addWidget(self.title)
-        header.addStretch()
-        header.addWidget(self.counter)
-        header.addWidget(self.walker, 2)
+        header, walking = QHBoxLayout(), QHBoxLayout()
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.title.setMinimumWidth(3 * self.fontMetrics().height())
+        header.addWidget(self.title, 1)
         for action in extras:
-            footer.addWidget(action_button(action, "compact"))
-        footer.addStretch()
-        self.body.setSpacing(4)
+            header.addWidget(action_button(action, "compact"))
+        walking.addWidget(self.counter)
+        walking.addWidget(self.walker, 1)
+        self.body.setContentsMargins(12, 6, 12, 6)
+        self.body.setSpacing(2)
         self.body.addLayout(header)
         self.body.addWidget(self.text, 1)
-        self.body.addLayout(footer)
+        self.body.addLayout(walking)
 
     def show_moment(self, moment: Moment) -> None:
         is_inside = moment.frame.stage is not None and moment.stage is not None
@@ -95,13 +97,11 @@ def _explanation(moment: Moment) -> Explanation:
     if snapshot.method.reach == "traces":
         weights = _weights(float(snapshot.setup["lambda"] or 0))
         said = said._replace(remarks=[*said.remarks, weights])
-    if moment.frame.is_waiting:
-        waiting = tr("The update for the move just made waits for A′: press an arrow key.")
+    if moment.frame.is_waiting and (notes := moment.snapshot.notes):
+        told = [outcome(notes), tr("Its update waits for A′: press an arrow key.")]
         if moment.frame.step_before is None:
-            return said._replace(remarks=[waiting])
-        return said._replace(
-            story=[tr("The step before:"), *said.story], remarks=[waiting, *said.remarks]
-        )
+            return said._replace(story=told, remarks=[])
+        return said._replace(story=[*told, tr("The step before has had its update:")])
     return said
 
 
@@ -125,10 +125,10 @@ def _as_html(explanation: Explanation) -> str:
         for label, expression, result in explanation.rows
     )
     text = (
-        f"<p style='{muted};margin:0'>{html.escape(' '.join(explanation.story))}</p>"
+        f"<p style='{muted};margin:0'>{html.escape(sentences(explanation.story))}</p>"
         f"<p style='font-size:large;margin:5px 0 3px 0'>{html.escape(explanation.formula)}</p>"
         f"<table cellspacing=0 cellpadding=1>{rows}</table>"
-        f"<p style='{muted};margin:4px 0 0 0'>{html.escape(' '.join(explanation.remarks))}</p>"
+        f"<p style='{muted};margin:4px 0 0 0'>{html.escape(sentences(explanation.remarks))}</p>"
     )
     for marks, color in ((UPDATED, c.updated), (SOURCE, c.source)):
         style = f"<span style='color:{color.name()};font-weight:600'>"

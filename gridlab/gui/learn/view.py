@@ -2,15 +2,15 @@
 
 from typing import get_args
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from gridlab.files.lessons import Extra
 from gridlab.gui.commands import Command, make_actions
-from gridlab.gui.controls import Card, scrolling
+from gridlab.gui.controls import GAP, Card, scrolling
 from gridlab.gui.editor import WorldPanel
 from gridlab.gui.learn.agent_panel import AgentPanel
+from gridlab.gui.learn.arrangement import ACROSS, Middle, SideColumn, splitter
 from gridlab.gui.learn.backup_diagram import BackupCard
 from gridlab.gui.learn.inspector import Inspector
 from gridlab.gui.learn.map_card import MapCard
@@ -28,11 +28,15 @@ from gridlab.gui.running.session import Session
 from gridlab.gui.theme import theme_changed
 from gridlab.language import later, tr
 
-GAP = 8
 FASTEST_FOLLOWING = 10  # steps a second at which the table still scrolls along
 
 # fmt: off
 PANELS = (
+    Command("settings", later("&Agent and world"), later("Show the panel of settings"), "Ctrl+E",
+            checkable=True),
+    Command("details", later("&Update and plot"),
+            later("Show the update and the plot. Without them the map is larger"), "Ctrl+U",
+            checkable=True),
     Command("table", later("&Table of values"), later("Show the table of Q or V"), "Ctrl+T",
             checkable=True),
     Command("pseudo_code", later("&Pseudo-code"),
@@ -49,7 +53,6 @@ class LearnView(QWidget):
     def __init__(self, session: Session, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._session = session
-        self._wanted: dict[SideCard, bool] = {}
         run = self._run_commands = RunCommands(session, self)
         panels = make_actions(PANELS, self)
         self.bar = Transport(session, run.actions, self)
@@ -73,7 +76,8 @@ class LearnView(QWidget):
         self.commands = run.actions | panels | self.map.commands | self.map.editor.actions
         self._lay_out()
         self._connect()
-        self.commands["table"].setChecked(True)
+        for key in ("settings", "details", "table"):
+            self.commands[key].setChecked(True)
 
     def show_only(self, wanted: tuple[Extra, ...]) -> None:
         """Sets the view up for a lesson."""
@@ -81,14 +85,17 @@ class LearnView(QWidget):
             if key in self.plots.tabs.buttons or key == "table":
                 continue
             self.commands[key].setChecked(key in wanted)
-        if "table" in wanted:
-            self.commands["table"].setChecked(True)
+        for key in ("settings", "details", *({"table"} & set(wanted))):
+            self.commands[key].setChecked(True)
         plots = [key for key in wanted if key in self.plots.tabs.buttons]
         self.plots.tabs.set_current(plots[0] if plots else "return")
         for key in ("learned", "inspect"):
             self.commands[key].trigger()
 
     def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()
 
     def refresh(self) -> None:
@@ -100,6 +107,7 @@ class LearnView(QWidget):
             return
         self.commands["route"].setEnabled(moment.snapshot.plan is None)
         self._show_wanted_cards(moment)
+        self._middle.fit(moment.world.shape)
         self.map.route_gamma = None if self.route.isHidden() else self.route.gamma
         self.agent_panel.show_present_or_past()
         for panel in (self.bar, self.map, self.update_panel, self.plots):
@@ -124,21 +132,22 @@ class LearnView(QWidget):
         column.addWidget(self.agent_panel)
         column.addWidget(self.world_panel)
         column.addStretch()
-        left = Card("", self)
+        left = self._settings = Card("", self)
         left.body.setContentsMargins(0, 8, 0, 8)
         left.body.addWidget(scrolling(settings))
-        left.setFixedWidth(int(12.6 * em))
+        left.setFixedWidth(int(13 * em))
 
-        across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-        below = _splitter(across, {self.update_panel: 1, self.plots: 1})
-        middle = _splitter(down, {self.map: 3, below: 2})
-        cards = [self.table_card, self.inspector, self.route, self.pseudo_code, self.backup]
-        self._side = _splitter(down, dict.fromkeys(cards, 1))
-        self._side_scroller = scrolling(self._side)  # for when every card is open at once
-        self._side_scroller.setMinimumWidth(int(16.2 * em))
-        for card in cards:
-            card.hide()
-        rest = _splitter(across, {middle: 1, self._side_scroller: 0})
+        self._middle = Middle(self.map, self.update_panel, self.plots)
+        self._side = SideColumn(
+            {
+                self.table_card: 8,
+                self.inspector: 14,
+                self.route: 12,
+                self.pseudo_code: 9.5,
+                self.backup: 9.5,
+            }
+        )
+        rest = splitter(ACROSS, {self._middle: 1, self._side.widget: 0})
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(GAP)
@@ -156,26 +165,22 @@ class LearnView(QWidget):
         for key, card in self._cards.items():
             self.commands[key].toggled.connect(self.refresh)
             card.dismissed.connect(self.commands[key].toggle)
+        self.commands["settings"].toggled.connect(self._settings.setVisible)
+        self.commands["details"].toggled.connect(self._middle.details.setVisible)
         self.commands["drive"].toggled.connect(self._set_driving)
         self.map.canvas.driven.connect(self._drive)
         self.agent_panel.form.painting_wanted.connect(self.commands["arrows"].trigger)
 
     def _show_wanted_cards(self, moment: Moment) -> None:
         entry, commands = moment.selection, self.commands
-        wanted = {
+        wanted: dict[QWidget, bool] = {
             card: commands[key].isChecked() and commands[key].isEnabled()
             for key, card in self._cards.items()
         }
         # The painting tools move the selection too, and must not make the canvas move.
         is_inspected = entry is not None and moment.snapshot.world.acts[entry[0]]
         wanted[self.inspector] = bool(is_inspected) and commands["inspect"].isChecked()
-        if wanted == self._wanted:
-            return
-        self._wanted = wanted
-        for card, is_wanted in wanted.items():
-            card.setVisible(is_wanted)
-        self._side_scroller.setVisible(any(wanted.values()))
-        self._side.setSizes([3000, 3300, 3300, 2200, 2200])
+        self._side.show_only(wanted, self.height())
 
     def _show_table(self, moment: Moment) -> None:
         learns_q, scene = moment.snapshot.method.learns_q, self.map.canvas.scene
@@ -213,14 +218,3 @@ class LearnView(QWidget):
 
     def _drive(self, action: int) -> None:
         self._session.send(lambda pilot: pilot.drive(action))
-
-
-def _splitter(direction: Qt.Orientation, shares: dict[QWidget, int]) -> QSplitter:
-    splitter = QSplitter(direction)
-    splitter.setHandleWidth(GAP)
-    splitter.setChildrenCollapsible(False)
-    for index, (widget, share) in enumerate(shares.items()):
-        splitter.addWidget(widget)
-        splitter.setStretchFactor(index, share)
-    splitter.setSizes([1000 * share + 1 for share in shares.values()])
-    return splitter

@@ -21,6 +21,7 @@ class Question(NamedTuple):
     key: tuple[object, ...]
     world: World
     setup: Setup
+    from_log: bool
 
 
 class Oracle:
@@ -32,13 +33,18 @@ class Oracle:
         self._thread = threading.Thread(target=self._live, name="gridlab-oracle", daemon=True)
         self._thread.start()
 
-    def answer(self, world: World, setup: Setup) -> "Reference | None":
+    def answer(self, world: World, setup: Setup, from_log: bool) -> "Reference | None":
         """The answer for exactly this world, or None until there is one. Returns at once."""
         asked = self._question
-        if asked is None or asked.world is not world or asked.setup is not setup:
+        if (
+            asked is None
+            or asked.world is not world
+            or asked.setup is not setup
+            or asked.from_log != from_log
+        ):
             pointed = {key: it for key, it in setup.chosen if key not in _BESIDE_THE_POINT}
-            key = essence(world, Setup.of(setup.algorithm, **pointed))
-            asked = self._question = Question(key, world, setup)
+            key = (*essence(world, Setup.of(setup.algorithm, **pointed)), from_log)
+            asked = self._question = Question(key, world, setup, from_log)
             self._wake.set()
         return next((answer for key, answer in tuple(self._answers) if key == asked.key), None)
 
@@ -66,7 +72,9 @@ class Oracle:
             return self._is_closing or self._question is None or self._question.key != asked.key
 
         try:
-            self._answers.append((asked.key, reference(asked.world, asked.setup, is_outdated)))
+            self._answers.append(
+                (asked.key, reference(asked.world, asked.setup, is_outdated, asked.from_log))
+            )
         except Cancelled:
             self._wake.set()
         except Exception:

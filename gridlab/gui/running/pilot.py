@@ -1,6 +1,7 @@
 """Everything that the window can have done to its run. Only the worker thread comes here."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -150,17 +151,21 @@ class Pilot:
     def race(self) -> None:
         self._start("racing", self._race(self._episode_end))
 
-    def run_until(self, stop: Stop) -> None:
-        self._start("searching", self._search(search.run_until, stop))
+    def finish_phase(self) -> None:
+        if self.run.setup.method.kind == "planning":
+            self._start("racing", self._finish_phase())
+
+    def run_until(self, stop: Stop, news: str) -> None:
+        self._start("searching", self._search(search.run_until, stop, news))
 
     def run_until_optimal(self, solution: Solution) -> None:
         if is_optimal(solution, Snapshot.of(self.run.learner).arrows):
             self._say(tr("The greedy policy is optimal already."))
         else:
-            self.run_until(at_optimality(solution))
+            self.run_until(at_optimality(solution), tr("The greedy policy has become optimal."))
 
     def find_next(self, stop: Stop) -> None:
-        self._start("searching", self._search(search.find_next, stop))
+        self._start("searching", self._search(search.find_next, stop, ""))
 
     def find_previous(self, stop: Stop) -> None:
         self.pause()
@@ -263,9 +268,20 @@ class Pilot:
         yield from at_a_pace(self.run, self._episode_end, lambda: self.pace)
         self._say_why_it_stopped()
 
-    def _search(self, find: Callable[[Run, Stop, int], search.Search], stop: Stop) -> Activity:
+    def _finish_phase(self) -> Activity:
+        sweep = self.run.learner.agent.memory.sweep[0]
+        was_improving = sweep["improving"]
+        while sweep["improving"] == was_improving and self._can_go_on():
+            yield from at_full_speed(self.run, partial(int, self.run.episodes + 1))
+            yield 0
+
+    def _search(
+        self, find: Callable[[Run, Stop, int], search.Search], stop: Stop, news: str
+    ) -> Activity:
         episode_end = max(self._episode_end(), self.run.timeline.episodes)
-        if not (yield from find(self.run, stop, episode_end)) and self._can_go_on():
+        if (yield from find(self.run, stop, episode_end)):
+            self._say(news)
+        elif self._can_go_on():
             self._say(tr("That does not happen by the end of episode {n:,}.", n=episode_end))
 
     def _search_back(self, stop: Stop) -> Activity:
@@ -288,7 +304,11 @@ class Pilot:
         timeline = self.run.timeline
         curves = (timeline.curves.returns, timeline.curves.lengths)
         version = self._identity, len(timeline.rewrites)
-        return History(version, self.run.setup, *(frozen(it[: timeline.episodes]) for it in curves))
+        return History(
+            version,
+            timeline.latest_in_use.setup,
+            *(frozen(it[: timeline.episodes]) for it in curves),
+        )
 
     def _marks(self) -> Marks:
         timeline = self.run.timeline

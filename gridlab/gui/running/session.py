@@ -30,6 +30,7 @@ WALKING_PACE = 6.0  # steps a second, at least
 class Session(QObject):
     changed = Signal()  # `moment` or `doing` is new
     edited = Signal()  # only the world of `moment` is new, and the run has yet to hear of it
+    asked = Signal()  # the user has given a command, so that earlier news is stale
     said = Signal(str)
     failed = Signal(str)
 
@@ -72,11 +73,8 @@ class Session(QObject):
         return moment.frame is worker.frame and is_solved and not worker.news
 
     def send(self, perform: Callable[[Pilot], object], kind: Kind = "plain") -> None:
-        if self.is_caught_up:
-            self._sent_at = perf_counter()
-        self._worker.send(perform, kind)
-        if not self._is_closed:
-            self._timer.start(BUSY_MS)
+        self.asked.emit()
+        self._pass_on(perform, kind)
 
     def pause(self) -> None:
         self.send(Pilot.pause, "halt")
@@ -96,7 +94,7 @@ class Session(QObject):
     def want(self, measures: frozenset[Measure]) -> None:
         if measures != self._wanted:
             self._wanted = measures
-            self.send(lambda pilot: pilot.want(measures))
+            self._pass_on(lambda pilot: pilot.want(measures))
 
     def open_with(self, run: Run | None) -> None:
         """The next document to be opened comes with this run."""
@@ -136,6 +134,13 @@ class Session(QObject):
         self._oracle.close()
         self._worker.close()
 
+    def _pass_on(self, perform: Callable[[Pilot], object], kind: Kind = "plain") -> None:
+        if self.is_caught_up:
+            self._sent_at = perf_counter()
+        self._worker.send(perform, kind)
+        if not self._is_closed:
+            self._timer.start(BUSY_MS)
+
     def _tick(self) -> None:
         frame, now = self._worker.frame, perf_counter()
         is_answer = frame is not None and frame.commands_done == self._worker.sent
@@ -154,7 +159,9 @@ class Session(QObject):
         is_edit_pending = frame.commands_done < self._latest_edit
         world = self.document.world if is_edit_pending else snapshot.world
         reference = (
-            None if world != snapshot.world else self._oracle.answer(snapshot.world, snapshot.setup)
+            None
+            if world != snapshot.world
+            else self._oracle.answer(snapshot.world, snapshot.setup, frame.is_from_log)
         )
         if self.selection is not None:
             state, action = self.selection
