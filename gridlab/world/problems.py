@@ -12,6 +12,8 @@ from gridlab.world.tiles import BUILT_IN_TILES
 
 # Up to this many states, a search in Python is over long before scipy would be imported.
 _SMALL = 2500
+# The search for a paying loop stops at whichever comes first, so that a brush never waits for it.
+_MOST_SWEEPS, _MOST_BACKUPS = 200, 1_000_000
 
 
 class Problem(NamedTuple):
@@ -31,7 +33,43 @@ def problems(world: World) -> list[Problem]:
         return [Problem(tr("No route from start to goal"), tuple(cells.tolist()))]
     if stuck.size:
         return [Problem(tr("No route to the goal from the marked starts"), tuple(stuck.tolist()))]
+    if world.gamma == 1 and _has_paying_loop(world):
+        return [Problem(tr("A loop pays forever, so with γ = 1 the best return is infinite"))]
     return []
+
+
+def _has_paying_loop(world: World) -> bool:
+    """True only with proof: cells that a policy never leaves, and in all of which values rise.
+
+    A long loop in a large world can be missed.
+    """
+    rewards = [world.step_reward, world.bump_reward]
+    rewards += [tile.reward for tile in world.tiles_in_use.values() if tile.then != "end"]
+    if not any(reward and reward > 0 for reward in rewards):
+        return False
+    model = dynamics(world)
+    if not (sweeps := min(_MOST_SWEEPS, _MOST_BACKUPS // model.outcomes.size)):
+        return False
+    restart, end = world.size, world.size + 1  # two more nodes
+    reached = model.outcomes["next_state"].astype(np.intp)
+    reached[reached == RESTART] = restart
+    reached[model.outcomes["terminated"]] = end
+    paid, values = model.outcomes["reward"] @ model.chances, np.zeros(end + 1)
+    for _ in range(sweeps):
+        q = paid + values[reached] @ model.chances
+        rise = q.max(axis=1) - values[:restart]
+        values[:restart] += rise / 2  # half steps spread a loop's pay over all of its cells
+        values[restart] = values[model.starts].mean()
+
+    following = reached[np.arange(world.size), q.argmax(axis=1)]
+    rising = np.append(model.acts & (rise > 1e-9 * np.abs(values).max()), [False, False])
+    for _ in range(sweeps * len(world.actions)):
+        rising[restart] = rising[model.starts].all()
+        leaving = rising[:restart] & ~rising[following].all(axis=1)
+        if not leaving.any():
+            return bool(rising.any())
+        rising[:restart] &= ~leaving
+    return False
 
 
 def _reaches_goal(world: World) -> NDArray[np.bool_]:

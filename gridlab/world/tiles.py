@@ -49,9 +49,9 @@ BUILT_IN_TILES = {
 
 
 def is_hazard(symbol: str, tile: Tile) -> bool:
-    """Whether meeting this tile counts as a fall."""
+    """Whether meeting this tile counts as a fall. A jump that costs is only a toll."""
     costs = tile.reward is not None and tile.reward < 0
-    return symbol in (CLIFF, HOLE) or (symbol != GOAL and tile.then is not None and costs)
+    return symbol in (CLIFF, HOLE) or (symbol != GOAL and tile.then in ("end", "start") and costs)
 
 
 def is_goal(symbol: str, tile: Tile) -> bool:

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import numpy as np
@@ -100,6 +101,67 @@ def test_numbers_come_with_room_for_them():
         return "−7.5" in words(Scene(world, np.full((world.size, 4), -7.5), ColorScale(-9, 0)))
 
     assert shows_number(4) and not shows_number(12)
+
+
+def blank(rows, columns, **rules):
+    return edits.resize(World.of("..", **rules), rows, columns)
+
+
+@pytest.mark.parametrize(
+    ("right", "texts"),
+    [(-12.6, ["−12.7", "−12.6", "−112.7", "−13.4"]), (-112.6, ["−13", "−113", "−113", "−13"])],
+)
+def test_the_numbers_of_a_small_cell_are_rounded_alike(right, texts):
+    values = np.full((64, 4), np.nan)
+    values[0] = -12.7, right, -112.7, -13.4
+    scene = Scene(blank(8, 8), values, ColorScale(-20, 0), rulers=False)
+    assert lay_out(RECT, scene).side == 55
+    assert words(scene) == "".join(texts)
+
+
+@pytest.mark.parametrize("dimensions", [(48, 4), (48,)])
+def test_the_route_and_the_agent_leave_numbers_and_signs_alone(dimensions):
+    def pixels(scene):
+        image = picture(scene)
+        return np.array(image.constBits()).view(np.uint8).reshape(-1, 4)[:, :3]
+
+    plain = Scene(CLIFF, np.full(dimensions, -12.7), ColorScale(-13, -12.7), rulers=False)
+    plain = replace(plain, arrows=np.zeros((48, 4), bool))
+    route = [Move(a, b, b) for a, b in pairwise([36, *range(24, 36), 47])]
+    before = pixels(plain)
+    written = before.max(axis=1) < 130
+    written[int(lay_out(RECT, plain).point(36, 0, -0.5).y()) * 900 :] = False  # the cliff is dark
+    sign = lay_out(RECT, plain).span((3, 11), (3, 11)).adjusted(16, 12, -16, -8).toRect()
+    for agent in (30, 47):
+        walked = replace(plain, route=route, agent=agent)
+        changed = np.abs(pixels(walked).astype(int) - before).max(axis=1) > 30
+        assert changed.sum() > 1000 and written.sum() > 500
+        assert not (changed & written).any()
+        assert picture(walked).copy(sign) == picture(plain).copy(sign)
+
+
+def test_a_small_tile_still_says_what_becomes_of_the_agent():
+    world = edits.paint(edits.paint(blank(12, 12), [(1, 1)], "H"), [(5, 5)], "C")
+    assert words(Scene(world, rulers=False)).count("ends") == 1
+    assert words(Scene(world, rulers=False)).count("to start") == 1
+
+
+def test_mistakes_in_tiny_cells_differ_in_shape():
+    states = np.arange(3600)
+    scene = Scene(blank(60, 60), wrong=states == 61, untried=states == 63)
+    image, floor = picture(scene), colors().floor
+    assert not lay_out(RECT, scene).detailed
+    inked = [
+        [color_at(image, scene, state, x, y) != floor for x, y in ((0, 0), (0.3, 0.3), (0, -0.49))]
+        for state in (61, 63)
+    ]
+    assert inked == [[True, True, False], [True, False, False]]
+
+
+def test_the_steps_in_a_target_have_its_colour_and_a_key():
+    scene = Scene(CLIFF, trail=STEP, marked=STEP)
+    assert color_at(picture(scene), scene, 13, 0.2) == colors().source
+    assert "steps in the target" in words(scene)
 
 
 def test_a_scale_from_zero_keeps_its_decimals():

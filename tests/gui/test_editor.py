@@ -250,6 +250,25 @@ def test_the_bar_never_clips_a_button(bench):
         assert bar.rect().contains(bar.more.geometry())
 
 
+def test_the_tools_keep_their_words_longer_than_the_tiles(bench):
+    bench.document.edit_setup(Setup.of("td"))
+    bar, seen = bench.editor.bar, set()
+    for width in range(bar.minimumSizeHint().width(), 900, 10):
+        bar.setFixedWidth(width)
+        buttons = bar.tool_buttons["arrows"], bar.tile_buttons["C"]
+        seen.add(
+            tuple(it.toolButtonStyle() != Qt.ToolButtonStyle.ToolButtonIconOnly for it in buttons)
+        )
+    assert seen == {(True, True), (True, False), (False, False)}
+
+
+def test_painting_over_the_only_start_is_remarked_on_once(bench):
+    bench.keys("b")
+    bench.drag((2, 0), (0, 0))
+    assert bench.map == "#..../#..../#...G"
+    assert bench.refusals == ["No start: an episode begins on any floor cell"]
+
+
 def test_the_document_outlives_its_editor(qtbot):
     document = Document(WorldFile(World.of(BLANK)))
     Bench(qtbot, document).deleteLater()

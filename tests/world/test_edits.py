@@ -111,6 +111,7 @@ def test_tiles_are_defined_checked_and_removed():
     assert edits.remove_tile(edits.paint(world, [(0, 1)], "A"), "A") == World.of("S.#G")
 
 
+LOOP = "A loop pays forever, so with γ = 1 the best return is infinite"
 NO_ROUTE = "No route from start to goal"
 
 
@@ -128,6 +129,13 @@ NO_ROUTE = "No route from start to goal"
         ("S#SG", {}, [Problem("No route to the goal from the marked starts", (0,))]),
         ("S./.G", {"wind": [2, 2]}, [Problem(NO_ROUTE, (0, 3))]),
         ("S./.G", {"wind": [1, 1], "gusts": True}, []),
+        ("SAG", {"tiles": {"A": {"reward": 2}}}, [Problem(LOOP)]),  # in for +2, out for −1
+        ("SAG", {"tiles": {"A": {"reward": 1}}}, []),
+        ("SAG", {"tiles": {"A": {"reward": 2}}, "gamma": 0.9}, []),
+        ("A..SG", {"tiles": {"A": {"reward": 3, "then": "start"}}}, [Problem(LOOP)]),
+        ("A..SG", {"tiles": {"A": {"reward": 2, "then": "start"}}}, []),
+        ("S.G", {"bump_reward": 0.1}, [Problem(LOOP)]),
+        ("GGG/GSG/GGG", {"step_reward": 1}, []),
         ("S..", {"gamma": 0.9}, [Problem("This world has no goal")]),
         ("SA.", {"tiles": {"A": {"reward": 1}}}, [Problem("This world has no goal")]),
         ("SA.", {"tiles": {"A": {"reward": 1}}, "gamma": 0.9}, []),
@@ -156,6 +164,11 @@ def test_routes_agree_with_a_walk_over_the_transitions(inner, moves, slip, wind)
         for action in range(len(world.actions)) if world.acts[state] else ():
             seen += {each.next_state for each in transitions(world, state, action)} - set(seen)
     assert (problems(world) == []) == (11 in seen)
+
+
+@pytest.mark.parametrize(("then", "falls"), [([0, 2], False), ("start", True), ("end", True)])
+def test_a_jump_that_costs_is_no_fall(then, falls):
+    assert World.of("SA.G", tiles={"A": {"reward": -2, "then": then}}).hazards[1] == falls
 
 
 def test_routes_in_the_largest_world():

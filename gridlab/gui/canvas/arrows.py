@@ -6,13 +6,13 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from gridlab.gui.canvas.grid import Grid
+from gridlab.gui.canvas.grid import MARKED, Grid
 from gridlab.gui.canvas.lettering import Type, Writer
 from gridlab.gui.canvas.scene import Scene
 from gridlab.gui.canvas.shapes import anchor, arrowhead, heading, pen
 from gridlab.gui.canvas.stamps import stamp_cells
 from gridlab.gui.canvas.terrain import MARKERS_FILL_BELOW, standing, symbol_codes
-from gridlab.gui.canvas.values import by_action, has_numbers
+from gridlab.gui.canvas.values import by_action, has_numbers, is_crowded
 from gridlab.gui.theme import colors, faded
 from gridlab.world.moves import ACTIONS, MAX_ACTIONS, Moves
 from gridlab.world.tiles import FLOOR
@@ -41,6 +41,30 @@ def draw_arrows(painter: QPainter, grid: Grid, scene: Scene) -> None:
     stamp_cells(painter, grid, _Arrows(scene.world.moves, numbers, split), looks)
 
 
+def draw_small_mistakes(painter: QPainter, grid: Grid, scene: Scene) -> None:
+    """For cells too small for a badge."""
+    if grid.side < MARKED:
+        return
+    looks = np.zeros((len(grid.rows), len(grid.columns)), np.int64)
+    for mask, flag in ((scene.wrong, _WRONG), (scene.untried, _UNTRIED)):
+        if mask is not None:
+            looks |= grid.crop(mask) * flag
+    stamp_cells(painter, grid, _SmallMistakes(), looks * grid.crop(standing(scene.world)))
+
+
+def draw_cross(painter: QPainter, centre: QPointF, radius: float) -> None:
+    arm = 0.62 * radius
+    painter.setPen(pen(colors().wrong, max(radius / 3, 1.2)))
+    for slope in (arm, -arm):
+        painter.drawLine(QLineF(-arm, -slope, arm, slope).translated(centre))
+
+
+def draw_dot(painter: QPainter, centre: QPointF, radius: float) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colors().muted)
+    painter.drawEllipse(centre, 0.4 * radius, 0.4 * radius)
+
+
 def draw_wrong(painter: QPainter, centre: QPointF, radius: float) -> None:
     c, arm = colors(), 0.42 * radius
     painter.setPen(Qt.PenStyle.NoPen)
@@ -64,6 +88,12 @@ def _bits(mask: np.ndarray) -> np.ndarray:
 
 
 @dataclass(frozen=True)
+class _SmallMistakes:
+    def draw(self, painter: QPainter, side: float, look: int) -> None:
+        (draw_cross if look & _WRONG else draw_dot)(painter, QPointF(), side / 2)
+
+
+@dataclass(frozen=True)
 class _Arrows:
     moves: Moves
     numbers: bool
@@ -78,7 +108,13 @@ class _Arrows:
                 x, y = anchor(self.moves, action) if self.split else (0, 0.36)
                 painter.drawEllipse(QPointF(x * side, y * side), 1.1, 1.1)
         if chosen := [action for action in actions if look >> action & 1]:
+            painter.save()
+            if self.numbers and self.split and is_crowded(self.moves, side):
+                painter.translate(0, -0.17 * side)
+                if len(chosen) > 1:
+                    painter.scale(0.8, 0.8)
             self._draw_heads(painter, side, chosen)
+            painter.restore()
 
         radius = min(max(0.105 * side, 3.5), 10)
         corner = QPointF(1, 1 if self.split else -1) * (side / 2 - radius - min(side / 24, 3))

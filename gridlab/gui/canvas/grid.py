@@ -14,6 +14,8 @@ from gridlab.world import Cell
 
 # Cells smaller than this many pixels are one flat colour each.
 DETAILED = 9
+# From this size up, such a cell still has room for the mark of a mistake.
+MARKED = 5
 
 
 class View(NamedTuple):
@@ -119,7 +121,7 @@ def lay_out(rect: QRectF, scene: Scene, ratio: float = 1.0, view: View = FITTED)
 
     largest = max(11 * em, room.width() / 5)
     side = min(room.width() / width, room.height() / height, largest) * view.zoom
-    if side >= DETAILED:
+    if side >= MARKED:
         side = math.floor(side * ratio + 1e-6) / ratio  # whole device pixels keep edges sharp
 
     def edge(start: float, space: float, extent: float, middle: float) -> float:

@@ -93,7 +93,7 @@ def short_number(value: float, decimals: int, digits: int) -> str:
     """With fewer decimals, or in thousands, where it would take more than `digits` characters."""
     if value == 0:
         return "0"
-    for fewer in range(max(decimals, abs(value) < 1), -1, -1):
+    for fewer in range(decimals, -1, -1):
         text = format_number(value, fewer)
         if len(text) - ("." in text) > digits and abs(value) < 1:
             text = text.replace("0.", ".", 1)

@@ -6,9 +6,10 @@ from collections.abc import Callable
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter
 
-from gridlab.gui.canvas.arrows import draw_untried, draw_wrong
-from gridlab.gui.canvas.grid import Grid, wind_height
+from gridlab.gui.canvas.arrows import draw_cross, draw_dot, draw_untried, draw_wrong
+from gridlab.gui.canvas.grid import MARKED, Grid, wind_height
 from gridlab.gui.canvas.lettering import Type, Writer, text_width, type_size
+from gridlab.gui.canvas.paths import draw_step_badge
 from gridlab.gui.canvas.scene import Scene
 from gridlab.gui.canvas.shapes import pen
 from gridlab.gui.canvas.wording import wind_text
@@ -60,7 +61,7 @@ def draw_legend(
     """The colour scale on the right, and on the left as many keys as there is room for."""
     type = _small_type()
     y = grid.box.bottom() + wind_height(scene) + 1.45 * type.size
-    keys = _keys(scene)
+    keys = _keys(scene, grid)
     widths = [text_width(text, type) + 2.6 * type.size for _, text in keys]
     # Under a narrow map, the legend is wider than the map.
     spare = max(sum(widths) + 19 * type.size - grid.box.width(), 0) / 2
@@ -68,6 +69,9 @@ def draw_legend(
     right = min(grid.box.right() + spare, rect.right() - 2)
     if scene.values is not None:
         right = _draw_scale(painter, QRectF(left, y, right - left, 0), scene.legend, scale)
+    if scene.marked:  # this key comes and goes, so it must not move the others
+        keys.append((draw_step_badge, tr("steps in the target")))
+        widths.append(text_width(keys[-1][1], type) + 2.6 * type.size)
     for (draw, text), width in zip(keys, widths, strict=True):
         if left + width > right:
             break
@@ -98,12 +102,16 @@ def _draw_scale(painter: QPainter, line: QRectF, name: str, scale: ColorScale) -
     return x - Writer(painter, Type(type.size, "bold"), c.muted).write(x, y, name, anchor=1)
 
 
-def _keys(scene: Scene) -> list[Key]:
+def _keys(scene: Scene, grid: Grid) -> list[Key]:
+    """Each mark as it is drawn at this size."""
     keys: list[Key] = []
-    if scene.wrong is not None:
-        keys.append((draw_wrong, tr("wrong action")))
-    if scene.untried is not None:
-        keys.append((draw_untried, tr("untried action")))
+    is_marked = grid.side >= MARKED
+    if scene.wrong is not None and is_marked:
+        keys.append((draw_wrong if grid.detailed else draw_cross, tr("wrong action")))
+    elif scene.wrong is not None:
+        keys.append((_draw_filled, tr("wrong action (zoom in for marks)")))
+    if scene.untried is not None and is_marked:
+        keys.append((draw_untried if grid.detailed else draw_dot, tr("untried action")))
     elif scene.tried is not None and scene.values is not None:
         keys.append((_draw_blank, tr("untried")))
     if any(scene.world.wind or ()):
@@ -116,6 +124,11 @@ def _draw_blank(painter: QPainter, centre: QPointF, radius: float) -> None:
     painter.setBrush(colors().floor)
     patch = QRectF(-radius, -radius, 2 * radius, 2 * radius).translated(centre)
     painter.drawRoundedRect(patch, 2, 2)
+
+
+def _draw_filled(painter: QPainter, centre: QPointF, radius: float) -> None:
+    patch = QRectF(-radius, -radius, 2 * radius, 2 * radius).translated(centre)
+    painter.fillRect(patch, colors().wrong)
 
 
 def _draw_gust(painter: QPainter, centre: QPointF, radius: float) -> None:

@@ -41,6 +41,7 @@ def _paint_cells(
         terrain.draw_terrain(painter, grid, scene, values.by_action(scene, grid))
     else:
         values.draw_flat(painter, grid, scene, scale)
+        arrows.draw_small_mistakes(painter, grid, scene)
         signs.draw_beacons(painter, grid, scene.world)
         marks.draw_problem_rings(painter, grid, scene)
     marks.draw_traces(painter, grid, scene)
@@ -55,5 +56,5 @@ def _paint_cells(
         values.draw_numbers(painter, grid, scene, scale)
     paths.draw_falls(painter, grid, scene, progress)
     if scene.agent is not None:
-        paths.draw_agent(painter, grid, paths.agent_pose(grid, scene, progress))
+        paths.draw_agent(painter, grid, scene, progress)
     marks.draw_labels(painter, grid, scene)

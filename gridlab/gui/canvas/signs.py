@@ -13,9 +13,10 @@ from gridlab.gui.canvas.grid import Grid
 from gridlab.gui.canvas.lettering import Type, Writer, draw_pill, font, text_width, type_size
 from gridlab.gui.canvas.paths import draw_leap
 from gridlab.gui.canvas.terrain import symbol_codes, tile_color
-from gridlab.gui.canvas.wording import NAMES, tile_effect, tile_name, tile_reward
+from gridlab.gui.canvas.wording import NAMES, tile_effect, tile_name, tile_outcome, tile_reward
 from gridlab.gui.theme import colors, faded
-from gridlab.world import Cell, World
+from gridlab.language import tr
+from gridlab.world import Cell, Tile, World
 from gridlab.world.tiles import GOAL, START
 
 _LEADING = 1.25
@@ -23,6 +24,19 @@ _MOST_JUMPS = 16  # for each tile: more arrows than this would hide the map
 _MOST_BEACONS = 8
 
 Line = tuple[str, Type]
+
+
+class _Words(NamedTuple):
+    symbol: str
+    name: str
+    effect: str
+    reward: str
+    outcome: str
+
+    @classmethod
+    def of(cls, symbol: str, tile: Tile) -> "_Words":
+        name = tile_name(symbol) if symbol in NAMES else symbol
+        return cls(symbol, name, tile_effect(tile), tile_reward(tile), tile_outcome(tile))
 
 
 class Region(NamedTuple):
@@ -34,15 +48,11 @@ class Region(NamedTuple):
 
 
 def draw_signs(painter: QPainter, grid: Grid, world: World) -> None:
-    words = {
-        symbol: (tile_name(symbol) if symbol in NAMES else symbol, tile_effect(t), tile_reward(t))
-        for symbol, t in world.tiles_in_use.items()
-        if not t.holds_agent
-    }
+    words = {s: _Words.of(s, t) for s, t in world.tiles_in_use.items() if not t.holds_agent}
     em, white = type_size(), QColor(Qt.GlobalColor.white)
     for symbol, first, last in regions(world.map, "".join(words), grid.rows, grid.columns):
         block = grid.span(first, last)
-        lines = _fitted(symbol, *words[symbol], block.width(), block.height(), em)
+        lines = _fitted(words[symbol], block.width(), block.height(), em)
         y = block.center().y() - sum(_LEADING * type.size for _, type in lines) / 2
         for text, type in lines:
             Writer(painter, type, white).write(
@@ -108,30 +118,33 @@ def _roomiest(runs: list[tuple[int, str, int, int]]) -> Region:
 
 
 @lru_cache(maxsize=512)
-def _fitted(
-    symbol: str, name: str, effect: str, reward: str, width: float, height: float, em: int
-) -> list[Line]:
+def _fitted(words: _Words, width: float, height: float, em: int) -> list[Line]:
     """The fullest sign that there is room for."""
     width -= min(0.1 * width, 10)
-    for lines in _signs(symbol, name, effect, reward, width, height, em):
+    for lines in _signs(words, width, height, em):
         tall = sum(_LEADING * type.size for _, type in lines)
         if tall <= height - 1 and all(text_width(*line) <= width for line in lines):
             return lines
-    return [(symbol, Type(round(0.7 * min(width, height, 2 * em)), "bold"))]
+    return [(words.symbol, Type(round(0.7 * min(width, height, 2 * em)), "bold"))]
 
 
-def _signs(
-    symbol: str, name: str, effect: str, reward: str, width: float, height: float, em: int
-) -> Iterator[list[Line]]:
+def _signs(words: _Words, width: float, height: float, em: int) -> Iterator[list[Line]]:
+    symbol, name, effect, reward, outcome = words
     largest = round(min(max(0.21 * min(width, height), em), 1.6 * em))
     for size in range(largest, 9, -1):
         title, small = Type(size, "bold"), Type(max(round(0.8 * size), 9))
         if width > 4 * height:
             yield [(f"{name}  {effect}", Type(size))]
         yield [(name, title), *((line, small) for line in _wrapped(effect, small, width))]
-    for size in range(largest, 8, -1):
-        if reward:
-            yield [(name, Type(size, "bold")), (reward, Type(size))]
+    # Whether the episode ends is the last thing to go.
+    briefs: list[tuple[str, ...]] = [(name, outcome)]
+    if reward:
+        both = tr("{reward}, {then}", reward=reward, then=outcome)
+        briefs = [(name, both), (name, reward, outcome), (reward, outcome)]
+    for heading, *rest in (*briefs, (symbol, outcome)):
+        for size in range(largest, 7, -1):
+            small = Type(max(round(0.85 * size), 8))
+            yield [(heading, Type(size, "bold")), *((line, small) for line in rest)]
     for size in range(largest, 8, -1):
         yield [(reward if reward and name == symbol else name, Type(size, "bold"))]
 

@@ -87,6 +87,8 @@ class _Terrain:
                 _draw_hatching(painter, side)
             return
         self._draw_seams(painter, side)
+        if self.bare and colors().dark and side >= 15:  # dark floor alone is lost on the card
+            painter.strokePath(_body(side, 0.5), pen(colors().border, 1))
         if symbol == START and self.bare:
             _draw_letter(painter, side, symbol, tile_color(symbol, tile), colors().card)
         elif symbol != FLOOR:

@@ -2,13 +2,14 @@
 
 from functools import lru_cache, reduce
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter
 
-from gridlab.gui.canvas.grid import Grid
+from gridlab.gui.canvas.grid import MARKED, Grid
 from gridlab.gui.canvas.lettering import Style, Type, Writer, short_number, text_width
 from gridlab.gui.canvas.scene import Scene
 from gridlab.gui.canvas.shapes import action_at, anchor, part
@@ -21,6 +22,13 @@ from gridlab.world.moves import Moves
 # The least side of a cell, in pixels, with room for a number for each action, or for one number.
 _ROOM_FOR_NUMBERS: dict[Moves, int] = {"four": 48, "line": 48, "king": 76, "king+stay": 76}
 _ROOM_FOR_ONE = 28
+_ROOM_FOR_ARROW = 90  # between the numbers of left and right
+_POWERS_OF_TEN = 10.0 ** np.arange(10)
+
+
+class Places(NamedTuple):
+    size: int  # of the type
+    spots: tuple[tuple[float, float, float], ...]  # each number's x, y and width, in cells
 
 
 def by_action(scene: Scene, grid: Grid) -> bool:
@@ -31,6 +39,11 @@ def by_action(scene: Scene, grid: Grid) -> bool:
 def has_numbers(scene: Scene, grid: Grid) -> bool:
     least = _ROOM_FOR_NUMBERS[scene.world.moves] if by_action(scene, grid) else _ROOM_FOR_ONE
     return scene.values is not None and grid.side >= least
+
+
+def is_crowded(moves: Moves, side: float) -> bool:
+    """Whether the numbers of left and right need the centre, so that the arrow must move up."""
+    return moves == "four" and side < _ROOM_FOR_ARROW
 
 
 def scale_of(scene: Scene) -> ColorScale:
@@ -70,7 +83,7 @@ def draw_flat(painter: QPainter, grid: Grid, scene: Scene, scale: ColorScale) ->
         values = highest
     terrain = flat_colors(scene.world)
     rgb = np.where(terrain, terrain, scale.rgb(values))
-    if scene.wrong is not None:
+    if scene.wrong is not None and grid.side < MARKED:
         rgb[scene.wrong] = c.wrong.rgb()
     if len(scene.problems):
         rgb[np.asarray(scene.problems)] = c.problem.rgb()
@@ -91,41 +104,54 @@ def draw_numbers(painter: QPainter, grid: Grid, scene: Scene, scale: ColorScale)
     greedy = np.zeros_like(shown)
     if split and scene.arrows is not None:
         greedy = grid.crop(scene.arrows)
-    size, places = _places(scene, grid)
-    digit = text_width("0", Type(size))
-    ends = [0.99 * end for end in (scale.low, scale.high) if end] or [1.0]
-    longest = max(ends, key=lambda end: len(format_number(end, 3)))
+    size, spots = places_of(scene, grid)
+    digits = [int(room * grid.side / text_width("0", Type(size))) for _, _, room in spots]
+    decimals = _decimals(np.where(shown, values, 0), scale, digits)
     left, top, side = grid.sighted.left(), grid.sighted.top(), grid.side
     groups: list[tuple[np.ndarray, Style, QColor]] = [
         (shown & ~tried, "italic", c.faint),
         (tried & ~greedy, "plain", faded(c.ink, 0.78) if split else c.ink),
         (tried & greedy, "bold", c.ink),
     ]
-    for (chosen, style, color), (action, (x, y, room)) in product(groups, enumerate(places)):
+    for (chosen, style, color), (action, (x, y, room)) in product(groups, enumerate(spots)):
         writer = Writer(painter, Type(size, style), color)
         rows, columns = np.nonzero(chosen[..., action])
-        numbers, digits = values[rows, columns, action].tolist(), int(room * side / digit)
-        # All numbers in one place of their cells have the decimals that the longest has room for.
-        decimals = len(short_number(longest, scale.decimals, digits).partition(".")[2])
+        numbers = zip(
+            values[rows, columns, action].tolist(), decimals[rows, columns].tolist(), strict=True
+        )
         xs, ys = left + (columns + 0.5 + x) * side, top + (rows + 0.5 + y) * side
         for at_x, at_y, number in zip(xs.tolist(), ys.tolist(), numbers, strict=True):
-            writer.write_within(at_x, at_y, short_number(number, decimals, digits), room * side)
+            writer.write_within(at_x, at_y, short_number(*number, digits[action]), room * side)
 
 
-def _places(scene: Scene, grid: Grid) -> tuple[int, list[tuple[float, float, float]]]:
-    """The size of the type, and for each of a cell's numbers its x, y and width, in cells."""
+def places_of(scene: Scene, grid: Grid) -> Places:
     moves = scene.world.moves
     if not by_action(scene, grid):
-        centre_is_free = scene.arrows is None and scene.agent is None
+        centre_is_free = scene.arrows is None and scene.agent is None and not scene.route
         size = min(max(0.2 * grid.side, 9), 24)
-        return round(size), [(0, 0 if centre_is_free else 0.29, 0.8)]
+        return Places(round(size), ((0, 0 if centre_is_free else 0.32, 0.8),))
     anchors = [anchor(moves, action) for action in range(len(scene.world.actions))]
     if moves == "line":
-        places = [(0.8 * x, 0.29, 0.44) for x, _ in anchors]
+        share, spots = 0.155, [(0.8 * x, 0.29, 0.44) for x, _ in anchors]
+    elif is_crowded(moves, grid.side):
+        share, spots = 0.15, [(0.82 * x, y, 0.62 if y else 0.46) for x, y in anchors]
+    elif moves == "four":
+        share, spots = 0.135, [(0.94 * x, y, 0.56 if y else 0.38) for x, y in anchors]
     else:
-        places = [(x, y, 0.5 if moves == "four" and y else 0.34) for x, y in anchors]
-    share = 0.155 if len(anchors) <= 4 else 0.105
-    return round(min(max(share * grid.side, 9), 15 + grid.side / 120)), places
+        share, spots = 0.105, [(x, y, 0.34) for x, y in anchors]
+    return Places(round(min(max(share * grid.side, 9), 15 + grid.side / 120)), tuple(spots))
+
+
+def _decimals(values: np.ndarray, scale: ColorScale, digits: list[int]) -> NDArray[np.intp]:
+    """For each cell, as many as all its numbers have room for: rounded unevenly, they mislead."""
+    ends = [0.99 * end for end in (scale.low, scale.high) if end] or [1.0]
+    longest = max(ends, key=lambda end: len(format_number(end, 3)))
+    usual = len(short_number(longest, scale.decimals, min(digits)).partition(".")[2])
+    decimals = np.zeros(values.shape[:2], np.intp)
+    for count in range(1, usual + 1):
+        whole = _POWERS_OF_TEN.searchsorted(np.abs(values) + 0.5 / 10**count, side="right")
+        decimals[((values < 0) + whole + count <= digits).all(axis=2)] = count
+    return decimals
 
 
 def _known(scene: Scene) -> NDArray[np.float64]:

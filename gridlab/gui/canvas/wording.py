@@ -40,6 +40,13 @@ def tile_effect(tile: Tile) -> str:
     return tr("{reward}, {then}", reward=tile_reward(tile), then=then)
 
 
+def tile_outcome(tile: Tile) -> str:
+    """What becomes of the agent, for a sign with room for a word."""
+    if isinstance(tile.then, tuple):
+        return "→{},{}".format(*tile.then)
+    return tr("ends") if tile.then == "end" else tr("to start")
+
+
 def describe_tile(world: World, symbol: str) -> str:
     tile = world.palette.get(symbol)
     if tile is None or not (effect := tile_effect(tile)):

@@ -16,13 +16,16 @@ _AT_HAND = (WALL, CLIFF, START, GOAL)
 
 Style = Qt.ToolButtonStyle
 _WORD, _ICON = Style.ToolButtonTextOnly, Style.ToolButtonIconOnly
-# How the tools and the tiles are shown, widest first. With None, tiles are in the menu only.
+# How the tools and the tiles are shown, and the buttons' role, best first. With None, tiles are in
+# the menu only. A tile's icon explains itself better than a tool's, so its word goes first.
 _STAGES = (
-    (_WORD, Style.ToolButtonTextBesideIcon),
-    (_WORD, _WORD),
-    (_ICON, _WORD),
-    (_ICON, _ICON),
-    (_ICON, None),
+    (_WORD, Style.ToolButtonTextBesideIcon, ""),
+    (_WORD, _WORD, ""),
+    (_WORD, _WORD, "compact"),
+    (_WORD, _ICON, "compact"),
+    (_WORD, None, "compact"),
+    (_ICON, _ICON, "compact"),
+    (_ICON, None, "compact"),
 )
 
 
@@ -80,7 +83,11 @@ class ToolBar(QWidget):
         self._arrange(next(fitting, len(_STAGES) - 1))
 
     def _arrange(self, stage: int) -> QSize:
-        tools, tiles = _STAGES[stage]
+        tools, tiles, role = _STAGES[stage]
+        for button in (*self.tool_buttons.values(), *self.tile_buttons.values(), self.more):
+            if button.property("role") != role:
+                button.setProperty("role", role)
+                button.setStyleSheet("* {}")  # makes Qt style and measure the button afresh
         for button in self.tool_buttons.values():
             button.setToolButtonStyle(tools)
             button.setVisible(button.defaultAction().isVisible())

@@ -30,7 +30,7 @@ _NUMBERS = {
     "columns": (later("Columns"), later("The width of the map"), 1, MAX_SIDE, 1),
     "slip": (later("Slip"),
              later("The chance that a move turns 90 degrees, half to each side"), 0, 1, 0.05),
-    "gamma": (later("γ Discount"),
+    "gamma": (later("World's γ"),
               later("For agents that set no discount of their own. Higher looks further ahead"),
               0, 1, 0.05),
     "step_reward": (later("Step reward"),

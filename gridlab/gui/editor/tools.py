@@ -16,7 +16,7 @@ from gridlab.gui.theme import colors
 from gridlab.language import tr
 from gridlab.methods.policies import arrows_to_mask, mask_to_arrows
 from gridlab.world import Cell, World, edits
-from gridlab.world.tiles import FLOOR, WALL
+from gridlab.world.tiles import FLOOR, START, WALL
 
 _CENTRE = 0.14  # a click this near a cell's centre, in cells, points to no side
 
@@ -33,7 +33,7 @@ class Stroke:
 
 
 class Tool:
-    """Its methods raise InputError for an edit that cannot be made."""
+    """Its methods raise InputError for an edit that cannot be made, or that may surprise."""
 
     uses_tile = False
     has_two_ends = False  # if so, Enter begins a stroke and a second Enter ends it
@@ -65,8 +65,11 @@ class Tool:
         return Ghost(cell, cell, color) if self.takes(cell) else None
 
     def _paint(self, cells: list[Cell], name: str, stroke: Stroke) -> None:
+        had_start = self.world.mask(START).any()
         painted = edits.paint(self.world, cells, self.symbol)
         self.document.edit_world(painted, name, stroke.gesture)
+        if had_start and not painted.mask(START).any():
+            raise InputError(tr("No start: an episode begins on any floor cell"))
         for target in edits.jumps(painted).values():
             if (
                 painted.contains(target)
