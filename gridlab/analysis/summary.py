@@ -7,7 +7,7 @@ import numpy as np
 
 from gridlab.analysis.experiment import MEASURE_TITLES, Measure
 from gridlab.analysis.results import Comparison, Result
-from gridlab.analysis.statistics import Interval
+from gridlab.analysis.statistics import Interval, Moments
 from gridlab.analysis.titles import short_name, value_text
 from gridlab.language import format_number, later, tr
 
@@ -32,6 +32,11 @@ _HEADINGS = {
     "loops": (later("Loops"), later("The share of runs whose last greedy policy may never end")),
 }
 
+_FOOTNOTES = {
+    "*": later("* Without the runs that loop."),
+    "†": later("† Against the best ε-greedy policy."),
+}
+
 
 class Column(NamedTuple):
     heading: str
@@ -52,9 +57,23 @@ def summary(comparison: Comparison, measure: Measure) -> list[Column]:
             columns.append(Column(tr("Score"), sweep_title(measure), cells))
     for key, (heading, meaning) in _HEADINGS.items():
         if any(key in result.by_run for result in results):
-            cells = [score_text(result, key) for result in results]
+            cells = [score_text(result, key) + _mark(result, key) for result in results]
             columns.append(Column(tr(heading), tr(meaning), cells))
     return columns
+
+
+def footnotes(comparison: Comparison, measure: Measure) -> list[str]:
+    """What the marks in the summary mean."""
+    marks = {_mark(result, key) for result in comparison.best(measure) for key in _HEADINGS}
+    return [tr(text) for mark, text in _FOOTNOTES.items() if mark in marks]
+
+
+def _mark(result: Result, key: str) -> str:
+    if key not in result.by_run or not result.runs:
+        return ""
+    if key == "last greedy-return" and 0 < result.by_run["loops"].sum() < result.runs:
+        return "*"
+    return "†" if key == "optimal" and result.reference and result.reference.kind == "soft" else ""
 
 
 def sweep_title(measure: Measure) -> str:
@@ -68,6 +87,8 @@ def score_text(result: Result, key: str) -> str:
         return NOTHING
     if key in ("optimal", "loops"):
         return "{}% ({}–{})".format(*(_percent(float(share)) for share in result.score(key)))
+    if _mark(result, key) == "*":  # a loop's return tells only how large the step limit is
+        return interval_text(Moments.of(result.by_run[key][result.by_run["loops"] == 0]).interval)
     return interval_text(result.score(key))
 
 

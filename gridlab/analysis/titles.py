@@ -22,7 +22,9 @@ def titles(world: World, agents: Sequence[Setup], swept: str | None = None) -> l
     for agent, values in zip(agents, settings, strict=True):
         parts = [setting_text(key, values[key]) for key in differing if values.get(key) is not None]
         is_plain = has_one_method and parts
-        made.append(", ".join(parts if is_plain else [tr(agent.method.title), *parts]))
+        is_td_0 = agent.algorithm == "td" and values["n"] == 1 and "n" not in (*differing, swept)
+        method = "TD(0)" if is_td_0 else tr(agent.method.title)
+        made.append(", ".join(parts if is_plain else [method, *parts]))
     times = Counter(made)
     return [it if times[it] == 1 else f"{it} ({place})" for place, it in enumerate(made, 1)]
 

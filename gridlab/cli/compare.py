@@ -151,7 +151,9 @@ def _as_json(result: Result) -> dict[str, object]:
 def _print_summary(name: str, comparison: Comparison, measure: Measure) -> None:
     study = comparison.study
     episodes = dict.fromkeys(f"{result.setup.episodes:,}" for result in comparison.agents)
-    print(f"{name}: {study.runs:,} runs of {' or '.join(episodes)} episodes\n")
+    runs = "1 run" if study.runs == 1 else f"{study.runs:,} runs"
+    length = "1 episode" if list(episodes) == ["1"] else f"{' or '.join(episodes)} episodes"
+    print(f"{name}: {runs} of {length}\n")
     if study.over is not None:
         print(summary.sweep_title(measure))
         groups = comparison.by_agent
@@ -167,6 +169,8 @@ def _print_summary(name: str, comparison: Comparison, measure: Measure) -> None:
         columns.append(summary.Column(MEASURE_TITLES[measure], "After the last episode", last))
     cells = zip(study.titles, *(column.cells for column in columns), strict=True)
     _print_table(["Agent", *(column.heading for column in columns)], [list(it) for it in cells])
+    for note in summary.footnotes(comparison, measure):
+        print(note)
     for column in columns:
         print(f"{column.heading}: {column.meaning}")
     print("Intervals are 95% confidence intervals for the mean over runs.")

@@ -16,28 +16,25 @@ def maze(rows: int, columns: int, seed: int = 0) -> World:
     random = Random(seed)
     grid = [[WALL] * columns for _ in range(rows)]
     grid[0][0] = FLOOR
-    # A depth-first walk over the cells at even places, which opens the wall between them.
+    ys, xs = _crossings(rows, random), _crossings(columns, random)
+    # A depth-first walk over the crossings, which opens the wall between them.
     trail = [(0, 0)]
     while trail:
-        row, column = trail[-1]
-        around = [(row - 2, column), (row, column + 2), (row + 2, column), (row, column - 2)]
+        i, j = trail[-1]
         new = [
-            (r, c) for r, c in around if 0 <= r < rows and 0 <= c < columns and grid[r][c] == WALL
+            (k, m)
+            for k, m in [(i - 1, j), (i, j + 1), (i + 1, j), (i, j - 1)]
+            if 0 <= k < len(ys) and 0 <= m < len(xs) and grid[ys[k]][xs[m]] == WALL
         ]
         if new:
-            r, c = new[int(random.random() * len(new))]
-            grid[r][c] = grid[(row + r) // 2][(column + c) // 2] = FLOOR
-            trail.append((r, c))
+            k, m = new[int(random.random() * len(new))]
+            for row in range(ys[min(i, k)], ys[max(i, k)] + 1):
+                for column in range(xs[min(j, m)], xs[max(j, m)] + 1):
+                    grid[row][column] = FLOOR
+            trail.append((k, m))
         else:
             trail.pop()
-    # A side of even length has a line to spare, which gets dead ends.
-    if rows % 2 == 0:
-        grid[-1][::2] = [FLOOR] * len(grid[-1][::2])
-    if columns % 2 == 0:
-        for line in grid[: rows - 1 if rows % 2 == 0 else rows : 2]:
-            line[-1] = FLOOR
-    if rows % 2 == columns % 2 == 0 and rows * columns > 2:
-        grid[-2][-1] = WALL  # or the goal would close a loop
+    grid[ys[-1]][-1] = FLOOR  # on a side of 2, the goal lies beyond the last crossing
     return _finish(grid, (0, 0), (rows - 1, columns - 1), tr("Maze {seed}", seed=seed))
 
 
@@ -66,6 +63,15 @@ def random_world(
             column += 1
         grid[row][column] = FLOOR
     return _finish(grid, (rows - 1, 0), (0, columns - 1), tr("Random world {seed}", seed=seed))
+
+
+def _crossings(length: int, random: Random) -> list[int]:
+    """Every other place along a side. An even side's spare line makes one wall twice as thick."""
+    places = list(range(0, length, 2))
+    if length % 2 or length == 2:
+        return places
+    thick = 1 + int(random.random() * (len(places) - 1))
+    return places[:thick] + [place + 1 for place in places[thick:]]
 
 
 def _check_size(rows: int, columns: int) -> None:

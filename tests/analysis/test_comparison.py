@@ -14,7 +14,7 @@ from gridlab.analysis.comparison import carry_out
 from gridlab.analysis.experiment import MEASURE_TITLES
 from gridlab.analysis.statistics import Moments, share_interval
 from gridlab.analysis.study import Study
-from gridlab.analysis.summary import divergence_note, interval_text, numbers, summary
+from gridlab.analysis.summary import divergence_note, footnotes, interval_text, numbers, summary
 from gridlab.analysis.threads import in_order
 from gridlab.methods.catalogue import CATALOGUE
 from gridlab.methods.exact import Cancelled
@@ -164,6 +164,24 @@ def test_runs_that_diverge_are_counted_and_left_out():
     assert (found[0].runs, found.progress) == (0, 1)
     assert np.isnan(found[0].mean_returns).all()
     assert {cell for column in summary(found, "return") for cell in column.cells} == {"–"}
+
+
+def test_runs_that_loop_do_not_swamp_the_greedy_return():
+    found = compare(CLIFF, PAIR, 30, alpha=0.5, verdicts=True)
+    table = {column.heading: column.cells for column in summary(found, "return")}
+    sarsa, q = table["Greedy return"]
+    assert (sarsa[:3], sarsa[-1], q) == ("−17", "*", "−13 ± 0")  # the top row takes 17 steps
+    assert [cell.endswith("†") for cell in table["Optimal"]] == [True, False]
+    assert [note[0] for note in footnotes(found, "return")] == ["*", "†"]
+
+
+def test_one_step_td_is_called_td_0_unless_n_is_in_question():
+    def names(*agents, **sweep):
+        return compare(World.of("S.G"), agents, 1, 1, **sweep).study.titles
+
+    assert names("td", "monte-carlo-prediction")[0] == "TD(0)"
+    assert names("td:n=2") == names("td", over="n", values=[1, 2]) == ["n-step TD"]
+    assert names("td", "td:n=2", "td-lambda")[0] == "n-step TD, n = 1"
 
 
 def test_with_no_way_out_every_policy_loops_and_prediction_has_no_policy():

@@ -117,4 +117,8 @@ def test_qt_is_loaded_only_for_a_picture(tmp_path):
     assert b"PySide6" not in imports("")
     assert b"PySide6" in imports("--plot plot.png --maps maps.svg")
     assert Image.open(tmp_path / "plot.png").width > 1500
-    assert "n-step TD" in (tmp_path / "maps.svg").read_text(encoding="utf-8")
+    assert "TD(0)" in (tmp_path / "maps.svg").read_text(encoding="utf-8")
+
+
+def test_one_run_is_singular(command):
+    assert ": 1 run of 1 episode\n" in command("compare cliff sarsa --runs 1 --episodes 1")[1]

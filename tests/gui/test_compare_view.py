@@ -4,15 +4,17 @@ import threading
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSizeF, Qt
 
 import gridlab
 from gridlab.analysis.experiment import Experiment
 from gridlab.files.contents import WorldFile
 from gridlab.files.toml_reading import parse_world
-from gridlab.files.worlds import read_world, world_to_toml
+from gridlab.files.worlds import read_built_in, read_world, world_to_toml
 from gridlab.gui import asking, theme
+from gridlab.gui.canvas.grid import lay_out
 from gridlab.gui.compare import CompareView, job
+from gridlab.gui.compare.maps import arrange, map_part
 from gridlab.gui.document import Document
 from gridlab.methods.setup import Setup
 
@@ -99,7 +101,7 @@ def test_for_prediction_td_meets_monte_carlo(opening):
     user.click(user.board.tabs.buttons["bias-variance"])
     user.wait()
     late = {name: curve[50:].mean() for name, curve in user.curves.items()}
-    assert late["Monte Carlo prediction: variance"] > 2 * late["n-step TD: variance"]
+    assert late["Monte Carlo prediction: variance"] > 2 * late["TD(0): variance"]
 
 
 def test_an_edit_fades_the_results_until_it_has_been_run_and_can_be_undone(opening):
@@ -235,6 +237,57 @@ def test_exports(opening, monkeypatch, tmp_path, what, name, mark):
     monkeypatch.setattr(asking, "ask_save_path", lambda *_: tmp_path / name)
     opening(contents()).view.commands[f"export_comparison_{what}"].trigger()
     assert mark in (tmp_path / name).read_bytes()
+
+
+@pytest.mark.parametrize(("name", "folder"), [("traces", "lessons"), ("figure-8-2", "examples")])
+def test_a_short_experiment_is_in_view_from_its_second_episode(opening, name, folder):
+    user = opening(read_built_in(name, folder))
+    low, high = user.board.chart.figure.limits
+    assert all(low < min(curve) and max(curve[1:]) < high for curve in user.curves.values())
+
+
+def test_the_first_falls_do_not_flatten_the_cliffs_curves(opening):
+    user = opening(read_world("example-6-6"))
+    assert min(user.curves["Sarsa"]) < -150 < user.board.chart.figure.limits[0]
+    assert "† Against the best ε-greedy policy." in user.board.summary_note.text()
+
+
+def test_the_map_with_the_legend_is_as_large_as_the_others(opening):
+    agents = [f"td:alpha=0.{digit}" for digit in range(1, 8)]
+    maps = opening(contents(gridlab.World.of("H..S..G"), agents)).board.maps.maps
+    for height in (300, 350, 400):
+        rects = arrange(maps, QSizeF(300, height))
+        grids = [lay_out(map_part(r, it), it.scene) for r, it in zip(rects, maps, strict=True)]
+        assert len({grid.side for grid in grids}) == 1
+
+
+def test_arrows_are_explained_only_where_they_are_drawn(opening):
+    assert opening(contents()).board.arrows_note.isVisible()
+    wide = gridlab.World.of("S" + "." * 98 + "G")
+    assert not opening(contents(wide)).board.arrows_note.isVisible()
+
+
+def test_in_large_type_the_view_fits_a_projector_and_the_tabs_become_a_list(opening, qapp):
+    theme.apply_theme(qapp, "light", large=True)
+    try:
+        user = opening(contents())
+        assert user.view.minimumSizeHint().width() < 1340
+        user.view.resize(1100, 620)
+        user.qtbot.waitUntil(user.board.tabs.list.isVisible)
+        user.choose(user.board.tabs.list, "steps")
+        user.wait()
+        assert user.board.chart.figure.y_title == "Steps per episode"
+    finally:
+        theme.apply_theme(qapp, "light")
+
+
+def test_the_chosen_seed_stays_behind_when_another_world_is_opened(opening):
+    user = opening(contents())
+    user.enter(user.board.picker.seed, "3")
+    assert user.board.picker.seed.number == 3
+    user.document.open(contents(gridlab.World.of("S.G"), seed=1), None)
+    user.wait()
+    assert user.board.picker.seed.number == 1
 
 
 def test_an_unseen_view_loads_neither_scipy_nor_numba():

@@ -23,6 +23,12 @@ def test_a_maze_is_a_tree_with_one_start_and_one_goal():
         assert world.mask("S").sum() == world.mask("G").sum() == 1
 
 
+def test_an_even_maze_has_corridors_along_its_far_edges_and_no_comb():
+    for seed in range(5):
+        cells = open_cells(maze(30, 40, seed))
+        assert min(cells[-1].mean(), cells[:, -1].mean()) > 0.7  # a comb is half wall
+
+
 @pytest.mark.parametrize("shares", [{}, {"walls": 0.5, "cliffs": 0.3, "holes": 0.2}])
 def test_a_random_world_has_a_safe_route(shares):
     for seed, size in enumerate(SIZES):

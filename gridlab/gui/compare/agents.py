@@ -102,6 +102,7 @@ class AgentsPanel(QWidget):
                 self.list.item(place).setText(title)
                 self.list.item(place).setToolTip(title)
             self.list.setCurrentRow(row)
+        self._fit_list()
         self.remove_button.defaultAction().setEnabled(len(agents) > 1)
         self._show_selected()
 
@@ -138,5 +139,9 @@ class AgentsPanel(QWidget):
         icons = [agent_icon(agent) for agent in range(len(colors().series))]
         for row in range(self.list.count()):
             self.list.item(row).setIcon(icons[row % len(icons)])
-        rows = min(self.list.count(), ROWS_SHOWN)
-        self.list.setFixedHeight(rows * max(self.list.sizeHintForRow(0), 0) + 2)
+        self._fit_list()
+
+    def _fit_list(self) -> None:
+        """A row's height depends on its text: Chinese is taller."""
+        rows = range(min(self.list.count(), ROWS_SHOWN))
+        self.list.setFixedHeight(sum(map(self.list.sizeHintForRow, rows)) + 2)

@@ -47,7 +47,7 @@ class Bar(QWidget):
         self.progress.setAccessibleName(tr("Progress of the comparison"))
         self.progress.setRange(0, 1000)
         self.progress.setTextVisible(False)
-        self.progress.setFixedSize(12 * self.fontMetrics().height(), 6)
+        self.progress.setFixedSize(8 * self.fontMetrics().height(), 6)
         self.status = plain_label(role="muted")
         self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         export = QToolButton()

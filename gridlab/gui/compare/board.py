@@ -2,37 +2,22 @@
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import (
-    QHBoxLayout,
-    QScrollArea,
-    QSizePolicy,
-    QSplitter,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QSplitter, QVBoxLayout, QWidget
 
-from gridlab.analysis.experiment import MEASURE_TITLES, Measure
+from gridlab.analysis.experiment import Measure
 from gridlab.analysis.results import Comparison
+from gridlab.analysis.summary import footnotes
 from gridlab.gui.compare.chart import Chart
 from gridlab.gui.compare.maps import Maps, small_maps
 from gridlab.gui.compare.picker import RunPicker
 from gridlab.gui.compare.series import figure
 from gridlab.gui.compare.table import SummaryTable
-from gridlab.gui.controls import Card, Notice, Segmented, heading, plain_label
+from gridlab.gui.compare.tabs import Tabs
+from gridlab.gui.controls import Card, Notice, heading, plain_label
 from gridlab.gui.theme import colors, faded
-from gridlab.language import later, tr
+from gridlab.language import tr
 
 SPACING = 8
-
-_TABS: dict[Measure, str] = {
-    "return": later("Return"),
-    "greedy-return": later("Greedy return"),
-    "steps": later("Steps"),
-    "total-steps": later("Steps so far"),
-    "rms-error": later("RMS error"),
-    "bias-variance": later("Bias and variance"),
-    "start-value": later("Start value"),
-}
 
 
 class _Veil(QWidget):
@@ -57,14 +42,15 @@ class Board(QWidget):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self._shown: tuple[Comparison | None, Measure] = None, "return"
-        self.tabs = Segmented({key: tr(text) for key, text in _TABS.items()}, self)
-        for key in _TABS:
-            self.tabs.buttons[key].setToolTip(tr(MEASURE_TITLES[key]))
+        self.tabs = Tabs(self)
         self.warning, self.hint = Notice("warning", self), Notice("info", self)
         self.chart, self.maps, self.table = Chart(self), Maps(self), SummaryTable(self)
         self.picker = RunPicker(self)
         self._maps_heading, self._maps_note = heading(""), plain_label(role="muted")
-        self._maps_note.setWordWrap(True)
+        self.arrows_note, self.summary_note = plain_label(role="muted"), plain_label(role="muted")
+        for note in (self._maps_note, self.arrows_note, self.summary_note):
+            note.setWordWrap(True)
+        self.maps.arrows_shown.connect(self.arrows_note.setVisible)
         self._veils = [_Veil(widget) for widget in (self.chart, self.maps, self.table)]
 
         upper = QSplitter(self)
@@ -83,11 +69,6 @@ class Board(QWidget):
     def is_faded(self) -> bool:
         return not self._veils[0].isHidden()
 
-    def show_tabs(self, offered: list[Measure], current: Measure) -> None:
-        for key, button in self.tabs.buttons.items():
-            button.setVisible(key in offered or key == current)
-        self.tabs.set_current(current)
-
     def show_found(self, found: Comparison | None, measure: Measure, selected: int) -> None:
         """With nothing found, what was there before stays, faded."""
         for veil in self._veils:
@@ -100,7 +81,7 @@ class Board(QWidget):
         self.chart.show_figure(None)
         self.maps.show_maps([])
         self.table.show_summary(*self._shown, 0)
-        self._name_maps(None)
+        self._explain(None)
 
     def _draw(self, found: Comparison, measure: Measure, selected: int) -> None:
         self._shown = found, measure
@@ -109,23 +90,32 @@ class Board(QWidget):
         measure = measure if is_measured else "return"
         self.maps.show_maps(small_maps(found, measure))
         self.table.show_summary(found, measure, selected)
-        self._name_maps(found)
+        self._explain(found)
 
-    def _name_maps(self, found: Comparison | None) -> None:
-        if found and not any(result.setup.method.learns_q for result in found.agents):
+    def _explain(self, found: Comparison | None) -> None:
+        is_control = not found or any(result.setup.method.learns_q for result in found.agents)
+        if is_control:
+            self._maps_heading.setText(tr("Policies and routes"))
+            self.arrows_note.setText(tr("Arrows: the commonest greedy action.") if found else "")
+            self._maps_note.setText(tr("Line: the most-travelled route.") if found else "")
+        else:
             self._maps_heading.setText(tr("Values"))
             self._maps_note.setText(tr("The mean over runs, after the last episode."))
-        else:
-            self._maps_heading.setText(tr("Policies and routes"))
-            note = tr("Arrows: the commonest greedy action. Line: the most-travelled route.")
-            self._maps_note.setText(note if found else "")
+        # Given the hidden note's room, the maps might grow enough to bring the arrows back.
+        policy = self.arrows_note.sizePolicy()
+        policy.setRetainSizeWhenHidden(is_control)
+        self.arrows_note.setSizePolicy(policy)
+        notes = footnotes(found, self._shown[1]) if found else []
+        about = tr("At the end of learning, with 95% intervals.")
+        self.summary_note.setText("   ".join((about, *notes)))
 
     def _plot_card(self) -> Card:
         card = Card(parent=self)
-        card.body.addWidget(self.tabs, 0, Qt.AlignmentFlag.AlignLeft)
+        card.body.addWidget(self.tabs)
         card.body.addWidget(self.warning)
         card.body.addWidget(self.hint)
         card.body.addWidget(self.chart, 1)
+        card.setMinimumWidth(12 * self.fontMetrics().height())
         return card
 
     def _maps_card(self) -> Card:
@@ -133,21 +123,23 @@ class Board(QWidget):
         scroll.setWidgetResizable(True)
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroll.setWidget(self.maps)
-        card.setMinimumWidth(11 * self.fontMetrics().height())
+        card.setMinimumWidth(9 * self.fontMetrics().height())
         card.body.addWidget(self._maps_heading)
         card.body.addWidget(scroll, 1)
-        card.body.addWidget(self._maps_note)
+        notes = QVBoxLayout()
+        notes.setSpacing(0)
+        notes.addWidget(self.arrows_note)
+        notes.addWidget(self._maps_note)
+        card.body.addLayout(notes)
         return card
 
     def _summary_card(self) -> Card:
         card, top = Card(parent=self), QHBoxLayout()
-        note = plain_label(tr("at the end of learning, with 95% intervals"), "muted")
-        note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        top.addWidget(heading(tr("Summary")))
-        top.addWidget(note, 1)
+        top.addWidget(heading(tr("Summary")), 1)
         top.addWidget(self.picker)
         card.body.setSpacing(2)
-        card.body.setContentsMargins(12, 8, 12, 2)
+        card.body.setContentsMargins(12, 8, 12, 6)
         card.body.addLayout(top)
         card.body.addWidget(self.table)
+        card.body.addWidget(self.summary_note)
         return card

@@ -6,8 +6,8 @@ from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QRectF, QSizeF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent
+from PySide6.QtCore import QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from gridlab.analysis.experiment import Measure
@@ -23,7 +23,7 @@ from gridlab.gui.theme import ColorScale, colors, theme_changed
 from gridlab.language import tr
 
 # In ems.
-CAPTION, GAP, LEGEND, LARGEST_CELL = 1.6, 0.7, 2.2, 7
+DOT, GAP, LEGEND, LARGEST_CELL = 1.1, 0.7, 2.2, 7
 
 
 class SmallMap(NamedTuple):
@@ -66,46 +66,96 @@ def _scene(result: Result) -> Scene:
 def arrange(maps: list[SmallMap], room: QSizeF) -> list[QRectF]:
     """Rows and columns that make the cells as large as can be, from the top left of `room`."""
     em, scene, count = type_size(), maps[0].scene, len(maps)
-    legend = LEGEND * em * any(has_legend(it.scene) for it in maps)
-    extra, gap = CAPTION * em + wind_height(scene) + 4, GAP * em
+    legend = (LEGEND * em - 2) * any(has_legend(it.scene) for it in maps)  # it replaces a margin
+    extra, gap = wind_height(scene) + 4, GAP * em
 
     def widest(columns: int) -> float:
         return (room.width() + gap) / columns - gap
 
     def side(columns: int) -> float:
-        height = (room.height() - legend + gap) / math.ceil(count / columns) - gap - extra
-        across, down = (widest(columns) - 4) / scene.world.width, height / scene.world.height
+        captions = sum(_row_captions(maps, columns, widest(columns)))
+        height = (room.height() - legend - captions + gap) / math.ceil(count / columns)
+        across = (widest(columns) - 4) / scene.world.width
+        down = (height - gap - extra) / scene.world.height
         return max(min(across, down, LARGEST_CELL * em), 0.05)
 
-    columns = max(range(count, 0, -1), key=side)
-    width = min(widest(columns), max(side(columns) * scene.world.width + 4, 22 * em))
-    height, rects, top = side(columns) * scene.world.height + extra, [], 0.0
-    for first in range(0, count, columns):
-        row = [height + legend * has_legend(it.scene) for it in maps[first : first + columns]]
-        rects += [QRectF(i * (width + gap), top, width, tall) for i, tall in enumerate(row)]
-        top += max(row) + gap
+    columns = max(range(_most_columns(maps, room.width()), 0, -1), key=side)
+    cell = side(columns)
+    wanted = max(cell * scene.world.width + 4, 22 * em, *map(_caption_width, maps))
+    width, height = min(widest(columns), wanted), cell * scene.world.height + extra
+    rects, top = [], 0.0
+    for row, caption in enumerate(_row_captions(maps, columns, width)):
+        top += caption  # the maps of a row are level, however long their titles
+        for i, small in enumerate(maps[row * columns : (row + 1) * columns]):
+            rect = QRectF(i * (width + gap), top, width, height + legend * has_legend(small.scene))
+            rects.append(rect.adjusted(0, -_caption_height(small, width), 0, 0))
+        top = max(rect.bottom() for rect in rects[-columns:]) + gap
     return rects
 
 
-def paint_map(painter: QPainter, rect: QRectF, small: SmallMap) -> None:
+def _most_columns(maps: list[SmallMap], width: float) -> int:
+    """Maps stand side by side only while every title fits on two lines."""
+    gap, columns = GAP * type_size(), 1
+    while columns < len(maps) and all(
+        _title_lines(it, (width + gap) / (columns + 1) - gap) <= 2 for it in maps
+    ):
+        columns += 1
+    return columns
+
+
+def _row_captions(maps: list[SmallMap], columns: int, width: float) -> list[float]:
+    heights = [_caption_height(it, width) for it in maps]
+    return [max(heights[first : first + columns]) for first in range(0, len(maps), columns)]
+
+
+def _caption_width(small: SmallMap) -> float:
     em = type_size()
-    below = rect.adjusted(0, CAPTION * em, 0, 0)
+    return DOT * em + QFontMetricsF(font(Type(em))).horizontalAdvance(small.title) + 2
+
+
+def _title_lines(small: SmallMap, width: float) -> int:
+    em = type_size()
+    metrics, room = QFontMetricsF(font(Type(em))), QRectF(0, 0, max(width - DOT * em, 1), 0)
+    text = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, small.title)
+    lines = max(round(text.height() / metrics.height()), 1)
+    return lines * math.ceil(text.width() / room.width())  # a single word may be too wide
+
+
+def _caption_height(small: SmallMap, width: float) -> float:
+    em = type_size()
+    return math.ceil(_title_lines(small, width) * QFontMetricsF(font(Type(em))).height() + 0.2 * em)
+
+
+def map_part(rect: QRectF, small: SmallMap) -> QRectF:
+    """What is left below the title."""
+    return rect.adjusted(0, _caption_height(small, rect.width()), 0, 0)
+
+
+def paint_map(painter: QPainter, rect: QRectF, small: SmallMap) -> None:
+    em, below = type_size(), map_part(rect, small)
     paint_scene(painter, below, small.scene)
-    painter.setFont(font(Type(em)))
-    metrics = QFontMetricsF(painter.font())
-    text = metrics.elidedText(small.title, Qt.TextElideMode.ElideMiddle, rect.width() - 1.2 * em)
-    latest = rect.right() - 1.2 * em - metrics.horizontalAdvance(text)
+    latest = rect.right() - _caption_width(small)
     left = max(min(lay_out(below, small.scene).box.left() + 1, latest), rect.left())
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(agent_color(small.agent))
-    painter.drawEllipse(QRectF(left, rect.top() + 0.45 * em, 0.7 * em, 0.7 * em))
+    painter.drawEllipse(QRectF(left, rect.top() + 0.4 * em, 0.7 * em, 0.7 * em))
     painter.setPen(colors().ink)
-    line = QRectF(left + 1.1 * em, rect.top(), rect.width(), CAPTION * em)
-    painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, text)
+    painter.setFont(font(Type(em)))
+    lines = QRectF(left + DOT * em, rect.top(), rect.width() - DOT * em, rect.height())
+    painter.drawText(lines, Qt.TextFlag.TextWordWrap, small.title)
+
+
+def _least_height(maps: list[SmallMap], width: float) -> int:
+    """Rather than shrink any further, the maps scroll."""
+    em, columns = type_size(), min(_most_columns(maps, width), 2)
+    captions = _row_captions(maps, columns, (width - GAP * em * (columns - 1)) / columns)
+    return round(sum(captions) + len(captions) * em * (1 + min(maps[0].scene.world.height, 3)))
 
 
 class Maps(QWidget):
+    arrows_shown = Signal(bool)  # small cells have no room for them
+
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.maps: list[SmallMap] = []
@@ -115,8 +165,11 @@ class Maps(QWidget):
 
     def show_maps(self, maps: list[SmallMap]) -> None:
         self.maps = maps
-        self.setMinimumHeight(math.ceil(len(maps) / 2) * 5 * type_size())
+        self._fit()
         self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.maps:
@@ -129,6 +182,18 @@ class Maps(QWidget):
                 rect.translate(spare)
                 if rect.intersects(event.rect()):
                     paint_map(painter, rect, small)
+
+    def _fit(self) -> None:
+        maps = self.maps
+        self.setMinimumHeight(_least_height(maps, self.width()) if maps else 0)
+        rects = arrange(maps, QSizeF(self.size())) if maps else []
+        self.arrows_shown.emit(
+            any(
+                lay_out(map_part(rect, small), small.scene, self.devicePixelRatioF()).detailed
+                for rect, small in zip(rects, maps, strict=True)
+                if small.scene.arrows is not None
+            )
+        )
 
     def _redraw(self) -> None:
         self.update()

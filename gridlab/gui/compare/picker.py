@@ -84,6 +84,12 @@ class RunPicker(QWidget):
         self.value.setVisible(entrants[0].value is not None)
         self._follow()
 
+    def reset(self) -> None:
+        self._has_own_value = False
+        self._by_seed()
+        with QSignalBlocker(self.seed):
+            self.seed.setRange(0, 0)  # the next offer raises it to the first seed
+
     def open(self) -> None:
         self.seed.interpretText()
         self.opened.emit(self._entrant.setup.replace(seed=self.seed.number))

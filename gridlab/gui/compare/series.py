@@ -16,6 +16,7 @@ from gridlab.language import format_number, tr
 from gridlab.methods.parameters import PARAMETERS
 
 MOST_SERIES = 40
+SHORT = 50  # episodes
 
 
 class Series(NamedTuple):
@@ -58,15 +59,32 @@ def figure(comparison: Comparison, measure: Measure) -> Figure:
 
     turned = measure == "total-steps" and study.over is None
     from_zero = turned or measure == "bias-variance" or (measure == "rms-error" and not study.over)
-    shown = [it.values.mean for it in series]
+    means, anchors = [it.values.mean for it in series], (*levels, *[0.0] * from_zero)
     if study.over or measure in ("start-value", "rms-error", "bias-variance"):
-        shown += [it[::-1] for it in shown]  # here the beginning matters as much as the end
-    low, high = readable_range(shown, (*levels, *[0.0] * from_zero))
+        # Here the beginning matters as much as the end.
+        low, high = readable_range(means + [it[::-1] for it in means], anchors)
+    else:
+        low, high = _learning_range(means, anchors)
     x_title, y_title = (names[1], tr("Episodes")) if turned else names
     limits = 0 if from_zero else low, high
     title = _title(comparison, measure, len(comparison.by_agent) > MOST_SERIES)
     note = _x_note(comparison, measure)
     return Figure(title, x_title, note, y_title, series, levels, limits, ticks, turned)
+
+
+def _learning_range(means: list[np.ndarray], anchors: tuple[float, ...]) -> tuple[float, float]:
+    """Only the beginning may be out of view, and only if it would flatten the rest: the first
+    episode of a short experiment, or the first twentieth of a long one."""
+    low, high = readable_range(means, anchors)
+    later = [it[1 if len(it) <= SHORT else len(it) // 20 :] for it in means]
+    values = np.concatenate([anchors, *later])
+    if not len(values := values[np.isfinite(values)]):
+        return low, high
+    whole = np.concatenate([values, *means])
+    if np.ptp(whole := whole[np.isfinite(whole)]) <= 2 * np.ptp(values):
+        values = whole
+    margin = 0.05 * np.ptp(values)
+    return float(min(low, values.min() - margin)), float(max(high, values.max() + margin))
 
 
 def _title(comparison: Comparison, measure: Measure, is_cut: bool) -> str:

@@ -165,10 +165,11 @@ class CompareView(QWidget):
         if self._is_new:
             self._is_new = False
             self.board.clear()
+            self.board.picker.reset()
         self._problem = " ".join(problem.message for problem in problems(world))
         self.agents.show_agents(agents, world, experiment.over)
         self.experiment.show_experiment(experiment, agents, world)
-        self.board.show_tabs(measures_for(agents, experiment.over), experiment.measure)
+        self.board.tabs.offer(measures_for(agents, experiment.over), experiment.measure)
 
     def _watch(self) -> None:
         """A run begins on the next tick, so that a burst of edits starts only one."""
