@@ -4,10 +4,12 @@ from collections import deque
 from time import perf_counter
 
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStatusBar, QWidget
 
 from gridlab.gui.controls import plain_label
 from gridlab.gui.learn.notices import Line
+from gridlab.gui.learn.transport import position_of
 from gridlab.gui.running.session import Session
 from gridlab.language import format_number, later, tr
 from gridlab.methods.kernel.compiling import is_ready
@@ -25,9 +27,10 @@ _DOING = {
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, session: Session, parent: QWidget | None = None) -> None:
+    def __init__(self, session: Session, position: QWidget, parent: QWidget | None = None) -> None:
+        """It says where the run stands whenever the top bar's `position` is hidden."""
         super().__init__(parent)
-        self._session = session
+        self._session, self._position = session, position
         self._recent: deque[tuple[float, int]] = deque(maxlen=30)  # the time, and the step
         self.state = plain_label("", "muted")
         self.news = Line("", self)
@@ -39,6 +42,9 @@ class StatusBar(QStatusBar):
         session.changed.connect(self._show_state)
         session.asked.connect(self.forget)
         self._show_state()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        QTimer.singleShot(0, self, self._show_state)  # once the top bar has found its width
 
     def say(self, news: str) -> None:
         self.clearMessage()
@@ -53,6 +59,8 @@ class StatusBar(QStatusBar):
             return
         snapshot, doing = moment.snapshot, self._session.doing
         parts = [tr(_DOING[doing]), tr("Step {t:,}", t=moment.steps_taken)]
+        if self._position.isHidden():
+            parts[1] = position_of(moment)
         if (
             snapshot.setup.given.get("epsilon_decay")
             and snapshot.setup["behaviour"] == "epsilon-greedy"

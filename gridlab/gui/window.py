@@ -73,9 +73,9 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.look = look
         self.session, self.document, self.language = session, session.document, language
-        self.status = StatusBar(session, self)
         self.filing = Filing(self.document, self, lambda: ask_new_world(self))
         self.learn = LearnView(session, self)
+        self.status = StatusBar(session, self.learn.bar.position, self)
         self.compare = CompareView(self.document, self)
         self.lesson = LessonPanel(self.document, language, self)
         self.assumptions = Notice("info", self)

@@ -123,7 +123,7 @@ class Monkey:
         self.work(self.world_field("Rows", "Columns"), (1, 2, 3, 5, 8, 12, 30))
 
     def change_a_rule(self):
-        self.work(self.world_field("Slip", "Moves", "Discount", "Step"), (-1, *FRACTIONS))
+        self.work(self.world_field("Slip", "Moves", "γ", "Step"), (-1, *FRACTIONS))
 
     def seek(self):
         widget = self.dice.choice((self.lab.view.bar.timeline, self.lab.view.plots.plot.viewport()))

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 import gridlab
+from gridlab.gui.learn.table import _fitted
 from gridlab.gui.running.pilot import Pilot
 from gridlab.methods.catalogue import CATALOGUE
 from tests.gui.lab import pause, wait_until
@@ -231,3 +232,74 @@ def test_an_error_on_the_worker_pauses_the_run_and_the_window_lives_on(lab, user
     t = lab.snapshot.t
     lab.press("F5")
     assert lab.snapshot.t == t + 1
+
+
+@pytest.mark.parametrize("by_key", [True, False])
+def test_a_value_that_is_still_being_typed_counts(lab, by_key):
+    box = lab.view.agent_panel.form.fields["episodes"]
+    lab.activate()
+    box.setFocus()
+    box.selectAll()
+    QTest.keyClicks(box, "20")
+    if by_key:
+        lab.press("F8")
+    else:
+        lab.click(lab.view.bar.buttons["race"])
+    assert lab.snapshot.episodes == 20
+    lab.press("Ctrl+Z")
+    assert box.value() == 500
+
+
+def test_painted_arrows_are_work_and_come_back(lab):
+    lab.method("td")
+    policy = lab.view.agent_panel.form.fields["policy"]
+    lab.choose(policy, "painted")
+    lab.drag((2, 0), (2, 5))
+    painted = lab.document.setup.arrows
+    assert "→→→→→" in painted
+    assert lab.window.isWindowModified()
+    lab.method("sarsa")
+    lab.method("td")
+    lab.choose(lab.view.agent_panel.form.fields["policy"], "painted")
+    assert lab.document.setup.arrows == painted
+
+
+def test_another_world_keeps_the_method_and_drops_old_news(lab):
+    lab.method("dyna-q")
+    lab.press("F8")
+    assert "Stopped at 500" in lab.news
+    lab.world("windy")
+    assert (lab.snapshot.setup.algorithm, lab.news) == ("dyna-q", "")
+
+
+def test_a_phase_of_policy_iteration_is_finished_at_once(lab):
+    lab.world("corners")
+    lab.method("policy-iteration")
+    lab.press("Shift+F7")
+    assert lab.scene.values[1:4].round().tolist() == [-14, -20, -22]
+    assert "Improvement" in lab.notice
+    lab.press("Shift+F7")
+    assert "Evaluation of policy 2" in lab.notice
+
+
+def test_a_last_run_that_went_badly_does_not_flatten_this_one(lab):
+    lab.method("monte-carlo")
+    lab.press("F7")
+    assert lab.session.moment.frame.history.returns[0] < -2000
+    lab.method("expected-sarsa")
+    lab.press("F8")
+    assert lab.view.plots.plot.viewRange()[1][0] > -300
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (-13.25, "−13.25"),
+        (-108.99, "−109.0"),
+        (-2043.54, "−2044"),
+        (-123_456, "−123k"),
+        (-3e9, "−3e9"),
+    ],
+)
+def test_a_wide_number_loses_decimals_and_never_its_sign(value, text):
+    assert _fitted(value, 2, 6) == text

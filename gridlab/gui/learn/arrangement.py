@@ -12,8 +12,9 @@ ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
 # In ems.
 MAP_MARGINS = 2.5, 8.5  # the width and height of the map's card that the map does not get
-DETAILS_WIDTH, DETAILS_HEIGHT = 19, 13.5
+DETAILS_WIDTH, DETAILS_HEIGHT = 19, 12.5
 NARROWEST_MAP = 24
+ROOMY_CELL = 3.3
 SIDE_WIDTH = 16.2
 
 
@@ -23,10 +24,13 @@ class Middle(QSplitter):
     def __init__(self, map_card: QWidget, update: QWidget, plots: QWidget) -> None:
         super().__init__(DOWN)
         self.details = splitter(ACROSS, {update: 1, plots: 1})
-        _fill(self, {map_card: 3, self.details: 2})
-        self._shape = (1, 100)
+        _fill(self, {map_card: 16, self.details: 9})
+        self._shape, self._has_long_sums = (1, 100), False
 
-    def fit(self, shape: tuple[int, int]) -> None:
+    def fit(self, shape: tuple[int, int], has_long_sums: bool) -> None:
+        if has_long_sums != self._has_long_sums:
+            self._has_long_sums = has_long_sums
+            self._share_details()
         if shape != self._shape:
             self._shape = shape
             self._arrange()
@@ -38,15 +42,19 @@ class Middle(QSplitter):
     def _arrange(self) -> None:
         em = self.fontMetrics().height()
         width, height = self.width() / em, self.height() / em
-        beside, under = max(0.42 * width, DETAILS_WIDTH), max(0.4 * height, DETAILS_HEIGHT)
-        gain = self._cell(width - beside, height) / self._cell(width, height - under)
-        is_beside = gain > 1.15 and width - beside >= NARROWEST_MAP
+        beside, under = max(0.42 * width, DETAILS_WIDTH), max(0.36 * height, DETAILS_HEIGHT)
+        usual = self._cell(width, height - under)
+        is_larger = self._cell(width - beside, height) > 1.25 * usual
+        is_beside = usual < ROOMY_CELL and is_larger and width - beside >= NARROWEST_MAP
         if is_beside != (self.orientation() == ACROSS):
             self.setOrientation(ACROSS if is_beside else DOWN)
             self.details.setOrientation(DOWN if is_beside else ACROSS)
-            self.details.setSizes([1000, 1000])
+            self._share_details()
             shares = (width - beside, beside) if is_beside else (height - under, under)
             self.setSizes([int(100 * share) for share in shares])
+
+    def _share_details(self) -> None:
+        self.details.setSizes([1800 if self._has_long_sums else 1000, 1000])
 
     def _cell(self, width: float, height: float) -> float:
         """The side of a cell in a card of this size."""

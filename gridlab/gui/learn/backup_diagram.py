@@ -76,7 +76,7 @@ class Diagram(QWidget):
             painter.setPen(QPen(c.ink if child.is_sampled else c.faint, 1.3, style))
             painter.drawLine(point, end)
             if len(node.children) > 1 or not child.is_sampled:
-                self._write(painter, point + (end - point) * 0.6, child.edge, c.muted, c.card)
+                self._write(painter, point + (end - point) * 0.68, child.edge, c.muted, c.card)
             else:
                 self._write(painter, (point + end) / 2 - QPointF(0, 0.6 * em), child.edge, c.ink)
             self._draw(painter, child, end, c.source if child.is_source else c.ink)

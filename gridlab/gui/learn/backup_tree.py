@@ -88,10 +88,10 @@ def _expected_backup(snapshot: Snapshot, notes: Notes, update: np.void) -> Node:
 
 
 def _outcome(term: bellman.Term) -> Node:
-    chance = "" if np.isclose(term.probability, 1) else f"{term.probability:.2g}: "
+    is_certain = np.isclose(term.probability, 1)
     return Node(
         "end" if term.terminated else "state",
-        edge=chance + number(term.reward),
+        edge=number(term.reward) if is_certain else f"p {term.probability:.2g}",
         is_sampled=False,
         text=number(term.value),
         is_source=not term.terminated,

@@ -2,6 +2,7 @@
 
 import html
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QTextBrowser, QWidget
 
@@ -35,6 +36,7 @@ class Inspector(SideCard):
         self.plot.setMinimumHeight(5 * self.fontMetrics().height())
         self.model_text = QTextBrowser(self)
         self.model_text.setAccessibleName(tr("What each action leads to"))
+        self.model_text.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.model_text.document().setDocumentMargin(0)
         self.model_text.setMinimumHeight(2 * self.fontMetrics().height() + 6)
         buttons = QHBoxLayout()

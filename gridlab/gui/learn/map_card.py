@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtGui import QAction, QActionGroup, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from gridlab.gui.canvas import Canvas, Scene
@@ -18,6 +18,7 @@ from gridlab.language import later, tr
 from gridlab.world import World
 from gridlab.world.problems import Problem, problems
 
+NARROW = 36  # ems
 CHECKED_AT_ONCE = 2500  # cells
 STEP_GLIDE_MS = 160
 WALKING_GLIDE_MS = 140
@@ -111,6 +112,16 @@ class MapCard(Card):
         if self._session.moment:
             self.show_moment(self._session.moment)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a narrow card, the two lines of text get more room."""
+        is_narrow = self.width() < NARROW * self.fontMetrics().height()
+        if is_narrow != self.line.wordWrap():
+            self.line.setWordWrap(is_narrow)
+            if is_narrow:
+                self.body.insertWidget(self.body.count() - 1, self.reference_line)
+            else:
+                self._footer.insertWidget(len(TRUTHS) + 1, self.reference_line, 1000)
+
     def _problems_of(self, world: World) -> list[Problem]:
         if world is not self._unchecked and world != self._checked[0]:
             self._unchecked = world
@@ -138,7 +149,9 @@ class MapCard(Card):
         for command in TRUTHS:
             footer.addWidget(action_button(self.commands[command.key]))
         footer.addSpacing(10)
-        footer.addWidget(self.reference_line, 1)
+        footer.addWidget(self.reference_line, 1000)
+        footer.addStretch(1)
+        self._footer = footer
         footer.addWidget(action_button(self.commands["mistakes"]))
         footer.addWidget(action_button(walk))
         self.body.setSpacing(2)

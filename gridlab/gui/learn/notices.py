@@ -14,8 +14,8 @@ from gridlab.methods.records import Status
 
 
 class Line(QLabel):
-    """One line of plain text, cut to fit. It keeps its height while empty, so that the canvas
-    never moves under a brush."""
+    """A line of plain text, or with word wrap two, cut to fit. It keeps its height while empty, so
+    that the canvas never moves under a brush."""
 
     def __init__(self, role: str, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -35,7 +35,10 @@ class Line(QLabel):
             self._fit()
 
     def sizeHint(self) -> QSize:
-        return QSize(0, self.fontMetrics().height() + 8)
+        return QSize(0, (1 + self.wordWrap()) * self.fontMetrics().height() + 8)
+
+    def heightForWidth(self, width: int) -> int:
+        return self.sizeHint().height()
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
@@ -44,7 +47,7 @@ class Line(QLabel):
         self._fit()
 
     def _fit(self) -> None:
-        room = self.width() - 24
+        room = int((self.width() - 24) * (1.8 if self.wordWrap() else 1))
         self.setText(
             self.fontMetrics().elidedText(self.whole_text, Qt.TextElideMode.ElideRight, room)
         )

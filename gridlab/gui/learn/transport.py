@@ -65,20 +65,14 @@ class Transport(QWidget):
         snapshot = moment.snapshot
         if self._session.is_caught_up:
             self.timeline.show_position(snapshot.t, moment.frame.end, moment.frame.marks)
-        if snapshot.plan is None:
-            text = tr(
-                "Episode {episode:,}, step {step:,}", episode=moment.episode, step=snapshot.moves
-            )
-        else:
-            cell = snapshot.notes.steps[0]["index"] + 1 if snapshot.notes else 0
-            text = tr("Sweep {sweep:,}, cell {cell:,}", sweep=moment.episode, cell=cell)
-        self.position.setText(text)
+        self.position.setText(position_of(moment))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """The captions give way where the bar is narrow."""
-        is_roomy = self.width() > 58 * self.fontMetrics().height()
+        """Where the bar is narrow, the captions give way, and then the position."""
+        ems = self.width() / self.fontMetrics().height()
         for caption in self._captions:
-            caption.setVisible(is_roomy)
+            caption.setVisible(ems > 58)
+        self.position.setVisible(ems > 53)
 
     @staticmethod
     def _pace_words(pace: float) -> str:
@@ -90,3 +84,11 @@ class Transport(QWidget):
 
     def _seek(self, t: int) -> None:
         self._session.send(lambda pilot: pilot.seek(t), "long")
+
+
+def position_of(moment: Moment) -> str:
+    snapshot = moment.snapshot
+    if snapshot.plan is None:
+        return tr("Episode {episode:,}, step {step:,}", episode=moment.episode, step=snapshot.moves)
+    cell = snapshot.notes.steps[0]["index"] + 1 if snapshot.notes else 0
+    return tr("Sweep {sweep:,}, cell {cell:,}", sweep=moment.episode, cell=cell)

@@ -107,7 +107,7 @@ class LearnView(QWidget):
             return
         self.commands["route"].setEnabled(moment.snapshot.plan is None)
         self._show_wanted_cards(moment)
-        self._middle.fit(moment.world.shape)
+        self._middle.fit(moment.world.shape, moment.snapshot.plan is not None)
         self.map.route_gamma = None if self.route.isHidden() else self.route.gamma
         self.agent_panel.show_present_or_past()
         for panel in (self.bar, self.map, self.update_panel, self.plots):
@@ -141,10 +141,10 @@ class LearnView(QWidget):
         self._side = SideColumn(
             {
                 self.table_card: 8,
-                self.inspector: 14,
+                self.inspector: 13.5,
                 self.route: 12,
-                self.pseudo_code: 9.5,
-                self.backup: 9.5,
+                self.pseudo_code: 9,
+                self.backup: 9,
             }
         )
         rest = splitter(ACROSS, {self._middle: 1, self._side.widget: 0})

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from time import perf_counter
 from typing import Literal
 
 import numpy as np
@@ -27,6 +28,8 @@ from gridlab.methods.setup import Setup
 from gridlab.world import World
 
 Doing = Literal["", "playing", "racing", "searching"]
+
+PROMPT_SECONDS = 0.05
 
 _ENDINGS = {
     Status.DIVERGED: later("The values have diverged. Go back, or reset."),
@@ -140,7 +143,7 @@ class Pilot:
 
     def finish_episode(self) -> None:
         episode = self.run.episodes + 1
-        self._start("racing", self._race(lambda: episode))
+        self._start_promptly("racing", self._race(lambda: episode))
 
     def play_or_pause(self) -> None:
         if self.doing:
@@ -153,10 +156,10 @@ class Pilot:
 
     def finish_phase(self) -> None:
         if self.run.setup.method.kind == "planning":
-            self._start("racing", self._finish_phase())
+            self._start_promptly("racing", self._finish_phase())
 
     def run_until(self, stop: Stop, news: str) -> None:
-        self._start("searching", self._search(search.run_until, stop, news))
+        self._start_promptly("searching", self._search(search.run_until, stop, news))
 
     def run_until_optimal(self, solution: Solution) -> None:
         if is_optimal(solution, Snapshot.of(self.run.learner).arrows):
@@ -165,7 +168,7 @@ class Pilot:
             self.run_until(at_optimality(solution), tr("The greedy policy has become optimal."))
 
     def find_next(self, stop: Stop) -> None:
-        self._start("searching", self._search(search.find_next, stop, ""))
+        self._start_promptly("searching", self._search(search.find_next, stop, ""))
 
     def find_previous(self, stop: Stop) -> None:
         self.pause()
@@ -259,6 +262,13 @@ class Pilot:
         if self.run.episodes >= self._episode_end():  # asked to go on past the last episode
             self._further_end = self.run.episodes + self._setup.episodes
         self.doing, self._activity = doing, activity
+
+    def _start_promptly(self, doing: Doing, activity: Activity) -> None:
+        """What is soon done is done at once, so that the next key cannot cut it short."""
+        self._start(doing, activity)
+        deadline = perf_counter() + PROMPT_SECONDS
+        while self.doing and perf_counter() < deadline:
+            self.work()
 
     def _race(self, episode_end: Callable[[], int]) -> Activity:
         yield from at_full_speed(self.run, episode_end)
