@@ -31,6 +31,11 @@ class SmallMap(NamedTuple):
     title: str
     scene: Scene
 
+    @property
+    def caption(self) -> str:
+        """The title, which must not break within a setting."""
+        return self.title.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
+
 
 def small_maps(comparison: Comparison, measure: Measure) -> list[SmallMap]:
     """In a sweep, each agent is shown at its best value."""
@@ -110,13 +115,13 @@ def _row_captions(maps: list[SmallMap], columns: int, width: float) -> list[floa
 
 def _caption_width(small: SmallMap) -> float:
     em = type_size()
-    return DOT * em + QFontMetricsF(font(Type(em))).horizontalAdvance(small.title) + 2
+    return DOT * em + QFontMetricsF(font(Type(em))).horizontalAdvance(small.caption) + 2
 
 
 def _title_lines(small: SmallMap, width: float) -> int:
     em = type_size()
     metrics, room = QFontMetricsF(font(Type(em))), QRectF(0, 0, max(width - DOT * em, 1), 0)
-    text = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, small.title)
+    text = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, small.caption)
     lines = max(round(text.height() / metrics.height()), 1)
     return lines * math.ceil(text.width() / room.width())  # a single word may be too wide
 
@@ -143,7 +148,7 @@ def paint_map(painter: QPainter, rect: QRectF, small: SmallMap) -> None:
     painter.setPen(colors().ink)
     painter.setFont(font(Type(em)))
     lines = QRectF(left + DOT * em, rect.top(), rect.width() - DOT * em, rect.height())
-    painter.drawText(lines, Qt.TextFlag.TextWordWrap, small.title)
+    painter.drawText(lines, Qt.TextFlag.TextWordWrap, small.caption)
 
 
 def _least_height(maps: list[SmallMap], width: float) -> int:
