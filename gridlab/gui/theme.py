@@ -229,7 +229,10 @@ class ColorScale:
             scale = previous
         else:
             scale = cls(*_rounded_outward(low, high, kind), kind)
-        return replace(scale, cut_low=least < scale.low, cut_high=most > scale.high)
+        unseen = (scale.high - scale.low) / 256
+        return replace(
+            scale, cut_low=least < scale.low - unseen, cut_high=most > scale.high + unseen
+        )
 
     def _serves(self, low: float, high: float) -> bool:
         span = self.high - self.low
@@ -273,6 +276,7 @@ def _robust_limits(ordered: NDArray[np.float64], kind: ScaleKind) -> tuple[float
     middle, high = distinct[(distinct.size - 1) // 2], distinct[-1]
     quartile = ordered[(ordered.size + 2) // 4]
     low = distinct[distinct >= high - max(2.25 * (high - middle), 1.15 * (high - quartile))][0]
+    low -= 0.25 * (high - low)  # so that what is cut off has a colour of its own
     # What is left after a cut must not blow up differences too small to read.
     return float(max(min(low, high - 0.1 * abs(high)), distinct[0])), float(high)
 

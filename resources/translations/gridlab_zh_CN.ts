@@ -160,6 +160,10 @@
       <translation>({row},{column}) 是跳转的目标，须保持畅通</translation>
     </message>
     <message>
+      <source>* Without the runs that loop.</source>
+      <translation>* 不含陷入死循环的运行。</translation>
+    </message>
+    <message>
       <source>, </source>
       <translation>、</translation>
     </message>
@@ -184,6 +188,10 @@
       <translation>访问所选格子(&amp;V)</translation>
     </message>
     <message>
+      <source>A loop pays forever, so with γ = 1 the best return is infinite</source>
+      <translation>有一个循环能不断获得奖励，因此 γ = 1 时最优回报为无穷大</translation>
+    </message>
+    <message>
       <source>A run pauses at {n:,} episodes. Reset to start anew.</source>
       <translation>运行到 {n:,} 个回合时会暂停。请重置后重新开始。</translation>
     </message>
@@ -198,10 +206,6 @@
     <message>
       <source>A step log can be checked for {names}, not for {algorithm}</source>
       <translation>单步日志可以按 {names} 检查，不能按 {algorithm} 检查</translation>
-    </message>
-    <message>
-      <source>A step log needs a header row that names {columns}</source>
-      <translation>单步日志需要一行表头，列出 {columns}</translation>
     </message>
     <message>
       <source>A sweep has at most {most} values</source>
@@ -300,8 +304,8 @@
       <translation>箭头</translation>
     </message>
     <message>
-      <source>Arrows: the commonest greedy action. Line: the most-travelled route.</source>
-      <translation>箭头：最常见的贪心动作。线：走得最多的路线。</translation>
+      <source>Arrows: the commonest greedy action.</source>
+      <translation>箭头：最常见的贪心动作。</translation>
     </message>
     <message>
       <source>As the system</source>
@@ -322,6 +326,10 @@
     <message>
       <source>At the end</source>
       <translation>回合结束时</translation>
+    </message>
+    <message>
+      <source>At the end of learning, with 95% intervals.</source>
+      <translation>学习结束时的结果，附 95% 置信区间。</translation>
     </message>
     <message>
       <source>At the end, Sarsa and Q-learning have the same target.</source>
@@ -496,6 +504,10 @@
       <translation>重新检查</translation>
     </message>
     <message>
+      <source>Check another file…</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Check my work</source>
       <translation>检查我的作业</translation>
     </message>
@@ -634,6 +646,10 @@
     <message>
       <source>Correct code can also end here if it has not converged. A step log will tell.</source>
       <translation>正确的代码若尚未收敛，也会得到这样的结果。用单步日志可以分辨。</translation>
+    </message>
+    <message>
+      <source>Correct code often ends here. Only a step log shows every mistake.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Create</source>
@@ -1104,6 +1120,14 @@
       <translation>带跳转的网格世界</translation>
     </message>
     <message>
+      <source>Guess from the file</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Guessed from the file. Set what the code was meant to use.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Gusts</source>
       <translation>阵风</translation>
     </message>
@@ -1194,6 +1218,10 @@
     <message>
       <source>If A′ was not greedy, clear all traces</source>
       <translation>若 A′ 不是贪心动作，清空所有资格迹</translation>
+    </message>
+    <message>
+      <source>If yours is another, set the action order (--order).</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Improve: sweep once:</source>
@@ -1292,6 +1320,10 @@
       <translation>这不是有效的 TOML：{cause}</translation>
     </message>
     <message>
+      <source>It looks like a step log, which needs a header row that names {columns}, and value if its updates are to be checked</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>It loops: from {cells} the episode never ends.</source>
       <translation>存在死循环：从 {cells} 出发，回合永不结束。</translation>
     </message>
@@ -1310,6 +1342,10 @@
     <message>
       <source>Its A′ was {announced}, but the next row goes {taken}.</source>
       <translation>它的 A′ 是“{announced}”，下一行执行的却是“{taken}”。</translation>
+    </message>
+    <message>
+      <source>Its keys could be states or actions. Name the actions.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Its keys or brackets are nested too deeply</source>
@@ -1454,6 +1490,10 @@
     <message>
       <source>Line {line}: {cell} can be read in two ways. Write it without a comma.</source>
       <translation>第 {line} 行：{cell} 有两种读法，请不要用逗号。</translation>
+    </message>
+    <message>
+      <source>Line: the most-travelled route.</source>
+      <translation>线：走得最多的路线。</translation>
     </message>
     <message>
       <source>List every key</source>
@@ -1630,6 +1670,10 @@
     <message>
       <source>No route to the goal from the marked starts</source>
       <translation>从标出的起点到终点没有通路</translation>
+    </message>
+    <message>
+      <source>No start: an episode begins on any floor cell</source>
+      <translation>没有起点：回合从任意空地格开始</translation>
     </message>
     <message>
       <source>No update at this moment</source>
@@ -2112,6 +2156,10 @@
       <translation>每回合的回报</translation>
     </message>
     <message>
+      <source>Return while exploring</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Reward</source>
       <translation>奖励</translation>
     </message>
@@ -2124,8 +2172,8 @@
       <translation>奖励、风与移动</translation>
     </message>
     <message>
-      <source>Rough cells off the route, which are no error: {count:,}.</source>
-      <translation>路线之外有 {count:,} 个格子不够准确，这不算错误。</translation>
+      <source>Rough cells, which are no error: {count:,}.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Row {row} (line {line}): {cause}</source>
@@ -2776,6 +2824,10 @@
       <translation>文件是只读的</translation>
     </message>
     <message>
+      <source>The file is right for other settings: {settings}.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>The first seed must be at most {most:,}</source>
       <translation>起始种子不能超过 {most:,}</translation>
     </message>
@@ -2792,10 +2844,6 @@
       <translation>{cells} 的贪心动作从未尝试过。</translation>
     </message>
     <message>
-      <source>The greedy actions are not those of the best ε-greedy policy.</source>
-      <translation>贪心动作与最优 ε-贪心策略的不一致。</translation>
-    </message>
-    <message>
       <source>The greedy actions are those of the best ε-greedy policy.</source>
       <translation>贪心动作与最优 ε-贪心策略的一致。</translation>
     </message>
@@ -2806,6 +2854,10 @@
     <message>
       <source>The greedy policy falls at {cell}. Steps: {steps}. Return: {total}.</source>
       <translation>贪心策略在 {cell} 坠落，共 {steps} 步，回报 {total}。</translation>
+    </message>
+    <message>
+      <source>The greedy policy falls.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>The greedy policy has become optimal.</source>
@@ -2820,8 +2872,20 @@
       <translation>贪心策略达到最优(&amp;O)</translation>
     </message>
     <message>
-      <source>The greedy policy is not optimal.</source>
-      <translation>贪心策略不是最优的。</translation>
+      <source>The greedy policy is not optimal, but it reaches the goal and earns nearly what the best does.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>The greedy policy is not optimal: it falls.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>The greedy policy is not optimal: it loops.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>The greedy policy is not optimal: it reaches the goal, but earns clearly less.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>The greedy policy is optimal already.</source>
@@ -2832,8 +2896,20 @@
       <translation>贪心策略是最优的。</translation>
     </message>
     <message>
+      <source>The greedy policy loops.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>The greedy policy loops: it comes back to {cell}, and will never end.</source>
       <translation>贪心策略陷入死循环：它回到了 {cell}，永远不会结束。</translation>
+    </message>
+    <message>
+      <source>The greedy policy reaches the goal, and earns nearly what the best ε-greedy policy does.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>The greedy policy reaches the goal, but while exploring it earns clearly less than the best ε-greedy policy.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>The greedy policy walks, and learns nothing.</source>
@@ -2866,6 +2942,10 @@
     <message>
       <source>The learning method</source>
       <translation>学习方法</translation>
+    </message>
+    <message>
+      <source>The log fits a table that starts at random. Set the initial value to random (--initial random).</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>The log fits a table that starts at {initial}.</source>
@@ -2934,6 +3014,10 @@
     <message>
       <source>The mean steps in the last tenth of the episodes</source>
       <translation>最后十分之一回合的平均步数</translation>
+    </message>
+    <message>
+      <source>The method and its parameters were guessed.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>The method that your code is meant to be</source>
@@ -3028,6 +3112,10 @@
       <translation>表中没有数字</translation>
     </message>
     <message>
+      <source>The table is rounded to whole numbers, which hides its greedy actions. Save it with more decimals.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>The table is {shape}, but this world needs {states}x{actions} (states by actions) or {rows}x{columns}x{actions} (rows by columns by actions)</source>
       <translation>表的形状是 {shape}，但这个世界需要 {states}x{actions}（状态×动作）或 {rows}x{columns}x{actions}（行×列×动作）</translation>
     </message>
@@ -3042,6 +3130,10 @@
     <message>
       <source>The true return of the last greedy policy, within the step limit</source>
       <translation>最终的贪心策略在步数上限内的真实回报</translation>
+    </message>
+    <message>
+      <source>The update is right, so mend only the log: terminated is true at a terminal and nowhere else.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>The value at which the agent does best on the plot</source>
@@ -3293,7 +3385,7 @@
     </message>
     <message>
       <source>Values</source>
-      <translation>数值</translation>
+      <translation>价值</translation>
     </message>
     <message>
       <source>Visit counts</source>
@@ -3368,6 +3460,10 @@
       <translation>这个世界的名称</translation>
     </message>
     <message>
+      <source>What to plot</source>
+      <translation>绘制的指标</translation>
+    </message>
+    <message>
       <source>What your actions 0, 1, 2… stand for</source>
       <translation>你的动作 0、1、2… 各代表什么</translation>
     </message>
@@ -3428,6 +3524,10 @@
       <translation>世界</translation>
     </message>
     <message>
+      <source>World's γ</source>
+      <translation>世界的 γ</translation>
+    </message>
+    <message>
       <source>Worlds</source>
       <translation>世界</translation>
     </message>
@@ -3456,6 +3556,10 @@
       <translation>自定义世界</translation>
     </message>
     <message>
+      <source>Your settings are kept for the next file.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Your table</source>
       <translation>你的价值表</translation>
     </message>
@@ -3466,6 +3570,10 @@
     <message>
       <source>Your table just before row {row}</source>
       <translation>你的价值表（第 {row} 行之前）</translation>
+    </message>
+    <message>
+      <source>Your target was worked back from the value that you logged.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Yours</source>
@@ -3508,6 +3616,10 @@
       <translation>{low} 到 {high} 之间的数</translation>
     </message>
     <message>
+      <source>a random initial table</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>a state from 0 to {last}</source>
       <translation>0 到 {last} 之间的状态</translation>
     </message>
@@ -3522,6 +3634,10 @@
     <message>
       <source>a whole number from {low} to {high}</source>
       <translation>{low} 到 {high} 之间的整数</translation>
+    </message>
+    <message>
+      <source>a wrong flag beside a right update</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>accumulating</source>
@@ -3564,10 +3680,6 @@
       <translation>箭头</translation>
     </message>
     <message>
-      <source>at the end of learning, with 95% intervals</source>
-      <translation>学习结束时的结果，附 95% 置信区间</translation>
-    </message>
-    <message>
       <source>back to start</source>
       <translation>回起点</translation>
     </message>
@@ -3598,6 +3710,10 @@
     <message>
       <source>each point is the mean of all episodes</source>
       <translation>每个点是所有回合的平均</translation>
+    </message>
+    <message>
+      <source>ends</source>
+      <translation>结束</translation>
     </message>
     <message>
       <source>ends the episode</source>
@@ -3824,6 +3940,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>步</translation>
     </message>
     <message>
+      <source>steps in the target</source>
+      <translation>目标所含的步</translation>
+    </message>
+    <message>
       <source>synchronous</source>
       <translation>同步</translation>
     </message>
@@ -3870,6 +3990,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>the first {count} agents</source>
       <translation>前 {count} 个智能体</translation>
+    </message>
+    <message>
+      <source>to start</source>
+      <translation>回起点</translation>
     </message>
     <message>
       <source>true or false</source>
@@ -3922,6 +4046,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>wrong action</source>
       <translation>错误的动作</translation>
+    </message>
+    <message>
+      <source>wrong action (zoom in for marks)</source>
+      <translation>动作错误（放大可见标记）</translation>
     </message>
     <message>
       <source>your choice</source>
@@ -4124,10 +4252,6 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>α 衰减</translation>
     </message>
     <message>
-      <source>γ Discount</source>
-      <translation>γ 折扣因子</translation>
-    </message>
-    <message>
       <source>γ left out</source>
       <translation>漏掉了 γ</translation>
     </message>
@@ -4142,6 +4266,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>π(s) ← the actions with the highest q(s,a)</source>
       <translation>π(s) ← q(s,a) 最高的动作</translation>
+    </message>
+    <message>
+      <source>† Against the best ε-greedy policy.</source>
+      <translation>† 以最优 ε-贪心策略为准。</translation>
     </message>
     <message>
       <source>◀ Back</source>

@@ -140,8 +140,11 @@ class Monkey:
         self.lab.window.commands[self.dice.choice(OTHER_COMMANDS.split())].trigger()
 
     def pick_a_plot(self):
-        buttons = [it for it in self.lab.view.plots.tabs.buttons.values() if it.isVisible()]
-        self.lab.click(self.dice.choice(buttons), settle=False)
+        tabs = self.lab.view.plots.tabs
+        if buttons := [it for it in tabs.buttons.values() if it.isVisible()]:
+            self.lab.click(self.dice.choice(buttons), settle=False)
+        else:
+            self.work(tabs.list, ())
 
     def compare(self):
         self.lab.press("Ctrl+2", settle=False)

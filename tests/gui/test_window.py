@@ -171,7 +171,9 @@ def test_every_control_has_an_accessible_name(lab):
 
 
 def test_it_fits_a_small_screen(lab):
-    lab.click_cell((1, 1), 0)
+    lab.menu("Lessons", "1.")
+    lab.window.commands["route"].setChecked(False)
+    lab.click_cell(lab.scene.world.cell(lab.scene.world.starts[0]))
     lab.press("Ctrl+R")
     lab.menu("View", "Pseudo-code")
     lab.menu("View", "Backup diagram")

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QSplitter, QVBoxLayout, QWidget
 
-from gridlab.analysis.experiment import Measure
+from gridlab.analysis.experiment import MEASURE_TITLES, Measure
 from gridlab.analysis.results import Comparison
 from gridlab.analysis.summary import footnotes
 from gridlab.gui.compare.chart import Chart
@@ -12,12 +12,22 @@ from gridlab.gui.compare.maps import Maps, small_maps
 from gridlab.gui.compare.picker import RunPicker
 from gridlab.gui.compare.series import figure
 from gridlab.gui.compare.table import SummaryTable
-from gridlab.gui.compare.tabs import Tabs
 from gridlab.gui.controls import Card, Notice, heading, plain_label
+from gridlab.gui.tabs import Tabs
 from gridlab.gui.theme import colors, faded
-from gridlab.language import tr
+from gridlab.language import later, tr
 
 SPACING = 8
+
+_TABS: dict[Measure, str] = {
+    "return": later("Return"),
+    "greedy-return": later("Greedy return"),
+    "steps": later("Steps"),
+    "total-steps": later("Steps so far"),
+    "rms-error": later("RMS error"),
+    "bias-variance": later("Bias and variance"),
+    "start-value": later("Start value"),
+}
 
 
 class _Veil(QWidget):
@@ -42,7 +52,7 @@ class Board(QWidget):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self._shown: tuple[Comparison | None, Measure] = None, "return"
-        self.tabs = Tabs(self)
+        self.tabs = Tabs({key: tr(MEASURE_TITLES[key]) for key in _TABS}, self)
         self.warning, self.hint = Notice("warning", self), Notice("info", self)
         self.chart, self.maps, self.table = Chart(self), Maps(self), SummaryTable(self)
         self.picker = RunPicker(self)
@@ -68,6 +78,12 @@ class Board(QWidget):
     @property
     def is_faded(self) -> bool:
         return not self._veils[0].isHidden()
+
+    def offer_measures(self, offered: list[Measure], current: Measure) -> None:
+        titles: dict[str, str] = {
+            key: tr(text) for key, text in _TABS.items() if key in (*offered, current)
+        }
+        self.tabs.offer(titles, current)
 
     def show_found(self, found: Comparison | None, measure: Measure, selected: int) -> None:
         """With nothing found, what was there before stays, faded."""

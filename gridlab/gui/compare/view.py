@@ -169,7 +169,7 @@ class CompareView(QWidget):
         self._problem = " ".join(problem.message for problem in problems(world))
         self.agents.show_agents(agents, world, experiment.over)
         self.experiment.show_experiment(experiment, agents, world)
-        self.board.tabs.offer(measures_for(agents, experiment.over), experiment.measure)
+        self.board.offer_measures(measures_for(agents, experiment.over), experiment.measure)
 
     def _watch(self) -> None:
         """A run begins on the next tick, so that a burst of edits starts only one."""

@@ -23,7 +23,6 @@ class Line(QLabel):
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setProperty("role", role)
-        self.setIndent(8)
 
     def say(self, text: str, role: str, tip: str = "") -> None:
         if role != self.property("role"):

@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import numpy as np
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from gridlab.engine.wording.notation import number
-from gridlab.gui.controls import Card, Segmented
+from gridlab.gui.controls import Card
 from gridlab.gui.learn.bins import Bins
 from gridlab.gui.learn.run_plot import NO_CURVE, Chart, Level, RunPlot
 from gridlab.gui.running.frame import History
 from gridlab.gui.running.measures import GreedyReturn, Measure, RmsError
 from gridlab.gui.running.moment import Moment
 from gridlab.gui.running.session import Session
+from gridlab.gui.tabs import Tabs
 from gridlab.gui.theme import colors, in_light_colors
 from gridlab.language import later, tr
 from gridlab.methods.parameters import PARAMETERS
@@ -36,18 +37,13 @@ class PlotCard(Card):
         self._session = session
         self._bins, self._last_bins = Bins(), Bins()
         self._kind = ""
-        self.tabs = Segmented({key: tr(title) for key, (title, _) in PLOTS.items()}, self)
-        for key, (_, tip) in PLOTS.items():
-            self.tabs.buttons[key].setToolTip(tr(tip))
-            self.tabs.buttons[key].setProperty("role", "compact")
+        self.tabs = Tabs({key: tr(tip) for key, (_, tip) in PLOTS.items()}, self)
         self.plot = RunPlot(self)
         self.plot.setAccessibleName(tr("Learning curve"))
-        header = QHBoxLayout()
-        header.addWidget(self.tabs)
-        header.addStretch()
         self.body.setSpacing(0)
-        self.body.addLayout(header)
+        self.body.addWidget(self.tabs)
         self.body.addWidget(self.plot, 1)
+        self.setMinimumWidth(10 * self.fontMetrics().height())
         self.plot.picked.connect(self._go_to)
 
     def measure(self, moment: Moment) -> Measure | None:
@@ -99,13 +95,14 @@ class PlotCard(Card):
         method = moment.snapshot.method
         if self._kind == f"{method.kind} {method.learns}":
             return
-        self._kind, buttons = f"{method.kind} {method.learns}", self.tabs.buttons
-        is_planning = method.kind == "planning"
-        buttons["return"].setText(tr("Value of the start") if is_planning else tr("Return"))
-        buttons["steps"].setHidden(is_planning)
-        buttons["greedy"].setHidden(method.learns == "given")
-        if buttons[self.tabs.current].isHidden():
-            self.tabs.set_current("return")
+        self._kind = f"{method.kind} {method.learns}"
+        titles = {key: tr(title) for key, (title, _) in PLOTS.items()}
+        if method.kind == "planning":
+            titles["return"] = tr("Value of the start")
+            del titles["steps"]
+        if method.learns == "given":
+            del titles["greedy"]
+        self.tabs.offer(titles, self.tabs.current if self.tabs.current in titles else "return")
 
     def _with_history(self, chart: Chart, moment: Moment) -> Chart:
         history, last = moment.frame.history, moment.frame.last_run

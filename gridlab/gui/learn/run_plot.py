@@ -74,8 +74,8 @@ class RunPlot(Plot):
         self._last_run.setData(*chart.last_run)
         self._cursor.setVisible(split < len(chart.main.x))
         self._cursor.setValue(chart.now)
-        self._dot.setVisible(split == 1)
-        if split == 1:
+        self._dot.setVisible(is_lone := split == 1 and bool(np.isfinite(chart.main.y[0])))
+        if is_lone:
             self._dot.setData(chart.main.x[:1], chart.main.y[:1], brush=colors().accent)
         self._set_ranges(chart)
         self._show_levels(chart)
