@@ -92,6 +92,9 @@ def _first_fault(replay: Replay, wrong_value: Mask) -> Fault | None:
     if wrong_flag[row]:
         column, cause = "terminated", _flag_cause(log, row)
         rule, left = correct._replace(stops=steps["terminated"]), not_taken
+        # The updates show that the code does not act on the flag that it logs.
+        if not wrong_value[wrong_flag].any() and replay.redo(rule).is_wrong[wrong_flag].any():
+            cause, rule = "flag-only", correct
     elif not wrong_value[row]:
         column, cause, rule, left = "next_action", "drawn-again", correct, wrong_flag
         correct = correct._replace(estimate="taken")
@@ -104,7 +107,8 @@ def _first_fault(replay: Replay, wrong_value: Mask) -> Fault | None:
     if rule is not None:
         redone = replay.redo(rule)
         unexplained = (redone.is_wrong & wrong_value) | left
-        theirs = None if redone.is_wrong[row] else replay.calculation(rule, row)
+        if np.isfinite(redone.new[row]) and not redone.is_wrong[row]:
+            theirs = replay.calculation(rule, row)
     return Fault(
         row + 1,
         steps[row],

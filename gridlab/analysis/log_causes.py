@@ -34,7 +34,17 @@ def find_cause(replay: Replay, is_wrong: Mask) -> Suspect | None:
             found, fewest = suspect, left
         if not fewest:
             break
-    return found
+    return found or _random_start(replay, is_wrong)
+
+
+def _random_start(replay: Replay, is_wrong: Mask) -> Suspect | None:
+    """Most rows that need an initial value are wrong, and all the others are right."""
+    rule = replay.correct._replace(initial=np.nan)
+    redone = replay.redo(rule)
+    unknown = np.isnan(redone.new)
+    if redone.is_wrong.any() or unknown.all() or 2 * is_wrong.sum() <= unknown.sum():
+        return None
+    return Suspect("random-initial", rule)
 
 
 def _suspects(replay: Replay, row: int) -> Iterator[Suspect]:
@@ -47,8 +57,9 @@ def _suspects(replay: Replay, row: int) -> Iterator[Suspect]:
     for estimate in ("max", "sample", "expected"):
         if estimate != rule.estimate:
             yield Suspect(f"{estimate}-for-{rule.estimate}", rule._replace(estimate=estimate))
-    if rule.estimate == "sample":
-        yield Suspect("drawn-again", rule._replace(estimate="any"), True)
+    # An A′ that was neither logged nor taken may be any action.
+    cause = "drawn-again" if rule.estimate == "sample" else f"sample-for-{rule.estimate}"
+    yield Suspect(cause, rule._replace(estimate="any"), True)
     yield Suspect("alpha-by-visits", rule._replace(alpha=1.0, alpha_decay=1.0), True)
     yield from _fitted(replay, row, "alpha", rule._replace(alpha_decay=0.0))
     yield from _fitted(replay, row, "gamma", rule)

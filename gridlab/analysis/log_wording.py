@@ -33,6 +33,10 @@ CAUSES = {
         later("a fall taken for a terminal"),
         later("In this world the episode goes on after a fall, so the target includes the value "
               "of S′. If your falls are meant to end it, use a world such as cliff-ends.")),
+    "flag-only": Cause(
+        later("a wrong flag beside a right update"),
+        later("The update is right, so mend only the log: terminated is true at a terminal and "
+              "nowhere else.")),
     "max-for-sample": Cause(later("max in place of A′"), _SARSA),
     "expected-for-sample": Cause(later("the expectation in place of A′"), _SARSA),
     "sample-for-max": Cause(later("A′ in place of max"), _Q_LEARNING),
@@ -53,6 +57,10 @@ CAUSES = {
     "another-epsilon": Cause(later("another ε"), later("The log fits ε = {epsilon}.")),
     "another-initial": Cause(
         later("another initial value"), later("The log fits a table that starts at {initial}.")),
+    "random-initial": Cause(
+        later("a random initial table"),
+        later("The log fits a table that starts at random. Set the initial value to random "
+              "(--initial random).")),
 }
 # fmt: on
 
@@ -85,6 +93,10 @@ def log_verdict(check: LogCheck) -> Verdict:
     if not math.isnan(value := float(fault.step["value"])):
         theirs = _sum(fault.theirs._replace(new=value)) if fault.theirs else _implied(fault, value)
         sums.append((tr("Yours"), theirs))
+        if fault.theirs is None:
+            remarks.insert(0, tr("Your target was worked back from the value that you logged."))
+    if fault.cause == "flag-only":
+        sums = []
     if fault.cause is None:
         headline = tr("Row {row} is the first wrong one.", row=fault.row)
     else:

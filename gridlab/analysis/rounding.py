@@ -23,6 +23,10 @@ def rounding_errors(numbers: np.ndarray) -> np.ndarray:
     return errors + np.maximum(decimal, digit) / 2
 
 
+def are_whole(numbers: np.ndarray) -> bool:
+    return _are_multiples(np.abs(numbers[np.isfinite(numbers)]).clip(max=1e100), 1.0)
+
+
 def _are_multiples(sizes: np.ndarray, unit: np.ndarray | float) -> bool:
     """Also when the rounded numbers were then stored as float32."""
     counts = sizes / unit

@@ -7,8 +7,9 @@ import numpy as np
 import typer
 
 from gridlab.analysis.action_orders import order_names, parse_order
-from gridlab.analysis.check_log import LogCheck, check_log
-from gridlab.analysis.check_table import TableCheck, check_table
+from gridlab.analysis.check_fitting import check_work, fit_text, other_fit
+from gridlab.analysis.check_log import LogCheck
+from gridlab.analysis.check_table import TableCheck
 from gridlab.analysis.log_wording import CAUSES, Verdict, log_verdict
 from gridlab.analysis.table_wording import table_verdict
 from gridlab.cli.options import (
@@ -21,9 +22,7 @@ from gridlab.cli.options import (
 )
 from gridlab.cli.output import print_arrows, print_json
 from gridlab.errors import InputError
-from gridlab.files.kinds import classify
-from gridlab.files.step_logs import read_step_log
-from gridlab.files.tables import read_table
+from gridlab.files.kinds import classify, read_work
 from gridlab.methods.policies import Mask
 from gridlab.methods.setup import Setup, share_parameters
 
@@ -44,16 +43,17 @@ def check(
     world = open_world(source).world
     (setup,) = share_parameters([Setup.parse(algorithm)], given(flags))
     chosen = None if order is None else parse_order(world, order)
-    result: LogCheck | TableCheck
-    kind = classify(path, world)
-    if kind == "run" or path.suffix.lower() == ".toml":
+    if classify(path, world) == "run" or path.suffix.lower() == ".toml":
         raise InputError(f"{path}: FILE must be a Q-table or a step log, not a world or a run")
-    if kind == "log":
-        result = check_log(world, setup, read_step_log(path, world), chosen)
+    work, named = read_work(path, world)
+    result = check_work(world, setup, work, named or chosen)
+    if isinstance(result, LogCheck):
         verdict, details = log_verdict(result), _log_details(result)
     else:
-        result = check_table(world, setup, read_table(path, world), chosen)
         verdict, details = table_verdict(result), _table_details(result)
+    if fitted := other_fit(result, work, named or chosen):
+        verdict.story.insert(0, fit_text(world, setup, fitted))
+    details["right_for"] = fitted and fitted.label
 
     if as_json:
         names = order_names(world, result.order)
@@ -85,6 +85,7 @@ def _table_details(result: TableCheck) -> dict[str, object]:
         return np.argwhere(mask.reshape(result.world.shape))
 
     return {
+        "outcome": "rounded" if result.may_be_rounding else result.outcome,
         "best_action_order": order_names(result.world, result.best_order),
         "wrong_cells": cells(result.wrong),
         "untried_cells": cells(result.untried),

@@ -14,6 +14,7 @@ MAX_LINE = 100_000  # characters
 
 _NUMBER = re.compile(r"[-+]?(?:(?:\d++[.,]?\d*+|[.,]\d++)(?:e[-+]?\d++)?|inf|infinity)", re.I)
 _MISSING = {"", "nan", "none", "null", "na", "n/a", "#n/a"}
+_CHINESE = {"up": "上", "right": "右", "down": "下", "left": "左", "stay": "停"}
 
 
 def read_rows(text: str) -> Iterator[tuple[int, list[str]]]:
@@ -78,6 +79,11 @@ def as_state(cell: str, world: World) -> int | None:
     return as_whole(cell, world.size)
 
 
+def as_action(cell: str, names: dict[str, int], count: int) -> int | None:
+    """From its number, or one of `action_names`."""
+    return names.get(plain_name(cell), as_whole(cell, count))
+
+
 def is_missing(cell: str) -> bool:
     return cell.lower() in _MISSING
 
@@ -88,9 +94,10 @@ def plain_name(cell: str) -> str:
 
 
 def action_names(world: World) -> dict[str, int]:
-    """Each action's number, by the plain form of its name, its arrow and its initials."""
+    """Each action's number, by the plain form of its name, its arrow, initials and Chinese."""
     names: dict[str, int] = {}
     for number, action in enumerate(world.actions):
         initials = "".join(word[0] for word in action.name.split("-"))
-        names |= dict.fromkeys([plain_name(action.name), action.arrow, initials], number)
+        chinese = "".join(_CHINESE[word] for word in reversed(action.name.split("-")))
+        names |= dict.fromkeys([plain_name(action.name), action.arrow, initials, chinese], number)
     return names

@@ -1,14 +1,17 @@
 """What a file that the user opens or drops is meant to be."""
 
-from itertools import islice
+from itertools import islice, permutations
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
+
+from gridlab.analysis.action_orders import Order, common_orders
 from gridlab.errors import InputError
 from gridlab.files.cells import as_number, is_missing, plain_name, read_rows
 from gridlab.files.plain_maps import is_cell
-from gridlab.files.step_logs import is_header
-from gridlab.files.tables import read_table
+from gridlab.files.step_logs import is_header, read_named_log
+from gridlab.files.tables import read_named_table, read_table
 from gridlab.world import World
 from gridlab.world.moves import ACTIONS
 
@@ -34,7 +37,7 @@ def classify(path: str | Path, world: World | None = None) -> Kind:
             rows = [cells for _, cells in islice(read_rows(file.read(_HEAD)), 300) if any(cells)]
     except (OSError, ValueError):
         return "world"
-    if any(map(is_header, rows[:20])):
+    if any(map(is_header, rows[:20])) or (_are_steps(rows) and not (world and _fits(path, world))):
         return "log"
     if any(len(_ACTION_NAMES & set(map(plain_name, cells))) > 1 for cells in rows[:20]):
         return "table"
@@ -46,6 +49,28 @@ def classify(path: str | Path, world: World | None = None) -> Kind:
     # Only numbers and blanks are left. A map is largely floor, and a table mostly values.
     is_dense = sum(sum(map(bool, cells)) for cells in body) > 0.75 * sum(map(len, body))
     return "table" if is_dense or (world and _fits(path, world)) else "world"
+
+
+def read_work(path: str | Path, world: World) -> tuple[np.ndarray, Order | None]:
+    """A step log or a table, and its action order if it names its actions."""
+    read = read_named_log if classify(path, world) == "log" else read_named_table
+    work, is_named = read(path, world)
+    return work, common_orders(world)[0] if is_named else None
+
+
+def _are_steps(rows: list[list[str]]) -> bool:
+    """Whatever its header, a log has a flag, and a state that was the row before's next state."""
+    body = rows[1:-1]  # the last may be cut short
+    if len(body) < 3 or not 5 <= min(map(len, body)) <= 20:
+        return False
+    columns = [[cell.lower() for cell in column] for column in zip(*body, strict=False)]
+    if any(set(column) <= {"true", "false"} for column in columns):
+        return True
+    states = [it for it in columns if all(map(str.isdigit, it)) and len(set(it)) > 2]
+    return any(set(column) <= {"0", "1"} for column in columns) and any(
+        np.mean(np.array(state[1:]) == reached[:-1]) > 0.7
+        for state, reached in permutations(states, 2)
+    )
 
 
 def _are_numbers(cells: list[str]) -> bool:

@@ -77,10 +77,23 @@ def _rows(text: str) -> tuple[list[Row], str]:
             break
         titles.append(" ".join(filter(None, rows[index][1])))
         first = index + 1
-    rows = rows[first:]
+    rows = _with_spaces_as_floor(rows[first:], text)
     if any(_is_run(cell) for _, cells in rows for cell in cells) and _is_typed(rows):
         rows = [(line, _typed_cells(cells)) for line, cells in rows if any(cells)]
     return rows, " ".join(titles)
+
+
+def _with_spaces_as_floor(rows: list[Row], text: str) -> list[Row]:
+    """Spaces are cells, not separators, if they make each line as long as one that has none."""
+    lines = re.split(r"\r\n?|\n", text.removeprefix("\ufeff"))
+    drawn = {line: lines[line - 1].strip() for line, _ in rows}
+    if (
+        len(set(map(len, drawn.values()))) == 1
+        and {" " in it for it in drawn.values()} == {True, False}
+        and _is_symbols("".join(drawn.values()).replace(" ", ""))
+    ):
+        return [(line, [cell.strip() for cell in it]) for line, it in drawn.items()]
+    return rows
 
 
 def is_cell(cell: str) -> bool:

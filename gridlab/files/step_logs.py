@@ -11,6 +11,7 @@ import numpy as np
 from gridlab.errors import InputError, quoted
 from gridlab.files.cells import (
     action_names,
+    as_action,
     as_number,
     as_state,
     as_whole,
@@ -22,6 +23,7 @@ from gridlab.files.saving import MEGABYTE, as_text, naming, read_bytes, writing_
 from gridlab.language import tr
 from gridlab.methods.records import NONE, STEP
 from gridlab.world import World
+from gridlab.world.dynamics import dynamics
 
 MAX_LOG_BYTES = 128 * MEGABYTE
 MAX_LOG_ROWS = 2_000_000
@@ -37,17 +39,26 @@ Rows = Iterator[tuple[int, list[str]]]
 
 def read_step_log(path: str | Path, world: World) -> np.ndarray:
     """An array of STEP. Whether the world allows these steps is not checked here."""
+    return read_named_log(path, world)[0]
+
+
+def read_named_log(path: str | Path, world: World) -> tuple[np.ndarray, bool]:
+    """The steps, and whether the file names its actions."""
     with naming(path):
         data = read_bytes(path, MAX_LOG_BYTES)
         if max(data.count(b"\n"), data.count(b"\r") // 2) > MAX_LOG_ROWS + _MAX_TITLE_ROWS:
             raise InputError(tr("It has more than the limit of {limit:,} rows", limit=MAX_LOG_ROWS))
-        rows = (row for row in read_rows(as_text(data, errors="replace")) if any(row[1]))
-        header = _find_header(rows)
-        steps = np.fromiter(_steps(rows, header, world), STEP)
+        rows = (row for row in read_rows(as_text(data)) if any(row[1]))
+        header, readers = _find_header(rows), _CellReaders(world)
+        if says_done := "terminated" not in header:
+            header[header.index("done")] = "terminated"
+        steps = np.fromiter(_steps(rows, header, readers.for_columns()), STEP)
         if not steps.size:
             raise InputError(tr("The log has no steps"))
+    if says_done:
+        _split_done(steps, world)
     _infer_episodes(steps, header)
-    return steps
+    return steps, readers.saw_names
 
 
 def write_step_log(path: str | Path, world: World, chunks: Iterable[np.ndarray]) -> None:
@@ -76,9 +87,15 @@ def _find_header(rows: Rows) -> list[str]:
     cells = next((cells for _, cells in islice(rows, _MAX_TITLE_ROWS) if is_header(cells)), None)
     if cells is None:
         raise InputError(
-            tr("A step log needs a header row that names {columns}", columns=", ".join(needed))
+            tr(
+                "It looks like a step log, which needs a header row that names {columns}, and "
+                "value if its updates are to be checked",
+                columns=", ".join(needed),
+            )
         )
     header = [plain_name(cell) for cell in cells]
+    if "done" in header:
+        needed.remove("terminated")
     for column in COLUMNS:
         if column in needed and column not in header:
             raise InputError(tr("The header row has no column {column}", column=column))
@@ -87,8 +104,9 @@ def _find_header(rows: Rows) -> list[str]:
     return header
 
 
-def _steps(rows: Rows, header: list[str], world: World) -> Iterator[tuple[object, ...]]:
-    readers = _CellReaders(world).for_columns()
+def _steps(
+    rows: Rows, header: list[str], readers: list[Callable[[str], object]]
+) -> Iterator[tuple[object, ...]]:
     # A column that is not there reads a blank, which is put at the end of each row.
     places = [header.index(column) if column in header else -1 for column in COLUMNS]
     if "episode" not in header:
@@ -114,6 +132,7 @@ class _CellReaders:
 
     def __init__(self, world: World) -> None:
         self.world, self.actions = world, action_names(world)
+        self.saw_names = False
 
     def for_columns(self) -> list[Callable[[str], object]]:
         world = self.world
@@ -143,9 +162,8 @@ class _CellReaders:
         return as_state(cell, self.world)
 
     def action(self, cell: str) -> int | None:
-        number = as_whole(cell, len(self.world.actions))
-        is_name = as_number(cell) is None
-        return self.actions.get(plain_name(cell)) if is_name else number
+        self.saw_names |= plain_name(cell) in self.actions
+        return as_action(cell, self.actions, len(self.world.actions))
 
     def next(self, cell: str) -> int | None:
         return NONE if as_number(cell) == NONE else self.action(cell)
@@ -176,6 +194,21 @@ def _refusing(column: str, read: Callable[[str], object], expected: str) -> Call
     return read_or_refuse
 
 
+def _split_done(steps: np.ndarray, world: World) -> None:
+    """`done` covers terminals and cuts alike, but the world knows where its terminals are."""
+    rows = np.flatnonzero(steps["terminated"])
+    is_terminal, outcomes = np.zeros(len(rows), bool), dynamics(world).outcomes
+    for by_state in outcomes.reshape(world.size, -1).T:
+        outcome = by_state[steps["state"][rows]]
+        # A fall that ends the episode may be logged as leading to the start.
+        fell = world.hazards[outcome["landed"]] & (outcome["reward"] == steps["reward"][rows])
+        fell &= np.isin(steps["next_state"][rows], world.starts)
+        arrived = outcome["next_state"] == steps["next_state"][rows]
+        is_terminal |= outcome["terminated"] & (arrived | fell)
+    steps["terminated"][rows] = is_terminal
+    steps["truncated"][rows] |= ~is_terminal
+
+
 def _infer_episodes(steps: np.ndarray, header: list[str]) -> None:
     """Fills in `episode` and `truncated` where the log has no such column."""
     if "episode" in header:
@@ -186,4 +219,4 @@ def _infer_episodes(steps: np.ndarray, header: list[str]) -> None:
         ends |= steps["next_state"][:-1] != steps["state"][1:]
         steps["episode"] = 1 + np.concatenate([[0], ends.cumsum()])
     if "truncated" not in header:
-        steps["truncated"][:-1] = ends & ~steps["terminated"][:-1]
+        steps["truncated"][:-1] |= ends & ~steps["terminated"][:-1]

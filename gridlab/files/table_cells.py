@@ -26,7 +26,8 @@ _LABELS = {"state": "state", "s": "state", "row": "row", "column": "column", "co
 Row = tuple[int, list[str]]  # a line's number, and its cells
 
 
-def parse_table_cells(text: str, world: World) -> np.ndarray:
+def parse_table_cells(text: str, world: World) -> tuple[np.ndarray, bool]:
+    """The table, and whether it names its actions."""
     header, rows = _split_header(_rows(text), world)
     if not any(any(cells) for _, cells in rows):
         raise InputError(tr("The table has no numbers"))
@@ -59,10 +60,10 @@ def parse_table_cells(text: str, world: World) -> np.ndarray:
 
     values = np.array([[_value(row, place) for place in columns or unlabelled] for row in rows])
     if labels and values.shape[1] == len(world.actions):
-        return _placed(values, [_state(row, labels, world) for row in rows], rows, world)
-    if values.shape == (world.height, world.width * len(world.actions)):
+        values = _placed(values, [_state(row, labels, world) for row in rows], rows, world)
+    elif values.shape == (world.height, world.width * len(world.actions)):
         values = values.reshape(world.size, -1)
-    return fit_table(values, world)
+    return fit_table(values, world), bool(columns)
 
 
 def _rows(text: str) -> list[Row]:

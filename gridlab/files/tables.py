@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import zip_longest
@@ -11,28 +10,31 @@ from typing import Any
 
 import numpy as np
 
-from gridlab.errors import InputError, quoted
+from gridlab.errors import InputError
 from gridlab.files.arrays import MAX_TABLE_BYTES, fit_table, read_npy, read_npz
-from gridlab.files.cells import action_names, as_number, as_state, is_missing, plain_name
+from gridlab.files.json_tables import TABLE_KEYS, parse_json_table
 from gridlab.files.saving import as_text, naming, read_bytes, write_atomically, writing_atomically
 from gridlab.files.table_cells import parse_table_cells
 from gridlab.language import tr
 from gridlab.world import World
 
-TABLE_KEYS = ("q", "q_table", "qtable", "q_values")
-
 
 def read_table(path: str | Path, world: World) -> np.ndarray:
     """Q[state, action], with NaN where the file has no value. Named actions get our order."""
+    return read_named_table(path, world)[0]
+
+
+def read_named_table(path: str | Path, world: World) -> tuple[np.ndarray, bool]:
+    """The table, and whether the file names its actions."""
     with naming(path):
         data = read_bytes(path, MAX_TABLE_BYTES)
         suffix = Path(path).suffix.lower()
         if suffix == ".npy":
-            return fit_table(read_npy(data), world)
+            return fit_table(read_npy(data), world), False
         if suffix == ".npz":
-            return read_npz(data, world, TABLE_KEYS)
-        text = as_text(data, errors="replace")
-        return _parse_json(text, world) if suffix == ".json" else parse_table_cells(text, world)
+            return read_npz(data, world, TABLE_KEYS), False
+        parse = parse_json_table if suffix == ".json" else parse_table_cells
+        return parse(as_text(data), world)
 
 
 def table_text(world: World, table: np.ndarray, separator: str = ",") -> str:
@@ -88,89 +90,3 @@ def _written(value: object) -> object:
         text = " ".join(value.splitlines())
         return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
     return None if isinstance(value, float | np.floating) and math.isnan(value) else value
-
-
-def _parse_json(text: str, world: World) -> np.ndarray:
-    try:
-        data = json.loads(text, parse_int=float)
-    except (ValueError, RecursionError) as error:
-        raise InputError(tr("It is not valid JSON: {cause}", cause=error)) from None
-    names = None
-    if isinstance(data, dict):
-        named = {plain_name(key): value for key, value in data.items()}
-        if key := next((key for key in TABLE_KEYS if key in named), None):
-            data, names = named[key], named.get("actions")
-    if isinstance(data, dict):
-        data = _by_state(data, world)
-    if not isinstance(data, list):
-        raise InputError(
-            tr("Expected a list of values for each state, not {value}", value=quoted(data))
-        )
-
-    is_grid = any(
-        isinstance(cell, list | dict) for row in data if isinstance(row, list) for cell in row
-    )
-    # A row of walls only is a list of nulls, in a grid whose other rows show that it is one.
-    states = [cell for row in data for cell in _grid_row(row, world)] if is_grid else data
-    table = fit_table(np.array([_state_values(v, s, world) for s, v in enumerate(states)]), world)
-    known = action_names(world)
-    if isinstance(names, list):
-        order = [known.get(plain_name(str(name)), -1) for name in names]
-        if sorted(order) == list(range(len(world.actions))):
-            return table[:, np.argsort(order)]
-    return table
-
-
-def _by_state(data: dict[str, Any], world: World) -> list[Any]:
-    """From a dictionary, as a `defaultdict` of the states that were visited gives it."""
-    states: list[Any] = [None] * world.size
-    for key, values in data.items():
-        state = as_state(key, world)
-        if state is None:
-            raise InputError(
-                tr(
-                    'Expected a key "q", or states from 0 to {last} as keys, not {key}',
-                    last=world.size - 1,
-                    key=quoted(key),
-                )
-            )
-        states[state] = values
-    return states
-
-
-def _grid_row(row: object, world: World) -> list[Any]:
-    if not isinstance(row, list) or len(row) != world.width:
-        raise InputError(
-            tr(
-                "Each row of the grid must have {count} cells, not {value}",
-                count=world.width,
-                value=quoted(row),
-            )
-        )
-    return row
-
-
-def _state_values(values: object, state: int, world: World) -> list[float]:
-    count = len(world.actions)
-    if values is None:
-        return [math.nan] * count
-    if isinstance(values, list) and len(values) == count:
-        numbers = [_json_number(value) for value in values]
-        if None not in numbers:
-            return [number or 0.0 for number in numbers]
-    raise InputError(
-        tr(
-            "State {state} must have {count} numbers, one for each action, not {value}",
-            state=state,
-            count=count,
-            value=quoted(values),
-        )
-    )
-
-
-def _json_number(value: object) -> float | None:
-    if isinstance(value, float):
-        return value
-    if value is None or isinstance(value, str):
-        return math.nan if is_missing(value or "") else as_number(value or "")
-    return None

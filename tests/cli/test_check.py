@@ -258,3 +258,75 @@ def test_tables_are_refused_where_they_do_not_fit(gridlab, saved, learned):
     assert "48x4" in gridlab("check", "windy", "sarsa", saved(learned))[2]
     assert "not a world" in gridlab("check", "cliff", "sarsa", "cliff.toml")[2]
     assert "no Q-table" in gridlab("check", "cliff", "td", saved(learned))[2]
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_the_settings_that_a_log_is_right_for_are_named(gridlab, check, log, algorithm):
+    write_log(log, train(algorithm, initial=2)[1], style="{:.3f}")
+    assert check("cliff", "sarsa", log)["right_for"].startswith(f"{algorithm}:")
+    assert "α = 0.5, γ = 0.9, Q₀ = 2." in gridlab("check", "cliff", "sarsa", log)[1]
+    write_log(log, train(algorithm, "fall")[1])
+    assert check("cliff", "sarsa", log)["right_for"] is None
+
+
+def test_the_settings_that_a_table_is_right_for_are_named(check, saved):
+    result = check("cliff", "sarsa", saved(train("q-learning", episodes=400, max_steps=1000)[0]))
+    assert (result["outcome"], result["right_for"]) == ("poor", "q-learning:gamma=0.9")
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "cause"),
+    [("q-learning", "sample-for-max"), ("expected-sarsa", "sample-for-expected")],
+)
+def test_a_sample_that_is_neither_logged_nor_taken(check, log, algorithm, cause):
+    write_log(log, train("sarsa", "redraw")[1], without=("next_action",))
+    assert check("cliff", algorithm, log, *SETTINGS)["cause_id"] == cause
+
+
+def test_a_wrong_flag_is_told_from_a_wrong_update(check, log):
+    write_log(log, [[*row[:6], row[6] or row[7], *row[7:]] for row in train("q-learning")[1]])
+    assert check("cliff", "q-learning", log, *SETTINGS)["cause_id"] == "flag-only"
+
+
+def test_a_random_start_is_recognised(gridlab, log):
+    write_log(log, train("q-learning", initial=np.random.default_rng(0).random((48, 4)))[1])
+    out = gridlab("check", "cliff", "q-learning", log, *SETTINGS)[1]
+    assert "--initial random" in out and "worked back" in out
+
+
+@pytest.mark.parametrize("header", ["", "ep,s,a,r,s2,a2,done,trunc,q\n"])
+@pytest.mark.parametrize("flags", [("False", "True"), ("0", "1")])
+def test_a_log_with_a_strange_header_is_still_a_log(gridlab, log, header, flags):
+    body = write_log(log, train("sarsa")[1]).read_text().partition("\n")[2]
+    log.write_text(header + body.replace("False", flags[0]).replace("True", flags[1]))
+    assert "looks like a step log" in gridlab("check", "cliff", "sarsa", log)[2]
+
+
+def test_whole_numbers_pass_only_if_they_are_the_exact_values_rounded(check, saved):
+    table = train("q-learning", episodes=500, max_steps=1000)[0].round()
+    assert check("cliff", "q-learning", saved(table), "--gamma", 0.9)["ok"]
+    result = check("cliff", "q-learning", saved(np.where(table < -50, -100, -3)), "--gamma", 0.9)
+    assert (result["ok"], result["outcome"]) == (False, "rounded")
+
+
+@pytest.mark.parametrize(
+    ("changes", "outcome", "earned"),
+    [({}, "near", -17), ({5: 3}, "loops", -1000), ({36: 1}, "falls", -100_000)],
+)
+def test_a_safe_route_is_told_from_a_loop_and_a_fall(check, saved, changes, outcome, earned):
+    table = np.full((48, 4), -30.5)
+    along_the_top = {36: 0, 24: 0, 12: 0, **dict.fromkeys(range(11), 1), 11: 2, 23: 2, 35: 2}
+    for state, action in (along_the_top | changes).items():
+        table[state, action] = -20.5
+    result = check("cliff", "sarsa", saved(table), "--order", "URDL")
+    assert (result["outcome"], result["true_return"]) == (outcome, approx(earned))
+    assert result["ok"] == (outcome == "near")
+    assert not check("cliff", "q-learning", saved(table), "--order", "URDL")["ok"]
+
+
+def test_a_rare_order_is_found_but_names_are_believed(check, saved, learned, log):
+    result = check("cliff", "q-learning", saved(learned[:, [0, 2, 1, 3]]))
+    assert (result["ok"], result["action_order"]) == (True, ["up", "down", "right", "left"])
+    np.savetxt(log, learned[:, ::-1], delimiter=",", header=",".join(OURS))
+    result = check("cliff", "q-learning", log)
+    assert (result["ok"], result["action_order"]) == (False, OURS)

@@ -120,3 +120,9 @@ def test_refusals(text, message):
     with pytest.raises(InputError) as refusal:
         parse_pasted(text)
     assert message in str(refusal.value)
+
+
+@each_form
+def test_spaces_in_a_drawn_maze_are_floor(form):
+    contents = parse_pasted(form("#####\n#S  #\n# #G#\n#####\n"))
+    assert contents.world == World.of("#####/#S..#/#.#G#/#####")

@@ -104,3 +104,10 @@ def test_refusals(read, text, message):
         read(text)
     assert "log.csv: " in str(refusal.value)
     assert message in str(refusal.value)
+
+
+def test_done_is_split_into_terminals_and_cuts(read):
+    text = without("truncated", "episode").replace("terminated", "done")
+    steps = read(text.replace("up,false", "up,true"))
+    for column in STEP.names:
+        np.testing.assert_array_equal(steps[column], STEPS[column], column)

@@ -6,7 +6,13 @@ from numpy.testing import assert_array_equal
 
 from gridlab.errors import InputError
 from gridlab.files.kinds import classify
-from gridlab.files.tables import read_table, table_text, write_columns, write_table
+from gridlab.files.tables import (
+    read_named_table,
+    read_table,
+    table_text,
+    write_columns,
+    write_table,
+)
 from gridlab.world import World
 
 WORLD = World.of("#S./..G")
@@ -163,3 +169,32 @@ def test_kinds(tmp_path, name, text, kind):
 def test_the_world_decides_about_a_sparse_table(tmp_path):
     (tmp_path / "a.csv").write_text("1,,,\n" * 6)
     assert (classify(tmp_path / "a.csv"), classify(tmp_path / "a.csv", WORLD)) == ("world", "table")
+
+
+def test_json_dictionaries(read, tmp_path):
+    names, states = ["UP", "Right", "down", "←"], range(1, 5)
+    layouts = [
+        ({s: {names[a]: Q[s, a] for a in (3, 1, 0, 2)} for s in states}, True),
+        ({s: dict(enumerate(Q[s])) for s in states}, False),
+        ({a: {s: Q[s, a] for s in states} for a in range(4)}, False),
+        ({names[a]: {s: Q[s, a] for s in states} for a in range(4)}, True),
+        ({str((s, a)): Q[s, a] for s in states for a in range(4)}, False),
+        ({str((divmod(s, 3), names[a])): Q[s, a] for s in states for a in range(4)}, True),
+    ]
+    for data, is_named in layouts:
+        assert_array_equal(read(json.dumps(data), "q.json"), BLANKED)
+        assert read_named_table(tmp_path / "q.json", WORLD)[1] == is_named
+
+
+def test_numbered_keys_are_ambiguous_with_as_many_states_as_actions(tmp_path):
+    (tmp_path / "q.json").write_text(json.dumps({s: dict(enumerate(Q[s])) for s in range(4)}))
+    with pytest.raises(InputError, match="states or actions"):
+        read_table(tmp_path / "q.json", World.of("S./.G"))
+
+
+def test_a_chinese_header_must_be_utf_8(read, tmp_path):
+    text = "左,下,右,上\n" + lines(Q[:, ::-1])
+    assert_array_equal(read(text), Q)
+    (tmp_path / "q.csv").write_bytes(text.encode("gbk"))
+    with pytest.raises(InputError, match="UTF-8"):
+        read_table(tmp_path / "q.csv", WORLD)

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QWidget
 
 from gridlab.errors import InputError
 from gridlab.files.worlds import load, read_world
@@ -60,7 +61,10 @@ def test_a_log_is_checked_again_as_the_settings_change(qtbot, document, tmp_path
     _, rows, first = train("q-learning", "sarsa", gamma=1)
     before = document.contents
     dialog = open_check(write_log(tmp_path / "log.csv", rows), document, document.parent())
-    wait_for(qtbot, dialog, "Row 1 is the first wrong one")
+    assert "guessed" in wait_for(qtbot, dialog, "Every update agrees with Sarsa")
+    qtbot.keyClick(dialog.algorithm, Qt.Key.Key_Down)
+    type_in(qtbot, dialog.parameters.fields["alpha"], "0.1")
+    assert "settings: Sarsa, α = 0.5." in wait_for(qtbot, dialog, "Row 1 is the first wrong one")
     type_in(qtbot, dialog.parameters.fields["alpha"], "0.5")
     details = wait_for(qtbot, dialog, f"Row {first} is the first wrong one: A′ in place of max")
     assert "Correct" in details and "Yours" in details
@@ -104,3 +108,41 @@ def test_a_bad_file_opens_no_dialog(document, tmp_path):
     with pytest.raises(InputError, match="Row 1 is impossible"):
         open_check(lake, document, document.parent())
     assert not document.parent().findChildren(QWidget)
+
+
+def drop(dialog, path):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(path))])
+    rest = Qt.DropAction.CopyAction, data, LEFT_BUTTON, Qt.KeyboardModifier.NoModifier
+    QApplication.sendEvent(dialog, QDragEnterEvent(QPointF(5, 5), *rest))
+    QApplication.sendEvent(dialog, QDropEvent(QPointF(5, 5), *rest))
+
+
+def test_one_dialog_takes_file_after_file(qtbot, document, table, tmp_path, monkeypatch):
+    sarsa = write_log(tmp_path / "a.csv", train("sarsa")[1])
+    dialog = open_check(sarsa, document, document.parent())
+    wait_for(qtbot, dialog, "agrees with Sarsa")
+    drop(dialog, write_log(tmp_path / "b.csv", train("q-learning")[1]))
+    wait_for(qtbot, dialog, "agrees with Q-learning")
+    qtbot.keyClick(dialog.algorithm, Qt.Key.Key_Down)
+    wait_for(qtbot, dialog, "max in place of the expectation")
+    drop(dialog, tmp_path / "missing.csv")
+    wait_for(qtbot, dialog, "missing.csv")
+    assert dialog.canvas.scene.values is None
+
+    monkeypatch.setattr("gridlab.gui.checking.dialog.ask_open_path", lambda *_: sarsa)
+    dialog.activateWindow()
+    qtbot.waitUntil(dialog.isActiveWindow)
+    qtbot.keyClick(dialog, Qt.Key.Key_K, Qt.KeyboardModifier.ControlModifier)
+    wait_for(qtbot, dialog, "A′ in place of the expectation")
+    assert open_check(table, document, document.parent()) is dialog
+    assert "q.npy" in dialog.windowTitle() and not dialog.verdict.headline
+
+    dialog.reject()
+    dialog = open_check(sarsa, document, document.parent())
+    wait_for(qtbot, dialog, "A′ in place of the expectation")
+    qtbot.mouseClick(dialog.guess, LEFT_BUTTON)
+    wait_for(qtbot, dialog, "agrees with Sarsa")
+    qtbot.mouseClick(dialog.guess, LEFT_BUTTON)  # now it keeps the guess
+    drop(dialog, tmp_path / "b.csv")
+    wait_for(qtbot, dialog, "max in place of A′")

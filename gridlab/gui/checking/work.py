@@ -9,13 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from gridlab.analysis.action_orders import Order
-from gridlab.analysis.check_log import LogCheck, check_log
-from gridlab.analysis.check_table import TableCheck, check_table
+from gridlab.analysis.check_fitting import best_fit, check_work, other_fit
+from gridlab.analysis.check_log import LogCheck
+from gridlab.analysis.check_table import TableCheck
 from gridlab.analysis.log_matching import match_log
-from gridlab.files.kinds import classify
+from gridlab.files.kinds import read_work
 from gridlab.files.saving import naming
-from gridlab.files.step_logs import read_step_log
-from gridlab.files.tables import read_table
 from gridlab.gui.canvas import Move, Scene
 from gridlab.methods.exact.routes import likeliest_route
 from gridlab.methods.policies import greedy_mask
@@ -26,23 +25,26 @@ from gridlab.world import World
 class Outcome(NamedTuple):
     check: LogCheck | TableCheck
     scene: Scene
+    right_for: Setup | None  # other settings, with which work that failed would pass
 
 
 class Work:
     """Raises InputError at once for a file that cannot be about this world."""
 
     def __init__(self, path: Path, world: World) -> None:
-        self.path, self.is_log = path, classify(path, world) == "log"
-        self._reader = read_step_log if self.is_log else read_table
-        self._read: tuple[World, np.ndarray] | None = world, self._reader(path, world)
+        contents = read_work(path, world)
+        self.path, self.is_log = path, contents[0].dtype.names is not None
+        self._read: tuple[World, np.ndarray, Order | None] = world, *contents
         self._latest: Future[Outcome] | None = None
         self._one_at_a_time = threading.Lock()
         if self.is_log:
             with naming(path):
-                match_log(world, self._read[1])
+                match_log(world, *contents)
 
-    def start(self, world: World, setup: Setup, order: Order | None) -> Future[Outcome]:
-        """Abandons any check that is under way."""
+    def start(
+        self, world: World, setup: Setup, order: Order | None, guess: bool
+    ) -> Future[Outcome]:
+        """Abandons any check that is under way. A guess takes `setup` as its starting point."""
         future = self._latest = Future[Outcome]()
 
         def is_abandoned() -> bool:
@@ -52,7 +54,7 @@ class Work:
             with self._one_at_a_time:
                 try:
                     if not is_abandoned():
-                        future.set_result(self._check(world, setup, order, is_abandoned))
+                        future.set_result(self._check(world, setup, order, guess, is_abandoned))
                 except Exception as error:
                     future.set_exception(error)
 
@@ -62,20 +64,21 @@ class Work:
     def abandon(self) -> None:
         self._latest = None
 
-    def forget_contents(self) -> None:
-        self._read = None
-
     def _check(
-        self, world: World, setup: Setup, order: Order | None, cancelled: Callable[[], bool]
+        self,
+        world: World,
+        setup: Setup,
+        order: Order | None,
+        guess: bool,
+        cancelled: Callable[[], bool],
     ) -> Outcome:
         read = self._read
-        if read is None or (read[0].shape, read[0].moves) != (world.shape, world.moves):
-            read = self._read = world, self._reader(self.path, world)
-        if self.is_log:
-            log = check_log(world, setup, read[1], order)
-            return Outcome(log, _log_scene(log))
-        table = check_table(world, setup, read[1], order, cancelled)
-        return Outcome(table, _table_scene(table))
+        if (read[0].shape, read[0].moves) != (world.shape, world.moves):
+            read = self._read = world, *read_work(self.path, world)
+        work, order = read[1], read[2] or order
+        check = (best_fit if guess else check_work)(world, setup, work, order, cancelled)
+        scene = _log_scene(check) if isinstance(check, LogCheck) else _table_scene(check)
+        return Outcome(check, scene, None if guess else other_fit(check, work, order, cancelled))
 
 
 def _table_scene(check: TableCheck) -> Scene:

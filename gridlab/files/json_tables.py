@@ -1,0 +1,134 @@
+"""A table of values from JSON: nested lists, or dictionaries as Python and pandas write them."""
+
+import json
+import math
+import re
+from typing import Any
+
+import numpy as np
+
+from gridlab.errors import InputError, quoted
+from gridlab.files.arrays import fit_table
+from gridlab.files.cells import action_names, as_action, as_number, as_state, is_missing, plain_name
+from gridlab.language import tr
+from gridlab.world import World
+
+TABLE_KEYS = ("q", "q_table", "qtable", "q_values")
+
+
+def parse_json_table(text: str, world: World) -> tuple[np.ndarray, bool]:
+    """The table, and whether it names its actions."""
+    try:
+        data = json.loads(text, parse_int=float)
+    except (ValueError, RecursionError) as error:
+        raise InputError(tr("It is not valid JSON: {cause}", cause=error)) from None
+    names = None
+    if isinstance(data, dict):
+        named = {plain_name(key): value for key, value in data.items()}
+        if key := next((key for key in TABLE_KEYS if key in named), None):
+            data, names = named[key], named.get("actions")
+    if isinstance(data, dict):
+        data = _by_state(_states_outermost(data, world), world)
+    if not isinstance(data, list):
+        raise InputError(
+            tr("Expected a list of values for each state, not {value}", value=quoted(data))
+        )
+
+    is_grid = any(
+        isinstance(cell, list | dict) for row in data if isinstance(row, list) for cell in row
+    )
+    # A row of walls only is a list of nulls, in a grid whose other rows show that it is one.
+    states = [cell for row in data for cell in _grid_row(row, world)] if is_grid else data
+    known = action_names(world)
+    rows = [_state_values(values, state, known, world) for state, values in enumerate(states)]
+    table = fit_table(np.array(rows), world)
+    if any(plain_name(key) in known for it in states if isinstance(it, dict) for key in it):
+        return table, True
+    if isinstance(names, list):
+        order = [known.get(plain_name(str(name)), -1) for name in names]
+        if sorted(order) == list(range(len(world.actions))):
+            return table[:, np.argsort(order)], True
+    return table, False
+
+
+def _states_outermost(data: dict[str, Any], world: World) -> dict[str, Any]:
+    """From keys such as "(36, 'up')", or from pandas's layout, which has the actions outermost."""
+    known, count = action_names(world), len(world.actions)
+
+    def are_actions(keys: dict[str, Any]) -> bool:
+        return all(as_action(key, known, count) is not None for key in keys)
+
+    pairs = [re.fullmatch(r"\((.{1,30}), *'?([^,']{1,30})'?\)", key) for key in data]
+    if all(pairs) and not any(isinstance(value, list | dict) for value in data.values()):
+        entries = [(pair[1], pair[2], data[pair[0]]) for pair in pairs if pair]
+    elif are_actions(data) and all(isinstance(value, dict) for value in data.values()):
+        entries = [(s, a, value) for a, column in data.items() for s, value in column.items()]
+        if all(key.isdigit() for key in data) and all(map(are_actions, data.values())):
+            if world.size <= count and all(state.isdigit() for state, _, _ in entries):
+                raise InputError(tr("Its keys could be states or actions. Name the actions."))
+            return data
+    else:
+        return data
+    by_state: dict[str, Any] = {}
+    for state, action, value in entries:
+        by_state.setdefault(state, {})[action] = value
+    return by_state
+
+
+def _by_state(data: dict[str, Any], world: World) -> list[Any]:
+    """From a dictionary, as a `defaultdict` of the states that were visited gives it."""
+    states: list[Any] = [None] * world.size
+    for key, values in data.items():
+        state = as_state(key, world)
+        if state is None:
+            raise InputError(
+                tr(
+                    'Expected a key "q", or states from 0 to {last} as keys, not {key}',
+                    last=world.size - 1,
+                    key=quoted(key),
+                )
+            )
+        states[state] = values
+    return states
+
+
+def _grid_row(row: object, world: World) -> list[Any]:
+    if not isinstance(row, list) or len(row) != world.width:
+        raise InputError(
+            tr(
+                "Each row of the grid must have {count} cells, not {value}",
+                count=world.width,
+                value=quoted(row),
+            )
+        )
+    return row
+
+
+def _state_values(values: object, state: int, known: dict[str, int], world: World) -> list[float]:
+    count = len(world.actions)
+    if values is None:
+        return [math.nan] * count
+    if isinstance(values, dict):
+        by_action = {as_action(key, known, count): value for key, value in values.items()}
+        if None not in by_action and len(by_action) == len(values):
+            values = [by_action.get(action) for action in range(count)]
+    if isinstance(values, list) and len(values) == count:
+        numbers = [_json_number(value) for value in values]
+        if None not in numbers:
+            return [number or 0.0 for number in numbers]
+    raise InputError(
+        tr(
+            "State {state} must have {count} numbers, one for each action, not {value}",
+            state=state,
+            count=count,
+            value=quoted(values),
+        )
+    )
+
+
+def _json_number(value: object) -> float | None:
+    if isinstance(value, float):
+        return value
+    if value is None or isinstance(value, str):
+        return math.nan if is_missing(value or "") else as_number(value or "")
+    return None
