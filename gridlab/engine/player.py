@@ -9,7 +9,7 @@ from gridlab.engine.timeline import Event, Timeline
 from gridlab.methods.kernel.loop import ACT_ONLY
 from gridlab.methods.records import NONE
 
-STRETCH_SECONDS = 0.012
+STRETCH_SECONDS = 0.008
 FIRST_STRETCH = 1  # steps
 
 

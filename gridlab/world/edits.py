@@ -45,15 +45,15 @@ def area(world: World, cell: Cell) -> list[Cell]:
 
 def paint(world: World, cells: Iterable[Cell], symbol: str) -> World:
     """Passes over cells outside the map, and leaves open a cell that a jump leads to."""
-    rows, (height, width) = [list(row) for row in world.map], world.shape
+    rows, (height, width) = [bytearray(row, "ascii") for row in world.map], world.shape
     for row, column in cells:
         if 0 <= row < height and 0 <= column < width:
-            rows[row][column] = symbol
+            rows[row][column] = ord(symbol)
     if not _holds_agent(world, symbol):
         for name, (row, column) in jumps(world).items():
-            if any(name in each for each in rows) and world.contains((row, column)):
-                rows[row][column] = world.map[row][column]
-    return world.replace(map=["".join(row) for row in rows])
+            if any(ord(name) in each for each in rows) and world.contains((row, column)):
+                rows[row][column] = ord(world.map[row][column])
+    return world.replace(map=[row.decode() for row in rows])
 
 
 def move(world: World, source: Cell, target: Cell) -> World:

@@ -209,10 +209,9 @@ class World(BaseModel):
                 )
 
     def _check_symbols(self) -> None:
-        known = {FLOOR, WALL, START, *self.palette}
+        known = "".join([FLOOR, WALL, START, *self.palette])
         for row, text in enumerate(self.map):
-            if unknown := set(text) - known:
-                column = min(text.index(symbol) for symbol in unknown)
+            if (column := len(text) - len(text.lstrip(known))) < len(text):
                 raise InputError(
                     tr(
                         "Unknown tile {symbol} at row {row}, column {column} of the map",

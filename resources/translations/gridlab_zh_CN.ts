@@ -505,7 +505,7 @@
     </message>
     <message>
       <source>Check another file…</source>
-      <translation type="unfinished" />
+      <translation>检查另一个文件…</translation>
     </message>
     <message>
       <source>Check my work</source>
@@ -649,7 +649,7 @@
     </message>
     <message>
       <source>Correct code often ends here. Only a step log shows every mistake.</source>
-      <translation type="unfinished" />
+      <translation>正确的代码常常得到这样的结果。只有单步日志才能显示所有错误。</translation>
     </message>
     <message>
       <source>Create</source>
@@ -1121,11 +1121,11 @@
     </message>
     <message>
       <source>Guess from the file</source>
-      <translation type="unfinished" />
+      <translation>根据文件推测</translation>
     </message>
     <message>
       <source>Guessed from the file. Set what the code was meant to use.</source>
-      <translation type="unfinished" />
+      <translation>根据文件推测得出。请设为代码本应使用的设置。</translation>
     </message>
     <message>
       <source>Gusts</source>
@@ -1221,7 +1221,7 @@
     </message>
     <message>
       <source>If yours is another, set the action order (--order).</source>
-      <translation type="unfinished" />
+      <translation>如果你用的是别的顺序，请设置动作顺序（--order）。</translation>
     </message>
     <message>
       <source>Improve: sweep once:</source>
@@ -1321,7 +1321,7 @@
     </message>
     <message>
       <source>It looks like a step log, which needs a header row that names {columns}, and value if its updates are to be checked</source>
-      <translation type="unfinished" />
+      <translation>这看起来是单步日志，它的表头行需要列出 {columns}；若要检查更新，还需要 value</translation>
     </message>
     <message>
       <source>It loops: from {cells} the episode never ends.</source>
@@ -1345,7 +1345,7 @@
     </message>
     <message>
       <source>Its keys could be states or actions. Name the actions.</source>
-      <translation type="unfinished" />
+      <translation>它的键既可能是状态，也可能是动作。请写出动作的名称。</translation>
     </message>
     <message>
       <source>Its keys or brackets are nested too deeply</source>
@@ -1362,6 +1362,10 @@
     <message>
       <source>Jump to a cell</source>
       <translation>跳到某一格</translation>
+    </message>
+    <message>
+      <source>Keep these settings</source>
+      <translation>保留这些设置</translation>
     </message>
     <message>
       <source>Keyboard shortcuts</source>
@@ -2157,7 +2161,7 @@
     </message>
     <message>
       <source>Return while exploring</source>
-      <translation type="unfinished" />
+      <translation>探索时的回报</translation>
     </message>
     <message>
       <source>Reward</source>
@@ -2173,7 +2177,7 @@
     </message>
     <message>
       <source>Rough cells, which are no error: {count:,}.</source>
-      <translation type="unfinished" />
+      <translation>估值粗略的格子（不算错误）：{count:,} 个。</translation>
     </message>
     <message>
       <source>Row {row} (line {line}): {cause}</source>
@@ -2825,7 +2829,7 @@
     </message>
     <message>
       <source>The file is right for other settings: {settings}.</source>
-      <translation type="unfinished" />
+      <translation>该文件在另一组设置下是正确的：{settings}。</translation>
     </message>
     <message>
       <source>The first seed must be at most {most:,}</source>
@@ -2857,7 +2861,7 @@
     </message>
     <message>
       <source>The greedy policy falls.</source>
-      <translation type="unfinished" />
+      <translation>贪心策略会坠落。</translation>
     </message>
     <message>
       <source>The greedy policy has become optimal.</source>
@@ -2873,19 +2877,19 @@
     </message>
     <message>
       <source>The greedy policy is not optimal, but it reaches the goal and earns nearly what the best does.</source>
-      <translation type="unfinished" />
+      <translation>贪心策略不是最优的，但它能到达终点，回报接近最优。</translation>
     </message>
     <message>
       <source>The greedy policy is not optimal: it falls.</source>
-      <translation type="unfinished" />
+      <translation>贪心策略不是最优的：它会坠落。</translation>
     </message>
     <message>
       <source>The greedy policy is not optimal: it loops.</source>
-      <translation type="unfinished" />
+      <translation>贪心策略不是最优的：它会陷入死循环。</translation>
     </message>
     <message>
       <source>The greedy policy is not optimal: it reaches the goal, but earns clearly less.</source>
-      <translation type="unfinished" />
+      <translation>贪心策略不是最优的：它能到达终点，但回报明显更低。</translation>
     </message>
     <message>
       <source>The greedy policy is optimal already.</source>
@@ -2897,7 +2901,7 @@
     </message>
     <message>
       <source>The greedy policy loops.</source>
-      <translation type="unfinished" />
+      <translation>贪心策略会陷入死循环。</translation>
     </message>
     <message>
       <source>The greedy policy loops: it comes back to {cell}, and will never end.</source>
@@ -2905,11 +2909,11 @@
     </message>
     <message>
       <source>The greedy policy reaches the goal, and earns nearly what the best ε-greedy policy does.</source>
-      <translation type="unfinished" />
+      <translation>贪心策略能到达终点，回报接近最优 ε-贪心策略。</translation>
     </message>
     <message>
       <source>The greedy policy reaches the goal, but while exploring it earns clearly less than the best ε-greedy policy.</source>
-      <translation type="unfinished" />
+      <translation>贪心策略能到达终点，但探索时的回报明显低于最优 ε-贪心策略。</translation>
     </message>
     <message>
       <source>The greedy policy walks, and learns nothing.</source>
@@ -2945,7 +2949,7 @@
     </message>
     <message>
       <source>The log fits a table that starts at random. Set the initial value to random (--initial random).</source>
-      <translation type="unfinished" />
+      <translation>日志与随机初始化的表相符。请把初始值设为随机（--initial random）。</translation>
     </message>
     <message>
       <source>The log fits a table that starts at {initial}.</source>
@@ -3017,7 +3021,7 @@
     </message>
     <message>
       <source>The method and its parameters were guessed.</source>
-      <translation type="unfinished" />
+      <translation>方法及其参数是推测得出的。</translation>
     </message>
     <message>
       <source>The method that your code is meant to be</source>
@@ -3113,7 +3117,7 @@
     </message>
     <message>
       <source>The table is rounded to whole numbers, which hides its greedy actions. Save it with more decimals.</source>
-      <translation type="unfinished" />
+      <translation>表中的值被舍入为整数，看不出贪心动作。请保留更多小数位后重新保存。</translation>
     </message>
     <message>
       <source>The table is {shape}, but this world needs {states}x{actions} (states by actions) or {rows}x{columns}x{actions} (rows by columns by actions)</source>
@@ -3133,7 +3137,7 @@
     </message>
     <message>
       <source>The update is right, so mend only the log: terminated is true at a terminal and nowhere else.</source>
-      <translation type="unfinished" />
+      <translation>更新是正确的，只需修改日志：terminated 只在终止状态为 true。</translation>
     </message>
     <message>
       <source>The value at which the agent does best on the plot</source>
@@ -3557,7 +3561,7 @@
     </message>
     <message>
       <source>Your settings are kept for the next file.</source>
-      <translation type="unfinished" />
+      <translation>你的设置会沿用到下一个文件。</translation>
     </message>
     <message>
       <source>Your table</source>
@@ -3573,7 +3577,7 @@
     </message>
     <message>
       <source>Your target was worked back from the value that you logged.</source>
-      <translation type="unfinished" />
+      <translation>你的目标值是根据日志中记录的值反推出来的。</translation>
     </message>
     <message>
       <source>Yours</source>
@@ -3617,7 +3621,7 @@
     </message>
     <message>
       <source>a random initial table</source>
-      <translation type="unfinished" />
+      <translation>随机初始化的表</translation>
     </message>
     <message>
       <source>a state from 0 to {last}</source>
@@ -3637,7 +3641,7 @@
     </message>
     <message>
       <source>a wrong flag beside a right update</source>
-      <translation type="unfinished" />
+      <translation>更新正确，但标志有误</translation>
     </message>
     <message>
       <source>accumulating</source>

@@ -107,7 +107,8 @@ def test_format_number(value, decimals, text):
 
 def test_one_penalty_does_not_flatten_the_scale():
     scale = ColorScale.fit([*range(-14, 0), -100, math.nan, -math.inf])
-    assert (scale.low, scale.high, scale.cut_low, scale.cut_high) == (-14, -1, True, False)
+    assert (scale.low, scale.high, scale.cut_low, scale.cut_high) == (-18, -1, True, False)
+    assert scale.rgb(-100) != scale.rgb(-14)
 
 
 def test_a_cut_scale_does_not_magnify_near_equal_values():

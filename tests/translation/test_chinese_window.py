@@ -132,13 +132,14 @@ def test_dialogs(lab, tmp_path):
     run.advance(episodes=20)
     np.save(tmp_path / "q.npy", run.q)
     write_step_log(tmp_path / "q.csv", world, run.log())
-    checks = [open_check(tmp_path / name, lab.document, lab.window) for name in ("q.npy", "q.csv")]
-    wait_until(lambda: all(check.outcome for check in checks), "the verdicts")
+    for name in ("q.npy", "q.csv"):
+        check = open_check(tmp_path / name, lab.document, lab.window)
+        wait_until(lambda check=check: check.outcome, "the verdict")
+        assert english_in(lab.window) == set()
     NewWorldDialog(lab.window).show()
     for symbol in (None, "C"):
         TileDialog(lab.document, symbol, lab.window).show()
     lab.window.commands["shortcuts"].trigger()
     QApplication.processEvents()
     assert english_in(lab.window) == set()
-    for check in checks:
-        check.reject()
+    check.reject()

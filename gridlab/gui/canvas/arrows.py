@@ -11,7 +11,7 @@ from gridlab.gui.canvas.lettering import Type, Writer
 from gridlab.gui.canvas.scene import Scene
 from gridlab.gui.canvas.shapes import anchor, arrowhead, heading, pen
 from gridlab.gui.canvas.stamps import stamp_cells
-from gridlab.gui.canvas.terrain import MARKERS_FILL_BELOW, standing, symbol_codes
+from gridlab.gui.canvas.terrain import MARKERS_FILL_BELOW, symbol_codes
 from gridlab.gui.canvas.values import by_action, has_numbers, is_crowded
 from gridlab.gui.theme import colors, faded
 from gridlab.world.moves import ACTIONS, MAX_ACTIONS, Moves
@@ -31,7 +31,7 @@ def draw_arrows(painter: QPainter, grid: Grid, scene: Scene) -> None:
     for mask, flag in ((scene.wrong, _WRONG), (scene.untried, _UNTRIED)):
         if mask is not None:
             looks |= grid.crop(mask) * flag
-    looks *= grid.crop(standing(scene.world))
+    looks *= grid.crop(scene.world.acts)
     if grid.side < MARKERS_FILL_BELOW:
         looks[grid.crop(symbol_codes(scene.world)) != ord(FLOOR)] &= _WRONG | _UNTRIED
     if len(scene.problems):
@@ -49,7 +49,7 @@ def draw_small_mistakes(painter: QPainter, grid: Grid, scene: Scene) -> None:
     for mask, flag in ((scene.wrong, _WRONG), (scene.untried, _UNTRIED)):
         if mask is not None:
             looks |= grid.crop(mask) * flag
-    stamp_cells(painter, grid, _SmallMistakes(), looks * grid.crop(standing(scene.world)))
+    stamp_cells(painter, grid, _SmallMistakes(), looks * grid.crop(scene.world.acts))
 
 
 def draw_cross(painter: QPainter, centre: QPointF, radius: float) -> None:

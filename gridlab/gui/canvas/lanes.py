@@ -8,7 +8,6 @@ from PySide6.QtCore import QLineF, QPointF
 
 from gridlab.gui.canvas.grid import Grid
 from gridlab.gui.canvas.scene import Scene
-from gridlab.gui.canvas.terrain import standing
 from gridlab.gui.canvas.values import Places, by_action, has_numbers, places_of
 
 _SIGNED = 20  # in a smaller cell a sign is one letter, and nothing makes way for it
@@ -17,7 +16,7 @@ _SAMPLES = 60  # points tried along a line, for each cell that it crosses
 
 class Lanes:
     def __init__(self, grid: Grid, scene: Scene) -> None:
-        self.grid, self._stands = grid, standing(scene.world)
+        self.grid, self._stands = grid, scene.world.acts
         self.numbers = places_of(scene, grid) if has_numbers(scene, grid) else None
         # Lines run this far below the centres, between two rows of numbers.
         self.drop = 0.0

@@ -55,19 +55,13 @@ def symbol_codes(world: World) -> NDArray[np.uint8]:
 
 
 @lru_cache(maxsize=4)
-def standing(world: World) -> NDArray[np.bool_]:
-    """`world.acts`, kept from one frame to the next."""
-    return world.acts
-
-
-@lru_cache(maxsize=4)
 def _looks(world: World) -> NDArray[np.int32]:
     symbols = symbol_codes(world).reshape(world.shape)
     padded, joins = np.pad(symbols, 1), np.zeros(world.shape, np.int32)
     for bit, (x, y) in enumerate(_AROUND):
         beside = padded[1 + y : 1 + y + world.height, 1 + x : 1 + x + world.width]
         joins |= (beside == symbols).astype(np.int32) << bit
-    return symbols.ravel() | (joins.ravel() * ~standing(world)).astype(np.int32) << _SYMBOL_BITS
+    return symbols.ravel() | (joins.ravel() * ~world.acts).astype(np.int32) << _SYMBOL_BITS
 
 
 @dataclass(frozen=True)

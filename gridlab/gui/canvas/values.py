@@ -14,7 +14,7 @@ from gridlab.gui.canvas.lettering import Style, Type, Writer, short_number, text
 from gridlab.gui.canvas.scene import Scene
 from gridlab.gui.canvas.shapes import action_at, anchor, part
 from gridlab.gui.canvas.stamps import draw_pixels, is_vector
-from gridlab.gui.canvas.terrain import flat_colors, standing
+from gridlab.gui.canvas.terrain import flat_colors
 from gridlab.gui.theme import ColorScale, colors, faded
 from gridlab.language import format_number
 from gridlab.world.moves import Moves
@@ -49,14 +49,14 @@ def is_crowded(moves: Moves, side: float) -> bool:
 def scale_of(scene: Scene) -> ColorScale:
     if scene.scale or scene.values is None:
         return scene.scale or ColorScale()
-    return ColorScale.fit(np.compress(standing(scene.world), _known(scene), axis=0))
+    return ColorScale.fit(np.compress(scene.world.acts, _known(scene), axis=0))
 
 
 def draw_colors(painter: QPainter, grid: Grid, scene: Scene, scale: ColorScale) -> None:
     """Each cell or part of a cell, edge to edge. Where no agent acts, the card shows."""
     moves = scene.world.moves if by_action(scene, grid) else None
     rgb = scale.rgb(grid.crop(_known(scene)))
-    acts = grid.crop(standing(scene.world))
+    acts = grid.crop(scene.world.acts)
     if is_vector(painter):
         painter.setPen(Qt.PenStyle.NoPen)
         for row, column in np.argwhere(acts).tolist():
@@ -99,7 +99,7 @@ def draw_numbers(painter: QPainter, grid: Grid, scene: Scene, scale: ColorScale)
     assert scene.values is not None
     c, split = colors(), by_action(scene, grid)
     values = np.atleast_3d(grid.crop(scene.values))
-    shown = ~np.isnan(values) & grid.crop(standing(scene.world))[..., None]
+    shown = ~np.isnan(values) & grid.crop(scene.world.acts)[..., None]
     tried = shown if scene.tried is None else shown & np.atleast_3d(grid.crop(scene.tried))
     greedy = np.zeros_like(shown)
     if split and scene.arrows is not None:

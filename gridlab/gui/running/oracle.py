@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 # These change how fast a method learns, and not what.
 _BESIDE_THE_POINT = ("alpha", "alpha_decay", "seed", "initial", "n", "lambda", "planning_steps")
 ANSWERS_KEPT = 4
+REST_FOR_A_CELL = 1e-5  # seconds
 
 
 class Question(NamedTuple):
@@ -61,8 +62,11 @@ class Oracle:
     def _live(self) -> None:
         while self._wake.wait() and not self._is_closing:
             self._wake.clear()
-            if self._question is not None and self.is_working:
-                self._work_on(self._question)
+            if (asked := self._question) is None or not self.is_working:
+                continue
+            # A large world waits for the brush to rest, since solving it takes a core.
+            if not self._wake.wait(asked.world.size * REST_FOR_A_CELL):
+                self._work_on(asked)
 
     def _work_on(self, asked: Question) -> None:
         from gridlab.analysis.reference import reference
