@@ -1,7 +1,8 @@
 """The one exception that means "your input is at fault", and how validation ends in it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -43,14 +44,21 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     return tr("Choose from: {names}.", names=", ".join(known))
 
 
-def input_error(error: ValidationError, known_keys: Iterable[str]) -> InputError:
-    """The first thing that pydantic found, in our own words."""
-    # A misspelt key also makes the right one missing, and is the better thing to report.
-    fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+def first_fault(error: ValidationError) -> Mapping[str, Any]:
+    """A misspelt key also makes the right one missing, and is the better thing to report."""
+    return min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+
+
+def input_error(
+    error: ValidationError, keys: Iterable[str], inner_keys: Iterable[str] = ()
+) -> InputError:
+    """What pydantic found, in our own words. `inner_keys` are those of the tables within."""
+    fault = first_fault(error)
     key = ".".join(str(part) for part in fault["loc"])
     context = fault.get("ctx", {})
     if fault["type"] == "extra_forbidden":
-        hint = suggestion(str(fault["loc"][-1]), known_keys)
+        *tables, name = fault["loc"]
+        hint = suggestion(str(name), inner_keys if tables else keys)
         return InputError(tr("Unknown key {key}. {hint}", key=quoted(key), hint=hint))
     if complaint := _COMPLAINTS.get(fault["type"]):
         return InputError(tr(complaint, key=key, input=quoted(fault["input"]), **context))

@@ -12,7 +12,7 @@ from gridlab.world import World
 
 MAX_LINE = 100_000  # characters
 
-_NUMBER = re.compile(r"[-+]?(?:(?:\d++[.,]?\d*+|[.,]\d++)(?:e[-+]?\d++)?|inf|infinity)", re.I)
+_NUMBER = re.compile(r"[-+]?(?:(?:\d++[.,]?\d*+|[.,]\d++)(?:e[-+]?\d++)?|(?a:inf|infinity))", re.I)
 _MISSING = {"", "nan", "none", "null", "na", "n/a", "#n/a"}
 _CHINESE = {"up": "上", "right": "右", "down": "下", "left": "左", "stay": "停"}
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from gridlab.analysis.experiment import Experiment
-from gridlab.errors import InputError, input_error, quoted, suggestion
+from gridlab.errors import InputError, first_fault, input_error, quoted, suggestion
 from gridlab.files.contents import WorldFile
 from gridlab.files.lessons import LANGUAGE_CODE, Lesson, Wording
 from gridlab.language import tr
@@ -20,7 +20,8 @@ from gridlab.world import Tile, World
 FORMAT = 1
 
 _SECTIONS = ("format", "agents", "learn", "experiment", "lesson")
-_LESSON_KEYS = ("title", "text", "predict", "answer", "try", "view", "show")
+_WORDING_KEYS = ("title", "text", "predict", "answer", "try")
+_LESSON_KEYS = (*_WORDING_KEYS, "view", "show")
 # The time and memory that tomllib takes grow with the square of a key's parts.
 _ENDLESS_KEY = re.compile(r"^[ \t\[]*+(?:[\w\"' \t-]++\.){300}", re.MULTILINE)
 
@@ -41,7 +42,7 @@ class _Reader:
         with self._at("format"):
             _check_format(data.get("format", FORMAT))
         rules = {key: value for key, value in data.items() if key not in _SECTIONS}
-        world = self._model(World, rules, [*World.model_fields, *_SECTIONS, *Tile.model_fields])
+        world = self._model(World, rules, [*World.model_fields, *_SECTIONS])
         with self._at("agents"):
             if not isinstance(agents := data.get("agents", []), list):
                 raise InputError(tr("Begin each agent with [[agents]], in double brackets"))
@@ -59,11 +60,13 @@ class _Reader:
         if _ENDLESS_KEY.search(self.text):
             raise too_deep
         try:
-            return tomllib.loads(self.text)
+            data = tomllib.loads(self.text)
+            repr(data)  # hexadecimal can spell a number that is too long for any message to quote
         except RecursionError:
             raise too_deep from None
         except ValueError as error:
             raise InputError(tr("It is not valid TOML: {cause}", cause=error)) from None
+        return data
 
     def _setup(self, value: object, world: World, *place: str | int) -> Setup:
         parameters = self._table(value, *place)
@@ -90,7 +93,7 @@ class _Reader:
     def _lesson(self, value: object) -> Lesson:
         table = self._table(value, "lesson")
         translations = {
-            code: self._model(Wording, table.pop(code), _LESSON_KEYS[:-1], "lesson", code)
+            code: self._model(Wording, table.pop(code), _WORDING_KEYS, "lesson", code)
             for code in list(table)
             if LANGUAGE_CODE.fullmatch(code) and isinstance(table[code], dict)
         }
@@ -108,9 +111,9 @@ class _Reader:
         try:
             return model.model_validate(table)
         except ValidationError as error:
-            fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
-            with self._at(*place, *fault["loc"]):
-                raise input_error(error, keys) from None
+            inner_keys = Tile.model_fields if model is World else _WORDING_KEYS
+            with self._at(*place, *first_fault(error)["loc"]):
+                raise input_error(error, keys, inner_keys) from None
 
     @contextmanager
     def _at(self, *place: str | int) -> Iterator[None]:

@@ -61,7 +61,7 @@ class World(BaseModel):
         try:
             return cls.model_validate({"map": map, **rules})
         except ValidationError as error:
-            raise input_error(error, [*cls.model_fields, *Tile.model_fields]) from None
+            raise input_error(error, cls.model_fields, Tile.model_fields) from None
 
     def replace(self, **changes: Any) -> Self:
         return self.of(**{**dict(self), **changes})

@@ -108,6 +108,7 @@ def test_the_assumed_rules_are_told():
         ("S..\n.G", "ragged"),
         ("S,,\n,G", "ragged"),
         ("S;1,000", "two ways"),
+        ("S,ınf", "Unknown tile 'ınf'"),  # its dotless i matches i where case is ignored
         ("S,1e99", "Unknown tile '1e99'"),
         ("S," + ",".join(map(str, range(60))), "different numbers"),
         ("S" * 257, "256x256"),

@@ -111,6 +111,9 @@ def test_a_file_comes_before_a_built_in_but_a_folder_does_not(tmp_path, monkeypa
     ("text", "message"),
     [
         ('map = "SG"\ngama = 1', "Line 2: Unknown key 'gama'. Did you mean gamma?"),
+        ('map = "SG"\nreward = 1', "Line 2: Unknown key 'reward'. Did you mean step_reward?"),
+        ('map = "SG"\n[tiles.A]\nslip = 0.2', "'tiles.A.slip'. Choose from: reward, then, when."),
+        ('map = "SG"\ngamma = 0x' + "F" * 5000, "not valid TOML"),
         ('map = "SG"\n\nslip = 2', "Line 3: slip must be at most 1"),
         ('map = "SG"\n[tiles.A]\nreward = 1\n[tiles.B]\nreward = "x"', "Line 5: tiles.B.reward"),
         ('map = "SG"\n[agents]\nalgorithm = "sarsa"', "Line 2: Begin each agent with [[agents]]"),
@@ -128,7 +131,7 @@ def test_a_file_comes_before_a_built_in_but_a_folder_does_not(tmp_path, monkeypa
         ),
         (
             'map = "SG"\n[lesson]\ntitle = "a"\n[lesson.zh_CN]\nview = "learn"',
-            "Line 5: Unknown key",
+            "Line 5: Unknown key 'view'. Choose from: title, text, predict, answer, try.",
         ),
         ('format = 2\nmap = "SG"\nnovelty = 1', "needs a newer gridlab"),
         ('map = "S./G"', "row 1 has 1 cells"),
@@ -141,7 +144,7 @@ def test_a_file_comes_before_a_built_in_but_a_folder_does_not(tmp_path, monkeypa
     ids=lambda value: value[-24:],
 )
 def test_a_refusal_names_file_cause_and_place(tmp_path, text, message):
-    (tmp_path / "bad.toml").write_text(text)
+    (tmp_path / "bad.toml").write_text(text, encoding="utf-8")
     with pytest.raises(InputError) as refusal:
         load(tmp_path / "bad.toml")
     assert "bad.toml: " in str(refusal.value)
