@@ -60,9 +60,9 @@ class Oracle:
         self._thread.join(0.2)
 
     def _live(self) -> None:
-        while self._wake.wait() and not self._is_closing:
+        while not self._is_closing and self._wake.wait():
             self._wake.clear()
-            if (asked := self._question) is None or not self.is_working:
+            if self._is_closing or (asked := self._question) is None or not self.is_working:
                 continue
             # A large world waits for the brush to rest, since solving it takes a core.
             if not self._wake.wait(asked.world.size * REST_FOR_A_CELL):

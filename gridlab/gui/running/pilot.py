@@ -76,6 +76,8 @@ class Pilot:
         if self.run.t == 0 or self.run.must_restart_for(self._world, self._setup):
             self.reset()
         else:
+            if self.doing == "searching":  # its scout would go on in the world as it was
+                self.pause()
             self._leave_the_moment()
             self.run.change(self._world, self._setup)
 

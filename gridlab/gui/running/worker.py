@@ -4,6 +4,7 @@ import threading
 import traceback
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from time import perf_counter
 from typing import Literal, NamedTuple
 
@@ -81,7 +82,7 @@ class Worker:
             except Exception as error:
                 self._fail(error)
                 rest = 0.0
-            if rest != 0:
+            if rest != 0 and not self._is_closing:
                 self.is_resting = rest is None
                 self._wake.wait(rest)
                 self.is_resting = False
@@ -118,6 +119,11 @@ class Worker:
         self._gives_way = "always"
         try:
             return self._pilot.sample()
+        except Cancelled:
+            raise
+        except Exception:
+            self._pilot.want(frozenset())  # the curve would fail again at once
+            raise
         finally:
             self._gives_way = "never"
 
@@ -134,17 +140,18 @@ class Worker:
         self._pilot.pause()
         if isinstance(error, InputError):
             self.failures.append(str(error))
-            return
-        traceback.print_exception(error)
-        self._pilot.want(frozenset())  # a failing curve would fail again at once
-        cause = f"{type(error).__name__}: {error}"
-        self.failures.append(tr("The run was paused by an error. {cause}", cause=cause))
-        self._publish_after_failure()
-
-    def _publish_after_failure(self) -> None:
+        else:
+            traceback.print_exception(error)
+            cause = f"{type(error).__name__}: {error}"
+            self.failures.append(tr("The run was paused by an error. {cause}", cause=cause))
         try:
             self._publish()
         except Exception:
-            # The run cannot even be looked at, so a fresh one takes its place.
+            self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        """For a run that cannot even be looked at. Failing here, it waits for the next command."""
+        with suppress(Exception):
+            self._pilot.want(frozenset())
             self._pilot.reset()
-            self._is_stale = True
+            self._publish()
