@@ -307,3 +307,28 @@ print({"scipy", "numba"} & set(sys.modules), view.bench.study)
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     )
     assert done.stdout.strip() == "set() None"
+
+
+def test_a_files_values_for_no_parameter_can_be_switched_off(opening):
+    user = opening(contents(values=(0.1,)))
+    user.enter(user.view.experiment.values, "0.1 0.2")
+    user.choose(user.view.experiment.over, "")
+    assert user.document.contents.experiment.values == ()
+
+
+def test_a_stale_summary_opens_no_run(opening):
+    user, opened = opening(contents()), []
+    user.wait()
+    user.view.open_in_learn.connect(opened.append)
+    user.document.edit(contents(agents=["value-iteration"]), "Refused")
+    user.qtbot.keyClick(user.board.table, Qt.Key.Key_Return)
+    assert (user.board.is_faded, opened) == (True, [])
+
+
+def test_a_refusal_does_not_outlast_its_cause_while_out_of_sight(opening):
+    user = opening(contents(agents=["value-iteration"]))
+    run = user.view.commands["run_comparison"]
+    assert not run.isEnabled()
+    user.view.hide()
+    user.document.open(contents())
+    assert run.isEnabled()

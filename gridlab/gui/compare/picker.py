@@ -91,8 +91,9 @@ class RunPicker(QWidget):
             self.seed.setRange(0, 0)  # the next offer raises it to the first seed
 
     def open(self) -> None:
-        self.seed.interpretText()
-        self.opened.emit(self._entrant.setup.replace(seed=self.seed.number))
+        if self.isEnabled():  # the summary may still list agents that are gone
+            self.seed.interpretText()
+            self.opened.emit(self._entrant.setup.replace(seed=self.seed.number))
 
     @property
     def _entrant(self) -> Entrant:

@@ -68,6 +68,7 @@ class ExperimentPanel(QWidget):
             self.over.addItem(f"{parameter.symbol} {tr(parameter.title)}".strip(), key)
         self.over.set_current(experiment.over or "")
         self._form.setRowVisible(self.values, bool(experiment.over or experiment.values))
+        self.values.setEnabled(bool(experiment.over))
         written = (it if isinstance(it, str) else f"{it:.15g}" for it in experiment.values)
         self.values.setText(", ".join(written))
         self.values.setCursorPosition(0)
@@ -81,7 +82,7 @@ class ExperimentPanel(QWidget):
         self._change(("experiment", key), **{key: number})
 
     def _set_over(self, key: str) -> None:
-        if (key or None) != self._experiment.over:
+        if not key or key != self._experiment.over:
             self._change(over=key or None, values=usual_values(key, self._agents) if key else ())
 
     def _set_values(self) -> None:

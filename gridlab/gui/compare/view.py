@@ -62,6 +62,11 @@ class CompareView(QWidget):
         self.bench.cancel()
         self._show()
 
+    def take_over_from(self, old: "CompareView") -> None:
+        """What it has found stays, and what it is running goes on."""
+        self.bench, old.bench, self._tab = old.bench, self.bench, old._tab
+        self._follow()
+
     def shut_down(self) -> None:
         self._is_shut = True
         self._timer.stop()
@@ -151,6 +156,7 @@ class CompareView(QWidget):
             self._read_document()
             self._watch()
         else:
+            self._refusal = ""  # the document is read again on showing, or on Run
             self._enable(None)
 
     def _read_document(self) -> None:
