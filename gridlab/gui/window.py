@@ -108,9 +108,15 @@ class MainWindow(QMainWindow):
 
     def take_over_from(self, old: "MainWindow") -> None:
         self.resize(old.size())
+        self.learn.map.redraw()  # it offers its layers, so that the old one can be chosen
+        self.learn.map.editor.pick(old.learn.map.editor.symbol)
         for key, action in self.commands.items():
             if key != "presentation" and old.commands[key].isChecked() != action.isChecked():
                 action.trigger()
+        # The Run menu's switches have brought Learn forward.
+        self.commands["compare" if old.commands["compare"].isChecked() else "learn"].trigger()
+        if self.language == old.language:  # results keep their agents' titles
+            self.compare.take_over_from(old.compare)
         if self.look.is_presenting != old.look.is_presenting:
             # Large type on a small screen leaves room for the map and the update alone.
             self.commands["settings"].setChecked(self._has_room(ROOM_FOR_PANELS))

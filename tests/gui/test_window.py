@@ -153,6 +153,7 @@ def test_every_command_is_in_a_menu_with_keys_of_its_own(lab):
     wait_until(lambda: QApplication.activeWindow() is not lab.window)
     sheet = QApplication.activeWindow().findChild(QTextBrowser)
     assert "F5\nTake one step" in sheet.toPlainText()
+    assert "Delete\nErase" in sheet.toPlainText()
 
 
 def test_every_control_has_an_accessible_name(lab):
@@ -199,3 +200,38 @@ def test_with_no_display_it_says_so(display):
     assert done.returncode == 2
     assert "no display" in done.stderr or "sudo apt install" in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def rebuild(lab):
+    old = lab.window
+    lab.press("F11", settle=False)
+    wait_until(lambda: lab.window is not old)
+    lab.settle()
+
+
+def test_large_type_keeps_the_layer_and_the_tile(lab):
+    lab.press("F5", "Alt+3", "2", "P")
+    rebuild(lab)
+    editor = lab.view.map.editor
+    assert (lab.scene.legend, editor.symbol, editor.tool) == ("Visit counts", "C", "rectangle")
+
+
+def test_large_type_keeps_the_comparison(lab):
+    lab.press("Ctrl+F5", "Ctrl+2")
+    lab.type_into(lab.window.compare.experiment.boxes["runs"], 2)
+    bench = lab.window.compare.bench
+    wait_until(lambda: bench.found and bench.found.progress == 1)
+    found = bench.found
+    rebuild(lab)
+    assert lab.window.compare.isVisible()
+    assert lab.window.compare.bench.found is found
+    assert lab.window.compare.board.table.item(1, 0).text() == "Q-learning"
+
+
+def test_an_exported_plot_has_the_worlds_new_name(lab, user, tmp_path):
+    lab.press("F7")
+    lab.document.edit_world(lab.document.world.replace(name="Ledge"), "Rename")
+    lab.settle()
+    user.will(tmp_path / "plot.svg")
+    lab.menu("File", "Export", "Plot")
+    assert "Ledge" in (tmp_path / "plot.svg").read_text(encoding="utf-8")

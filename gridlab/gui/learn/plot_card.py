@@ -79,7 +79,8 @@ class PlotCard(Card):
     def captioned(self, moment: Moment) -> Iterator[RunPlot]:
         """The plot with all that the window says around it, for a picture that stands alone."""
         item, snapshot = self.plot.getPlotItem(), moment.snapshot
-        names = filter(None, (tr(snapshot.method.title), tr(snapshot.world.name)))
+        world = self._session.document.world  # the run is not told of a new name
+        names = filter(None, (tr(snapshot.method.title), tr(world.name)))
         with in_light_colors():
             item.setTitle(html.escape(" · ".join(names)), color=colors().ink.name())
             item.setLabel(
