@@ -146,3 +146,8 @@ def test_one_dialog_takes_file_after_file(qtbot, document, table, tmp_path, monk
     qtbot.mouseClick(dialog.guess, LEFT_BUTTON)  # now it keeps the guess
     drop(dialog, tmp_path / "b.csv")
     wait_for(qtbot, dialog, "max in place of A′")
+
+
+def test_a_check_that_breaks_down_says_so(qtbot, document, table, monkeypatch):
+    monkeypatch.setattr("gridlab.gui.checking.work.best_fit", lambda *_: 1 / 0)
+    wait_for(qtbot, open_check(table, document, document.parent()), "ZeroDivisionError")

@@ -1,5 +1,6 @@
 """The window in which a table or a log is checked. It follows the open world."""
 
+import traceback
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -257,6 +258,9 @@ class CheckDialog(QDialog):
             self.outcome = self._future.result()
         except InputError as error:
             self.verdict.say(str(error), False)
+        except Exception as error:
+            traceback.print_exception(error)
+            self.verdict.say(f"{type(error).__name__}: {error}", False)
         else:
             check = self.outcome.check
             words = log_verdict(check) if isinstance(check, LogCheck) else table_verdict(check)
