@@ -110,6 +110,8 @@ def check_table(
     else:
         outcome = "near" if exploring >= enough else "poor"
     wrong = strays & route & (not _passes(outcome, exact))
+    # Values that overflowed tie too, and more decimals would not part them.
+    is_tied = wrong & np.any(right & np.isfinite(table), axis=1)
     return TableCheck(
         setup,
         exact,
@@ -119,7 +121,7 @@ def check_table(
         outcome,
         earned,
         exploring,
-        bool((wrong & right.any(axis=1)).any()) and are_whole(table) and not are_whole(solution.q),
+        bool(is_tied.any()) and are_whole(table) and not are_whole(solution.q),
         table,
         tried,
         greedy,

@@ -309,6 +309,12 @@ def test_whole_numbers_pass_only_if_they_are_the_exact_values_rounded(check, sav
     assert (result["ok"], result["outcome"]) == (False, "rounded")
 
 
+def test_a_table_that_overflowed_is_not_called_rounded(check, saved):
+    # All actions tie, so the policy also steps off the cliff.
+    table = saved(np.full((48, 4), np.inf))
+    assert check("cliff", "q-learning", table, "--gamma", 0.9)["outcome"] == "falls"
+
+
 @pytest.mark.parametrize(
     ("changes", "outcome", "earned"),
     [({}, "near", -17), ({5: 3}, "loops", -1000), ({36: 1}, "falls", -100_000)],
