@@ -30,7 +30,7 @@ from gridlab.engine.walk import greedy_walk
 from gridlab.errors import InputError
 from gridlab.files.saved_runs import write_run
 from gridlab.files.step_logs import read_step_log, write_step_log
-from gridlab.files.tables import write_returns, write_table
+from gridlab.files.tables import check_table_name, write_returns, write_table
 from gridlab.language import format_number
 from gridlab.methods.parameters import MAX_EPISODES
 from gridlab.methods.records import Status
@@ -65,6 +65,11 @@ def train(
     for key in setup.given:
         if not (parameter := setup.method.parameters[key]).applies(setup.values(world)):
             typer.echo(f"Note: {key} has no effect until {parameter.needs[0]} is changed", err=True)
+    # Afterwards, a refusal would throw the training away.
+    if table:
+        check_table_name(table)
+    if picture:
+        context.obj().check_picture_name(picture)
     run = Run(world, setup, experience=read_step_log(from_log, world) if from_log else None)
     # A log is learned from to its end, unless told otherwise.
     episodes = MAX_EPISODES if from_log and "episodes" not in setup.given else setup.episodes

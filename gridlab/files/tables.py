@@ -45,16 +45,19 @@ def table_text(world: World, table: np.ndarray, separator: str = ",") -> str:
     return _csv([["state", "row", "column", *names], *rows], separator)
 
 
+def check_table_name(path: str | Path) -> None:
+    if Path(path).suffix.lower() not in (".csv", ".npy"):
+        raise InputError(tr("{path}: A table is saved as .csv or .npy", path=path))
+
+
 def write_table(path: str | Path, world: World, table: np.ndarray) -> None:
-    suffix = Path(path).suffix.lower()
-    if suffix == ".csv":
+    check_table_name(path)
+    if Path(path).suffix.lower() == ".csv":
         write_atomically(path, table_text(world, table).encode())
-    elif suffix == ".npy":
+    else:
         values, buffer = _blanked(world, table), io.BytesIO()
         np.save(buffer, values[:, 0] if values.shape[1] == 1 else values, allow_pickle=False)
         write_atomically(path, buffer.getvalue())
-    else:
-        raise InputError(tr("{path}: A table is saved as .csv or .npy", path=path))
 
 
 def write_columns(path: str | Path, columns: Mapping[str, Sequence[Any] | np.ndarray]) -> None:

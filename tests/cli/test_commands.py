@@ -132,6 +132,13 @@ def test_bad_input_is_named_with_status_2(call, line, cause):
     assert cause in err
 
 
+@pytest.mark.parametrize("flag", ["--table", "--picture"])
+def test_a_wrong_suffix_is_refused_before_training(qapp, call, tmp_path, flag):
+    status, _, err = call(f"train cliff sarsa --log steps.csv {flag} out.jpg")
+    assert status == 2 and "out.jpg" in err
+    assert not list(tmp_path.iterdir())
+
+
 @pytest.mark.parametrize(
     "line", ["list", "train cliff sarsa", "solve cliff", "compare cliff sarsa"]
 )
