@@ -15,10 +15,15 @@ from gridlab.world import World
 
 def start_compiling(algorithms: Iterable[str]) -> "subprocess.Popen[bytes]":
     """The caller must wait for the process, or kill it."""
-    package_folder = str(Path(__file__).parents[2])
+    # The child must find this very gridlab, and the libraries where this process found them.
+    folders = filter(None, [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")])
     return subprocess.Popen(
         [sys.executable, "-P", "-m", __name__, *algorithms],
-        env={**os.environ, CACHE_VARIABLE: str(cache_root()), "PYTHONPATH": package_folder},
+        env={
+            **os.environ,
+            CACHE_VARIABLE: str(cache_root()),
+            "PYTHONPATH": os.pathsep.join(folders),
+        },
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from gridlab import Run, World
+from gridlab.engine.warming import start_compiling
 from gridlab.methods.catalogue import CATALOGUE
 from tests.references.cases import WORLDS, everything, run_of
 
@@ -53,6 +54,12 @@ def test_a_cache_that_cannot_be_written_is_done_without(tmp_path):
     in_the_way.write_text("not a folder")
     assert not was_ready_and_trains(in_the_way / "cache")
     assert in_the_way.read_text() == "not a folder"
+
+
+def test_the_child_process_keeps_the_users_python_path(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("import os; os._exit(7)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    assert start_compiling([]).wait() == 7
 
 
 def briefly_trained():
