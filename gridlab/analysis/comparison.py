@@ -7,21 +7,16 @@ from concurrent.futures import Executor
 from functools import partial
 
 from gridlab.analysis.batches import FROM_TABLES, batches, run_batch
-from gridlab.analysis.reference import Reference, reference
+from gridlab.analysis.reference import PACE, Reference, reference
 from gridlab.analysis.results import Comparison, Result
 from gridlab.analysis.study import Study, without
 from gridlab.analysis.threads import DaemonThreads, cores, in_order
-from gridlab.errors import InputError, quoted
-from gridlab.language import tr
 from gridlab.methods.exact.cancelling import Poll, never
 from gridlab.methods.parameters import Parameter
 from gridlab.methods.setup import Setup
-from gridlab.world import World
+from gridlab.world import World, check_world
 
 _JOBS = Parameter("jobs", "", "", "", None, (1, 1024), whole=True, optional=True)
-
-# These change how quickly a method learns, and not what it tends to.
-_PACE = ("alpha", "alpha_decay", "n", "lambda", "planning_steps", "initial", "episodes", "seed")
 
 
 def compare(
@@ -47,8 +42,7 @@ def compare(
     at each of that parameter's `values`. Other keywords go to every agent that has the parameter.
     The work is done by `jobs` threads, or by `executor`, with the same result to the last bit.
     """
-    if not isinstance(world, World):
-        raise InputError(tr("Expected a world from gridlab.load, not {it}", it=quoted(world)))
+    check_world(world)
     setups = [it if isinstance(it, Setup) else Setup.parse(str(it)) for it in _listed(agents)]
     shared = {"episodes": episodes, "seed": seed, **parameters}
     wanted = [*_listed(measures), *(["rms-error"] if errors else [])]
@@ -89,7 +83,7 @@ def carry_out(
 
 
 def _references(study: Study, threads: Executor, ahead: int, cancelled: Poll) -> list[Reference]:
-    setups = [without(entrant.setup, _PACE) for entrant in study.entrants]
+    setups = [without(entrant.setup, PACE) for entrant in study.entrants]
     distinct, solve = dict.fromkeys(setups), partial(reference, study.world, cancelled=cancelled)
     solved = dict(zip(distinct, in_order(threads, solve, distinct, ahead, cancelled), strict=True))
     return [solved[setup] for setup in setups]

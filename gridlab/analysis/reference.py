@@ -17,6 +17,9 @@ from gridlab.world.dynamics import RESTART, dynamics
 
 Kind = Literal["optimal", "soft", "unknown", "given", "planned"]
 
+# These change how quickly a method learns, and not what it tends to.
+PACE = ("alpha", "alpha_decay", "n", "lambda", "planning_steps", "initial", "episodes", "seed")
+
 _NAMES: dict[Kind, str] = {
     "optimal": later("q*"),
     "soft": later("best ε-greedy q"),
@@ -134,6 +137,12 @@ def reference(
     elif kind == "optimal" and (behaviour := _last_behaviour(setup, ideal)) is not None:
         limit = true_return(world, behaviour, steps, cancelled)
     return Reference(kind, solution, earned, None if from_log else limit, length, is_borrowed)
+
+
+def start_value(world: World, table: np.ndarray) -> float:
+    """The mean over the starts of their highest entries. A NaN is an entry with no value."""
+    # Python's floats add opposite infinities without a warning.
+    return float(sum(np.fmax.reduce(table[world.starts], axis=1).tolist()) / len(world.starts))
 
 
 def _kind(world: World, setup: Setup) -> Kind:

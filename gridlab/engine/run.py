@@ -16,7 +16,7 @@ from gridlab.errors import InputError, quoted, suggestion
 from gridlab.language import tr
 from gridlab.methods.records import Status
 from gridlab.methods.setup import Setup
-from gridlab.world import World
+from gridlab.world import World, check_world
 
 
 class Run:
@@ -31,8 +31,7 @@ class Run:
         experience: np.ndarray | None = None,
         **parameters: object,
     ) -> None:
-        if not isinstance(world, World):
-            raise InputError(tr("Expected a world from gridlab.load, not {it}", it=quoted(world)))
+        check_world(world)
         setup = algorithm if isinstance(algorithm, Setup) else Setup.parse(str(algorithm))
         self._begin(world, setup.replace(**parameters), experience)
 
@@ -121,6 +120,7 @@ class Run:
         """Applies from the next step, and drops any future. Another method, size, set of moves,
         seed or initial value starts a new run."""
         world, setup = world or self.world, (setup or self.setup).replace(**parameters)
+        check_world(world)
         setup.check(world)
         if self.t == 0 or self.must_restart_for(world, setup):
             self._begin(world, setup, self.experience)

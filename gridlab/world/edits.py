@@ -5,9 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from gridlab.errors import InputError
-from gridlab.language import tr
-from gridlab.world.model import MAX_SIDE, Cell, World
+from gridlab.world.model import MAX_SIDE, Cell, World, check_jump, check_sides
 from gridlab.world.moves import Moves
 from gridlab.world.tiles import FLOOR, START, TILE_SYMBOLS, Tile, is_goal
 
@@ -72,21 +70,12 @@ def is_movable(world: World, symbol: str) -> bool:
 
 def resize(world: World, rows: int, columns: int) -> World:
     """Grows or shrinks at the bottom and right. Starts, goals and jumps move in from a cut edge."""
-    if not (1 <= rows <= MAX_SIDE and 1 <= columns <= MAX_SIDE and rows * columns > 1):
-        raise InputError(
-            tr(
-                "The size must be from 1x2 to {limit}x{limit}, not {rows}x{columns}",
-                limit=MAX_SIDE,
-                rows=rows,
-                columns=columns,
-            )
-        )
+    check_sides(rows, columns)
     old, new = np.array([list(row) for row in world.map]), np.full((rows, columns), FLOOR)
     new[: world.height, : world.width] = old[:rows, :columns]
     targets = jumps(world)
-    precious = [symbol for symbol in (START, *world.palette) if is_movable(world, symbol)] + [
-        *targets
-    ]
+    precious = [symbol for symbol in (START, *world.palette) if is_movable(world, symbol)]
+    precious += targets
     for symbol in precious:
         cells = np.argwhere(old == symbol).tolist()
         lost = [(row, column) for row, column in cells if row >= rows or column >= columns]
@@ -123,17 +112,7 @@ def set_moves(world: World, moves: Moves) -> World:
 def define_tile(world: World, symbol: str, tile: Tile) -> World:
     """A jump is checked now, although the model would wait until the tile is painted."""
     changed = world.replace(tiles=world.tiles | {symbol: tile})
-    if isinstance(target := tile.then, tuple) and not (
-        changed.contains(target) and changed.acts[changed.state(target)]
-    ):
-        raise InputError(
-            tr(
-                "Tile {symbol} jumps to ({row},{column}), where the agent cannot stand",
-                symbol=symbol,
-                row=target[0],
-                column=target[1],
-            )
-        )
+    check_jump(changed, symbol, tile)
     return changed
 
 

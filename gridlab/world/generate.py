@@ -2,9 +2,9 @@
 
 from random import Random
 
-from gridlab.errors import InputError, quoted
+from gridlab.errors import InputError
 from gridlab.language import tr
-from gridlab.world.model import MAX_SIDE, Cell, World
+from gridlab.world.model import Cell, World, check_sides
 from gridlab.world.tiles import CLIFF, FLOOR, GOAL, HOLE, START, WALL
 
 Grid = list[list[str]]
@@ -12,7 +12,7 @@ Grid = list[list[str]]
 
 def maze(rows: int, columns: int, seed: int = 0) -> World:
     """Corridors with just one route between any two cells, from top left to bottom right."""
-    _check_size(rows, columns)
+    check_sides(rows, columns)
     random = Random(seed)
     grid = [[WALL] * columns for _ in range(rows)]
     grid[0][0] = FLOOR
@@ -47,7 +47,7 @@ def random_world(
     holes: float = 0.0,
 ) -> World:
     """Each share is the chance of that tile, in every cell off one route that is kept clear."""
-    _check_size(rows, columns)
+    check_sides(rows, columns)
     if not (min(walls, cliffs, holes) >= 0 and walls + cliffs + holes <= 1 + 1e-9):
         raise InputError(
             tr("The shares of walls, cliffs and holes must be 0 or more, and 1 at most together")
@@ -72,18 +72,6 @@ def _crossings(length: int, random: Random) -> list[int]:
         return places
     thick = 1 + int(random.random() * (len(places) - 1))
     return places[:thick] + [place + 1 for place in places[thick:]]
-
-
-def _check_size(rows: int, columns: int) -> None:
-    if not (1 <= rows <= MAX_SIDE and 1 <= columns <= MAX_SIDE and rows * columns > 1):
-        raise InputError(
-            tr(
-                "The size must be from 1x2 to {limit}x{limit}, not {rows}x{columns}",
-                limit=MAX_SIDE,
-                rows=quoted(rows),
-                columns=quoted(columns),
-            )
-        )
 
 
 def _finish(grid: Grid, start: Cell, goal: Cell, name: str) -> World:

@@ -170,7 +170,8 @@ class World(BaseModel):
     def _check(self) -> Self:
         self._check_shape()
         self._check_symbols()
-        self._check_jumps()
+        for symbol, tile in self.tiles_in_use.items():
+            check_jump(self, symbol, tile)
         if not self.starts.size:
             raise InputError(tr("The map needs a start or a floor cell to begin in"))
         if self.slip and self.moves == "line":
@@ -221,17 +222,35 @@ class World(BaseModel):
                     )
                 )
 
-    def _check_jumps(self) -> None:
-        for symbol, tile in self.tiles_in_use.items():
-            target = tile.then
-            if isinstance(target, tuple) and not (
-                self.contains(target) and self.acts[self.state(target)]
-            ):
-                raise InputError(
-                    tr(
-                        "Tile {symbol} jumps to ({row},{column}), where the agent cannot stand",
-                        symbol=symbol,
-                        row=target[0],
-                        column=target[1],
-                    )
-                )
+
+def check_sides(rows: int, columns: int) -> None:
+    """Of a world that is about to be made."""
+    if not (1 <= rows <= MAX_SIDE and 1 <= columns <= MAX_SIDE and rows * columns > 1):
+        raise InputError(
+            tr(
+                "The size must be from 1x2 to {limit}x{limit}, not {rows}x{columns}",
+                limit=MAX_SIDE,
+                rows=quoted(rows),
+                columns=quoted(columns),
+            )
+        )
+
+
+def check_jump(world: World, symbol: str, tile: Tile) -> None:
+    if isinstance(target := tile.then, tuple) and not (
+        world.contains(target) and world.acts[world.state(target)]
+    ):
+        raise InputError(
+            tr(
+                "Tile {symbol} jumps to ({row},{column}), where the agent cannot stand",
+                symbol=symbol,
+                row=target[0],
+                column=target[1],
+            )
+        )
+
+
+def check_world(world: object) -> None:
+    """For what a script passes, which is often the world's name."""
+    if not isinstance(world, World):
+        raise InputError(tr("Expected a world from gridlab.load, not {it}", it=quoted(world)))

@@ -225,6 +225,7 @@ def test_sarsa_learns_from_the_drivers_next_action():
         (lambda run: run.advance(episodes=-3), "episodes must be"),
         (lambda run: run.drive(4), "action must be"),
         (lambda run: run.drive("rihgt"), "Did you mean right"),
+        (lambda run: run.change("cliff"), "Expected a world"),
         (lambda run: run.change(alpha=7), "alpha must be"),
         (lambda run: run.change(policy="→"), "3 rows of 4 arrows"),
     ],

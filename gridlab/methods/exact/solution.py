@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gridlab.errors import InputError, quoted
+from gridlab.errors import InputError
 from gridlab.language import tr
 from gridlab.methods.exact.cancelling import Poll, never, stop_if
 from gridlab.methods.parameters import MAX_STEPS, PARAMETERS
 from gridlab.methods.policies import Mask, arrows_to_mask, epsilon_greedy_policy, even_policy
-from gridlab.world import World
+from gridlab.world import World, check_world
 
 _SWEEPS = replace(
     PARAMETERS["evaluation_sweeps"], key="sweeps", limits=(0, MAX_STEPS), optional=True
@@ -48,8 +48,7 @@ def solve(
     With `sweeps`, `values` are those after so many synchronous sweeps from zero, and `q` looks one
     step ahead of them.
     """
-    if not isinstance(world, World):
-        raise InputError(tr("Expected a world, as from load, not {value}", value=quoted(world)))
+    check_world(world)
     discount = PARAMETERS["gamma"].read(gamma)
     gamma = world.gamma if discount is None else float(discount)
     epsilon = float(PARAMETERS["epsilon"].read(epsilon) or 0)
