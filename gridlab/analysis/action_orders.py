@@ -42,8 +42,7 @@ def parse_order(world: World, text: str) -> Order:
     """From "left,down,right,up", "left-down-right-up", "LDRU" or arrows."""
     known: dict[str, int] = {}
     for number, action in enumerate(world.actions):
-        initials = "".join(word[0] for word in action.name.split("-"))
-        known |= dict.fromkeys((action.name, initials, action.arrow), number)
+        known |= dict.fromkeys((action.name, action.initials, action.arrow), number)
     plain = text.strip().lower()
     for parts in (re.split(r"[,;\s]+", plain), plain.split("-"), list(plain)):
         order = tuple(known.get(part, -1) for part in parts)

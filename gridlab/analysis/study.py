@@ -19,7 +19,7 @@ from gridlab.analysis.titles import titles
 from gridlab.errors import InputError, quoted, suggestion
 from gridlab.language import tr
 from gridlab.methods.parameters import PARAMETERS, Parameter, Value
-from gridlab.methods.setup import Setup, share_parameters
+from gridlab.methods.setup import Setup, find_key, share_parameters
 from gridlab.world import World
 
 MAX_ENTRANTS = 1000
@@ -174,10 +174,7 @@ def _check_count(count: int) -> None:
 
 
 def read_sweep(over: str, values: Sequence[object]) -> tuple[str, tuple[Value, ...]]:
-    key = str(over).strip().lower().replace("-", "_").removesuffix("_")
-    if key not in PARAMETERS:
-        hint = suggestion(key, PARAMETERS)
-        raise InputError(tr("Unknown parameter {name}. {hint}", name=quoted(over), hint=hint))
+    key = find_key(str(over).lower())
     if not values:
         raise InputError(tr("Give the values of {key} to sweep over", key=key))
     if len(values) > MAX_SWEEP_VALUES:

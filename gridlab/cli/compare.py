@@ -19,7 +19,7 @@ from gridlab.cli.output import print_json, progress_bar, warn_of_problems
 from gridlab.errors import InputError, quoted
 from gridlab.files.contents import WorldFile
 from gridlab.files.tables import write_columns
-from gridlab.methods.setup import Setup
+from gridlab.methods.setup import Setup, plain_key
 
 _JSON_NAMES = {"return": "returns"}
 
@@ -120,7 +120,7 @@ def _sweep(over: list[str], shared: dict[str, object]) -> tuple[str, tuple[float
     name, equals, values = over[0].partition("=")
     if not equals:
         raise InputError(f"--over must be like alpha=0.1,0.2, not {quoted(over[0])}")
-    key = name.strip().lower().replace("-", "_").removesuffix("_")
+    key = plain_key(name.lower())
     if key in shared:
         raise InputError(f"{key} is given both as a flag and in --over")
     return key, tuple(filter(str.strip, values.split(",")))

@@ -97,7 +97,7 @@ def action_names(world: World) -> dict[str, int]:
     """Each action's number, by the plain form of its name, its arrow, initials and Chinese."""
     names: dict[str, int] = {}
     for number, action in enumerate(world.actions):
-        initials = "".join(word[0] for word in action.name.split("-"))
         chinese = "".join(_CHINESE[word] for word in reversed(action.name.split("-")))
-        names |= dict.fromkeys([plain_name(action.name), action.arrow, initials, chinese], number)
+        spellings = plain_name(action.name), action.arrow, action.initials, chinese
+        names |= dict.fromkeys(spellings, number)
     return names

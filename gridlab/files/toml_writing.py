@@ -12,7 +12,7 @@ from tomlkit.items import AoT, InlineTable, Item, String, StringType, Table, Tri
 
 from gridlab.files.contents import WorldFile
 from gridlab.files.toml_reading import FORMAT, parse_world
-from gridlab.methods.setup import Setup
+from gridlab.methods.setup import Setup, plain_key
 from gridlab.world import Tile
 from gridlab.world.tiles import BUILT_IN_TILES
 
@@ -67,7 +67,7 @@ def _agent(setup: Setup) -> Plain:
 
 def _update(table: MutableMapping[str, Any], old: Plain, new: Plain) -> None:
     """Changes `table`, which means `old` however it is spelt, so that it means `new`."""
-    spelt = {key.strip().replace("-", "_").removesuffix("_"): key for key in table}
+    spelt = {plain_key(key): key for key in table}
     if old.get("algorithm") != new.get("algorithm"):
         # Even a key that is switched off, and so not in `old`, is refused by another method.
         old = dict.fromkeys(spelt) | old

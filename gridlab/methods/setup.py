@@ -1,6 +1,7 @@
 """A method together with the parameters that were chosen for it."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
 
@@ -24,7 +25,7 @@ class Setup:
         method = _find_method(algorithm)
         values = {}
         for name, value in parameters.items():
-            key = _find_key(name)
+            key = find_key(name)
             if key not in method.parameters:
                 raise InputError(
                     tr(
@@ -72,7 +73,7 @@ class Setup:
         return f"{self.algorithm}:{pairs}" if pairs else self.algorithm
 
     def replace(self, **parameters: object) -> Self:
-        changes = {_find_key(name): value for name, value in parameters.items()}
+        changes = {find_key(name): value for name, value in parameters.items()}
         return self.of(self.algorithm, **{**self.given, **changes})
 
     def switched_to(self, algorithm: str) -> Self:
@@ -83,10 +84,8 @@ class Setup:
         else:
             carried = list(self.chosen)
         for key, value in carried:
-            try:
+            with suppress(InputError):
                 switched = switched.replace(**{key: value})
-            except InputError:
-                continue
         return switched
 
     def __getitem__(self, key: str) -> Value:
@@ -125,7 +124,7 @@ class Setup:
 
 def share_parameters(setups: Sequence[Setup], shared: Mapping[str, object]) -> list[Setup]:
     """Gives each shared parameter to every setup that has it and has not set its own."""
-    shared = {_find_key(name): value for name, value in shared.items()}
+    shared = {find_key(name): value for name, value in shared.items()}
     for key in shared:
         if not any(key in setup.method.parameters for setup in setups):
             names = ", ".join(setup.algorithm for setup in setups)
@@ -147,8 +146,13 @@ def _find_method(algorithm: object) -> Method:
     return CATALOGUE[name]
 
 
-def _find_key(name: str) -> str:
-    key = name.strip().replace("-", "_").removesuffix("_")
+def plain_key(name: str) -> str:
+    """The same for a flag's "max-steps" and "max_steps", or a keyword's "lambda_" and "lambda"."""
+    return name.strip().replace("-", "_").removesuffix("_")
+
+
+def find_key(name: str) -> str:
+    key = plain_key(name)
     if key not in PARAMETERS:
         hint = suggestion(key, PARAMETERS)
         raise InputError(tr("Unknown parameter {name}. {hint}", name=quoted(name), hint=hint))

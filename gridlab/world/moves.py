@@ -13,6 +13,10 @@ class Action(NamedTuple):
     rows: int
     columns: int
 
+    @property
+    def initials(self) -> str:
+        return "".join(word[0] for word in self.name.split("-"))
+
 
 UP = Action(later("up"), "↑", -1, 0)
 RIGHT = Action(later("right"), "→", 0, 1)
