@@ -6,10 +6,10 @@ import numpy as np
 
 from gridlab.analysis.action_orders import Order
 from gridlab.analysis.check_log import LOG_ALGORITHMS, LogCheck, check_log
-from gridlab.analysis.check_table import TableCheck, check_table, start_value
+from gridlab.analysis.check_table import TableCheck, check_table
 from gridlab.analysis.log_matching import match_log
 from gridlab.analysis.log_replay import Replay
-from gridlab.analysis.reference import reference
+from gridlab.analysis.reference import reference, start_value
 from gridlab.errors import InputError
 from gridlab.language import format_number, tr
 from gridlab.methods.exact.cancelling import Poll, never

@@ -13,7 +13,7 @@ from gridlab.language import tr
 from gridlab.methods.exact import Solution, routes, solve
 from gridlab.methods.exact.cancelling import Poll, never
 from gridlab.methods.exact.returns import true_return
-from gridlab.methods.policies import Mask, even_policy, greedy_mask
+from gridlab.methods.policies import Mask, epsilon_greedy_policy, greedy_mask
 from gridlab.methods.setup import Setup
 from gridlab.world import World
 from gridlab.world.dynamics import dynamics
@@ -89,7 +89,7 @@ def check_table(
     looping = routes.trapped(world, greedy)
 
     def earns(mask: Mask, epsilon: float) -> float:
-        policy = (1 - epsilon) * even_policy(mask) + epsilon / len(world.actions)
+        policy = epsilon_greedy_policy(mask, epsilon)
         return true_return(world, policy, setup.max_steps, cancelled)
 
     earned = exploring = earns(greedy, 0)
@@ -130,11 +130,6 @@ def check_table(
         untried=np.any(greedy & ~tried, axis=1) & route,
         looping=looping,
     )
-
-
-def start_value(world: World, q: np.ndarray) -> float:
-    # Python's floats add opposite infinities without a warning.
-    return float(sum(np.fmax.reduce(q[world.starts], axis=1).tolist()) / len(world.starts))
 
 
 def _falls(solution: Solution, greedy: Mask) -> bool:

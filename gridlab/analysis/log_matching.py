@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gridlab.analysis.action_orders import Order, all_orders
-from gridlab.engine.experience import check_possible
+from gridlab.engine.experience import check_possible, episode_ends
 from gridlab.methods.policies import Mask
 from gridlab.methods.records import NONE
 from gridlab.world import World
@@ -33,8 +33,7 @@ def match_log(world: World, steps: np.ndarray, order: Order | None = None) -> Ma
     outcomes, fits = _outcomes(world, steps, steps["action"])
     ends, fell = outcomes["terminated"], world.hazards[outcomes["landed"]]
 
-    renumbered = np.append(np.diff(steps["episode"]) != 0, True)
-    is_last = steps["terminated"] | steps["truncated"] | renumbered | ends
+    is_last = episode_ends(steps) | ends
     is_last |= _hidden_cuts(world, steps, is_last)
     # A step limit shows as a flag, or as the length that no episode exceeds.
     last_rows = np.flatnonzero(is_last)

@@ -7,7 +7,7 @@ import numpy as np
 
 from gridlab.analysis.batches import Tally, blocks
 from gridlab.analysis.experiment import Measure
-from gridlab.analysis.reference import Reference
+from gridlab.analysis.reference import Reference, start_value
 from gridlab.analysis.statistics import Interval, Moments, share_interval
 from gridlab.analysis.study import Entrant, Study
 from gridlab.errors import InputError
@@ -193,6 +193,5 @@ def exact_level(result: Result, measure: Measure) -> float:
     if measure == "steps":
         return reference.optimal_steps or np.nan
     if measure == "start-value":
-        starts = reference.table[result.study.world.starts].max(axis=1).tolist()
-        return sum(starts) / len(starts)
+        return start_value(result.study.world, reference.table)
     return np.nan

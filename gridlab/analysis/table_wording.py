@@ -3,8 +3,9 @@
 import numpy as np
 
 from gridlab.analysis.action_orders import order_text
-from gridlab.analysis.check_table import TableCheck, start_value
+from gridlab.analysis.check_table import TableCheck
 from gridlab.analysis.log_wording import Verdict
+from gridlab.analysis.reference import start_value
 from gridlab.engine.wording.notation import cell_name
 from gridlab.language import format_number, later, tr
 from gridlab.methods.policies import Mask

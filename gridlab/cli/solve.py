@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from gridlab.analysis.reference import start_value
 from gridlab.cli.options import JsonFlag, PictureOption, WorldArgument, open_world
 from gridlab.cli.output import (
     action_names,
@@ -49,7 +50,7 @@ def solve(
         )
         return
     warn_of_problems(world)
-    start = sum(solution.values[world.starts].tolist()) / len(world.starts)
+    start = start_value(world, solution.values[:, None])
     print(f"{world.name or source}, γ = {solution.gamma:g}: {_whose(policy, epsilon, sweeps)}")
     print(f"Value of the start: {format_number(start)}")
     print_values("Values", world, solution.values)

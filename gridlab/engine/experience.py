@@ -26,7 +26,7 @@ def as_experience(world: World, setup: Setup, steps: np.ndarray) -> np.ndarray:
     recorded = np.zeros(len(steps), RECORDED)
     for name in STEP.names or ():
         recorded[name] = steps[name]
-    ends = _episode_ends(steps)
+    ends = episode_ends(steps)
     recorded["landed"], recorded["truncated"] = landed, ends & ~steps["terminated"]
     # Within an episode, A′ is what was really done next.
     recorded["next_action"][~ends] = np.roll(steps["action"], -1)[~ends]
@@ -59,7 +59,7 @@ def check_possible(world: World, steps: np.ndarray) -> np.ndarray:
         fits &= outcome["terminated"] == steps["terminated"]
         landed[fits] = outcome["landed"][fits]
 
-    follows = np.roll(_episode_ends(steps), 1) | (state == np.roll(reached, 1))
+    follows = np.roll(episode_ends(steps), 1) | (state == np.roll(reached, 1))
     possible = model.acts[state] & (landed != NONE) & follows
     if not possible.all():
         row = int(possible.argmin())
@@ -70,7 +70,7 @@ def check_possible(world: World, steps: np.ndarray) -> np.ndarray:
     return landed
 
 
-def _episode_ends(steps: np.ndarray) -> np.ndarray:
+def episode_ends(steps: np.ndarray) -> np.ndarray:
     renumbered = np.append(np.diff(steps["episode"]) != 0, True)
     return steps["terminated"] | steps["truncated"] | renumbered
 
