@@ -118,8 +118,6 @@ class Form(QFormLayout):
 class Fold(QWidget):
     """A title that shows and hides `content`."""
 
-    toggled = Signal(bool)
-
     def __init__(self, title: str, content: QWidget, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._title, self.content = title, content
@@ -142,7 +140,6 @@ class Fold(QWidget):
     def _show(self, is_open: bool) -> None:
         self.button.setText(f"{'▾' if is_open else '▸'} {self._title}")
         self.content.setVisible(is_open)
-        self.toggled.emit(is_open)
 
 
 class Segmented(QWidget):

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSplitter, QVBoxLayout, QWidget
 
 from gridlab.analysis.experiment import MEASURE_TITLES, Measure
 from gridlab.analysis.results import Comparison
@@ -12,12 +12,10 @@ from gridlab.gui.compare.maps import Maps, small_maps
 from gridlab.gui.compare.picker import RunPicker
 from gridlab.gui.compare.series import figure
 from gridlab.gui.compare.table import SummaryTable
-from gridlab.gui.controls import Card, Notice, heading, plain_label
+from gridlab.gui.controls import GAP, Card, Notice, heading, plain_label, scrolling
 from gridlab.gui.tabs import Tabs
 from gridlab.gui.theme import colors, faded
 from gridlab.language import later, tr
-
-SPACING = 8
 
 _TABS: dict[Measure, str] = {
     "return": later("Return"),
@@ -64,14 +62,14 @@ class Board(QWidget):
         self._veils = [_Veil(widget) for widget in (self.chart, self.maps, self.table)]
 
         upper = QSplitter(self)
-        upper.setHandleWidth(SPACING)
+        upper.setHandleWidth(GAP)
         upper.setChildrenCollapsible(False)
         upper.addWidget(self._plot_card())
         upper.addWidget(self._maps_card())
         upper.setSizes([7000, 3000])
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(SPACING)
+        layout.setSpacing(GAP)
         layout.addWidget(upper, 1)
         layout.addWidget(self._summary_card())
 
@@ -135,13 +133,10 @@ class Board(QWidget):
         return card
 
     def _maps_card(self) -> Card:
-        card, scroll = Card(parent=self), QScrollArea(self)
-        scroll.setWidgetResizable(True)
-        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroll.setWidget(self.maps)
+        card = Card(parent=self)
         card.setMinimumWidth(9 * self.fontMetrics().height())
         card.body.addWidget(self._maps_heading)
-        card.body.addWidget(scroll, 1)
+        card.body.addWidget(scrolling(self.maps), 1)
         notes = QVBoxLayout()
         notes.setSpacing(0)
         notes.addWidget(self.arrows_note)

@@ -15,11 +15,11 @@ from gridlab.gui.commands import make_actions
 from gridlab.gui.compare.agents import AgentsPanel
 from gridlab.gui.compare.bar import COMMANDS, Bar
 from gridlab.gui.compare.bench import Bench
-from gridlab.gui.compare.board import SPACING, Board
+from gridlab.gui.compare.board import Board
 from gridlab.gui.compare.exporting import export
 from gridlab.gui.compare.proposals import comparison_in, is_small, measures_for
 from gridlab.gui.compare.settings import ExperimentPanel
-from gridlab.gui.controls import Card, scrolling
+from gridlab.gui.controls import GAP, Card, scrolling
 from gridlab.gui.document import Document
 from gridlab.language import tr
 from gridlab.methods.setup import Setup
@@ -46,7 +46,7 @@ class CompareView(QWidget):
 
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(SPACING)
+        layout.setSpacing(GAP)
         layout.addWidget(self._column())
         layout.addWidget(self.board, 1)
         self._connect()

@@ -27,7 +27,6 @@ class Inspector(SideCard):
         self, session: Session, jumps: list[QAction], parent: QWidget | None = None
     ) -> None:
         super().__init__(tr("Selected entry"), parent)
-        self._session = session
         self._listed: tuple[object, ...] = ()
         self.summary = plain_label("", "muted")
         self.summary.setWordWrap(True)
@@ -46,7 +45,7 @@ class Inspector(SideCard):
         self.body.addWidget(self.plot, 3)
         self.body.addLayout(buttons)
         self.body.addWidget(self.model_text, 2)
-        self.plot.picked.connect(self._go_to)
+        self.plot.picked.connect(session.seek)
 
     def show_moment(self, moment: Moment, entry: Entry) -> None:
         snapshot, (state, action) = moment.snapshot, entry
@@ -68,9 +67,6 @@ class Inspector(SideCard):
         if (world, entry, colors().dark) != self._listed:
             self._listed = world, entry, colors().dark
             self.model_text.setHtml(_model_as_html(world, entry))
-
-    def _go_to(self, t: int) -> None:
-        self._session.send(lambda pilot: pilot.seek(t), "long")
 
 
 def _model_as_html(world: World, entry: Entry) -> str:

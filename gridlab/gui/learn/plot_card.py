@@ -44,7 +44,7 @@ class PlotCard(Card):
         self.body.addWidget(self.tabs)
         self.body.addWidget(self.plot, 1)
         self.setMinimumWidth(10 * self.fontMetrics().height())
-        self.plot.picked.connect(self._go_to)
+        self.plot.picked.connect(session.seek_episode)
 
     def measure(self, moment: Moment) -> Measure | None:
         """The costly curve that is on show, if any."""
@@ -145,9 +145,6 @@ class PlotCard(Card):
         if not np.isclose(limit, reference.optimal_return, rtol=0.01, atol=1e-3):
             levels.append(_level(later("tends to {value}"), limit))
         return tuple(levels)
-
-    def _go_to(self, episode: int) -> None:
-        self._session.send(lambda pilot: pilot.seek_episode(episode), "long")
 
 
 def _level(text: str, value: float) -> Level:

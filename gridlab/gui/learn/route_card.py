@@ -68,7 +68,7 @@ class RouteCard(SideCard):
         self._session = session
         self.gamma = 1.0
         self.episode = NumberBox(1, MAX_EPISODES, whole=True)
-        self.episode.committed.connect(self._go_to)
+        self.episode.committed.connect(session.seek_episode)
         self.slider = QSlider(Qt.Orientation.Horizontal, self)
         self.slider.setRange(0, 100)
         self.slider.valueChanged.connect(self._drag)
@@ -116,6 +116,3 @@ class RouteCard(SideCard):
         self.gamma = gamma
         self._form.labelForField(self.slider).setProperty("text", f"γ = {gamma:.2f}")
         self.gamma_changed.emit()
-
-    def _go_to(self, episode: int) -> None:
-        self._session.send(lambda pilot: pilot.seek_episode(episode), "long")

@@ -58,7 +58,7 @@ class Transport(QWidget):
         layout.addWidget(self.position)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.pace.valueChanged.connect(self._set_pace)
-        self.timeline.sought.connect(self._seek)
+        self.timeline.sought.connect(session.seek)
         self._pace_text.setText(self._pace_words(session.pace))
 
     def show_moment(self, moment: Moment) -> None:
@@ -81,9 +81,6 @@ class Transport(QWidget):
     def _set_pace(self, notch: int) -> None:
         self._pace_text.setText(self._pace_words(PACES[notch]))
         self._session.set_pace(PACES[notch])
-
-    def _seek(self, t: int) -> None:
-        self._session.send(lambda pilot: pilot.seek(t), "long")
 
 
 def position_of(moment: Moment) -> str:

@@ -79,6 +79,12 @@ class Session(QObject):
     def pause(self) -> None:
         self.send(Pilot.pause, "halt")
 
+    def seek(self, t: int) -> None:
+        self.send(lambda pilot: pilot.seek(t), "long")
+
+    def seek_episode(self, episode: int) -> None:
+        self.send(lambda pilot: pilot.seek_episode(episode), "long")
+
     def set_pace(self, pace: float) -> None:
         self.pace = pace
         self.send(lambda pilot: setattr(pilot, "pace", pace))
