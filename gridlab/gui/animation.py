@@ -15,8 +15,8 @@ from gridlab.errors import InputError
 from gridlab.files.saving import writing_atomically
 from gridlab.gui.canvas import Scene
 from gridlab.gui.canvas.lettering import type_size
+from gridlab.gui.canvas.moves import moves_of
 from gridlab.gui.canvas.painting import paint_scene
-from gridlab.gui.learn.scenes import moves_of
 from gridlab.gui.pictures import MAP_ROOM, snug
 from gridlab.gui.theme import ColorScale, colors, in_light_colors
 from gridlab.language import tr

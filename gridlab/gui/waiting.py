@@ -42,9 +42,14 @@ def wait_for(future: Future[Result], parent: QWidget | None, label: str) -> Resu
     return future.result()
 
 
+def in_background(work: Callable[[], Result]) -> Future[Result]:
+    """On a thread of its own, which does not hold up the program's exit."""
+    thread = DaemonThreads(1)
+    future = thread.submit(work)
+    thread.shutdown()
+    return future
+
+
 def read_slowly(read: Callable[[], Result], parent: QWidget | None) -> Result:
     """For a file that may take seconds. If cancelled, the reading runs out unheeded."""
-    thread = DaemonThreads(1)
-    future = thread.submit(read)
-    thread.shutdown()
-    return wait_for(future, parent, tr("Reading…"))
+    return wait_for(in_background(read), parent, tr("Reading…"))

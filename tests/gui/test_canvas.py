@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QApplication, QToolTip
 
 from gridlab.files.worlds import load
 from gridlab.gui.canvas import Canvas, Move, Scene
+from gridlab.gui.canvas.moves import route_of
+from gridlab.methods.exact.routes import Leg
 from gridlab.world import World, edits
 
 Key, Button, Modifier = Qt.Key, Qt.MouseButton, Qt.KeyboardModifier
@@ -147,3 +149,10 @@ def test_a_tooltip_gives_the_numbers_in_full(canvas):
     for part in ("(1,2)", "↑ up  −1.23456<", "→ right  0 (untried)", "&lt;i&gt;"):
         assert part in QToolTip.text()
     QToolTip.hideText()
+
+
+def test_a_hazard_that_acts_on_leaving_is_a_fall_only_when_it_is_left():
+    world = World.of("SXG", tiles={"X": {"reward": -5, "then": "start", "when": "leave"}})
+    route = route_of(world, [Leg(0, 1, 1, 1), Leg(1, 1, 1, 0)])
+    assert route == [Move(0, 1, 1, False, 1), Move(1, 1, 0, True, 1)]
+    assert route_of(world, []) == []

@@ -15,8 +15,11 @@ from gridlab.analysis.check_table import TableCheck
 from gridlab.analysis.log_matching import match_log
 from gridlab.files.kinds import read_work
 from gridlab.files.saving import naming
-from gridlab.gui.canvas import Move, Scene
-from gridlab.methods.exact.routes import likeliest_route
+from gridlab.gui.canvas import Scene
+from gridlab.gui.canvas.moves import route_of
+from gridlab.gui.waiting import in_background
+from gridlab.methods.exact.cancelling import stop_if
+from gridlab.methods.exact.routes import Leg, likeliest_route
 from gridlab.methods.policies import greedy_mask
 from gridlab.methods.setup import Setup
 from gridlab.world import World
@@ -35,7 +38,7 @@ class Work:
         contents = read_work(path, world)
         self.path, self.is_log = path, contents[0].dtype.names is not None
         self._read: tuple[World, np.ndarray, Order | None] = world, *contents
-        self._latest: Future[Outcome] | None = None
+        self._latest: object = None
         self._one_at_a_time = threading.Lock()
         if self.is_log:
             with naming(path):
@@ -45,21 +48,17 @@ class Work:
         self, world: World, setup: Setup, order: Order | None, guess: bool
     ) -> Future[Outcome]:
         """Abandons any check that is under way. A guess takes `setup` as its starting point."""
-        future = self._latest = Future[Outcome]()
+        ticket = self._latest = object()
 
         def is_abandoned() -> bool:
-            return self._latest is not future
+            return self._latest is not ticket
 
-        def run() -> None:
+        def check() -> Outcome:
             with self._one_at_a_time:
-                try:
-                    if not is_abandoned():
-                        future.set_result(self._check(world, setup, order, guess, is_abandoned))
-                except Exception as error:
-                    future.set_exception(error)
+                stop_if(is_abandoned)
+                return self._check(world, setup, order, guess, is_abandoned)
 
-        threading.Thread(target=run, name="gridlab-check", daemon=True).start()
-        return future
+        return in_background(check)
 
     def abandon(self) -> None:
         self._latest = None
@@ -82,7 +81,7 @@ class Work:
 
 
 def _table_scene(check: TableCheck) -> Scene:
-    world, hazards = check.world, check.world.hazards
+    world = check.world
     return Scene(
         world,
         check.table,
@@ -91,10 +90,7 @@ def _table_scene(check: TableCheck) -> Scene:
         arrows=check.greedy & check.tried.any(axis=1, keepdims=True),
         wrong=check.wrong & ~check.untried,
         untried=check.untried,
-        route=[
-            Move(state, landed, reached, bool(hazards[landed]), action)
-            for state, action, landed, reached in likeliest_route(world, check.greedy)
-        ],
+        route=route_of(world, likeliest_route(world, check.greedy)),
     )
 
 
@@ -109,13 +105,12 @@ def _log_scene(check: LogCheck) -> Scene:
     if fault is None:
         return Scene(world, table, legend="Q", tried=written, arrows=arrows)
     state, action, reached = (int(fault.step[key]) for key in ("state", "action", "next_state"))
-    move = Move(state, fault.landed, reached, bool(world.hazards[fault.landed]), action)
     return Scene(
         world,
         table,
         legend="Q",
         tried=written,
         updated=[(state, action)],
-        route=[move],
+        route=route_of(world, [Leg(state, action, fault.landed, reached)]),
         agent=reached,
     )

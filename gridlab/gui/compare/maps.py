@@ -13,9 +13,10 @@ from PySide6.QtWidgets import QWidget
 from gridlab.analysis.experiment import Measure
 from gridlab.analysis.results import Comparison, Result
 from gridlab.analysis.titles import setting_text
-from gridlab.gui.canvas import Move, Scene
+from gridlab.gui.canvas import Scene
 from gridlab.gui.canvas.grid import has_legend, lay_out, wind_height
 from gridlab.gui.canvas.lettering import Type, font, type_size
+from gridlab.gui.canvas.moves import route_of
 from gridlab.gui.canvas.painting import paint_scene
 from gridlab.gui.compare.chart import agent_color
 from gridlab.gui.compare.series import MOST_SERIES
@@ -60,12 +61,7 @@ def _scene(result: Result) -> Scene:
         return Scene(world, rulers=False)
     if not result.setup.method.learns_q:
         return Scene(world, np.where(world.acts, result.table[:, 0], np.nan), rulers=False)
-    hazards = world.hazards & ~world.acts
-    route = [
-        Move(leg.state, leg.landed, leg.next_state, bool(hazards[leg.landed]), leg.action)
-        for leg in result.route
-    ]
-    return Scene(world, arrows=result.policy, route=route, rulers=False)
+    return Scene(world, arrows=result.policy, route=route_of(world, result.route), rulers=False)
 
 
 def arrange(maps: list[SmallMap], room: QSizeF) -> list[QRectF]:
@@ -164,7 +160,6 @@ class Maps(QWidget):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.maps: list[SmallMap] = []
-        self.setProperty("role", "plain")
         self.setAccessibleName(tr("Each agent's map"))
         theme_changed.connect(self._redraw)
 

@@ -5,15 +5,14 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from gridlab.engine.notes import falls
 from gridlab.engine.snapshot import Snapshot
 from gridlab.engine.walk import returns_along
 from gridlab.gui.canvas import Move, Scene
+from gridlab.gui.canvas.moves import moves_of
 from gridlab.gui.running.moment import Moment
 from gridlab.gui.theme import ColorScale, ScaleKind
 from gridlab.language import format_number, tr
 from gridlab.methods.records import Role
-from gridlab.world import World
 from gridlab.world.tiles import WALL
 
 Layer = Literal["actions", "states", "visits"]
@@ -35,12 +34,6 @@ def layers_of(snapshot: Snapshot) -> tuple[Layer, ...]:
     if snapshot.plan is not None:
         return "states", "actions"
     return ("actions", "states", "visits") if snapshot.method.learns_q else ("states", "visits")
-
-
-def moves_of(world: World, path: np.ndarray) -> list[Move]:
-    columns = (path[name].tolist() for name in ("state", "landed", "next_state"))
-    rows = zip(*columns, falls(world, path).tolist(), path["action"].tolist(), strict=True)
-    return [Move(*row) for row in rows]
 
 
 def scene_of(moment: Moment, options: Options, previous: ColorScale | None = None) -> Scene:
