@@ -130,7 +130,7 @@ def test_one_dialog_takes_file_after_file(qtbot, document, table, tmp_path, monk
     wait_for(qtbot, dialog, "missing.csv")
     assert dialog.canvas.scene.values is None
 
-    monkeypatch.setattr("gridlab.gui.checking.dialog.ask_open_path", lambda *_: sarsa)
+    monkeypatch.setattr("gridlab.gui.checking.dialog.ask_work_path", lambda *_: sarsa)
     dialog.activateWindow()
     qtbot.waitUntil(dialog.isActiveWindow)
     qtbot.keyClick(dialog, Qt.Key.Key_K, Qt.KeyboardModifier.ControlModifier)

@@ -20,7 +20,7 @@ from gridlab.analysis.check_table import TableCheck
 from gridlab.analysis.log_wording import log_verdict
 from gridlab.analysis.table_wording import table_verdict
 from gridlab.errors import InputError
-from gridlab.gui.asking import ask_open_path
+from gridlab.gui.asking import ask_work_path
 from gridlab.gui.canvas import Canvas, Scene
 from gridlab.gui.checking.verdict_view import VerdictView
 from gridlab.gui.checking.work import Outcome, Work
@@ -138,8 +138,7 @@ class CheckDialog(QDialog):
             self._work.abandon()
 
     def _ask_for_file(self) -> None:
-        kinds = tr("Tables and step logs") + " (*.csv *.tsv *.npy *.npz *.json);;"
-        if path := ask_open_path(self, tr("Check my work"), kinds + tr("All files") + " (*)"):
+        if path := ask_work_path(self):
             self.open_file(path)
 
     def _clear(self, path: Path) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QTextBrowser, QVBoxLayout, QWidget
 
 from gridlab.analysis.log_wording import Verdict
 from gridlab.gui.controls import Notice
-from gridlab.language import tr
+from gridlab.language import sentences, tr
 
 
 class VerdictView(QWidget):
@@ -40,6 +40,6 @@ class VerdictView(QWidget):
         self.details.setHtml(_paragraph(verdict.story) + table + _paragraph(verdict.conclusion))
 
 
-def _paragraph(sentences: list[str]) -> str:
-    text = " ".join(map(html.escape, sentences))
+def _paragraph(texts: list[str]) -> str:
+    text = html.escape(sentences(texts))
     return f"<p style='margin:5px 0'>{text}</p>" if text else ""

@@ -14,7 +14,7 @@ from gridlab.files.saved_runs import read_run
 from gridlab.files.saving import naming
 from gridlab.files.step_logs import read_step_log
 from gridlab.gui import preferences
-from gridlab.gui.asking import ask_open_path, complain
+from gridlab.gui.asking import ask_open_path, ask_work_path, complain
 from gridlab.gui.commands import Command, make_actions
 from gridlab.gui.filing import Filing
 from gridlab.gui.running.session import Session
@@ -70,13 +70,7 @@ class Imports(QObject):
         )
 
     def _ask_for_work(self) -> None:
-        filters = (
-            tr("Tables and step logs")
-            + " (*.csv *.tsv *.npy *.npz *.json);;"
-            + tr("All files")
-            + " (*)"
-        )
-        self._attempt(self._check, ask_open_path(self._window, tr("Check my work"), filters))
+        self._attempt(self._check, ask_work_path(self._window))
 
     def _learn_from(self, path: Path) -> None:
         document = self._session.document
