@@ -68,6 +68,8 @@ def train(
     # Afterwards, a refusal would throw the training away.
     if table:
         check_table_name(table)
+    if save and save.suffix.lower() != ".gridrun":
+        raise InputError(f"{save}: a saved run's name must end in .gridrun")
     if picture:
         context.obj().check_picture_name(picture)
     run = Run(world, setup, experience=read_step_log(from_log, world) if from_log else None)

@@ -1,6 +1,6 @@
 """A method together with the parameters that were chosen for it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
@@ -22,10 +22,15 @@ class Setup:
 
     @classmethod
     def of(cls, algorithm: object, /, **parameters: object) -> Self:
+        return cls._of_pairs(algorithm, parameters.items())
+
+    @classmethod
+    def _of_pairs(cls, algorithm: object, pairs: Iterable[tuple[str, object]]) -> Self:
         method = _find_method(algorithm)
         values = {}
-        for name, value in parameters.items():
-            key = find_key(name)
+        for name, value in pairs:
+            if (key := find_key(name)) in values:
+                raise InputError(tr("{key} is given twice", key=key))
             if key not in method.parameters:
                 raise InputError(
                     tr(
@@ -43,7 +48,7 @@ class Setup:
     def parse(cls, text: str) -> Self:
         """From the form `sarsa:alpha=0.5,epsilon=0.2`."""
         algorithm, _, rest = text.partition(":")
-        parameters = {}
+        pairs = []
         for pair in filter(str.strip, rest.split(",")):
             key, equals, value = pair.partition("=")
             if not equals:
@@ -54,8 +59,8 @@ class Setup:
                         text=quoted(text),
                     )
                 )
-            parameters[key] = value
-        return cls.of(algorithm, **parameters)
+            pairs.append((key, value))
+        return cls._of_pairs(algorithm, pairs)
 
     @property
     def method(self) -> Method:

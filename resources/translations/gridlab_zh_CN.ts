@@ -916,10 +916,6 @@
       <translation>需要 gridlab.load 返回的世界，而不是 {it}</translation>
     </message>
     <message>
-      <source>Expected a world, as from load, not {value}</source>
-      <translation>需要一个世界（例如 load 的返回值），而不是 {value}</translation>
-    </message>
-    <message>
       <source>Expected name=value, not {pair}, in {text}</source>
       <translation>{text} 中需要“名称=取值”，而不是 {pair}</translation>
     </message>
@@ -4118,6 +4114,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>{key} has no effect until {other} is changed</source>
       <translation>先修改 {other}，{key} 才会起作用</translation>
+    </message>
+    <message>
+      <source>{key} is given twice</source>
+      <translation>{key} 重复出现</translation>
     </message>
     <message>
       <source>{key} is longer than {max_length} characters</source>

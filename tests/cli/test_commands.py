@@ -119,6 +119,8 @@ def test_solve(as_json, call, tmp_path):
         ("train cliff sarsa --log no/such/folder.csv", "folder.csv"),
         ("train cliff value-iteration --log steps.csv", "no step log"),
         ("train cliff td-lambda --alpha 1 --lambda 1 --traces accumulating", "diverged"),
+        ("train cliff sarsa:alpha=0.5,alpha=0.1", "alpha is given twice"),
+        ("train cliff sarsa --save run.zip", ".gridrun"),
         ("train cliff sarsa --bogus 1", "--bogus"),
         ("solve cliff --gamma 1.5", "gamma"),
         ("solve cliff --policy best", "policy"),
