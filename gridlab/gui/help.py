@@ -19,7 +19,6 @@ ON_THE_MAP = (
     (later("Shift+arrow"), later("Drag the tool one cell")),
     (later("Shift-click"), later("Paint a line")),
     ("Shift+Enter", later("Paint a line")),
-    ("Delete", later("Erase")),
     (later("I or right-click"), later("Pick the tile under the pointer")),
     ("Esc", later("Cancel the stroke, or clear the selection")),
     (later("Wheel or pinch"), later("Zoom")),

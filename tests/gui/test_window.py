@@ -153,7 +153,6 @@ def test_every_command_is_in_a_menu_with_keys_of_its_own(lab):
     wait_until(lambda: QApplication.activeWindow() is not lab.window)
     sheet = QApplication.activeWindow().findChild(QTextBrowser)
     assert "F5\nTake one step" in sheet.toPlainText()
-    assert "Delete\nErase" in sheet.toPlainText()
 
 
 def test_every_control_has_an_accessible_name(lab):
