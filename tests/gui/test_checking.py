@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -114,7 +114,7 @@ def drop(dialog, path):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(path))])
     rest = Qt.DropAction.CopyAction, data, LEFT_BUTTON, Qt.KeyboardModifier.NoModifier
-    QApplication.sendEvent(dialog, QDragEnterEvent(QPointF(5, 5), *rest))
+    QApplication.sendEvent(dialog, QDragEnterEvent(QPoint(5, 5), *rest))
     QApplication.sendEvent(dialog, QDropEvent(QPointF(5, 5), *rest))
 
 

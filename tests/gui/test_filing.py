@@ -178,8 +178,8 @@ def test_copy_and_paste(qtbot, window, document, filing, user):
 def test_recent_files(qtbot, document, filing, user, saved):
     def choose_first():
         filing.recent_menu.popup(filing.recent_menu.pos())
-        place = filing.recent_menu.actionGeometry(filing.recent_menu.actions()[0]).center()
-        qtbot.mouseClick(filing.recent_menu, Qt.MouseButton.LeftButton, pos=place)
+        filing.recent_menu.setActiveAction(filing.recent_menu.actions()[0])
+        qtbot.keyClick(filing.recent_menu, Qt.Key.Key_Return)
 
     filing.open_contents(read_world("cliff"))
     choose_first()

@@ -27,12 +27,13 @@ from gridlab.gui.editor.tile_dialog import TileDialog
 from gridlab.methods.catalogue import CATALOGUE
 from tests.gui.lab import Lab, wait_until
 
-# Names, notation, keys and file types, which Chinese texts also write in Latin letters.
+# Names, notation, keys, file types and flags, which Chinese texts also write in Latin letters.
 KEPT = """
     gridlab Sarsa Dyna Watkins Sutton Barto Russell Norvig REINFORCEjs EasyRL English
     TD max argmax softmax exp
     Ctrl Alt Shift Enter Esc
     CSV GIF PNG SVG csv npy
+    order
 """
 PROPERTIES = (
     "text",
