@@ -2820,6 +2820,10 @@
       <translation>误差小于 θ，这一步不入队。</translation>
     </message>
     <message>
+      <source>The exact answer could not be computed. {cause}</source>
+      <translation>无法计算精确解。{cause}</translation>
+    </message>
+    <message>
       <source>The file is read-only</source>
       <translation>文件是只读的</translation>
     </message>

@@ -84,3 +84,11 @@ def test_a_search_does_not_go_on_in_the_world_before_an_edit():
     straight.change(edited)
     straight.advance(episodes=3)
     assert np.array_equal(pilot.run.returns, straight.returns)
+
+
+def test_a_solver_that_fails_says_so(lab, user, monkeypatch):
+    monkeypatch.setattr("gridlab.gui.running.oracle.reference", lambda *_: 1 / 0)
+    user.will("OK")
+    lab.world("windy")
+    wait_until(lambda: user.read)
+    assert "exact answer could not be computed" in lab.failures.pop()

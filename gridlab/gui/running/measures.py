@@ -1,16 +1,14 @@
 """The costly curves, which are sampled only while they are shown. Each is its own key."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
+from gridlab.analysis.reference import Reference
 from gridlab.engine.learner import Learner
 from gridlab.engine.run import Run
 from gridlab.engine.sampling import Sampler
 from gridlab.engine.snapshot import Snapshot
+from gridlab.methods.exact.returns import true_return
 from gridlab.methods.policies import even_policy
-
-if TYPE_CHECKING:
-    from gridlab.analysis.reference import Reference
 
 POINTS_A_RUN = 128
 POINTS_AN_ENTRY = 1024
@@ -18,7 +16,7 @@ POINTS_AN_ENTRY = 1024
 
 @dataclass(frozen=True)
 class RmsError:
-    reference: "Reference"
+    reference: Reference
 
     def sampler(self, run: Run) -> Sampler:
         return Sampler(run, self._measure, "episode", POINTS_A_RUN)
@@ -36,8 +34,6 @@ class GreedyReturn:
 
     @staticmethod
     def _measure(learner: Learner) -> float:
-        from gridlab.methods.exact.returns import true_return
-
         policy = even_policy(Snapshot.of(learner).arrows)
         return true_return(learner.world, policy, learner.setup.max_steps)
 

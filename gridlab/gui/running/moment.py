@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 
+from gridlab.analysis.reference import Reference
 from gridlab.engine.snapshot import Snapshot
 from gridlab.engine.stages import Stage, Stages, at_stage
 from gridlab.gui.canvas.scene import Entry
@@ -13,9 +14,6 @@ from gridlab.gui.running.frame import Frame
 from gridlab.methods.records import NONE, Role
 from gridlab.world import World
 from gridlab.world.dynamics import RESTART, dynamics
-
-if TYPE_CHECKING:
-    from gridlab.analysis.reference import Reference
 
 Truth = Literal["learned", "exact", "difference"]
 
@@ -26,7 +24,7 @@ _ACTED = Stage("act", None, 0)
 class Moment:
     frame: Frame
     world: World  # ahead of the frame's while an edit is on its way to the run
-    reference: "Reference | None"  # for this very world, or not at all
+    reference: Reference | None  # for this very world, or not at all
     selection: Entry | None
     truth: Truth
     walked: int  # steps of the frame's walk

@@ -3,17 +3,17 @@
 import threading
 import traceback
 from collections import deque
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple
 
+from gridlab.analysis.reference import PACE, Reference, reference
+from gridlab.analysis.study import without
 from gridlab.engine.run import essence
+from gridlab.language import tr
+from gridlab.methods.exact import Cancelled
 from gridlab.methods.setup import Setup
 from gridlab.world import World
 
-if TYPE_CHECKING:
-    from gridlab.analysis.reference import Reference
-
-# These change how fast a method learns, and not what.
-_BESIDE_THE_POINT = ("alpha", "alpha_decay", "seed", "initial", "n", "lambda", "planning_steps")
 ANSWERS_KEPT = 4
 REST_FOR_A_CELL = 1e-5  # seconds
 
@@ -26,7 +26,8 @@ class Question(NamedTuple):
 
 
 class Oracle:
-    def __init__(self) -> None:
+    def __init__(self, report: Callable[[str], None]) -> None:
+        self._report = report
         self._question: Question | None = None
         self._answers: deque[tuple[object, Reference | None]] = deque(maxlen=ANSWERS_KEPT)
         self._is_closing = False
@@ -34,7 +35,7 @@ class Oracle:
         self._thread = threading.Thread(target=self._live, name="gridlab-oracle", daemon=True)
         self._thread.start()
 
-    def answer(self, world: World, setup: Setup, from_log: bool) -> "Reference | None":
+    def answer(self, world: World, setup: Setup, from_log: bool) -> Reference | None:
         """The answer for exactly this world, or None until there is one. Returns at once."""
         asked = self._question
         if (
@@ -43,8 +44,7 @@ class Oracle:
             or asked.setup is not setup
             or asked.from_log != from_log
         ):
-            pointed = {key: it for key, it in setup.chosen if key not in _BESIDE_THE_POINT}
-            key = (*essence(world, Setup.of(setup.algorithm, **pointed)), from_log)
+            key = (*essence(world, without(setup, PACE)), from_log)
             asked = self._question = Question(key, world, setup, from_log)
             self._wake.set()
         return next((answer for key, answer in tuple(self._answers) if key == asked.key), None)
@@ -69,9 +69,6 @@ class Oracle:
                 self._work_on(asked)
 
     def _work_on(self, asked: Question) -> None:
-        from gridlab.analysis.reference import reference
-        from gridlab.methods.exact import Cancelled
-
         def is_outdated() -> bool:
             return self._is_closing or self._question is None or self._question.key != asked.key
 
@@ -81,6 +78,7 @@ class Oracle:
             )
         except Cancelled:
             self._wake.set()
-        except Exception:
+        except Exception as error:
             traceback.print_exc()
+            self._report(tr("The exact answer could not be computed. {cause}", cause=repr(error)))
             self._answers.append((asked.key, None))

@@ -42,7 +42,7 @@ class Session(QObject):
         self.selection: Entry | None = None
         self.truth: Truth = "learned"
         self._worker = Worker(document.world, document.setup)
-        self._oracle = Oracle()
+        self._oracle = Oracle(self._worker.failures.append)
         self._latest_edit = 0  # as a count of commands
         self._wanted: frozenset[Measure] = frozenset()
         self._opened_run: Run | None = None
