@@ -113,7 +113,7 @@ class ParameterForm(QWidget):
                 box.set_value(parameter.default)
             box.committed.connect(partial(self._set, parameter.key))
             return box
-        choices = {word: tr(word) for word in parameter.words}
+        choices = {word: tr(word).replace("epsilon", "ε") for word in parameter.words}
         if parameter.key == "policy":
             choices |= {"learned": tr("just learned")} if self.learned_arrows else {}
             choices |= {"painted": tr("arrows")}

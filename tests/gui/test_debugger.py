@@ -42,6 +42,7 @@ def test_the_timeline_returns_every_view_to_that_moment(lab, user):
 
 def test_the_past_shows_its_own_world_and_a_change_there_starts_a_new_future(lab):
     lab.press("F5", "F5", "F5", "1")
+    lab.set(episodes=400)
     lab.drag((0, 5), (0, 5))
     lab.set(alpha=0.5)
     lab.press("F5", "F5")

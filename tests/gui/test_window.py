@@ -23,9 +23,11 @@ from PySide6.QtWidgets import (
 )
 
 import gridlab
+from gridlab.files.contents import WorldFile
 from gridlab.files.step_logs import read_step_log, write_step_log
 from gridlab.files.tables import read_table
 from gridlab.gui.theme import colors
+from gridlab.world.generate import maze
 from tests.gui.lab import LEFT, NO_KEY, pause, wait_until
 from tests.gui.monkey import Monkey
 
@@ -178,8 +180,22 @@ def test_it_fits_a_small_screen(lab):
     lab.menu("View", "Pseudo-code")
     lab.menu("View", "Backup diagram")
     needed = lab.window.minimumSizeHint()
-    assert needed.width() <= 1366
+    assert needed.width() <= 1280
     assert needed.height() <= 768 - 60
+
+
+@pytest.mark.parametrize("is_presenting", [False, True])
+def test_nothing_pushes_the_window_past_a_small_screen(lab, is_presenting):
+    if is_presenting:
+        lab.press("F11")
+        pause(0.05)
+    lab.window.resize(1366, 705)
+    lab.document.open(WorldFile(maze(31, 31, 0)))
+    lab.settle()
+    for number in ("1.", "7.", "8."):
+        lab.menu("Lessons", number)
+        lab.press("Ctrl+2", "Ctrl+1")
+        assert lab.window.size().toTuple() == (1366, 705)
 
 
 def test_a_random_user_breaks_nothing(lab, user):

@@ -24,7 +24,7 @@ from gridlab.gui.asking import ask_work_path
 from gridlab.gui.canvas import Canvas, Scene
 from gridlab.gui.checking.verdict_view import VerdictView
 from gridlab.gui.checking.work import Outcome, Work
-from gridlab.gui.controls import Chooser, Form, Segmented, heading, plain_label
+from gridlab.gui.controls import Chooser, Form, Segmented, heading, plain_label, scrolling
 from gridlab.gui.document import Document
 from gridlab.gui.parameter_form import ParameterForm
 from gridlab.gui.waiting import read_slowly
@@ -168,16 +168,18 @@ class CheckDialog(QDialog):
         buttons.addWidget(self.again)
         buttons.addWidget(self.close_button)
         self.verdict.details.setAcceptDrops(False)
-        side = QVBoxLayout(panel)
+        side, left = QVBoxLayout(panel), QVBoxLayout()
         side.setContentsMargins(0, 0, 8, 0)
         side.addWidget(heading(tr("What your code uses")))
         side.addLayout(form)
         for widget in (self._log_form, self._table_form, self.guessed, self.guess):
             side.addWidget(widget)
         side.addStretch()
-        side.addWidget(self.next_file)
-        side.addLayout(buttons)
-        panel.setMinimumWidth(14 * line)
+        settings = scrolling(panel)
+        settings.setFixedWidth(15 * line)
+        left.addWidget(settings, 1)
+        left.addWidget(self.next_file)
+        left.addLayout(buttons)
 
         above, main = QHBoxLayout(), QVBoxLayout()
         above.addWidget(self._caption, 1)
@@ -187,7 +189,7 @@ class CheckDialog(QDialog):
         main.addWidget(self.verdict)
         self.verdict.setFixedHeight(13 * line)
         layout = QHBoxLayout(self)
-        layout.addWidget(panel)
+        layout.addLayout(left)
         layout.addLayout(main, 1)
         self.resize(self.screen().availableSize().boundedTo(QSize(70 * line, 38 * line)))
 

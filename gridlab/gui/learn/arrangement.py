@@ -12,10 +12,10 @@ ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
 # In ems.
 MAP_MARGINS = 2.5, 8.5  # the width and height of the map's card that the map does not get
-DETAILS_WIDTH, DETAILS_HEIGHT = 19, 12.5
-NARROWEST_MAP = 24
+DETAILS_WIDTH, DETAILS_HEIGHT = 16, 12.5
+NARROWEST_MAP = 22
 ROOMY_CELL = 3.3
-SIDE_WIDTH = 16.2
+SETTINGS_WIDTH, NARROWEST_MIDDLE, SIDE_WIDTH = 13, 23, 16.2
 
 
 class Middle(QSplitter):
@@ -25,6 +25,8 @@ class Middle(QSplitter):
         super().__init__(DOWN)
         self.details = splitter(ACROSS, {update: 1, plots: 1})
         _fill(self, {map_card: 16, self.details: 9})
+        # Whichever way the cards stand now, they can be put in the narrower way.
+        self.setMinimumWidth(NARROWEST_MIDDLE * self.fontMetrics().height())
         self._shape, self._has_long_sums = (1, 100), False
 
     def fit(self, shape: tuple[int, int], has_long_sums: bool) -> None:
@@ -42,7 +44,10 @@ class Middle(QSplitter):
     def _arrange(self) -> None:
         em = self.fontMetrics().height()
         width, height = self.width() / em, self.height() / em
-        beside, under = max(0.42 * width, DETAILS_WIDTH), max(0.36 * height, DETAILS_HEIGHT)
+        beside, under = (
+            max(min(0.45 * width, width - NARROWEST_MAP), DETAILS_WIDTH),
+            max(0.36 * height, DETAILS_HEIGHT),
+        )
         usual = self._cell(width, height - under)
         is_larger = self._cell(width - beside, height) > 1.25 * usual
         is_beside = usual < ROOMY_CELL and is_larger and width - beside >= NARROWEST_MAP

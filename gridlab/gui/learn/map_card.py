@@ -152,8 +152,8 @@ class MapCard(Card):
         footer.addWidget(self.reference_line, 1000)
         footer.addStretch(1)
         self._footer = footer
-        footer.addWidget(action_button(self.commands["mistakes"]))
-        footer.addWidget(action_button(walk))
+        footer.addWidget(action_button(self.commands["mistakes"], "compact"))
+        footer.addWidget(action_button(walk, "compact"))
         self.body.setSpacing(2)
         self.body.addLayout(tools)
         self.body.addLayout(line)

@@ -43,7 +43,7 @@ class PlotCard(Card):
         self.body.setSpacing(0)
         self.body.addWidget(self.tabs)
         self.body.addWidget(self.plot, 1)
-        self.setMinimumWidth(10 * self.fontMetrics().height())
+        self.setMinimumSize(10 * self.fontMetrics().height(), 9 * self.fontMetrics().height())
         self.plot.picked.connect(session.seek_episode)
 
     def measure(self, moment: Moment) -> Measure | None:

@@ -141,6 +141,11 @@ class RunPlot(Plot):
         lines += [(f"··· {level.text}", c.muted) for level in _finite_levels(chart)[1:]]
         ends = [curve.y[-1] for curve in (chart.main, chart.last_run) if len(curve.y)]
         is_on_top = np.mean(ends or [high]) < (low + high) / 2
+        if is_on_top:  # and under any levels that are there, with their label
+            values = (level.value for level in _finite_levels(chart))
+            high = min(
+                (value for value in values if value > high - 0.35 * (high - low)), default=high
+            )
         for index, label in enumerate(self._labels[1:]):
             label.setVisible(index < len(lines))
             if index < len(lines):

@@ -3,7 +3,7 @@
 import html
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSlider, QTextBrowser, QWidget
 
 from gridlab.engine.wording import Explanation, explain
@@ -48,10 +48,11 @@ class UpdatePanel(Card):
         self.walker.valueChanged.connect(self._walk_to)
         header, walking = QHBoxLayout(), QHBoxLayout()
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.title.setMinimumWidth(3 * self.fontMetrics().height())
         header.addWidget(self.title, 1)
-        for action in extras:
-            header.addWidget(action_button(action, "compact"))
+        self._extras = [action_button(action, "compact") for action in extras]
+        for button in self._extras:
+            header.addWidget(button)
+        self.setMinimumWidth(12 * self.fontMetrics().height())
         walking.addWidget(self.counter)
         walking.addWidget(self.walker, 1)
         self.body.setContentsMargins(12, 6, 12, 6)
@@ -71,6 +72,12 @@ class UpdatePanel(Card):
             self._html, scroll = text, self.text.verticalScrollBar().value()
             self.text.setHtml(text)
             self.text.verticalScrollBar().setValue(scroll)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The buttons, which the View menu has too, give way to the title."""
+        needed = sum(button.sizeHint().width() for button in self._extras)
+        for button in self._extras:
+            button.setVisible(self.width() > needed + 6.2 * self.fontMetrics().height())
 
     def _show_walker(self, moment: Moment) -> None:
         walkable = moment.stages.one_by_one if moment.stages else range(0)

@@ -10,7 +10,15 @@ from gridlab.gui.commands import Command, make_actions
 from gridlab.gui.controls import GAP, Card, scrolling
 from gridlab.gui.editor import WorldPanel
 from gridlab.gui.learn.agent_panel import AgentPanel
-from gridlab.gui.learn.arrangement import ACROSS, Middle, SideColumn, splitter
+from gridlab.gui.learn.arrangement import (
+    ACROSS,
+    NARROWEST_MIDDLE,
+    SETTINGS_WIDTH,
+    SIDE_WIDTH,
+    Middle,
+    SideColumn,
+    splitter,
+)
 from gridlab.gui.learn.backup_diagram import BackupCard
 from gridlab.gui.learn.inspector import Inspector
 from gridlab.gui.learn.map_card import MapCard
@@ -135,7 +143,7 @@ class LearnView(QWidget):
         left = self._settings = Card("", self)
         left.body.setContentsMargins(0, 8, 0, 8)
         left.body.addWidget(scrolling(settings))
-        left.setFixedWidth(int(13 * em))
+        left.setFixedWidth(SETTINGS_WIDTH * em)
 
         self._middle = Middle(self.map, self.update_panel, self.plots)
         self._side = SideColumn(
@@ -153,6 +161,8 @@ class LearnView(QWidget):
         layout.setSpacing(GAP)
         layout.addWidget(left)
         layout.addWidget(rest, 1)
+        # The window never grows to make room for the settings: they give way.
+        self.setMinimumWidth(int((NARROWEST_MIDDLE + SIDE_WIDTH) * em) + GAP)
 
     def _connect(self) -> None:
         self._session.changed.connect(self.refresh)
@@ -165,7 +175,7 @@ class LearnView(QWidget):
         for key, card in self._cards.items():
             self.commands[key].toggled.connect(self.refresh)
             card.dismissed.connect(self.commands[key].toggle)
-        self.commands["settings"].toggled.connect(self._settings.setVisible)
+        self.commands["settings"].toggled.connect(self.refresh)
         self.commands["details"].toggled.connect(self._middle.details.setVisible)
         self.commands["drive"].toggled.connect(self._set_driving)
         self.map.canvas.driven.connect(self._drive)
@@ -180,7 +190,12 @@ class LearnView(QWidget):
         # The painting tools move the selection too, and must not make the canvas move.
         is_inspected = entry is not None and moment.snapshot.world.acts[entry[0]]
         wanted[self.inspector] = bool(is_inspected) and commands["inspect"].isChecked()
+        is_cramped = self.width() < self.minimumWidth() + self._settings.width() + GAP
+        if is_cramped and commands["settings"].isChecked():
+            wanted[self.table_card] = False
         self._side.show_only(wanted, self.height())
+        is_displaced = is_cramped and any(wanted.values())
+        self._settings.setVisible(commands["settings"].isChecked() and not is_displaced)
 
     def _show_table(self, moment: Moment) -> None:
         learns_q, scene = moment.snapshot.method.learns_q, self.map.canvas.scene

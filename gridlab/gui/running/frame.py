@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gridlab.engine.run import essence
 from gridlab.engine.sampling import Curve
 from gridlab.engine.snapshot import Snapshot
 from gridlab.engine.timeline import Timeline
@@ -39,7 +40,10 @@ class Marks(NamedTuple):
         latest = timeline.beginning
         for event in timeline.events:
             for change in event.changes:
-                (edits if change.setup == latest.setup else settings).append(event.t)
+                if change.world != latest.world:
+                    edits.append(event.t)
+                if essence(change.world, change.setup) != essence(change.world, latest.setup):
+                    settings.append(event.t)
                 latest = change
         driving = [event.t for event in timeline.events if event.action != NONE]
         return cls(np.array(edits), np.array(settings), np.array(driving))
