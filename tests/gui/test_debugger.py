@@ -211,3 +211,11 @@ def test_bins_give_the_same_curve_however_it_arrived():
     blocks = values.reshape(600, 16)
     assert grown.raw().y.tolist() == np.c_[blocks.min(1), blocks.max(1)].ravel().tolist()
     assert grown.smoothed(32).y[-1] == pytest.approx(values[-32:].mean())
+
+
+def test_driving_in_the_past_applies_the_whole_document(lab):
+    lab.press("F5", "F5", "F5", "1")
+    lab.drag((0, 5), (0, 5))
+    lab.press("F5", "F4", "F4", "Ctrl+D", "Up")
+    assert (lab.snapshot.t, lab.session.moment.is_past) == (3, False)
+    assert lab.scene.world == lab.document.world

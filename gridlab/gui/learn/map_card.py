@@ -100,7 +100,7 @@ class MapCard(Card):
         warnings = [problem.message for problem in found] + notices.warnings(moment)
         remarks = notices.remarks(moment, self._session.document, self.canvas.driving)
         role = "warning" if warnings else "info" if remarks else ""
-        self.line.say("   ".join(warnings + remarks), role)
+        self.line.say("  ·  ".join(warnings + remarks), role)
         self._present_button.setVisible(moment.is_past)
         if (reference := moment.reference) is None:
             self.reference_line.say(tr("Solving…"), "muted")

@@ -178,6 +178,8 @@ class Pilot:
 
     def drive(self, action: int) -> None:
         self.pause()
+        if self.run.t < self.run.timeline.end:  # a new future begins, as with any change
+            self.apply_document()
         if not self._can_go_on():
             return
         run = self.run
