@@ -26,13 +26,14 @@ from tests.gui.lab import Lab
 
 AGENT = Setup.of("q-learning", alpha=0.5, episodes=MAX_EPISODES)
 
-# The real start, with a probe that reports the first paints and the first step.
+# The real start, with a probe that reports the first paint, the first step and the kernel.
 FIRST_START = """
 import sys, time
 import gridlab.gui.launch as launch
 start_qt = launch._start_qt
 def probed():
     from PySide6.QtCore import QTimer
+    from gridlab.methods.kernel.compiling import is_loaded
     app, seen = start_qt(), {}
     def look():
         now = time.time()
@@ -43,7 +44,9 @@ def probed():
             seen.update(up=now, gap=0)
             window.commands["step"].trigger()
         if window.session.moment and window.session.moment.snapshot.t:
-            print(seen["up"], now, seen["gap"], flush=True)
+            seen.setdefault("stepped", now)
+        if "stepped" in seen and is_loaded("sarsa"):
+            print(seen["up"], seen["stepped"], now, seen["gap"], flush=True)
             timer.stop()
             window.close()
     timer = QTimer(app, interval=5, timeout=look)
@@ -86,10 +89,11 @@ def starts():
             began = time.time()
             env = os.environ | {"GRIDLAB_CACHE_DIR": cache}
             output = subprocess.check_output([sys.executable, "-c", FIRST_START], env=env)
-            up, stepped, gap = map(float, output.split())
+            up, stepped, compiled, gap = map(float, output.split())
             row(f"{name}: window, first step", f"{up - began:.2f} s, {stepped - began:.2f} s")
+            row(f"{name}: full speed", f"{compiled - began:.2f} s")
             row(f"{name}: longest freeze meanwhile", f"{1000 * gap:.0f} ms")
-            row(f"{name}: closing", f"{time.time() - stepped:.2f} s")
+            row(f"{name}: closing", f"{time.time() - compiled:.2f} s")
 
 
 def race(lab, paints):
