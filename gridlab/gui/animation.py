@@ -17,8 +17,9 @@ from gridlab.gui.canvas import Scene
 from gridlab.gui.canvas.lettering import type_size
 from gridlab.gui.canvas.moves import moves_of
 from gridlab.gui.canvas.painting import paint_scene
+from gridlab.gui.color_scale import ColorScale
 from gridlab.gui.pictures import MAP_ROOM, snug
-from gridlab.gui.theme import ColorScale, colors, in_light_colors
+from gridlab.gui.theme import colors, in_light_colors
 from gridlab.language import tr
 
 TRAINING_FRAMES, EPISODE_FRAMES = 60, 150  # at most

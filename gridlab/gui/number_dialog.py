@@ -2,7 +2,8 @@
 
 from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
 
-from gridlab.gui.controls import Form, NumberBox, dialog_buttons
+from gridlab.gui.controls import Form, dialog_buttons
+from gridlab.gui.number_box import NumberBox
 from gridlab.language import tr
 
 

@@ -8,7 +8,8 @@ from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QCheckBox, QToolTip, QVBoxLayout, QWidget
 
 from gridlab.errors import InputError
-from gridlab.gui.controls import Chooser, Fold, Form, NumberBox
+from gridlab.gui.controls import Chooser, Fold, Form
+from gridlab.gui.number_box import NumberBox
 from gridlab.language import tr
 from gridlab.methods.catalogue import CATALOGUE, KIND_TITLES, Method
 from gridlab.methods.parameters import Parameter, Value

@@ -15,7 +15,8 @@ from gridlab.gui.canvas.lettering import short_number
 from gridlab.gui.canvas.painting import paint_scene
 from gridlab.gui.canvas.paths import agent_pose
 from gridlab.gui.canvas.signs import Region, regions
-from gridlab.gui.theme import ColorScale, colors
+from gridlab.gui.color_scale import ColorScale
+from gridlab.gui.theme import colors
 from gridlab.world import World, edits
 
 pytestmark = pytest.mark.usefixtures("qapp")

@@ -6,8 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QLabel
 
-from gridlab.gui.controls import Chooser, Fold, Notice, NumberBox, Segmented
-from gridlab.gui.theme import ColorScale, apply_theme, colors
+from gridlab.gui.color_scale import ColorScale
+from gridlab.gui.controls import Chooser, Fold, Notice, Segmented
+from gridlab.gui.number_box import NumberBox
+from gridlab.gui.theme import apply_theme, colors
 from gridlab.language import format_number
 
 

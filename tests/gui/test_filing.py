@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QApplication, QMainWindow
 from gridlab.files.contents import WorldFile
 from gridlab.files.worlds import load, read_world
 from gridlab.gui import preferences
-from gridlab.gui.controls import NumberBox
 from gridlab.gui.document import Document
 from gridlab.gui.filing import Filing
+from gridlab.gui.number_box import NumberBox
 from gridlab.gui.recovery import Recovery
 from gridlab.world import World
 

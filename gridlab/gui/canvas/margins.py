@@ -13,7 +13,8 @@ from gridlab.gui.canvas.paths import draw_step_badge
 from gridlab.gui.canvas.scene import Scene
 from gridlab.gui.canvas.shapes import pen
 from gridlab.gui.canvas.wording import wind_text
-from gridlab.gui.theme import ColorScale, colors, faded
+from gridlab.gui.color_scale import ColorScale
+from gridlab.gui.theme import colors, faded
 from gridlab.language import format_number, tr
 
 Key = tuple[Callable[[QPainter, QPointF, float], None], str]

@@ -6,7 +6,8 @@ from PySide6.QtGui import QPainter
 from gridlab.gui.canvas import arrows, margins, marks, paths, signs, terrain, values
 from gridlab.gui.canvas.grid import FITTED, Grid, View, has_legend, lay_out, wind_height
 from gridlab.gui.canvas.scene import Scene
-from gridlab.gui.theme import ColorScale, colors
+from gridlab.gui.color_scale import ColorScale
+from gridlab.gui.theme import colors
 
 
 def paint_scene(

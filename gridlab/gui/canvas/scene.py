@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gridlab.gui.theme import ColorScale
+from gridlab.gui.color_scale import ColorScale
 from gridlab.world import World
 
 # A state and one of its actions, or None for the whole cell.

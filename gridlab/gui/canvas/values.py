@@ -15,7 +15,8 @@ from gridlab.gui.canvas.scene import Scene
 from gridlab.gui.canvas.shapes import action_at, anchor, part
 from gridlab.gui.canvas.stamps import draw_pixels, is_vector
 from gridlab.gui.canvas.terrain import flat_colors
-from gridlab.gui.theme import ColorScale, colors, faded
+from gridlab.gui.color_scale import ColorScale
+from gridlab.gui.theme import colors, faded
 from gridlab.language import format_number
 from gridlab.world.moves import Moves
 

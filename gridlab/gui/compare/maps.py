@@ -18,9 +18,10 @@ from gridlab.gui.canvas.grid import has_legend, lay_out, wind_height
 from gridlab.gui.canvas.lettering import Type, font, type_size
 from gridlab.gui.canvas.moves import route_of
 from gridlab.gui.canvas.painting import paint_scene
+from gridlab.gui.color_scale import ColorScale
 from gridlab.gui.compare.chart import agent_color
 from gridlab.gui.compare.series import MOST_SERIES
-from gridlab.gui.theme import ColorScale, colors, theme_changed
+from gridlab.gui.theme import colors, theme_changed
 from gridlab.language import tr
 
 # In ems.

@@ -9,7 +9,8 @@ from gridlab.analysis.results import Comparison, Result, best_of
 from gridlab.analysis.study import Entrant, Study
 from gridlab.analysis.titles import setting_text
 from gridlab.gui.commands import Command, make_actions
-from gridlab.gui.controls import Chooser, NumberBox, action_button, plain_label
+from gridlab.gui.controls import Chooser, action_button, plain_label
+from gridlab.gui.number_box import NumberBox
 from gridlab.language import later, tr
 
 _OPEN = Command(

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 from gridlab.errors import InputError
 from gridlab.files.contents import WorldFile
 from gridlab.gui.canvas import Canvas, Scene
-from gridlab.gui.controls import Form, Notice, NumberBox, Segmented, dialog_buttons
+from gridlab.gui.controls import Form, Notice, Segmented, dialog_buttons
+from gridlab.gui.number_box import NumberBox
 from gridlab.language import tr
 from gridlab.world import MAX_SIDE, World, edits
 from gridlab.world.generate import maze, random_world

@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QVBoxLayout,
 
 from gridlab.errors import InputError
 from gridlab.gui.canvas.wording import tile_name
-from gridlab.gui.controls import Chooser, Form, Notice, NumberBox, dialog_buttons
+from gridlab.gui.controls import Chooser, Form, Notice, dialog_buttons
 from gridlab.gui.document import Document
+from gridlab.gui.number_box import NumberBox
 from gridlab.language import tr
 from gridlab.world import Cell, Tile, World, edits
 from gridlab.world.tiles import BUILT_IN_TILES, MAX_REWARD
