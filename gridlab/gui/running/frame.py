@@ -40,9 +40,11 @@ class Marks(NamedTuple):
         latest = timeline.beginning
         for event in timeline.events:
             for change in event.changes:
-                if change.world != latest.world:
+                world, setup = change
+                if world != latest.world:
                     edits.append(event.t)
-                if essence(change.world, change.setup) != essence(change.world, latest.setup):
+                # The quick test comes first, since this runs after every brush stroke.
+                if setup != latest.setup and essence(world, setup) != essence(world, latest.setup):
                     settings.append(event.t)
                 latest = change
         driving = [event.t for event in timeline.events if event.action != NONE]
