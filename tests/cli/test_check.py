@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from gridlab.__main__ import main
 from tests.references.homework import train, write_log
 
 ALGORITHMS = ["sarsa", "q-learning", "expected-sarsa"]
@@ -17,22 +16,9 @@ OURS, LAKES = ["up", "right", "down", "left"], ["left", "down", "right", "up"]
 
 
 @pytest.fixture
-def gridlab(monkeypatch, capsys):
+def check(run_gridlab):
     def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["gridlab", *map(str, arguments)])
-        try:
-            status = main()
-        except SystemExit as exit:
-            status = exit.code
-        return status, *capsys.readouterr()
-
-    return run
-
-
-@pytest.fixture
-def check(gridlab):
-    def run(*arguments):
-        status, out, error = gridlab("check", *arguments, "--json")
+        status, out, error = run_gridlab("check", *arguments, "--json")
         assert status in (0, 1), error
         result = json.loads(out)
         assert result["ok"] == (status == 0)
@@ -109,12 +95,12 @@ def test_each_mistake_is_found_and_named(check, log, algorithm, bug, cause):
     assert result["first_wrong_row"] >= first
 
 
-def test_one_stray_value_has_no_cause(gridlab, check, log):
+def test_one_stray_value_has_no_cause(run_gridlab, check, log):
     _, rows, _ = train("q-learning")
     rows[499][-1] += 0.125
     result = check("cliff", "q-learning", write_log(log, rows), *SETTINGS)
     assert (result["first_wrong_row"], result["cause"]) == (500, None)
-    assert "None of the usual" in gridlab("check", "cliff", "q-learning", log, *SETTINGS)[1]
+    assert "None of the usual" in run_gridlab("check", "cliff", "q-learning", log, *SETTINGS)[1]
 
 
 @pytest.mark.parametrize(
@@ -127,9 +113,9 @@ def test_one_stray_value_has_no_cause(gridlab, check, log):
         ({"initial": -7}, "starts at −7."),
     ],
 )
-def test_other_parameters_are_worked_out(gridlab, log, theirs, said):
+def test_other_parameters_are_worked_out(run_gridlab, log, theirs, said):
     write_log(log, train("expected-sarsa", **theirs)[1], style="{:.3f}")
-    assert said in gridlab("check", "cliff", "expected-sarsa", log, *SETTINGS)[1]
+    assert said in run_gridlab("check", "cliff", "expected-sarsa", log, *SETTINGS)[1]
 
 
 def test_the_real_command_shows_both_calculations(tmp_path, log):
@@ -144,12 +130,12 @@ def test_the_real_command_shows_both_calculations(tmp_path, log):
     assert "Yours    5 + 1 × [−1 + 0.9 × 5 − 5] = 3.5" in done.stdout
 
 
-def test_a_log_from_the_frozen_lake_has_another_action_order(gridlab, check, log):
+def test_a_log_from_the_frozen_lake_has_another_action_order(run_gridlab, check, log):
     write_log(log, train("sarsa", world="FrozenLake-v1", initial=1)[1])
     arguments = "frozen-lake", "sarsa", log, *SETTINGS, "--initial", 1
     result = check(*arguments)
     assert (result["ok"], result["action_order"]) == (True, LAKES)
-    status, _, error = gridlab("check", *arguments, "--order", "URDL")
+    status, _, error = run_gridlab("check", *arguments, "--order", "URDL")
     assert status == 2
     assert "impossible" in error
 
@@ -166,8 +152,8 @@ def test_a_log_from_the_frozen_lake_has_another_action_order(gridlab, check, log
         "expected-sarsa:behaviour=softmax,initial=3",
     ],
 )
-def test_our_own_logs_pass(gridlab, check, log, world, agent):
-    gridlab("train", world, agent, "--episodes", 20, "--max-steps", 30, "--log", log)
+def test_our_own_logs_pass(run_gridlab, check, log, world, agent):
+    run_gridlab("train", world, agent, "--episodes", 20, "--max-steps", 30, "--log", log)
     assert check(world, agent, log)["ok"]
 
 
@@ -181,9 +167,9 @@ def test_our_own_logs_pass(gridlab, check, log, world, agent):
         (["cliff", "sarsa", "--order", "up,up,down,left"], (), "each action once"),
     ],
 )
-def test_refusals(gridlab, log, arguments, without, complaint):
+def test_refusals(run_gridlab, log, arguments, without, complaint):
     write_log(log, train("sarsa", episodes=2)[1], without)
-    status, out, error = gridlab("check", *arguments, log)
+    status, out, error = run_gridlab("check", *arguments, log)
     assert (status, out) == (2, "")
     assert complaint in error
 
@@ -254,17 +240,17 @@ def test_a_tie_that_rounding_made_is_no_error(check, saved, tmp_path):
     assert not check(*arguments, "--gamma", 0.5)["ok"]
 
 
-def test_tables_are_refused_where_they_do_not_fit(gridlab, saved, learned):
-    assert "48x4" in gridlab("check", "windy", "sarsa", saved(learned))[2]
-    assert "not a world" in gridlab("check", "cliff", "sarsa", "cliff.toml")[2]
-    assert "no Q-table" in gridlab("check", "cliff", "td", saved(learned))[2]
+def test_tables_are_refused_where_they_do_not_fit(run_gridlab, saved, learned):
+    assert "48x4" in run_gridlab("check", "windy", "sarsa", saved(learned))[2]
+    assert "not a world" in run_gridlab("check", "cliff", "sarsa", "cliff.toml")[2]
+    assert "no Q-table" in run_gridlab("check", "cliff", "td", saved(learned))[2]
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
-def test_the_settings_that_a_log_is_right_for_are_named(gridlab, check, log, algorithm):
+def test_the_settings_that_a_log_is_right_for_are_named(run_gridlab, check, log, algorithm):
     write_log(log, train(algorithm, initial=2)[1], style="{:.3f}")
     assert check("cliff", "sarsa", log)["right_for"].startswith(f"{algorithm}:")
-    assert "α = 0.5, γ = 0.9, Q₀ = 2." in gridlab("check", "cliff", "sarsa", log)[1]
+    assert "α = 0.5, γ = 0.9, Q₀ = 2." in run_gridlab("check", "cliff", "sarsa", log)[1]
     write_log(log, train(algorithm, "fall")[1])
     assert check("cliff", "sarsa", log)["right_for"] is None
 
@@ -288,18 +274,18 @@ def test_a_wrong_flag_is_told_from_a_wrong_update(check, log):
     assert check("cliff", "q-learning", log, *SETTINGS)["cause_id"] == "flag-only"
 
 
-def test_a_random_start_is_recognised(gridlab, log):
+def test_a_random_start_is_recognised(run_gridlab, log):
     write_log(log, train("q-learning", initial=np.random.default_rng(0).random((48, 4)))[1])
-    out = gridlab("check", "cliff", "q-learning", log, *SETTINGS)[1]
+    out = run_gridlab("check", "cliff", "q-learning", log, *SETTINGS)[1]
     assert "--initial random" in out and "worked back" in out
 
 
 @pytest.mark.parametrize("header", ["", "ep,s,a,r,s2,a2,done,trunc,q\n"])
 @pytest.mark.parametrize("flags", [("False", "True"), ("0", "1")])
-def test_a_log_with_a_strange_header_is_still_a_log(gridlab, log, header, flags):
+def test_a_log_with_a_strange_header_is_still_a_log(run_gridlab, log, header, flags):
     body = write_log(log, train("sarsa")[1]).read_text().partition("\n")[2]
     log.write_text(header + body.replace("False", flags[0]).replace("True", flags[1]))
-    assert "looks like a step log" in gridlab("check", "cliff", "sarsa", log)[2]
+    assert "looks like a step log" in run_gridlab("check", "cliff", "sarsa", log)[2]
 
 
 def test_whole_numbers_pass_only_if_they_are_the_exact_values_rounded(check, saved):

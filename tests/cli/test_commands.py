@@ -10,46 +10,19 @@ import pytest
 from PIL import Image
 
 import gridlab
-from gridlab.__main__ import main
 from gridlab.files.saved_runs import read_run
 from gridlab.files.tables import read_table
 from gridlab.methods.catalogue import CATALOGUE
 
 
-@pytest.fixture
-def call(capsys, monkeypatch, tmp_path):
-    """Returns the exit status, standard output and standard error."""
-    monkeypatch.chdir(tmp_path)
-
-    def call(line):
-        monkeypatch.setattr(sys, "argv", ["gridlab", *line.split()])
-        try:
-            status = main()
-        except SystemExit as stop:
-            status = stop.code
-        return status, *capsys.readouterr()
-
-    return call
-
-
-@pytest.fixture
-def as_json(call):
-    def as_json(line):
-        status, out, _ = call(line + " --json")
-        assert status == 0
-        return json.loads(out, parse_constant=pytest.fail)
-
-    return as_json
-
-
-def test_list_names_every_world_and_method(call):
-    status, out, _ = call("list")
+def test_list_names_every_world_and_method(command):
+    status, out, _ = command("list")
     assert status == 0
     assert {"cliff", "frozen-lake", *CATALOGUE} <= set(out.split())
 
 
-def test_train_sums_up_in_words_and_arrows(call):
-    status, out, err = call("train cliff q-learning --alpha 0.5")
+def test_train_sums_up_in_words_and_arrows(command):
+    status, out, err = command("train cliff q-learning --alpha 0.5")
     assert (status, err) == (0, "")
     assert "Steps: 13. Return: −13." in out
     assert "→ → → → → → → → → → → ↓" in " ".join(out.split())
@@ -78,7 +51,7 @@ def test_a_log_holds_every_step_and_teaches_the_same(as_json, tmp_path):
     assert as_json("train cliff sarsa --from steps.csv --seed 9")["q"] == own["q"]
 
 
-def test_train_writes_its_files(call, as_json, tmp_path):
+def test_train_writes_its_files(command, as_json, tmp_path):
     files = "--table q.csv --returns r.csv --save a.gridrun --picture m.png --gif t.gif"
     result = as_json(f"train cliff sarsa --episodes 3 {files}")
     (tmp_path / "q.json").write_text(json.dumps(result))
@@ -91,7 +64,7 @@ def test_train_writes_its_files(call, as_json, tmp_path):
             assert picture.width > 500
 
 
-def test_solve(as_json, call, tmp_path):
+def test_solve(as_json, command, tmp_path):
     result = as_json("solve cliff")
     assert result["values"][3] == [-13, *[None] * 11]
     assert result["q"][3][0] == [-13, -113, -14, -14]
@@ -102,7 +75,7 @@ def test_solve(as_json, call, tmp_path):
     (tmp_path / "sealed.toml").write_text('map = "S#G"')
     assert as_json("solve sealed.toml")["values"] == [["-inf", None, None]]
     assert as_json("solve sealed.toml --gamma 0.9")["values"][0][0] == pytest.approx(-10)
-    assert "No route" in call("solve sealed.toml")[2]
+    assert "No route" in command("solve sealed.toml")[2]
 
 
 @pytest.mark.parametrize(
@@ -128,15 +101,15 @@ def test_solve(as_json, call, tmp_path):
         ("absent.toml", "absent.toml"),
     ],
 )
-def test_bad_input_is_named_with_status_2(call, line, cause):
-    status, out, err = call(line)
+def test_bad_input_is_named_with_status_2(command, line, cause):
+    status, out, err = command(line)
     assert (status, out) == (2, "")
     assert cause in err
 
 
 @pytest.mark.parametrize("flag", ["--table", "--picture"])
-def test_a_wrong_suffix_is_refused_before_training(qapp, call, tmp_path, flag):
-    status, _, err = call(f"train cliff sarsa --log steps.csv {flag} out.jpg")
+def test_a_wrong_suffix_is_refused_before_training(qapp, command, tmp_path, flag):
+    status, _, err = command(f"train cliff sarsa --log steps.csv {flag} out.jpg")
     assert status == 2 and "out.jpg" in err
     assert not list(tmp_path.iterdir())
 

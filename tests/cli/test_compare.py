@@ -1,5 +1,4 @@
 import csv
-import json
 import subprocess
 import sys
 
@@ -8,35 +7,13 @@ import pytest
 from PIL import Image
 
 import gridlab
-from gridlab.__main__ import main
 
 QUICK = "--runs 3 --episodes 10"
 
 
-@pytest.fixture
-def command(monkeypatch, capsys, tmp_path):
-    monkeypatch.chdir(tmp_path)
-
-    def run(line):
-        monkeypatch.setattr(sys, "argv", ["gridlab", *line.split()])
-        try:
-            status = main()
-        except SystemExit as exit:
-            status = exit.code
-        return status, *capsys.readouterr()
-
-    return run
-
-
-def found(command, line):
-    status, out, _ = command(line + " --json")
-    assert status == 0
-    return json.loads(out, parse_constant=pytest.fail)
-
-
-def test_json_holds_the_means_of_single_runs(command):
+def test_json_holds_the_means_of_single_runs(as_json):
     line = f"compare cliff sarsa:alpha=0.2 q-learning {QUICK} --seed 5 --alpha 0.5 --errors"
-    agents = found(command, line)["agents"]
+    agents = as_json(line)["agents"]
     assert [agent["label"] for agent in agents] == ["sarsa:alpha=0.2", "q-learning"]
     runs = [gridlab.Run(gridlab.load("cliff"), "q-learning", alpha=0.5, seed=i) for i in (5, 6, 7)]
     for run in runs:
@@ -44,7 +21,7 @@ def test_json_holds_the_means_of_single_runs(command):
     assert agents[1]["mean_returns"] == np.mean([run.returns for run in runs], axis=0).tolist()
     assert agents[1]["mean_steps"] == np.mean([run.steps for run in runs], axis=0).tolist()
     assert len(agents[0]["mean_rms_error"]) == 10
-    assert found(command, line + " --jobs 1")["agents"] == agents
+    assert as_json(line + " --jobs 1")["agents"] == agents
 
 
 def test_the_summary_gives_verdicts(command):
@@ -55,12 +32,12 @@ def test_the_summary_gives_verdicts(command):
     assert "100% (84–100)" in row
 
 
-def test_a_file_runs_its_own_experiment_and_flags_come_before_it(command):
-    result = found(command, "compare figure-6-3 --runs 2 --epsilon 0.3")
+def test_a_file_runs_its_own_experiment_and_flags_come_before_it(as_json):
+    result = as_json("compare figure-6-3 --runs 2 --epsilon 0.3")
     assert (result["runs"], result["over"], len(result["agents"])) == (2, "alpha", 30)
     assert {agent["parameters"]["epsilon"] for agent in result["agents"]} == {0.3}
     assert len(result["agents"][0]["mean_returns"]) == 100
-    pinned = found(command, f"compare figure-6-3 {QUICK} --alpha 0.25")["agents"]
+    pinned = as_json(f"compare figure-6-3 {QUICK} --alpha 0.25")["agents"]
     assert [agent["parameters"]["alpha"] for agent in pinned] == [0.25] * 3
 
 
@@ -77,8 +54,8 @@ def test_a_sweep_as_text_and_csv(command, tmp_path):
     ]
 
 
-def test_csv_has_a_row_an_episode_and_keeps_twins_apart(command, tmp_path):
-    agent = found(command, f"compare cliff sarsa sarsa {QUICK} --csv n.csv")["agents"][0]
+def test_csv_has_a_row_an_episode_and_keeps_twins_apart(as_json, tmp_path):
+    agent = as_json(f"compare cliff sarsa sarsa {QUICK} --csv n.csv")["agents"][0]
     rows = list(csv.DictReader((tmp_path / "n.csv").read_text().splitlines()))
     for label in ("sarsa (1)", "sarsa (2)"):
         assert [float(row[f"{label} return"]) for row in rows] == agent["mean_returns"]
