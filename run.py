@@ -20,7 +20,7 @@ PYTHON = PROGRAMS / "python"
 CHECK_QT = """
 import sys
 from gridlab.errors import InputError
-from gridlab.gui.launch import start_without_display
+from gridlab.pictures.startup import start_without_display
 try:
     start_without_display()
 except InputError as error:

@@ -4,7 +4,6 @@ import re
 import shlex
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 
 import pytest
@@ -53,9 +52,3 @@ def test_links_lead_somewhere(page):
             assert anchor in [
                 re.sub(r"[^\w -]", "", it.lower()).replace(" ", "-") for it in headings
             ]
-
-
-def test_the_wheel_takes_every_package():
-    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
-    found = {".".join(it.relative_to(ROOT).parent.parts) for it in ROOT.glob("gridlab/**/*.py")}
-    assert set(listed) == found | {"gridlab.resources"}

@@ -91,7 +91,9 @@ def distances(world):
 
 
 def test_lessons_have_names_of_their_own_and_are_listed_in_the_docs():
-    assert len(NAMES) == len(list((ROOT / "resources" / "lessons").glob("*.toml"))) >= 10
+    assert (
+        len(NAMES) == len(list((ROOT / "gridlab" / "resources" / "lessons").glob("*.toml"))) >= 10
+    )
     assert set(NAMES).isdisjoint(built_in_names("worlds") + built_in_names("examples"))
     page = (ROOT / "docs" / "lessons.md").read_text(encoding="utf-8")
     assert [name for name in (*NAMES, *get_args(Extra)) if f"`{name}`" not in page] == []

@@ -1,1 +1,1 @@
-"""Many runs, error against the exact answer, and checking the work of others."""
+"""Each method's exact reference, and comparisons of many runs."""

@@ -15,19 +15,19 @@ from gridlab.methods.setup import Setup
 from gridlab.world import World
 from gridlab.world.dynamics import RESTART, dynamics
 
-Kind = Literal["optimal", "soft", "unknown", "given", "planned"]
+ReferenceKind = Literal["optimal", "soft", "unknown", "given", "planned"]
 
 # These change how quickly a method learns, and not what it tends to.
 PACE = ("alpha", "alpha_decay", "n", "lambda", "planning_steps", "initial", "episodes", "seed")
 
-_NAMES: dict[Kind, str] = {
+_NAMES: dict[ReferenceKind, str] = {
     "optimal": later("q*"),
     "soft": later("best ε-greedy q"),
     "unknown": later("q* (reference only)"),
     "given": later("vπ"),
     "planned": later("v*"),
 }
-_DESCRIPTIONS: dict[Kind, str] = {
+_DESCRIPTIONS: dict[ReferenceKind, str] = {
     "optimal": later("This method tends to q*, the action values of the optimal policy."),
     "soft": later(
         "This method keeps exploring, so it tends to the values of the best ε-greedy policy "
@@ -41,7 +41,7 @@ _DESCRIPTIONS: dict[Kind, str] = {
 
 @dataclass(frozen=True, eq=False)
 class Reference:
-    kind: Kind
+    kind: ReferenceKind
     solution: Solution
     # Plain sums within max_steps.
     optimal_return: float  # of the optimal policy, or for prediction the given one
@@ -145,7 +145,7 @@ def start_value(world: World, table: np.ndarray) -> float:
     return float(sum(np.fmax.reduce(table[world.starts], axis=1).tolist()) / len(world.starts))
 
 
-def _kind(world: World, setup: Setup) -> Kind:
+def _kind(world: World, setup: Setup) -> ReferenceKind:
     method, values = setup.method, setup.values(world)
     if method.learns == "given":
         return "given"

@@ -2,9 +2,7 @@
 
 import io
 import sys
-from collections.abc import Callable
 from importlib.metadata import version
-from types import ModuleType
 from typing import Annotated
 
 import typer
@@ -42,8 +40,7 @@ def _about(
     """
 
 
-def run_command(arguments: list[str], load_pictures: Callable[..., ModuleType]) -> None:
-    """Commands find `load_pictures` as their context's `obj`."""
+def run_command(arguments: list[str]) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # not every terminal has arrows
-    app(arguments, prog_name="gridlab", obj=load_pictures)
+    app(arguments, prog_name="gridlab")

@@ -6,12 +6,11 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from gridlab.analysis.action_orders import order_names, parse_order
-from gridlab.analysis.check_fitting import check_work, fit_text, other_fit
-from gridlab.analysis.check_log import LogCheck
-from gridlab.analysis.check_table import TableCheck
-from gridlab.analysis.log_wording import CAUSES, Verdict, log_verdict
-from gridlab.analysis.table_wording import table_verdict
+from gridlab.checking.check_fitting import check_work, fit_text, other_fit
+from gridlab.checking.check_log import LogCheck
+from gridlab.checking.check_table import TableCheck
+from gridlab.checking.log_wording import CAUSES, Verdict, log_verdict
+from gridlab.checking.table_wording import table_verdict
 from gridlab.cli.options import (
     AlgorithmArgument,
     JsonFlag,
@@ -25,6 +24,7 @@ from gridlab.errors import InputError
 from gridlab.files.kinds import classify, read_work
 from gridlab.methods.policies import Mask
 from gridlab.methods.setup import Setup, share_parameters
+from gridlab.world.action_orders import order_names, parse_order
 
 
 @with_parameter_flags

@@ -20,6 +20,7 @@ from gridlab.errors import InputError, quoted
 from gridlab.files.contents import WorldFile
 from gridlab.files.tables import write_columns
 from gridlab.methods.setup import Setup, plain_key
+from gridlab.pictures.startup import start_without_display
 
 _JSON_NAMES = {"return": "returns"}
 
@@ -79,7 +80,10 @@ def compare(
     )
     study.check_shown(shown)
     for picture in filter(None, (plot, maps)):
-        context.obj().check_picture_name(picture)
+        start_without_display()
+        from gridlab.pictures import saving
+
+        saving.check_picture_name(picture)
 
     with progress_bar("Comparing", 1000) as show:
         for comparison in carry_out(study, jobs, with_references=bool(plot)):
@@ -87,9 +91,15 @@ def compare(
     if csv:
         write_columns(csv, summary.numbers(comparison))
     if plot:
-        context.obj().save_comparison_plot(plot, comparison, shown)
+        start_without_display()
+        from gridlab.pictures import saving
+
+        saving.save_comparison_plot(plot, comparison, shown)
     if maps:
-        context.obj().save_comparison_maps(maps, comparison, shown)
+        start_without_display()
+        from gridlab.pictures import saving
+
+        saving.save_comparison_maps(maps, comparison, shown)
     if note := summary.divergence_note(comparison):
         typer.echo(f"Note: {note}", err=True)
     if as_json:

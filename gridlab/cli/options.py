@@ -22,10 +22,10 @@ PictureOption = Annotated[
     Path | None, typer.Option("--picture", metavar="FILE", help="Draw the map as .png or .svg.")
 ]
 
-Command = Callable[..., None]
+CommandFunction = Callable[..., None]
 
 
-def with_parameter_flags(command: Command) -> Command:
+def with_parameter_flags(command: CommandFunction) -> CommandFunction:
     """Gives a command that takes `**flags` one flag for each parameter that it does not name."""
     signature = inspect.signature(command)
     named = [it for it in signature.parameters.values() if it.kind != it.VAR_KEYWORD]

@@ -18,10 +18,10 @@ from gridlab.cli.output import (
 from gridlab.files.tables import write_table
 from gridlab.language import format_number
 from gridlab.methods import exact
+from gridlab.pictures.startup import start_without_display
 
 
 def solve(
-    context: typer.Context,
     source: WorldArgument,
     gamma: Annotated[float | None, typer.Option(help="The discount, if not the world's.")] = None,
     policy: Annotated[str, typer.Option(help="optimal, random, or rows of arrows.")] = "optimal",
@@ -37,7 +37,10 @@ def solve(
     if table:
         write_table(table, world, solution.q)
     if picture:
-        context.obj().save_map(picture, world, solution.values, solution.best, "v")
+        start_without_display()
+        from gridlab.pictures import saving
+
+        saving.save_map(picture, world, solution.values, solution.best, "v")
     if as_json:
         print_json(
             {

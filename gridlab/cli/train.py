@@ -35,6 +35,7 @@ from gridlab.language import format_number
 from gridlab.methods.parameters import MAX_EPISODES
 from gridlab.methods.records import Status
 from gridlab.methods.setup import Setup, share_parameters
+from gridlab.pictures.startup import start_without_display
 
 EPISODES_SUMMED_UP = 100
 _DECIDED_BY_A_LOG = ("episodes", "max_steps", "behaviour", "policy")
@@ -46,7 +47,6 @@ def _file(flag: str, text: str) -> object:
 
 @with_parameter_flags
 def train(
-    context: typer.Context,
     source: WorldArgument,
     algorithm: AlgorithmArgument,
     log: Annotated[Path | None, _file("--log", "Write every step to a CSV file.")] = None,
@@ -71,7 +71,10 @@ def train(
     if save and save.suffix.lower() != ".gridrun":
         raise InputError(f"{save}: a saved run's name must end in .gridrun")
     if picture:
-        context.obj().check_picture_name(picture)
+        start_without_display()
+        from gridlab.pictures import saving
+
+        saving.check_picture_name(picture)
     run = Run(world, setup, experience=read_step_log(from_log, world) if from_log else None)
     # A log is learned from to its end, unless told otherwise.
     episodes = MAX_EPISODES if from_log and "episodes" not in setup.given else setup.episodes
@@ -91,9 +94,15 @@ def train(
     if save:
         write_run(save, run)
     if picture:
-        context.obj().save_map(picture, world, snapshot.table, snapshot.arrows, "Q")
+        start_without_display()
+        from gridlab.pictures import saving
+
+        saving.save_map(picture, world, snapshot.table, snapshot.arrows, "Q")
     if gif:
-        context.obj("animation").save_training_gif(gif, run)
+        start_without_display()
+        from gridlab.pictures import animation
+
+        animation.save_training_gif(gif, run)
     if as_json:
         print_json(_as_json(run, snapshot))
     else:

@@ -6,18 +6,18 @@ from typing import Literal
 
 import numpy as np
 
-from gridlab.analysis.action_orders import Order, common_orders
 from gridlab.errors import InputError
 from gridlab.files.cells import as_number, is_missing, plain_name, read_rows
 from gridlab.files.plain_maps import is_cell
 from gridlab.files.step_logs import is_header, read_named_log
 from gridlab.files.tables import read_named_table, read_table
 from gridlab.world import World
+from gridlab.world.action_orders import Order, common_orders
 from gridlab.world.moves import ACTIONS
 
-Kind = Literal["world", "run", "table", "log"]
+FileKind = Literal["world", "run", "table", "log"]
 
-_BY_SUFFIX: dict[str, Kind] = {
+_BY_SUFFIX: dict[str, FileKind] = {
     ".toml": "world",
     ".gridrun": "run",
     ".npy": "table",
@@ -28,7 +28,7 @@ _HEAD = 64_000
 _ACTION_NAMES = {plain_name(action.name) for action in ACTIONS["king+stay"]}
 
 
-def classify(path: str | Path, world: World | None = None) -> Kind:
+def classify(path: str | Path, world: World | None = None) -> FileKind:
     """Never refuses: the reader for that kind is the one to say what is wrong with the file."""
     if kind := _BY_SUFFIX.get(Path(path).suffix.lower()):
         return kind

@@ -1,1 +1,1 @@
-"""The window. No other package imports Qt."""
+"""The window."""

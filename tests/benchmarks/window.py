@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication
 import gridlab
 from gridlab.engine.warming import start_compiling
 from gridlab.files.contents import WorldFile
-from gridlab.gui.launch import SWITCH_SECONDS
+from gridlab.gui.shell.launch import SWITCH_SECONDS
 from gridlab.methods.catalogue import CATALOGUE
 from gridlab.methods.parameters import MAX_EPISODES
 from gridlab.methods.setup import Setup
@@ -29,7 +29,7 @@ AGENT = Setup.of("q-learning", alpha=0.5, episodes=MAX_EPISODES)
 # The real start, with a probe that reports the first paint, the first step and the kernel.
 FIRST_START = """
 import sys, time
-import gridlab.gui.launch as launch
+import gridlab.gui.shell.launch as launch
 start_qt = launch._start_qt
 def probed():
     from PySide6.QtCore import QTimer
@@ -122,7 +122,7 @@ def frames(lab, paints, name, world):
     row(f"{name}: 95% of frames within", f"{1000 * np.percentile(gaps, 95):.0f} ms")
 
     lab.document.open(WorldFile(world, (AGENT.replace(max_steps=50),)))
-    lab.session.send(lambda pilot: pilot.go_to_episode(1_000_000))
+    lab.session.send(lambda controller: controller.go_to_episode(1_000_000))
     lab.settle()
     lab.document.edit_setup(AGENT.replace(epsilon=0.6))  # longer episodes
     lab.settle()
@@ -154,14 +154,14 @@ def answers(lab, paints, name):
 def comparison(lab):
     lab.document.open(WorldFile(gridlab.load("cliff")))
     lab.press("Ctrl+2")
-    bench = lab.window.compare.bench
-    spin(until=lambda: bench.found and bench.found.progress == 1)
+    model = lab.window.compare.model
+    spin(until=lambda: model.found and model.found.progress == 1)
     spin(0.3)
-    assert (bench.study.runs, len(bench.study.entrants)) == (100, 2)
-    began, earlier = time.perf_counter(), bench.job
+    assert (model.study.runs, len(model.study.entrants)) == (100, 2)
+    began, earlier = time.perf_counter(), model.job
     lab.click(lab.window.compare.bar.run_button, settle=False)
-    assert bench.job is not earlier
-    spin(until=lambda: not bench.is_running and lab.window.commands["run_comparison"].isEnabled())
+    assert model.job is not earlier
+    spin(until=lambda: not model.is_running and lab.window.commands["run_comparison"].isEnabled())
     row("Compare, 100 runs of 500 episodes, two agents", f"{time.perf_counter() - began:.2f} s")
 
 

@@ -8,9 +8,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from gridlab.files.worlds import read_world
-from gridlab.gui.desk import Desk
-from gridlab.gui.theme import apply_theme
-from gridlab.gui.translation import install_language
+from gridlab.gui.shell.application import Application
+from gridlab.gui.shell.translation import install_language
+from gridlab.gui.widgets.theme import apply_theme
 
 LEFT, NO_KEY = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 PATIENCE = 120  # seconds; a first run has kernels to compile
@@ -36,25 +36,25 @@ def wait_until(condition, what="the condition"):
 
 class Lab:
     def __init__(self, source="cliff"):
-        self.desk = Desk(read_world(source))
-        self.session, self.document = self.desk.session, self.desk.document
+        self.application = Application(read_world(source))
+        self.session, self.document = self.application.session, self.application.document
         self.failures = []
         self.session.failed.connect(self.failures.append)
-        self.desk.show()
+        self.application.show()
         self.window.resize(1480, 860)
         self.settle()
 
     def close(self):
-        self.desk.close()
+        self.application.close()
         self.window.retire()
-        self.desk.deleteLater()
+        self.application.deleteLater()
         pause(0)
         install_language("en")
         apply_theme(QApplication.instance(), "light")
 
     @property
     def window(self):
-        return self.desk.window
+        return self.application.window
 
     @property
     def view(self):

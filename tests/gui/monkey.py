@@ -7,8 +7,8 @@ from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from gridlab.files.worlds import built_in_names
-from gridlab.gui.controls import Chooser
-from gridlab.gui.number_box import NumberBox
+from gridlab.gui.widgets.controls import Chooser
+from gridlab.gui.widgets.number_box import NumberBox
 from gridlab.language import format_number
 from gridlab.methods.catalogue import CATALOGUE
 from tests.gui.lab import pause, wait_until

@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QProgressDialog
 
-from gridlab.gui.number_box import NumberBox
+from gridlab.gui.widgets.number_box import NumberBox
 
 
 class User(QObject):

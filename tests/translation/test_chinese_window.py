@@ -20,10 +20,10 @@ from PySide6.QtWidgets import (
 from gridlab import Run
 from gridlab.files.step_logs import write_step_log
 from gridlab.files.worlds import built_in_names
-from gridlab.gui import preferences
 from gridlab.gui.checking import open_check
 from gridlab.gui.editor.new_world import NewWorldDialog
 from gridlab.gui.editor.tile_dialog import TileDialog
+from gridlab.gui.widgets import preferences
 from gridlab.methods.catalogue import CATALOGUE
 from tests.gui.lab import Lab, wait_until
 
@@ -123,7 +123,7 @@ def test_every_lesson_and_its_comparison(lab, name):
     lab.settle()
     if lab.document.contents.experiment:
         lab.press("Ctrl+2")
-        wait_until(lambda: lab.window.compare.board.table.model().rowCount(), "a result")
+        wait_until(lambda: lab.window.compare.results.table.model().rowCount(), "a result")
     assert english_in(lab.window) == set()
 
 

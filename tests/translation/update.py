@@ -16,11 +16,11 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
 from gridlab.files.worlds import FOLDERS, built_in_names, read_built_in
-from gridlab.gui.translation import CONTEXT
+from gridlab.gui.shell.translation import CONTEXT
 
 ROOT = Path(__file__).parents[2]
 LANGUAGE = "zh_CN"
-TS_FILE = ROOT / "resources" / "translations" / f"gridlab_{LANGUAGE}.ts"
+TS_FILE = ROOT / "gridlab" / "resources" / "translations" / f"gridlab_{LANGUAGE}.ts"
 QM_FILE = TS_FILE.with_suffix(".qm")
 
 

@@ -1,6 +1,1 @@
-"""The picture of the world: a pure painter, and the widget over it."""
-
-from gridlab.gui.canvas.scene import Entry, Move, Scene
-from gridlab.gui.canvas.widget import Canvas
-
-__all__ = ["Canvas", "Entry", "Move", "Scene"]
+"""The widget that shows a map, and lets it be zoomed, panned and selected."""

@@ -12,11 +12,11 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from gridlab.gui.canvas.grid import FITTED, Grid, View, lay_out
-from gridlab.gui.canvas.painting import paint_scene
-from gridlab.gui.canvas.scene import Scene
-from gridlab.gui.canvas.shapes import anchor
-from gridlab.gui.theme import theme_changed
+from gridlab.pictures.colors import theme_changed
+from gridlab.pictures.map.grid import FITTED, Grid, View, lay_out
+from gridlab.pictures.map.painting import paint_scene
+from gridlab.pictures.map.scene import Scene
+from gridlab.pictures.map.shapes import anchor
 from gridlab.world import World
 
 _ZOOM_STEP = 1.4

@@ -8,14 +8,14 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from gridlab.gui.canvas.lettering import Type, draw_pill, type_size
-from gridlab.gui.canvas.scene import Entry
-from gridlab.gui.canvas.shapes import action_at, pen
-from gridlab.gui.canvas.values import by_action
 from gridlab.gui.canvas.viewport import Viewport
-from gridlab.gui.canvas.wording import describe_cell
-from gridlab.gui.theme import colors, faded
 from gridlab.language import tr
+from gridlab.pictures.colors import colors, faded
+from gridlab.pictures.map.lettering import Type, draw_pill, type_size
+from gridlab.pictures.map.scene import Entry
+from gridlab.pictures.map.shapes import action_at, pen
+from gridlab.pictures.map.values import by_action
+from gridlab.pictures.map.wording import describe_cell
 from gridlab.world import Cell
 
 Key = Qt.Key

@@ -13,26 +13,27 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
-from gridlab.analysis.action_orders import Order, all_orders, order_text
-from gridlab.analysis.check_fitting import fit_text
-from gridlab.analysis.check_log import LOG_ALGORITHMS, LogCheck
-from gridlab.analysis.check_table import TableCheck
-from gridlab.analysis.log_wording import log_verdict
-from gridlab.analysis.table_wording import table_verdict
+from gridlab.checking.check_fitting import fit_text
+from gridlab.checking.check_log import LOG_ALGORITHMS, LogCheck
+from gridlab.checking.check_table import TableCheck
+from gridlab.checking.log_wording import log_verdict
+from gridlab.checking.table_wording import table_verdict
 from gridlab.errors import InputError
-from gridlab.gui.asking import ask_work_path
-from gridlab.gui.canvas import Canvas, Scene
+from gridlab.gui.canvas.widget import Canvas
 from gridlab.gui.checking.verdict_view import VerdictView
 from gridlab.gui.checking.work import Outcome, Work
-from gridlab.gui.controls import Chooser, Form, Segmented, heading, plain_label, scrolling
-from gridlab.gui.document import Document
-from gridlab.gui.parameter_form import ParameterForm
-from gridlab.gui.waiting import read_slowly
+from gridlab.gui.document.document import Document
+from gridlab.gui.widgets.asking import ask_work_path
+from gridlab.gui.widgets.controls import Chooser, Form, Segmented, heading, plain_label, scrolling
+from gridlab.gui.widgets.parameter_form import ParameterForm
+from gridlab.gui.widgets.waiting import read_slowly
 from gridlab.language import tr
 from gridlab.methods.catalogue import CATALOGUE
 from gridlab.methods.exact import Cancelled
 from gridlab.methods.parameters import PARAMETERS
 from gridlab.methods.setup import Setup
+from gridlab.pictures.map.scene import Scene
+from gridlab.world.action_orders import Order, all_orders, order_text
 
 _FOR_TABLES = {"gamma", "epsilon", "initial", "behaviour", "epsilon_decay", "epsilon_end"}
 _UNUSED_BY_LOGS = ("episodes", "seed", "max_steps")

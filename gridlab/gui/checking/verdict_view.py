@@ -4,8 +4,8 @@ import html
 
 from PySide6.QtWidgets import QTextBrowser, QVBoxLayout, QWidget
 
-from gridlab.analysis.log_wording import Verdict
-from gridlab.gui.controls import Notice
+from gridlab.checking.log_wording import Verdict
+from gridlab.gui.widgets.controls import Notice
 from gridlab.language import sentences, tr
 
 

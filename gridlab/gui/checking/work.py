@@ -8,21 +8,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridlab.analysis.action_orders import Order
-from gridlab.analysis.check_fitting import best_fit, check_work, other_fit
-from gridlab.analysis.check_log import LogCheck
-from gridlab.analysis.check_table import TableCheck
-from gridlab.analysis.log_matching import match_log
+from gridlab.checking.check_fitting import best_fit, check_work, other_fit
+from gridlab.checking.check_log import LogCheck
+from gridlab.checking.check_table import TableCheck
+from gridlab.checking.log_matching import match_log
 from gridlab.files.kinds import read_work
 from gridlab.files.saving import naming
-from gridlab.gui.canvas import Scene
-from gridlab.gui.canvas.moves import route_of
-from gridlab.gui.waiting import in_background
+from gridlab.gui.widgets.waiting import in_background
 from gridlab.methods.exact.cancelling import stop_if
 from gridlab.methods.exact.routes import Leg, likeliest_route
 from gridlab.methods.policies import greedy_mask
 from gridlab.methods.setup import Setup
+from gridlab.pictures.map.moves import route_of
+from gridlab.pictures.map.scene import Scene
 from gridlab.world import World
+from gridlab.world.action_orders import Order
 
 
 class Outcome(NamedTuple):

@@ -6,14 +6,14 @@ from PySide6.QtWidgets import QHBoxLayout, QListWidget, QVBoxLayout, QWidget
 
 from gridlab.analysis.study import without
 from gridlab.analysis.titles import titles
-from gridlab.gui.commands import Command, make_actions
-from gridlab.gui.compare.chart import agent_color
-from gridlab.gui.controls import action_button, heading
-from gridlab.gui.parameter_form import MethodChooser, ParameterForm
-from gridlab.gui.theme import colors, theme_changed
+from gridlab.gui.widgets.commands import Command, make_actions
+from gridlab.gui.widgets.controls import action_button, heading
+from gridlab.gui.widgets.parameter_form import MethodChooser, ParameterForm
 from gridlab.language import later, tr
 from gridlab.methods.catalogue import CATALOGUE, KIND_TITLES
 from gridlab.methods.setup import Setup
+from gridlab.pictures.colors import colors, theme_changed
+from gridlab.pictures.plots.comparison_plot import agent_color
 from gridlab.world import World
 
 ROWS_SHOWN = 7

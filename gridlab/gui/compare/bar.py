@@ -3,8 +3,8 @@
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QProgressBar, QSizePolicy, QToolButton, QWidget
 
-from gridlab.gui.commands import Command
-from gridlab.gui.controls import action_button, plain_label
+from gridlab.gui.widgets.commands import Command
+from gridlab.gui.widgets.controls import action_button, plain_label
 from gridlab.language import later, tr
 
 COMMANDS = (

@@ -9,13 +9,13 @@ from gridlab.analysis.results import Comparison
 from gridlab.analysis.summary import numbers
 from gridlab.errors import InputError
 from gridlab.files.tables import write_columns
-from gridlab.gui import asking
+from gridlab.gui.widgets import asking
 from gridlab.language import tr
 
 
 def export(parent: QWidget, what: str, comparison: Comparison, measure: Measure) -> Path | None:
     """`what` is "plot", "maps" or "numbers". Returns the file, if one was written."""
-    from gridlab.gui import pictures  # which draws with this package's parts
+    from gridlab.pictures import saving as pictures
 
     title, filters, ending = {
         "plot": (tr("Export the plot"), tr(pictures.FILTERS), f"{measure}.png"),

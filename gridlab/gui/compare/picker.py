@@ -8,9 +8,9 @@ from gridlab.analysis.experiment import Measure
 from gridlab.analysis.results import Comparison, Result, best_of
 from gridlab.analysis.study import Entrant, Study
 from gridlab.analysis.titles import setting_text
-from gridlab.gui.commands import Command, make_actions
-from gridlab.gui.controls import Chooser, action_button, plain_label
-from gridlab.gui.number_box import NumberBox
+from gridlab.gui.widgets.commands import Command, make_actions
+from gridlab.gui.widgets.controls import Chooser, action_button, plain_label
+from gridlab.gui.widgets.number_box import NumberBox
 from gridlab.language import later, tr
 
 _OPEN = Command(

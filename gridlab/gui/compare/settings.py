@@ -10,8 +10,8 @@ from gridlab.analysis.experiment import MAX_RUNS, MAX_SEED, Experiment
 from gridlab.analysis.study import read_sweep
 from gridlab.errors import InputError
 from gridlab.gui.compare.proposals import sweepable, usual_values
-from gridlab.gui.controls import Chooser, Form, Notice, heading
-from gridlab.gui.number_box import NumberBox
+from gridlab.gui.widgets.controls import Chooser, Form, Notice, heading
+from gridlab.gui.widgets.number_box import NumberBox
 from gridlab.language import tr
 from gridlab.methods.parameters import MAX_EPISODES, PARAMETERS, Value
 from gridlab.methods.setup import Setup

@@ -7,8 +7,8 @@ from gridlab.analysis.experiment import Measure
 from gridlab.analysis.results import Comparison
 from gridlab.analysis.summary import summary
 from gridlab.gui.compare.agents import agent_icon, row_style
-from gridlab.gui.theme import theme_changed
 from gridlab.language import tr
+from gridlab.pictures.colors import theme_changed
 
 ROWS_SHOWN = 5
 

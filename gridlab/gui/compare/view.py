@@ -11,16 +11,16 @@ from gridlab.analysis.results import Comparison
 from gridlab.analysis.study import Study, read_measure
 from gridlab.analysis.summary import divergence_note
 from gridlab.errors import InputError
-from gridlab.gui.commands import make_actions
 from gridlab.gui.compare.agents import AgentsPanel
 from gridlab.gui.compare.bar import COMMANDS, Bar
-from gridlab.gui.compare.bench import Bench
-from gridlab.gui.compare.board import Board
 from gridlab.gui.compare.exporting import export
+from gridlab.gui.compare.model import ComparisonModel
 from gridlab.gui.compare.proposals import comparison_in, is_small, measures_for
+from gridlab.gui.compare.results import ResultsPanel
 from gridlab.gui.compare.settings import ExperimentPanel
-from gridlab.gui.controls import GAP, Card, scrolling
-from gridlab.gui.document import Document
+from gridlab.gui.document.document import Document
+from gridlab.gui.widgets.commands import make_actions
+from gridlab.gui.widgets.controls import GAP, Card, scrolling
 from gridlab.language import tr
 from gridlab.methods.setup import Setup
 from gridlab.world.problems import problems
@@ -34,43 +34,43 @@ class CompareView(QWidget):
 
     def __init__(self, document: Document, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self.document, self.bench = document, Bench()
+        self.document, self.model = document, ComparisonModel()
         self._tab: Measure | None = None  # looking at another plot is no edit of the file
         self._refusal = self._problem = ""
         self._is_new, self._is_shut, self._next_drawing = True, False, 0.0
         self.commands = make_actions(COMMANDS, self)
         self.bar = Bar(self.commands, self)
         self.agents, self.experiment = AgentsPanel(self), ExperimentPanel(self)
-        self.board = Board(self)
+        self.results = ResultsPanel(self)
         self._timer = QTimer(self, interval=TICK)
 
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(GAP)
         layout.addWidget(self._column())
-        layout.addWidget(self.board, 1)
+        layout.addWidget(self.results, 1)
         self._connect()
         self._enable(None)
 
     def run(self) -> None:
         self._read_document()
-        if self.bench.study is not None:
-            self.bench.start(is_asked_for=True)
+        if self.model.study is not None:
+            self.model.start(is_asked_for=True)
         self._watch()
 
     def cancel(self) -> None:
-        self.bench.cancel()
+        self.model.cancel()
         self._show()
 
     def take_over_from(self, old: "CompareView") -> None:
         """What it has found stays, and what it is running goes on."""
-        self.bench, old.bench, self._tab = old.bench, self.bench, old._tab
+        self.model, old.model, self._tab = old.model, self.model, old._tab
         self._follow()
 
     def shut_down(self) -> None:
         self._is_shut = True
         self._timer.stop()
-        self.bench.shut_down()
+        self.model.shut_down()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._column_card.setFixedWidth(14 * self.fontMetrics().height())
@@ -78,9 +78,9 @@ class CompareView(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         """Only a comparison that the user has asked for goes on out of sight."""
-        job = self.bench.job
+        job = self.model.job
         if not event.spontaneous() and job and job.is_running and not job.is_asked_for:
-            self.bench.drop_job()
+            self.model.drop_job()
 
     def _column(self) -> Card:
         self._column_card, content = Card(parent=self), QWidget(self)
@@ -103,10 +103,10 @@ class CompareView(QWidget):
         self.agents.list.currentRowChanged.connect(self._select)
         self.agents.form.painting_wanted.connect(self._borrow_arrows)
         self.experiment.edited.connect(self._edit_experiment)
-        self.board.tabs.chosen.connect(self._choose_tab)
-        self.board.table.currentCellChanged.connect(self._select)
-        self.board.table.activated.connect(self.board.picker.open)
-        self.board.picker.opened.connect(self.open_in_learn)
+        self.results.tabs.chosen.connect(self._choose_tab)
+        self.results.table.currentCellChanged.connect(self._select)
+        self.results.table.activated.connect(self.results.picker.open)
+        self.results.picker.opened.connect(self.open_in_learn)
         self._timer.timeout.connect(self._tick)
         self.document.opened.connect(self._forget)
         self.document.changed.connect(self._follow)
@@ -145,14 +145,14 @@ class CompareView(QWidget):
     def _select(self, row: int) -> None:
         if row >= 0:
             self.agents.list.setCurrentRow(row)
-            self.board.table.selectRow(row)
-            self.board.picker.offer(self.bench.study, self.bench.found, self.bench.measure, row)
+            self.results.table.selectRow(row)
+            self.results.picker.offer(self.model.study, self.model.found, self.model.measure, row)
 
     def _forget(self) -> None:
         self._tab, self._is_new = None, True
 
     def _follow(self) -> None:
-        if self.isVisible() or self.bench.is_running:
+        if self.isVisible() or self.model.is_running:
             self._read_document()
             self._watch()
         else:
@@ -167,15 +167,15 @@ class CompareView(QWidget):
             study, self._refusal = Study.from_file(world, agents, experiment), ""
         except InputError as error:
             study, self._refusal = None, str(error)
-        self.bench.want(study, experiment.measure)
+        self.model.want(study, experiment.measure)
         if self._is_new:
             self._is_new = False
-            self.board.clear()
-            self.board.picker.reset()
+            self.results.clear()
+            self.results.picker.reset()
         self._problem = " ".join(problem.message for problem in problems(world))
         self.agents.show_agents(agents, world, experiment.over)
         self.experiment.show_experiment(experiment, agents, world)
-        self.board.offer_measures(measures_for(agents, experiment.over), experiment.measure)
+        self.results.offer_measures(measures_for(agents, experiment.over), experiment.measure)
 
     def _watch(self) -> None:
         """A run begins on the next tick, so that a burst of edits starts only one."""
@@ -184,9 +184,9 @@ class CompareView(QWidget):
             self._timer.start()
 
     def _tick(self) -> None:
-        if self.isVisible() and self.bench.is_due:
-            self.bench.start(is_asked_for=False)
-        if not self.bench.is_running:
+        if self.isVisible() and self.model.is_due:
+            self.model.start(is_asked_for=False)
+        if not self.model.is_running:
             self._timer.stop()
         elif time.perf_counter() < self._next_drawing:
             return
@@ -195,39 +195,39 @@ class CompareView(QWidget):
         self._next_drawing = began + 4 * (time.perf_counter() - began)
 
     def _show(self) -> None:
-        bench, board = self.bench, self.board
+        model, results = self.model, self.results
         if not self.isVisible():
             self._enable(None)
             return
-        found = bench.found
+        found = model.found
         self._enable(found)
-        board.show_found(found, bench.measure, self.agents.selected)
-        board.picker.offer(bench.study, found, bench.measure, self.agents.selected)
-        failure = bench.job.error if bench.job else ""
+        results.show_found(found, model.measure, self.agents.selected)
+        results.picker.offer(model.study, found, model.measure, self.agents.selected)
+        failure = model.job.error if model.job else ""
         notes = (self._refusal, failure, self._problem, divergence_note(found) if found else "")
-        board.warning.say(" ".join(filter(None, notes)))
-        board.hint.say(self._hint(found))
+        results.warning.say(" ".join(filter(None, notes)))
+        results.hint.say(self._hint(found))
         self.bar.show_progress(*self._progress(found))
 
     def _hint(self, found: Comparison | None) -> str:
-        bench = self.bench
-        if bench.study is None:
+        model = self.model
+        if model.study is None:
             return ""
-        if found and bench.measure in found.study.measures:
-            figure = self.board.chart.figure
+        if found and model.measure in found.study.measures:
+            figure = self.results.chart.figure
             if figure and figure.is_empty and any(result.runs for result in found.agents):
                 return tr("There is no error to plot, since no exact value is finite.")
             return ""
-        if bench.is_due or (bench.job and bench.is_running and bench.job.study == bench.study):
+        if model.is_due or (model.job and model.is_running and model.job.study == model.study):
             return ""
-        if found or bench.is_running:
+        if found or model.is_running:
             return tr("This was not measured in these runs. Press Run to measure it.")
-        if is_small(bench.study):
+        if is_small(model.study):
             return tr("Press Run to compare the agents as they are now.")
         return tr("This experiment is large, so it waits for you to press Run.")
 
     def _progress(self, found: Comparison | None) -> tuple[float, str]:
-        study, job = self.bench.study, self.bench.job
+        study, job = self.model.study, self.model.job
         total = study.runs * len(study.entrants) if study else 0
         if job and job.is_running and job.is_compiling:
             return 0, tr("Compiling the methods, which is needed only once…")
@@ -235,23 +235,23 @@ class CompareView(QWidget):
             done = round(job.progress * total)
             return job.progress, tr("{done:,} of {total:,} runs", done=done, total=total)
         if found is None:
-            return 0, tr("Out of date") if self.board.maps.maps else tr("Not run yet")
+            return 0, tr("Out of date") if self.results.maps.maps else tr("Not run yet")
         done = round(found.progress * total)
-        if done < total and (self.bench.was_cancelled or (job and job.error)):
+        if done < total and (self.model.was_cancelled or (job and job.error)):
             text = tr("Stopped after {done:,} of {total:,} runs", done=done, total=total)
             return found.progress, text
         return found.progress, tr("{done:,} of {total:,} runs", done=done, total=total)
 
     def _enable(self, found: Comparison | None) -> None:
-        actions, bench = self.commands, self.bench
-        job = bench.job if bench.is_running else None
-        is_under_way = job is not None and job.is_asked_for and job.study == bench.study
+        actions, model = self.commands, self.model
+        job = model.job if model.is_running else None
+        is_under_way = job is not None and job.is_asked_for and job.study == model.study
         self.bar.allow(run=not (self._refusal or is_under_way), cancel=job is not None)
-        is_measured = found is not None and bench.measure in found.study.measures
+        is_measured = found is not None and model.measure in found.study.measures
         for what in ("plot", "maps", "numbers"):
             actions[f"export_comparison_{what}"].setEnabled(is_measured)
 
     def _export(self) -> None:
-        what, found = self.sender().objectName().rpartition("_")[2], self.bench.found
-        if found and (path := export(self, what, found, self.bench.measure)):
+        what, found = self.sender().objectName().rpartition("_")[2], self.model.found
+        if found and (path := export(self, what, found, self.model.measure)):
             self.said.emit(tr("Saved {name}", name=path.name))

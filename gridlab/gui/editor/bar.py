@@ -6,10 +6,10 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QSizePolicy, QToolButton, QWidget
 
-from gridlab.gui.controls import action_button
 from gridlab.gui.editor.icons import tool_icon
-from gridlab.gui.theme import theme_changed
+from gridlab.gui.widgets.controls import action_button
 from gridlab.language import tr
+from gridlab.pictures.colors import theme_changed
 from gridlab.world.tiles import CLIFF, GOAL, START, WALL
 
 _AT_HAND = (WALL, CLIFF, START, GOAL)

@@ -4,17 +4,17 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMenu
 
-from gridlab.gui.canvas import Canvas
-from gridlab.gui.canvas.wording import NAMES, describe_tile, tile_name
-from gridlab.gui.commands import Command, make_actions
-from gridlab.gui.document import Document
+from gridlab.gui.canvas.widget import Canvas
+from gridlab.gui.document.document import Document
 from gridlab.gui.editor.bar import ToolBar
-from gridlab.gui.editor.hand import Hand
 from gridlab.gui.editor.icons import tile_icon
 from gridlab.gui.editor.tile_dialog import TileDialog
+from gridlab.gui.editor.tool_input import ToolInput
 from gridlab.gui.editor.tools import TOOLS
-from gridlab.gui.theme import theme_changed
+from gridlab.gui.widgets.commands import Command, make_actions
 from gridlab.language import later, tr
+from gridlab.pictures.colors import theme_changed
+from gridlab.pictures.map.wording import NAMES, describe_tile, tile_name
 from gridlab.world import Tile, edits
 from gridlab.world.tiles import FLOOR, WALL
 
@@ -66,7 +66,7 @@ class Editor(QObject):
         self.tile_menu.addMenu(self._change_menu)
         self._list_tiles()
         self.bar = ToolBar([self.actions[key] for key in TOOLS], self.tile_actions, self.tile_menu)
-        self._hand = Hand(canvas, self._tools["inspect"], self)
+        self._hand = ToolInput(canvas, self._tools["inspect"], self)
 
         self._tool_group.triggered.connect(self._take_tool)
         self._tile_group.triggered.connect(self._choose_tile)

@@ -6,10 +6,10 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
-from gridlab.gui.canvas.lettering import Type, Writer
-from gridlab.gui.canvas.shapes import pen
-from gridlab.gui.canvas.terrain import tile_color
-from gridlab.gui.theme import colors
+from gridlab.pictures.colors import colors
+from gridlab.pictures.map.lettering import Type, Writer
+from gridlab.pictures.map.shapes import pen
+from gridlab.pictures.map.terrain import tile_color
 from gridlab.world import Tile
 from gridlab.world.tiles import FLOOR, START, WALL
 

@@ -5,10 +5,11 @@ from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 
 from gridlab.errors import InputError
 from gridlab.files.contents import WorldFile
-from gridlab.gui.canvas import Canvas, Scene
-from gridlab.gui.controls import Form, Notice, Segmented, dialog_buttons
-from gridlab.gui.number_box import NumberBox
+from gridlab.gui.canvas.widget import Canvas
+from gridlab.gui.widgets.controls import Form, Notice, Segmented, dialog_buttons
+from gridlab.gui.widgets.number_box import NumberBox
 from gridlab.language import tr
+from gridlab.pictures.map.scene import Scene
 from gridlab.world import MAX_SIDE, World, edits
 from gridlab.world.generate import maze, random_world
 from gridlab.world.tiles import GOAL, START

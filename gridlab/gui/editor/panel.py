@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QVBoxLayout, QWidget
 
 from gridlab.errors import InputError
 from gridlab.files.worlds import built_in_names, read_built_in
-from gridlab.gui.controls import Chooser, Fold, Form, Notice, heading, plain_label
-from gridlab.gui.document import Document
+from gridlab.gui.document.document import Document
 from gridlab.gui.editor.wind import WindRow
-from gridlab.gui.number_box import NumberBox
+from gridlab.gui.widgets.controls import Chooser, Fold, Form, Notice, heading, plain_label
+from gridlab.gui.widgets.number_box import NumberBox
 from gridlab.language import later, tr
 from gridlab.world import MAX_SIDE, World, edits
 from gridlab.world.moves import Moves

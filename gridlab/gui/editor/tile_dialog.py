@@ -6,11 +6,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QVBoxLayout, QWidget
 
 from gridlab.errors import InputError
-from gridlab.gui.canvas.wording import tile_name
-from gridlab.gui.controls import Chooser, Form, Notice, dialog_buttons
-from gridlab.gui.document import Document
-from gridlab.gui.number_box import NumberBox
+from gridlab.gui.document.document import Document
+from gridlab.gui.widgets.controls import Chooser, Form, Notice, dialog_buttons
+from gridlab.gui.widgets.number_box import NumberBox
 from gridlab.language import tr
+from gridlab.pictures.map.wording import tile_name
 from gridlab.world import Cell, Tile, World, edits
 from gridlab.world.tiles import BUILT_IN_TILES, MAX_REWARD
 

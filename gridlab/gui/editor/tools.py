@@ -7,14 +7,14 @@ import numpy as np
 
 from gridlab.errors import InputError
 from gridlab.files.contents import WorldFile
-from gridlab.gui.canvas.shapes import Point, action_at
-from gridlab.gui.canvas.terrain import tile_color
 from gridlab.gui.canvas.widget import Ghost
-from gridlab.gui.canvas.wording import tile_name
-from gridlab.gui.document import Document
-from gridlab.gui.theme import colors
+from gridlab.gui.document.document import Document
 from gridlab.language import tr
 from gridlab.methods.policies import arrows_to_mask, mask_to_arrows
+from gridlab.pictures.colors import colors
+from gridlab.pictures.map.shapes import Point, action_at
+from gridlab.pictures.map.terrain import tile_color
+from gridlab.pictures.map.wording import tile_name
 from gridlab.world import Cell, World, edits
 from gridlab.world.tiles import FLOOR, START, WALL
 

@@ -20,8 +20,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gridlab.gui.theme import theme_changed
 from gridlab.language import tr
+from gridlab.pictures.colors import theme_changed
 from gridlab.world import MAX_SIDE, World
 
 

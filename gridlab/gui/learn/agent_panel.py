@@ -2,10 +2,10 @@
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from gridlab.gui.controls import heading, plain_label
-from gridlab.gui.parameter_form import MethodChooser, ParameterForm
-from gridlab.gui.running.pilot import Pilot
+from gridlab.gui.running.controller import RunController
 from gridlab.gui.running.session import Session
+from gridlab.gui.widgets.controls import heading, plain_label
+from gridlab.gui.widgets.parameter_form import MethodChooser, ParameterForm
 from gridlab.language import tr
 from gridlab.methods.policies import mask_to_arrows
 from gridlab.methods.setup import Setup
@@ -66,7 +66,7 @@ class AgentPanel(QWidget):
         if setup != self._document.setup:
             self._document.edit_setup(setup, gesture)
         elif edited != self._shown:  # a past value was set to what the document already has
-            self._session.send(Pilot.apply_document)
+            self._session.send(RunController.apply_document)
 
     def _learned_arrows(self) -> str | None:
         learned = self._session.moment.frame.learned if self._session.moment else None

@@ -5,12 +5,12 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from gridlab.engine.wording.notation import number
-from gridlab.gui.controls import plain_label
 from gridlab.gui.learn.backup_tree import Node, backup_tree
-from gridlab.gui.learn.side_card import SideCard
 from gridlab.gui.running.moment import Moment
-from gridlab.gui.theme import colors
+from gridlab.gui.widgets.controls import plain_label
+from gridlab.gui.widgets.side_card import SideCard
 from gridlab.language import tr
+from gridlab.pictures.colors import colors
 
 Align = Qt.AlignmentFlag
 

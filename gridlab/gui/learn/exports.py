@@ -16,15 +16,17 @@ from gridlab.errors import InputError
 from gridlab.files.saved_runs import write_run
 from gridlab.files.step_logs import write_step_log
 from gridlab.files.tables import table_text, write_returns, write_table
-from gridlab.gui import animation, pictures, preferences
-from gridlab.gui.asking import ask_save_path, complain
-from gridlab.gui.commands import Command, make_actions
 from gridlab.gui.learn.view import LearnView
 from gridlab.gui.running.moment import Moment
 from gridlab.gui.running.session import Session
-from gridlab.gui.waiting import progress_dialog, wait_for
+from gridlab.gui.widgets import preferences
+from gridlab.gui.widgets.asking import ask_save_path, complain
+from gridlab.gui.widgets.commands import Command, make_actions
+from gridlab.gui.widgets.waiting import progress_dialog, wait_for
 from gridlab.language import later, tr
 from gridlab.methods.exact import Cancelled
+from gridlab.pictures import animation
+from gridlab.pictures import saving as pictures
 
 Result = TypeVar("Result")
 

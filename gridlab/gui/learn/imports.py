@@ -13,12 +13,12 @@ from gridlab.errors import InputError
 from gridlab.files.saved_runs import read_run
 from gridlab.files.saving import naming
 from gridlab.files.step_logs import read_step_log
-from gridlab.gui import preferences
-from gridlab.gui.asking import ask_open_path, ask_work_path, complain
-from gridlab.gui.commands import Command, make_actions
-from gridlab.gui.filing import Filing
+from gridlab.gui.document.filing import Filing
 from gridlab.gui.running.session import Session
-from gridlab.gui.waiting import read_slowly
+from gridlab.gui.widgets import preferences
+from gridlab.gui.widgets.asking import ask_open_path, ask_work_path, complain
+from gridlab.gui.widgets.commands import Command, make_actions
+from gridlab.gui.widgets.waiting import read_slowly
 from gridlab.language import later, tr
 from gridlab.methods.exact import Cancelled
 
@@ -77,12 +77,12 @@ class Imports(QObject):
         steps = read_slowly(partial(read_step_log, path, document.world), self._window)
         with naming(path):
             as_experience(document.world, document.setup, steps)
-        self._session.send(lambda pilot: pilot.learn_from(steps), "halt")
+        self._session.send(lambda controller: controller.learn_from(steps), "halt")
         self.run_replaced.emit()
         self.said.emit(tr("Read {n:,} steps. Step or play to learn from them.", n=len(steps)))
 
     def _put_log_away(self) -> None:
-        self._session.send(lambda pilot: pilot.learn_from(None), "halt")
+        self._session.send(lambda controller: controller.learn_from(None), "halt")
 
     def _check(self, path: Path) -> None:
         from gridlab.gui.checking import open_check

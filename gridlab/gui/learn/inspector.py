@@ -7,15 +7,15 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QTextBrowser, QWidget
 
 from gridlab.engine.wording.notation import cell_name, entry_name, number
-from gridlab.gui.canvas.scene import Entry
-from gridlab.gui.controls import action_button, plain_label
-from gridlab.gui.learn.run_plot import NO_CURVE, Chart, Level, RunPlot
-from gridlab.gui.learn.side_card import SideCard
 from gridlab.gui.running.measures import EntryValue
 from gridlab.gui.running.moment import Moment
 from gridlab.gui.running.session import Session
-from gridlab.gui.theme import colors
+from gridlab.gui.widgets.controls import action_button, plain_label
+from gridlab.gui.widgets.side_card import SideCard
 from gridlab.language import tr
+from gridlab.pictures.colors import colors
+from gridlab.pictures.map.scene import Entry
+from gridlab.pictures.plots.run_plot import NO_CURVE, Level, RunCurves, RunPlot
 from gridlab.world import World
 from gridlab.world.dynamics import transitions
 
@@ -62,7 +62,7 @@ class Inspector(SideCard):
         levels = () if exact is None else (Level(tr("exact {value}", value=number(exact)), exact),)
         history = moment.frame.curves.get(EntryValue(*entry), NO_CURVE)
         self.plot.draw(
-            Chart("", moment.frame.end, snapshot.t, history, levels=levels, is_whole=True)
+            RunCurves("", moment.frame.end, snapshot.t, history, levels=levels, is_whole=True)
         )
         if (world, entry, colors().dark) != self._listed:
             self._listed = world, entry, colors().dark

@@ -6,15 +6,16 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction, QActionGroup, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from gridlab.gui.canvas import Canvas, Scene
-from gridlab.gui.commands import Command, make_actions
-from gridlab.gui.controls import Card, Chooser, action_button
+from gridlab.gui.canvas.widget import Canvas
 from gridlab.gui.editor import Editor
 from gridlab.gui.learn import notices
 from gridlab.gui.learn.scenes import Layer, Options, layers_of, scene_of
 from gridlab.gui.running.moment import Moment
 from gridlab.gui.running.session import Session
+from gridlab.gui.widgets.commands import Command, make_actions
+from gridlab.gui.widgets.controls import Card, Chooser, action_button
 from gridlab.language import later, tr
+from gridlab.pictures.map.scene import Scene
 from gridlab.world import World
 from gridlab.world.problems import Problem, problems
 

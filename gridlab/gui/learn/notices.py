@@ -7,7 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from gridlab.engine.wording.notation import number
-from gridlab.gui.document import Document
+from gridlab.gui.document.document import Document
 from gridlab.gui.running.moment import Moment
 from gridlab.language import format_number, tr
 from gridlab.methods.records import Status

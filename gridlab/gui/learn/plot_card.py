@@ -8,17 +8,17 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from gridlab.engine.wording.notation import number
-from gridlab.gui.controls import Card
-from gridlab.gui.learn.bins import Bins
-from gridlab.gui.learn.run_plot import NO_CURVE, Chart, Level, RunPlot
 from gridlab.gui.running.frame import History
-from gridlab.gui.running.measures import GreedyReturn, Measure, RmsError
+from gridlab.gui.running.measures import GreedyReturn, RmsError, SampledCurve
 from gridlab.gui.running.moment import Moment
 from gridlab.gui.running.session import Session
-from gridlab.gui.tabs import Tabs
-from gridlab.gui.theme import colors, in_light_colors
+from gridlab.gui.widgets.controls import Card
+from gridlab.gui.widgets.tabs import Tabs
 from gridlab.language import later, tr
 from gridlab.methods.parameters import PARAMETERS
+from gridlab.pictures.colors import colors, in_light_colors
+from gridlab.pictures.plots.bins import Bins
+from gridlab.pictures.plots.run_plot import NO_CURVE, Level, RunCurves, RunPlot
 
 PLOTS = {
     "return": (later("Return"), later("Each episode's plain sum of rewards, raw and smoothed")),
@@ -46,7 +46,7 @@ class PlotCard(Card):
         self.setMinimumSize(10 * self.fontMetrics().height(), 9 * self.fontMetrics().height())
         self.plot.picked.connect(session.seek_episode)
 
-    def measure(self, moment: Moment) -> Measure | None:
+    def measure(self, moment: Moment) -> SampledCurve | None:
         """The costly curve that is on show, if any."""
         if self.tabs.current == "error" and moment.reference:
             return RmsError(moment.reference)
@@ -59,7 +59,7 @@ class PlotCard(Card):
         x_end = max(episodes, 10) if is_planning else max(episodes, frame.episode_end)
         if frame.is_from_log or x_end > 20 * max(episodes, 500):
             x_end = max(10, _round_up(episodes))
-        chart = Chart(
+        chart = RunCurves(
             tr("Sweep") if is_planning else tr("Episode"),
             x_end,
             moment.snapshot.episodes,
@@ -105,7 +105,7 @@ class PlotCard(Card):
             del titles["greedy"]
         self.tabs.offer(titles, self.tabs.current if self.tabs.current in titles else "return")
 
-    def _with_history(self, chart: Chart, moment: Moment) -> Chart:
+    def _with_history(self, chart: RunCurves, moment: Moment) -> RunCurves:
         history, last = moment.frame.history, moment.frame.last_run
         is_planning = moment.snapshot.plan is not None
         window = 1 if is_planning else max(chart.x_end // 50, min(10, chart.x_end // 10), 1)

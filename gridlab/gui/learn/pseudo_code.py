@@ -4,10 +4,10 @@ import html
 
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
-from gridlab.gui.learn.side_card import SideCard
 from gridlab.gui.running.moment import Moment
-from gridlab.gui.theme import colors
+from gridlab.gui.widgets.side_card import SideCard
 from gridlab.language import tr
+from gridlab.pictures.colors import colors
 
 
 class PseudoCode(SideCard):

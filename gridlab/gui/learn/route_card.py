@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QHeaderView, QSlider, QTableView, QWidget
 from gridlab.engine.snapshot import Snapshot
 from gridlab.engine.walk import returns_along
 from gridlab.engine.wording.notation import arrow, cell_name, number
-from gridlab.gui.controls import Form, plain_label
-from gridlab.gui.learn.side_card import SideCard
 from gridlab.gui.learn.table import ROOT, Index, ItemRole
-from gridlab.gui.number_box import NumberBox
 from gridlab.gui.running.moment import Moment
 from gridlab.gui.running.session import Session
+from gridlab.gui.widgets.controls import Form, plain_label
+from gridlab.gui.widgets.number_box import NumberBox
+from gridlab.gui.widgets.side_card import SideCard
 from gridlab.language import tr
 from gridlab.methods.parameters import MAX_EPISODES
 

@@ -7,11 +7,11 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from gridlab.engine import stops
-from gridlab.gui.commands import Command, make_actions
-from gridlab.gui.number_dialog import ask_number
+from gridlab.gui.running.controller import RunController
 from gridlab.gui.running.moment import Moment
-from gridlab.gui.running.pilot import Pilot
 from gridlab.gui.running.session import Session
+from gridlab.gui.widgets.commands import Command, make_actions
+from gridlab.gui.widgets.number_dialog import ask_number
 from gridlab.language import later, tr
 from gridlab.methods.parameters import MAX_EPISODES
 from gridlab.methods.records import Status
@@ -73,19 +73,19 @@ class RunCommands(QObject):
         self.actions = make_actions(COMMANDS, self)
         send = session.send
         handlers: dict[str, Callable[[], object]] = {
-            "reset": partial(send, Pilot.reset, "halt"),
-            "back": lambda: send(partial(Pilot.back, is_fine=self._is_fine)),
-            "step": lambda: send(partial(Pilot.step, is_fine=self._is_fine)),
+            "reset": partial(send, RunController.reset, "halt"),
+            "back": lambda: send(partial(RunController.back, is_fine=self._is_fine)),
+            "step": lambda: send(partial(RunController.step, is_fine=self._is_fine)),
             "play": self._play_or_pause,
-            "finish": partial(send, Pilot.finish_episode),
-            "finish_phase": partial(send, Pilot.finish_phase),
-            "race": partial(send, Pilot.race),
-            "walk": partial(send, Pilot.walk),
-            "back_episode": partial(send, Pilot.back_an_episode),
+            "finish": partial(send, RunController.finish_episode),
+            "finish_phase": partial(send, RunController.finish_phase),
+            "race": partial(send, RunController.race),
+            "walk": partial(send, RunController.walk),
+            "back_episode": partial(send, RunController.back_an_episode),
             "go_to": self._go_to_episode,
-            "present": partial(send, Pilot.go_to_the_present, "long"),
-            "previous_update": partial(self._find_update, Pilot.find_previous),
-            "next_update": partial(self._find_update, Pilot.find_next),
+            "present": partial(send, RunController.go_to_the_present, "long"),
+            "previous_update": partial(self._find_update, RunController.find_previous),
+            "next_update": partial(self._find_update, RunController.find_next),
             "until_fall": partial(self._run_until, stops.at_a_fall, tr("Stopped at a fall.")),
             "until_goal": partial(self._run_until, stops.at_the_goal, tr("Stopped at the goal.")),
             "until_exploring": partial(
@@ -148,7 +148,7 @@ class RunCommands(QObject):
         if self._session.doing:
             self._session.pause()
         else:
-            self._session.send(Pilot.play_or_pause)
+            self._session.send(RunController.play_or_pause)
 
     def _go_to_episode(self) -> None:
         moment = self._session.moment
@@ -157,14 +157,14 @@ class RunCommands(QObject):
             self._parent, tr("Go to the end of episode"), now, 1, MAX_EPISODES, whole=True
         )
         if episode is not None:
-            self._session.send(partial(Pilot.go_to_episode, episode=int(episode)), "long")
+            self._session.send(partial(RunController.go_to_episode, episode=int(episode)), "long")
 
-    def _find_update(self, find: Callable[[Pilot, stops.Stop], None]) -> None:
+    def _find_update(self, find: Callable[[RunController, stops.Stop], None]) -> None:
         if entry := self._session.selection:
-            self._session.send(lambda pilot: find(pilot, stops.at_an_update(*entry)))
+            self._session.send(lambda controller: find(controller, stops.at_an_update(*entry)))
 
     def _run_until(self, stop: stops.Stop, news: str) -> None:
-        self._session.send(partial(Pilot.run_until, stop=stop, news=news))
+        self._session.send(partial(RunController.run_until, stop=stop, news=news))
 
     def _run_until_at_selection(self, stop_at: Callable[[int], stops.Stop], news: str) -> None:
         if entry := self._session.selection:
@@ -180,4 +180,6 @@ class RunCommands(QObject):
 
     def _run_until_optimal(self) -> None:
         if (moment := self._session.moment) and moment.reference:
-            self._session.send(partial(Pilot.run_until_optimal, solution=moment.reference.solution))
+            self._session.send(
+                partial(RunController.run_until_optimal, solution=moment.reference.solution)
+            )

@@ -7,12 +7,12 @@ import numpy as np
 
 from gridlab.engine.snapshot import Snapshot
 from gridlab.engine.walk import returns_along
-from gridlab.gui.canvas import Move, Scene
-from gridlab.gui.canvas.moves import moves_of
-from gridlab.gui.color_scale import ColorScale, ScaleKind
 from gridlab.gui.running.moment import Moment
 from gridlab.language import format_number, tr
 from gridlab.methods.records import Role
+from gridlab.pictures.color_scale import ColorScale, ScaleKind
+from gridlab.pictures.map.moves import moves_of
+from gridlab.pictures.map.scene import Move, Scene
 from gridlab.world.tiles import WALL
 
 Layer = Literal["actions", "states", "visits"]

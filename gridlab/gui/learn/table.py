@@ -20,12 +20,12 @@ from PySide6.QtWidgets import (
 )
 
 from gridlab.engine.wording.notation import cell_name
-from gridlab.gui.canvas.scene import Entry
-from gridlab.gui.color_scale import ColorScale, ScaleKind
 from gridlab.gui.running.moment import Moment
-from gridlab.gui.theme import colors
 from gridlab.language import format_number, tr
 from gridlab.methods.policies import greedy_mask
+from gridlab.pictures.color_scale import ColorScale, ScaleKind
+from gridlab.pictures.colors import colors
+from gridlab.pictures.map.scene import Entry
 from gridlab.world import World
 
 Index = QModelIndex | QPersistentModelIndex

@@ -6,14 +6,14 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QSlider, QWidget
 
 from gridlab.gui.running.frame import Marks
-from gridlab.gui.theme import colors
 from gridlab.language import tr
+from gridlab.pictures.colors import colors
 
 NOTCHES = 100_000  # a slider counts in 32 bits, and a run does not
 HANDLE = 16  # pixels
 
 
-class Timeline(QSlider):
+class TimelineSlider(QSlider):
     sought = Signal(object)  # a step
 
     def __init__(self, parent: QWidget | None = None) -> None:

@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSlider, QWidget
 
-from gridlab.gui.controls import action_button, plain_label
-from gridlab.gui.learn.timeline import Timeline
+from gridlab.gui.learn.timeline import TimelineSlider
 from gridlab.gui.running.moment import Moment
 from gridlab.gui.running.session import Session
+from gridlab.gui.widgets.controls import action_button, plain_label
 from gridlab.language import tr
 
 PACES = (1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000)  # steps a second
@@ -32,7 +32,7 @@ class Transport(QWidget):
         self.pace.setAccessibleName(tr("Pace"))
         self.pace.setToolTip(tr("Steps a second while playing"))
         self._pace_text = plain_label("", "muted")
-        self.timeline = Timeline(self)
+        self.timeline = TimelineSlider(self)
         self.position = plain_label()
         self.position.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._captions = [plain_label(tr("Pace")), plain_label(tr("Timeline"))]

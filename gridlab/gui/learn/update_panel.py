@@ -10,11 +10,11 @@ from gridlab.engine.wording import Explanation, explain
 from gridlab.engine.wording.notation import SOURCE, UPDATED
 from gridlab.engine.wording.story import outcome
 from gridlab.engine.wording.sums import lambda_weights
-from gridlab.gui.controls import Card, action_button, heading, plain_label
 from gridlab.gui.running.moment import Moment
 from gridlab.gui.running.session import Session
-from gridlab.gui.theme import colors
+from gridlab.gui.widgets.controls import Card, action_button, heading, plain_label
 from gridlab.language import later, sentences, tr
+from gridlab.pictures.colors import colors
 
 WEIGHTS_SHOWN = 5
 
@@ -93,7 +93,7 @@ class UpdatePanel(Card):
                     self.walker.setValue(walkable[index])
 
     def _walk_to(self, stage: int) -> None:
-        self._session.send(lambda pilot: pilot.show_stage(stage))
+        self._session.send(lambda controller: controller.show_stage(stage))
 
 
 def _explanation(moment: Moment) -> Explanation:

@@ -6,8 +6,6 @@ from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from gridlab.files.lessons import Extra
-from gridlab.gui.commands import Command, make_actions
-from gridlab.gui.controls import GAP, Card, scrolling
 from gridlab.gui.editor import WorldPanel
 from gridlab.gui.learn.agent_panel import AgentPanel
 from gridlab.gui.learn.arrangement import (
@@ -26,15 +24,17 @@ from gridlab.gui.learn.plot_card import PlotCard
 from gridlab.gui.learn.pseudo_code import PseudoCode
 from gridlab.gui.learn.route_card import RouteCard
 from gridlab.gui.learn.run_commands import RunCommands
-from gridlab.gui.learn.side_card import SideCard
 from gridlab.gui.learn.table import Table
 from gridlab.gui.learn.transport import Transport
 from gridlab.gui.learn.update_panel import UpdatePanel
 from gridlab.gui.running.measures import EntryValue
 from gridlab.gui.running.moment import Moment
 from gridlab.gui.running.session import Session
-from gridlab.gui.theme import theme_changed
+from gridlab.gui.widgets.commands import Command, make_actions
+from gridlab.gui.widgets.controls import GAP, Card, scrolling
+from gridlab.gui.widgets.side_card import SideCard
 from gridlab.language import later, tr
+from gridlab.pictures.colors import theme_changed
 
 FASTEST_FOLLOWING = 10  # steps a second at which the table still scrolls along
 
@@ -232,4 +232,4 @@ class LearnView(QWidget):
         self.map.redraw()
 
     def _drive(self, action: int) -> None:
-        self._session.send(lambda pilot: pilot.drive(action))
+        self._session.send(lambda controller: controller.drive(action))

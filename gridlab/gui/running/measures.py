@@ -55,4 +55,4 @@ class EntryValue:
         return float(learner.agent.Q[self.state, self.column or 0])
 
 
-Measure = RmsError | GreedyReturn | EntryValue
+SampledCurve = RmsError | GreedyReturn | EntryValue

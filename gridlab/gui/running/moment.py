@@ -9,9 +9,9 @@ import numpy as np
 from gridlab.analysis.reference import Reference
 from gridlab.engine.snapshot import Snapshot
 from gridlab.engine.stages import Stage, Stages, at_stage
-from gridlab.gui.canvas.scene import Entry
 from gridlab.gui.running.frame import Frame
 from gridlab.methods.records import NONE, Role
+from gridlab.pictures.map.scene import Entry
 from gridlab.world import World
 from gridlab.world.dynamics import RESTART, dynamics
 

@@ -8,14 +8,14 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from gridlab.engine.run import Run
-from gridlab.gui.canvas.scene import Entry
-from gridlab.gui.document import Document
+from gridlab.gui.document.document import Document
+from gridlab.gui.running.controller import RunController
 from gridlab.gui.running.frame import Frame
-from gridlab.gui.running.measures import Measure
+from gridlab.gui.running.measures import SampledCurve
 from gridlab.gui.running.moment import Moment, Truth
-from gridlab.gui.running.oracle import Oracle
-from gridlab.gui.running.pilot import Pilot
-from gridlab.gui.running.worker import Kind, Worker
+from gridlab.gui.running.solver import BackgroundSolver
+from gridlab.gui.running.worker import Urgency, Worker
+from gridlab.pictures.map.scene import Entry
 
 Result = TypeVar("Result")
 
@@ -42,9 +42,9 @@ class Session(QObject):
         self.selection: Entry | None = None
         self.truth: Truth = "learned"
         self._worker = Worker(document.world, document.setup)
-        self._oracle = Oracle(self._worker.failures.append)
+        self._solver = BackgroundSolver(self._worker.failures.append)
         self._latest_edit = 0  # as a count of commands
-        self._wanted: frozenset[Measure] = frozenset()
+        self._wanted: frozenset[SampledCurve] = frozenset()
         self._opened_run: Run | None = None
         self._walk_began = 0.0
         self._is_closed = False
@@ -67,27 +67,27 @@ class Session(QObject):
         if moment is None or not self.is_caught_up or not worker.is_resting or self.doing:
             return False
         is_solved = (
-            not self._oracle.is_working
+            not self._solver.is_working
             and self._look_at(moment.frame).reference is moment.reference
         )
         return moment.frame is worker.frame and is_solved and not worker.news
 
-    def send(self, perform: Callable[[Pilot], object], kind: Kind = "plain") -> None:
+    def send(self, perform: Callable[[RunController], object], urgency: Urgency = "plain") -> None:
         self.asked.emit()
-        self._pass_on(perform, kind)
+        self._pass_on(perform, urgency)
 
     def pause(self) -> None:
-        self.send(Pilot.pause, "halt")
+        self.send(RunController.pause, "halt")
 
     def seek(self, t: int) -> None:
-        self.send(lambda pilot: pilot.seek(t), "long")
+        self.send(lambda controller: controller.seek(t), "long")
 
     def seek_episode(self, episode: int) -> None:
-        self.send(lambda pilot: pilot.seek_episode(episode), "long")
+        self.send(lambda controller: controller.seek_episode(episode), "long")
 
     def set_pace(self, pace: float) -> None:
         self.pace = pace
-        self.send(lambda pilot: setattr(pilot, "pace", pace))
+        self.send(lambda controller: setattr(controller, "pace", pace))
 
     def select(self, entry: Entry | None) -> None:
         self.selection = entry
@@ -97,10 +97,10 @@ class Session(QObject):
         self.truth = truth
         self.refresh()
 
-    def want(self, measures: frozenset[Measure]) -> None:
+    def want(self, measures: frozenset[SampledCurve]) -> None:
         if measures != self._wanted:
             self._wanted = measures
-            self._pass_on(lambda pilot: pilot.want(measures))
+            self._pass_on(lambda controller: controller.want(measures))
 
     def open_with(self, run: Run | None) -> None:
         """The next document to be opened comes with this run."""
@@ -110,9 +110,9 @@ class Session(QObject):
         """Has the worker do `job`. A pause cancels it."""
         future: Future[Result] = Future()
 
-        def perform(pilot: Pilot) -> None:
+        def perform(controller: RunController) -> None:
             try:
-                future.set_result(job(pilot.run))
+                future.set_result(job(controller.run))
             except Exception as error:
                 future.set_exception(error)
 
@@ -137,13 +137,15 @@ class Session(QObject):
     def close(self) -> None:
         self._is_closed = True
         self._timer.stop()
-        self._oracle.close()
+        self._solver.close()
         self._worker.close()
 
-    def _pass_on(self, perform: Callable[[Pilot], object], kind: Kind = "plain") -> None:
+    def _pass_on(
+        self, perform: Callable[[RunController], object], urgency: Urgency = "plain"
+    ) -> None:
         if self.is_caught_up:
             self._sent_at = perf_counter()
-        self._worker.send(perform, kind)
+        self._worker.send(perform, urgency)
         if not self._is_closed:
             self._timer.start(BUSY_MS)
 
@@ -167,7 +169,7 @@ class Session(QObject):
         reference = (
             None
             if world != snapshot.world
-            else self._oracle.answer(snapshot.world, snapshot.setup, frame.is_from_log)
+            else self._solver.answer(snapshot.world, snapshot.setup, frame.is_from_log)
         )
         if self.selection is not None:
             state, action = self.selection
@@ -191,11 +193,11 @@ class Session(QObject):
     def _open(self) -> None:
         world, setup, run = self.document.world, self.document.setup, self._opened_run
         self.selection = self._opened_run = None
-        self.send(lambda pilot: pilot.open(world, setup, run), "halt")
+        self.send(lambda controller: controller.open(world, setup, run), "halt")
 
     def _follow(self) -> None:
         world, setup = self.document.world, self.document.setup
-        self.send(lambda pilot: pilot.follow(world, setup))
+        self.send(lambda controller: controller.follow(world, setup))
         self._latest_edit = self._worker.sent
         if self.moment is not None:  # a brush stroke shows at once
             self.moment = self._look_at(self.moment.frame)

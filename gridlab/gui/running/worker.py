@@ -10,8 +10,8 @@ from typing import Literal, NamedTuple
 
 from gridlab.errors import InputError
 from gridlab.gui.running.compiler import Compiler
+from gridlab.gui.running.controller import RunController
 from gridlab.gui.running.frame import Frame
-from gridlab.gui.running.pilot import Pilot
 from gridlab.language import tr
 from gridlab.methods.exact import Cancelled
 from gridlab.methods.kernel.compiling import never_wait_for_the_compiler
@@ -19,12 +19,12 @@ from gridlab.methods.setup import Setup
 from gridlab.world import World
 
 # A "long" command gives way to the next "long" one, or to a "halt".
-Kind = Literal["plain", "halt", "long"]
+Urgency = Literal["plain", "halt", "long"]
 
 
-class Command(NamedTuple):
-    perform: Callable[[Pilot], object]
-    kind: Kind
+class Request(NamedTuple):
+    perform: Callable[[RunController], object]
+    urgency: Urgency
 
 
 class Worker:
@@ -37,7 +37,7 @@ class Worker:
         self.sent = 0
         self.is_resting = False
         self._beginning = world, setup
-        self._commands: deque[Command] = deque()
+        self._commands: deque[Request] = deque()
         self._done = self._last_halt = 0
         self._command_began = 0.0
         self._gives_way: Literal["never", "to halts", "always"] = "never"
@@ -47,11 +47,11 @@ class Worker:
         self._thread = threading.Thread(target=self._live, name="gridlab-worker", daemon=True)
         self._thread.start()
 
-    def send(self, perform: Callable[[Pilot], object], kind: Kind) -> None:
+    def send(self, perform: Callable[[RunController], object], urgency: Urgency) -> None:
         self.sent += 1
-        if kind in ("halt", "long"):
+        if urgency in ("halt", "long"):
             self._last_halt = self.sent
-        self._commands.append(Command(perform, kind))
+        self._commands.append(Request(perform, urgency))
         self._wake.set()
 
     @property
@@ -71,7 +71,7 @@ class Worker:
 
     def _live(self) -> None:
         never_wait_for_the_compiler()
-        self._pilot = Pilot(*self._beginning, self.news.append, self._breathe)
+        self._controller = RunController(*self._beginning, self.news.append, self._breathe)
         self._is_stale = True
         while not self._is_closing:
             self._wake.clear()
@@ -89,28 +89,28 @@ class Worker:
 
     def _take_a_turn(self) -> float | None:
         """Returns the seconds to rest, or None if there is nothing left to do."""
-        pilot = self._pilot
+        controller = self._controller
         for _ in range(len(self._commands)):
             self._perform(self._commands.popleft())
         if self._is_stale:  # a command is answered before any more work
             self._publish()
-        self._compiler.want(pilot.run.setup.algorithm)
-        t, doing = pilot.run.t, pilot.doing
-        rest = pilot.work()
-        has_moved = (t, doing) != (pilot.run.t, pilot.doing)
-        if has_moved and (self._frame_is_taken or rest or not pilot.doing):
+        self._compiler.want(controller.run.setup.algorithm)
+        t, doing = controller.run.t, controller.doing
+        rest = controller.work()
+        has_moved = (t, doing) != (controller.run.t, controller.doing)
+        if has_moved and (self._frame_is_taken or rest or not controller.doing):
             self._publish()
         if self._sample():
-            self._is_stale = pilot.doing != "racing"
+            self._is_stale = controller.doing != "racing"
             return 0.0
         return rest
 
-    def _perform(self, command: Command) -> None:
+    def _perform(self, command: Request) -> None:
         self._is_stale, self._command_began = True, perf_counter()
         try:
-            if command.kind == "long":
+            if command.urgency == "long":
                 self._gives_way = "to halts"
-            command.perform(self._pilot)
+            command.perform(self._controller)
         finally:
             self._gives_way = "never"
             self._done += 1
@@ -118,18 +118,18 @@ class Worker:
     def _sample(self) -> bool:
         self._gives_way = "always"
         try:
-            return self._pilot.sample()
+            return self._controller.sample()
         except Cancelled:
             raise
         except Exception:
-            self._pilot.want(frozenset())  # the curve would fail again at once
+            self._controller.want(frozenset())  # the curve would fail again at once
             raise
         finally:
             self._gives_way = "never"
 
     def _publish(self) -> None:
         self._is_stale = self._frame_is_taken = False
-        self.frame = self._pilot.frame(self._done)
+        self.frame = self._controller.frame(self._done)
 
     def _breathe(self) -> None:
         is_halted = self._gives_way == "to halts" and self._last_halt > self._done + 1
@@ -137,7 +137,7 @@ class Worker:
             raise Cancelled
 
     def _fail(self, error: Exception) -> None:
-        self._pilot.pause()
+        self._controller.pause()
         if isinstance(error, InputError):
             self.failures.append(str(error))
         else:
@@ -152,6 +152,6 @@ class Worker:
     def _start_afresh(self) -> None:
         """For a run that cannot even be looked at. Failing here, it waits for the next command."""
         with suppress(Exception):
-            self._pilot.want(frozenset())
-            self._pilot.reset()
+            self._controller.want(frozenset())
+            self._controller.reset()
             self._publish()

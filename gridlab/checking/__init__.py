@@ -1,0 +1,1 @@
+"""Verdicts on other people's step logs, tables and scripts."""

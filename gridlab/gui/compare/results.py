@@ -1,0 +1,156 @@
+"""The three cards that show results: the plot with its tabs, the maps and the summary."""
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QHBoxLayout, QSplitter, QVBoxLayout, QWidget
+
+from gridlab.analysis.experiment import MEASURE_TITLES, Measure
+from gridlab.analysis.results import Comparison
+from gridlab.analysis.summary import footnotes
+from gridlab.gui.compare.picker import RunPicker
+from gridlab.gui.compare.table import SummaryTable
+from gridlab.gui.widgets.controls import GAP, Card, Notice, heading, plain_label, scrolling
+from gridlab.gui.widgets.tabs import Tabs
+from gridlab.language import later, tr
+from gridlab.pictures.colors import colors, faded
+from gridlab.pictures.plots.comparison_plot import ComparisonPlot
+from gridlab.pictures.plots.series import figure
+from gridlab.pictures.small_maps import Maps, small_maps
+
+_TABS: dict[Measure, str] = {
+    "return": later("Return"),
+    "greedy-return": later("Greedy return"),
+    "steps": later("Steps"),
+    "total-steps": later("Steps so far"),
+    "rms-error": later("RMS error"),
+    "bias-variance": later("Bias and variance"),
+    "start-value": later("Start value"),
+}
+
+
+class _Veil(QWidget):
+    """Fades its parent. An opacity effect would garble a plot."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        parent.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize and isinstance(watched, QWidget):
+            self.resize(watched.size())
+        return False
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), faded(colors().card, 0.7))
+
+
+class ResultsPanel(QWidget):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._shown: tuple[Comparison | None, Measure] = None, "return"
+        self.tabs = Tabs({key: tr(MEASURE_TITLES[key]) for key in _TABS}, self)
+        self.warning, self.hint = Notice("warning", self), Notice("info", self)
+        self.chart, self.maps, self.table = ComparisonPlot(self), Maps(self), SummaryTable(self)
+        self.picker = RunPicker(self)
+        self._maps_heading, self._maps_note = heading(""), plain_label(role="muted")
+        self.arrows_note, self.summary_note = plain_label(role="muted"), plain_label(role="muted")
+        for note in (self._maps_note, self.arrows_note, self.summary_note):
+            note.setWordWrap(True)
+        self.maps.arrows_shown.connect(self.arrows_note.setVisible)
+        self._veils = [_Veil(widget) for widget in (self.chart, self.maps, self.table)]
+
+        upper = QSplitter(self)
+        upper.setHandleWidth(GAP)
+        upper.setChildrenCollapsible(False)
+        upper.addWidget(self._plot_card())
+        upper.addWidget(self._maps_card())
+        upper.setSizes([7000, 3000])
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(GAP)
+        layout.addWidget(upper, 1)
+        layout.addWidget(self._summary_card())
+
+    @property
+    def is_faded(self) -> bool:
+        return not self._veils[0].isHidden()
+
+    def offer_measures(self, offered: list[Measure], current: Measure) -> None:
+        titles: dict[str, str] = {
+            key: tr(text) for key, text in _TABS.items() if key in (*offered, current)
+        }
+        self.tabs.offer(titles, current)
+
+    def show_found(self, found: Comparison | None, measure: Measure, selected: int) -> None:
+        """With nothing found, what was there before stays, faded."""
+        for veil in self._veils:
+            veil.setVisible(found is None)
+        if found is not None and (found, measure) != self._shown:
+            self._draw(found, measure, selected)
+
+    def clear(self) -> None:
+        self._shown = None, "return"
+        self.chart.show_figure(None)
+        self.maps.show_maps([])
+        self.table.show_summary(*self._shown, 0)
+        self._explain(None)
+
+    def _draw(self, found: Comparison, measure: Measure, selected: int) -> None:
+        self._shown = found, measure
+        is_measured = measure in found.study.measures
+        self.chart.show_figure(figure(found, measure) if is_measured else None)
+        measure = measure if is_measured else "return"
+        self.maps.show_maps(small_maps(found, measure))
+        self.table.show_summary(found, measure, selected)
+        self._explain(found)
+
+    def _explain(self, found: Comparison | None) -> None:
+        is_control = not found or any(result.setup.method.learns_q for result in found.agents)
+        if is_control:
+            self._maps_heading.setText(tr("Policies and routes"))
+            self.arrows_note.setText(tr("Arrows: the commonest greedy action.") if found else "")
+            self._maps_note.setText(tr("Line: the most-travelled route.") if found else "")
+        else:
+            self._maps_heading.setText(tr("Values"))
+            self._maps_note.setText(tr("The mean over runs, after the last episode."))
+        # Given the hidden note's room, the maps might grow enough to bring the arrows back.
+        policy = self.arrows_note.sizePolicy()
+        policy.setRetainSizeWhenHidden(is_control)
+        self.arrows_note.setSizePolicy(policy)
+        notes = footnotes(found, self._shown[1]) if found else []
+        about = tr("At the end of learning, with 95% intervals.")
+        self.summary_note.setText("   ".join((about, *notes)))
+
+    def _plot_card(self) -> Card:
+        card = Card(parent=self)
+        card.body.addWidget(self.tabs)
+        card.body.addWidget(self.warning)
+        card.body.addWidget(self.hint)
+        card.body.addWidget(self.chart, 1)
+        card.setMinimumWidth(12 * self.fontMetrics().height())
+        return card
+
+    def _maps_card(self) -> Card:
+        card = Card(parent=self)
+        card.setMinimumWidth(9 * self.fontMetrics().height())
+        card.body.addWidget(self._maps_heading)
+        card.body.addWidget(scrolling(self.maps), 1)
+        notes = QVBoxLayout()
+        notes.setSpacing(0)
+        notes.addWidget(self.arrows_note)
+        notes.addWidget(self._maps_note)
+        card.body.addLayout(notes)
+        return card
+
+    def _summary_card(self) -> Card:
+        card, top = Card(parent=self), QHBoxLayout()
+        top.addWidget(heading(tr("Summary")), 1)
+        top.addWidget(self.picker)
+        card.body.setSpacing(2)
+        card.body.setContentsMargins(12, 8, 12, 6)
+        card.body.addLayout(top)
+        card.body.addWidget(self.table)
+        card.body.addWidget(self.summary_note)
+        return card

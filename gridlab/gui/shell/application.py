@@ -1,0 +1,74 @@
+"""All that lives for as long as the program does. The window on top of it can be replaced."""
+
+from importlib.resources import files
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from gridlab.engine.run import Run
+from gridlab.files.contents import WorldFile
+from gridlab.gui.document.document import Document
+from gridlab.gui.document.origin import Origin
+from gridlab.gui.document.recovery import Recovery
+from gridlab.gui.running.session import Session
+from gridlab.gui.shell.translation import install_language
+from gridlab.gui.shell.window import Look, MainWindow
+from gridlab.gui.widgets import preferences
+from gridlab.gui.widgets.theme import apply_theme
+
+
+class Application(QObject):
+    def __init__(
+        self, contents: WorldFile, path: Path | None = None, run: Run | None = None
+    ) -> None:
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        super().__init__(app)
+        self._app = app
+        app.setWindowIcon(QIcon(str(files("gridlab.resources") / "icon.svg")))
+        self.document = Document(contents, self)
+        Origin.of(self.document)
+        self.session = Session(self.document, self)
+        self.session.open_with(run)
+        self.document.open(contents, path)
+        self.recovery = Recovery(self.document, self)
+        if path:
+            preferences.add_recent_file(path)
+        self.window = self._new_window(Look(preferences.theme(), preferences.language(), False))
+
+    def show(self) -> None:
+        self.window.show()
+        QTimer.singleShot(200, self, self._offer_drafts)  # once the window has its place
+
+    def close(self) -> None:
+        self.recovery.close()
+        self.session.close()
+
+    def _offer_drafts(self) -> None:
+        self.recovery.offer(self.window)
+
+    def _new_window(self, look: Look) -> MainWindow:
+        language = install_language(look.language)
+        self._apply_theme(look)
+        window = MainWindow(self.session, look, language)
+        window.look_wanted.connect(self._change_look, Qt.ConnectionType.QueuedConnection)
+        return window
+
+    def _apply_theme(self, look: Look) -> None:
+        apply_theme(self._app, look.theme, look.is_presenting)  # type: ignore[arg-type]
+
+    def _change_look(self, look: Look) -> None:
+        old = self.window
+        preferences.set_theme(look.theme)
+        preferences.set_language(look.language)
+        if look._replace(theme=old.look.theme) == old.look:
+            old.look = look
+            self._apply_theme(look)
+            return
+        # Widgets read their words and their sizes once, when they are made.
+        self.window = self._new_window(look)
+        self.window.take_over_from(old)
+        self.window.show()
+        old.retire()

@@ -1,0 +1,270 @@
+"""The main window. It only assembles the parts."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QAction,
+    QActionGroup,
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QStatusTipEvent,
+)
+from PySide6.QtWidgets import (
+    QApplication,
+    QHBoxLayout,
+    QMainWindow,
+    QStackedWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+from gridlab.files.worlds import read_built_in
+from gridlab.gui.compare import CompareView
+from gridlab.gui.document.filing import Filing
+from gridlab.gui.document.origin import Origin
+from gridlab.gui.editor import ask_new_world
+from gridlab.gui.learn.exports import Exports
+from gridlab.gui.learn.imports import Imports
+from gridlab.gui.learn.run_commands import COMMANDS as RUN_COMMANDS
+from gridlab.gui.learn.view import LearnView
+from gridlab.gui.running.controller import RunController
+from gridlab.gui.running.session import Session
+from gridlab.gui.shell.lesson_panel import LessonPanel
+from gridlab.gui.shell.menus import build_menus
+from gridlab.gui.shell.status import StatusBar
+from gridlab.gui.widgets import preferences
+from gridlab.gui.widgets.asking import complain
+from gridlab.gui.widgets.commands import Command, make_actions
+from gridlab.gui.widgets.controls import GAP, Card, Notice, action_button
+from gridlab.language import later, sentences, tr
+from gridlab.methods.setup import Setup
+
+USUAL_SIZE = 1480, 860
+ROOM_FOR_PANELS, ROOM_FOR_LESSON_AND_TABLE = 64, 90  # ems
+
+# fmt: off
+COMMANDS = (
+    Command("learn", later("&Learn"), later("One run, closely"), "Ctrl+1", checkable=True),
+    Command("compare", later("&Compare"), later("Many runs, side by side"), "Ctrl+2",
+            checkable=True),
+    Command("lesson", later("L&esson"), later("Show this file's lesson"), "Ctrl+L", checkable=True),
+    Command("presentation", later("Presentation m&ode"), later("Large type, for a projector"),
+            "F11", checkable=True),
+    Command("quit", later("&Quit"), later("Close gridlab"), "Ctrl+Q"),
+)
+# fmt: on
+
+
+class Look(NamedTuple):
+    theme: str
+    language: str
+    is_presenting: bool
+
+
+class MainWindow(QMainWindow):
+    look_wanted = Signal(object)
+
+    def __init__(self, session: Session, look: Look, language: str) -> None:
+        """`language` is what the look's comes to on this system."""
+        super().__init__()
+        self.look = look
+        self.session, self.document, self.language = session, session.document, language
+        self.filing = Filing(self.document, self, lambda: ask_new_world(self))
+        self.learn = LearnView(session, self)
+        self.status = StatusBar(session, self.learn.bar.position, self)
+        self.compare = CompareView(self.document, self)
+        self.lesson = LessonPanel(self.document, language, self)
+        self.assumptions = Notice("info", self)
+        self.imports = Imports(session, self.filing, self)
+        self.exports = Exports(session, self.learn, self)
+        self.commands: dict[str, QAction] = {
+            **make_actions(COMMANDS, self),
+            **self.learn.commands,
+            **self.compare.commands,
+            **self.filing.actions,
+            **self.imports.actions,
+            **self.exports.actions,
+        }
+        self.commands["presentation"].setChecked(look.is_presenting)
+        self._lay_out()
+        build_menus(self)
+        self._connect()
+        self.setAcceptDrops(True)
+        if not self.restoreGeometry(preferences.geometry()):
+            room = self.screen().availableSize()
+            self.resize(min(USUAL_SIZE[0], room.width()), min(USUAL_SIZE[1], room.height() - 30))
+        self._show_document()
+        self.learn.map.canvas.setFocus()
+
+    def open_built_in(self, name: str, folder: str = "worlds") -> None:
+        self.filing.open_contents(read_built_in(name, folder))
+
+    def ask_for_look(self, field: str, value: Any) -> None:
+        self.look_wanted.emit(self.look._replace(**{field: value}))
+
+    def take_over_from(self, old: "MainWindow") -> None:
+        self.resize(old.size())
+        self.learn.map.redraw()  # it offers its layers, so that the old one can be chosen
+        self.learn.map.editor.pick(old.learn.map.editor.symbol)
+        for key, action in self.commands.items():
+            if key != "presentation" and old.commands[key].isChecked() != action.isChecked():
+                action.trigger()
+        # The Run menu's switches have brought Learn forward.
+        self.commands["compare" if old.commands["compare"].isChecked() else "learn"].trigger()
+        if self.language == old.language:  # results keep their agents' titles
+            self.compare.take_over_from(old.compare)
+        if self.look.is_presenting != old.look.is_presenting:
+            # Large type on a small screen leaves room for the map and the update alone.
+            self.commands["settings"].setChecked(self._has_room(ROOM_FOR_PANELS))
+            self.commands["table"].setChecked(
+                self._has_room(ROOM_FOR_PANELS) and self.lesson.isHidden()
+            )
+        self.restoreGeometry(old.saveGeometry())
+        self.learn.plots.tabs.set_current(old.learn.plots.tabs.current)
+
+    def retire(self) -> None:
+        """Goes without a question, since another window carries on."""
+        self.compare.shut_down()
+        self.hide()
+        self.deleteLater()
+
+    def event(self, event: QEvent) -> bool:
+        # A button has its tooltip, and must not hide the run's state for as long as it is hovered.
+        if isinstance(event, QStatusTipEvent) and not QApplication.activePopupWidget():
+            self.statusBar().clearMessage()
+            return True
+        return super().event(event)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.filing.may_discard():
+            event.ignore()
+            return
+        preferences.set_geometry(self.saveGeometry())
+        self.compare.shut_down()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        path, *others = (
+            Path(it.toLocalFile()) for it in event.mimeData().urls() if it.isLocalFile()
+        )
+        event.acceptProposedAction()
+        # A dialog opened now would hold up the program that the file came from.
+        QTimer.singleShot(0, self, lambda: self._open_dropped(path, len(others)))
+
+    def _open_dropped(self, path: Path, others: int) -> None:
+        self.filing.open_path(path)
+        if others:
+            self.status.say(tr("Only {name} was opened. Drop one file at a time.", name=path.name))
+
+    def _lay_out(self) -> None:
+        self._views, self._bars = QStackedWidget(self), QStackedWidget(self)
+        for view in (self.learn, self.compare):
+            self._views.addWidget(view)
+            self._bars.addWidget(view.bar)
+        top, bar = Card("", self), QHBoxLayout()
+        bar.setSpacing(2)
+        group = QActionGroup(self)
+        for key in ("learn", "compare"):
+            bar.addWidget(action_button(group.addAction(self.commands[key])))
+        bar.addSpacing(20)
+        bar.addWidget(self._bars, 1)
+        top.body.setContentsMargins(12, 5, 12, 5)
+        top.body.addLayout(bar)
+        row = QHBoxLayout()
+        row.addWidget(self._views, 1)
+        row.addWidget(self.lesson)
+        self.setCentralWidget(centre := QWidget(self))
+        column = QVBoxLayout(centre)
+        column.setContentsMargins(GAP, 2, GAP, 0)
+        column.setSpacing(GAP)
+        column.addWidget(top)
+        column.addWidget(self.assumptions)
+        column.addLayout(row, 1)
+        self.setStatusBar(self.status)
+        self.assumptions.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+
+    def _connect(self) -> None:
+        commands = self.commands
+        self.document.opened.connect(self._show_document)
+        self.document.filed.connect(self._show_title)
+        self.document.changed.connect(self._show_title)
+        commands["compare"].toggled.connect(self._show_view)
+        commands["lesson"].toggled.connect(self._show_lesson)
+        commands["presentation"].toggled.connect(partial(self.ask_for_look, "is_presenting"))
+        commands["quit"].triggered.connect(self.close)
+        for command in RUN_COMMANDS:
+            commands[command.key].triggered.connect(self._show_learn)
+        commands["run_comparison"].triggered.connect(commands["compare"].trigger)
+        self.learn.world_panel.built_in_chosen.connect(self.open_built_in)
+        self.lesson.dismissed.connect(commands["lesson"].toggle)
+        self.lesson.revealed.connect(self.learn.map.canvas.setFocus)
+        self.lesson.chosen.connect(self._open_lesson)
+        self.compare.open_in_learn.connect(self._open_in_learn)
+        self.filing.other_file.connect(self.imports.open_other)
+        self.session.failed.connect(self._report_failure)
+        self.imports.run_replaced.connect(self._show_learn)
+        self.exports.begun.connect(self._show_learn)
+        speakers = (self.session, self.filing, self.compare, self.exports, self.imports)
+        for signal in (*(it.said for it in speakers), self.learn.map.editor.refused):
+            signal.connect(self.status.say)
+
+    def _show_document(self) -> None:
+        contents = self.document.contents
+        self.assumptions.say(sentences(contents.assumptions))
+        self.commands["lesson"].setEnabled(contents.lesson is not None)
+        self.commands["lesson"].setChecked(contents.lesson is not None)
+        self._show_lesson(contents.lesson is not None)
+        if contents.lesson:
+            self.learn.show_only(contents.lesson.show)
+        view = contents.lesson and contents.lesson.view
+        is_comparing = self.commands["compare"].isChecked() and contents.lesson is None
+        view = view or ("compare" if contents.experiment or is_comparing else "learn")
+        self.commands[view].setChecked(True)
+        self._show_title()
+
+    def _show_title(self) -> None:
+        origin = Origin.of(self.document)
+        self.setWindowTitle(f"{origin.name.replace('[*]', '[*][*]')}[*] – gridlab")
+        self.setWindowModified(origin.has_work)
+        if self.document.path and self.document.path.suffix.lower() == ".toml":
+            self.assumptions.say("")  # the file now states every rule
+
+    def _show_view(self, is_comparing: bool) -> None:
+        self._views.setCurrentIndex(is_comparing)
+        self._bars.setCurrentIndex(is_comparing)
+        self.commands["play"].setShortcut("" if is_comparing else "F6")
+        self.commands["run_comparison"].setShortcut("F6" if is_comparing else "")
+        if is_comparing:
+            self.session.pause()
+
+    def _show_learn(self) -> None:
+        self.commands["learn"].setChecked(True)
+
+    def _show_lesson(self, is_shown: bool) -> None:
+        """Where there is no room for both, the lesson takes the table's place."""
+        if is_shown == self.lesson.isHidden() and not self._has_room(ROOM_FOR_LESSON_AND_TABLE):
+            self.commands["table"].setChecked(not is_shown)
+        self.lesson.setVisible(is_shown)
+
+    def _has_room(self, ems: int) -> bool:
+        return self.width() >= ems * self.fontMetrics().height()
+
+    def _open_lesson(self, name: str) -> None:
+        self.open_built_in(name, "lessons")
+
+    def _open_in_learn(self, setup: Setup) -> None:
+        self.document.edit_setup(setup)
+        self.session.send(RunController.reset, "halt")
+        self.session.send(RunController.race)
+        self._show_learn()
+
+    def _report_failure(self, message: str) -> None:
+        # Later, so that the session's timer is not held up inside the dialog.
+        QTimer.singleShot(0, self, lambda: complain(self, message))

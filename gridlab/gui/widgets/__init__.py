@@ -1,0 +1,1 @@
+"""The controls, dialogs and settings that all parts of the window share."""

@@ -1,0 +1,61 @@
+"""The choice of what to plot: a row of tabs, or a drop-down list where the row would not fit."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
+
+from gridlab.gui.widgets.controls import Chooser, Segmented
+from gridlab.language import tr
+
+
+class Tabs(QWidget):
+    chosen = Signal(str)
+
+    def __init__(self, tips: Mapping[str, str], parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._row = Segmented(dict.fromkeys(tips, ""), self)
+        self.buttons = self._row.buttons
+        for key, tip in tips.items():
+            self.buttons[key].setToolTip(tip)
+            self.buttons[key].setAccessibleName(tip)
+        self.list = Chooser({}, self)
+        self.list.setAccessibleName(tr("What to plot"))
+        self.list.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        for form in (self._row, self.list):
+            layout.addWidget(form, 0, Qt.AlignmentFlag.AlignLeft)
+            form.chosen.connect(self._choose)
+
+    @property
+    def current(self) -> str:
+        return self._row.current
+
+    def set_current(self, key: str) -> None:
+        self._row.set_current(key)
+        self.list.set_current(key)
+
+    def offer(self, titles: Mapping[str, str], current: str) -> None:
+        self.list.clear()
+        for key, button in self.buttons.items():
+            button.setVisible(key in titles)
+            if key in titles:
+                button.setText(titles[key])
+                self.list.addItem(titles[key], key)
+        self.set_current(current)
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _choose(self, key: str) -> None:
+        self.set_current(key)
+        self.chosen.emit(key)
+
+    def _fit(self) -> None:
+        has_room = self._row.sizeHint().width() <= self.width()
+        self._row.setVisible(has_room)
+        self.list.setVisible(not has_room)

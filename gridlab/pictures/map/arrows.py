@@ -1,0 +1,156 @@
+"""The small signs in a cell: the policy's arrows, and what is wrong, untried or a problem."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from gridlab.pictures.colors import colors, faded
+from gridlab.pictures.map.grid import MARKED, Grid
+from gridlab.pictures.map.lettering import Type, Writer
+from gridlab.pictures.map.scene import Scene
+from gridlab.pictures.map.shapes import anchor, arrowhead, heading, pen
+from gridlab.pictures.map.stamps import stamp_cells
+from gridlab.pictures.map.terrain import MARKERS_FILL_BELOW, symbol_codes
+from gridlab.pictures.map.values import by_action, has_numbers, is_crowded
+from gridlab.world.moves import ACTIONS, MAX_ACTIONS, Moves
+from gridlab.world.tiles import FLOOR
+
+# A look has a bit for each action's arrow, then one for each untried action's dot, then these.
+_WRONG, _UNTRIED, _PROBLEM = (1 << 2 * MAX_ACTIONS + bit for bit in range(3))
+
+
+def draw_arrows(painter: QPainter, grid: Grid, scene: Scene) -> None:
+    numbers, split = has_numbers(scene, grid), by_action(scene, grid)
+    looks = np.zeros((len(grid.rows), len(grid.columns)), np.int64)
+    if scene.arrows is not None:
+        looks |= _bits(grid.crop(scene.arrows))
+    if scene.tried is not None and scene.values is not None and not numbers and grid.side >= 20:
+        looks |= _bits(~np.atleast_3d(grid.crop(scene.tried))) << MAX_ACTIONS
+    for mask, flag in ((scene.wrong, _WRONG), (scene.untried, _UNTRIED)):
+        if mask is not None:
+            looks |= grid.crop(mask) * flag
+    looks *= grid.crop(scene.world.acts)
+    if grid.side < MARKERS_FILL_BELOW:
+        looks[grid.crop(symbol_codes(scene.world)) != ord(FLOOR)] &= _WRONG | _UNTRIED
+    if len(scene.problems):
+        problems = np.zeros(scene.world.size, bool)
+        problems[np.asarray(scene.problems)] = True
+        looks |= grid.crop(problems) * _PROBLEM
+    stamp_cells(painter, grid, _Arrows(scene.world.moves, numbers, split), looks)
+
+
+def draw_small_mistakes(painter: QPainter, grid: Grid, scene: Scene) -> None:
+    """For cells too small for a badge."""
+    if grid.side < MARKED:
+        return
+    looks = np.zeros((len(grid.rows), len(grid.columns)), np.int64)
+    for mask, flag in ((scene.wrong, _WRONG), (scene.untried, _UNTRIED)):
+        if mask is not None:
+            looks |= grid.crop(mask) * flag
+    stamp_cells(painter, grid, _SmallMistakes(), looks * grid.crop(scene.world.acts))
+
+
+def draw_cross(painter: QPainter, centre: QPointF, radius: float) -> None:
+    arm = 0.62 * radius
+    painter.setPen(pen(colors().wrong, max(radius / 3, 1.2)))
+    for slope in (arm, -arm):
+        painter.drawLine(QLineF(-arm, -slope, arm, slope).translated(centre))
+
+
+def draw_dot(painter: QPainter, centre: QPointF, radius: float) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colors().muted)
+    painter.drawEllipse(centre, 0.4 * radius, 0.4 * radius)
+
+
+def draw_wrong(painter: QPainter, centre: QPointF, radius: float) -> None:
+    c, arm = colors(), 0.42 * radius
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(c.wrong)
+    painter.drawEllipse(centre, radius, radius)
+    painter.setPen(pen(c.card, max(radius / 4, 1)))
+    for slope in (arm, -arm):
+        painter.drawLine(QLineF(-arm, -slope, arm, slope).translated(centre))
+
+
+def draw_untried(painter: QPainter, centre: QPointF, radius: float) -> None:
+    c = colors()
+    painter.setPen(pen(c.faint, 1))
+    painter.setBrush(c.card)
+    painter.drawEllipse(centre, radius - 0.5, radius - 0.5)
+    Writer(painter, Type(round(1.5 * radius), "bold"), c.muted).write(centre.x(), centre.y(), "?")
+
+
+def _bits(mask: np.ndarray) -> np.ndarray:
+    return mask @ (1 << np.arange(mask.shape[-1]))
+
+
+@dataclass(frozen=True)
+class _SmallMistakes:
+    def draw(self, painter: QPainter, side: float, look: int) -> None:
+        (draw_cross if look & _WRONG else draw_dot)(painter, QPointF(), side / 2)
+
+
+@dataclass(frozen=True)
+class _Arrows:
+    moves: Moves
+    numbers: bool
+    split: bool
+
+    def draw(self, painter: QPainter, side: float, look: int) -> None:
+        c, actions = colors(), range(len(ACTIONS[self.moves]))
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(faded(c.faint, 0.7))
+        for action in actions:
+            if look >> MAX_ACTIONS + action & 1:
+                x, y = anchor(self.moves, action) if self.split else (0, 0.36)
+                painter.drawEllipse(QPointF(x * side, y * side), 1.1, 1.1)
+        if chosen := [action for action in actions if look >> action & 1]:
+            painter.save()
+            if self.numbers and self.split and is_crowded(self.moves, side):
+                painter.translate(0, -0.17 * side)
+                if len(chosen) > 1:
+                    painter.scale(0.8, 0.8)
+            self._draw_heads(painter, side, chosen)
+            painter.restore()
+
+        radius = min(max(0.105 * side, 3.5), 10)
+        corner = QPointF(1, 1 if self.split else -1) * (side / 2 - radius - min(side / 24, 3))
+        if look & _WRONG:
+            draw_wrong(painter, corner, radius)
+        elif look & _UNTRIED:
+            draw_untried(painter, corner, radius)
+        if look & _PROBLEM:
+            width = min(max(side / 20, 1.5), 3.5)
+            reach = side / 2 - 1.5 * width
+            painter.setPen(pen(c.problem, width, (1.5, 2)))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(QRectF(-reach, -reach, 2 * reach, 2 * reach), width, width)
+
+    def _draw_heads(self, painter: QPainter, side: float, chosen: list[int]) -> None:
+        """One arrowhead sits in the centre. Tied ones are smaller, and ring it."""
+        c, count = colors(), len(ACTIONS[self.moves])
+        if self.numbers:
+            length = side * (0.135 if self.split else 0.2)
+        else:
+            length = min(0.5 * side, 3.5 + 0.2 * side)
+        tip = 0.55 * length
+        if len(chosen) > 1:
+            length, tip = (0.55 * length, length) if count <= 4 else (0.42 * length, 1.1 * length)
+            tip = min(tip, 0.4 * side)
+        if self.numbers and self.split and self.moves == "king+stay":  # its number has the centre
+            length, tip = 0.07 * side, 0.205 * side
+        # With every action tied there is no preference to show, so the arrows step back.
+        painter.setBrush(faded(c.ink, 0.28 if len(chosen) == count else 0.9))
+        for action in chosen:
+            x, y = heading(self.moves, action)
+            if x or y:
+                painter.drawPolygon(arrowhead(QPointF(x, y) * tip, (x, y), length))
+            elif self.numbers and self.split:  # around the number of `stay`
+                painter.setPen(pen(painter.brush().color(), 1.2))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawEllipse(QPointF(), 0.135 * side, 0.135 * side)
+            else:
+                painter.drawEllipse(QPointF(), 0.4 * length, 0.4 * length)

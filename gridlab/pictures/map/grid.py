@@ -1,0 +1,133 @@
+"""Where the cells of a scene lie in a rectangle, at a given zoom."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from gridlab.pictures.map.lettering import type_size
+from gridlab.pictures.map.scene import Scene
+from gridlab.world import Cell
+
+# Cells smaller than this many pixels are one flat colour each.
+DETAILED = 9
+# From this size up, such a cell still has room for the mark of a mistake.
+MARKED = 5
+
+
+class View(NamedTuple):
+    zoom: float = 1.0  # 1 shows the whole world
+    x: float = 0.5  # the point in the middle, in shares of the world's width and height
+    y: float = 0.5
+
+
+FITTED = View()
+
+
+@dataclass(frozen=True)
+class Grid:
+    height: int
+    width: int
+    side: float  # of a cell
+    left: float
+    top: float
+    room: QRectF  # what the rulers and the legend leave for cells
+    ratio: float  # device pixels to a pixel
+
+    @property
+    def detailed(self) -> bool:
+        return self.side >= DETAILED
+
+    @cached_property
+    def box(self) -> QRectF:
+        """The part of the room that cells cover."""
+        return self.span((0, 0), (self.height - 1, self.width - 1)).intersected(self.room)
+
+    @cached_property
+    def rows(self) -> range:
+        """Those in sight."""
+        return self._between(self.box.top() - self.top, self.box.bottom() - self.top, self.height)
+
+    @cached_property
+    def columns(self) -> range:
+        return self._between(self.box.left() - self.left, self.box.right() - self.left, self.width)
+
+    @property
+    def sighted(self) -> QRectF:
+        """The cells in sight, whole."""
+        return self.span((self.rows[0], self.columns[0]), (self.rows[-1], self.columns[-1]))
+
+    def crop(self, by_state: np.ndarray) -> np.ndarray:
+        """[state, ...] as [row, column, ...], for the cells in sight."""
+        table = by_state.reshape(self.height, self.width, *by_state.shape[1:])
+        return table[self.rows.start : self.rows.stop, self.columns.start : self.columns.stop]
+
+    def shows(self, state: int) -> bool:
+        row, column = divmod(int(state), self.width)
+        return row in self.rows and column in self.columns
+
+    def point(self, state: int, x: float = 0.0, y: float = 0.0) -> QPointF:
+        """`x` and `y` count from the cell's centre, in cells."""
+        row, column = divmod(int(state), self.width)
+        return QPointF(
+            self.left + (column + 0.5 + x) * self.side, self.top + (row + 0.5 + y) * self.side
+        )
+
+    def span(self, first: Cell, last: Cell) -> QRectF:
+        """The rectangle with these two cells in opposite corners."""
+        (top, bottom), (left, right) = sorted((first[0], last[0])), sorted((first[1], last[1]))
+        return QRectF(
+            self.left + left * self.side,
+            self.top + top * self.side,
+            (right - left + 1) * self.side,
+            (bottom - top + 1) * self.side,
+        )
+
+    def cell_at(self, point: QPointF) -> Cell:
+        """Beyond the edge, the cell that would be there."""
+        return (
+            math.floor((point.y() - self.top) / self.side),
+            math.floor((point.x() - self.left) / self.side),
+        )
+
+    def view_with(self, zoom: float, shift: QPointF) -> View:
+        """The view in which these cells have moved by `shift`."""
+        middle = self.room.center() - shift
+        x, y = (middle.x() - self.left) / self.side, (middle.y() - self.top) / self.side
+        return View(zoom, x / self.width, y / self.height)
+
+    def _between(self, near: float, far: float, count: int) -> range:
+        first = min(max(math.floor(near / self.side + 1e-6), 0), count - 1)
+        return range(first, min(max(math.ceil(far / self.side - 1e-6), first + 1), count))
+
+
+def has_legend(scene: Scene) -> bool:
+    return scene.rulers or (bool(scene.legend) and scene.values is not None)
+
+
+def wind_height(scene: Scene) -> float:
+    return 1.6 * type_size() if any(scene.world.wind or ()) else 0.0
+
+
+def lay_out(rect: QRectF, scene: Scene, ratio: float = 1.0, view: View = FITTED) -> Grid:
+    em, (height, width) = type_size(), scene.world.shape
+    ruler = em * (0.8 + 0.5 * len(str(height - 1))) if scene.rulers else 2
+    below = wind_height(scene) + (2.2 * em if has_legend(scene) else 2)
+    room = rect.adjusted(ruler, 1.5 * em if scene.rulers else 2, -2, -below)
+    room.setSize(room.size().expandedTo(QRectF(0, 0, 1, 1).size()))
+
+    largest = max(11 * em, room.width() / 5)
+    side = min(room.width() / width, room.height() / height, largest) * view.zoom
+    if side >= MARKED:
+        side = math.floor(side * ratio + 1e-6) / ratio  # whole device pixels keep edges sharp
+
+    def edge(start: float, space: float, extent: float, middle: float) -> float:
+        offset = min(max(space / 2 - middle * extent, space - extent), 0)
+        return round((start + (offset if extent > space else (space - extent) / 2)) * ratio) / ratio
+
+    left = edge(room.left(), room.width(), width * side, view.x)
+    top = edge(room.top(), room.height(), height * side, view.y)
+    return Grid(height, width, side, left, top, room, ratio)

@@ -1,0 +1,20 @@
+"""Steps and routes, as the moves that a scene draws."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gridlab.engine.notes import falls
+from gridlab.methods.exact.routes import Leg
+from gridlab.pictures.map.scene import Move
+from gridlab.world import World
+
+
+def moves_of(world: World, path: np.ndarray) -> list[Move]:
+    columns = (path[name].tolist() for name in ("state", "landed", "next_state"))
+    rows = zip(*columns, falls(world, path).tolist(), path["action"].tolist(), strict=True)
+    return [Move(*row) for row in rows]
+
+
+def route_of(world: World, legs: Sequence[Leg]) -> list[Move]:
+    return moves_of(world, np.array(legs, [(name, int) for name in Leg._fields]))

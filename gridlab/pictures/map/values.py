@@ -1,0 +1,169 @@
+"""The values of a scene, as colours and as numbers."""
+
+from functools import lru_cache, reduce
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPainter
+
+from gridlab.language import format_number
+from gridlab.pictures.color_scale import ColorScale
+from gridlab.pictures.colors import colors, faded
+from gridlab.pictures.map.grid import MARKED, Grid
+from gridlab.pictures.map.lettering import Style, Type, Writer, short_number, text_width
+from gridlab.pictures.map.scene import Scene
+from gridlab.pictures.map.shapes import action_at, anchor, part
+from gridlab.pictures.map.stamps import draw_pixels, is_vector
+from gridlab.pictures.map.terrain import flat_colors
+from gridlab.world.moves import Moves
+
+# The least side of a cell, in pixels, with room for a number for each action, or for one number.
+_ROOM_FOR_NUMBERS: dict[Moves, int] = {"four": 48, "line": 48, "king": 76, "king+stay": 76}
+_ROOM_FOR_ONE = 28
+_ROOM_FOR_ARROW = 90  # between the numbers of left and right
+_POWERS_OF_TEN = 10.0 ** np.arange(10)
+
+
+class Places(NamedTuple):
+    size: int  # of the type
+    spots: tuple[tuple[float, float, float], ...]  # each number's x, y and width, in cells
+
+
+def by_action(scene: Scene, grid: Grid) -> bool:
+    """Whether cells are split into a part for each action."""
+    return scene.values is not None and scene.values.ndim == 2 and grid.detailed
+
+
+def has_numbers(scene: Scene, grid: Grid) -> bool:
+    least = _ROOM_FOR_NUMBERS[scene.world.moves] if by_action(scene, grid) else _ROOM_FOR_ONE
+    return scene.values is not None and grid.side >= least
+
+
+def is_crowded(moves: Moves, side: float) -> bool:
+    """Whether the numbers of left and right need the centre, so that the arrow must move up."""
+    return moves == "four" and side < _ROOM_FOR_ARROW
+
+
+def scale_of(scene: Scene) -> ColorScale:
+    if scene.scale or scene.values is None:
+        return scene.scale or ColorScale()
+    return ColorScale.fit(np.compress(scene.world.acts, _known(scene), axis=0))
+
+
+def draw_colors(painter: QPainter, grid: Grid, scene: Scene, scale: ColorScale) -> None:
+    """Each cell or part of a cell, edge to edge. Where no agent acts, the card shows."""
+    moves = scene.world.moves if by_action(scene, grid) else None
+    rgb = scale.rgb(grid.crop(_known(scene)))
+    acts = grid.crop(scene.world.acts)
+    if is_vector(painter):
+        painter.setPen(Qt.PenStyle.NoPen)
+        for row, column in np.argwhere(acts).tolist():
+            centre = grid.point(grid.rows[row] * grid.width + grid.columns[column])
+            for action, color in enumerate(rgb[row, column].ravel().tolist()):
+                painter.setBrush(QColor.fromRgb(color))
+                shape = part(scene.world.moves, action if moves else None, grid.side)
+                painter.drawPolygon(shape.translated(centre))
+        return
+    rgb[~acts] = colors().card.rgb()
+    if moves:
+        rgb = rgb.take(_stencil(moves, round(grid.side * grid.ratio)), axis=2)
+    draw_pixels(painter, grid.sighted, rgb)
+
+
+def draw_flat(painter: QPainter, grid: Grid, scene: Scene, scale: ColorScale) -> None:
+    """From afar: one colour a cell, for the terrain and for the cell's foremost value."""
+    c, values = colors(), _known(scene)
+    if values.ndim == 2:
+        highest = reduce(np.fmax, values.T)
+        if scale.kind == "difference":
+            lowest = reduce(np.fmin, values.T)
+            highest = np.where(-lowest > highest, lowest, highest)
+        values = highest
+    terrain = flat_colors(scene.world)
+    rgb = np.where(terrain, terrain, scale.rgb(values))
+    if scene.wrong is not None and grid.side < MARKED:
+        rgb[scene.wrong] = c.wrong.rgb()
+    if len(scene.problems):
+        rgb[np.asarray(scene.problems)] = c.problem.rgb()
+    pixels = grid.crop(rgb)
+    if is_vector(painter):  # a viewer would blur a picture this small
+        pixels = pixels.repeat(4, axis=0).repeat(4, axis=1)
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, grid.side * grid.ratio < 1)
+    draw_pixels(painter, grid.sighted, pixels)
+
+
+def draw_numbers(painter: QPainter, grid: Grid, scene: Scene, scale: ColorScale) -> None:
+    """A greedy action's number is bold, and an untried one's is pale and slanted."""
+    assert scene.values is not None
+    c, split = colors(), by_action(scene, grid)
+    values = np.atleast_3d(grid.crop(scene.values))
+    shown = ~np.isnan(values) & grid.crop(scene.world.acts)[..., None]
+    tried = shown if scene.tried is None else shown & np.atleast_3d(grid.crop(scene.tried))
+    greedy = np.zeros_like(shown)
+    if split and scene.arrows is not None:
+        greedy = grid.crop(scene.arrows)
+    size, spots = places_of(scene, grid)
+    digits = [int(room * grid.side / text_width("0", Type(size))) for _, _, room in spots]
+    decimals = _decimals(np.where(shown, values, 0), scale, digits)
+    left, top, side = grid.sighted.left(), grid.sighted.top(), grid.side
+    groups: list[tuple[np.ndarray, Style, QColor]] = [
+        (shown & ~tried, "italic", c.faint),
+        (tried & ~greedy, "plain", faded(c.ink, 0.78) if split else c.ink),
+        (tried & greedy, "bold", c.ink),
+    ]
+    for (chosen, style, color), (action, (x, y, room)) in product(groups, enumerate(spots)):
+        writer = Writer(painter, Type(size, style), color)
+        rows, columns = np.nonzero(chosen[..., action])
+        numbers = zip(
+            values[rows, columns, action].tolist(), decimals[rows, columns].tolist(), strict=True
+        )
+        xs, ys = left + (columns + 0.5 + x) * side, top + (rows + 0.5 + y) * side
+        for at_x, at_y, number in zip(xs.tolist(), ys.tolist(), numbers, strict=True):
+            writer.write_within(at_x, at_y, short_number(*number, digits[action]), room * side)
+
+
+def places_of(scene: Scene, grid: Grid) -> Places:
+    moves = scene.world.moves
+    if not by_action(scene, grid):
+        centre_is_free = scene.arrows is None and scene.agent is None and not scene.route
+        size = min(max(0.2 * grid.side, 9), 24)
+        return Places(round(size), ((0, 0 if centre_is_free else 0.32, 0.8),))
+    anchors = [anchor(moves, action) for action in range(len(scene.world.actions))]
+    if moves == "line":
+        share, spots = 0.155, [(0.8 * x, 0.29, 0.44) for x, _ in anchors]
+    elif is_crowded(moves, grid.side):
+        share, spots = 0.15, [(0.82 * x, y, 0.62 if y else 0.46) for x, y in anchors]
+    elif moves == "four":
+        share, spots = 0.135, [(0.94 * x, y, 0.56 if y else 0.38) for x, y in anchors]
+    else:
+        share, spots = 0.105, [(x, y, 0.34) for x, y in anchors]
+    return Places(round(min(max(share * grid.side, 9), 15 + grid.side / 120)), tuple(spots))
+
+
+def _decimals(values: np.ndarray, scale: ColorScale, digits: list[int]) -> NDArray[np.intp]:
+    """For each cell, as many as all its numbers have room for: rounded unevenly, they mislead."""
+    ends = [0.99 * end for end in (scale.low, scale.high) if end] or [1.0]
+    longest = max(ends, key=lambda end: len(format_number(end, 3)))
+    usual = len(short_number(longest, scale.decimals, min(digits)).partition(".")[2])
+    decimals = np.zeros(values.shape[:2], np.intp)
+    for count in range(1, usual + 1):
+        whole = _POWERS_OF_TEN.searchsorted(np.abs(values) + 0.5 / 10**count, side="right")
+        decimals[((values < 0) + whole + count <= digits).all(axis=2)] = count
+    return decimals
+
+
+def _known(scene: Scene) -> NDArray[np.float64]:
+    """The values, with NaN for those that are missing or untried."""
+    if scene.values is None:
+        return np.full(scene.world.size, np.nan)
+    return scene.values if scene.tried is None else np.where(scene.tried, scene.values, np.nan)
+
+
+@lru_cache(maxsize=8)
+def _stencil(moves: Moves, pixels: int) -> NDArray[np.intp]:
+    """The action to which each pixel of a cell belongs."""
+    places = (np.arange(pixels) + 0.5) / pixels - 0.5
+    return action_at(moves, *np.meshgrid(places, places))

@@ -1,0 +1,1 @@
+"""The plots of one run and of a comparison."""

@@ -1,0 +1,200 @@
+"""A small map for each agent: its policy and most-travelled route, or its mean values."""
+
+import math
+from dataclasses import replace
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from gridlab.analysis.experiment import Measure
+from gridlab.analysis.results import Comparison, Result
+from gridlab.analysis.titles import setting_text
+from gridlab.language import tr
+from gridlab.pictures.color_scale import ColorScale
+from gridlab.pictures.colors import colors, theme_changed
+from gridlab.pictures.map.grid import has_legend, lay_out, wind_height
+from gridlab.pictures.map.lettering import Type, font, type_size
+from gridlab.pictures.map.moves import route_of
+from gridlab.pictures.map.painting import paint_scene
+from gridlab.pictures.map.scene import Scene
+from gridlab.pictures.plots.comparison_plot import agent_color
+from gridlab.pictures.plots.series import MOST_SERIES
+
+# In ems.
+DOT, GAP, LEGEND, LARGEST_CELL = 1.1, 0.7, 2.2, 7
+
+
+class SmallMap(NamedTuple):
+    agent: int
+    title: str
+    scene: Scene
+
+    @property
+    def caption(self) -> str:
+        """The title, which must not break within a setting."""
+        return self.title.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
+
+
+def small_maps(comparison: Comparison, measure: Measure) -> list[SmallMap]:
+    """In a sweep, each agent is shown at its best value."""
+    study, titles, maps = comparison.study, comparison.study.titles, []
+    for result in comparison.best(measure)[:MOST_SERIES]:
+        title = titles[result.entrant.agent]
+        if study.over and result.value is not None:
+            title = f"{title}, {setting_text(study.over, result.value)}"
+        maps.append(SmallMap(result.entrant.agent, title, _scene(result)))
+    if valued := [it.scene.values for it in maps if it.scene.values is not None]:
+        # One scale, and so one legend, serves all.
+        scale = ColorScale.fit(valued)
+        maps = [it._replace(scene=replace(it.scene, scale=scale)) for it in maps]
+        last = max(place for place, it in enumerate(maps) if it.scene.values is not None)
+        maps[last] = maps[last]._replace(scene=replace(maps[last].scene, legend="V"))
+    return maps
+
+
+def _scene(result: Result) -> Scene:
+    world = result.study.world
+    if not result.runs:
+        return Scene(world, rulers=False)
+    if not result.setup.method.learns_q:
+        return Scene(world, np.where(world.acts, result.table[:, 0], np.nan), rulers=False)
+    return Scene(world, arrows=result.policy, route=route_of(world, result.route), rulers=False)
+
+
+def arrange(maps: list[SmallMap], room: QSizeF) -> list[QRectF]:
+    """Rows and columns that make the cells as large as can be, from the top left of `room`."""
+    em, scene, count = type_size(), maps[0].scene, len(maps)
+    legend = (LEGEND * em - 2) * any(has_legend(it.scene) for it in maps)  # it replaces a margin
+    extra, gap = wind_height(scene) + 4, GAP * em
+
+    def widest(columns: int) -> float:
+        return (room.width() + gap) / columns - gap
+
+    def side(columns: int) -> float:
+        captions = sum(_row_captions(maps, columns, widest(columns)))
+        height = (room.height() - legend - captions + gap) / math.ceil(count / columns)
+        across = (widest(columns) - 4) / scene.world.width
+        down = (height - gap - extra) / scene.world.height
+        return max(min(across, down, LARGEST_CELL * em), 0.05)
+
+    columns = max(range(_most_columns(maps, room.width()), 0, -1), key=side)
+    cell = side(columns)
+    wanted = max(cell * scene.world.width + 4, 22 * em, *map(_caption_width, maps))
+    width, height = min(widest(columns), wanted), cell * scene.world.height + extra
+    rects, top = [], 0.0
+    for row, caption in enumerate(_row_captions(maps, columns, width)):
+        top += caption  # the maps of a row are level, however long their titles
+        for i, small in enumerate(maps[row * columns : (row + 1) * columns]):
+            rect = QRectF(i * (width + gap), top, width, height + legend * has_legend(small.scene))
+            rects.append(rect.adjusted(0, -_caption_height(small, width), 0, 0))
+        top = max(rect.bottom() for rect in rects[-columns:]) + gap
+    return rects
+
+
+def _most_columns(maps: list[SmallMap], width: float) -> int:
+    """Maps stand side by side only while every title fits on two lines."""
+    gap, columns = GAP * type_size(), 1
+    while columns < len(maps) and all(
+        _title_lines(it, (width + gap) / (columns + 1) - gap) <= 2 for it in maps
+    ):
+        columns += 1
+    return columns
+
+
+def _row_captions(maps: list[SmallMap], columns: int, width: float) -> list[float]:
+    heights = [_caption_height(it, width) for it in maps]
+    return [max(heights[first : first + columns]) for first in range(0, len(maps), columns)]
+
+
+def _caption_width(small: SmallMap) -> float:
+    em = type_size()
+    return DOT * em + QFontMetricsF(font(Type(em))).horizontalAdvance(small.caption) + 2
+
+
+def _title_lines(small: SmallMap, width: float) -> int:
+    em = type_size()
+    metrics, room = QFontMetricsF(font(Type(em))), QRectF(0, 0, max(width - DOT * em, 1), 0)
+    text = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, small.caption)
+    lines = max(round(text.height() / metrics.height()), 1)
+    return lines * math.ceil(text.width() / room.width())  # a single word may be too wide
+
+
+def _caption_height(small: SmallMap, width: float) -> float:
+    em = type_size()
+    return math.ceil(_title_lines(small, width) * QFontMetricsF(font(Type(em))).height() + 0.2 * em)
+
+
+def map_part(rect: QRectF, small: SmallMap) -> QRectF:
+    """What is left below the title."""
+    return rect.adjusted(0, _caption_height(small, rect.width()), 0, 0)
+
+
+def paint_map(painter: QPainter, rect: QRectF, small: SmallMap) -> None:
+    em, below = type_size(), map_part(rect, small)
+    paint_scene(painter, below, small.scene)
+    latest = rect.right() - _caption_width(small)
+    left = max(min(lay_out(below, small.scene).box.left() + 1, latest), rect.left())
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(agent_color(small.agent))
+    painter.drawEllipse(QRectF(left, rect.top() + 0.4 * em, 0.7 * em, 0.7 * em))
+    painter.setPen(colors().ink)
+    painter.setFont(font(Type(em)))
+    lines = QRectF(left + DOT * em, rect.top(), rect.width() - DOT * em, rect.height())
+    painter.drawText(lines, Qt.TextFlag.TextWordWrap, small.caption)
+
+
+def _least_height(maps: list[SmallMap], width: float) -> int:
+    """Rather than shrink any further, the maps scroll."""
+    em, columns = type_size(), min(_most_columns(maps, width), 2)
+    captions = _row_captions(maps, columns, (width - GAP * em * (columns - 1)) / columns)
+    return round(sum(captions) + len(captions) * em * (1 + min(maps[0].scene.world.height, 3)))
+
+
+class Maps(QWidget):
+    arrows_shown = Signal(bool)  # small cells have no room for them
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.maps: list[SmallMap] = []
+        self.setAccessibleName(tr("Each agent's map"))
+        theme_changed.connect(self._redraw)
+
+    def show_maps(self, maps: list[SmallMap]) -> None:
+        self.maps = maps
+        self._fit()
+        self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self.maps:
+            return
+        with QPainter(self) as painter:
+            rects = arrange(self.maps, QSizeF(self.size()))
+            extent = reduce(QRectF.united, rects)
+            spare = QRectF(self.rect()).center() - extent.center()
+            for rect, small in zip(rects, self.maps, strict=True):
+                rect.translate(spare)
+                if rect.intersects(event.rect()):
+                    paint_map(painter, rect, small)
+
+    def _fit(self) -> None:
+        maps = self.maps
+        self.setMinimumHeight(_least_height(maps, self.width()) if maps else 0)
+        rects = arrange(maps, QSizeF(self.size())) if maps else []
+        self.arrows_shown.emit(
+            any(
+                lay_out(map_part(rect, small), small.scene, self.devicePixelRatioF()).detailed
+                for rect, small in zip(rects, maps, strict=True)
+                if small.scene.arrows is not None
+            )
+        )
+
+    def _redraw(self) -> None:
+        self.update()

@@ -1,0 +1,314 @@
+from random import Random
+
+import pytest
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtWidgets import QApplication, QToolButton, QVBoxLayout, QWidget
+
+from gridlab.files.contents import WorldFile
+from gridlab.gui.canvas.widget import Canvas
+from gridlab.gui.document.document import Document
+from gridlab.gui.editor import Editor, WorldPanel
+from gridlab.gui.editor.tile_dialog import TileDialog
+from gridlab.methods.setup import Setup
+from gridlab.pictures.map.scene import Scene
+from gridlab.world import Tile, World
+
+Key, Button, Modifier = Qt.Key, Qt.MouseButton, Qt.KeyboardModifier
+BLANK = "...../...../S...G"
+
+
+class ComparisonModel(QWidget):
+    """The editor as the window sets it up, and a user at it."""
+
+    def __init__(self, qtbot, document):
+        super().__init__()
+        self.qtbot, self.document, self.refusals = qtbot, document, []
+        self.canvas = Canvas(self)
+        self.editor = Editor(document, self.canvas, self)
+        self.panel = WorldPanel(document, self)
+        layout = QVBoxLayout(self)
+        for widget in (self.editor.bar, self.canvas, self.panel):
+            layout.addWidget(widget)
+        self.editor.refused.connect(self.refusals.append)
+        document.changed.connect(self.draw)
+        self.draw()
+        with qtbot.waitActive(self):
+            self.show()
+        self.canvas.setFocus()
+
+    def draw(self):
+        self.canvas.set_scene(Scene(self.document.world, selection=self.canvas.selection))
+
+    @property
+    def map(self):
+        return "/".join(self.document.world.map)
+
+    @property
+    def steps(self):
+        return self.document.undo_stack.count()
+
+    def point(self, cell):
+        return self.canvas.grid.span(cell, cell).center().toPoint()
+
+    def keys(self, *keys, modifier=Modifier.NoModifier):
+        for key in keys:
+            self.qtbot.keyClick(QApplication.focusWidget(), key, modifier)
+
+    def click(self, cell, button=Button.LeftButton, modifier=Modifier.NoModifier, lean=(0, 0)):
+        self.qtbot.mouseClick(self.canvas, button, modifier, self.point(cell) + QPoint(*lean))
+
+    def drag(self, first, *others, escape=False):
+        self.qtbot.mousePress(self.canvas, Button.LeftButton, pos=self.point(first))
+        for cell in others:
+            self.qtbot.mouseMove(self.canvas, self.point(cell))
+        if escape:
+            self.keys(Key.Key_Escape)
+        self.qtbot.mouseRelease(self.canvas, Button.LeftButton, pos=self.point(others[-1]))
+
+    def dialog(self):
+        [dialog] = [each for each in self.findChildren(TileDialog) if each.isVisible()]
+        self.qtbot.waitUntil(dialog.isActiveWindow)
+        return dialog
+
+
+@pytest.fixture
+def model(qtbot):
+    model = ComparisonModel(qtbot, Document(WorldFile(World.of(BLANK))))
+    qtbot.addWidget(model)
+    return model
+
+
+def test_at_first_a_click_only_selects(model):
+    model.click((1, 1))
+    assert (model.map, model.canvas.selection) == (BLANK, (6, None))
+
+
+def test_a_quick_drag_leaves_no_gaps_and_is_one_undo_step(model):
+    model.keys("2")
+    model.drag((0, 0), (0, 4), (1, 4), (1, 7))
+    model.click((2, 2))
+    assert (model.map, model.steps) == ("CCCCC/....C/S.C.G", 2)
+    model.document.undo_stack.setIndex(0)
+    assert model.map == BLANK
+
+
+def test_shift_click_draws_a_line(model):
+    model.keys("b")
+    model.click((0, 0))
+    model.click((2, 2), modifier=Modifier.ShiftModifier)
+    assert model.map == "#..../.#.../S.#.G"
+
+
+@pytest.mark.parametrize("tool", "bpfev")
+def test_escape_cancels_a_stroke_without_trace(model, tool):
+    model.keys(tool)
+    model.drag((1, 0) if tool == "f" else (2, 0), (2, 2), (0, 2), escape=True)
+    assert (model.map, model.steps, model.document.is_modified) == (BLANK, 0, False)
+
+
+def test_rectangle_fill_and_eraser(model):
+    model.keys("p")
+    model.drag((2, 2), (0, 4), (-1, 1))
+    assert model.map == ".##../.##../S##.G"
+    model.keys("f", "5")
+    model.click((0, 4))
+    assert model.map == ".##HH/.##HH/S##HG"
+    model.keys("e")
+    model.drag((1, 0), (1, 4))
+    assert (model.map, model.steps) == (".##HH/...../S##HG", 3)
+
+
+def test_the_bar_picks_a_tile_and_so_does_a_right_click(qtbot, model):
+    qtbot.mouseClick(model.editor.bar.tile_buttons["C"], Button.LeftButton)
+    model.click((0, 0))
+    model.click((2, 4), Button.RightButton)
+    model.click((0, 1))
+    assert model.map == "CG.../...../S...G"
+
+
+def test_a_dragged_goal_changes_the_world_once(model):
+    changes = []
+    model.document.changed.connect(lambda: changes.append(model.map))
+    model.drag((2, 4), (1, 3), (0, 2))
+    model.drag((2, 0), (1, -1))
+    assert changes == ["..G../...../S....", "..G../S..../....."]
+
+
+def test_space_drag_does_not_paint(qtbot, model):
+    model.keys("b")
+    qtbot.keyPress(model.canvas, Key.Key_Space)
+    model.drag((0, 0), (0, 3))
+    assert model.map == BLANK
+
+
+def test_the_keyboard_alone_does_everything(model):
+    up, right, enter = Key.Key_Up, Key.Key_Right, Key.Key_Return
+    model.keys(up, enter, up, up, enter)
+    assert model.map == "S..../...../....G"
+    model.keys("p", right, enter, right, Key.Key_Down, enter)
+    assert model.map == "S##../.##../....G"
+    model.keys(Key.Key_Delete, "b", "2", right, enter)
+    assert model.map == "S##../.#.C./....G"
+    model.keys(up, modifier=Modifier.ShiftModifier)
+    model.keys(Key.Key_Left, "i", right, right, enter)
+    assert model.map == "S##C#/.#.C./....G"
+
+
+def test_a_refused_edit_says_why(model):
+    model.keys("p")
+    model.drag((0, 0), (2, 4))
+    assert (model.map, model.refusals) == (
+        BLANK,
+        ["The map needs a start or a floor cell to begin in"],
+    )
+
+
+def test_a_jump_keeps_its_target_and_says_so(model):
+    model.document.open(WorldFile(World.of("SA..", tiles={"A": {"then": [0, 3]}})))
+    model.keys("p")
+    model.drag((0, 2), (0, 3))
+    assert (model.map, model.refusals) == ("SA#.", ["(0,3) stays open, because a jump leads there"])
+
+
+def test_opening_a_world_ends_the_stroke(qtbot, model):
+    model.keys("b")
+    qtbot.mousePress(model.canvas, Button.LeftButton, pos=model.point((0, 0)))
+    model.document.open(WorldFile(World.of("S.G")))
+    qtbot.mouseRelease(model.canvas, Button.LeftButton, pos=model.point((0, 1)))
+    assert model.map == "S.G"
+
+
+def test_shortcuts_leave_typing_and_driving_alone(model):
+    box = model.panel.numbers["step_reward"]
+    model.panel.fold.set_open(True)
+    box.setFocus()
+    box.selectAll()
+    model.keys("2", "e", "1", Key.Key_Return)
+    model.panel.wind.setFocus()
+    model.panel.wind.setCurrentCell(0, 1)
+    model.keys("3", Key.Key_Return)
+    model.qtbot.waitUntil(lambda: model.document.world.wind == (0, 3, 0, 0, 0))
+    driven = []
+    model.canvas.driven.connect(driven.append)
+    model.canvas.driving = True
+    model.canvas.setFocus()
+    model.keys(Key.Key_2, modifier=Modifier.KeypadModifier)
+    assert (model.document.world.step_reward, driven, model.editor.tool) == (20, [2], "inspect")
+
+
+def test_arrows_paint_the_policy_of_a_method_that_has_one(model):
+    assert not model.editor.actions["arrows"].isVisible()
+    model.document.edit_setup(Setup.of("td"))
+    model.keys("a")
+    model.drag((2, 0), (0, 0), (1, 1))
+    assert (model.document.setup.arrows, model.steps) == ("→↓...\n↑....\n↑....", 2)
+    model.click((0, 4), lean=(-30, 0))
+    model.click((0, 4), modifier=Modifier.ShiftModifier, lean=(0, 30))
+    model.click((1, 0))
+    model.keys(Key.Key_Up, Key.Key_Return)
+    assert model.document.setup.arrows == "→↓..[↓←]\n.....\n→...."
+    model.document.edit_setup(Setup.of("sarsa"))
+    assert model.editor.tool == "inspect"
+    assert not model.editor.bar.tool_buttons["arrows"].isVisible()
+
+
+def test_a_tile_is_defined_painted_and_removed(qtbot, model):
+    model.keys("t")
+    dialog = model.dialog()
+    model.keys("7", Key.Key_Tab, Key.Key_End, Key.Key_Tab, "2", Key.Key_Tab, "4", Key.Key_Return)
+    assert "cannot stand" in dialog.notice.text() and model.steps == 0
+    model.keys("3", Key.Key_Return)
+    assert model.document.world.tiles == {"A": Tile(reward=7, then=(2, 3))}
+    model.click((0, 0))
+    assert (model.map, model.editor.bar.more.text()) == ("A..../...../S...G", "Tile A…")
+    assert model.editor.tile_actions["A"].shortcut().toString() == "6"
+
+    qtbot.mouseClick(model.editor.bar.tool_buttons["inspect"], Button.LeftButton)
+    qtbot.mouseDClick(model.canvas, Button.LeftButton, pos=model.point((0, 0)))
+    qtbot.mouseClick(model.dialog().undoing, Button.LeftButton)
+    assert (model.document.world, model.editor.symbol) == (World.of(BLANK), "#")
+
+
+def test_a_cliff_can_end_the_episode(model):
+    changing = model.editor.tile_menu.actions()[-1].menu()
+    next(action for action in changing.actions() if action.text() == "Cliff…").trigger()
+    dialog = model.dialog()
+    model.keys("x", Key.Key_Return)
+    assert dialog.isVisible()
+    model.keys(Key.Key_Tab, Key.Key_Home, Key.Key_Return)
+    assert model.document.world.palette["C"] == Tile(reward=-100, then="end")
+    assert model.editor.tile_actions["C"].text() == "Cliff: −100, ends the episode"
+
+
+def test_the_bar_never_clips_a_button(model):
+    bar = model.editor.bar
+    assert bar.minimumSizeHint().width() < bar.sizeHint().width() / 1.5
+    for width in range(bar.minimumSizeHint().width(), 900, 37):
+        bar.setFixedWidth(width)
+        QApplication.processEvents()
+        buttons = [button for button in bar.findChildren(QToolButton) if button.isVisible()]
+        assert all(button.width() >= button.sizeHint().width() for button in buttons)
+        assert bar.rect().contains(bar.more.geometry())
+
+
+def test_the_tools_keep_their_words_longer_than_the_tiles(model):
+    model.document.edit_setup(Setup.of("td"))
+    bar, seen = model.editor.bar, set()
+    for width in range(bar.minimumSizeHint().width(), 900, 10):
+        bar.setFixedWidth(width)
+        buttons = bar.tool_buttons["arrows"], bar.tile_buttons["C"]
+        seen.add(
+            tuple(it.toolButtonStyle() != Qt.ToolButtonStyle.ToolButtonIconOnly for it in buttons)
+        )
+    assert seen == {(True, True), (True, False), (False, False)}
+
+
+def test_painting_over_the_only_start_is_remarked_on_once(model):
+    model.keys("b")
+    model.drag((2, 0), (0, 0))
+    assert model.map == "#..../#..../#...G"
+    assert model.refusals == ["No start: an episode begins on any floor cell"]
+
+
+def test_the_document_outlives_its_editor(qtbot):
+    document = Document(WorldFile(World.of(BLANK)))
+    ComparisonModel(qtbot, document).deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    with qtbot.captureExceptions() as raised:
+        document.open(WorldFile(World.of("SA", tiles={"A": {"reward": 1}})))
+    assert raised == []
+
+
+def test_any_mix_of_actions_can_be_undone(model):
+    random, document = Random(1), model.document
+    start = WorldFile(
+        World.of("SA.../...../....G", tiles={"A": {"then": [1, 1]}}), (Setup.of("td"),)
+    )
+    document.open(start)
+    keys = [*"vbpfeain0123456", Key.Key_Up, Key.Key_Right, Key.Key_Down, Key.Key_Left]
+    keys += [Key.Key_Return, Key.Key_Return, Key.Key_Escape, Key.Key_Delete]
+
+    def cell():
+        return random.randrange(-1, 5), random.randrange(-1, 6)
+
+    def shift():
+        return random.choice([Modifier.NoModifier, Modifier.ShiftModifier])
+
+    moves = [
+        lambda: model.keys(*random.choices(keys, k=3)),
+        lambda: model.keys(random.choice(keys[-8:]), modifier=shift()),
+        lambda: model.click(
+            cell(), random.choice([Button.LeftButton, Button.RightButton]), shift()
+        ),
+        lambda: model.drag(cell(), cell(), cell(), escape=random.random() < 0.2),
+        lambda: model.panel.numbers[random.choice(["rows", "columns"])].setValue(
+            random.randint(1, 5)
+        ),
+        document.undo_stack.undo,
+    ]
+    for move in random.choices(moves, [4, 3, 3, 3, 1, 1], k=1500):
+        move()
+        document.setup.check(document.world)
+    assert model.steps > 50
+    document.undo_stack.setIndex(0)
+    assert document.contents == start

@@ -1,0 +1,109 @@
+import pytest
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from gridlab.files.contents import WorldFile
+from gridlab.files.worlds import load, read_built_in
+from gridlab.gui.document.document import Document
+from gridlab.gui.editor import WorldPanel, ask_new_world
+from gridlab.gui.editor.new_world import NewWorldDialog
+from gridlab.world import World
+from gridlab.world.generate import maze
+
+Key, LEFT = Qt.Key, Qt.MouseButton.LeftButton
+
+
+@pytest.fixture
+def document():
+    return Document(read_built_in("cliff"))
+
+
+@pytest.fixture
+def panel(qtbot, document):
+    panel = WorldPanel(document)
+    qtbot.addWidget(panel)
+    with qtbot.waitActive(panel):
+        panel.show()
+    qtbot.mouseClick(panel.fold.button, LEFT)
+    return panel
+
+
+def enter(qtbot, field, text):
+    field.selectAll()
+    qtbot.keyClicks(field, text)
+    qtbot.keyClick(field, Key.Key_Return)
+
+
+def test_every_rule_can_be_set(qtbot, panel, document):
+    rules = {"slip": 0.25, "gamma": 0.9, "step_reward": -2, "bump_reward": -5, "step_noise": 3}
+    for key, value in rules.items():
+        enter(qtbot, panel.numbers[key], str(value))
+    enter(qtbot, panel.name, "<b>Mine")
+    qtbot.keyClick(panel.moves, Key.Key_Down)
+    qtbot.mouseClick(panel.gusts, LEFT, pos=QPoint(7, panel.gusts.height() // 2))
+    cell = panel.wind.visualItemRect(panel.wind.item(0, 2))
+    qtbot.mouseClick(panel.wind.viewport(), LEFT, pos=cell.center())
+    enter(qtbot, QApplication.focusWidget(), "-2")
+    qtbot.waitUntil(lambda: document.world.wind is not None)
+    wind = [0, 0, -2] + [0] * 9
+    assert document.world == load("cliff").replace(
+        name="<b>Mine", moves="king", gusts=True, wind=wind, **rules
+    )
+    document.undo_stack.setIndex(0)
+    shown = panel.name.text(), panel.numbers["slip"].text(), panel.wind.item(0, 2).text()
+    assert shown == ("Cliff walking", "0", "0")
+
+
+def test_the_bump_reward_follows_the_step_reward_while_they_are_equal(qtbot, panel, document):
+    enter(qtbot, panel.numbers["bump_reward"], "-3")
+    enter(qtbot, panel.numbers["bump_reward"], "-1")
+    enter(qtbot, panel.numbers["step_reward"], "0")
+    assert (document.world.bump_reward, panel.numbers["bump_reward"].text()) == (None, "0")
+
+
+def test_shrinking_and_growing_again_loses_nothing(qtbot, panel, document):
+    for _ in range(2):
+        qtbot.keyClick(panel.numbers["rows"], Key.Key_Down)
+    assert document.world.map == ("............", "S..........G")
+    for _ in range(2):
+        qtbot.keyClick(panel.numbers["rows"], Key.Key_Up)
+    assert (document.world, document.undo_stack.count()) == (load("cliff"), 0)
+
+
+def test_one_cell_is_refused(qtbot, panel, document):
+    enter(qtbot, panel.numbers["rows"], "1")
+    enter(qtbot, panel.numbers["columns"], "1")
+    assert "1x2" in panel.notice.text()
+    assert (document.world.shape, panel.numbers["columns"].text()) == ((1, 12), "12")
+
+
+def test_the_chooser_shows_the_world_that_is_open(qtbot, panel, document):
+    with qtbot.waitSignal(panel.built_in_chosen) as chosen:
+        qtbot.keyClick(panel.chooser, Key.Key_End)
+    assert (chosen.args, panel.chooser.currentText()) == (["windy"], "Cliff walking")
+    document.open(read_built_in("windy"))
+    assert panel.chooser.currentText() == "Windy gridworld"
+    document.open(WorldFile(World.of("S.G", name="Mine")))
+    assert (panel.chooser.currentText(), panel.chooser.placeholderText()) == ("", "Mine")
+
+
+@pytest.mark.parametrize(
+    ("key", "answer"),
+    [(Key.Key_Return, ("." * 10 + "G", *["." * 11] * 5, "S" + "." * 10)), (Key.Key_Escape, None)],
+)
+def test_a_new_world_is_an_empty_grid_or_nothing(qtbot, key, answer):
+    QTimer.singleShot(0, lambda: qtbot.keyClick(QApplication.activeModalWidget(), key))
+    contents = ask_new_world(None)
+    assert (contents and contents.world.map) == answer
+
+
+def test_the_preview_follows_the_choices(qtbot):
+    dialog = NewWorldDialog()
+    qtbot.addWidget(dialog)
+    dialog.show()
+    qtbot.mouseClick(dialog.kind.buttons["maze"], LEFT)
+    qtbot.keyClick(dialog.seed, Key.Key_Up)
+    assert dialog.preview.scene.world == maze(7, 11, 1)
+    qtbot.mouseClick(dialog.kind.buttons["random"], LEFT)
+    enter(qtbot, dialog.walls, "1")
+    assert dialog.isVisible() and "at most together" in dialog.notice.text()

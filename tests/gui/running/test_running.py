@@ -1,0 +1,94 @@
+"""The worker and its controller, with no window."""
+
+import numpy as np
+import pytest
+
+import gridlab
+from gridlab.engine import stops
+from gridlab.errors import InputError
+from gridlab.gui.running.controller import RunController
+from gridlab.gui.running.measures import EntryValue
+from gridlab.gui.running.worker import Worker
+from gridlab.methods.setup import Setup
+from tests.gui.lab import wait_until
+
+CLIFF, SARSA = gridlab.load("cliff"), Setup.of("sarsa", episodes=5_000_000)
+
+
+def refuse(*_):
+    raise InputError("Refused")
+
+
+def break_down(*_):
+    raise RuntimeError("Broken")
+
+
+@pytest.fixture
+def worker(qapp):
+    worker = Worker(CLIFF, SARSA)
+    wait_until(lambda: worker.frame)
+    yield worker
+    worker.close()
+
+
+def finish(worker, perform):
+    """Returns when the worker has done this and rests, or has failed again and again."""
+    done = []
+    worker.send(perform, "plain")
+    worker.send(done.append, "plain")
+    wait_until(lambda: (done and worker.is_resting) or len(worker.failures) > 9)
+
+
+@pytest.mark.parametrize("fail", [refuse, break_down])
+def test_a_failing_curve_is_reported_once(worker, monkeypatch, fail):
+    monkeypatch.setattr(EntryValue, "_measure", fail)
+    finish(worker, lambda controller: controller.want(frozenset({EntryValue(36, 0)})))
+    assert len(worker.failures) == 1
+
+
+@pytest.mark.parametrize("fail", [refuse, break_down])
+def test_a_run_that_fails_on_its_way_is_shown_as_paused(worker, monkeypatch, fail):
+    monkeypatch.setattr(gridlab.Run, "step", fail)
+    finish(worker, RunController.race)
+    assert (len(worker.failures), worker.frame.doing) == (1, "")
+
+
+def test_an_error_elsewhere_leaves_the_curves_alone(worker):
+    finish(worker, lambda controller: controller.want(frozenset({EntryValue(36, 0)})))
+    finish(worker, break_down)
+    assert list(worker.frame.curves) == [EntryValue(36, 0)]
+
+
+@pytest.mark.parametrize("broken", [["frame"], ["frame", "reset"]])
+def test_it_outlives_a_run_that_cannot_be_shown(worker, monkeypatch, broken):
+    with monkeypatch.context() as patch:
+        for name in broken:
+            patch.setattr(RunController, name, break_down)
+        finish(worker, RunController.pause)
+    assert len(worker.failures) <= 2  # one for each command, at most
+    finish(worker, lambda controller: controller.step(is_fine=False))
+    assert worker.frame.snapshot.t == 1
+
+
+def test_a_search_does_not_go_on_in_the_world_before_an_edit():
+    controller = RunController(CLIFF, SARSA, say=print, breathe=lambda: None)
+    controller.run_until(stops.at_an_error_above(1e6), "")
+    assert controller.doing == "searching"
+    t, edited = controller.run.t, CLIFF.replace(step_reward=-2)
+    controller.follow(edited, SARSA)
+    assert controller.work() is None
+    controller.run.advance(episodes=3)
+
+    straight = gridlab.Run(CLIFF, SARSA)
+    straight.advance(steps=t)
+    straight.change(edited)
+    straight.advance(episodes=3)
+    assert np.array_equal(controller.run.returns, straight.returns)
+
+
+def test_a_solver_that_fails_says_so(lab, user, monkeypatch):
+    monkeypatch.setattr("gridlab.gui.running.solver.reference", lambda *_: 1 / 0)
+    user.will("OK")
+    lab.world("windy")
+    wait_until(lambda: user.read)
+    assert "exact answer could not be computed" in lab.failures.pop()
