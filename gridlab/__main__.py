@@ -1,5 +1,6 @@
 """The `gridlab` command: the window, or one of the commands that need none."""
 
+import io
 import sys
 
 from gridlab.cli import COMMANDS
@@ -7,6 +8,9 @@ from gridlab.errors import InputError
 
 
 def main() -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Windows's code pages lack − and the arrows
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     arguments = sys.argv[1:]
     try:
         if len(arguments) <= 1 and not any(it in COMMANDS or it[:1] == "-" for it in arguments):
@@ -19,6 +23,8 @@ def main() -> int:
     except InputError as error:
         print(f"gridlab: {error}", file=sys.stderr)
         return 2
+    except KeyboardInterrupt:
+        return 130
     return 0
 
 

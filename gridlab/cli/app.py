@@ -1,7 +1,5 @@
 """Gathers the commands."""
 
-import io
-import sys
 from importlib.metadata import version
 from typing import Annotated
 
@@ -41,6 +39,4 @@ def _about(
 
 
 def run_command(arguments: list[str]) -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # not every terminal has arrows
     app(arguments, prog_name="gridlab")

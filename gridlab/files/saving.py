@@ -4,15 +4,30 @@ import errno
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from gridlab.errors import InputError
-from gridlab.language import tr
+from gridlab.language import later, tr
 
 MEGABYTE = 1_000_000
+
+# What people open by mistake, by a file's first bytes.
+_NOT_TEXT: dict[bytes | tuple[bytes, ...], str] = {
+    (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): later(
+        "It is a workbook or another packed file, such as .xlsx. In your spreadsheet, choose "
+        "Save As and then CSV UTF-8."
+    ),
+    (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"): later(
+        "It is a Python pickle. gridlab never opens those, since they can run code. In your own "
+        "program, save the numbers with numpy.save or json.dump."
+    ),
+    (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"%PDF-"): later(
+        "It is a picture or a PDF. gridlab reads maps and tables as text, such as CSV."
+    ),
+}
 
 
 def write_atomically(path: str | Path, data: bytes) -> None:
@@ -23,14 +38,58 @@ def write_atomically(path: str | Path, data: bytes) -> None:
 @contextmanager
 def writing_atomically(path: str | Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once the block has ended without an error."""
-    try:
-        if Path(path).exists() and not Path(path).is_file():
-            # A pipe or a device, such as /dev/stdout, must not be replaced.
+    with _refusing(path):
+        if _is_stream(path):
             with Path(path).open("wb") as file:
                 yield file
         else:
-            with _replacement(Path(os.path.realpath(path))) as file:
-                yield file
+            with _stand_in(target := Path(os.path.realpath(path))) as temporary:
+                with temporary.open("wb") as file:
+                    with suppress(OSError):  # a new file, or a disk that has no permissions
+                        shutil.copymode(target, temporary)
+                    yield file
+                    file.flush()
+                    os.fsync(file.fileno())
+                temporary.replace(target)
+
+
+def check_outputs(
+    outputs: Iterable[str | Path | None], inputs: Iterable[str | Path | None] = ()
+) -> None:
+    """Refuses an output that is an input, is another output, or cannot be written. Call it before
+    any work. None is an output that was not asked for, and an input need not be a file."""
+    taken = {
+        _identity(path): later("It is an input, which would be lost")
+        for path in inputs
+        if path is not None and os.path.isfile(os.path.expanduser(path))  # noqa: PTH111, PTH113
+    }
+    for path in filter(None, outputs):
+        with _refusing(path):
+            if Path(path).is_dir():
+                raise OSError(errno.EISDIR, tr("It is a folder"))
+            if _is_stream(path):
+                continue
+            if cause := taken.get(_identity(path)):
+                raise OSError(errno.EEXIST, tr(cause))
+            with _stand_in(Path(os.path.realpath(path))):
+                taken[_identity(path)] = later("Two outputs have this name")
+
+
+def _identity(path: str | Path) -> object:
+    """The same for all names of one file. Of a new one, letter case may not count on this disk."""
+    real = Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111 (pathlib's may raise)
+    return (real.stat().st_dev, real.stat().st_ino) if real.exists() else str(real).casefold()
+
+
+def _is_stream(path: str | Path) -> bool:
+    """A pipe or a device, such as /dev/stdout, must not be replaced."""
+    return Path(path).exists() and not Path(path).is_file()
+
+
+@contextmanager
+def _refusing(path: str | Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise InputError(
             tr("Cannot save {path}: {cause}", path=path, cause=error.strerror or error)
@@ -38,19 +97,17 @@ def writing_atomically(path: str | Path) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def _replacement(target: Path) -> Iterator[BinaryIO]:
+def _stand_in(target: Path) -> Iterator[Path]:
+    """A new, empty file beside `target`, for the length of the block."""
+    if not target.parent.is_dir():
+        raise OSError(errno.ENOENT, tr("There is no folder {folder}", folder=target.parent))
     # A rename needs only the folder to be writable, so it would go past a read-only file.
     if target.exists() and not (os.access(target, os.W_OK) and target.stat().st_mode & 0o222):
         raise PermissionError(errno.EACCES, tr("The file is read-only"))
     temporary = target.with_name(f".gridlab-{secrets.token_hex(6)}.tmp")
     try:
-        with temporary.open("xb") as file:
-            with suppress(OSError):  # a new file, or a disk that has no permissions
-                shutil.copymode(target, temporary)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        temporary.replace(target)
+        temporary.touch(exist_ok=False)
+        yield temporary
     finally:
         temporary.unlink(missing_ok=True)
 
@@ -75,6 +132,9 @@ def check_size(size: int, limit: int) -> None:
 
 def as_text(data: bytes, errors: str = "strict") -> str:
     """`errors="replace"` suits files in which only a title can hold more than ASCII."""
+    for beginning, what in _NOT_TEXT.items():
+        if data.startswith(beginning):
+            raise InputError(tr(what))
     advice = tr("It is not UTF-8 text. Save it again with the encoding UTF-8.")
     if b"\0" in data:
         raise InputError(advice)

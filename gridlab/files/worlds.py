@@ -32,7 +32,7 @@ def load(source: str | Path) -> World:
     return read_world(source).world
 
 
-def read_world(source: str | Path) -> WorldFile:
+def read_world(source: str | Path, symbols: str = "") -> WorldFile:
     """A file comes before a built-in of the same name."""
     path = Path(os.path.expanduser(source))  # noqa: PTH111 (pathlib's raises for an unknown user)
     if isinstance(source, str) and not os.path.isfile(path):  # noqa: PTH113 (as for a long name)

@@ -5,6 +5,7 @@ import pytest
 from PIL import Image
 
 import gridlab
+from gridlab.gui.widgets.theme import apply_theme
 from gridlab.pictures import colors as theme
 from gridlab.pictures import saving as pictures
 from gridlab.pictures.plots.axes import Plot, pen
@@ -16,9 +17,9 @@ def texts(path):
 
 @pytest.fixture
 def dark(qapp):
-    theme.apply_theme(qapp, "dark")
+    apply_theme(qapp, "dark")
     yield
-    theme.apply_theme(qapp, "light")
+    apply_theme(qapp, "light")
 
 
 @pytest.mark.parametrize("shape", [(7,), (7, 1), (7, 2)])

@@ -17,6 +17,7 @@ from gridlab.gui.shell.translation import install_language
 from gridlab.gui.shell.window import Look, MainWindow
 from gridlab.gui.widgets import preferences
 from gridlab.gui.widgets.theme import apply_theme
+from gridlab.gui.widgets.view_state import ViewState
 
 
 class Application(QObject):
@@ -45,6 +46,7 @@ class Application(QObject):
     def close(self) -> None:
         self.recovery.close()
         self.session.close()
+        ViewState.of(self.document).close()
 
     def _offer_drafts(self) -> None:
         self.recovery.offer(self.window)

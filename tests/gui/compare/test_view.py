@@ -14,8 +14,8 @@ from gridlab.files.worlds import read_built_in, read_world, world_to_toml
 from gridlab.gui.compare import CompareView, job
 from gridlab.gui.document.document import Document
 from gridlab.gui.widgets import asking
+from gridlab.gui.widgets.theme import apply_theme
 from gridlab.methods.setup import Setup
-from gridlab.pictures import colors as theme
 from gridlab.pictures.map.grid import lay_out
 from gridlab.pictures.small_maps import arrange, map_part
 
@@ -70,7 +70,7 @@ class User:
 
 @pytest.fixture
 def opening(qtbot, qapp):
-    theme.apply_theme(qapp, "light")
+    apply_theme(qapp, "light")
     users = []
 
     def open_(opened, show=True):
@@ -269,7 +269,7 @@ def test_arrows_are_explained_only_where_they_are_drawn(opening):
 
 
 def test_in_large_type_the_view_fits_a_projector_and_the_tabs_become_a_list(opening, qapp):
-    theme.apply_theme(qapp, "light", large=True)
+    apply_theme(qapp, "light", large=True)
     try:
         user = opening(contents())
         assert user.view.minimumSizeHint().width() < 1340
@@ -279,7 +279,7 @@ def test_in_large_type_the_view_fits_a_projector_and_the_tabs_become_a_list(open
         user.wait()
         assert user.results.chart.figure.y_title == "Steps per episode"
     finally:
-        theme.apply_theme(qapp, "light")
+        apply_theme(qapp, "light")
 
 
 def test_the_chosen_seed_stays_behind_when_another_world_is_opened(opening):
