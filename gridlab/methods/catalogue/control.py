@@ -212,6 +212,7 @@ METHODS = (
         learns="optimal",
         reach="episode",
         memory=monte_carlo.Weights,
+        importance_sampling=True,
         learns_from_logs=False,
         # Where steps cost, an untried action looks best, and the loop that it makes has no weight.
         example="dyna-maze",

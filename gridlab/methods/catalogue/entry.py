@@ -10,8 +10,8 @@ from gridlab.methods.kernel.agent import NoMemory
 from gridlab.methods.kernel.loop import Kernel
 from gridlab.methods.parameters import PARAMETERS, Parameter
 
-Kind = Literal["control", "prediction", "planning"]
-KIND_TITLES: dict[Kind, str] = {
+MethodKind = Literal["control", "prediction", "planning"]
+KIND_TITLES: dict[MethodKind, str] = {
     "control": later("Control: learns Q"),
     "prediction": later("Prediction: learns V of a given policy"),
     "planning": later("Planning: uses the model"),
@@ -37,7 +37,7 @@ class Line(NamedTuple):
 class Method:
     name: str
     title: str
-    kind: Kind
+    kind: MethodKind
     summary: str
     section: str  # of Sutton & Barto, second edition
     kernel: Kernel
@@ -51,6 +51,8 @@ class Method:
     reach: Literal["step", "n", "episode", "traces"] = "step"  # how many rewards a target spans
     memory: Any = NoMemory  # a NamedTuple of arrays, with a class method `blank`
     looks_ahead: bool = False  # whether it chooses A′ before the update
+    importance_sampling: bool = False  # whether its step size is W / C, in place of α
+    has_phases: bool = False  # whether sweeps of evaluation and of improvement take turns
     starts_anywhere: bool = False
     learns_from_logs: bool = True
     example: str = "cliff"  # a built-in world on which its defaults work
@@ -68,6 +70,15 @@ class Method:
     @property
     def learns_q(self) -> bool:
         return self.kind == "control"
+
+    @property
+    def takes_steps(self) -> bool:
+        """Whether it acts in the world, episode by episode. Planning sweeps over the model."""
+        return self.kind != "planning"
+
+    @property
+    def is_given_a_policy(self) -> bool:
+        return self.learns == "given"
 
 
 RUN = ("gamma", "episodes", "seed", "initial", "max_steps")
