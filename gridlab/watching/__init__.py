@@ -1,0 +1,1 @@
+"""Runs somebody's own script, and records its steps and every change to its table."""
