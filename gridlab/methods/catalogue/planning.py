@@ -42,6 +42,7 @@ METHODS = (
         section="4.3",
         kernel=planning.sweeping_loop(planning.policy_iteration, planning.switch_phase),
         keys=(*USUAL, "evaluation_sweeps"),
+        has_phases=True,
         estimate="model",
         learns="optimal",
         memory=planning.Plan,
