@@ -1,0 +1,114 @@
+"""Which two agents can run side by side, and on whose steps."""
+
+from typing import Literal, NamedTuple, Self
+
+from gridlab.errors import InputError
+from gridlab.language import later, tr
+from gridlab.methods.setup import Setup
+
+Steps = Literal["same", "own-by-episode", "own-by-step"]
+
+STEPS_TITLES: dict[Steps, str] = {
+    "same": later("Same steps"),
+    "own-by-episode": later("Own, by episode"),
+    "own-by-step": later("Own, by step"),
+}
+STEPS_MEANINGS: dict[Steps, str] = {
+    "same": later("B learns from A's steps, so every difference comes from how they learn."),
+    "own-by-episode": later(
+        "Each acts for itself, from the same seed. The first to end an episode waits."
+    ),
+    "own-by-step": later("Each acts for itself, from the same seed, one step for one."),
+}
+
+# The agent that a method is most often held against.
+_COUNTERPARTS = {
+    "sarsa": "q-learning",
+    "q-learning": "sarsa",
+    "monte-carlo": "sarsa",
+    "sarsa-lambda": "sarsa",
+    "n-step-sarsa": "sarsa",
+    "expected-sarsa": "sarsa",
+    "dyna-q-plus": "dyna-q",
+    "prioritized-sweeping": "dyna-q",
+    "td": "monte-carlo-prediction",
+    "td-lambda": "td",
+    "monte-carlo-prediction": "td",
+    "value-iteration": "policy-iteration",
+    "policy-iteration": "value-iteration",
+    "policy-evaluation": "td",
+}
+
+
+class SecondAgent(NamedTuple):
+    """Agent B of a pair."""
+
+    setup: Setup
+    steps: Steps = "same"
+
+    @classmethod
+    def usual_for(cls, first: Setup) -> Self:
+        algorithm = _COUNTERPARTS.get(first.algorithm, "q-learning")
+        return cls(first.switched_to(algorithm)).beside(first)
+
+    def check(self, first: Setup | None) -> None:
+        if first is None:
+            raise InputError(tr("A second agent needs a first one"))
+        if self.steps == "same" and (reason := why_not_same_steps(first, self.setup)):
+            raise InputError(reason)
+
+    def beside(self, first: Setup) -> Self:
+        """With what the two must share taken from `first`, and on its own steps if it must be."""
+        second = self._replace(setup=sharing(self.setup, first, self.steps))
+        if self.steps == "same" and why_not_same_steps(first, second.setup):
+            return self._replace(steps="own-by-episode").beside(first)
+        return second
+
+
+def sharing(setup: Setup, other: Setup, steps: Steps) -> Setup:
+    """`setup`, with the values of `other` for the parameters that a pair has in common."""
+    keys = ["seed"]
+    if setup.method.takes_steps == other.method.takes_steps:
+        keys += ["episodes", "max_steps"]
+    if steps == "same":
+        keys += ["policy"]
+    shared = (it for it in keys if it in setup.method.parameters and it in other.method.parameters)
+    return setup.replace(**{key: other[key] for key in shared if setup[key] != other[key]})
+
+
+def why_not_same_steps(first: Setup, second: Setup) -> str:
+    """Empty if `second` can learn from the steps of `first`."""
+    a, b = first.method, second.method
+    if not (a.takes_steps and b.takes_steps):
+        return tr(
+            "{method} plans with the model and takes no steps, so there are none to share.",
+            method=tr(b.title if a.takes_steps else a.title),
+        )
+    if not b.learns_from_logs:
+        return tr(
+            "{method} must know how likely each action was, so it needs its own steps. "
+            "Make it agent A.",
+            method=tr(b.title),
+        )
+    if b.starts_anywhere and not a.starts_anywhere:
+        return tr(
+            "{method} explores by where it starts, so it needs its own steps. Make it agent A.",
+            method=tr(b.title),
+        )
+    if b.learns == "given" and a.learns != "given":
+        return tr(
+            "{method} learns the values of one fixed policy, and A's keeps changing.",
+            method=tr(b.title),
+        )
+    return ""
+
+
+def whose_policy(second: Setup) -> str:
+    """The remark for an agent B that learns from A's steps, if they change what it learns."""
+    if second.method.estimate != "sample":
+        return ""
+    return tr(
+        "{method} learns the values of the actions that are really taken (it is on-policy), "
+        "so here it learns about A's policy, not its own.",
+        method=tr(second.method.title),
+    )
