@@ -14,7 +14,15 @@ from gridlab.analysis.experiment import MEASURE_TITLES, Experiment, Measure
 from gridlab.analysis.results import Comparison, Result
 from gridlab.analysis.study import Study, read_measure, without
 from gridlab.analysis.titles import value_text
-from gridlab.cli.options import JsonFlag, WorldArgument, given, open_world, with_parameter_flags
+from gridlab.cli.options import (
+    JsonFlag,
+    WorldArgument,
+    WorldFlags,
+    given,
+    open_world,
+    with_parameter_flags,
+    with_world_flags,
+)
 from gridlab.cli.output import print_json, progress_bar, warn_of_problems
 from gridlab.errors import InputError, quoted
 from gridlab.files.contents import WorldFile
@@ -30,6 +38,7 @@ def _option(flag: str, metavar: str, text: str) -> object:
 
 
 @with_parameter_flags
+@with_world_flags
 def compare(
     context: typer.Context,
     source: WorldArgument,
@@ -57,10 +66,12 @@ def compare(
     maps: Annotated[Path | None, _option("--maps", "FILE", "Draw the maps: .png or .svg.")] = None,
     csv: Annotated[Path | None, _option("--csv", "FILE", "Write the numbers as CSV.")] = None,
     as_json: JsonFlag = False,
+    *,
+    world_flags: WorldFlags,
     **flags: str | None,
 ) -> None:
     """Run several agents on many seeds, and compare their means."""
-    contents, shared = open_world(source), given(flags)
+    contents, shared = open_world(source, world_flags), given(flags)
     agents, experiment = _agents(contents, algorithms or [], shared)
     key, values = _sweep(over, shared) if over else (experiment.over, experiment.values)
     if key in shared:  # a flag pins what the file sweeps over

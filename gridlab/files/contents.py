@@ -46,7 +46,7 @@ class WorldFile:
                 return setup
             return setup.replace(policy=refit_arrows(world, setup.arrows))
 
-        if (world.shape, world.moves) == (self.world.shape, self.world.moves):
+        if world.table_layout == self.world.table_layout:
             return replace(self, world=world)
         agents = tuple(refitted(setup) for setup in self.agents)
         return replace(self, world=world, agents=agents, learn=self.learn and refitted(self.learn))

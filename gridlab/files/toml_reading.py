@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -15,7 +16,8 @@ from gridlab.files.lessons import LANGUAGE_CODE, Lesson, Wording
 from gridlab.language import tr
 from gridlab.methods.parameters import PARAMETERS
 from gridlab.methods.setup import Setup
-from gridlab.world import Tile, World
+from gridlab.world import World
+from gridlab.world.model import world_error
 
 FORMAT = 1
 
@@ -42,7 +44,7 @@ class _Reader:
         with self._at("format"):
             _check_format(data.get("format", FORMAT))
         rules = {key: value for key, value in data.items() if key not in _SECTIONS}
-        world = self._model(World, rules, [*World.model_fields, *_SECTIONS])
+        world = self._world(rules)
         with self._at("agents"):
             if not isinstance(agents := data.get("agents", []), list):
                 raise InputError(tr("Begin each agent with [[agents]], in double brackets"))
@@ -67,6 +69,16 @@ class _Reader:
         except ValueError as error:
             raise InputError(tr("It is not valid TOML: {cause}", cause=error)) from None
         return data
+
+    def _world(self, rules: dict[str, Any]) -> World:
+        with self._at("changes"):
+            if not isinstance(rules.get("changes", []), list):
+                raise InputError(tr("Begin each change with [[changes]], in double brackets"))
+        try:
+            return World.model_validate(rules)
+        except ValidationError as error:
+            with self._at(*first_fault(error)["loc"]):
+                raise world_error(error, _SECTIONS) from None
 
     def _setup(self, value: object, world: World, *place: str | int) -> Setup:
         parameters = self._table(value, *place)
@@ -111,9 +123,8 @@ class _Reader:
         try:
             return model.model_validate(table)
         except ValidationError as error:
-            inner_keys = Tile.model_fields if model is World else _WORDING_KEYS
             with self._at(*place, *first_fault(error)["loc"]):
-                raise input_error(error, keys, inner_keys) from None
+                raise input_error(error, keys, _WORDING_KEYS) from None
 
     @contextmanager
     def _at(self, *place: str | int) -> Iterator[None]:
@@ -145,15 +156,15 @@ def _line_of(text: str, place: Place) -> int | None:
     """The line that sets `place`, or else the nearest table around it. tomllib keeps no lines."""
     lines: dict[tuple[str | int, ...], int] = {}
     table: tuple[str | int, ...] = ()
-    agents, in_string = 0, False
+    seen: Counter[str] = Counter()  # of each array of tables
+    in_string = False
     for number, line in enumerate(text.split("\n"), 1):
         found = re.match(r"""\s*+(\[*+)([\w"'. \t-]++)[=\]]""", line)
         if found and not in_string:
             keys = tuple(key.strip("\"' \t") for key in found[2].split("."))
-            if found[1] == "[[" and keys == ("agents",):
-                table, agents = ("agents", agents), agents + 1
-            elif found[1]:
-                table = keys
+            seen[keys[0]] += found[1] == "[["
+            if found[1]:
+                table = (keys[0], seen[keys[0]] - 1, *keys[1:]) if seen[keys[0]] else keys
             path = table if found[1] else table + keys
             for length in range(1, min(len(path), len(place)) + 1):
                 lines.setdefault(path[:length], number)

@@ -13,7 +13,7 @@ from tomlkit.items import AoT, InlineTable, Item, String, StringType, Table, Tri
 from gridlab.files.contents import WorldFile
 from gridlab.files.toml_reading import FORMAT, parse_world
 from gridlab.methods.setup import Setup, plain_key
-from gridlab.world import Tile
+from gridlab.world import ScheduledChange, Tile, World
 from gridlab.world.tiles import BUILT_IN_TILES
 
 Plain = dict[str, Any]
@@ -40,10 +40,9 @@ def _edited(text: str, old: Plain, new: Plain) -> str:
 def _plain(contents: WorldFile) -> Plain:
     """All that differs from the defaults, in the order in which it is written."""
     world, lesson = contents.world, contents.lesson
-    data: Plain = {"format": FORMAT} | world.model_dump(exclude_defaults=True, exclude={"tiles"})
-    data["map"] = "\n".join(world.map)
-    if world.tiles:
-        data["tiles"] = {symbol: _tile(symbol, tile) for symbol, tile in world.tiles.items()}
+    data: Plain = {"format": FORMAT} | _rules(world)
+    if world.changes:
+        data["changes"] = [_rules(change) for change in world.changes]
     if contents.agents:
         data["agents"] = [_agent(setup) for setup in contents.agents]
     if contents.learn:
@@ -56,9 +55,18 @@ def _plain(contents: WorldFile) -> Plain:
     return data
 
 
+def _rules(rules: World | ScheduledChange) -> Plain:
+    data = rules.model_dump(exclude_defaults=True, exclude={"tiles", "changes"})
+    if rules.map:
+        data["map"] = "\n".join(rules.map)
+    if rules.tiles:
+        data["tiles"] = {symbol: _tile(symbol, tile) for symbol, tile in rules.tiles.items()}
+    return data
+
+
 def _tile(symbol: str, tile: Tile) -> Plain:
     usual = BUILT_IN_TILES.get(symbol, Tile())
-    return {key: value for key, value in tile if value != getattr(usual, key)}
+    return {key: it for key, it in tile if it not in (None, getattr(usual, key))}
 
 
 def _agent(setup: Setup) -> Plain:
@@ -80,27 +88,27 @@ def _update(table: MutableMapping[str, Any], old: Plain, new: Plain) -> None:
         if isinstance(there, MutableMapping):
             _update(there, old.get(key) or {}, value)
         elif isinstance(there, AoT):
-            _update_agents(there, old[key], value)
+            _update_tables(there, old[key], value)
         else:
             table[spelt.get(key, key)] = _item(key, value, inline=isinstance(table, InlineTable))
 
 
-def _update_agents(tables: AoT, old: list[Plain], new: list[Plain]) -> None:
+def _update_tables(tables: AoT, old: list[Plain], new: list[Plain]) -> None:
     old = list(old)
     while len(old) > len(new):
-        gone = next((i for i, agent in enumerate(old) if agent not in new), len(old) - 1)
+        gone = next((i for i, each in enumerate(old) if each not in new), len(old) - 1)
         del tables[gone], old[gone]
-    for table, was, agent in zip(tables, old, new, strict=False):
-        _update(table, was, agent)
-    for agent in new[len(old) :]:
-        tables.append(_table(agent))
+    for table, was, wanted in zip(tables, old, new, strict=False):
+        _update(table, was, wanted)
+    for wanted in new[len(old) :]:
+        tables.append(_table(wanted))
 
 
 def _item(key: str, value: Any, inline: bool = False) -> Any:
     if isinstance(value, Mapping):
         return value if inline else _table(value)
-    if key == "agents":
-        return AoT([_table(agent) for agent in value])
+    if isinstance(value, list):
+        return AoT([_table(each) for each in value])
     if isinstance(value, tuple):
         return [_item(key, part) for part in value]
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:

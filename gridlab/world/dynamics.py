@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gridlab.world.model import MAX_SIDE, World
+from gridlab.world.fields import MAX_SIDE
+from gridlab.world.model import World
 from gridlab.world.tiles import WALL
 
 # Stands for "a start, drawn afresh". Listing every start would square the size of the table.
@@ -26,6 +27,13 @@ OUTCOME = np.dtype(
 )
 
 
+class Step(NamedTuple):
+    reward: float
+    next_state: int
+    landed: int  # where the move ended, before any tile sent the agent on
+    terminated: bool
+
+
 class Dynamics(NamedTuple):
     """Read-only arrays, in a form that compiled code can use."""
 
@@ -34,6 +42,19 @@ class Dynamics(NamedTuple):
     noise: float
     starts: NDArray[np.intp]
     acts: NDArray[np.bool_]
+
+    def sample_start(self, random: np.random.Generator) -> int:
+        return int(self.starts[random.integers(len(self.starts))])
+
+    def sample_step(self, state: int, action: int, random: np.random.Generator) -> Step:
+        """For plain Python. The learning loop has a compiled twin, which throws its own dice."""
+        luck = self.chances.cumsum()[:-1].searchsorted(random.random(), side="right")
+        reward, next_state, landed, terminated, noisy = self.outcomes[state, action, luck].item()
+        if noisy:
+            reward += self.noise if random.random() < 0.5 else -self.noise
+        if next_state == RESTART:
+            next_state = self.sample_start(random)
+        return Step(reward, next_state, landed, terminated)
 
 
 class Transition(NamedTuple):

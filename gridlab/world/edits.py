@@ -5,8 +5,10 @@ from itertools import product
 
 import numpy as np
 
-from gridlab.world.model import MAX_SIDE, Cell, World, check_jump, check_sides
+from gridlab.world.fields import MAX_SIDE
+from gridlab.world.model import Cell, World, check_jump, check_sides
 from gridlab.world.moves import Moves
+from gridlab.world.schedule import in_every_stretch
 from gridlab.world.tiles import FLOOR, START, TILE_SYMBOLS, Tile, is_goal
 
 _FEW = 4  # starts, goals or jumps of one kind that a smaller map keeps every one of
@@ -71,6 +73,10 @@ def is_movable(world: World, symbol: str) -> bool:
 def resize(world: World, rows: int, columns: int) -> World:
     """Grows or shrinks at the bottom and right. Starts, goals and jumps move in from a cut edge."""
     check_sides(rows, columns)
+    return in_every_stretch(world, lambda stretch: _resize(stretch, rows, columns))
+
+
+def _resize(world: World, rows: int, columns: int) -> World:
     old, new = np.array([list(row) for row in world.map]), np.full((rows, columns), FLOOR)
     new[: world.height, : world.width] = old[:rows, :columns]
     targets = jumps(world)
@@ -106,7 +112,9 @@ def set_wind(world: World, column: int, strength: int) -> World:
 
 def set_moves(world: World, moves: Moves) -> World:
     """On a line there is no side to slip to."""
-    return world.replace(moves=moves, slip=0.0 if moves == "line" else world.slip)
+    return in_every_stretch(
+        world, lambda it: it.replace(moves=moves, slip=0.0 if moves == "line" else it.slip)
+    )
 
 
 def define_tile(world: World, symbol: str, tile: Tile) -> World:
@@ -118,6 +126,10 @@ def define_tile(world: World, symbol: str, tile: Tile) -> World:
 
 def remove_tile(world: World, symbol: str) -> World:
     """Its cells become floor."""
+    return in_every_stretch(world, lambda stretch: _remove_tile(stretch, symbol))
+
+
+def _remove_tile(world: World, symbol: str) -> World:
     tiles = {name: tile for name, tile in world.tiles.items() if name != symbol}
     return world.replace(map=[row.replace(symbol, FLOOR) for row in world.map], tiles=tiles)
 

@@ -1,34 +1,49 @@
 """The World: a map and its rules. It is valid once made, and never changes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import Annotated, Any, Self
+from itertools import compress
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
-from gridlab.errors import InputError, input_error, quoted
+from gridlab.errors import InputError, first_fault, input_error, quoted
 from gridlab.language import tr
-from gridlab.world.moves import ACTIONS, Action, Moves
+from gridlab.world.changes import MAX_CHANGES, NEVER, ScheduledChange
+from gridlab.world.fields import (
+    MAX_SIDE,
+    ActionNames,
+    Fraction,
+    Name,
+    Noise,
+    Rows,
+    Switch,
+    Tiles,
+    Wind,
+)
+from gridlab.world.moves import ACTIONS, Action, Moves, numbered
 from gridlab.world.tiles import (
     BUILT_IN_TILES,
     FLOOR,
     START,
-    TILE_SYMBOLS,
     WALL,
-    Number,
     Reward,
     Tile,
     is_goal,
     is_hazard,
 )
 
-MAX_SIDE = 256
-
 Cell = tuple[int, int]
-Fraction = Annotated[Number, Field(ge=0, le=1)]
-Wind = Annotated[int, Field(strict=True, ge=-MAX_SIDE, le=MAX_SIDE)]
 
 
 @lru_cache(maxsize=32)
@@ -41,19 +56,22 @@ def _mask(rows: tuple[str, ...], symbols: str) -> NDArray[np.bool_]:
 class World(BaseModel):
     """Make one with `World.of`, which turns every fault into an InputError."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", serialize_by_alias=True)
 
-    name: Annotated[str, Field(strict=True, max_length=200)] = ""
-    map: tuple[str, ...]
+    name: Name = ""
+    map: Rows
     gamma: Fraction = 1.0
     step_reward: Reward = -1.0
     bump_reward: Reward | None = None
-    step_noise: Annotated[Reward, Field(ge=0)] = 0.0
+    step_noise: Noise = 0.0
     moves: Moves = "four"
+    # The key `actions`: their names from 0 up. None stands for the usual order.
+    numbering: ActionNames | None = Field(default=None, alias="actions")
     slip: Fraction = 0.0
-    wind: tuple[Wind, ...] | None = None
-    gusts: Annotated[bool, Field(strict=True)] = False
-    tiles: dict[str, Tile] = Field(default_factory=dict)
+    wind: Wind | None = None
+    gusts: Switch = False
+    tiles: Tiles = Field(default_factory=dict)
+    changes: tuple[ScheduledChange, ...] = ()  # those that are still to come
 
     @classmethod
     def of(cls, map: object, **rules: Any) -> Self:
@@ -61,10 +79,31 @@ class World(BaseModel):
         try:
             return cls.model_validate({"map": map, **rules})
         except ValidationError as error:
-            raise input_error(error, cls.model_fields, Tile.model_fields) from None
+            raise world_error(error) from None
 
-    def replace(self, **changes: Any) -> Self:
-        return self.of(**{**dict(self), **changes})
+    def replace(self, **keys: Any) -> Self:
+        """Other moves are numbered in the usual order, unless `actions` is given too."""
+        kept = dict(self)
+        numbering = kept.pop("numbering")
+        if keys.get("moves", self.moves) == self.moves:
+            kept["actions"] = numbering
+        return self.of(**kept | keys)
+
+    @property
+    def next_change(self) -> tuple[int, int]:
+        """The step and the episode at which a run must stop to look for a change, or NEVER."""
+        steps, episodes = zip((NEVER, NEVER), *(it.moment for it in self.changes), strict=True)
+        return min(steps), min(episodes)
+
+    def after(self, steps: int, episodes: int) -> "World":
+        """With the changes made that are due by then. It is this very world if none is."""
+        due = tuple(change.is_due(steps, episodes) for change in self.changes)
+        return _with_changes_made(self, due) if any(due) else self
+
+    def changed_by(self, change: ScheduledChange) -> Self:
+        """With the keys that `change` sets, and no schedule."""
+        tiles = self.tiles | (change.tiles or {})
+        return self.replace(**change.rules | {"tiles": tiles, "changes": ()})
 
     def __hash__(self) -> int:
         return hash(self.map)
@@ -88,7 +127,13 @@ class World(BaseModel):
 
     @property
     def actions(self) -> tuple[Action, ...]:
-        return ACTIONS[self.moves]
+        """In the order of their numbers, which is that of a table's columns."""
+        return numbered(self.moves, self.numbering)
+
+    @property
+    def table_layout(self) -> tuple[tuple[int, int], tuple[Action, ...]]:
+        """Where this is equal, a table of one world can serve in the other."""
+        return self.shape, self.actions
 
     def state(self, cell: Cell) -> int:
         return cell[0] * self.width + cell[1]
@@ -139,27 +184,21 @@ class World(BaseModel):
     def _symbols(self, test: Callable[[str, Tile], bool]) -> str:
         return "".join(symbol for symbol, tile in self.palette.items() if test(symbol, tile))
 
-    @field_validator("map", mode="before")
+    @field_validator("numbering")
     @classmethod
-    def _split_rows(cls, map: object) -> object:
-        if isinstance(map, str):
-            return map.replace("/", "\n").split()
-        if not isinstance(map, list | tuple):
-            raise InputError(tr("must be rows of text, not {value}", value=quoted(map)))
-        return map
+    def _check_numbering(
+        cls, names: tuple[str, ...] | None, so_far: ValidationInfo
+    ) -> tuple[str, ...] | None:
+        usual = tuple(action.name for action in ACTIONS[so_far.data.get("moves", "four")])
+        if names is not None and sorted(names) != sorted(usual):
+            raise InputError(tr("must name each of these once: {names}", names=", ".join(usual)))
+        return None if names == usual else names
 
     @field_validator("tiles")
     @classmethod
     def _complete_tiles(cls, tiles: dict[str, Tile]) -> dict[str, Tile]:
         complete = {}
         for symbol, tile in tiles.items():
-            if len(symbol) != 1 or symbol not in TILE_SYMBOLS:
-                raise InputError(
-                    tr(
-                        "a tile's name is one letter or digit other than S, not {name}",
-                        name=quoted(symbol),
-                    )
-                )
             if built_in := BUILT_IN_TILES.get(symbol):
                 tile = built_in.model_copy(update=tile.model_dump(exclude_defaults=True))
             if tile != built_in:
@@ -184,7 +223,27 @@ class World(BaseModel):
                     width=self.width,
                 )
             )
+        if self.changes:
+            self._check_changes()
         return self
+
+    def _check_changes(self) -> None:
+        if len(self.changes) > MAX_CHANGES:
+            raise InputError(tr("A world has at most {most} changes", most=MAX_CHANGES))
+        # Whether a step or an episode comes first depends on the run, so both orders must work.
+        steps_first = sorted(self.changes, key=lambda change: change.moment)
+        episodes_first = sorted(self.changes, key=lambda change: change.moment[::-1])
+        for order in [steps_first] + [episodes_first] * (episodes_first != steps_first):
+            world = self
+            for change in order:
+                try:
+                    world = world.changed_by(change)
+                    if world.table_layout != self.table_layout:
+                        raise InputError(tr("It must keep the map's size and the moves"))
+                except InputError as error:
+                    raise InputError(
+                        tr("The change {when}: {cause}", when=change.when, cause=error)
+                    ) from None
 
     def _check_shape(self) -> None:
         if not any(self.map):
@@ -221,6 +280,26 @@ class World(BaseModel):
                         column=column,
                     )
                 )
+
+
+WORLD_KEYS = tuple(field.alias or name for name, field in World.model_fields.items())
+
+
+def world_error(error: ValidationError, other_keys: Iterable[str] = ()) -> InputError:
+    """`other_keys` may stand beside the world's own, and are suggested for a misspelt one."""
+    in_tile = "tiles" in first_fault(error)["loc"][:-1]
+    inner_keys = Tile.model_fields if in_tile else ScheduledChange.model_fields
+    return input_error(error, [*WORLD_KEYS, *other_keys], inner_keys)
+
+
+@lru_cache(maxsize=2 * MAX_CHANGES)
+def _with_changes_made(world: World, due: tuple[bool, ...]) -> World:
+    """Kept, because every run of a comparison meets the same changes."""
+    changed = world
+    for change in sorted(compress(world.changes, due), key=lambda change: change.moment):
+        changed = changed.changed_by(change)
+    waiting = tuple(compress(world.changes, (not is_due for is_due in due)))
+    return changed.model_copy(update={"changes": waiting})
 
 
 def check_sides(rows: int, columns: int) -> None:

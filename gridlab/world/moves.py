@@ -1,5 +1,6 @@
-"""The actions that an agent can have, in the order in which they are numbered."""
+"""The actions that an agent can have, in the order in which they are usually numbered."""
 
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from gridlab.language import later
@@ -37,3 +38,13 @@ ACTIONS: dict[Moves, tuple[Action, ...]] = {
     "line": (LEFT, RIGHT),
 }
 MAX_ACTIONS = len(ACTIONS["king+stay"])
+
+# The order of Gymnasium's FrozenLake.
+LAKE_ACTIONS = ("left", "down", "right", "up")
+
+
+@lru_cache
+def numbered(moves: Moves, names: tuple[str, ...] | None) -> tuple[Action, ...]:
+    """The actions of `moves` in the order of `names`, or else in the usual one."""
+    by_name = {action.name: action for action in ACTIONS[moves]}
+    return tuple(by_name[name] for name in names or by_name)

@@ -1,0 +1,42 @@
+"""The rules of a world that a flag can set and a comparison can sweep."""
+
+from collections.abc import Mapping
+
+from gridlab.language import later
+from gridlab.methods.parameters import Parameter
+from gridlab.world import World
+from gridlab.world.tiles import MAX_REWARD
+
+_REWARDS = (-MAX_REWARD, MAX_REWARD)
+
+# fmt: off
+_DECLARED = (
+    Parameter(
+        "slip", "", later("Slip"),
+        later("The chance that a move goes to one side instead. CS188 calls this noise."),
+        0.0, (0, 1), step=0.05),
+    Parameter(
+        "step_reward", "", later("Step reward"),
+        later("What an ordinary step pays. CS188 calls this the living reward."),
+        -1.0, _REWARDS),
+    Parameter(
+        "bump_reward", "", later("Bump reward"),
+        later("What a step into a wall or the edge pays."),
+        None, _REWARDS, optional=True),
+    Parameter(
+        "step_noise", "", later("Reward noise"),
+        later("This much is added to or taken from each ordinary step's reward, by a coin toss."),
+        0.0, (0, MAX_REWARD)),
+    Parameter(
+        "moves", "", later("Moves"),
+        later("The actions that the agent has: 4, 8, 9 or 2."),
+        "four", words=(later("four"), later("king"), later("king+stay"), later("line"))),
+)
+# fmt: on
+
+WORLD_PARAMETERS = {parameter.key: parameter for parameter in _DECLARED}
+
+
+def with_rules(world: World, rules: Mapping[str, object]) -> World:
+    """`rules` may be text, as typed. A scheduled change that sets one of them still does so."""
+    return world.replace(**{key: WORLD_PARAMETERS[key].read(it) for key, it in rules.items()})

@@ -1,0 +1,66 @@
+"""A change that a world undergoes at a set moment of every run."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from gridlab.errors import InputError
+from gridlab.language import tr
+from gridlab.world.fields import ActionNames, Fraction, Name, Noise, Rows, Switch, Tiles, Wind
+from gridlab.world.moves import Moves
+from gridlab.world.tiles import Reward
+
+MAX_CHANGES = 100
+NEVER = 2**62  # the step or episode of a change that never comes
+
+_Count = Annotated[int, Field(strict=True, ge=1, le=10**15)]
+
+
+class ScheduledChange(BaseModel):
+    """Takes effect once `at_step` steps are taken, or `at_episode` episodes are finished.
+
+    A key that is None stays as it was. `tiles` replaces only the tiles that it names.
+    """
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    at_step: _Count | None = None
+    at_episode: _Count | None = None
+    name: Name | None = None
+    map: Rows | None = None
+    gamma: Fraction | None = None
+    step_reward: Reward | None = None
+    bump_reward: Reward | None = None
+    step_noise: Noise | None = None
+    moves: Moves | None = None
+    actions: ActionNames | None = None
+    slip: Fraction | None = None
+    wind: Wind | None = None
+    gusts: Switch | None = None
+    tiles: Tiles | None = None
+
+    @property
+    def moment(self) -> tuple[int, int]:
+        """The step and the episode. One of the two is NEVER."""
+        return self.at_step or NEVER, self.at_episode or NEVER
+
+    @property
+    def rules(self) -> dict[str, Any]:
+        """The world's keys that it sets."""
+        return {key: it for key, it in self if it is not None and not key.startswith("at_")}
+
+    @property
+    def when(self) -> str:
+        if self.at_step is None:
+            return tr("after episode {count:,}", count=self.at_episode)
+        return tr("after step {count:,}", count=self.at_step)
+
+    def is_due(self, steps: int, episodes: int) -> bool:
+        step, episode = self.moment
+        return steps >= step or episodes >= episode
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if (self.at_step is None) == (self.at_episode is None):
+            raise InputError(tr("A change needs either at_step or at_episode"))
+        return self
