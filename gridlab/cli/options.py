@@ -60,8 +60,7 @@ def given(flags: Mapping[str, object]) -> dict[str, object]:
 def open_world(source: str, world_flags: WorldFlags | None = None) -> WorldFile:
     """Says on standard error which rules were assumed for a plain map."""
     rules = dict(world_flags or {})
-    rules.pop("symbols", None)
-    contents = read_world(source)
+    contents = read_world(source, symbols=rules.pop("symbols", ""))
     for assumption in contents.assumptions:
         typer.echo(assumption, err=True)
     return contents.with_world(with_rules(contents.world, rules))

@@ -64,7 +64,7 @@ class Transition(NamedTuple):
     terminated: bool
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def dynamics(world: World) -> Dynamics:
     turns = {0: 1 - world.slip, 1: world.slip / 2, -1: world.slip / 2}
     gusts = (-1, 0, 1) if world.gusts and any(world.wind or ()) else (0,)

@@ -105,6 +105,15 @@ class World(BaseModel):
         tiles = self.tiles | (change.tiles or {})
         return self.replace(**change.rules | {"tiles": tiles, "changes": ()})
 
+    def __repr__(self) -> str:
+        name = f" {self.name!r}" if self.name else ""
+        slip = f", slip {self.slip:.3g}" if self.slip else ""
+        changes = "".join(f", a change {change.when}" for change in self.changes[:3])
+        size = f"{self.height}x{self.width}"
+        return f"<World{name}: {size}, {self.moves} moves{slip}, γ {self.gamma:g}{changes}>"
+
+    __str__ = __repr__
+
     def __hash__(self) -> int:
         return hash(self.map)
 

@@ -1,7 +1,7 @@
 """Making and editing a world's schedule of changes."""
 
-from collections.abc import Callable
-from itertools import accumulate, pairwise
+from collections.abc import Callable, Iterable
+from itertools import accumulate
 
 from gridlab.world.changes import ScheduledChange
 from gridlab.world.model import World
@@ -25,6 +25,15 @@ def change_between(
     return ScheduledChange(at_step=at_step, at_episode=at_episode, **rules)
 
 
+def with_schedule(first: World, later: Iterable[tuple[int | None, int | None, World]]) -> World:
+    """`first`, set to become each of the `later` worlds at its step or else at its episode."""
+    changes, before = [], first
+    for at_step, at_episode, world in later:
+        changes.append(change_between(before, world, at_step=at_step, at_episode=at_episode))
+        before = before.changed_by(changes[-1])
+    return first.replace(changes=changes)
+
+
 def in_order(world: World) -> list[ScheduledChange]:
     """Earliest first. Those that count steps come before those that count episodes."""
     return sorted(world.changes, key=lambda change: change.moment)
@@ -39,9 +48,6 @@ def in_every_stretch(world: World, edit: Callable[[World], World]) -> World:
     """Makes the same edit before and after each change, so that the changes still fit."""
     if not world.changes:
         return edit(world)
-    edited = [edit(stretch) for stretch in stretches(world)]
-    changes = [
-        change_between(*pair, at_step=change.at_step, at_episode=change.at_episode)
-        for change, pair in zip(in_order(world), pairwise(edited), strict=True)
-    ]
-    return edited[0].replace(changes=changes)
+    first, *later = map(edit, stretches(world))
+    moments = [(change.at_step, change.at_episode) for change in in_order(world)]
+    return with_schedule(first, [(*at, it) for at, it in zip(moments, later, strict=True)])

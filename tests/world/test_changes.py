@@ -54,6 +54,7 @@ def test_changes_are_made_in_order_of_time_however_they_are_listed():
 def test_a_schedule_is_saved_with_its_comments_or_from_nothing():
     contents = parse_world(SCHEDULED)
     assert parse_world(world_to_toml(WorldFile(contents.world))) == contents
+    assert World.of(**contents.world.model_dump(mode="json")) == contents.world
     shorter = contents.with_world(contents.world.replace(changes=contents.world.changes[:1]))
     assert "# the wall goes" in world_to_toml(shorter)
     assert parse_world(world_to_toml(shorter)) == shorter
