@@ -3,10 +3,23 @@ import os
 import pytest
 from hypothesis import settings
 
+from tests.fonts import hide_installed_fonts, use_font
+
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 settings.register_profile("gridlab", derandomize=True, deadline=None, database=None)
 settings.load_profile("gridlab")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_fonts(tmp_path_factory):
+    hide_installed_fonts(tmp_path_factory.mktemp("fonts"))
+
+
+@pytest.fixture(scope="session")
+def qapp(own_fonts, qapp):
+    use_font(qapp)
+    return qapp
 
 
 @pytest.fixture(autouse=True)

@@ -7,7 +7,7 @@ from string import Template
 from typing import Literal
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QPalette
+from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
 from gridlab.pictures.colors import Colors, colors_of, set_dark
@@ -19,8 +19,8 @@ LARGE_TYPE = 1.35
 
 def apply_theme(app: QApplication, choice: Choice = "system", large: bool = False) -> None:
     """`large` is the big type for a projector."""
-    font = QFont(_usual_font(app))
-    font.setPointSizeF(font.pointSizeF() * (LARGE_TYPE if large else 1))
+    usual_size, font = _set_up(app), app.font()
+    font.setPointSizeF(usual_size * (LARGE_TYPE if large else 1))
     app.setFont(font)
     app.setProperty("theme", choice)
     # Title bars and native dialogs follow this.
@@ -30,13 +30,11 @@ def apply_theme(app: QApplication, choice: Choice = "system", large: bool = Fals
 
 
 @cache
-def _usual_font(app: QApplication) -> QFont:
-    """Also sets up what all themes share, once."""
+def _set_up(app: QApplication) -> float:
+    """Sets what all themes share, once, and gives the usual size of type."""
     app.setStyle("Fusion")
     app.styleHints().colorSchemeChanged.connect(lambda _: _recolor(app))
-    font = app.font()
-    font.setPointSizeF(max(font.pointSizeF(), 10))
-    return font
+    return max(app.font().pointSizeF(), 10)
 
 
 def _recolor(app: QApplication) -> None:
