@@ -2,6 +2,7 @@ import threading
 
 import pytest
 
+from tests.gui.audit import LOOKS, AuditedLab
 from tests.gui.lab import Lab
 from tests.gui.user import User
 
@@ -22,3 +23,22 @@ def lab(qtbot, user):
     lab.close()
     assert not lab.failures
     qtbot.waitUntil(lambda: not [it for it in threading.enumerate() if "gridlab" in it.name])
+
+
+@pytest.fixture(params=LOOKS, ids=str)
+def audited(request, qtbot):
+    """The window in each font, language and mode. See `audit.py`."""
+    lab = AuditedLab(request.param, request.node.name.removeprefix("test_"))
+    yield lab
+    lab.close()
+    assert not lab.failures
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    """Fails a test, once it is over, with all that its audits have found."""
+    result = yield
+    if (lab := item.funcargs.get("audited")) and lab.found:
+        report = (f"LAYOUT {fault} ({where})" for fault, where in lab.found.items())
+        pytest.fail("\n".join(report), pytrace=False)
+    return result

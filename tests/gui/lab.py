@@ -105,6 +105,13 @@ class Lab:
         if settle:
             self.settle()
 
+    def do(self, *keys):
+        """Gives commands by their keys, which are the same in every language."""
+        for key in keys:
+            self.window.commands[key].trigger()
+            pause(0)
+            self.settle()
+
     def click(self, widget, point=None, settle=True):
         QTest.mouseClick(widget, LEFT, NO_KEY, point or widget.rect().center())
         if settle:
