@@ -100,6 +100,10 @@ def colors() -> Colors:
     return colors_of(_theme.dark)
 
 
+def agent_color(agent: int) -> QColor:
+    return colors().series[agent % len(colors().series)]
+
+
 def faded(color: QColor, opacity: float) -> QColor:
     copy = QColor(color)
     copy.setAlphaF(opacity)

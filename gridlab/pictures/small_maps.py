@@ -15,13 +15,12 @@ from gridlab.analysis.results import Comparison, Result
 from gridlab.analysis.titles import setting_text
 from gridlab.language import tr
 from gridlab.pictures.color_scale import ColorScale
-from gridlab.pictures.colors import colors, theme_changed
+from gridlab.pictures.colors import agent_color, colors, theme_changed
 from gridlab.pictures.map.grid import has_legend, lay_out, wind_height
 from gridlab.pictures.map.lettering import Type, font, type_size
 from gridlab.pictures.map.moves import route_of
 from gridlab.pictures.map.painting import paint_scene
 from gridlab.pictures.map.scene import Scene
-from gridlab.pictures.plots.comparison_plot import agent_color
 from gridlab.pictures.plots.series import MOST_SERIES
 
 # In ems.
@@ -148,7 +147,7 @@ def paint_map(painter: QPainter, rect: QRectF, small: SmallMap) -> None:
     painter.drawText(lines, Qt.TextFlag.TextWordWrap, small.caption)
 
 
-def _least_height(maps: list[SmallMap], width: float) -> int:
+def least_height(maps: list[SmallMap], width: float) -> int:
     """Rather than shrink any further, the maps scroll."""
     em, columns = type_size(), min(_most_columns(maps, width), 2)
     captions = _row_captions(maps, columns, (width - GAP * em * (columns - 1)) / columns)
@@ -186,7 +185,7 @@ class Maps(QWidget):
 
     def _fit(self) -> None:
         maps = self.maps
-        self.setMinimumHeight(_least_height(maps, self.width()) if maps else 0)
+        self.setMinimumHeight(least_height(maps, self.width()) if maps else 0)
         rects = arrange(maps, QSizeF(self.size())) if maps else []
         self.arrows_shown.emit(
             any(

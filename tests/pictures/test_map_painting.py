@@ -15,7 +15,7 @@ from gridlab.pictures.map.grid import lay_out
 from gridlab.pictures.map.lettering import short_number
 from gridlab.pictures.map.painting import paint_scene
 from gridlab.pictures.map.paths import agent_pose
-from gridlab.pictures.map.scene import Move, Scene
+from gridlab.pictures.map.scene import Flag, Move, Scene
 from gridlab.pictures.map.signs import Region, regions
 from gridlab.world import World, edits
 
@@ -184,6 +184,7 @@ MARKS = {
     "wrong": ONE,
     "untried": ONE,
     "problems": [13],
+    "flags": [Flag("no finite value", [13])],
     "updated": [(13, 1)],
     "source": [(13, 1)],
     "traces": [(13, 1, 0.5)],

@@ -5,13 +5,13 @@ from PySide6.QtGui import (
     QFocusEvent,
     QKeyEvent,
     QMouseEvent,
-    QNativeGestureEvent,
     QPainter,
     QPaintEvent,
-    QWheelEvent,
+    QSinglePointEvent,
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from gridlab.gui.canvas.gestures import ZOOM_STEP, pan_shift, zoom_factor
 from gridlab.pictures.colors import theme_changed
 from gridlab.pictures.map.grid import FITTED, Grid, View, lay_out
 from gridlab.pictures.map.painting import paint_scene
@@ -19,7 +19,6 @@ from gridlab.pictures.map.scene import Scene
 from gridlab.pictures.map.shapes import anchor
 from gridlab.world import World
 
-_ZOOM_STEP = 1.4
 _LARGEST_CELL = 240
 
 
@@ -68,16 +67,22 @@ class Viewport(QWidget):
         return self._space_is_down or self._grip is not None
 
     def point_of(self, state: int, action: int | None = None) -> QPoint:
-        return self.grid.point(state, *anchor(self.scene.world.moves, action)).toPoint()
+        world = self.scene.world
+        offset = anchor(world.moves, None if action is None else world.actions[action])
+        return self.grid.point(state, *offset).toPoint()
+
+    def set_view(self, view: View) -> None:
+        self.view = view if view.zoom > 1.001 else FITTED
+        self.update()
 
     def fit(self) -> None:
-        self._show(FITTED)
+        self.set_view(FITTED)
 
     def zoom_in(self) -> None:
-        self._zoom(_ZOOM_STEP, self._point_of_interest())
+        self._zoom(ZOOM_STEP, self._point_of_interest())
 
     def zoom_out(self) -> None:
-        self._zoom(1 / _ZOOM_STEP, self._point_of_interest())
+        self._zoom(1 / ZOOM_STEP, self._point_of_interest())
 
     def reveal(self, state: int) -> None:
         """Pans no further than it takes to bring the cell into sight."""
@@ -85,7 +90,7 @@ class Viewport(QWidget):
         rect, room = grid.span(cell, cell), grid.room
         x = max(room.left() - rect.left(), 0) + min(room.right() - rect.right(), 0)
         y = max(room.top() - rect.top(), 0) + min(room.bottom() - rect.bottom(), 0)
-        self._show(grid.view_with(self.view.zoom, QPointF(x, y)))
+        self.set_view(grid.view_with(self.view.zoom, QPointF(x, y)))
 
     def set_tool_cursor(self, shape: Qt.CursorShape) -> None:
         """The cursor for whenever the view is not being panned."""
@@ -103,14 +108,13 @@ class Viewport(QWidget):
             paint_scene(painter, QRectF(self.rect()), self.scene, self.view, self.progress)
 
     def event(self, event: QEvent) -> bool:
-        pinch = Qt.NativeGestureType.ZoomNativeGesture
-        if isinstance(event, QNativeGestureEvent) and event.gestureType() == pinch:
-            self._zoom(1 + event.value(), event.position())
-            return True
-        return super().event(event)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        self._zoom(_ZOOM_STEP ** (event.angleDelta().y() / 240), event.position())
+        if isinstance(event, QSinglePointEvent) and (factor := zoom_factor(event)):
+            self._zoom(factor, event.position())
+        elif (shift := pan_shift(event)) is not None:
+            self.set_view(self.grid.view_with(self.view.zoom, shift))
+        else:
+            return super().event(event)
+        return True
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._space_is_down or event.button() == Qt.MouseButton.MiddleButton:
@@ -120,7 +124,7 @@ class Viewport(QWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._grip:
             start, grid = self._grip
-            self._show(grid.view_with(self.view.zoom, event.position() - start))
+            self.set_view(grid.view_with(self.view.zoom, event.position() - start))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._grip = None
@@ -156,14 +160,10 @@ class Viewport(QWidget):
         after = self._grid_for(self.view._replace(zoom=zoom))
         cells = (fixed - QPointF(before.left, before.top)) / before.side
         shift = fixed - (QPointF(after.left, after.top) + cells * after.side)
-        self._show(after.view_with(zoom, shift))
+        self.set_view(after.view_with(zoom, shift))
 
     def _grid_for(self, view: View) -> Grid:
         return lay_out(QRectF(self.rect()), self.scene, self.devicePixelRatioF(), view)
-
-    def _show(self, view: View) -> None:
-        self.view = view if view.zoom > 1.001 else FITTED
-        self.update()
 
     def _show_cursor(self) -> None:
         shapes = Qt.CursorShape

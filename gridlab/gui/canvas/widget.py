@@ -13,10 +13,11 @@ from gridlab.language import tr
 from gridlab.pictures.colors import colors, faded
 from gridlab.pictures.map.lettering import Type, draw_pill, type_size
 from gridlab.pictures.map.scene import Entry
-from gridlab.pictures.map.shapes import action_at, pen
+from gridlab.pictures.map.shapes import nearest_action, pen
 from gridlab.pictures.map.values import by_action
 from gridlab.pictures.map.wording import describe_cell
 from gridlab.world import Cell
+from gridlab.world.moves import STAY
 
 Key = Qt.Key
 
@@ -32,9 +33,11 @@ _PAD = {
     (Key.Key_Down, Key.Key_2): (1, 0),
     (Key.Key_PageDown, Key.Key_3): (1, 1),
 }
+# The same moves for a keyboard with no number pad, for driving only.
+_LETTERS = dict(zip("QWEASDZXC", _PAD.values(), strict=True))
 
 
-def key_direction(event: QKeyEvent) -> tuple[int, int] | None:
+def key_direction(event: QKeyEvent, driving: bool = False) -> tuple[int, int] | None:
     modifier = Qt.KeyboardModifier
     if event.modifiers() & ~(modifier.KeypadModifier | modifier.ShiftModifier):
         return None
@@ -42,7 +45,7 @@ def key_direction(event: QKeyEvent) -> tuple[int, int] | None:
     for (named, digit), direction in _PAD.items():
         if event.key() == named or (on_pad and event.key() == digit):
             return direction
-    return None
+    return _LETTERS.get(chr(event.key())) if driving and event.key() < 128 else None
 
 
 class Ghost(NamedTuple):
@@ -94,15 +97,20 @@ class Canvas(Viewport):
         if not by_action(self.scene, grid) or not world.acts[state]:
             return state, None
         offset = (point - grid.point(state)) / grid.side
-        return state, int(action_at(world.moves, offset.x(), offset.y()))
+        return state, int(nearest_action(world.actions, offset.x(), offset.y()))
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             self._show_tip(event)
             return True
-        # A digit on the number pad drives, where it would otherwise pick a tile.
+        # A key that drives does not also pick a tool or a tile.
         overriding = event.type() == QEvent.Type.ShortcutOverride
-        if overriding and isinstance(event, QKeyEvent) and self.driving and key_direction(event):
+        if (
+            overriding
+            and isinstance(event, QKeyEvent)
+            and self.driving
+            and key_direction(event, True)
+        ):
             event.accept()
             return True
         return super().event(event)
@@ -125,7 +133,9 @@ class Canvas(Viewport):
             self.select(self.entry_at(event.position()))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if direction := key_direction(event):
+        if direction := key_direction(event, self.driving):
+            if event.key() == Key.Key_S and STAY not in self.scene.world.actions:
+                direction = (1, 0)  # as in W A S D
             (self._drive if self.driving else self._move_selection)(direction)
         elif event.key() == Key.Key_N and self.selection:
             self._select_next_action(*self.selection)

@@ -14,11 +14,11 @@ from gridlab.pictures.map.shapes import anchor, arrowhead, heading, pen
 from gridlab.pictures.map.stamps import stamp_cells
 from gridlab.pictures.map.terrain import MARKERS_FILL_BELOW, symbol_codes
 from gridlab.pictures.map.values import by_action, has_numbers, is_crowded
-from gridlab.world.moves import ACTIONS, MAX_ACTIONS, Moves
+from gridlab.world.moves import MAX_ACTIONS, Action, Moves
 from gridlab.world.tiles import FLOOR
 
 # A look has a bit for each action's arrow, then one for each untried action's dot, then these.
-_WRONG, _UNTRIED, _PROBLEM = (1 << 2 * MAX_ACTIONS + bit for bit in range(3))
+_WRONG, _UNTRIED, _PROBLEM, _FLAGGED = (1 << 2 * MAX_ACTIONS + bit for bit in range(4))
 
 
 def draw_arrows(painter: QPainter, grid: Grid, scene: Scene) -> None:
@@ -34,11 +34,12 @@ def draw_arrows(painter: QPainter, grid: Grid, scene: Scene) -> None:
     looks *= grid.crop(scene.world.acts)
     if grid.side < MARKERS_FILL_BELOW:
         looks[grid.crop(symbol_codes(scene.world)) != ord(FLOOR)] &= _WRONG | _UNTRIED
-    if len(scene.problems):
-        problems = np.zeros(scene.world.size, bool)
-        problems[np.asarray(scene.problems)] = True
-        looks |= grid.crop(problems) * _PROBLEM
-    stamp_cells(painter, grid, _Arrows(scene.world.moves, numbers, split), looks)
+    for states, bit in ((scene.problems, _PROBLEM), (scene.flagged, _FLAGGED)):
+        if len(states):
+            looks |= grid.crop(np.isin(np.arange(scene.world.size), states)) * bit
+    stamp_cells(
+        painter, grid, _Arrows(scene.world.moves, scene.world.actions, numbers, split), looks
+    )
 
 
 def draw_small_mistakes(painter: QPainter, grid: Grid, scene: Scene) -> None:
@@ -83,6 +84,14 @@ def draw_untried(painter: QPainter, centre: QPointF, radius: float) -> None:
     Writer(painter, Type(round(1.5 * radius), "bold"), c.muted).write(centre.x(), centre.y(), "?")
 
 
+def draw_flag(painter: QPainter, centre: QPointF, radius: float) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colors().problem)
+    painter.drawEllipse(centre, radius, radius)
+    dark = colors().hazard
+    Writer(painter, Type(round(1.6 * radius), "bold"), dark).write(centre.x(), centre.y(), "!")
+
+
 def _bits(mask: np.ndarray) -> np.ndarray:
     return mask @ (1 << np.arange(mask.shape[-1]))
 
@@ -96,16 +105,17 @@ class _SmallMistakes:
 @dataclass(frozen=True)
 class _Arrows:
     moves: Moves
+    actions: tuple[Action, ...]
     numbers: bool
     split: bool
 
     def draw(self, painter: QPainter, side: float, look: int) -> None:
-        c, actions = colors(), range(len(ACTIONS[self.moves]))
+        c, actions = colors(), range(len(self.actions))
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(faded(c.faint, 0.7))
         for action in actions:
             if look >> MAX_ACTIONS + action & 1:
-                x, y = anchor(self.moves, action) if self.split else (0, 0.36)
+                x, y = anchor(self.moves, self.actions[action]) if self.split else (0, 0.36)
                 painter.drawEllipse(QPointF(x * side, y * side), 1.1, 1.1)
         if chosen := [action for action in actions if look >> action & 1]:
             painter.save()
@@ -122,16 +132,18 @@ class _Arrows:
             draw_wrong(painter, corner, radius)
         elif look & _UNTRIED:
             draw_untried(painter, corner, radius)
-        if look & _PROBLEM:
+        if look & (_PROBLEM | _FLAGGED):
             width = min(max(side / 20, 1.5), 3.5)
             reach = side / 2 - 1.5 * width
-            painter.setPen(pen(c.problem, width, (1.5, 2)))
+            painter.setPen(pen(c.problem, width, None if look & _FLAGGED else (1.5, 2)))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRoundedRect(QRectF(-reach, -reach, 2 * reach, 2 * reach), width, width)
+        if look & _FLAGGED and side >= 20 and not look & _WRONG:
+            draw_flag(painter, corner, radius)
 
     def _draw_heads(self, painter: QPainter, side: float, chosen: list[int]) -> None:
         """One arrowhead sits in the centre. Tied ones are smaller, and ring it."""
-        c, count = colors(), len(ACTIONS[self.moves])
+        c, count = colors(), len(self.actions)
         if self.numbers:
             length = side * (0.135 if self.split else 0.2)
         else:
@@ -145,7 +157,7 @@ class _Arrows:
         # With every action tied there is no preference to show, so the arrows step back.
         painter.setBrush(faded(c.ink, 0.28 if len(chosen) == count else 0.9))
         for action in chosen:
-            x, y = heading(self.moves, action)
+            x, y = heading(self.actions[action])
             if x or y:
                 painter.drawPolygon(arrowhead(QPointF(x, y) * tip, (x, y), length))
             elif self.numbers and self.split:  # around the number of `stay`

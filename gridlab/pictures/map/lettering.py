@@ -1,12 +1,25 @@
-"""Short texts on the canvas. Each is laid out once, since hundreds are drawn in a frame."""
+"""Short texts in pictures. Each is laid out once, since hundreds are drawn in a frame."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontInfo, QGuiApplication, QPainter, QRawFont, QStaticText
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontInfo,
+    QGuiApplication,
+    QPainter,
+    QRawFont,
+    QStaticText,
+    QTextLayout,
+    QTextOption,
+)
 
 from gridlab.language import format_number
+from gridlab.pictures.colors import theme_changed
 
 Style = Literal["plain", "bold", "italic"]
 
@@ -16,15 +29,28 @@ class Type(NamedTuple):
     style: Style = "plain"
 
 
+_sizes_in_force: list[int] = []
+
+
 def type_size() -> int:
-    """The size of the application's ordinary text, in pixels."""
-    return QFontInfo(QGuiApplication.font()).pixelSize()
+    """The size of ordinary text, in pixels: the application's, unless a figure has its own."""
+    return _sizes_in_force[-1] if _sizes_in_force else QFontInfo(QGuiApplication.font()).pixelSize()
+
+
+@contextmanager
+def in_type_size(pixels: int) -> Iterator[None]:
+    _sizes_in_force.append(pixels)
+    try:
+        yield
+    finally:
+        _sizes_in_force.pop()
 
 
 @lru_cache(maxsize=256)
 def font(type: Type) -> QFont:
     made = QGuiApplication.font()
     made.setPixelSize(max(type.size, 1))
+    made.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)  # widths then scale
     made.setBold(type.style == "bold")
     made.setItalic(type.style == "italic")
     return made
@@ -47,6 +73,32 @@ def _laid_out(text: str, type: Type) -> tuple[QStaticText, float, float]:
 
 def text_width(text: str, type: Type) -> float:
     return _laid_out(text, type)[1]
+
+
+@lru_cache(maxsize=512)
+def wrapped(text: str, type: Type, width: float) -> tuple[str, ...]:
+    """Lines no wider than `width`. A word is broken only if it is wider by itself."""
+    text = " ".join(text.splitlines()).replace("−", _minus())
+    layout, option, lines = QTextLayout(text, font(type)), QTextOption(), []
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    option.setUseDesignMetrics(True)
+    layout.setTextOption(option)
+    units = text.encode("utf-16-le", "replace")  # Qt counts in these
+    layout.beginLayout()
+    while text and (line := layout.createLine()).isValid():
+        line.setLineWidth(width)
+        piece = units[2 * line.textStart() : 2 * (line.textStart() + line.textLength())]
+        lines.append(piece.decode("utf-16-le", "replace").strip(" "))
+    layout.endLayout()
+    return tuple(lines)
+
+
+def _forget_the_font() -> None:
+    for remembered in (font, _minus, _laid_out, wrapped):
+        remembered.cache_clear()
+
+
+theme_changed.connect(_forget_the_font)
 
 
 class Writer:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QLinearGradient, QPainter
 from gridlab.language import format_number, tr
 from gridlab.pictures.color_scale import ColorScale
 from gridlab.pictures.colors import colors, faded
-from gridlab.pictures.map.arrows import draw_cross, draw_dot, draw_untried, draw_wrong
+from gridlab.pictures.map.arrows import draw_cross, draw_dot, draw_flag, draw_untried, draw_wrong
 from gridlab.pictures.map.grid import MARKED, Grid, wind_height
 from gridlab.pictures.map.lettering import Type, Writer, text_width, type_size
 from gridlab.pictures.map.paths import draw_step_badge
@@ -105,7 +105,7 @@ def _draw_scale(painter: QPainter, line: QRectF, name: str, scale: ColorScale) -
 
 def _keys(scene: Scene, grid: Grid) -> list[Key]:
     """Each mark as it is drawn at this size."""
-    keys: list[Key] = []
+    keys: list[Key] = [(draw_flag, flag.text) for flag in scene.flags if len(flag.states)]
     is_marked = grid.side >= MARKED
     if scene.wrong is not None and is_marked:
         keys.append((draw_wrong if grid.detailed else draw_cross, tr("wrong action")))

@@ -30,7 +30,7 @@ def draw_traces(painter: QPainter, grid: Grid, scene: Scene) -> None:
             painter.drawPolygon(_shape(grid, scene, (state, action)))
         else:
             _outline(painter, grid, scene, [(state, action)], pen(faded(c.updated, share), 1))
-            x, y = (0, 1) if action is None else heading(scene.world.moves, action)
+            x, y = (0, 1) if action is None else heading(scene.world.actions[action])
             diagonal = bool(x and y)
             middle = grid.point(state) + QPointF(x, y) * (side * (0.56 if diagonal else 0.5) - 3)
             reach = 0.4 if len(scene.world.actions) <= 4 or action is None else 0.14
@@ -60,10 +60,10 @@ def draw_selection(painter: QPainter, grid: Grid, scene: Scene) -> None:
 
 def draw_problem_rings(painter: QPainter, grid: Grid, scene: Scene) -> None:
     """For cells too small to hold a mark of their own."""
-    if len(scene.problems) <= _MOST_MARKS:
+    if len(states := {*scene.problems, *scene.flagged}) <= _MOST_MARKS:
         painter.setPen(pen(colors().problem, 2, (1.5, 2)))
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        for state in scene.problems:
+        for state in states:
             painter.drawEllipse(grid.point(state), 9, 9)
 
 
@@ -91,7 +91,8 @@ def _outline(
 
 def _shape(grid: Grid, scene: Scene, entry: Entry) -> QPolygonF:
     state, action = entry
-    if not by_action(scene, grid) or (action or 0) >= len(scene.world.actions):
-        action = None
+    actions, move = scene.world.actions, None
+    if action is not None and action < len(actions) and by_action(scene, grid):
+        move = actions[action]
     side = max(grid.side - (3 if grid.side >= 28 else 1), _SMALLEST)
-    return part(scene.world.moves, action, side).translated(grid.point(state))
+    return part(scene.world.moves, move, side).translated(grid.point(state))

@@ -87,7 +87,7 @@ def agent_pose(grid: Grid, scene: Scene, progress: float) -> Pose:
         return Pose(end)
     start, landed = lanes.point(move.state), lanes.point(move.landed)
     if move.state == move.landed == scene.agent:
-        x, y = (0, 0) if move.action is None else heading(scene.world.moves, move.action)
+        x, y = (0, 0) if move.action is None else heading(scene.world.actions[move.action])
         swing = math.sin(math.pi * progress)
         return Pose(end + QPointF(x, y) * (0.3 * grid.side * swing), 1 - 0.15 * swing)
     if move.landed == scene.agent:
@@ -119,7 +119,7 @@ def draw_agent(painter: QPainter, grid: Grid, scene: Scene, progress: float) -> 
     rests = progress >= 1 or scene.move is None
     if scene.arrows is not None and rests and grid.side >= 15 and not is_tight:
         chosen = np.flatnonzero(scene.arrows[scene.agent]).tolist()
-        headings = [heading(scene.world.moves, action) for action in chosen]
+        headings = [heading(scene.world.actions[action]) for action in chosen]
         _draw_covered_arrows(painter, pose.centre, radius, headings)
 
 

@@ -24,6 +24,13 @@ class Move(NamedTuple):
     action: int | None = None  # gives a bump its direction
 
 
+class Flag(NamedTuple):
+    """Cells that something is said about, and the few words for it in the legend."""
+
+    text: str
+    states: Sequence[int]
+
+
 @dataclass(frozen=True, eq=False)
 class Scene:
     """Arrays are indexed by state, walls included, and must not change once they are given."""
@@ -38,6 +45,7 @@ class Scene:
     wrong: NDArray[np.bool_] | None = None  # [state]: marked with a cross
     untried: NDArray[np.bool_] | None = None  # [state]: marked with a question mark
     problems: Sequence[int] = ()  # states
+    flags: Sequence[Flag] = ()
     updated: Sequence[Entry] = ()
     source: Sequence[Entry] = ()
     traces: Sequence[tuple[int, int | None, float]] = ()  # state, action, strength
@@ -50,3 +58,7 @@ class Scene:
     labels: Mapping[int, str] = field(default_factory=dict)  # by state
     selection: Entry | None = None
     rulers: bool = True  # False leaves out the row and column numbers, for a small map
+
+    @property
+    def flagged(self) -> list[int]:
+        return [int(state) for flag in self.flags for state in flag.states]

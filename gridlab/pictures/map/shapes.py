@@ -1,6 +1,7 @@
 """The part of a cell that belongs to each action. A cell here is the unit square about (0, 0)."""
 
 import math
+from collections.abc import Sequence
 from functools import cache, lru_cache
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPen, QPolygonF, QTransform
 
-from gridlab.world.moves import ACTIONS, Moves
+from gridlab.world.moves import ACTIONS, STAY, Action, Moves
 
 Point = tuple[float, float]
 
@@ -17,19 +18,18 @@ _STAY_RADIUS = 0.17
 _EIGHTH = 0.5 * math.tan(math.pi / 8)  # half the outer edge of a king's straight move
 
 
-def heading(moves: Moves, action: int) -> Point:
+def heading(action: Action) -> Point:
     """A unit vector, or nothing for `stay`."""
-    _, _, down, right = ACTIONS[moves][action]
-    length = math.hypot(down, right) or 1
-    return right / length, down / length
+    length = math.hypot(action.rows, action.columns) or 1
+    return action.columns / length, action.rows / length
 
 
 @cache
-def corners(moves: Moves, action: int | None) -> list[Point]:
+def corners(moves: Moves, action: Action | None) -> list[Point]:
     """Of an action's part, or of the whole cell."""
     if action is None:
         return _SQUARE
-    _, _, y, x = ACTIONS[moves][action]
+    x, y = action.columns, action.rows
     if moves == "line":
         return [(0, -0.5), (x / 2, -0.5), (x / 2, 0.5), (0, 0.5)]
     if x == y == 0:
@@ -47,29 +47,33 @@ def corners(moves: Moves, action: int | None) -> list[Point]:
 
 
 @lru_cache(maxsize=256)
-def part(moves: Moves, action: int | None, side: float) -> QPolygonF:
+def part(moves: Moves, action: Action | None, side: float) -> QPolygonF:
     """In pixels, about (0, 0)."""
     return QPolygonF([QPointF(x * side, y * side) for x, y in corners(moves, action)])
 
 
-def anchor(moves: Moves, action: int | None) -> Point:
+def anchor(moves: Moves, action: Action | None) -> Point:
     """A point well inside an action's part, where its number goes."""
     if action is None:
         return 0, 0
-    _, _, y, x = ACTIONS[moves][action]
+    x, y = action.columns, action.rows
     if x and y:
         return 0.29 * x, 0.27 * y
     return 0.3 * x, (0.35 if moves == "four" else 0.39) * y
 
 
-def action_at(moves: Moves, x: ArrayLike, y: ArrayLike) -> NDArray[np.intp]:
+def nearest_action(actions: Sequence[Action], x: ArrayLike, y: ArrayLike) -> NDArray[np.intp]:
     """Whose part each point lies in."""
     x, y = np.asarray(x), np.asarray(y)
-    headings = [heading(moves, action) for action in range(len(ACTIONS[moves]))]
+    headings = map(heading, actions)
     nearest = np.argmax([x * right + y * down for right, down in headings], axis=0)
-    if moves == "king+stay":
-        return np.where(np.hypot(x, y) < _STAY_RADIUS, len(headings) - 1, nearest)
+    if STAY in actions:
+        return np.where(np.hypot(x, y) < _STAY_RADIUS, actions.index(STAY), nearest)
     return nearest
+
+
+def action_at(moves: Moves, x: ArrayLike, y: ArrayLike) -> NDArray[np.intp]:
+    return nearest_action(ACTIONS[moves], x, y)
 
 
 def arrowhead(tip: QPointF, direction: Point, length: float) -> QPolygonF:

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainter, QTextLayout
+from PySide6.QtGui import QColor, QPainter
 
 from gridlab.language import tr
-from gridlab.pictures.colors import colors, faded
+from gridlab.pictures.colors import colors, faded, theme_changed
 from gridlab.pictures.map.grid import Grid
-from gridlab.pictures.map.lettering import Type, Writer, draw_pill, font, text_width, type_size
+from gridlab.pictures.map.lettering import Type, Writer, draw_pill, text_width, type_size, wrapped
 from gridlab.pictures.map.paths import draw_leap
 from gridlab.pictures.map.terrain import symbol_codes, tile_color
 from gridlab.pictures.map.wording import NAMES, tile_effect, tile_name, tile_outcome, tile_reward
@@ -128,6 +128,9 @@ def _fitted(words: _Words, width: float, height: float, em: int) -> list[Line]:
     return [(words.symbol, Type(round(0.7 * min(width, height, 2 * em)), "bold"))]
 
 
+theme_changed.connect(_fitted.cache_clear)  # the font may be another
+
+
 def _signs(words: _Words, width: float, height: float, em: int) -> Iterator[list[Line]]:
     symbol, name, effect, reward, outcome = words
     largest = round(min(max(0.21 * min(width, height), em), 1.6 * em))
@@ -135,7 +138,8 @@ def _signs(words: _Words, width: float, height: float, em: int) -> Iterator[list
         title, small = Type(size, "bold"), Type(max(round(0.8 * size), 9))
         if width > 4 * height:
             yield [(f"{name}  {effect}", Type(size))]
-        yield [(name, title), *((line, small) for line in _wrapped(effect, small, width))]
+        if all(text_width(word, small) <= width for word in effect.split() if word.isascii()):
+            yield [(name, title), *((line, small) for line in wrapped(effect, small, width))]
     # Whether the episode ends is the last thing to go.
     briefs: list[tuple[str, ...]] = [(name, outcome)]
     if reward:
@@ -147,12 +151,3 @@ def _signs(words: _Words, width: float, height: float, em: int) -> Iterator[list
             yield [(heading, Type(size, "bold")), *((line, small) for line in rest)]
     for size in range(largest, 8, -1):
         yield [(reward if reward and name == symbol else name, Type(size, "bold"))]
-
-
-def _wrapped(text: str, type: Type, width: float) -> Iterator[str]:
-    layout = QTextLayout(text, font(type))
-    layout.beginLayout()
-    while (line := layout.createLine()).isValid():
-        line.setLineWidth(width)
-        yield text[line.textStart() : line.textStart() + line.textLength()].strip()
-    layout.endLayout()

@@ -93,7 +93,7 @@ class _Terrain:
         if self.split and side >= 20:
             painter.setPen(pen(faded(card, 0.3), 1))
             painter.setBrush(Qt.BrushStyle.NoBrush)
-            for action in range(len(ACTIONS[self.split])):
+            for action in ACTIONS[self.split]:
                 painter.drawPolygon(part(self.split, action, side))
         frame = _body(side)
         frame.addRect(QRectF(-side / 2, -side / 2, side, side))

@@ -15,10 +15,10 @@ from gridlab.pictures.colors import colors, faded
 from gridlab.pictures.map.grid import MARKED, Grid
 from gridlab.pictures.map.lettering import Style, Type, Writer, short_number, text_width
 from gridlab.pictures.map.scene import Scene
-from gridlab.pictures.map.shapes import action_at, anchor, part
+from gridlab.pictures.map.shapes import anchor, nearest_action, part
 from gridlab.pictures.map.stamps import draw_pixels, is_vector
 from gridlab.pictures.map.terrain import flat_colors
-from gridlab.world.moves import Moves
+from gridlab.world.moves import Action, Moves
 
 # The least side of a cell, in pixels, with room for a number for each action, or for one number.
 _ROOM_FOR_NUMBERS: dict[Moves, int] = {"four": 48, "line": 48, "king": 76, "king+stay": 76}
@@ -55,7 +55,7 @@ def scale_of(scene: Scene) -> ColorScale:
 
 def draw_colors(painter: QPainter, grid: Grid, scene: Scene, scale: ColorScale) -> None:
     """Each cell or part of a cell, edge to edge. Where no agent acts, the card shows."""
-    moves = scene.world.moves if by_action(scene, grid) else None
+    actions = scene.world.actions if by_action(scene, grid) else ()
     rgb = scale.rgb(grid.crop(_known(scene)))
     acts = grid.crop(scene.world.acts)
     if is_vector(painter):
@@ -64,12 +64,12 @@ def draw_colors(painter: QPainter, grid: Grid, scene: Scene, scale: ColorScale) 
             centre = grid.point(grid.rows[row] * grid.width + grid.columns[column])
             for action, color in enumerate(rgb[row, column].ravel().tolist()):
                 painter.setBrush(QColor.fromRgb(color))
-                shape = part(scene.world.moves, action if moves else None, grid.side)
+                shape = part(scene.world.moves, actions[action] if actions else None, grid.side)
                 painter.drawPolygon(shape.translated(centre))
         return
     rgb[~acts] = colors().card.rgb()
-    if moves:
-        rgb = rgb.take(_stencil(moves, round(grid.side * grid.ratio)), axis=2)
+    if actions:
+        rgb = rgb.take(_stencil(actions, round(grid.side * grid.ratio)), axis=2)
     draw_pixels(painter, grid.sighted, rgb)
 
 
@@ -86,8 +86,7 @@ def draw_flat(painter: QPainter, grid: Grid, scene: Scene, scale: ColorScale) ->
     rgb = np.where(terrain, terrain, scale.rgb(values))
     if scene.wrong is not None and grid.side < MARKED:
         rgb[scene.wrong] = c.wrong.rgb()
-    if len(scene.problems):
-        rgb[np.asarray(scene.problems)] = c.problem.rgb()
+    rgb[[*scene.problems, *scene.flagged]] = c.problem.rgb()
     pixels = grid.crop(rgb)
     if is_vector(painter):  # a viewer would blur a picture this small
         pixels = pixels.repeat(4, axis=0).repeat(4, axis=1)
@@ -131,7 +130,7 @@ def places_of(scene: Scene, grid: Grid) -> Places:
         centre_is_free = scene.arrows is None and scene.agent is None and not scene.route
         size = min(max(0.2 * grid.side, 9), 24)
         return Places(round(size), ((0, 0 if centre_is_free else 0.32, 0.8),))
-    anchors = [anchor(moves, action) for action in range(len(scene.world.actions))]
+    anchors = [anchor(moves, action) for action in scene.world.actions]
     if moves == "line":
         share, spots = 0.155, [(0.8 * x, 0.29, 0.44) for x, _ in anchors]
     elif is_crowded(moves, grid.side):
@@ -163,7 +162,7 @@ def _known(scene: Scene) -> NDArray[np.float64]:
 
 
 @lru_cache(maxsize=8)
-def _stencil(moves: Moves, pixels: int) -> NDArray[np.intp]:
+def _stencil(actions: tuple[Action, ...], pixels: int) -> NDArray[np.intp]:
     """The action to which each pixel of a cell belongs."""
     places = (np.arange(pixels) + 0.5) / pixels - 0.5
-    return action_at(moves, *np.meshgrid(places, places))
+    return nearest_action(actions, *np.meshgrid(places, places))

@@ -69,6 +69,7 @@ def describe_cell(scene: Scene, state: int) -> list[str]:
         lines.append(tr("The greedy action here is wrong"))
     if scene.untried is not None and scene.untried[state]:
         lines.append(tr("The greedy action here is untried"))
+    lines += [flag.text for flag in scene.flags if state in flag.states]
     if state in scene.labels:
         lines.append(scene.labels[state])
     return lines

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gridlab.engine.sampling import Curve
-from gridlab.pictures.plots.axes import POINTS_DRAWN
+from gridlab.pictures.plots.chart import POINTS_DRAWN
 
 
 class Bins:

@@ -10,16 +10,12 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QHelpEvent, QPainter, QP
 from PySide6.QtWidgets import QGraphicsPathItem, QToolTip, QWidget
 
 from gridlab.language import format_number, tr
-from gridlab.pictures.colors import colors, faded
+from gridlab.pictures.colors import agent_color, colors, faded
 from gridlab.pictures.plots.axes import Plot, pen
 from gridlab.pictures.plots.series import Figure, Series
 
 LEADER = 14  # pixels between the plot and a name
 LONGEST_NAME = 13  # lines' heights
-
-
-def agent_color(agent: int) -> QColor:
-    return colors().series[agent % len(colors().series)]
 
 
 class _Name(NamedTuple):

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QToolTip
 from gridlab.files.worlds import load
 from gridlab.gui.canvas.widget import Canvas
 from gridlab.methods.exact.routes import Leg
+from gridlab.pictures.map.grid import View
 from gridlab.pictures.map.moves import route_of
 from gridlab.pictures.map.scene import Move, Scene
 from gridlab.world import World, edits
@@ -81,6 +82,37 @@ def test_driving_takes_only_the_moves_that_there_are(qtbot, canvas, moves, actio
     for key in (Key.Key_1, Key.Key_5):
         qtbot.keyClick(canvas, key, Modifier.KeypadModifier)
     assert canvas.heard == actions
+
+
+@pytest.mark.parametrize(
+    ("moves", "names"),
+    [
+        ("four", "up left down right down"),
+        ("king+stay", "up-left up up-right left stay right down-left down down-right"),
+    ],
+)
+def test_every_move_can_be_driven_with_letters(qtbot, canvas, moves, names):
+    canvas.set_scene(Scene(world := CLIFF.replace(moves=moves)))
+    qtbot.keyClicks(canvas, "wasd")
+    assert canvas.heard == []
+    canvas.driving = True
+    qtbot.keyClicks(canvas, "qweasdzxc")
+    assert [world.actions[action].name for action in canvas.heard] == names.split()
+
+
+def test_a_trackpad_pans_and_with_ctrl_zooms(canvas):
+    def swipe(modifier):
+        where, pixels = QPointF(450, 200), QPoint(-12, 30)
+        how = Button.NoButton, modifier, Qt.ScrollPhase.ScrollUpdate, False
+        QApplication.sendEvent(canvas, QWheelEvent(where, where, pixels, pixels * 2, *how))
+
+    canvas.set_scene(Scene(LARGE))
+    canvas.set_view(View(zoom=4))
+    before = canvas.point_of(0)
+    swipe(Modifier.NoModifier)
+    assert (canvas.point_of(0) - before, canvas.view.zoom) == (QPoint(-12, 30), 4)
+    swipe(Modifier.ControlModifier)
+    assert canvas.view.zoom > 4
 
 
 def test_the_wheel_zooms_about_the_pointer(canvas):

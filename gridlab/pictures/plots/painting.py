@@ -1,0 +1,160 @@
+"""Paints a Chart on anything: a widget, an image, a PDF or an SVG file."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from gridlab.pictures.colors import colors, faded
+from gridlab.pictures.labels import paint_labels
+from gridlab.pictures.map.shapes import arrowhead, pen
+from gridlab.pictures.map.stamps import is_vector
+from gridlab.pictures.plots.chart import Chart, Series
+from gridlab.pictures.plots.layout import ChartLayout, level_color, series_color
+
+_DEPTH = {"raw": 0, "earlier": 1, "dashed": 2, "solid": 2}
+
+
+def paint_chart(painter: QPainter, chart: Chart, layout: ChartLayout) -> None:
+    painter.save()
+    _draw_axes(painter, layout)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.save()
+    painter.setClipRect(layout.box, Qt.ClipOperation.IntersectClip)
+    _draw_inside(painter, chart, layout)
+    painter.restore()
+    for series in chart.series:
+        _draw_dots(painter, chart, layout, series)
+    for line, series in layout.samples:
+        painter.setPen(_pen(series, 2 * _unit(layout)))
+        painter.drawLine(line)
+    for line, color in layout.leaders:
+        painter.setPen(pen(faded(color, 0.6), 1))
+        painter.drawLine(line)
+    paint_labels(painter, layout.labels)
+    painter.restore()
+
+
+def _unit(layout: ChartLayout) -> float:
+    """Lines grow with the type."""
+    return max(layout.type.size / 13, 1)
+
+
+def _draw_axes(painter: QPainter, layout: ChartLayout) -> None:
+    c, box, tick = colors(), layout.box, 0.3 * layout.type.size
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.setPen(QPen(faded(c.line, 0.7), 1))
+    for y in layout.y(layout.y_ticks).tolist():
+        painter.drawLine(QLineF(box.left(), y, box.right(), y))
+    painter.setPen(QPen(c.border, 1))
+    painter.drawLine(box.bottomLeft(), box.bottomRight())
+    painter.drawLine(box.bottomLeft(), box.topLeft())
+    for x in layout.x(layout.x_ticks).tolist():
+        painter.drawLine(QLineF(x, box.bottom(), x, box.bottom() + tick))
+
+
+def _draw_inside(painter: QPainter, chart: Chart, layout: ChartLayout) -> None:
+    c, box, unit = colors(), layout.box, _unit(layout)
+    for series in chart.series:
+        _draw_band(painter, chart, layout, series)
+    for series in sorted(chart.series, key=lambda series: _DEPTH[series.style]):
+        _draw_curve(painter, chart, layout, series)
+    painter.setPen(pen(c.muted, unit, (4, 4)))
+    for mark in chart.marks:
+        painter.drawLine(_across(layout, mark.x, chart.turned))
+    for level in chart.levels:
+        if math.isfinite(level.value):
+            start, end = layout.x([level.start, level.end]).clip(box.left(), box.right()).tolist()
+            y = float(layout.y(level.value))
+            painter.setPen(pen(level_color(level), 1.2 * unit, (0.3, 3) if level.minor else (4, 3)))
+            if start < end:
+                painter.drawLine(QLineF(start, y, end, y))
+    now = chart.now
+    if now is not None and any(it.style == "solid" and (it.x > now).any() for it in chart.series):
+        painter.setPen(pen(c.updated, unit))
+        painter.drawLine(_across(layout, now))
+
+
+def _across(layout: ChartLayout, place: float, turned: bool = False) -> QLineF:
+    box, point = layout.box, layout.point(place, place)
+    point = QPointF(point.toPoint()) + QPointF(0.5, 0.5)  # the middle of a pixel, for a sharp line
+    if turned:
+        return QLineF(box.left(), point.y(), box.right(), point.y())
+    return QLineF(point.x(), box.top(), point.x(), box.bottom())
+
+
+def _draw_band(painter: QPainter, chart: Chart, layout: ChartLayout, series: Series) -> None:
+    if series.band is None or not (known := np.isfinite(series.band).all(axis=0)).any():
+        return
+    along = (series.y if chart.turned else series.x)[known]
+    outline = np.r_[along, along[::-1]], np.r_[series.band[0][known], series.band[1][known][::-1]]
+    x, y = outline[::-1] if chart.turned else outline
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(faded(series_color(series), 0.18))
+    painter.drawPolygon(_points(layout.x(x), layout.y(y)))
+
+
+def _draw_curve(painter: QPainter, chart: Chart, layout: ChartLayout, series: Series) -> None:
+    x, y = layout.x(series.x), layout.y(series.y)
+    width = 1.2 if len(chart.series) > 16 else 1.6 if series.style == "earlier" else 2
+    line, past = _pen(series, width * _unit(layout)), _past(chart, series)
+    _draw_line(painter, x[:past], y[:past], line)
+    if past < len(x) and series.style != "raw":
+        line.setColor(_tint(line.color(), 0.35))
+        _draw_line(painter, x[max(past - 1, 0) :], y[max(past - 1, 0) :], line)
+
+
+def _past(chart: Chart, series: Series) -> int:
+    """How many of its points are not in the future."""
+    if chart.now is None or series.style == "earlier":
+        return len(series.x)
+    return int(np.searchsorted(series.x, chart.now, "right"))
+
+
+def _pen(series: Series, width: float) -> QPen:
+    if series.style == "raw":  # opaque, or a long run would pile up into a block
+        return QPen(_tint(series_color(series), 0.22), 1)
+    return pen(series_color(series), width, (3, 2.4) if series.style == "dashed" else None)
+
+
+def _draw_line(painter: QPainter, x: np.ndarray, y: np.ndarray, line: QPen) -> None:
+    """It breaks where a value is missing."""
+    painter.setPen(line)
+    is_thin, is_solid = line.widthF() <= 1, line.style() == Qt.PenStyle.SolidLine
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, not is_thin or is_vector(painter))
+    edges = np.flatnonzero(np.diff(np.isfinite(x + y), prepend=False, append=False))
+    for first, last in edges.reshape(-1, 2).tolist():
+        points = _points(x[first:last], y[first:last])
+        if is_thin or not is_solid or is_vector(painter):
+            painter.drawPolyline(points)
+        elif len(points) > 1:  # twenty times quicker than one wide, smooth line
+            painter.drawLines(list(map(QLineF, points, points[1:])))
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+def _draw_dots(painter: QPainter, chart: Chart, layout: ChartLayout, series: Series) -> None:
+    """A point above or below the axes gets an arrowhead at their edge."""
+    past = _past(chart, series)
+    if not (series.dotted or (past == 1 and series.style == "solid")):  # one point has no line
+        return
+    box, radius = layout.box, 3 * _unit(layout)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(series_color(series))
+    for point in _points(layout.x(series.x[:past]), layout.y(series.y[:past])):
+        if not box.left() - 1 <= point.x() <= box.right() + 1 or math.isnan(point.y()):
+            continue
+        if QRectF(box).adjusted(-1, -1, 1, 1).contains(point):
+            painter.drawEllipse(point, radius, radius)
+        else:
+            edge, way = (box.top(), -1) if point.y() < box.top() else (box.bottom(), 1)
+            painter.drawPolygon(arrowhead(QPointF(point.x(), edge), (0, way), 3 * radius))
+
+
+def _points(x: np.ndarray, y: np.ndarray) -> list[QPointF]:
+    return list(map(QPointF, x.tolist(), y.tolist()))
+
+
+def _tint(color: QColor, share: float) -> QColor:
+    pairs = zip(color.getRgb(), colors().card.getRgb(), strict=True)  # type: ignore[call-overload]
+    return QColor(*(round(share * own + (1 - share) * ground) for own, ground in pairs))

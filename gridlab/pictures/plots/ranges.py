@@ -1,0 +1,124 @@
+"""The ranges in which a chart is best read, and the ticks along them."""
+
+import math
+from collections.abc import Iterator
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from gridlab.language import format_number
+from gridlab.pictures.plots.chart import Chart, Range, Series
+
+_SHORT = 50  # points
+_RUNAWAY = 30  # times the usual size: a value this large has diverged
+_LABEL_ROOM = 0.14  # of the range, beyond a level
+
+
+class Ranges(NamedTuple):
+    x: Range
+    y: Range
+
+
+def ranges_of(chart: Chart) -> Ranges:
+    return Ranges(chart.x_range or _x_range(chart), chart.y_range or _y_range(chart))
+
+
+def _x_range(chart: Chart) -> Range:
+    places = _finite(np.concatenate([[], *(series.x for series in chart.series)]))
+    if not len(places):
+        return 0, 1
+    first, last = float(places.min()), float(places.max())
+    if first == last:
+        return first - 0.5, last + 0.5
+    if chart.ticks or any(series.dotted for series in chart.series):
+        margin = (0.06 if chart.ticks else 0.03) * (last - first)
+        return first - margin, last + margin
+    return min(first, 0), last
+
+
+def _y_range(chart: Chart) -> Range:
+    levels = _finite(np.array([level.value for level in chart.levels]))
+    anchors = np.append(levels, [0.0] * (chart.from_zero or chart.turned))
+    own = [series for series in chart.series if series.style in ("solid", "dashed")]
+    low, high = _fitted(chart, own, anchors)
+    if earlier := [series for series in chart.series if series.style == "earlier"]:
+        # The last run is in view unless it would flatten this one.
+        both = _fitted(chart, own + earlier, anchors)
+        if not any(len(series.y) for series in own) or both[1] - both[0] < 3 * (high - low):
+            low, high = both
+    span = high - low or abs(high) or 1.0
+    bottom = low if low == 0 and (chart.from_zero or chart.turned) else low - 0.06 * span
+    top = high + 0.06 * span
+    if len(levels):
+        top = max(top, levels.max() + _LABEL_ROOM * span)
+    return float(bottom), float(top)
+
+
+def _fitted(chart: Chart, series: list[Series], anchors: np.ndarray) -> Range:
+    """The first twentieth of a curve may be out of view, if it would flatten the rest."""
+    largest = _largest_sound(series, anchors)
+
+    def extent(curves: list[np.ndarray]) -> Range:
+        values = np.concatenate([anchors, *curves])
+        values = values[np.abs(values) <= largest]
+        return (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
+
+    curves = [it.y for it in series]
+    bands = [end for it in series if it.band and it.dotted and not chart.turned for end in it.band]
+    least, most = extent(curves + bands)
+    if chart.whole or chart.turned or all(len(curve) < 4 for curve in curves):
+        return least, most
+    low, high = extent([it[1 if len(it) <= _SHORT else len(it) // 20 :] for it in curves])
+    slack = 0.5 * max(high - low, abs(high), abs(low))
+    if most - least <= 2 * (high - low) or not slack:
+        return least, most
+    settled_low, settled_high = extent([it[len(it) // 4 :] for it in curves])
+    slack = 0.5 * max(settled_high - settled_low, abs(settled_high), abs(settled_low))
+    return max(least, min(low, settled_low - slack)), min(most, max(high, settled_high + slack))
+
+
+def _largest_sound(series: list[Series], anchors: np.ndarray) -> float:
+    """The size beyond which values have diverged. Where a curve in time begins, it has not."""
+    sizes = np.abs(_finite(np.concatenate([[], *(it.y for it in series)])))
+    beginnings = [_finite(it.y)[:1] for it in series if not it.dotted]
+    known = np.abs(np.concatenate([anchors, *beginnings])).max(initial=0)
+    largest = 1e300
+    while len(sizes):
+        usual = max(np.quantile(sizes, 0.5, method="lower"), known)
+        if sizes.max() <= _RUNAWAY * max(usual, 1):
+            break
+        largest = 5 * usual or 1.0
+        sizes = sizes[sizes <= largest]
+    return largest
+
+
+def _finite(values: np.ndarray) -> np.ndarray:
+    return values[np.isfinite(values)]
+
+
+def tick_steps(span: float, most: float, least_step: float = 0) -> Iterator[float]:
+    """1, 2 or 5 with zeros, upward from the first that gives at most `most` ticks."""
+    wanted = max(span / max(most, 1), least_step)
+    for power in count(math.floor(math.log10(wanted))):
+        for digit in (1, 2, 5):
+            if (step := digit * 10.0**power) >= wanted * (1 - 1e-9):
+                yield step
+
+
+def ticks(limits: Range, step: float, decimals: int | None = None) -> dict[float, str]:
+    """Each multiple of `step` within the limits, with its label."""
+    first, last = math.ceil(limits[0] / step - 1e-9), math.floor(limits[1] / step + 1e-9)
+    values = [place * step for place in range(first, last + 1)]
+    if decimals is not None:
+        return {value: format_number(value, decimals) for value in values}
+    size = max(map(abs, values), default=0)
+    if size >= 1e9 or step < 1e-5:
+        digits = max(math.ceil(math.log10(size / step + 1)), 1) + 1
+        return {value: f"{value:.{digits}g}".replace("+", "").replace("-", "−") for value in values}
+    unit, suffix = 1.0, ""
+    if size >= 20_000 and step >= 1000:
+        unit, suffix = (1e6, "M") if size >= 2e6 and step >= 1e5 else (1e3, "k")
+    places = max(-math.floor(math.log10(step / unit) + 1e-9), 0)
+    texts = (f"{it / unit:,.{places}f}{suffix}".replace("-", "−") if it else "0" for it in values)
+    return dict(zip(values, texts, strict=True))

@@ -1,0 +1,87 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QNativeGestureEvent, QPointingDevice, QWheelEvent
+from PySide6.QtWidgets import QApplication
+
+from gridlab.gui.canvas.plot import PlotView
+from gridlab.pictures.plots.chart import Chart, Level, Series
+
+LEFT = Qt.MouseButton.LeftButton
+X = np.arange(101.0)
+CHART = Chart(
+    [Series("Sarsa", X, -X, band=(-X - 1, -X + 1))],
+    [Level("optimal −13", -13, end=50), Level("optimal −8", -8, start=50)],
+    x_title="Episode",
+    now=100,
+)
+
+
+@pytest.fixture
+def plot(qtbot):
+    qtbot.addWidget(plot := PlotView(picks=True))
+    plot.resize(700, 400)
+    plot.show_chart(CHART)
+    plot.show()
+    plot.heard = []
+    plot.picked.connect(plot.heard.append)
+    return plot
+
+
+def scroll(plot, point, turn, phase=Qt.ScrollPhase.NoScrollPhase):
+    where, pixels = QPointF(point), QPoint() if phase == Qt.ScrollPhase.NoScrollPhase else turn
+    how = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, phase, False
+    QApplication.sendEvent(plot, QWheelEvent(where, where, pixels, turn, *how))
+
+
+def test_the_wheel_zooms_about_the_pointer_until_the_button_resets_it(qtbot, plot):
+    whole, point = plot.ranges, plot.point_of(70, -70)
+    assert not plot.reset_button.isVisible()
+    scroll(plot, point, QPoint(0, 480))  # four notches: 1.4 times for every two
+    assert np.ptp(plot.ranges.x) == pytest.approx(100 / 1.96)
+    assert np.ptp(plot.ranges.y) == pytest.approx(np.ptp(whole.y) / 1.96)
+    assert (plot.point_of(70, -70) - point).manhattanLength() <= 8
+    qtbot.mouseClick(plot.reset_button, LEFT)
+    assert plot.ranges == whole and not plot.reset_button.isVisible()
+
+
+def test_a_pinch_zooms_and_a_scroll_then_pans(plot):
+    point, device = QPointF(plot.point_of(50, -50)), QPointingDevice.primaryPointingDevice()
+    scroll(plot, point, QPoint(30, 0), Qt.ScrollPhase.ScrollUpdate)
+    assert plot.view is None
+    kind = Qt.NativeGestureType.ZoomNativeGesture
+    QApplication.sendEvent(
+        plot, QNativeGestureEvent(kind, device, 2, point, point, point, 1.0, QPointF())
+    )
+    assert plot.ranges.x == pytest.approx((25, 75), abs=0.2)
+    before = plot.point_of(50, -50)
+    scroll(plot, point, QPoint(30, 0), Qt.ScrollPhase.ScrollUpdate)
+    assert (plot.point_of(50, -50) - before - QPoint(30, 0)).manhattanLength() <= 1
+
+
+def test_a_click_picks_and_a_drag_pans_a_zoomed_plot(qtbot, plot):
+    qtbot.mouseClick(plot, LEFT, pos=plot.point_of(30, -50))
+    scroll(plot, plot.point_of(50, -50), QPoint(0, 480))
+    qtbot.mouseClick(plot, LEFT, pos=plot.point_of(60, -50))
+    start = plot.point_of(50, -50)
+    qtbot.mousePress(plot, LEFT, pos=start)
+    qtbot.mouseMove(plot, start + QPoint(40, 0))
+    qtbot.mouseRelease(plot, LEFT, pos=start + QPoint(40, 0))
+    assert plot.heard == [30, 60]
+    assert (plot.point_of(50, -50) - start - QPoint(40, 0)).manhattanLength() <= 1
+
+
+def test_the_zoom_outlasts_new_points_but_not_another_measure(plot):
+    scroll(plot, plot.point_of(50, -50), QPoint(0, 480))
+    view = plot.view
+    plot.show_chart(replace(CHART, now=60))
+    assert plot.view == view
+    plot.show_chart(replace(CHART, y_title="Steps"))
+    assert plot.view is None
+
+
+def test_a_reading_gives_the_numbers_and_the_level_of_that_stretch(plot):
+    reading = plot.reading_at(QPointF(plot.point_of(70, -5)))
+    assert reading == ["Episode: 70", "Sarsa: −70  (−71 … −69)", "optimal −8"]
