@@ -11,7 +11,7 @@ from gridlab.errors import InputError, quoted
 from gridlab.files.worlds import load
 from gridlab.language import tr
 from gridlab.world import World
-from gridlab.world.dynamics import RESTART, dynamics, transitions
+from gridlab.world.dynamics import dynamics, transitions
 
 AGENT = "@"
 
@@ -36,7 +36,7 @@ class GridWorld(gymnasium.Env):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[int, dict[str, Any]]:
         super().reset(seed=seed)
-        self.s = self._draw_start()
+        self.s = self._model.sample_start(self.np_random)
         return self.s, {}
 
     def step(self, action: Any) -> tuple[int, float, bool, bool, dict[str, Any]]:
@@ -45,14 +45,9 @@ class GridWorld(gymnasium.Env):
             raise InputError(
                 tr("The action must be 0 to {last}, not {value}", last=last, value=quoted(action))
             )
-        model, random = self._model, self.np_random
-        if not model.acts[self.s]:
+        if not self._model.acts[self.s]:
             return self.s, 0.0, True, False, {}
-        luck = model.chances.cumsum()[:-1].searchsorted(random.random(), side="right")
-        reward, next_state, _, terminated, noisy = model.outcomes[self.s, int(action), luck].item()
-        if noisy:
-            reward += model.noise if random.random() < 0.5 else -model.noise
-        self.s = self._draw_start() if next_state == RESTART else next_state
+        reward, self.s, _, terminated = self._model.sample_step(self.s, int(action), self.np_random)
         return self.s, reward, terminated, False, {}
 
     def render(self) -> Any:
@@ -62,9 +57,6 @@ class GridWorld(gymnasium.Env):
         row, column = self.world.cell(self.s)
         lines[row][column] = AGENT
         return "".join(" ".join(line) + "\n" for line in lines)
-
-    def _draw_start(self) -> int:
-        return int(self._model.starts[self.np_random.integers(len(self._model.starts))])
 
 
 class _Transitions(Mapping[int, Outcomes]):

@@ -48,8 +48,7 @@ def test_frozen_lake_is_gymnasiums(tmp_path, size, slippery):
     assert list(ours.P) == list(theirs.P)
     for state, actions in ours.P.items():
         for action, outcomes in actions.items():
-            # Their order is left, down, right, up.
-            assert merged(outcomes) == pytest.approx(merged(theirs.P[state][3 - action]))
+            assert merged(outcomes) == pytest.approx(merged(theirs.P[state][action]))
 
 
 def test_steps_are_drawn_with_the_odds_of_the_world():

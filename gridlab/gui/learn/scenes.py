@@ -39,7 +39,7 @@ def layers_of(snapshot: Snapshot) -> tuple[Layer, ...]:
 def scene_of(moment: Moment, options: Options, previous: ColorScale | None = None) -> Scene:
     snapshot, world = moment.snapshot, moment.world
     scene = Scene(world, selection=moment.selection)
-    if (world.shape, world.moves) != (snapshot.world.shape, snapshot.world.moves):
+    if world.table_layout != snapshot.world.table_layout:
         return scene
     scene = _with_values(scene, moment, options.layer, previous)
     if options.mistakes and moment.reference:
