@@ -1,0 +1,61 @@
+"""The answer to "is my work right?", for a log, a table or a script alike."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self
+
+from gridlab.language import later
+
+Result = Literal["right", "wrong", "undecided"]
+
+RESULT_TITLES: dict[Result, str] = {
+    "right": later("Right"),
+    "wrong": later("Wrong"),
+    "undecided": later("Undecided"),
+}
+EXIT_STATUSES = {"right": 0, "wrong": 1, "error": 2, "undecided": 3}
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    """Each key of `as_json` is also an attribute."""
+
+    result: Result
+    headline: str
+    story: list[str] = field(default_factory=list)  # sentences
+    sums: list[tuple[str, str]] = field(default_factory=list)  # a label, and a calculation
+    conclusion: list[str] = field(default_factory=list)  # sentences
+    cause_id: str | None = None
+    cause: str | None = None
+    details: dict[str, Any] = field(default_factory=dict)  # the keys for this kind of work
+
+    @property
+    def ok(self) -> bool:
+        return self.result == "right"
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "ok": self.ok,
+            "result": self.result,
+            "verdict": self.headline,
+            "cause_id": self.cause_id,
+            "cause": self.cause,
+            **self.details,
+        }
+
+    def text(self) -> str:
+        width = max((len(label) for label, _ in self.sums), default=0)
+        sums = [f"  {label:{width}}  {text}" for label, text in self.sums]
+        headline = f"{RESULT_TITLES[self.result]}. {self.headline}"
+        parts = [headline], self.story, sums, self.conclusion
+        return "\n\n".join("\n".join(lines) for lines in parts if lines)
+
+    def with_remarks(self, *remarks: str) -> Self:
+        return replace(self, conclusion=[*self.conclusion, *remarks])
+
+    def __getattr__(self, key: str) -> Any:
+        if "details" in vars(self) and key in (keys := self.as_json()):
+            return keys[key]
+        raise AttributeError(key)
+
+    def __repr__(self) -> str:
+        return self.text()
