@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from gridlab.engine.log_matching import match_log
 from gridlab.errors import InputError, quoted
 from gridlab.files.cells import (
     action_names,
@@ -23,6 +24,7 @@ from gridlab.files.saving import MEGABYTE, as_text, naming, read_bytes, writing_
 from gridlab.language import tr
 from gridlab.methods.records import NONE, STEP
 from gridlab.world import World
+from gridlab.world.action_orders import common_orders
 from gridlab.world.dynamics import dynamics
 
 MAX_LOG_BYTES = 128 * MEGABYTE
@@ -40,6 +42,13 @@ Rows = Iterator[tuple[int, list[str]]]
 def read_step_log(path: str | Path, world: World) -> np.ndarray:
     """An array of STEP. Whether the world allows these steps is not checked here."""
     return read_named_log(path, world)[0]
+
+
+def read_experience(path: str | Path, world: World) -> np.ndarray:
+    """A log to learn from: possible in this world, and with the world's numbers for its actions."""
+    steps, is_named = read_named_log(path, world)
+    with naming(path):
+        return match_log(world, steps, common_orders(world)[0] if is_named else None).mended
 
 
 def read_named_log(path: str | Path, world: World) -> tuple[np.ndarray, bool]:

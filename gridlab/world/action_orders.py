@@ -10,18 +10,21 @@ from gridlab.world import World
 # For each of their numbers, our action.
 Order = tuple[int, ...]
 
-_CLOCKWISE = (0, 4, 1, 5, 2, 6, 3, 7)
-_COMMON: dict[str, list[Order]] = {
-    "four": [(3, 2, 1, 0), (0, 2, 3, 1)],
-    "king": [_CLOCKWISE],
-    "king+stay": [(*_CLOCKWISE, 8)],
-    "line": [(1, 0)],
+# By the actions' initials.
+_KING = ["u r d l ur dr dl ul", "u ur r dr d dl l ul"]
+_COMMON = {
+    "four": ["u r d l", "l d r u", "u d l r", "u d r l", "l r u d"],
+    "king": _KING,
+    "king+stay": [f"{order} s" for order in _KING],
+    "line": ["l r", "r l"],
 }
 
 
 def common_orders(world: World) -> list[Order]:
-    """Ours first."""
-    return [tuple(range(len(world.actions))), *_COMMON[world.moves]]
+    """The world's own first."""
+    numbers = {action.initials: number for number, action in enumerate(world.actions)}
+    usual = (tuple(numbers[it] for it in order.split()) for order in _COMMON[world.moves])
+    return list(dict.fromkeys([tuple(range(len(numbers))), *usual]))
 
 
 def all_orders(world: World) -> list[Order]:

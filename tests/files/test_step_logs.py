@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from gridlab.errors import InputError
-from gridlab.files.step_logs import read_step_log, write_step_log
+from gridlab.files.step_logs import read_experience, read_step_log, write_step_log
 from gridlab.methods.records import NONE, STEP, WATCHED
 from gridlab.world import World
 
@@ -111,3 +111,13 @@ def test_done_is_split_into_terminals_and_cuts(read):
     steps = read(text.replace("up,false", "up,true"))
     for column in STEP.names:
         np.testing.assert_array_equal(steps[column], STEPS[column], column)
+
+
+def test_a_log_to_learn_from_is_put_in_the_order_that_its_moves_show(tmp_path):
+    # This code numbers its actions down, left, up, right.
+    path = tmp_path / "log.csv"
+    path.write_text("state,action,reward,next_state,done\n0,3,-1,1,0\n1,0,-1,4,0\n4,3,-1,5,1\n")
+    assert read_experience(path, WORLD)["action"].tolist() == [1, 2, 1]
+    path.write_text("state,action,reward,next_state,done\n0,up,-1,1,0\n")
+    with pytest.raises(InputError, match=r"log\.csv: Row 1 is impossible"):
+        read_experience(path, WORLD)

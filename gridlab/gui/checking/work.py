@@ -11,7 +11,7 @@ import numpy as np
 from gridlab.checking.check_fitting import best_fit, check_work, other_fit
 from gridlab.checking.check_log import LogCheck
 from gridlab.checking.check_table import TableCheck
-from gridlab.checking.log_matching import match_log
+from gridlab.engine.log_matching import match_log
 from gridlab.files.kinds import read_work
 from gridlab.files.saving import naming
 from gridlab.gui.widgets.waiting import in_background

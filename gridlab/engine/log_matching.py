@@ -8,7 +8,7 @@ from gridlab.engine.experience import check_possible, episode_ends
 from gridlab.methods.policies import Mask
 from gridlab.methods.records import NONE
 from gridlab.world import World
-from gridlab.world.action_orders import Order, all_orders
+from gridlab.world.action_orders import Order, common_orders
 from gridlab.world.dynamics import RESTART, dynamics
 
 ROWS_FOR_ORDER = 20_000
@@ -23,14 +23,15 @@ class Matched(NamedTuple):
     ends: Mask  # whether the world ends the episode there, whatever the log says
     fell: Mask
     is_last: Mask  # of its episode in the log
+    mended: np.ndarray  # `steps` with the world's own flags, fit to learn from
 
 
 def match_log(world: World, steps: np.ndarray, order: Order | None = None) -> Matched:
     """Refuses an impossible row, unless all that is wrong with it is a mistaken `terminated`."""
-    order = order or _likeliest_order(world, steps[:ROWS_FOR_ORDER])
+    order = order or likeliest_order(world, steps)
     steps, ours = steps.copy(), np.array([*order, NONE])
     steps["action"], steps["next_action"] = ours[steps["action"]], ours[steps["next_action"]]
-    outcomes, fits = _outcomes(world, steps, steps["action"])
+    outcomes, fits = nearest_outcomes(world, steps, steps["action"])
     ends, fell = outcomes["terminated"], world.hazards[outcomes["landed"]]
 
     is_last = episode_ends(steps) | ends
@@ -48,7 +49,7 @@ def match_log(world: World, steps: np.ndarray, order: Order | None = None) -> Ma
     falls_that_end = fits & fell & steps["terminated"]
     mended["next_state"][falls_that_end] = reached[falls_that_end]
     check_possible(world, mended)
-    return Matched(steps, order, outcomes["landed"], ends, fell, is_last)
+    return Matched(steps, order, outcomes["landed"], ends, fell, is_last, mended)
 
 
 def _hidden_cuts(world: World, steps: np.ndarray, is_last: Mask) -> Mask:
@@ -63,15 +64,21 @@ def _hidden_cuts(world: World, steps: np.ndarray, is_last: Mask) -> Mask:
     return (counts % cut.min() == 0) & np.isin(steps["next_state"], world.starts)
 
 
-def _likeliest_order(world: World, steps: np.ndarray) -> Order:
-    """The one under which most rows are possible."""
-    count = len(world.actions)
-    fits = (_outcomes(world, steps, np.full(len(steps), action))[1] for action in range(count))
+def likeliest_order(world: World, steps: np.ndarray) -> Order:
+    """The one under which most rows are possible. Of equals, the commonest."""
+    from scipy.optimize import linear_sum_assignment
+
+    count, steps = len(world.actions), steps[:ROWS_FOR_ORDER]
+    fits = (nearest_outcomes(world, steps, np.full(len(steps), it))[1] for it in range(count))
     votes = np.array([np.bincount(steps["action"], fit, count) for fit in fits])
-    return max(all_orders(world), key=lambda order: votes[order, range(count)].sum())
+    best = linear_sum_assignment(votes.T, maximize=True)[1]
+    orders = [*common_orders(world), tuple(best.tolist())]
+    return max(orders, key=lambda order: votes[order, range(count)].sum())
 
 
-def _outcomes(world: World, steps: np.ndarray, actions: np.ndarray) -> tuple[np.ndarray, Mask]:
+def nearest_outcomes(
+    world: World, steps: np.ndarray, actions: np.ndarray
+) -> tuple[np.ndarray, Mask]:
     """For each row, the OUTCOME that is most like it, and whether that leads where the row does."""
     rules, reached = dynamics(world), steps["next_state"]
     at_a_start, hazards = np.isin(reached, rules.starts), world.hazards
