@@ -10,12 +10,14 @@ from gridlab.analysis.experiment import Measure
 from gridlab.analysis.reference import Reference, start_value
 from gridlab.analysis.statistics import Interval, Moments, share_interval
 from gridlab.analysis.study import Entrant, Study
+from gridlab.analysis.titles import setting_text
 from gridlab.errors import InputError
 from gridlab.language import tr
 from gridlab.methods.exact.routes import Leg, likeliest_route
 from gridlab.methods.parameters import Value
 from gridlab.methods.policies import Mask, greedy_mask
 from gridlab.methods.setup import Setup
+from gridlab.world import World
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,6 +44,19 @@ class Result:
     @property
     def setup(self) -> Setup:
         return self.entrant.setup
+
+    @property
+    def color(self) -> int:
+        return self.entrant.agent
+
+    @property
+    def title(self) -> str:
+        title, over = self.study.titles[self.color], self.study.over
+        return title if self.value is None else f"{title}, {setting_text(str(over), self.value)}"
+
+    @property
+    def last_world(self) -> World:
+        return self.study.world
 
     @property
     def by_run(self) -> dict[str, np.ndarray]:

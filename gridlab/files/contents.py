@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from gridlab.analysis.experiment import Experiment
+from gridlab.engine.pairing import SecondAgent
 from gridlab.files.lessons import Lesson
 from gridlab.methods.policies import refit_arrows
 from gridlab.methods.setup import Setup
@@ -17,6 +18,7 @@ class WorldFile:
     learn: Setup | None = None  # the agent of the Learn view, where it is not the first of `agents`
     experiment: Experiment | None = None
     lesson: Lesson | None = None
+    second: SecondAgent | None = None  # runs beside the agent of the Learn view
     # The rules that a plain map left open, in sentences for the user.
     assumptions: tuple[str, ...] = field(default=(), compare=False)
     # The TOML that this was read from, so that saving keeps its comments.
@@ -49,4 +51,6 @@ class WorldFile:
         if world.table_layout == self.world.table_layout:
             return replace(self, world=world)
         agents = tuple(refitted(setup) for setup in self.agents)
-        return replace(self, world=world, agents=agents, learn=self.learn and refitted(self.learn))
+        learn = self.learn and refitted(self.learn)
+        second = self.second and self.second._replace(setup=refitted(self.second.setup))
+        return replace(self, world=world, agents=agents, learn=learn, second=second)

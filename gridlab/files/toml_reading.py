@@ -5,11 +5,13 @@ import tomllib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from gridlab.analysis.experiment import Experiment
+from gridlab.engine.pairing import STEPS_TITLES, SecondAgent
 from gridlab.errors import InputError, first_fault, input_error, quoted, suggestion
 from gridlab.files.contents import WorldFile
 from gridlab.files.lessons import LANGUAGE_CODE, Lesson, Wording
@@ -21,7 +23,7 @@ from gridlab.world.model import world_error
 
 FORMAT = 1
 
-_SECTIONS = ("format", "agents", "learn", "experiment", "lesson")
+_SECTIONS = ("format", "agents", "learn", "second", "experiment", "lesson")
 _WORDING_KEYS = ("title", "text", "predict", "answer", "try")
 _LESSON_KEYS = (*_WORDING_KEYS, "view", "show")
 # The time and memory that tomllib takes grow with the square of a key's parts.
@@ -48,7 +50,7 @@ class _Reader:
         with self._at("agents"):
             if not isinstance(agents := data.get("agents", []), list):
                 raise InputError(tr("Begin each agent with [[agents]], in double brackets"))
-        return WorldFile(
+        contents = WorldFile(
             world,
             tuple(self._setup(agent, world, "agents", i) for i, agent in enumerate(agents)),
             self._setup(data["learn"], world, "learn") if "learn" in data else None,
@@ -56,6 +58,9 @@ class _Reader:
             self._lesson(data["lesson"]) if "lesson" in data else None,
             source=self.text,
         )
+        if "second" in data:
+            return replace(contents, second=self._second(data["second"], contents))
+        return contents
 
     def _parse(self) -> dict[str, Any]:
         too_deep = InputError(tr("Its keys or brackets are nested too deeply"))
@@ -90,6 +95,24 @@ class _Reader:
             with self._at(*place, key):
                 Setup.of(algorithm, **{key: given}).check(world)
         return Setup.of(algorithm, **parameters)
+
+    def _second(self, value: object, contents: WorldFile) -> SecondAgent:
+        table = self._table(value, "second")
+        with self._at("second", "steps"):
+            if (steps := table.pop("steps", "same")) not in list(STEPS_TITLES):
+                expected = ", ".join(STEPS_TITLES)
+                raise InputError(
+                    tr(
+                        "{key} must be {expected}, not {input}",
+                        key="steps",
+                        expected=expected,
+                        input=quoted(steps),
+                    )
+                )
+        second = SecondAgent(self._setup(table, contents.world, "second"), steps)
+        with self._at("second"):
+            second.check(contents.setup)
+        return second
 
     def _experiment(self, value: object) -> Experiment:
         table = self._table(value, "experiment")

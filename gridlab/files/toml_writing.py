@@ -47,6 +47,8 @@ def _plain(contents: WorldFile) -> Plain:
         data["agents"] = [_agent(setup) for setup in contents.agents]
     if contents.learn:
         data["learn"] = _agent(contents.learn)
+    if contents.second:
+        data["second"] = _agent(contents.second.setup) | {"steps": contents.second.steps}
     if contents.experiment:
         data["experiment"] = contents.experiment.model_dump(exclude_defaults=True)
     if lesson:

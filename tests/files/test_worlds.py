@@ -253,3 +253,14 @@ def test_a_lesson_falls_back_on_the_words_it_was_written_in():
 
 def test_paragraphs_are_unwrapped():
     assert paragraphs("\nOne\n two.\n \n\n回报，\n折扣\n") == ["One two.", "回报，折扣"]
+
+
+def test_a_second_agent_is_kept_and_checked():
+    text = 'map = "S.G"\n[[agents]]\nalgorithm = "sarsa"\n[second]\nalgorithm = "{}"\n{}'
+    contents = parse_world(text.format("q-learning", 'alpha = 0.5\nsteps = "own-by-step"'))
+    assert contents.second == (Setup.of("q-learning", alpha=0.5), "own-by-step")
+    assert parse_world(world_to_toml(replace(contents, source=""))) == contents
+    with pytest.raises(InputError, match=r"Line 6.*steps must be same"):
+        parse_world(text.format("q-learning", "steps = [3]"))
+    with pytest.raises(InputError, match=r"Line 4.*takes no steps"):
+        parse_world(text.format("value-iteration", ""))
