@@ -8,7 +8,7 @@ import numpy as np
 
 from gridlab.errors import InputError
 from gridlab.files.cells import as_number, is_missing, plain_name, read_rows
-from gridlab.files.plain_maps import is_cell
+from gridlab.files.maps.layout import is_cell
 from gridlab.files.step_logs import is_header, read_named_log
 from gridlab.files.tables import read_named_table, read_table
 from gridlab.world import World
@@ -46,9 +46,11 @@ def classify(path: str | Path, world: World | None = None) -> FileKind:
     body = [cells for cells in rows if _are_numbers(cells) and len(cells) > 1]
     if 2 * len(body) < len(rows) or not body:
         return "world"
-    # Only numbers and blanks are left. A map is largely floor, and a table mostly values.
+    # Only numbers and blanks are left. A map is largely floor, or has a few codes such as 0 and 1.
     is_dense = sum(sum(map(bool, cells)) for cells in body) > 0.75 * sum(map(len, body))
-    return "table" if is_dense or (world and _fits(path, world)) else "world"
+    codes = {as_number(cell) or 0 for cells in body for cell in cells}
+    is_maze = 1 < len(codes) <= 5 and all(code in range(10) for code in codes)
+    return "table" if (is_dense and not is_maze) or (world and _fits(path, world)) else "world"
 
 
 def read_work(path: str | Path, world: World) -> tuple[np.ndarray, Order | None]:

@@ -2,13 +2,15 @@
 
 import os
 import re
+from collections.abc import Mapping
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
 
 from gridlab.errors import InputError, quoted, suggestion
 from gridlab.files.contents import WorldFile
-from gridlab.files.plain_maps import parse_plain_map
+from gridlab.files.maps.reading import parse_plain_map
+from gridlab.files.maps.symbols import read_meanings
 from gridlab.files.saving import (
     MEGABYTE,
     as_text,
@@ -25,14 +27,19 @@ MAX_WORLD_BYTES = 4 * MEGABYTE
 FOLDERS = ("worlds", "examples", "lessons")
 
 _MAP_KEY = re.compile(r"^[ \t\ufeff]*+(?:map|format)[ \t]*+=", re.MULTILINE)
+# Python may call its variable `map` too, but a world file has no lists within that one.
+_MAP_IN_CODE = re.compile(r"^[ \t\ufeff]*+map[ \t]*+=\s*+(?:\[\s*+\[|[\w.]++\()", re.MULTILINE)
+
+Symbols = str | Mapping[str, str]
 
 
-def load(source: str | Path) -> World:
-    """The world with this built-in name, or in this file."""
-    return read_world(source).world
+def load(source: str | Path, symbols: str = "") -> World:
+    """The world with this built-in name, or in this file. `symbols`, such as "%=wall,P=start",
+    says what a plain map's symbols mean."""
+    return read_world(source, symbols).world
 
 
-def read_world(source: str | Path, symbols: str = "") -> WorldFile:
+def read_world(source: str | Path, symbols: Symbols = "") -> WorldFile:
     """A file comes before a built-in of the same name."""
     path = Path(os.path.expanduser(source))  # noqa: PTH111 (pathlib's raises for an unknown user)
     if isinstance(source, str) and not os.path.isfile(path):  # noqa: PTH113 (as for a long name)
@@ -46,14 +53,16 @@ def read_world(source: str | Path, symbols: str = "") -> WorldFile:
         data = read_bytes(path, MAX_WORLD_BYTES)
         if path.suffix.lower() == ".toml":
             return parse_world(as_text(data))
-        return parse_pasted(as_text(data, errors="replace"))
+        return parse_pasted(as_text(data, errors="replace"), symbols)
 
 
-def parse_pasted(text: str) -> WorldFile:
+def parse_pasted(text: str, symbols: Symbols = "") -> WorldFile:
     """A plain map, cells from a spreadsheet, or the text of a world file."""
     check_size(len(text), MAX_WORLD_BYTES)
     text = re.sub(r"(?m)^```\w*+\r?$", "", text)  # as copied from course notes in Markdown
-    return parse_world(text) if _MAP_KEY.search(text) else parse_plain_map(text)
+    if _MAP_KEY.search(text) and not _MAP_IN_CODE.search(text):
+        return parse_world(text)
+    return parse_plain_map(text, read_meanings(symbols) if isinstance(symbols, str) else symbols)
 
 
 def built_in_names(folder: str = "worlds") -> list[str]:

@@ -1,6 +1,7 @@
 import pytest
 
 from gridlab.errors import InputError
+from gridlab.files.maps.symbols import UnknownSymbols
 from gridlab.files.worlds import load, parse_pasted, read_world
 from gridlab.world import Tile, World
 
@@ -127,3 +128,112 @@ def test_refusals(text, message):
 def test_spaces_in_a_drawn_maze_are_floor(form):
     contents = parse_pasted(form("#####\n#S  #\n# #G#\n#####\n"))
     assert contents.world == World.of("#####/#S..#/#.#G#/#####")
+
+
+MAZE = World.of("S.#./#.#./...G")
+
+
+@each_form
+@pytest.mark.parametrize(
+    "text",
+    [
+        '["S.#.",\n "#.#.",\n "...G"]\n',
+        '["S # ",\n "# # ",\n "   G"]\n',
+        '[["S", ".", "#", "."],\n ["#", ".", "#", "."],\n [".", ".", ".", "G"]]\n',
+        "maze = np.array([\n  ['S', 0, 1, 0],  # top\n  [1, 0, 1, 0],\n  [0, 0, 0, 'G'],\n])\n",
+        "map = [['S', 0, 1, 0], [1, 0, 1, 0], [0, 0, 0, 'G']]\n",
+        "['S', 0, 1, 0],\n[1, 0, 1, 0],\n[0, 0, 0, 'G'],\n",
+        "grid = ('S.#.', '#.#.', '...G')\n",
+        'layout = """\nS.#.\n#.#.\n...G\n"""\n',
+        "S 0 1 0\n1 0 1 0\n0 0 0 G\n",
+        "S010\n1010\n000G\n",
+        "S.%.\n%.%.\n...G\n",
+        "S.█.\n█.█.\n...G\n",
+        ",0,1,2,3\n0,S,.,#,.\n1,#,.,#,.\n2,.,.,.,G\n",
+        "0,1,2,3\nS,.,#,.\n#,.,#,.\n.,.,.,G\n",
+        ",A,B,C,D\n1,S,,#,\n2,#,,#,\n3,,,,G\n",
+        "   0  1  2  3\n0  S  .  #  .\n1  #  .  #  .\n2  .  .  .  G\n",
+        "3,4\nS.#.\n#.#.\n...G\n",
+    ],
+)
+def test_mazes_from_code_and_other_programs(text, form):
+    assert parse_pasted(form(text)).world == MAZE
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[[0, 1, 0],\n [0, 0, 0]]",
+        "[[0 1 0]\n [0 0 0]]",
+        "[[0. 1. 0.]\n [0. 0. 0.]]",
+        "array([[False,  True, False],\n       [False, False, False]])",
+        "0,1,0\n0,0,0",
+        "010\n000",
+        ",0,1,2\n0,0,1,0\n1,0,0,0",
+    ],
+)
+def test_zero_is_floor_and_one_is_wall(text):
+    contents = parse_pasted(text)
+    assert contents.world.map == (".#.", "...")
+    assert "= wall" in " ".join(contents.assumptions)
+
+
+def test_among_floor_zero_and_one_are_exits():
+    world = parse_pasted("0,,S,,1").world
+    assert [world.tiles[symbol].reward for symbol in world.map[0][::4]] == [0, 1]
+
+
+def test_a_moving_ai_map():
+    text = "type octile\nheight 2\nwidth 3\nmap\n.@G\nT..\n"
+    assert parse_pasted(text).world.map == (".#.", "#..")  # its G is ground
+    with pytest.raises(InputError, match="says 2x4"):
+        parse_pasted(text.replace("width 3", "width 4"))
+
+
+@pytest.mark.parametrize(
+    ("text", "unknown", "symbols", "rows"),
+    [
+        ('["SFF",\n "FXH",\n "HFG"]', "X", "X=hole", "S../.HH/H.G"),
+        ("%%%%\n%P %\n%%%%", "P", "P=start", "####/#S.#/####"),
+        ("wwww\nw  w\nwwww", "w", "w=wall", "####/#..#/####"),
+        ("2,5\n###FF\n#S...", "F", "F=goal", "###GG/#S..."),
+        ("2,0,1\n0,0,3", "2013", "0=floor, 1=wall, 2=start, 3=goal", "S.#/..G"),
+        ("+--+\n|S |\n+--+", "+-|", "+=wall,-=wall,|=wall", "####/#S.#/####"),
+    ],
+)
+def test_other_symbols_are_asked_for(text, unknown, symbols, rows):
+    with pytest.raises(UnknownSymbols, match="--symbols") as refusal:
+        parse_pasted(text)
+    assert list(refusal.value.likely) == list(unknown)
+    assert parse_pasted(text, symbols).world.map == tuple(rows.split("/"))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{"a": ["SG"],\n "b": ["S.G"]}', "several maps, at lines 1, 2"),
+        ('["S..",\n "." * 3]', "Line 2: Write each row and cell out"),
+        ('["S..",\n "..G"', "no Python list"),
+        ('["S.."\n "...",\n "..G"]', "ragged"),
+        ("[" * 500, "no Python list"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_code_that_is_not_one_plain_list_is_refused(text, message):
+    with pytest.raises(InputError, match=message):
+        parse_pasted(text)
+
+
+@pytest.mark.parametrize("symbols", ["wall", "x=lava", "x=wall,y"])
+def test_bad_meanings_are_refused(symbols):
+    with pytest.raises(InputError, match="symbols must be like"):
+        parse_pasted("S.x", symbols)
+
+
+@pytest.mark.parametrize(
+    ("data", "advice"), [(b"PK\x03\x04\0", "CSV UTF-8"), (b"\x80\x04\x95\0", "pickle")]
+)
+def test_a_workbook_or_a_pickle_is_told_what_it_is(tmp_path, data, advice):
+    (tmp_path / "map.dat").write_bytes(data)
+    with pytest.raises(InputError, match=advice):
+        read_world(tmp_path / "map.dat")

@@ -1,6 +1,7 @@
 """The File menu's work: new, open, save, recent files, and maps through the clipboard."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QFileInfo, QObject, Signal
@@ -13,6 +14,7 @@ from gridlab.files.kinds import classify
 from gridlab.files.worlds import has_changed, parse_pasted, read_world, world_to_pasted, write_world
 from gridlab.gui.document.document import Document
 from gridlab.gui.document.origin import Origin
+from gridlab.gui.document.symbols_dialog import ask_meanings
 from gridlab.gui.widgets import preferences
 from gridlab.gui.widgets.asking import Role, ask, ask_open_path, ask_save_path, complain
 from gridlab.gui.widgets.commands import Command, make_actions
@@ -75,8 +77,8 @@ class Filing(QObject):
     def open(self) -> None:
         filters = (
             tr("Files that gridlab reads")
-            + " (*.toml *.txt *.csv *.tsv *.gridrun *.npy *.npz *.json)",
-            tr("Worlds and maps") + " (*.toml *.txt *.csv *.tsv)",
+            + " (*.toml *.txt *.csv *.tsv *.map *.lay *.gridrun *.npy *.npz *.json)",
+            tr("Worlds and maps") + " (*.toml *.txt *.csv *.tsv *.map *.lay)",
             tr("All files") + " (*)",
         )
         if path := ask_open_path(self._window, tr("Open"), ";;".join(filters)):
@@ -89,10 +91,13 @@ class Filing(QObject):
             self.other_file.emit(path, kind)
             return False
         try:
-            read_world(path)  # so that a bad file is refused before any question
-            if not self.may_discard():
+            # A bad file is refused here, before any question about the open one.
+            meanings = ask_meanings(self._window, partial(read_world, path))
+            if meanings is None or not self.may_discard():
                 return False
-            contents = read_world(path)  # the answer may have been to save to this very file
+            contents = read_world(
+                path, meanings
+            )  # the answer may have been to save to this very file
         except InputError as error:
             complain(self._window, str(error))
             return False
@@ -156,7 +161,9 @@ class Filing(QObject):
         try:
             if not text.strip():
                 raise InputError(tr("The clipboard holds no text"))
-            contents = parse_pasted(text)
+            if (meanings := ask_meanings(self._window, partial(parse_pasted, text))) is None:
+                return
+            contents = parse_pasted(text, meanings)
         except InputError as error:
             complain(self._window, tr("Cannot paste this as a map. {cause}", cause=error))
             return

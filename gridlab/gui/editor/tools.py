@@ -124,8 +124,19 @@ class Brush(Tool):
 
     def extend(self, stroke: Stroke, previous: Cell) -> None:
         self._resting = self._inside(stroke.last)
+        if self.symbol == START:
+            self._place_start(stroke)
+            return
         name = tr("Erase") if self.symbol == FLOOR else tr("Paint")
         self._paint(edits.line(previous, stroke.last), name, stroke)
+
+    def _place_start(self, stroke: Stroke) -> None:
+        """It takes the place of the starts that there were, or with Shift joins them."""
+        world, cell = stroke.before.world, self._inside(stroke.last)
+        if not stroke.shift:
+            world = world.replace(map=[row.replace(START, FLOOR) for row in world.map])
+        name = tr("Add a start") if stroke.shift else tr("Move the start")
+        self.document.edit_world(edits.paint(world, [cell], START), name, stroke.gesture)
 
 
 class Eraser(Brush):

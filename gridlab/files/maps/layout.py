@@ -1,0 +1,193 @@
+"""Finds a map's cells in typed text or a spreadsheet, and says what it has left out."""
+
+import re
+from string import ascii_uppercase
+from typing import NamedTuple
+
+from gridlab.errors import InputError, quoted
+from gridlab.files.cells import as_number, read_rows
+from gridlab.language import tr
+from gridlab.world import MAX_SIDE
+from gridlab.world.tiles import BUILT_IN_TILES, FLOOR, START, WALL
+
+FROZEN = "F"
+OWN_SYMBOLS = {FLOOR, WALL, START, FROZEN, *BUILT_IN_TILES}
+
+_WORD = re.compile(r"[^\W\d_]\w")
+_MOVING_AI = re.compile(r"\s*type \w+\s+height (\d{1,9})\s+width (\d{1,9})\s+map *\n")
+_MAX_LINES = 4 * MAX_SIDE
+
+Row = tuple[int, list[str]]  # a line's number, and its cells
+
+
+class Layout(NamedTuple):
+    rows: list[Row]
+    notes: list[str]  # on all that was in the text and is no cell
+    is_moving_ai: bool = False
+
+
+def text_layout(text: str) -> Layout:
+    if header := _MOVING_AI.match(text):
+        return _moving_ai(text, header)
+    if re.fullmatch(r"[.#SFGCH/\s]++", text, re.IGNORECASE):
+        text = re.sub(r"/\s*", "\n", text)
+    rows = []
+    for line, cells in read_rows(text):
+        if cells:
+            rows.append((line, cells))
+        if max(len(rows), len(cells), *map(len, cells)) > _MAX_LINES:
+            raise too_large()
+    notes: list[str] = []
+    rows = _without_size(_without_titles(rows, notes), text, notes)
+    rows = _drawn(rows, text) or _without_numbering(rows, notes)
+    return Layout(split_runs(rows), notes)
+
+
+def split_runs(rows: list[Row]) -> list[Row]:
+    """Makes each sign of "S..G" or of "0110" a cell."""
+    words = [cell for _, cells in rows for cell in cells if cell]
+    are_digits = len(words) == len(rows) > 1 and all(len(it) > 1 and it.isdigit() for it in words)
+    if (are_digits or any(map(is_run, words))) and _is_typed(rows):
+        return [(line, _typed_cells(cells)) for line, cells in rows if any(cells)]
+    return rows
+
+
+def too_large() -> InputError:
+    return InputError(tr("The map is larger than {limit}x{limit}", limit=MAX_SIDE))
+
+
+def title_note(title: str) -> str:
+    return tr("Took {title} for a title, and left it out.", title=quoted(title))
+
+
+def _moving_ai(text: str, header: re.Match[str]) -> Layout:
+    height, width = map(int, header.groups())
+    if max(height, width) > MAX_SIDE:
+        raise too_large()
+    lines = text[header.end() :].split(maxsplit=MAX_SIDE)
+    if len(lines) != height or any(len(line) != width for line in lines):
+        raise InputError(
+            tr(
+                "The header says {rows}x{columns}, but the map has another size",
+                rows=height,
+                columns=width,
+            )
+        )
+    rows = list(enumerate(map(list, lines), header[0].count("\n") + 1))
+    return Layout(rows, [tr("Read as a MovingAI map.")], is_moving_ai=True)
+
+
+def _without_titles(rows: list[Row], notes: list[str]) -> list[Row]:
+    written = [index for index, (_, cells) in enumerate(rows) if any(cells)]
+    first = 0
+    for index in written[:-1]:
+        if not _is_title(rows[index][1], rows[index + 1 : written[-1] + 1]):
+            break
+        first = index + 1
+    if first:
+        notes.append(title_note(" ".join(it for _, cells in rows[:first] for it in cells if it)))
+    return rows[first:]
+
+
+def _without_size(rows: list[Row], text: str, notes: list[str]) -> list[Row]:
+    """Race tracks begin with a line such as "4,7"."""
+    if len(rows) < 2:
+        return rows
+    size, drawn = re.split(r"[,x\s]+", " ".join(rows[0][1])), _lines_of(rows[1:], text).values()
+    is_typed = all(is_run(line) and not re.search(r"[,;|\s]", line) for line in drawn)
+    if not is_typed or sorted(size) != sorted([str(len(drawn)), str(max(map(len, drawn)))]):
+        return rows
+    notes.append(tr("Took the first line for the map's size, and left it out."))
+    return rows[1:]
+
+
+def _without_numbering(rows: list[Row], notes: list[str]) -> list[Row]:
+    """pandas and spreadsheets number the columns and the rows. Two numbers in a row may well be
+    cells, so so few count as numbering only with an empty corner."""
+    if len(rows) < 2:
+        return rows
+    header, body = rows[0][1], rows[1:]
+    has_corner = header[0] in ("", "Unnamed: 0") or len(header) + 1 == len(body[0][1])
+    names = header[1:] if header[0] in ("", "Unnamed: 0") else header
+    has_index = has_corner and _counts([cells[0] for _, cells in body])
+    is_lettered = "".join(names).upper() == ascii_uppercase[: len(names)]
+    if (_counts(names) or is_lettered) and len(names) > (1 if has_index else 2):
+        notes.append(tr("Took the first row for the columns' numbers, and left it out."))
+        rows = body
+    else:
+        has_index = False
+    if has_index or (len(rows) > 2 and len(header) > 1 and _counts([it[0] for _, it in rows])):
+        notes.append(tr("Took the first column for the rows' numbers, and left it out."))
+        rows = [(line, cells[1:]) for line, cells in rows]
+    return rows
+
+
+def _counts(cells: list[str]) -> bool:
+    return any(cells == [str(n + first) for n in range(len(cells))] for first in (0, 1))
+
+
+def _lines_of(rows: list[Row], text: str) -> dict[int, str]:
+    lines = text.split("\n")
+    return {line: lines[line - 1].strip() for line, _ in rows}
+
+
+def _drawn(rows: list[Row], text: str) -> list[Row]:
+    """Spaces are cells, not separators, if they make each line as long as one that has none."""
+    lines = _lines_of(rows, text)
+    if (
+        len(set(map(len, lines.values()))) == 1
+        and {" " in it for it in lines.values()} == {True, False}
+        and not any(all(mark in it for it in lines.values()) for mark in ",;|\t")
+    ):
+        return [(line, [cell.strip() for cell in it]) for line, it in lines.items()]
+    return []
+
+
+def is_cell(cell: str) -> bool:
+    return not cell or cell.upper() in OWN_SYMBOLS or as_number(cell) is not None
+
+
+def is_run(cell: str) -> bool:
+    """Whether it is several cells with no separator between them, such as "S..G"."""
+    return len(cell) > 1 and not is_cell(cell)
+
+
+def _is_typed(rows: list[Row]) -> bool:
+    """Whether blank cells are only indentation or a comma at the end, and so not floor."""
+    return all(all(cells) or sum(map(bool, cells)) <= 1 for _, cells in rows)
+
+
+def _typed_cells(cells: list[str]) -> list[str]:
+    words = " ".join(cells).split()
+    if len(words) == 1:
+        return list(words[0])
+    return [part for word in words for part in (word if _is_symbols(word) else [word])]
+
+
+def _is_symbols(text: str) -> bool:
+    return set(text.upper()) <= OWN_SYMBOLS
+
+
+def _is_title(cells: list[str], below: list[Row]) -> bool:
+    """A row with a slip of the finger is no title: leaving it out would change the world."""
+    words = " ".join(cells).split()
+    letters, map_row = "".join(words), below[-1][1]
+    if cells[0] and len(words) > 2 and letters.upper() == ascii_uppercase[: len(words)]:
+        return True  # the names of a spreadsheet's columns
+    strange = [
+        word for word in words if _WORD.search(word) and not (is_cell(word) or _is_symbols(word))
+    ]
+    if not strange or 2 * sum(map(letters.count, FLOOR + WALL)) >= len(letters):
+        return False
+    if set(letters) <= {sign for _, row in below[-MAX_SIDE:] for sign in "".join(row)}:
+        return False  # it is drawn with the map's own symbols
+    if sum(map(bool, map_row)) == 1 and is_run(run := "".join(map_row)):
+        is_one_case = letters in (letters.upper(), letters.lower())
+        known = sum(letter in OWN_SYMBOLS or letter in "01" for letter in letters.upper())
+        return not (
+            len(letters) == len(run.replace(" ", "")) and is_one_case and 2 * known >= len(letters)
+        )
+    # In a row as wide as the map, a title begins at the left, has no gaps and is mostly words.
+    filled = sum(map(bool, cells))
+    is_wordy = filled == 1 or 2 * len(strange) >= len(words)
+    return len(cells) != len(map_row) or (all(cells[:filled]) and is_wordy)
