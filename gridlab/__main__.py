@@ -28,5 +28,16 @@ def main() -> int:
     return 0
 
 
+def open_window() -> int:
+    """`gridlab-window`, which on Windows has no console. So a refusal goes in a message box."""
+    from gridlab.gui.shell.launch import launch, show_refusal
+
+    try:
+        return launch(*sys.argv[1:2])
+    except InputError as error:
+        show_refusal(str(error))
+        return 2
+
+
 if __name__ == "__main__":
     sys.exit(main())

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from gridlab.errors import InputError
-from gridlab.files.saving import read_bytes, write_atomically, writing_atomically
+from gridlab.files.saving import check_outputs, read_bytes, write_atomically, writing_atomically
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions and links")
 
@@ -40,7 +40,7 @@ def test_an_interruption(old):
 
 def test_a_kill_in_mid_save(old):
     script = (
-        "import sys; from gridlab.files.saving import writing_atomically\n"
+        "import sys; from gridlab.files.saving import check_outputs, writing_atomically\n"
         "with writing_atomically(sys.argv[1]) as file:\n"
         "    file.write(b'half'); file.flush(); print('writing', flush=True); input()"
     )
@@ -99,3 +99,19 @@ def test_a_read_has_a_limit(old):
     assert read_bytes(old, 3) == b"old"
     with pytest.raises(InputError, match="limit"):
         read_bytes(old, 2)
+
+
+def test_outputs_are_checked_before_any_work(tmp_path):
+    (source := tmp_path / "map.csv").write_text("S,G")
+    (tmp_path / "linked.csv").hardlink_to(source)
+    for outputs, cause in {
+        ("map.csv",): "an input",
+        ("linked.csv",): "an input",
+        ("q.csv", "Q.csv"): "Two outputs",
+        ("missing/q.csv",): "no folder",
+        (".",): "a folder",
+    }.items():
+        with pytest.raises(InputError, match=cause):
+            check_outputs([tmp_path / name for name in outputs], ["cliff", None, source])
+    check_outputs([None, tmp_path / "q.csv", tmp_path / "v.csv"], [source])
+    assert sorted(it.name for it in tmp_path.iterdir()) == ["linked.csv", "map.csv"]

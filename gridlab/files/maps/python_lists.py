@@ -22,7 +22,9 @@ def python_layout(text: str) -> Layout | None:
         return None
     if len(text) > MAX_CODE:
         raise too_large()
-    if "," not in text and re.match(r"\s*(array\()?\[\[", text):  # as numpy prints an array
+    if (
+        "," not in text and "]]" in text and re.match(r"\s*(array\()?\[\[", text)
+    ):  # as numpy prints an array
         return text_layout(re.sub(r"b?'|[][()]|array", " ", text))
     lines, first = text.split("\n"), text.count("\n", 0, opening.start())
     # The lines above the list may be more code, or a title.

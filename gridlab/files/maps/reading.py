@@ -12,10 +12,17 @@ from gridlab.files.maps.python_lists import python_layout
 from gridlab.files.maps.symbols import MEANINGS, meanings_in
 from gridlab.language import tr
 from gridlab.world import World
+from gridlab.world.moves import LAKE_ACTIONS
 from gridlab.world.tiles import CLIFF, FLOOR, GOAL, HOLE, START, TILE_SYMBOLS
 
 _EXIT_SYMBOLS = [symbol for symbol in TILE_SYMBOLS if symbol not in OWN_SYMBOLS]
-_LAKE_RULES = {"gamma": 0.99, "step_reward": 0, "slip": 2 / 3, "tiles": {GOAL: {"reward": 1}}}
+_LAKE_RULES = {
+    "gamma": 0.99,
+    "step_reward": 0,
+    "slip": 2 / 3,
+    "tiles": {GOAL: {"reward": 1}},
+    "actions": LAKE_ACTIONS,
+}
 
 
 def parse_plain_map(text: str, given: Mapping[str, str]) -> WorldFile:
@@ -77,7 +84,8 @@ def _assumptions(used: set[str], is_lake: bool, exits: dict[float, str]) -> list
         said = [
             tr(
                 "Assumed FrozenLake's rules: the goal pays 1, steps pay 0, holes end the episode, "
-                "two moves in three slip sideways, and γ is 0.99."
+                "two moves in three slip sideways, and γ is 0.99. Actions are numbered left, down, "
+                "right, up."
             )
         ]
     else:

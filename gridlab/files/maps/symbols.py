@@ -112,7 +112,8 @@ def _refusal(layout: Layout, unknown: list[str]) -> InputError:
         column=cells.index(first),
     )
     is_too_large = as_number(first) is not None and not is_reward(first)
-    if len(unknown) > MOST_UNKNOWN or is_too_large or max(map(len, unknown)) > 20:
+    is_prose = max(map(len, unknown)) > 20 or len(layout.rows) == 1 < len(unknown)
+    if len(unknown) > MOST_UNKNOWN or is_too_large or is_prose:
         advice = tr("Use . # S G C H, or in a cell of its own a number up to a billion.")
         return InputError(f"{place} {advice}")
     likely = {it: _likely(it) for it in unknown}

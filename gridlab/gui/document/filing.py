@@ -1,6 +1,7 @@
 """The File menu's work: new, open, save, recent files, and maps through the clipboard."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -11,7 +12,14 @@ from PySide6.QtWidgets import QMenu, QWidget
 from gridlab.errors import InputError
 from gridlab.files.contents import WorldFile
 from gridlab.files.kinds import classify
-from gridlab.files.worlds import has_changed, parse_pasted, read_world, world_to_pasted, write_world
+from gridlab.files.worlds import (
+    has_changed,
+    parse_pasted,
+    read_built_in,
+    read_world,
+    world_to_pasted,
+    write_world,
+)
 from gridlab.gui.document.document import Document
 from gridlab.gui.document.origin import Origin
 from gridlab.gui.document.symbols_dialog import ask_meanings
@@ -45,8 +53,18 @@ COMMANDS = (
 )
 
 
+def last_saved_world() -> tuple[WorldFile, Path | None]:
+    """The world file that was last saved or opened. The cliff, if that is gone or unreadable."""
+    paths = (it for it in preferences.recent_files() if it.suffix.lower() == ".toml")
+    if path := next(paths, None):
+        with suppress(InputError):
+            return read_world(path), path
+    return read_built_in("cliff"), None
+
+
 class Filing(QObject):
     said = Signal(str)  # news for the status bar
+    saved = Signal(str)  # the file's name
     other_file = Signal(object, str)  # the Path of a file that is no world, and its kind
 
     def __init__(
@@ -190,6 +208,7 @@ class Filing(QObject):
         document.mark_saved(path)
         preferences.add_recent_file(path)
         self.said.emit(tr("Saved {name}", name=path.name))
+        self.saved.emit(path.name)
         return True
 
     def _list_recent(self) -> None:

@@ -37,6 +37,7 @@ class Origin(QObject):
         document = self._document
         self._made = None if document.is_modified else _made_in(document)
         self.text = document.contents.source  # of the file, as last read or written
+        self.has_offered_run = False  # whether the user was asked about saving the run too
         self.given_up: WorldFile | None = None  # what the user has chosen not to save
 
 

@@ -1,4 +1,4 @@
-"""Makes a canvas edit a document: the commands, the tool in hand and the tile to paint."""
+"""Makes a canvas edit a document: the commands, the chosen tool and the tile to paint."""
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QActionGroup
@@ -12,6 +12,7 @@ from gridlab.gui.editor.tile_dialog import TileDialog
 from gridlab.gui.editor.tool_input import ToolInput
 from gridlab.gui.editor.tools import TOOLS
 from gridlab.gui.widgets.commands import Command, make_actions
+from gridlab.gui.widgets.view_state import ViewState
 from gridlab.language import later, tr
 from gridlab.pictures.colors import theme_changed
 from gridlab.pictures.map.wording import NAMES, describe_tile, tile_name
@@ -23,7 +24,7 @@ _TOOL_COMMANDS = (
     Command("inspect", later("Inspect"),
             later("Select a cell, or move a start or goal by dragging or with Enter"), "V"),
     Command("brush", later("Brush"),
-            later("Paint by dragging, or with Enter. Shift draws a line from the last cell"), "B"),
+            later("Paint by dragging, or with Enter. Shift draws a line, or adds a start"), "B"),
     Command("rectangle", later("Rectangle"),
             later("Drag out a rectangle, or press Enter in two corners"), "P"),
     Command("fill", later("Fill"), later("Paint all touching cells of one kind"), "F"),
@@ -42,6 +43,10 @@ _COMMANDS = (
 # fmt: on
 
 
+class _EditorState:
+    symbol = WALL
+
+
 class Editor(QObject):
     refused = Signal(str)
 
@@ -50,7 +55,7 @@ class Editor(QObject):
         self._document, self._canvas = document, canvas
         self._tools = {key: kind(document) for key, kind in TOOLS.items()}
         self._palette: dict[str, Tile] = {}
-        self.symbol = WALL
+        self._state = ViewState.of(document).get(_EditorState)
         self.actions = make_actions(_COMMANDS, self)
         self.tile_actions: dict[str, QAction] = {}
         self._tool_group, self._tile_group = QActionGroup(self), QActionGroup(self)
@@ -66,7 +71,7 @@ class Editor(QObject):
         self.tile_menu.addMenu(self._change_menu)
         self._list_tiles()
         self.bar = ToolBar([self.actions[key] for key in TOOLS], self.tile_actions, self.tile_menu)
-        self._hand = ToolInput(canvas, self._tools["inspect"], self)
+        self._input = ToolInput(canvas, self._tools["inspect"], self)
 
         self._tool_group.triggered.connect(self._take_tool)
         self._tile_group.triggered.connect(self._choose_tile)
@@ -75,25 +80,30 @@ class Editor(QObject):
         self.actions["zoom_in"].triggered.connect(canvas.zoom_in)
         self.actions["zoom_out"].triggered.connect(canvas.zoom_out)
         self.actions["fit"].triggered.connect(canvas.fit)
-        self._hand.refused.connect(self.refused)
-        self._hand.picked.connect(self.pick)
-        self._hand.opened.connect(self._change_tile)
-        document.opened.connect(self._hand.let_go)
+        self._input.refused.connect(self.refused)
+        self._input.picked.connect(self.pick)
+        self._input.opened.connect(self._change_tile)
+        document.opened.connect(self._input.let_go)
         document.changed.connect(self._follow_document)
         theme_changed.connect(self._list_tiles)
         self._follow_document()
+        self._set_symbol(self.symbol)
+
+    @property
+    def symbol(self) -> str:
+        return self._state.symbol
 
     @property
     def tool(self) -> str:
         return self._tool_group.checkedAction().objectName()
 
     def pick(self, symbol: str) -> None:
-        """Switches to the brush, unless the tool in hand paints tiles already."""
+        """Switches to the brush, unless the chosen tool paints tiles already."""
         self._set_symbol(symbol)
-        self.actions[self.tool if self._hand.tool.uses_tile else "brush"].trigger()
+        self.actions[self.tool if self._input.tool.uses_tile else "brush"].trigger()
 
     def _set_symbol(self, symbol: str) -> None:
-        self.symbol = symbol
+        self._state.symbol = symbol
         for tool in self._tools.values():
             if tool.uses_tile:
                 tool.symbol = symbol
@@ -101,7 +111,7 @@ class Editor(QObject):
         self.bar.refresh()
 
     def _take_tool(self) -> None:
-        self._hand.take(self._tools[self.tool])
+        self._input.take(self._tools[self.tool])
         if self._canvas.isVisible():
             self._canvas.setFocus()  # so that Enter paints
 
@@ -127,10 +137,10 @@ class Editor(QObject):
         if self._document.world.palette != self._palette:
             self._list_tiles()
             self._set_symbol(self.symbol if self.symbol in self.tile_actions else WALL)
-        has_policy = "policy" in self._document.setup.method.parameters
+        has_policy = self._document.setup.method.is_given_a_policy
         if not has_policy and self.tool == "arrows":
             self.actions["inspect"].setChecked(True)
-            self._hand.take(self._tools["inspect"])
+            self._input.take(self._tools["inspect"])
         if has_policy != self.actions["arrows"].isVisible():
             self.actions["arrows"].setVisible(has_policy)
             self.bar.refresh()

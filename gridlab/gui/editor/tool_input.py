@@ -1,4 +1,4 @@
-"""Turns the mouse and the keys on the canvas into strokes of the tool in hand."""
+"""Turns the mouse and the keys on the canvas into strokes of the chosen tool."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

@@ -12,7 +12,7 @@ from gridlab.gui.document.document import Document
 from gridlab.language import tr
 from gridlab.methods.policies import arrows_to_mask, mask_to_arrows
 from gridlab.pictures.colors import colors
-from gridlab.pictures.map.shapes import Point, action_at
+from gridlab.pictures.map.shapes import Point, nearest_action
 from gridlab.pictures.map.terrain import tile_color
 from gridlab.pictures.map.wording import tile_name
 from gridlab.world import Cell, World, edits
@@ -198,7 +198,7 @@ class Arrows(Tool):
         elif np.hypot(*stroke.lean) < _CENTRE and world.moves != "king+stay":
             row[:] = True
         else:
-            chosen = actions == action_at(world.moves, *stroke.lean)
+            chosen = actions == nearest_action(world.actions, *stroke.lean)
             row[:] = row ^ chosen if stroke.shift else chosen
         self._keep(mask, stroke)
 

@@ -40,7 +40,7 @@ class Application(QObject):
         self.window = self._new_window(Look(preferences.theme(), preferences.language(), False))
 
     def show(self) -> None:
-        self.window.show()
+        self.window.present()
         QTimer.singleShot(200, self, self._offer_drafts)  # once the window has its place
 
     def close(self) -> None:
@@ -70,7 +70,8 @@ class Application(QObject):
             self._apply_theme(look)
             return
         # Widgets read their words and their sizes once, when they are made.
+        old.keep_geometry()
         self.window = self._new_window(look)
         self.window.take_over_from(old)
-        self.window.show()
+        self.window.present()
         old.retire()

@@ -2,28 +2,48 @@
 
 import html
 import re
+from functools import partial
 from importlib.metadata import version
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QMessageBox, QTextBrowser, QVBoxLayout
 
+from gridlab.gui.shell.guide import show_guide
+from gridlab.gui.widgets.commands import Command, make_actions
 from gridlab.language import later, tr
 from gridlab.pictures.colors import colors
 
+COMMANDS = (
+    Command("guide", later("User &guide"), later("Read how to use gridlab"), "F1"),
+    Command("shortcuts", later("&Keyboard shortcuts"), later("List every key"), "Ctrl+/"),
+    Command("about", later("&About gridlab"), later("Show the version")),
+)
+
 ON_THE_MAP = (
     (later("Arrow keys"), later("Move the selection; in Drive mode, the agent")),
-    (later("Number pad"), later("Drive with king's moves; 5 stays")),
+    ("Q W E, A S D, Z X C", later("Drive in any direction, as the number pad does too")),
     ("N", later("Select the cell's next action")),
     (later("Enter"), later("Use the painting tool on the selected cell")),
     (later("Shift+arrow"), later("Drag the tool one cell")),
-    (later("Shift-click"), later("Paint a line")),
+    (later("Shift-click"), later("Paint a line, or add another start")),
     ("Shift+Enter", later("Paint a line")),
     (later("I or right-click"), later("Pick the tile under the pointer")),
     ("Esc", later("Cancel the stroke, or clear the selection")),
     (later("Wheel or pinch"), later("Zoom")),
-    (later("Space-drag or middle-drag"), later("Pan")),
+    (later("Two fingers, Space-drag or middle-drag"), later("Pan")),
 )
+
+
+def make_help(window: QMainWindow) -> dict[str, QAction]:
+    actions = make_actions(COMMANDS, window)
+    for key, show in {
+        "guide": show_guide,
+        "shortcuts": show_shortcuts,
+        "about": show_about,
+    }.items():
+        actions[key].triggered.connect(partial(show, window))
+    return actions
 
 
 def show_shortcuts(window: QMainWindow) -> None:
@@ -71,6 +91,7 @@ def _shortcuts_in(menu: QMenu) -> list[tuple[str, str]]:
         if submenu := QMenu.menuInAction(action):
             rows += _shortcuts_in(submenu)
         elif not action.shortcut().isEmpty():
-            keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            native = QKeySequence.SequenceFormat.NativeText
+            keys = tr(" or ").join(it.toString(native) for it in action.shortcuts()[:2])
             rows.append((keys, action.statusTip() or _plain(action)))
     return rows

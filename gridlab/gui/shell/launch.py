@@ -5,45 +5,79 @@ import os
 import signal
 import sys
 import threading
+from contextlib import suppress
 from pathlib import Path
 
 from gridlab.errors import InputError
 from gridlab.pictures.startup import NO_DISPLAY, start_qt
 
 # The worker needs the GIL for a moment between stretches, and should not wait 5 ms for it.
-SWITCH_SECONDS = 0.0005
+# Windows waits in whole milliseconds, and would spin on less.
+SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0005
 
 
-def launch(source: str = "cliff") -> int:
+def launch(source: str | None = None) -> int:
+    """With no `source`, on the world that was last saved."""
+    from gridlab.files.maps.symbols import UnknownSymbols
     from gridlab.files.worlds import read_world
 
-    run = None
-    if Path(source).suffix.lower() == ".gridrun":
+    run = contents = None
+    if source and Path(source).suffix.lower() == ".gridrun":
         from gridlab.files.saved_runs import read_run
 
         run, contents = read_run(source)
-    else:
-        contents = read_world(source)
-    displays = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-    if sys.platform == "linux" and not any(map(os.environ.get, displays)):
+    elif source:
+        with suppress(UnknownSymbols):  # the window will ask about them
+            contents = read_world(source)
+    if not _has_display():
         raise InputError(NO_DISPLAY)
     app = start_qt()
 
-    from pyqtgraph.util.garbage_collector import GarbageCollector
+    from PySide6.QtCore import QTimer
 
+    from gridlab.gui.document.filing import last_saved_world
     from gridlab.gui.shell.application import Application
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     sys.setswitchinterval(SWITCH_SECONDS)
+    path = Path(source).absolute() if source and run is None and Path(source).is_file() else None
+    if contents:
+        application = Application(contents, path, run)
+    else:
+        application = Application(*last_saved_world())
+        if path:
+            QTimer.singleShot(0, application, lambda: application.window.filing.open_path(path))
     # Python's collector, if it ran on a worker thread, could free a widget there.
-    collector = GarbageCollector()
-    is_own_file = run is None and Path(source).is_file()
-    application = Application(contents, Path(source).absolute() if is_own_file else None, run)
+    gc.disable()
     gc.freeze()
+    collector = QTimer(application, interval=1000)
+    collector.timeout.connect(_collect_garbage)
+    collector.start()
     application.show()
     status = app.exec()
-    collector.timer.stop()
+    collector.stop()
     application.close()
     if threading.active_count() > 1:  # in a long solve, say, which nothing waits for
         os._exit(status)
     return status
+
+
+def show_refusal(message: str) -> None:
+    print(f"gridlab: {message}", file=sys.stderr)
+    if _has_display():
+        start_qt()
+
+        from gridlab.gui.widgets.asking import complain
+
+        complain(None, message)
+
+
+def _has_display() -> bool:
+    displays = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    return sys.platform != "linux" or any(map(os.environ.get, displays))
+
+
+def _collect_garbage() -> None:
+    """The oldest generation that Python itself would collect by now."""
+    due = [count > most for count, most in zip(gc.get_count(), gc.get_threshold(), strict=True)]
+    gc.collect(max((generation for generation in range(3) if due[generation]), default=0))

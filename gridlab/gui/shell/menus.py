@@ -1,20 +1,13 @@
 """Where each command stands in the menus."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
-from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QUndoStack
+from PySide6.QtWidgets import QMainWindow, QMenu
 
 from gridlab.files.worlds import built_in_names, read_built_in
-from gridlab.gui.shell.help import show_about, show_shortcuts
-from gridlab.gui.shell.translation import LANGUAGE_NAMES
-from gridlab.gui.widgets.commands import Command, make_actions
 from gridlab.language import later, tr
-
-if TYPE_CHECKING:
-    from gridlab.gui.shell.window import MainWindow
 
 # A command's key, "-" for a separator, or the key of another menu.
 MENUS = {
@@ -40,7 +33,7 @@ MENUS = {
     ),
     "examples": (later("E&xamples"), ""),
     "lessons": (later("&Lessons"), ""),
-    "help": (later("&Help"), "shortcuts about"),
+    "help": (later("&Help"), "guide shortcuts about"),
     "export": (
         later("&Export"),
         "export_map export_plot export_table export_returns export_log - "
@@ -56,24 +49,12 @@ MENUS = {
 }
 BAR = ("file", "edit", "view", "run", "examples", "lessons", "help")
 
-COMMANDS = (
-    Command("shortcuts", later("&Keyboard shortcuts"), later("List every key"), "F1"),
-    Command("about", later("&About gridlab"), later("Show the version")),
-)
 
-
-def build_menus(window: "MainWindow") -> None:
-    commands, stack = window.commands, window.document.undo_stack
-    commands |= make_actions(COMMANDS, window)
-    commands["shortcuts"].triggered.connect(partial(show_shortcuts, window))
-    commands["about"].triggered.connect(partial(show_about, window))
-    commands["undo"] = stack.createUndoAction(window, tr("&Undo"))
-    commands["redo"] = stack.createRedoAction(window, tr("&Redo"))
-    commands["undo"].setShortcuts(QKeySequence.StandardKey.Undo)
-    commands["redo"].setShortcuts(QKeySequence.listFromString("Ctrl+Shift+Z; Ctrl+Y"))
-
-    menus = {key: QMenu(tr(title), window) for key, (title, _) in MENUS.items()}
-    menus |= {"recent": window.filing.recent_menu, "tiles": window.learn.map.editor.tile_menu}
+def build_menus(
+    window: QMainWindow, commands: Mapping[str, QAction], own_menus: Mapping[str, QMenu]
+) -> dict[str, QMenu]:
+    """`own_menus` are those that other parts of the window keep."""
+    menus = {key: QMenu(tr(title), window) for key, (title, _) in MENUS.items()} | dict(own_menus)
     for key, (_, items) in MENUS.items():
         for item in items.split():
             if item == "-":
@@ -82,36 +63,42 @@ def build_menus(window: "MainWindow") -> None:
                 menus[key].addMenu(menus[item])
             else:
                 menus[key].addAction(commands[item])
+    placed = {item for _, items in MENUS.values() for item in items.split()}
+    window.addActions([it for key, it in commands.items() if key not in placed])  # TEMPORARY
     for key in BAR:
         window.menuBar().addMenu(menus[key])
-    for folder in ("examples", "lessons"):
-        menus[folder].aboutToShow.connect(partial(_list_built_ins, window, menus[folder], folder))
-        menus[folder].addAction("…")  # macOS leaves out a menu that is empty
-
-    themes = {"system": tr("As the system"), "light": tr("Light"), "dark": tr("Dark")}
-    languages = {"system": tr("As the system"), **LANGUAGE_NAMES}
-    for key, choices in (("theme", themes), ("language", languages)):
-        _add_choices(
-            menus[key], choices, getattr(window.look, key), partial(window.ask_for_look, key)
-        )
+    return menus
 
 
-def _list_built_ins(window: "MainWindow", menu: QMenu, folder: str) -> None:
+def undo_actions(stack: QUndoStack, window: QMainWindow) -> dict[str, QAction]:
+    undo = stack.createUndoAction(window, tr("&Undo"))
+    redo = stack.createRedoAction(window, tr("&Redo"))
+    undo.setShortcuts(QKeySequence.StandardKey.Undo)
+    redo.setShortcuts(QKeySequence.listFromString("Ctrl+Shift+Z; Ctrl+Y"))
+    return {"undo": undo, "redo": redo}
+
+
+def list_built_ins(
+    menu: QMenu, folder: str, language: str, open_it: Callable[[str, str], None]
+) -> None:
     """The files are read when the menu first opens, and not at the start."""
-    if menu.actions()[0].objectName():
-        return
-    menu.clear()
-    for number, name in enumerate(built_in_names(folder), 1):
-        contents = read_built_in(name, folder)
-        title = tr(contents.world.name)
-        if folder == "lessons" and contents.lesson:
-            title = f"{number}. {contents.lesson.in_language(window.language).title}"
-        action = menu.addAction(title.replace("&", "&&"))
-        action.setObjectName(name)
-        action.triggered.connect(lambda _=False, name=name: window.open_built_in(name, folder))
+
+    def fill() -> None:
+        menu.clear()
+        for number, name in enumerate(built_in_names(folder), 1):
+            contents = read_built_in(name, folder)
+            title = tr(contents.world.name)
+            if folder == "lessons" and contents.lesson:
+                title = f"{number}. {contents.lesson.in_language(language).title}"
+            action = menu.addAction(title.replace("&", "&&"))
+            action.setObjectName(name)
+            action.triggered.connect(lambda _=False, name=name: open_it(name, folder))
+
+    menu.addAction("…")  # macOS leaves out a menu that is empty
+    menu.aboutToShow.connect(fill, Qt.ConnectionType.SingleShotConnection)
 
 
-def _add_choices(
+def add_choices(
     menu: QMenu, choices: Mapping[str, str], current: str, choose: Callable[[str], None]
 ) -> None:
     group = QActionGroup(menu)

@@ -1,5 +1,6 @@
 """The main window. It only assembles the parts."""
 
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,12 +12,14 @@ from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
     QDropEvent,
+    QKeyEvent,
     QStatusTipEvent,
 )
 from PySide6.QtWidgets import (
     QApplication,
     QHBoxLayout,
     QMainWindow,
+    QMenu,
     QStackedWidget,
     QVBoxLayout,
     QWidget,
@@ -33,13 +36,16 @@ from gridlab.gui.learn.run_commands import COMMANDS as RUN_COMMANDS
 from gridlab.gui.learn.view import LearnView
 from gridlab.gui.running.controller import RunController
 from gridlab.gui.running.session import Session
+from gridlab.gui.shell.help import make_help
 from gridlab.gui.shell.lesson_panel import LessonPanel
-from gridlab.gui.shell.menus import build_menus
+from gridlab.gui.shell.menus import add_choices, build_menus, list_built_ins, undo_actions
 from gridlab.gui.shell.status import StatusBar
+from gridlab.gui.shell.translation import LANGUAGE_NAMES
 from gridlab.gui.widgets import preferences
-from gridlab.gui.widgets.asking import complain
+from gridlab.gui.widgets.asking import Role, ask, complain
 from gridlab.gui.widgets.commands import Command, make_actions
 from gridlab.gui.widgets.controls import GAP, Card, Notice, action_button
+from gridlab.gui.widgets.view_state import ViewState
 from gridlab.language import later, sentences, tr
 from gridlab.methods.setup import Setup
 
@@ -52,8 +58,9 @@ COMMANDS = (
     Command("compare", later("&Compare"), later("Many runs, side by side"), "Ctrl+2",
             checkable=True),
     Command("lesson", later("L&esson"), later("Show this file's lesson"), "Ctrl+L", checkable=True),
-    Command("presentation", later("Presentation m&ode"), later("Large type, for a projector"),
-            "F11", checkable=True),
+    Command("presentation", later("Presentation m&ode"),
+            later("The full screen and large type, for a projector"),
+            "F11; Ctrl+Shift+P", checkable=True),
     Command("quit", later("&Quit"), later("Close gridlab"), "Ctrl+Q"),
 )
 # fmt: on
@@ -83,6 +90,7 @@ class MainWindow(QMainWindow):
         self.exports = Exports(session, self.learn, self)
         self.commands: dict[str, QAction] = {
             **make_actions(COMMANDS, self),
+            **undo_actions(self.document.undo_stack, self),
             **self.learn.commands,
             **self.compare.commands,
             **self.filing.actions,
@@ -91,13 +99,17 @@ class MainWindow(QMainWindow):
         }
         self.commands["presentation"].setChecked(look.is_presenting)
         self._lay_out()
-        build_menus(self)
+        self.commands |= make_help(self)
+        own_menus = {"recent": self.filing.recent_menu, "tiles": self.learn.map.editor.tile_menu}
+        menus = build_menus(self, self.commands, own_menus)
+        self._fill_menus(menus)
         self._connect()
         self.setAcceptDrops(True)
         if not self.restoreGeometry(preferences.geometry()):
             room = self.screen().availableSize()
             self.resize(min(USUAL_SIZE[0], room.width()), min(USUAL_SIZE[1], room.height() - 30))
         self._show_document()
+        self._keep_switches()
         self.learn.map.canvas.setFocus()
 
     def open_built_in(self, name: str, folder: str = "worlds") -> None:
@@ -107,24 +119,20 @@ class MainWindow(QMainWindow):
         self.look_wanted.emit(self.look._replace(**{field: value}))
 
     def take_over_from(self, old: "MainWindow") -> None:
-        self.resize(old.size())
-        self.learn.map.redraw()  # it offers its layers, so that the old one can be chosen
-        self.learn.map.editor.pick(old.learn.map.editor.symbol)
-        for key, action in self.commands.items():
-            if key != "presentation" and old.commands[key].isChecked() != action.isChecked():
-                action.trigger()
-        # The Run menu's switches have brought Learn forward.
-        self.commands["compare" if old.commands["compare"].isChecked() else "learn"].trigger()
         if self.language == old.language:  # results keep their agents' titles
             self.compare.take_over_from(old.compare)
-        if self.look.is_presenting != old.look.is_presenting:
-            # Large type on a small screen leaves room for the map and the update alone.
-            self.commands["settings"].setChecked(self._has_room(ROOM_FOR_PANELS))
-            self.commands["table"].setChecked(
-                self._has_room(ROOM_FOR_PANELS) and self.lesson.isHidden()
-            )
-        self.restoreGeometry(old.saveGeometry())
         self.learn.plots.tabs.set_current(old.learn.plots.tabs.current)
+
+    def present(self) -> None:
+        """Shows the window in the way that its look asks for."""
+        if self.look.is_presenting:
+            self.showFullScreen()
+        else:
+            self.show()
+
+    def keep_geometry(self) -> None:
+        if not self.look.is_presenting:
+            preferences.set_geometry(self.saveGeometry())
 
     def retire(self) -> None:
         """Goes without a question, since another window carries on."""
@@ -139,11 +147,17 @@ class MainWindow(QMainWindow):
             return True
         return super().event(event)
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.look.is_presenting:
+            self.commands["presentation"].trigger()
+        else:
+            super().keyPressEvent(event)
+
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.filing.may_discard():
             event.ignore()
             return
-        preferences.set_geometry(self.saveGeometry())
+        self.keep_geometry()
         self.compare.shut_down()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -190,6 +204,16 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.status)
         self.assumptions.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
 
+    def _fill_menus(self, menus: Mapping[str, QMenu]) -> None:
+        for folder in ("examples", "lessons"):
+            list_built_ins(menus[folder], folder, self.language, self.open_built_in)
+        themes = {"system": tr("As the system"), "light": tr("Light"), "dark": tr("Dark")}
+        languages = {"system": tr("As the system"), **LANGUAGE_NAMES}
+        for key, choices in (("theme", themes), ("language", languages)):
+            add_choices(
+                menus[key], choices, getattr(self.look, key), partial(self.ask_for_look, key)
+            )
+
     def _connect(self) -> None:
         commands = self.commands
         self.document.opened.connect(self._show_document)
@@ -207,6 +231,7 @@ class MainWindow(QMainWindow):
         self.lesson.revealed.connect(self.learn.map.canvas.setFocus)
         self.lesson.chosen.connect(self._open_lesson)
         self.compare.open_in_learn.connect(self._open_in_learn)
+        self.filing.saved.connect(self._offer_to_save_the_run)
         self.filing.other_file.connect(self.imports.open_other)
         self.session.failed.connect(self._report_failure)
         self.imports.run_replaced.connect(self._show_learn)
@@ -214,6 +239,14 @@ class MainWindow(QMainWindow):
         speakers = (self.session, self.filing, self.compare, self.exports, self.imports)
         for signal in (*(it.said for it in speakers), self.learn.map.editor.refused):
             signal.connect(self.status.say)
+
+    def _keep_switches(self) -> None:
+        self.learn.map.redraw()  # it offers its layers, so that the last one can be chosen again
+        switches = {key: it for key, it in self.commands.items() if key != "presentation"}
+        # The view comes last, since the Run menu's switches bring Learn forward.
+        views = {key: switches.pop(key) for key in ("learn", "compare")}
+        for actions in (switches, views):
+            ViewState.of(self.document).keep_switches(actions)
 
     def _show_document(self) -> None:
         contents = self.document.contents
@@ -239,8 +272,12 @@ class MainWindow(QMainWindow):
     def _show_view(self, is_comparing: bool) -> None:
         self._views.setCurrentIndex(is_comparing)
         self._bars.setCurrentIndex(is_comparing)
-        self.commands["play"].setShortcut("" if is_comparing else "F6")
-        self.commands["run_comparison"].setShortcut("F6" if is_comparing else "")
+        # Play's keys start whichever view is shown.
+        giver, taker = self.commands["play"], self.commands["run_comparison"]
+        if not is_comparing:
+            giver, taker = taker, giver
+        taker.setShortcuts(giver.shortcuts())
+        giver.setShortcuts([])
         if is_comparing:
             self.session.pause()
 
@@ -264,6 +301,22 @@ class MainWindow(QMainWindow):
         self.session.send(RunController.reset, "halt")
         self.session.send(RunController.race)
         self._show_learn()
+
+    def _offer_to_save_the_run(self, name: str) -> None:
+        moment, origin = self.session.moment, Origin.of(self.document)
+        if moment is None or not moment.frame.end:
+            return
+        news = tr("Saved {name}. What the agent has learned is not in that file.", name=name)
+        self.status.say(news)
+        if origin.has_offered_run:
+            return
+        origin.has_offered_run = True
+        answers = {
+            "save": (tr("Save the run too…"), Role.AcceptRole),
+            "no": (tr("Not now"), Role.RejectRole),
+        }
+        if ask(self, news, tr("File > Save run keeps it, with all its past."), answers) == "save":
+            self.commands["save_run"].trigger()
 
     def _report_failure(self, message: str) -> None:
         # Later, so that the session's timer is not held up inside the dialog.

@@ -1,6 +1,7 @@
 """The window as a whole: files in and out, menus, looks, keyboard and start-up."""
 
 import os
+import re
 import subprocess
 import sys
 from collections import Counter
@@ -8,8 +9,9 @@ from collections import Counter
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDropEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSlider,
@@ -24,8 +26,12 @@ from PySide6.QtWidgets import (
 
 import gridlab
 from gridlab.files.contents import WorldFile
+from gridlab.files.saved_runs import read_run
 from gridlab.files.step_logs import read_step_log, write_step_log
 from gridlab.files.tables import read_table
+from gridlab.files.worlds import read_world
+from gridlab.gui.document.filing import last_saved_world
+from gridlab.gui.shell.guide import Guide
 from gridlab.pictures.colors import colors
 from gridlab.world.generate import maze
 from tests.gui.lab import LEFT, NO_KEY, pause, wait_until
@@ -36,7 +42,7 @@ def drop(lab, path):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(path)])
     lab.window.dropEvent(QDropEvent(QPointF(9, 9), Qt.DropAction.CopyAction, data, LEFT, NO_KEY))
-    pause(0.05)
+    pause(0)  # the file is opened once the drop is over
     lab.settle()
 
 
@@ -135,12 +141,11 @@ def test_the_look_changes_and_the_run_stays(lab):
     usual = lab.window.fontMetrics().height()
     lab.menu("View", "Theme", "Dark")
     assert colors().dark
-    lab.press("F11")
-    pause(0.05)
+    rebuild(lab)
+    assert lab.window.isFullScreen()
     assert lab.window.fontMetrics().height() > 1.2 * usual
     lab.menu("View", "Language", "简体中文")
-    pause(0.05)
-    assert lab.view.bar.buttons["play"].text() != "Play"
+    wait_until(lambda: lab.view.bar.buttons["play"].text() != "Play")
     assert (lab.snapshot.t, lab.view.route.isVisible()) == (2, True)
     assert sum(it.isVisible() for it in QApplication.topLevelWidgets()) == 1
 
@@ -151,10 +156,10 @@ def test_every_command_is_in_a_menu_with_keys_of_its_own(lab):
     assert [key for key, action in lab.window.commands.items() if action not in listed] == []
     keys = Counter(key.toString() for action in listed for key in action.shortcuts())
     assert [key for key, count in keys.items() if count > 1] == []
-    lab.press("F1")
+    lab.press("Ctrl+/")
     wait_until(lambda: QApplication.activeWindow() is not lab.window)
     sheet = QApplication.activeWindow().findChild(QTextBrowser)
-    assert "F5\nTake one step" in sheet.toPlainText()
+    assert re.search("F5.*\nTake one step", sheet.toPlainText())
 
 
 def test_every_control_has_an_accessible_name(lab):
@@ -187,8 +192,7 @@ def test_it_fits_a_small_screen(lab):
 @pytest.mark.parametrize("is_presenting", [False, True])
 def test_nothing_pushes_the_window_past_a_small_screen(lab, is_presenting):
     if is_presenting:
-        lab.press("F11")
-        pause(0.05)
+        rebuild(lab)
     lab.window.resize(1366, 705)
     lab.document.open(WorldFile(maze(31, 31, 0)))
     lab.settle()
@@ -217,9 +221,9 @@ def test_with_no_display_it_says_so(display):
     assert "Traceback" not in done.stderr
 
 
-def rebuild(lab):
+def rebuild(lab, key="F11"):
     old = lab.window
-    lab.press("F11", settle=False)
+    lab.press(key, settle=False)
     wait_until(lambda: lab.window is not old)
     lab.settle()
 
@@ -250,3 +254,59 @@ def test_an_exported_plot_has_the_worlds_new_name(lab, user, tmp_path):
     user.will(tmp_path / "plot.svg")
     lab.menu("File", "Export", "Plot")
     assert "Ledge" in (tmp_path / "plot.svg").read_text(encoding="utf-8")
+
+
+def test_presenting_needs_no_function_key_and_gives_the_window_its_size_back(lab):
+    lab.window.resize(790, 700)
+    size = lab.window.size()
+    rebuild(lab, "Ctrl+Shift+P")
+    assert lab.window.isFullScreen()
+    rebuild(lab, "Esc")
+    assert (lab.window.isFullScreen(), lab.window.height()) == (False, size.height())
+
+
+def test_saving_a_world_offers_to_save_its_run_once(lab, user, tmp_path):
+    lab.press("F7")
+    user.will(tmp_path / "mine", "Save the run too…", tmp_path / "mine.gridrun")
+    lab.press("Ctrl+S")
+    assert "not in that file" in user.read[1]
+    assert read_run(tmp_path / "mine.gridrun")[0].episodes == 1
+    lab.press("Ctrl+S")
+    assert "not in that file" in lab.news
+
+
+def test_the_last_saved_world_opens_at_the_next_start(lab, user, tmp_path):
+    assert last_saved_world()[0].world.name == "Cliff walking"
+    lab.world("windy")
+    user.will(tmp_path / "mine")
+    lab.press("Ctrl+S")
+    assert last_saved_world() == (read_world(tmp_path / "mine.toml"), tmp_path / "mine.toml")
+    (tmp_path / "mine.toml").unlink()
+    assert last_saved_world() == (read_world("cliff"), None)
+
+
+def test_unknown_symbols_are_asked_about_once_with_a_preview(lab, user, tmp_path):
+    (tmp_path / "maze.lay").write_text("%%%%\n%Pz%\n%%%%\n")
+    previews = []
+
+    def answer():
+        if dialog := QApplication.activeModalWidget():
+            lab.choose(dialog.choosers["z"], "goal", settle=False)
+            previews.append(dialog.preview.scene.world.map)
+            QTest.keyClick(dialog, Qt.Key.Key_Return)
+
+    user.timer.stop()
+    QTimer(user, interval=5, timeout=answer).start()
+    drop(lab, tmp_path / "maze.lay")
+    assert previews == [lab.scene.world.map] == [("####", "#SG#", "####")]
+
+
+def test_help_opens_the_guide_and_follows_its_links(lab):
+    lab.press("F1")
+    guide = lab.window.findChild(Guide)
+    assert guide.page.toPlainText().startswith("User guide")
+    guide.page.setSource(QUrl("file-formats.md#limits"))
+    assert guide.page.toPlainText().startswith("File formats")
+    assert guide.page.verticalScrollBar().value() > 0
+    lab.click(guide.back)
+    assert guide.page.toPlainText().startswith("User guide")
