@@ -1,7 +1,9 @@
 """One agent in one world: its arrays, and the kernel that works on them. It has no history."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache
+from time import perf_counter
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +11,6 @@ import numpy as np
 from gridlab.engine.arrays import Curves, frozen, grown
 from gridlab.engine.notes import Notes
 from gridlab.methods.exact import policy_table
-from gridlab.methods.free_moves import cautious_policy, has_free_moves
 from gridlab.methods.kernel.agent import (
     NOTEBOOK,
     PROGRESS,
@@ -18,10 +19,11 @@ from gridlab.methods.kernel.agent import (
     encode_settings,
     new_record,
 )
-from gridlab.methods.kernel.compiling import compiled
+from gridlab.methods.kernel.compiling import compiled, interpreted
 from gridlab.methods.kernel.dice import streams
-from gridlab.methods.kernel.loop import CUT, WHOLE_STEPS, place_at_start
+from gridlab.methods.kernel.loop import ACT_ONLY, CHOOSE, CUT, STEPS, Kernel, place_at_start
 from gridlab.methods.parameters import MAX_EPISODES
+from gridlab.methods.plan_start import begin_plan, change_plan, prepare_plan
 from gridlab.methods.records import MOVE, NONE, RECORDED, UPDATE, WATCHED, How, Status
 from gridlab.methods.setup import Setup
 from gridlab.world import World
@@ -30,6 +32,10 @@ from gridlab.world.dynamics import Dynamics, dynamics
 NEVER = 2**62
 NOTED_STEPS = 4096  # the most that one stretch of watching holds
 NO_EXPERIENCE = np.zeros(0, RECORDED)
+STRETCH_SECONDS = 0.02  # of `run_to`
+# A step can turn dear all at once, as when an episode grows past n. So one call of the kernel is
+# held to this many updates, even if each step were to make the most that it can.
+MOST_UPDATES_IN_A_CALL = 4_000_000
 
 _DICE = ("acting_dice", "learning_dice", "start_dice")
 _NOTHING_DONE = np.zeros(1, PROGRESS)[0]
@@ -57,16 +63,21 @@ class Learner:
         setup: Setup,
         recorded: np.ndarray = NO_EXPERIENCE,
         curves: Curves | None = None,
+        kept_tables: int = 0,
         album_pages: int = 0,
     ) -> None:
-        """With `album_pages`, `album[episode % album_pages]` is the table as that episode ends."""
+        """With `kept_tables`, `tables[episode % kept_tables]` is the table as that episode ends."""
         setup.check(world)
         self.method = setup.method
         self.curves = curves or Curves()
         states, actions = world.size, len(world.actions)
         shape = (states, actions if self.method.learns_q else 1)
-        self.album = np.zeros((album_pages, *shape))
-        self._recorded = frozen(recorded)
+        self.tables = self.album = np.zeros((kept_tables or album_pages, *shape))
+        self._recorded, self._recorded_from = frozen(recorded), 0
+        self._first_world, self._first_setup = world, setup
+        self._kernel: Kernel | None = None
+        self._stretch = 64  # steps; it adapts, since one step can cost a million times another
+        self._driven: list[int] = []
         self._watched = np.zeros(0, WATCHED)
         self._progress = np.zeros(1, PROGRESS)
         self.now = self._progress[0]  # by key, which Python reads ten times faster
@@ -89,7 +100,9 @@ class Learner:
         self._place_at_start()
 
     def restart(self, seed: int) -> None:
-        """Forgets everything, and takes the dice of `seed`. `advance` then finds the start."""
+        """Forgets everything, changes included, and takes the dice of `seed`."""
+        if self.world is not self._first_world or self.setup is not self._first_setup:
+            self._adopt(self._first_world, self._first_setup)
         agent, now = self.agent, self.now
         blank = self.method.memory.blank(*agent.visits.shape)
         for array, empty in zip(agent.memory, blank, strict=True):
@@ -99,8 +112,8 @@ class Learner:
         for dice, state in zip(_DICE, states, strict=True):
             now[dice]["state"] = state
         self._start_afresh(slice(None))
-        if self.method.kind == "planning":
-            self._plan_from_zero_if_moves_are_free()
+        if not self.method.takes_steps:
+            begin_plan(agent, self.world, self.setup)
 
     @property
     def t(self) -> int:
@@ -114,25 +127,64 @@ class Learner:
     def status(self) -> Status:
         return Status(int(self.now["status"]))
 
+    @property
+    def total_reward(self) -> float:
+        """Of all steps so far."""
+        return float(self.curves.returns[: self.episodes].sum() + self.now["episode_return"])
+
+    @property
+    def looks_ahead(self) -> bool:
+        """Whether a step is learned from only once A′ is known."""
+        return self.method.looks_ahead
+
     def is_short_of(self, t_end: int, episode_end: int) -> bool:
         """Whether `advance` would take a step."""
         is_short = self.t < t_end and self.episodes < min(episode_end, MAX_EPISODES)
         return is_short and int(self.now["status"]) == Status.RUNNING
 
-    def advance(self, t_end: int, episode_end: int = NEVER, errand: int = WHOLE_STEPS) -> None:
-        """One call of the kernel. It may stop early, where `curves` or the notebook is full."""
-        self.curves.reserve(self.episodes + 1)
-        curves, model = self.curves, self._dynamics
-        around = Surroundings(
-            self._starts, self._recorded, curves.returns, curves.lengths, self.album, self._watched
-        )
-        episode_end = min(episode_end, len(curves.returns), MAX_EPISODES)
-        arguments = (self.agent, model, around, int(t_end), int(episode_end), errand)
-        compiled(self.method.name, self.method.kernel, arguments)(*arguments)
+    def advance(self, t_end: int, episode_end: int = NEVER, errand: int = STEPS) -> None:
+        """One call of the kernel. It may stop early, so that no call takes long, or because
+        `curves` or the notebook is full."""
+        if errand == ACT_ONLY:
+            self._driven = self._driven or [NONE]
+        elif self._driven:
+            driven, self._driven = self._driven, []
+            self.take_step(*driven)
+        else:
+            self._call(min(t_end, self.t + self._steps_in_a_call), episode_end, STEPS)
 
     def supply(self, action: int) -> None:
-        """Replaces the agent's next choice."""
-        self.now["supplied"], self.now["how"] = action, How.DRIVEN
+        self._driven.append(action)
+
+    def run_to(
+        self,
+        t_end: int,
+        episode_end: int = NEVER,
+        between_stretches: Callable[[], None] = lambda: None,
+    ) -> None:
+        """Goes on until either end, or a stop. `between_stretches` may raise, to interrupt."""
+        while self.is_short_of(t_end, episode_end):
+            between_stretches()
+            began, stretch_end = perf_counter(), self.t + self._stretch
+            self.advance(min(t_end, stretch_end), episode_end)
+            if self.t == stretch_end:
+                seconds = max(perf_counter() - began, STRETCH_SECONDS / 16)
+                self._stretch = math.ceil(self._stretch * STRETCH_SECONDS / seconds)
+
+    def take_step(self, action: int = NONE, next_action: int = NONE) -> None:
+        """One step, with a driver's A or A′ in place of the agent's own choice."""
+        if action != NONE:
+            self.now["next_action"], self.now["how"] = action, How.DRIVEN
+        self.now["supplied"] = next_action
+        self._call(self.t + 1, NEVER, STEPS)
+
+    def coming_action(self) -> int:
+        """The action that the next step will take, unless something is changed first."""
+        before = self._progress.copy()
+        self._call(self.t, NEVER, CHOOSE)
+        action = int(self.now["next_action"])
+        self._progress[:] = before
+        return action
 
     def start_watching(self) -> None:
         notebook = self.agent.notebook
@@ -150,16 +202,13 @@ class Learner:
     def change(self, world: World, setup: Setup) -> None:
         """Goes on in another world of the same size, or with other parameters."""
         if self.now["length"] > 0 and self._must_cut_for(world, setup):
-            self.advance(self.t, errand=CUT)
+            self._call(self.t, NEVER, CUT)
         opened_or_closed = np.flatnonzero(world.acts != self.agent.acts)
         is_new_problem = _problem(world, setup) != _problem(self.world, self.setup)
         self._adopt(world, setup)
         self._start_afresh(opened_or_closed)
-        if self.method.kind == "planning":
-            self.now["status"] = Status.RUNNING
-            self.agent.memory.doubt()
-            if is_new_problem:
-                self._plan_from_zero_if_moves_are_free()
+        if not self.method.takes_steps:
+            change_plan(self.agent, world, setup, is_new_problem)
         if self.now["length"] == 0:
             self._place_at_start()
 
@@ -187,12 +236,33 @@ class Learner:
         for name, array in self.arrays().items():
             array[...] = checkpoint.arrays[name]
 
+    def _call(self, t_end: int, episode_end: int, mode: int) -> None:
+        self.curves.reserve(self.episodes + 1)
+        model, method = self._dynamics, self.method
+        if not method.takes_steps:
+            prepare_plan(self.agent, self.world, self.setup)
+        episode_end = min(episode_end, len(self.curves.returns), MAX_EPISODES)
+        arguments = (self.agent, model, self._surroundings(), int(t_end), int(episode_end), mode)
+        self._kernel = self._kernel or compiled(method.name, method.kernel, arguments)
+        (self._kernel or interpreted(method.kernel))(*arguments)
+
+    def _surroundings(self) -> Surroundings:
+        curves = self.curves
+        return Surroundings(
+            self._starts,
+            self._recorded,
+            self._recorded_from,
+            curves.returns,
+            curves.lengths,
+            self.tables,
+            self._watched,
+        )
+
     def _must_cut_for(self, world: World, setup: Setup) -> bool:
-        if self.method.kind == "planning":
+        if not self.method.takes_steps:
             return not world.acts[self.now["state"] + 1 :].any()
-        before, after = self.setup.values(self.world), setup.values(world)
         return not world.acts[self.now["state"]] or any(
-            before.get(key) != after.get(key) for key in ("n", "max_steps")
+            self.setup.get(key) != setup.get(key) for key in ("n", "max_steps", "improve")
         )
 
     def _adopt(self, world: World, setup: Setup) -> None:
@@ -202,12 +272,14 @@ class Learner:
         self.agent = self.agent._replace(settings=encode_settings(setup.values(world)), acts=acts)
         for outdated in ("_dynamics", "given_policy"):
             self.__dict__.pop(outdated, None)
+        self._kernel = None
+        self._steps_in_a_call = max(1, MOST_UPDATES_IN_A_CALL // _dearest_step(world, setup))
         self._make_room()
 
     @cached_property
     def _dynamics(self) -> Dynamics:
         """Made when a step needs it, so that a whole brush stroke pays for it once."""
-        if "policy" in self.method.parameters:
+        if self.method.is_given_a_policy:
             self.agent = self.agent._replace(policy=self.given_policy.copy())
         return dynamics(self.world)
 
@@ -217,7 +289,7 @@ class Learner:
 
     def _make_room(self) -> None:
         agent, notebook = self.agent, self.agent.notebook
-        length = max(self.setup.max_steps, self.now["moves"])
+        length = max((self.setup.leader or self.setup).max_steps, self.now["moves"])
         path, updates = grown(agent.path, length, len(agent.path)), agent.updates
         if notebook["watching"]:
             reaches = {"step": 1, "traces": agent.Q.size}
@@ -229,7 +301,7 @@ class Learner:
             self.agent = agent._replace(path=path, updates=updates)
 
     def _start_afresh(self, cells: np.ndarray | slice) -> None:
-        agent, initial = self.agent, self.setup.given.get("initial", 0)
+        agent, initial = self.agent, self.setup.get("initial")
         if initial == "random":
             dice = np.random.Generator(np.random.PCG64(self._initial_dice))
             values = dice.uniform(-1, 1, agent.Q.shape)[cells]
@@ -240,20 +312,8 @@ class Learner:
         if hasattr(agent.memory, "start_afresh"):
             agent.memory.start_afresh(cells, agent.Q)
 
-    def _plan_from_zero_if_moves_are_free(self) -> None:
-        """A loop of free moves would keep its old value for ever, right or wrong."""
-        if not has_free_moves(self.world, self.setup.gamma(self.world)):
-            return
-        plan = self.agent.memory
-        self.agent.Q[:] = 0
-        plan.start_afresh(slice(None), self.agent.Q)
-        plan.sweep["improving"], plan.sweep["evaluations"] = False, 0
-        if "evaluation_sweeps" in self.method.parameters:
-            plan.pi[:] = cautious_policy(self.world)
-
     def _place_at_start(self) -> None:
-        with np.errstate(over="ignore"):  # the dice are meant to wrap around
-            place_at_start(self.agent.now, self._starts, self._recorded.view(np.recarray))
+        interpreted(place_at_start)(self.agent.now, self._surroundings())
 
 
 @lru_cache(maxsize=8)
@@ -265,6 +325,18 @@ def _policy_table(world: World, gamma: float, policy: str) -> np.ndarray:
 def _problem(world: World, setup: Setup) -> tuple[object, ...]:
     """All that decides the true values."""
     return world, setup.gamma(world), setup.given.get("policy")
+
+
+def _dearest_step(world: World, setup: Setup) -> int:
+    """Roughly, the most updates in a step. Those at an episode's end are spread over its steps."""
+    values = setup.values(world)
+    # A queued update also visits the steps that lead to its cell.
+    updates = 1 + 4 * int(values.get("planning_steps") or 0)
+    if setup.method.reach == "n":
+        updates += min(int(values["n"] or 0), (setup.leader or setup).max_steps) // 2
+    if setup.method.reach == "traces":
+        updates += min(world.size, (setup.leader or setup).max_steps)
+    return updates
 
 
 def _longest_episode(recorded: np.ndarray) -> int:

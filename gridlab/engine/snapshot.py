@@ -41,9 +41,9 @@ class Snapshot:
     @classmethod
     def of(cls, learner: Learner, notes: Notes | None = None) -> Self:
         agent, now, method = learner.agent, learner.now, learner.method
-        plan = Plan(*map(np.copy, agent.memory)) if method.kind == "planning" else None
+        plan = Plan(*map(np.copy, agent.memory)) if not method.takes_steps else None
         policy = None if plan is None else plan.pi
-        if "policy" in method.parameters:
+        if method.is_given_a_policy:
             policy = learner.given_policy
         return cls(
             world=learner.world,

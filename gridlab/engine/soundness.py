@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from gridlab.engine.follower import leader_part
 from gridlab.engine.learner import Checkpoint
 from gridlab.engine.timeline import Timeline
 from gridlab.methods.kernel.agent import within
@@ -9,6 +10,17 @@ from gridlab.methods.records import NONE, How, Status
 
 
 def is_sound(checkpoint: Checkpoint, timeline: Timeline) -> bool:
+    if not _is_well_formed(checkpoint, timeline):
+        return False
+    if checkpoint.setup.leader is None or len(timeline.recorded):
+        return _has_room_to_go_on(checkpoint, timeline.recorded)
+    leader = leader_part(checkpoint)
+    own, other = checkpoint.arrays["progress"][0], leader.arrays["progress"][0]
+    shared = ("t", "episodes", "length", "moves", "state")
+    return all(own[name] == other[name] for name in shared) and is_sound(leader, timeline)
+
+
+def _is_well_formed(checkpoint: Checkpoint, timeline: Timeline) -> bool:
     world, arrays, kind = checkpoint.world, checkpoint.arrays, checkpoint.setup.method.memory
     now, path, actions = arrays["progress"][0], arrays["path"], len(world.actions)
     memory = kind(*(arrays[f"memory.{name}"] for name in kind._fields))
@@ -19,14 +31,12 @@ def is_sound(checkpoint: Checkpoint, timeline: Timeline) -> bool:
         and now["moves"] == len(path)
         and NONE <= now["next_action"] < actions
         and now["supplied"] == NONE
-        and not now["acted"]
         and now["status"] in list(Status)
         and now["how"] in list(How)
         and np.isfinite(arrays["table"]).all()
         and all(within(path[name], 0, world.size) for name in ("state", "landed", "next_state"))
         and within(path["action"], 0, actions)
         and (not hasattr(memory, "is_sound") or memory.is_sound(world.size, actions))
-        and _has_room_to_go_on(checkpoint, timeline.recorded)
     )
 
 
@@ -37,7 +47,7 @@ def _has_room_to_go_on(checkpoint: Checkpoint, recorded: np.ndarray) -> bool:
         return bool(0 < t == len(recorded) and length == 0 and NONE <= state < len(acts))
     if not 0 <= state < len(acts):
         return False
-    if checkpoint.setup.method.kind == "planning":
+    if not checkpoint.setup.method.takes_steps:
         return bool(length == 0 or acts[state + 1 :].any())
     if not acts[state] or length not in (0, now["moves"]):
         return False

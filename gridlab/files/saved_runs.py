@@ -3,12 +3,11 @@
 import io
 import json
 import zipfile
-from collections.abc import Callable
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import NamedTuple
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field
 
 from gridlab.engine.learner import Checkpoint
 from gridlab.engine.run import Run
@@ -16,68 +15,42 @@ from gridlab.engine.soundness import is_sound
 from gridlab.engine.timeline import Change, Event
 from gridlab.errors import InputError
 from gridlab.files.contents import WorldFile
+from gridlab.files.run_header import (
+    Header,
+    SavedAgent,
+    SavedEvent,
+    SavedRun,
+    SavedSetting,
+    read_header,
+)
 from gridlab.files.saving import MEGABYTE, check_size, naming, read_bytes, writing_atomically
 from gridlab.files.worlds import parse_world, world_to_toml
 from gridlab.language import tr
-from gridlab.methods.parameters import MAX_EPISODES
 from gridlab.methods.records import NONE, STEP
 
-FORMAT = 1
 MAX_RUN_BYTES = 512 * MEGABYTE  # both packed and unpacked
 MAX_HEADER_BYTES = 128 * MEGABYTE
-# Besides the position and the end, some moments are kept so that going back stays quick.
-SPARE_MOMENTS, SPARE_BYTES = 64, 32 * MEGABYTE
-
-Count = Annotated[int, Field(ge=0, lt=2**62)]
+# Besides the position, some checkpoints are kept so that going back stays quick.
+SPARE_CHECKPOINTS, SPARE_BYTES = 64, 32 * MEGABYTE
 
 
-class Header(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    format: int
-    document: str  # a world file
-    settings: list[str]  # each world and agent that the run has had, as a world file
-    # Each event's step, the driver's A and A′, and the settings that it changed to.
-    events: list[tuple[Count, int, int, list[Count]]]
-    moments: list[Count]  # the settings of each saved moment; the first moment is the position
-    end: Count
-    episodes: Annotated[int, Field(ge=0, le=MAX_EPISODES)]
+class SavedRuns(NamedTuple):
+    runs: tuple[Run, ...]  # one, or a pair; each at its saved position
+    document: WorldFile  # what was open
 
 
 def write_run(path: str | Path, run: Run, document: WorldFile | None = None) -> None:
-    timeline = run.timeline
-    settings = {timeline.beginning: 0}
+    write_runs(path, [run], document)
 
-    def number_of(change: Change) -> int:
-        return settings.setdefault(change, len(settings))
 
-    events = [
-        (event.t, event.action, event.next_action, list(map(number_of, event.changes)))
-        for event in timeline.events
-    ]
-    changes = (change for event in reversed(timeline.events) for change in event.changes[::-1])
-    latest = next(changes, timeline.beginning)
-    moments = [run.learner.save(), *_spare_moments(timeline.checkpoints.kept)]
-    moment_settings = [number_of(Change(it.world, it.setup)) for it in moments]
+def write_runs(path: str | Path, runs: Sequence[Run], document: WorldFile | None = None) -> None:
+    document = document or _latest_document(runs[0])
+    arrays: dict[str, np.ndarray] = {}
     header = Header(
-        format=FORMAT,
-        document=world_to_toml(document or WorldFile(latest.world, (latest.setup,))),
-        settings=[world_to_toml(WorldFile(world, (setup,))) for world, setup in settings],
-        events=events,
-        moments=moment_settings,
-        end=timeline.end,
-        episodes=timeline.episodes,
+        document=world_to_toml(document),
+        agents=[SavedAgent.of(document.setup)] if document.setup else [],
+        runs=[_described(run, f"run-{n}/", arrays) for n, run in enumerate(runs, 1)],
     )
-    arrays = {
-        "returns": timeline.curves.returns[: timeline.episodes],
-        "lengths": timeline.curves.lengths[: timeline.episodes],
-        **({} if run.experience is None else {"experience": _as_steps(run.experience)}),
-        **{
-            f"{n}/{name}": array
-            for n, it in enumerate(moments)
-            for name, array in it.arrays.items()
-        },
-    }
     text = header.model_dump_json().encode()
     with naming(path):  # or it could not be opened again
         check_size(len(text), MAX_HEADER_BYTES)
@@ -92,83 +65,166 @@ def write_run(path: str | Path, run: Run, document: WorldFile | None = None) -> 
                 np.save(member, array, allow_pickle=False)
 
 
+def load_run(path: str | Path) -> Run:
+    """The run in a .gridrun file, where it stood and with its past. Of a pair, the first."""
+    return read_runs(path).runs[0]
+
+
 def read_run(path: str | Path) -> tuple[Run, WorldFile]:
-    """The run at its saved position, and the document that was open."""
+    runs, document = read_runs(path)
+    return runs[0], document
+
+
+def read_runs(path: str | Path) -> SavedRuns:
     with naming(path):
         data = read_bytes(path, MAX_RUN_BYTES)
         try:
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
                 check_size(sum(member.file_size for member in archive.infolist()), MAX_RUN_BYTES)
-                return _rebuild(_read_header(archive), archive)
+                check_size(archive.getinfo("run.json").file_size, MAX_HEADER_BYTES)
+                with archive.open("run.json") as member:
+                    header = read_header(json.loads(member.read(MAX_HEADER_BYTES)))
+                runs = tuple(_rebuilt(it, _Folder(archive, it.folder)) for it in header.runs)
+                return SavedRuns(runs, _document(header, runs[0]))
         except InputError:
             raise
         except Exception:  # NumPy and zipfile meet damage with a dozen unrelated kinds of exception
             raise _damaged() from None
 
 
-def _spare_moments(kept: list[Checkpoint]) -> list[Checkpoint]:
-    room = min(SPARE_MOMENTS, SPARE_BYTES // max(it.size for it in kept)) or 1
+def _latest_document(run: Run) -> WorldFile:
+    events = reversed(run.timeline.events)
+    world, setup = next((it.changes[-1] for it in events if it.changes), run.timeline.beginning)
+    return WorldFile(world, (setup,))
+
+
+def _described(run: Run, folder: str, arrays: dict[str, np.ndarray]) -> SavedRun:
+    """The run's part of the header. Its arrays are added to `arrays`."""
+    timeline = run.timeline
+    settings = {timeline.beginning: 0}
+
+    def number_of(change: Change) -> int:
+        return settings.setdefault(change, len(settings))
+
+    events = [
+        SavedEvent(
+            t=event.t,
+            action=event.action,
+            next_action=event.next_action,
+            changes=list(map(number_of, event.changes)),
+        )
+        for event in timeline.events
+    ]
+    checkpoints = [run.learner.save(), *_spare(timeline.checkpoints.kept)]
+    numbers = [number_of(Change(it.world, it.setup)) for it in checkpoints]
+    arrays |= {folder + name: array for name, array in _arrays(run, checkpoints)}
+    return SavedRun(
+        folder=folder,
+        settings=[
+            SavedSetting(world=world_to_toml(WorldFile(world)), agent=SavedAgent.of(setup))
+            for world, setup in settings
+        ],
+        events=events,
+        checkpoints=numbers,
+        end=timeline.end,
+        episodes=timeline.episodes,
+    )
+
+
+def _spare(kept: list[Checkpoint]) -> list[Checkpoint]:
+    room = min(SPARE_CHECKPOINTS, SPARE_BYTES // max(it.size for it in kept)) or 1
     return kept[:0:-1][:: len(kept) // room + 1]
 
 
-def _as_steps(experience: np.ndarray) -> np.ndarray:
-    return experience[list(STEP.names or ())].astype(STEP)
+def _arrays(run: Run, checkpoints: list[Checkpoint]) -> Iterator[tuple[str, np.ndarray]]:
+    yield "returns", run.timeline.curves.returns[: run.timeline.episodes]
+    yield "lengths", run.timeline.curves.lengths[: run.timeline.episodes]
+    if run.experience is not None:
+        yield "experience", run.experience[list(STEP.names or ())].astype(STEP)
+    for number, checkpoint in enumerate(checkpoints):
+        for name, array in checkpoint.arrays.items():
+            yield f"{number}/{name}", array
 
 
-def _read_header(archive: zipfile.ZipFile) -> Header:
-    check_size(archive.getinfo("run.json").file_size, MAX_HEADER_BYTES)
-    with archive.open("run.json") as member:
-        fields = json.loads(member.read(MAX_HEADER_BYTES))
-    if fields["format"] > FORMAT:
-        raise InputError(tr("It was saved by a newer gridlab. Update gridlab to open it."))
-    return Header.model_validate(fields)
+class _Folder:
+    """A run's arrays. They are read by name, and so are their fields: what gridlab has gained since
+    the file was saved stays as it is in a new run, and what it has dropped is passed over."""
 
+    def __init__(self, archive: zipfile.ZipFile, folder: str) -> None:
+        self._archive, self._folder, self._members = archive, folder, set(archive.namelist())
 
-def _rebuild(header: Header, archive: zipfile.ZipFile) -> tuple[Run, WorldFile]:
-    def read(name: str, dtype: np.dtype, shape: tuple[int, ...] | None) -> np.ndarray:
-        """With no `shape`, any number of rows."""
-        with archive.open(f"{name}.npy") as member:
-            array = np.lib.format.read_array(member, allow_pickle=False)
-        _require(array.dtype == dtype and array.shape == (shape or (len(array),)))
+    def has(self, name: str) -> bool:
+        return f"{self._folder}{name}.npy" in self._members
+
+    def read(self, name: str, blank: np.ndarray) -> np.ndarray:
+        """An array like `blank`, or of any length if that has no rows."""
+        with self._archive.open(f"{self._folder}{name}.npy") as member:
+            saved = np.lib.format.read_array(member, allow_pickle=False)
+        array = blank.copy() if len(blank) else np.zeros(len(saved), blank.dtype)
+        _fill(array, saved)
         return array
 
-    document = parse_world(header.document)
-    settings = [Change(it.world, it.agents[0]) for it in map(parse_world, header.settings)]
-    has_experience = "experience.npy" in archive.namelist()
-    run = Run(*settings[0], experience=read("experience", STEP, None) if has_experience else None)
-    for world, setup in [*settings, (document.world, document.setup or settings[0].setup)]:
-        setup.check(world)
-        _require(not run.must_restart_for(world, setup))
+    def read_checkpoint(
+        self, number: int, setting: Change, blanks: Mapping[str, np.ndarray]
+    ) -> Checkpoint:
+        arrays = {
+            name: blank.copy()
+            if "memory." in name and not (blank.size and self.has(f"{number}/{name}"))
+            else self.read(f"{number}/{name}", blank)
+            for name, blank in blanks.items()
+        }
+        progress = arrays["progress"][0]
+        return Checkpoint(int(progress["t"]), int(progress["episodes"]), *setting, arrays)
+
+
+def _fill(array: np.ndarray, saved: np.ndarray) -> None:
+    _require(array.shape == saved.shape and bool(array.dtype.names) == bool(saved.dtype.names))
+    if array.dtype.names is None:
+        np.copyto(array, saved, casting="safe")
+    for field in {*(array.dtype.names or ())} & {*(saved.dtype.names or ())}:
+        _fill(array[field], saved[field])
+
+
+def _rebuilt(saved: SavedRun, folder: _Folder) -> Run:
+    settings = [Change(parse_world(it.world).world, it.agent.setup()) for it in saved.settings]
+    experience = folder.read("experience", np.zeros(0, STEP)) if folder.has("experience") else None
+    run = Run(*settings[0], experience=experience)
+    for setting in settings:
+        _check_fits(run, setting)
 
     timeline = run.timeline
-    timeline.end, timeline.episodes = header.end, header.episodes
-    for name in ("returns", "lengths"):
-        curve = read(name, getattr(timeline.curves, name).dtype, (header.episodes,))
-        setattr(timeline.curves, name, curve)
-    for t, action, next_action, changes in header.events:
-        is_in_order = (timeline.events[-1].t if timeline.events else 0) < t <= header.end
-        _require(
-            is_in_order and all(NONE <= a < len(run.world.actions) for a in (action, next_action))
-        )
-        timeline.events.append(Event(t, action, next_action, [settings[it] for it in changes]))
-    moments = [_read_moment(n, settings[it], run, read) for n, it in enumerate(header.moments)]
-    for moment in moments:
-        timeline.checkpoints.add(moment)
-    run.player.load(moments[0])
-    return run, document
+    timeline.end, timeline.episodes = saved.end, saved.episodes
+    timeline.curves.returns = folder.read("returns", np.zeros(saved.episodes))
+    timeline.curves.lengths = folder.read("lengths", np.zeros(saved.episodes, np.int64))
+    for event in saved.events:
+        actions = event.action, event.next_action
+        _require((timeline.events[-1].t if timeline.events else 0) < event.t <= saved.end)
+        _require(all(NONE <= action < len(run.world.actions) for action in actions))
+        timeline.events.append(Event(event.t, *actions, [settings[it] for it in event.changes]))
+
+    blanks = run.learner.arrays()
+    checkpoints = [
+        folder.read_checkpoint(number, settings[setting], blanks)
+        for number, setting in enumerate(saved.checkpoints)
+    ]
+    for checkpoint in checkpoints:
+        _require(is_sound(checkpoint, timeline))
+        timeline.checkpoints.add(checkpoint)
+    run.player.load(checkpoints[0])
+    return run
 
 
-def _read_moment(
-    number: int, settings: Change, run: Run, read: Callable[..., np.ndarray]
-) -> Checkpoint:
-    arrays = {
-        name: read(f"{number}/{name}", blank.dtype, None if name == "path" else blank.shape)
-        for name, blank in run.learner.arrays().items()
-    }
-    progress = arrays["progress"][0]
-    moment = Checkpoint(int(progress["t"]), int(progress["episodes"]), *settings, arrays)
-    _require(is_sound(moment, run.timeline))
-    return moment
+def _document(header: Header, run: Run) -> WorldFile:
+    """Its agent keeps the parameters that it had, or opening it would change the run."""
+    document = parse_world(header.document)
+    setup = header.agents[0].setup() if header.agents else run.setup
+    _check_fits(run, Change(document.world, setup))
+    return document if document.setup in (None, setup) else document.with_setup(setup)
+
+
+def _check_fits(run: Run, setting: Change) -> None:
+    setting.setup.check(setting.world)
+    _require(not run.must_restart_for(*setting))
 
 
 def _require(condition: bool) -> None:

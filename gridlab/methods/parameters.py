@@ -182,6 +182,16 @@ _DECLARED = (
         later("A visit sets the entry's trace to 1 (replacing), or adds 1 to it (accumulating)."),
         "replacing", words=(later("replacing"), later("accumulating")), rare=True),
     Parameter(
+        "improve", "", later("Improve π"),
+        later("When π turns greedy in the new values: after each update, as in the book, "
+              "or only once the whole episode has been learned from."),
+        "each-step", words=(later("each-step"), later("each-episode")), rare=True),
+    Parameter(
+        "precision", "", later("Precision"),
+        later("Full ties only what rounding cannot tell apart. "
+              "Coarse is for runs saved by older versions: it ties within 1e-10."),
+        "full", words=(later("full"), later("coarse")), rare=True),
+    Parameter(
         "theta", "θ", later("Threshold"),
         later("Changes smaller than this are ignored. Higher stops sooner, and is less exact."),
         1e-8, (1e-15, 1000), step=0.001, rare=True),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from gridlab.errors import InputError, quoted, suggestion
@@ -19,6 +19,7 @@ class Setup:
 
     algorithm: str
     chosen: tuple[tuple[str, Value], ...] = ()
+    leader: "Setup | None" = None  # the agent whose steps it learns from, in place of its own
 
     @classmethod
     def of(cls, algorithm: object, /, **parameters: object) -> Self:
@@ -41,8 +42,12 @@ class Setup:
                     )
                 )
             values[key] = method.parameters[key].read(value)
-        in_order = ((key, values.get(key)) for key in method.parameters)
-        return cls(method.name, tuple(item for item in in_order if item[1] is not None))
+        chosen = [
+            (key, values[key])
+            for key, parameter in method.parameters.items()
+            if key in values and (values[key], parameter.default) != (None, None)
+        ]
+        return cls(method.name, tuple(chosen))
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -79,12 +84,27 @@ class Setup:
 
     def replace(self, **parameters: object) -> Self:
         changes = {find_key(name): value for name, value in parameters.items()}
-        return self.of(self.algorithm, **{**self.given, **changes})
+        return self.of(self.algorithm, **{**self.given, **changes}).following(self.leader)
+
+    def following(self, leader: "Setup | None") -> Self:
+        """The same agent, learning from the steps of `leader`, or with None from its own."""
+        if leader is not None:
+            if not (self.method.takes_steps and leader.method.takes_steps):
+                raise InputError(tr("Planning takes no steps in the world, so it can share none"))
+            if not self.method.learns_from_logs:
+                raise InputError(
+                    tr(
+                        "{method} learns only from its own steps, since it needs the probability "
+                        "with which each action was chosen",
+                        method=tr(self.method.title),
+                    )
+                )
+        return replace(self, leader=leader and leader.following(None))
 
     def switched_to(self, algorithm: str) -> Self:
         """Another method, with as many of these parameters as it can take."""
         switched = self.of(algorithm)
-        if (switched.method.kind == "planning") != (self.method.kind == "planning"):
+        if switched.method.takes_steps != self.method.takes_steps:
             carried = [item for item in self.chosen if item[0] in ("gamma", "policy")]
         else:
             carried = list(self.chosen)
@@ -96,17 +116,32 @@ class Setup:
     def __getitem__(self, key: str) -> Value:
         return self.given.get(key, self.method.parameters[key].default)
 
+    def get(self, key: str) -> Value:
+        """The value of a parameter, or its general default if the method lacks it."""
+        return self[key] if key in self.method.parameters else PARAMETERS[key].default
+
     @property
     def episodes(self) -> int:
         return int(self["episodes"] or 0)
 
     @property
     def seed(self) -> int:
-        return int(self.given.get("seed") or 0)
+        return int(self.get("seed") or 0)
 
     @property
     def max_steps(self) -> int:
-        return int(self.given.get("max_steps") or PARAMETERS["max_steps"].default or 0)
+        return int(self.get("max_steps") or 0)
+
+    @property
+    def fixed_for_a_run(self) -> tuple[object, ...]:
+        """What cannot change without starting a new run."""
+        leader = self.leader and self.leader.fixed_for_a_run
+        return self.algorithm, self.seed, self.get("initial"), leader
+
+    @property
+    def updates_backward(self) -> bool:
+        """Whether the updates at an episode's end go from its last step to its first."""
+        return self.method.importance_sampling and self["improve"] == "each-step"
 
     def gamma(self, world: World) -> float:
         gamma = self["gamma"]
@@ -125,6 +160,8 @@ class Setup:
     def check(self, world: World) -> None:
         if self.arrows is not None:
             arrows_to_mask(world, self.arrows)
+        if self.leader is not None:
+            self.leader.check(world)
 
 
 def share_parameters(setups: Sequence[Setup], shared: Mapping[str, object]) -> list[Setup]:

@@ -1,5 +1,6 @@
 """The files in released/ are as a release saved them. Add to them, and never change one."""
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -7,15 +8,18 @@ import pytest
 
 from gridlab.analysis.experiment import Experiment
 from gridlab.engine.run import Run
-from gridlab.files.saved_runs import read_run
+from gridlab.files.saved_runs import load_run, read_run, write_run
 from gridlab.files.step_logs import read_step_log
 from gridlab.files.tables import read_table
 from gridlab.files.worlds import read_world
+from gridlab.methods.catalogue import CATALOGUE
 from gridlab.methods.records import NONE
 from gridlab.world import Tile, World
+from tests.files.released.make_runs import digests
 
 RELEASED = Path(__file__).parent / "released"
 WORLD = World.of("S../..G")
+PASTS = json.loads((RELEASED / "runs-1" / "pasts.json").read_text(encoding="utf-8"))
 
 
 def test_world():
@@ -72,7 +76,24 @@ def test_run():
 @pytest.mark.parametrize("path", sorted(RELEASED.glob("run-1-*")), ids=lambda path: path.stem)
 def test_a_run_of_each_kind_of_memory(path):
     run, _ = read_run(path)
-    fresh = Run(WORLD, path.stem.removeprefix("run-1-"))
+    assert run.setup.algorithm == path.stem.removeprefix("run-1-")
+    fresh = Run(WORLD, run.setup)
     fresh.advance(steps=27)
     run.advance(steps=20)
     assert np.array_equal(run.q, fresh.q)
+
+
+def test_every_method_has_runs_of_format_1():
+    assert {label.split(".")[0] for label in PASTS} == set(CATALOGUE)
+
+
+@pytest.mark.parametrize("label", PASTS)
+def test_a_run_of_format_1_has_the_past_and_future_that_its_release_saw(label, tmp_path):
+    run, document = read_run(RELEASED / "runs-1" / f"{label}.gridrun")
+    past = PASTS[label]
+    assert run.t == past["t"]
+    write_run(tmp_path / "again.gridrun", run, document)
+    assert digests(run, past["last"]) == past["digests"]
+    assert document.setup == run.setup  # or the window would change the run as it opens it
+    if label.endswith("rough"):
+        assert digests(load_run(tmp_path / "again.gridrun"), past["last"]) == past["digests"]

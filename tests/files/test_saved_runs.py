@@ -12,7 +12,6 @@ import gridlab
 from gridlab.errors import InputError
 from gridlab.files.saved_runs import read_run, write_run
 from gridlab.methods.catalogue import CATALOGUE
-from gridlab.methods.kernel.compiling import _interpreted
 from gridlab.world import World
 
 WORLD = World.of("S.../.C../...G", slip=0.2, gamma=0.9)
@@ -83,7 +82,7 @@ def test_the_stored_numbers_are_used_and_not_a_replay(tmp_path):
 def test_a_newer_format_and_a_bomb_are_named(tmp_path):
     write_run(tmp_path / "a.gridrun", eventful_run("sarsa"))
     parts = members(tmp_path / "a.gridrun")
-    newer = json.dumps(json.loads(parts["run.json"]) | {"format": 2})
+    newer = json.dumps(json.loads(parts["run.json"]) | {"format": 3})
     with pytest.raises(InputError, match="newer gridlab"):
         read_run(pack(tmp_path / "b.gridrun", parts | {"run.json": newer}))
     with pytest.raises(InputError, match="limit"):
@@ -95,7 +94,7 @@ def test_an_array_that_claims_to_be_huge_is_refused(tmp_path):
     claim = io.BytesIO()
     header = {"descr": "<f8", "fortran_order": False, "shape": (10**12,)}
     np.lib.format.write_array_header_1_0(claim, header)
-    parts = members(tmp_path / "a.gridrun") | {"returns.npy": claim.getvalue()}
+    parts = members(tmp_path / "a.gridrun") | {"run-1/returns.npy": claim.getvalue()}
     with pytest.raises(InputError, match="damaged"):
         read_run(pack(tmp_path / "b.gridrun", parts))
 
@@ -107,9 +106,7 @@ def test_a_tampered_run_is_refused_or_runs_within_its_arrays(name, tmp_path, mon
     write_run(tmp_path / "a.gridrun", eventful_run(name))
     parts = members(tmp_path / "a.gridrun")
     # As plain Python, a rule that reads past an array's end raises.
-    monkeypatch.setattr(
-        "gridlab.engine.learner.compiled", lambda _, kernel, __: _interpreted(kernel)
-    )
+    monkeypatch.setattr("gridlab.engine.learner.compiled", lambda *_: None)
 
     @settings(max_examples=120)
     @given(st.sampled_from(sorted(parts)), st.integers(1, 400), st.integers(0, 255))

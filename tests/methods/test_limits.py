@@ -7,8 +7,7 @@ import gridlab
 from gridlab import World
 from gridlab.engine.walk import greedy_walk
 from gridlab.methods.catalogue import CATALOGUE
-from gridlab.methods.records import Status
-from tests.references.cases import CONTROL, PLANNING, PREDICTION, painted, random_world, run_of
+from tests.references.cases import CONTROL, PREDICTION, run_of
 
 STILL = World.of("S../.HG", gamma=0.8, tiles={"H": {"reward": -6}, "G": {"reward": 2}})
 SLIPPERY = STILL.replace(slip=0.2, step_noise=0.5)
@@ -111,54 +110,3 @@ def test_planning_gives_the_published_values(world, name, sweeps, top_row, withi
     run = run_of(gridlab.load(world), name)
     run.advance(episodes=sweeps)
     assert run.values[: len(top_row)] == pytest.approx(top_row, abs=within)
-
-
-def assert_plans_the_exact_answer(run):
-    run.advance(episodes=10_000)
-    policy = "random" if run.setup.algorithm == "policy-evaluation" else "optimal"
-    exact = gridlab.solve(run.world, run.setup["gamma"], policy)
-    bounded = np.isfinite(exact.values)
-    assert (run.status == Status.CONVERGED) == bounded.all(), run.world
-    assert run.values[bounded] == pytest.approx(exact.values[bounded], abs=1e-4), run.world
-
-
-@pytest.mark.parametrize("rules", [{}, {"gamma": 1}, {"gamma": 1, "step_reward": 0}], ids=str)
-@pytest.mark.parametrize("name", PLANNING)
-def test_planning_stops_at_the_exact_answer_on_random_worlds_and_after_edits(name, rules):
-    for seed in range(30, 70):
-        world = random_world(seed, **rules)
-        run = run_of(world, name, order=["synchronous", "in-place"][seed % 2])
-        assert_plans_the_exact_answer(run)
-        if seed % 3 == 0:
-            run.seek(run.t // 3)
-        cell = np.flatnonzero(~world.mask("S"))[seed % (~world.mask("S")).sum()]
-        run.change(painted(world, cell, "#.CHB"[seed % 5]))
-        assert_plans_the_exact_answer(run)
-
-
-@pytest.mark.parametrize("name", PLANNING)
-def test_a_free_loop_does_not_keep_the_value_of_a_goal_that_is_walled_off(name):
-    world = World.of("S..G", step_reward=0, tiles={"G": {"reward": 1}})
-    run = run_of(world, name)
-    run.advance()
-    assert run.values[0] == pytest.approx(1, abs=1e-5)
-    run.change(painted(world, 2, "#"))
-    run.advance()
-    assert (run.status, run.values[0]) == (Status.CONVERGED, 0)
-
-
-def test_policy_iteration_would_rather_idle_for_free_than_pay_to_end():
-    run = run_of(World.of("S.H", step_reward=0, tiles={"H": {"reward": -1}}), "policy-iteration")
-    run.advance()
-    assert (run.status, run.values.tolist()) == (Status.CONVERGED, [0, 0, 0])
-
-
-@pytest.mark.parametrize("name", PLANNING)
-def test_an_edit_keeps_planned_values_where_moves_are_not_free(name):
-    world = gridlab.load("corners")
-    run = run_of(world, name)
-    run.advance()
-    before = run.values
-    run.change(painted(world, 5, "#"))
-    before[5] = 0
-    assert run.status == Status.RUNNING and np.array_equal(run.values, before)

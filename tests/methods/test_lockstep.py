@@ -70,6 +70,16 @@ def test_a_kernel_matches_its_reference(name, scene):
     assert run.returns == pytest.approx([sum(rewards) for rewards in episodes[:-1]])
 
 
+@pytest.mark.parametrize("scene", SCENES)
+def test_off_policy_monte_carlo_with_a_fixed_policy_matches_its_reference(scene):
+    world, parameters = SCENES[scene]
+    run = run_of(WORLDS[world], "monte-carlo-off-policy", improve="each-episode", **parameters)
+    run, reference = with_reference(run)
+    while run.t < 150 or not run.episodes:
+        step_with(run, reference)
+    assert run.learner.agent.memory.C.any()
+
+
 @pytest.mark.parametrize(
     "name", ["q-learning", "double-q", "q-lambda", "monte-carlo-off-policy", "dyna-q"]
 )

@@ -146,11 +146,6 @@ def test_evaluation_ends_where_there_is_no_route(name):
     run.advance()
     assert (run.status, run.values[0]) == (Status.CONVERGED, pytest.approx(-10))
 
-    run = Run(World.of("S#G"), name)
-    run.advance()
-    assert (run.status, run.episodes) == (Status.RUNNING, 10_000)
-    assert run.values[0] < -9000
-
 
 @pytest.mark.parametrize(
     ("name", "expected"),

@@ -151,20 +151,37 @@ class OffPolicyMonteCarlo(Reference):
     def __init__(self, table, settings):
         super().__init__(table, settings)
         self.C = defaultdict(float)
-        self.ratios = []
+        self.b = []
 
     def learn(self, step, picks):
-        pi, b = greedy_chances(self.Q[step.S]), self.chances(step.S, self.steps - 1)
-        self.ratios.append(pi[step.A] / b[step.A])
+        self.b.append(self.chances(step.S, self.steps - 1)[step.A])
         if not step.is_last:
             return
         tail = self.sampled(step)
         assert tail == self.best(step.S_next)
+        if self.settings["improve"] == "each-step":
+            self.as_in_the_box(tail)
+        else:
+            self.with_a_fixed_policy(tail)
+        self.b = []
+
+    def as_in_the_box(self, G):
+        W = 1
+        for (S, A, R, *_), b in zip(reversed(self.episode), reversed(self.b), strict=True):
+            G = self.gamma * G + R
+            self.C[S, A] += W
+            self.Q[S][A] += W / self.C[S, A] * (G - self.Q[S][A])
+            if self.Q[S].index(max(self.Q[S])) != A:
+                break
+            W /= b
+
+    def with_a_fixed_policy(self, tail):
+        pairs = zip(self.episode, self.b, strict=True)
+        ratios = [greedy_chances(self.Q[step.S])[step.A] / b for step, b in pairs]
         for first, (S, A, *_) in enumerate(self.episode):
-            if W := math.prod(self.ratios[first + 1 :]):
+            if W := math.prod(ratios[first + 1 :]):
                 self.C[S, A] += W
                 self.Q[S][A] += W / self.C[S, A] * (self.return_from(first, tail) - self.Q[S][A])
-        self.ratios = []
 
 
 class SarsaLambda(Reference):

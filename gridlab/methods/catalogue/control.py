@@ -10,6 +10,7 @@ from gridlab.methods.catalogue.entry import (
     KEEP_STEP,
     MARK,
     ON_POLICY,
+    PLAIN_MEAN,
     RETURN,
     RUN,
     SPREAD,
@@ -21,7 +22,15 @@ from gridlab.methods.catalogue.entry import (
     Method,
 )
 from gridlab.methods.kernel.loop import learning_loop
-from gridlab.methods.rules import dyna, monte_carlo, n_step, one_step, prioritized, traces
+from gridlab.methods.rules import (
+    dyna,
+    monte_carlo,
+    n_step,
+    off_policy,
+    one_step,
+    prioritized,
+    traces,
+)
 
 USUAL = (*RUN, *STEP_SIZE, *EXPLORATION)
 
@@ -73,7 +82,7 @@ METHODS = (
         reach="episode",
         memory=monte_carlo.Visited,
         adjusted=ON_POLICY,
-        pseudo_code=(EACH_STEP, CHOOSE, KEEP_STEP, AT_THE_END, RETURN, AVERAGE),
+        pseudo_code=(EACH_STEP, CHOOSE, KEEP_STEP, AT_THE_END, RETURN, AVERAGE, PLAIN_MEAN),
     ),
     Method(
         "n-step-sarsa",
@@ -197,7 +206,7 @@ METHODS = (
             Line("start", later("Start in any cell, with any action"), 0),
             EACH_STEP,
             Line("choose", later("After the first action, choose A greedily")),
-            *(KEEP_STEP, AT_THE_END, RETURN, AVERAGE),
+            *(KEEP_STEP, AT_THE_END, RETURN, AVERAGE, PLAIN_MEAN),
         ),
     ),
     Method(
@@ -206,21 +215,25 @@ METHODS = (
         "control",
         later("Learns the greedy policy from exploring episodes, by weighted importance sampling."),
         section="5.7",
-        kernel=learning_loop(monte_carlo.remember_ratio, monte_carlo.weighted_importance_sampling),
-        keys=(*RUN, *EXPLORATION),
+        kernel=learning_loop(off_policy.remember_chance, off_policy.off_policy_control),
+        keys=(*RUN, *EXPLORATION, "improve"),
         estimate="sample",
         learns="optimal",
         reach="episode",
-        memory=monte_carlo.Weights,
+        memory=off_policy.Weights,
         importance_sampling=True,
         learns_from_logs=False,
         # Where steps cost, an untried action looks best, and the loop that it makes has no weight.
         example="dyna-maze",
         pseudo_code=(
-            *(EACH_STEP, CHOOSE, KEEP_STEP, AT_THE_END, RETURN),
-            Line("finish", later("W ← the product of π(A|S) / b(A|S) over the later steps")),
+            *(EACH_STEP, CHOOSE, KEEP_STEP),
+            Line("start", later("When the episode ends, G ← 0 and W ← 1. Newest step first:"), 0),
+            Line("finish", later("G ← γ G + R")),
             Line("finish", later("C(S,A) ← C(S,A) + W")),
             Line("finish", later("Q(S,A) ← Q(S,A) + W / C(S,A) [G − Q(S,A)]")),
+            Line("finish", later("π(S) ← argmax Q(S,·). If A is not π(S), stop")),
+            Line("finish", later("W ← W / b(A|S)")),
+            Line("start", later("With improve=each-episode, π changes only after the loop."), 0),
         ),
     ),
     Method(

@@ -17,7 +17,8 @@ KIND_TITLES: dict[MethodKind, str] = {
     "planning": later("Planning: uses the model"),
 }
 
-# The parts of a step. "finish" is an update that waits for the episode's end.
+# The parts of a step. "start" marks a line that is never lit, and "finish"
+# is an update that waits for the episode's end.
 Phase = Literal["start", "choose", "act", "target", "update", "plan", "finish", "improve"]
 
 # What stands in for the rest of the return: Q(S′,A′), max Q, Σ π Q, the other table, V(S′), or
@@ -99,4 +100,5 @@ MARK = Line("update", later("Mark the entry's trace z; δ ← target − its val
 SPREAD = Line("update", later("For every live trace: value ← value + α δ z; z ← γ λ z"))
 KEEP_STEP = Line("act", later("Take A; keep S, A and R"))
 RETURN = Line("finish", later("G ← the discounted sum of the rewards that followed"))
+PLAIN_MEAN = Line("start", later("The book's box averages the returns: set alpha=1/n."), 0)
 UPDATE_REST = Line("finish", later("Update the steps that are still owed it"))

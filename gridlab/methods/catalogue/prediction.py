@@ -8,6 +8,7 @@ from gridlab.methods.catalogue.entry import (
     FOLLOW,
     KEEP_STEP,
     MARK,
+    PLAIN_MEAN,
     RETURN,
     RUN,
     SPREAD,
@@ -21,7 +22,9 @@ from gridlab.methods.kernel.choosing import follow_policy
 from gridlab.methods.kernel.loop import learning_loop
 from gridlab.methods.rules import monte_carlo, n_step, traces
 
-USUAL = (*RUN, *STEP_SIZE, "policy")
+USUAL = (*RUN, *STEP_SIZE, "policy", "precision")
+# Precision decides only which actions the optimal policy shares.
+IF_OPTIMAL = {"precision": {"needs": ("policy", "optimal")}}
 
 METHODS = (
     Method(
@@ -36,7 +39,7 @@ METHODS = (
         learns="given",
         reach="n",
         example="random-walk",
-        adjusted={"n": {"default": 1}},
+        adjusted={"n": {"default": 1}, **IF_OPTIMAL},
         pseudo_code=(
             *(EACH_STEP, FOLLOW, KEEP_STEP),
             Line("target", later("G ← the last n rewards, discounted, + γⁿ V(S′)")),
@@ -57,6 +60,7 @@ METHODS = (
         reach="traces",
         memory=traces.Traces,
         example="random-walk",
+        adjusted=IF_OPTIMAL,
         pseudo_code=(
             *(EACH_STEP, FOLLOW, ACT),
             Line("target", later("target ← R + γ V(S′)")),
@@ -78,9 +82,11 @@ METHODS = (
         reach="episode",
         memory=monte_carlo.Visited,
         example="random-walk",
+        adjusted=IF_OPTIMAL,
         pseudo_code=(
             *(EACH_STEP, FOLLOW, KEEP_STEP, AT_THE_END, RETURN),
             Line("finish", later("V(S) ← V(S) + α [G − V(S)], on first or every visit")),
+            PLAIN_MEAN,
         ),
     ),
 )

@@ -18,14 +18,13 @@ PROGRESS = np.dtype(
         ("episode_return", "f8"),
         ("state", "i8"),  # where the next action is taken
         ("next_action", "i8"),  # A′, where it is already chosen
-        ("supplied", "i8"),  # an action from outside, which replaces the next choice
+        ("supplied", "i8"),  # an A′ from a driver or a log, for this step alone
         ("how", "i8"),  # of the latest choice
         ("epsilon", "f8"),  # at the latest choice
         ("status", "i8"),
         ("acting_dice", DICE),
         ("learning_dice", DICE),  # apart, so that a replayed log is learned from alike
         ("start_dice", DICE),
-        ("acted", "?"),  # whether the step has stopped between its halves
         ("terminated", "?"),
         ("truncated", "?"),
     ],
@@ -82,9 +81,10 @@ class Surroundings(NamedTuple):
 
     starts: np.ndarray  # the states in which an episode may begin
     recorded: np.ndarray  # RECORDED; if there are any, they replace the agent's own steps
+    recorded_from: int  # the steps taken before its first row
     returns: np.ndarray  # [episode]
     lengths: np.ndarray  # [episode]
-    album: np.ndarray  # [episode % length, state, action]: Q as each episode ends, if wanted
+    tables: np.ndarray  # [episode % length, state, action]: Q as each episode ends, if wanted
     watched: np.ndarray  # WATCHED
 
 

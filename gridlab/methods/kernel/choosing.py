@@ -82,6 +82,14 @@ def fill_chances(chances: np.ndarray, q: np.ndarray, settings: np.record, epsilo
 
 
 @rule
+def expectation(chances: np.ndarray, q: np.ndarray) -> float:
+    total = 0.0
+    for a in range(len(q)):
+        total += chances[a] * q[a]
+    return total
+
+
+@rule
 def behave(agent: Agent, S: int) -> int:
     """Chooses an action in S from Q."""
     q, now = agent.Q[S], agent.now
@@ -109,5 +117,10 @@ def follow_policy(agent: Agent, S: int) -> int:
 def choose_next(agent: Agent, S_next: int) -> int:
     """Chooses A′ ahead of time. The loop then takes that very action."""
     now = agent.now
-    now.next_action = behave(agent, S_next) if now.supplied == NONE else now.supplied
+    if now.supplied == NONE:
+        now.next_action = behave(agent, S_next)
+    else:
+        now.next_action = now.supplied
+        if now.how != How.RECORDED:
+            now.how = How.DRIVEN
     return now.next_action

@@ -10,7 +10,7 @@ import shutil
 import sys
 import tempfile
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from contextvars import ContextVar
 from functools import cache
@@ -20,6 +20,8 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 import platformdirs
+
+from gridlab.methods.kernel.outside import copied, enclosed, fingerprint
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -31,16 +33,41 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 # Widens an index from a narrow field, so that a rule is compiled for one kind of integer only.
 int64 = cast(Callable[[Any], int], np.int64)
 
+
+def _stamp(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_mtime_ns, status.st_size
+
+
+# The files that gridlab's own kernels are made from, as they were when this process began.
+_SOURCES = {
+    path: _stamp(path)
+    for pattern in (
+        *("methods/kernel/*.py", "methods/rules/*.py", "methods/records.py"),
+        *("methods/parameters.py", "methods/ties.py", "world/dynamics.py"),
+    )
+    for path in sorted(Path(__file__).parents[2].glob(pattern))
+}
+
+_own_rules: set[object] = set()
+_outside_rules: set[object] = set()
 _unregistered: list[Callable[..., Any]] = []
-_compiled: dict[str, Callable[..., None]] = {}
+_compiled: dict[Hashable, Any] = {}
+_loaded_names: set[str] = set()
 _lock = threading.Lock()
 _is_impatient = ContextVar("is_impatient", default=False)
 
 
 def rule(function: Function) -> Function:
     """Marks a function that compiled code may call. It stays callable from Python."""
+    (_own_rules if _is_from_the_sources(function) else _outside_rules).add(function)
     _unregistered.append(function)
     return function
+
+
+def _is_from_the_sources(function: Callable[..., Any]) -> bool:
+    path = Path(function.__code__.co_filename)
+    return path in _SOURCES and _SOURCES[path] == _stamp(path)
 
 
 @rule
@@ -49,15 +76,46 @@ def index(number: int) -> int:
     return int64(np.uint32(number))
 
 
-def compiled(name: str, function: Callable[..., None], arguments: tuple) -> Callable[..., None]:
-    """`function` compiled for arguments like these. It runs without the GIL."""
-    if name not in _compiled:
-        if _is_impatient.get():
-            return _interpreted(function)
+def compiled(
+    name: str, function: Callable[..., None], arguments: tuple
+) -> Callable[..., None] | None:
+    """`function` as machine code, which runs without the GIL. It checks no types, for that takes
+    as long as a thousand steps, so it may be called only with arguments like these. None on a
+    thread that does not wait for the compiler, until another has loaded it."""
+    is_own = _is_from_the_sources(function) and _own_rules.issuperset(enclosed(function))
+    key = function if is_own else fingerprint(function, _is_outside)
+    if key not in _compiled and _is_impatient.get():
+        return None
+
+    import numba
+
+    if numba.config.DISABLE_JIT:
+        _loaded_names.add(name)
+        return interpreted(function)
+    signature = tuple(numba.typeof(argument) for argument in arguments)
+    if key not in _compiled or signature not in _compiled[key].signatures:
         with _lock:
-            if name not in _compiled:
-                _compiled[name] = _compile(name, function, arguments)
-    return _compiled[name]
+            kernel = _compiled.get(key) or _compile(name, function, signature, is_own)
+            kernel.compile(signature)
+            _compiled[key] = kernel
+    _loaded_names.add(name)
+    return _compiled[key].get_overload(signature)
+
+
+def interpreted(function: Callable[..., None]) -> Callable[..., None]:
+    """`function` as plain Python, with a row's fields as its attributes."""
+
+    def with_fields(value: Any) -> Any:
+        if isinstance(value, tuple):
+            return type(value)(*map(with_fields, value))
+        is_table = isinstance(value, np.ndarray) and value.dtype.names
+        return value.view(np.recarray) if is_table else value
+
+    @np.errstate(over="ignore")  # the dice are meant to wrap around
+    def kernel(*arguments: object) -> None:
+        function(*map(with_fields, arguments))
+
+    return kernel
 
 
 def never_wait_for_the_compiler() -> None:
@@ -67,7 +125,7 @@ def never_wait_for_the_compiler() -> None:
 
 
 def is_loaded(name: str) -> bool:
-    return name in _compiled
+    return name in _loaded_names
 
 
 def is_ready(name: str) -> bool:
@@ -91,16 +149,7 @@ def cache_root() -> Path:
 @cache
 def _digest() -> str:
     """numba notices a change to a kernel's own file only, so any change gets a new folder."""
-    methods = Path(__file__).parent.parent
-    sources = [
-        *methods.glob("kernel/*.py"),
-        *methods.glob("rules/*.py"),
-        methods / "records.py",
-        methods / "parameters.py",
-        methods.parent / "world" / "dynamics.py",
-    ]
-    stamps = [(str(path), path.stat().st_mtime_ns, path.stat().st_size) for path in sorted(sources)]
-    return hashlib.sha256(repr((stamps, sys.version, version("numba"))).encode()).hexdigest()[:16]
+    return hashlib.sha256(repr((_SOURCES, sys.version, version("numba"))).encode()).hexdigest()[:16]
 
 
 def _identifier(name: str) -> str:
@@ -111,46 +160,34 @@ def _cache_files(name: str) -> list[Path]:
     return list((cache_root() / _digest()).glob(f"*/*.{_identifier(name)}-*"))
 
 
-def _interpreted(function: Callable[..., None]) -> Callable[..., None]:
-    """`function` as plain Python, with a row's fields as its attributes."""
-
-    def with_fields(value: Any) -> Any:
-        if isinstance(value, tuple):
-            return type(value)(*map(with_fields, value))
-        is_table = isinstance(value, np.ndarray) and value.dtype.names
-        return value.view(np.recarray) if is_table else value
-
-    @np.errstate(over="ignore")  # the dice are meant to wrap around
-    def kernel(*arguments: object) -> None:
-        function(*map(with_fields, arguments))
-
-    return kernel
+def _is_outside(value: object) -> bool:
+    return callable(value) and value in _outside_rules
 
 
-def _compile(name: str, function: Callable[..., None], arguments: tuple) -> Callable[..., None]:
+def _compile(name: str, function: Callable[..., None], signature: tuple, is_own: bool) -> Any:
     import numba
     from numba.extending import register_jitable
 
-    if numba.config.DISABLE_JIT:
-        return _interpreted(function)
+    register = register_jitable(forceinline=True, **_OPTIONS)
     while _unregistered:
-        register_jitable(forceinline=True, **_OPTIONS)(_unregistered.pop())
+        register(_unregistered.pop())
+    if not is_own:
+        # Nothing would tell a later process that the rule was edited, so it is not kept on disk.
+        return numba.njit(nogil=True, **_OPTIONS)(copied(function, _is_outside, register))
+
     # The kernels are closures of one function. A name of its own gives each its own cache files.
     function.__qualname__ = _identifier(name)
-    signature = tuple(numba.typeof(argument) for argument in arguments)
     own_folder = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(cache_root() / _digest())
     try:
         kernel = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
         kernel.compile(signature)
+        return kernel
     except Exception:
-        # A damaged cache can raise anything. A fault in the rule itself raises again below.
+        # A damaged cache can raise anything. A fault in the rule raises again in the next compile.
         for path in _cache_files(name):
             with suppress(OSError):
                 path.unlink()
-        kernel = numba.njit(nogil=True, **_OPTIONS)(function)
-        kernel.compile(signature)
+        return numba.njit(nogil=True, **_OPTIONS)(function)
     finally:
         numba.config.CACHE_DIR = own_folder
-    kernel.disable_compile()
-    return kernel

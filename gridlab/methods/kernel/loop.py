@@ -1,24 +1,25 @@
 """The loop of acting and learning. A single step and full speed both run this very code."""
 
-import math
 from collections.abc import Callable
 
 import numpy as np
 
 from gridlab.methods.kernel.agent import Agent, Surroundings
-from gridlab.methods.kernel.choosing import behave, current_epsilon, fill_chances
+from gridlab.methods.kernel.choosing import behave
 from gridlab.methods.kernel.compiling import index, int64, rule
 from gridlab.methods.kernel.dice import below, draw, uniform, uniform_at
+from gridlab.methods.kernel.noting import has_room_for_notes, note_action, note_learning
 from gridlab.methods.records import NONE, How, Status
 from gridlab.world.dynamics import RESTART, Dynamics
 
-# (agent, world, surroundings, last step, last episode, errand)
+# (agent, world, surroundings, last step, last episode, mode)
 Kernel = Callable[[Agent, Dynamics, Surroundings, int, int, int], None]
 
-# Errands.
-WHOLE_STEPS = 0
-ACT_ONLY = 1  # stop between the two halves of the next step
-CUT = 2  # end the episode where it stands
+# Modes.
+STEPS = 0
+CUT = 1  # end the episode where it stands
+CHOOSE = 2  # choose the next action, and do not take it
+ACT_ONLY = -1
 
 
 @rule
@@ -35,60 +36,54 @@ def learning_loop(
     an episode's last. At a terminal, S′ is NONE."""
 
     def kernel(
-        agent: Agent,
-        world: Dynamics,
-        around: Surroundings,
-        t_end: int,
-        episode_end: int,
-        errand: int,
+        agent: Agent, world: Dynamics, around: Surroundings, t_end: int, episode_end: int, mode: int
     ) -> None:
         now = agent.now
         if now.length == 0:
-            place_at_start(now, around.starts, around.recorded)
-        while errand == CUT or now.acted or may_go_on(agent, around, t_end, episode_end):
-            if errand == CUT:
-                now.truncated, errand = True, WHOLE_STEPS
+            place_at_start(now, around)
+
+        while mode == STEPS and may_go_on(agent, around, t_end, episode_end):
+            S = index(now.state)
+            if len(around.recorded) == 0:
+                A = index(choose(agent, S) if now.next_action == NONE else now.next_action)
+                R, S_next = act(agent, world, S, A)
             else:
-                if not now.acted:
-                    if len(around.recorded) > 0:
-                        replay(agent, around.recorded[now.t])
-                    else:
-                        A = now.next_action if now.supplied == NONE else now.supplied
-                        S = index(now.state)
-                        act(agent, world, S, index(choose(agent, S) if A == NONE else A))
-                    if agent.notebook.watching:
-                        note_action(agent, around.watched)
-                    if errand == ACT_ONLY:
-                        return
-                move = agent.path[index(now.length - 1)]
-                S_next = NONE if now.terminated else index(now.state)
-                learn(agent, index(move.state), index(move.action), move.reward, S_next)
+                A, R, S_next = replay(agent, around, S)
+            note_action(agent, around.watched)
+
+            learn(agent, S, A, R, S_next)
             is_over = now.terminated or now.truncated
             if is_over:
-                finish(agent, now.state)
-            if agent.notebook.watching:
-                note_learning(agent, around.watched)
-            now.acted, now.supplied = False, NONE
+                finish(agent, S_next)
+            note_learning(agent, around.watched)
+
             if is_over:
                 close_episode(agent, around)
-                place_at_start(now, around.starts, around.recorded)
+                place_at_start(now, around)
+
+        if mode == CUT:
+            now.truncated = True
+            finish(agent, now.state)
+            note_learning(agent, around.watched)
+            close_episode(agent, around)
+            place_at_start(now, around)
+        elif mode == CHOOSE and now.next_action == NONE:
+            now.next_action = choose(agent, now.state)
+        now.supplied = NONE
 
     return kernel
 
 
 @rule
 def may_go_on(agent: Agent, around: Surroundings, t_end: int, episode_end: int) -> bool:
-    now, notebook = agent.now, agent.notebook
-    if notebook.watching and (
-        notebook.steps == len(around.watched)
-        or notebook.updates + notebook.margin >= len(agent.updates)
-    ):
+    now = agent.now
+    if agent.notebook.watching and not has_room_for_notes(agent, around.watched):
         return False
     return now.t < t_end and now.episodes < episode_end and now.status == Status.RUNNING
 
 
 @rule
-def act(agent: Agent, world: Dynamics, S: int, A: int) -> None:
+def act(agent: Agent, world: Dynamics, S: int, A: int) -> tuple[float, int]:
     """Takes action A, and observes R and S′."""
     now = agent.now
     luck = draw(now.acting_dice, world.chances) if len(world.chances) > 1 else 0
@@ -100,16 +95,17 @@ def act(agent: Agent, world: Dynamics, S: int, A: int) -> None:
         S_next = world.starts[below(now.acting_dice, len(world.starts))]
     observe(agent, S, A, R, S_next, int64(outcome.landed), outcome.terminated)
     now.truncated = now.length >= agent.settings.max_steps and not now.terminated
-    now.supplied = NONE
+    return R, NONE if now.terminated else index(S_next)
 
 
 @rule
-def replay(agent: Agent, step: np.record) -> None:
+def replay(agent: Agent, around: Surroundings, S: int) -> tuple[int, float, int]:
+    """A, R and S′ from the recorded steps, in place of the agent's own."""
     now = agent.now
-    observe(
-        agent, now.state, step.action, step.reward, step.next_state, step.landed, step.terminated
-    )
+    step = around.recorded[now.t - around.recorded_from]
+    observe(agent, S, step.action, step.reward, step.next_state, step.landed, step.terminated)
     now.truncated, now.supplied, now.how = step.truncated, step.next_action, How.RECORDED
+    return index(step.action), step.reward, NONE if step.terminated else index(step.next_state)
 
 
 @rule
@@ -126,16 +122,17 @@ def observe(
     now.moves = now.length
     now.episode_return += R
     now.state = NONE if terminated else S_next
-    now.next_action, now.terminated, now.acted = NONE, terminated, True
+    now.next_action, now.terminated = NONE, terminated
 
 
 @rule
-def place_at_start(now: np.record, starts: np.ndarray, recorded: np.ndarray) -> None:
+def place_at_start(now: np.record, around: Surroundings) -> None:
     """The start depends on the episode's number alone, so it can be found again after an edit."""
-    if len(recorded) == 0:
+    starts, row = around.starts, now.t - around.recorded_from
+    if len(around.recorded) == 0:
         now.state = starts[int(uniform_at(now.start_dice.state, now.episodes) * len(starts))]
-    elif now.t < len(recorded):
-        now.state = recorded[now.t].state
+    elif row < len(around.recorded):
+        now.state = around.recorded[row].state
     else:
         now.status = Status.EXHAUSTED
 
@@ -145,37 +142,10 @@ def close_episode(agent: Agent, around: Surroundings) -> None:
     now = agent.now
     around.returns[now.episodes] = now.episode_return
     around.lengths[now.episodes] = now.length
-    if len(around.album) > 0:
-        page = around.album[now.episodes % len(around.album)]
+    if len(around.tables) > 0:
+        table = around.tables[now.episodes % len(around.tables)]
         for s in range(agent.Q.shape[0]):
             for a in range(agent.Q.shape[1]):
-                page[s, a] = agent.Q[s, a]
+                table[s, a] = agent.Q[s, a]
     now.episodes += 1
     now.length, now.learned, now.episode_return, now.next_action = 0, 0, 0.0, NONE
-
-
-@rule
-def note_action(agent: Agent, watched: np.ndarray) -> None:
-    now, move = agent.now, agent.path[agent.now.length - 1]
-    note = watched[agent.notebook.steps]
-    agent.notebook.steps += 1
-    note.t, note.episode, note.index = now.t, now.episodes + 1, now.length - 1
-    note.state, note.action, note.reward = move.state, move.action, move.reward
-    note.landed, note.next_state, note.how = move.landed, move.next_state, now.how
-    note.terminated, note.truncated, note.next_action = now.terminated, now.truncated, NONE
-    note.value, note.epsilon = math.nan, current_epsilon(agent.settings, now)
-    if not now.terminated:
-        q = agent.Q[now.state]
-        for a in range(len(q)):
-            note.next_values[a] = q[a]
-        fill_chances(agent.chances, q, agent.settings, note.epsilon)
-        for a in range(len(q)):
-            note.next_chances[a] = agent.chances[a]
-
-
-@rule
-def note_learning(agent: Agent, watched: np.ndarray) -> None:
-    now = agent.now
-    if agent.notebook.steps > 0:
-        note = watched[agent.notebook.steps - 1]
-        note.next_action, note.next_how, note.truncated = now.next_action, now.how, now.truncated

@@ -8,7 +8,8 @@ import numpy as np
 from gridlab.methods.kernel.agent import Agent, within
 from gridlab.methods.kernel.compiling import int64, rule
 from gridlab.methods.kernel.dice import below
-from gridlab.methods.kernel.updating import adjust, draft, step_size
+from gridlab.methods.kernel.noting import draft
+from gridlab.methods.kernel.updating import adjust, step_size
 from gridlab.methods.records import NONE, Role
 from gridlab.methods.rules.one_step import q_learning, q_learning_target
 
@@ -88,7 +89,13 @@ def plan(agent: Agent, s: int, a: int, r: float, s_next: int, bonus: float) -> N
     """A Q-learning update on a remembered step. It does not count as a visit."""
     if agent.acts[s] and (s_next == NONE or agent.acts[s_next]):  # an edit may have closed either
         target = q_learning_target(agent, r + bonus, s_next)
-        if agent.notebook.watching:
-            draft(agent).rewards, draft(agent).bonus, draft(agent).span = r, bonus, 0
+        note_bonus(agent, r, bonus)
         alpha = step_size(agent.settings, agent.N[s, a])
         adjust(agent, Role.PLANNED, s, a, alpha, target - agent.Q[s, a], 1.0)
+
+
+@rule
+def note_bonus(agent: Agent, r: float, bonus: float) -> None:
+    if agent.notebook.watching:
+        note = draft(agent)
+        note.rewards, note.bonus, note.span = r, bonus, 0

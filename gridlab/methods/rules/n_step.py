@@ -5,7 +5,8 @@ import numpy as np
 from gridlab.methods.kernel.agent import Agent
 from gridlab.methods.kernel.choosing import choose_next
 from gridlab.methods.kernel.compiling import int64, rule
-from gridlab.methods.kernel.updating import column, draft, form_target, update
+from gridlab.methods.kernel.noting import draft, note_target
+from gridlab.methods.kernel.updating import column, update
 from gridlab.methods.records import NONE
 
 
@@ -27,10 +28,12 @@ def n_step_td(agent: Agent, S: int, A: int, R: float, S_next: int) -> None:
 def update_n_steps_back(agent: Agent, S_next: int, A_next: int) -> None:
     now, gamma = agent.now, agent.settings.gamma
     tau = now.length - agent.settings.n
-    if tau < 0 or now.truncated:
+    if tau < now.learned or now.truncated:
         return
-    sum_rewards_backward(agent.path, tau, now.length, gamma)
-    update_step(agent, tau, agent.Q[S_next, A_next], S_next, A_next)
+    sum_rewards_backward(agent.path, now.learned, now.length, gamma)
+    # Step τ alone is due, unless n was lowered during an episode that another agent leads.
+    for t in range(now.learned, tau + 1):
+        update_step(agent, t, agent.Q[S_next, A_next], S_next, A_next)
     now.learned = tau + 1
 
 
@@ -67,9 +70,8 @@ def sum_rewards_backward(path: np.ndarray, first: int, end: int, gamma: float) -
 def return_after(agent: Agent, t: int, estimate: float, S_last: int, A_last: int) -> float:
     """The return that followed step t, completed with an estimate for the state reached."""
     move = agent.path[t]
-    G = form_target(agent, move.rewards_to_come, move.discount_to_end, estimate, S_last, A_last)
-    if agent.notebook.watching:
-        draft(agent).first, draft(agent).span = t, agent.now.length - t
+    G = move.rewards_to_come + move.discount_to_end * estimate
+    note_return(agent, t, G, estimate, S_last, A_last)
     return G
 
 
@@ -78,3 +80,11 @@ def update_step(agent: Agent, t: int, estimate: float, S_last: int, A_last: int)
     S, A = int64(agent.path[t].state), column(agent, agent.path[t].action)
     if agent.acts[S]:  # an edit may have closed the cell since
         update(agent, S, A, return_after(agent, t, estimate, S_last, A_last))
+
+
+@rule
+def note_return(agent: Agent, t: int, G: float, estimate: float, S_last: int, A_last: int) -> None:
+    if agent.notebook.watching:
+        move, note = agent.path[t], draft(agent)
+        note_target(agent, G, move.rewards_to_come, move.discount_to_end, estimate, S_last, A_last)
+        note.first, note.span = t, agent.now.length - t

@@ -1,7 +1,7 @@
 """One-step temporal-difference control (Chapter 6).
 
 Each rule is called after action A in state S has earned R and led to S_next. At a terminal,
-S_next is NONE and is worth 0.
+S_next is NONE and is worth 0. The `note_` lines only record numbers for the explanation.
 """
 
 from typing import NamedTuple
@@ -13,50 +13,75 @@ from gridlab.methods.kernel.choosing import (
     argmax,
     choose_next,
     current_epsilon,
+    expectation,
     fill_chances,
     maximum,
 )
 from gridlab.methods.kernel.compiling import rule
 from gridlab.methods.kernel.dice import below
-from gridlab.methods.kernel.updating import BEST, draft, form_target, note_update, step_size, update
+from gridlab.methods.kernel.noting import (
+    BEST,
+    EXPECTED,
+    draft,
+    note_change,
+    note_one_step_target,
+    note_target,
+    note_update,
+)
+from gridlab.methods.kernel.updating import next_step_size, step_size
 from gridlab.methods.records import NONE, Role
 
 
 @rule
 def sarsa(agent: Agent, S: int, A: int, R: float, S_next: int) -> None:
     """Q(S,A) ← Q(S,A) + α [R + γ Q(S′,A′) − Q(S,A)]   (Section 6.4)"""
-    update(agent, S, A, sarsa_target(agent, R, S_next))
+    Q, gamma, alpha = agent.Q, agent.settings.gamma, next_step_size(agent, S, A)
 
-
-@rule
-def sarsa_target(agent: Agent, R: float, S_next: int) -> float:
     A_next = NONE if S_next == NONE else choose_next(agent, S_next)
-    estimate = 0.0 if S_next == NONE else agent.Q[S_next, A_next]
-    return form_target(agent, R, agent.settings.gamma, estimate, S_next, A_next)
+    target = R if S_next == NONE else R + gamma * Q[S_next, A_next]
+    note_one_step_target(agent, target, R, S_next, A_next)
+
+    old = Q[S, A]
+    Q[S, A] = old + alpha * (target - old)
+    note_change(agent, S, A, old, alpha)
 
 
 @rule
 def q_learning(agent: Agent, S: int, A: int, R: float, S_next: int) -> None:
     """Q(S,A) ← Q(S,A) + α [R + γ max Q(S′,·) − Q(S,A)]   (Section 6.5)"""
-    update(agent, S, A, q_learning_target(agent, R, S_next))
+    Q, gamma, alpha = agent.Q, agent.settings.gamma, next_step_size(agent, S, A)
 
+    target = R if S_next == NONE else R + gamma * maximum(Q[S_next])
+    note_one_step_target(agent, target, R, S_next, BEST)
 
-@rule
-def q_learning_target(agent: Agent, R: float, S_next: int) -> float:
-    estimate = 0.0 if S_next == NONE else maximum(agent.Q[S_next])
-    return form_target(agent, R, agent.settings.gamma, estimate, S_next, BEST)
+    old = Q[S, A]
+    Q[S, A] = old + alpha * (target - old)
+    note_change(agent, S, A, old, alpha)
 
 
 @rule
 def expected_sarsa(agent: Agent, S: int, A: int, R: float, S_next: int) -> None:
     """Q(S,A) ← Q(S,A) + α [R + γ Σ π(a|S′) Q(S′,a) − Q(S,A)]   (Section 6.6)"""
-    estimate = 0.0
+    Q, gamma, alpha = agent.Q, agent.settings.gamma, next_step_size(agent, S, A)
+
+    target = R
     if S_next != NONE:
-        pi, q = agent.chances, agent.Q[S_next]
-        fill_chances(pi, q, agent.settings, current_epsilon(agent.settings, agent.now))
-        for a in range(len(q)):
-            estimate += pi[a] * q[a]
-    update(agent, S, A, form_target(agent, R, agent.settings.gamma, estimate, S_next, NONE))
+        pi = agent.chances
+        fill_chances(pi, Q[S_next], agent.settings, current_epsilon(agent.settings, agent.now))
+        target = R + gamma * expectation(pi, Q[S_next])
+    note_one_step_target(agent, target, R, S_next, EXPECTED)
+
+    old = Q[S, A]
+    Q[S, A] = old + alpha * (target - old)
+    note_change(agent, S, A, old, alpha)
+
+
+@rule
+def q_learning_target(agent: Agent, R: float, S_next: int) -> float:
+    """Q-learning's target alone, for the rules that build on it."""
+    target = R if S_next == NONE else R + agent.settings.gamma * maximum(agent.Q[S_next])
+    note_one_step_target(agent, target, R, S_next, BEST)
+    return target
 
 
 class TwoTables(NamedTuple):
@@ -77,23 +102,29 @@ class TwoTables(NamedTuple):
 def double_q(agent: Agent, S: int, A: int, R: float, S_next: int) -> None:
     """Q₁(S,A) ← Q₁(S,A) + α [R + γ Q₂(S′, argmax Q₁(S′,·)) − Q₁(S,A)], or the other way round
     on the toss of a coin.   (Section 6.7)"""
-    dice = agent.now.learning_dice
+    dice, gamma = agent.now.learning_dice, agent.settings.gamma
     coin = below(dice, 2)
     Q1, Q2, N1 = agent.memory.Q[coin], agent.memory.Q[1 - coin], agent.memory.N[coin]
+    N1[S, A] += 1
+    alpha = step_size(agent.settings, N1[S, A])
+
     A_best = NONE if S_next == NONE else argmax(Q1[S_next], dice)[0]
     estimate = 0.0 if S_next == NONE else Q2[S_next, A_best]
-    target = form_target(agent, R, agent.settings.gamma, estimate, S_next, A_best)
+    target = R + gamma * estimate
+    note_target(agent, target, R, gamma, estimate, S_next, A_best)
 
-    N1[S, A] += 1
-    old, alpha = Q1[S, A], step_size(agent.settings, N1[S, A])
-    delta = target - old
-    Q1[S, A] = old + alpha * delta
-    mean = (Q1[S, A] + Q2[S, A]) / 2
+    old, old_mean = Q1[S, A], agent.Q[S, A]
+    Q1[S, A] = old + alpha * (target - old)
+    agent.Q[S, A] = (Q1[S, A] + Q2[S, A]) / 2
+    note_double_change(agent, coin, S, A, old, old_mean, alpha)
 
+
+@rule
+def note_double_change(
+    agent: Agent, table: int, S: int, A: int, old: float, old_mean: float, alpha: float
+) -> None:
     if agent.notebook.watching:
-        note = draft(agent)
-        note_update(
-            agent.updates, agent.notebook, Role.DIRECT, S, A, old, alpha, delta, 1.0, Q1[S, A]
-        )
-        note.table, note.shown_before, note.shown_after = coin, agent.Q[S, A], mean
-    agent.Q[S, A] = mean
+        note, new = draft(agent), agent.memory.Q[table, S, A]
+        delta = note.target - old
+        note_update(agent.updates, agent.notebook, Role.DIRECT, S, A, old, alpha, delta, 1.0, new)
+        note.table, note.shown_before, note.shown_after = table, old_mean, agent.Q[S, A]

@@ -7,9 +7,9 @@ import numpy as np
 from gridlab.methods.kernel.agent import Agent, choice, within
 from gridlab.methods.kernel.choosing import choose_next, maximum
 from gridlab.methods.kernel.compiling import int64, rule
-from gridlab.methods.kernel.updating import adjust, form_target, step_size
+from gridlab.methods.kernel.noting import BEST, note_one_step_target
+from gridlab.methods.kernel.updating import adjust, step_size
 from gridlab.methods.records import NONE, Role
-from gridlab.methods.rules.one_step import q_learning_target, sarsa_target
 
 ACCUMULATING = choice("traces", "accumulating")
 FADED = 1e-16  # a smaller trace is lost in rounding, and is dropped
@@ -39,34 +39,39 @@ class Traces(NamedTuple):
 @rule
 def td_lambda(agent: Agent, S: int, A: int, R: float, S_next: int) -> None:
     """δ = R + γ V(S′) − V(S)   (Section 12.2)"""
-    estimate = 0.0 if S_next == NONE else agent.Q[S_next, 0]
-    target = form_target(agent, R, agent.settings.gamma, estimate, S_next, 0)
-    update_along_traces(agent, S, int64(0), target)
+    V, gamma = agent.Q[:, 0], agent.settings.gamma
+    target = R if S_next == NONE else R + gamma * V[S_next]
+    note_one_step_target(agent, target, R, S_next, 0)
+    update_along_traces(agent, S, int64(0), target - V[S])
 
 
 @rule
 def sarsa_lambda(agent: Agent, S: int, A: int, R: float, S_next: int) -> None:
     """δ = R + γ Q(S′,A′) − Q(S,A)   (Section 12.7)"""
-    update_along_traces(agent, S, A, sarsa_target(agent, R, S_next))
+    Q, gamma = agent.Q, agent.settings.gamma
+    A_next = NONE if S_next == NONE else choose_next(agent, S_next)
+    target = R if S_next == NONE else R + gamma * Q[S_next, A_next]
+    note_one_step_target(agent, target, R, S_next, A_next)
+    update_along_traces(agent, S, A, target - Q[S, A])
 
 
 @rule
 def watkins_q_lambda(agent: Agent, S: int, A: int, R: float, S_next: int) -> None:
     """δ = R + γ max Q(S′,·) − Q(S,A), and the traces end where the agent explores.
     (Section 12.10)"""
-    explores = False
-    if S_next != NONE:
-        A_next = choose_next(agent, S_next)
-        explores = agent.Q[S_next, A_next] != maximum(agent.Q[S_next])
-    update_along_traces(agent, S, A, q_learning_target(agent, R, S_next))
+    Q, gamma = agent.Q, agent.settings.gamma
+    A_next = NONE if S_next == NONE else choose_next(agent, S_next)
+    explores = S_next != NONE and Q[S_next, A_next] != maximum(Q[S_next])
+    target = R if S_next == NONE else R + gamma * maximum(Q[S_next])
+    note_one_step_target(agent, target, R, S_next, BEST)
+    update_along_traces(agent, S, A, target - Q[S, A])
     if explores:
         clear_traces(agent, S_next)
 
 
 @rule
-def update_along_traces(agent: Agent, S: int, A: int, target: float) -> None:
+def update_along_traces(agent: Agent, S: int, A: int, delta: float) -> None:
     """Marks (S,A); then for all entries, Q ← Q + α δ z and z ← γ λ z."""
-    delta = target - agent.Q[S, A]
     agent.N[S, A] += 1
     live, count, settings = agent.memory.live, agent.memory.live_count, agent.settings
     mark(live, count, S, A, settings.traces == ACCUMULATING)
