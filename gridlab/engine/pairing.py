@@ -1,9 +1,10 @@
 """Which two agents can run side by side, and on whose steps."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple, Self
 
 from gridlab.errors import InputError
-from gridlab.language import later, tr
+from gridlab.language import format_number, later, tr
 from gridlab.methods.setup import Setup
 
 Steps = Literal["same", "own-by-episode", "own-by-step"]
@@ -112,3 +113,24 @@ def whose_policy(second: Setup) -> str:
         "so here it learns about A's policy, not its own.",
         method=tr(second.method.title),
     )
+
+
+def agent_titles(setups: Sequence[Setup]) -> list[str]:
+    """Each method's title, and in a pair its letter and what tells it from the other."""
+    if len(setups) == 1:
+        return [tr(setups[0].method.title)]
+    a, b = setups
+    return [f"A · {name_beside(a, b)}", f"B · {name_beside(b, a)}"]
+
+
+def name_beside(setup: Setup, other: Setup) -> str:
+    """The method and, if `other` has the same, the first parameter in which they differ."""
+    title = tr(setup.method.title)
+    if setup.algorithm != other.algorithm:
+        return title
+    for key, parameter in setup.method.parameters.items():
+        value = setup[key]
+        if key not in ("episodes", "policy") and value is not None and value != other[key]:
+            text = tr(value) if isinstance(value, str) else format_number(value)
+            return f"{title}, {parameter.symbol or tr(parameter.title)} {text}"
+    return title

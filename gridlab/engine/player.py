@@ -9,18 +9,25 @@ from gridlab.engine.timeline import Event, Timeline
 from gridlab.methods.kernel.loop import ACT_ONLY
 from gridlab.methods.records import NONE
 
-STRETCH_SECONDS = 0.008
-FIRST_STRETCH = 1  # steps
+BURST_SECONDS = 0.008  # of work, between two looks at whether to stop
+FIRST_STRIDE = 1  # steps
+
+
+def next_stride(stride: int, taken: int, seconds: float) -> int:
+    """How many steps to try next, when `taken` of `stride` took `seconds`."""
+    if taken < stride and seconds <= BURST_SECONDS:
+        return stride
+    return max(1, min(int(taken * BURST_SECONDS / max(seconds, 1e-6)), 8 * stride))
 
 
 class Player:
     """A run has one player that leads: it extends the timeline and lays the checkpoints. Scouts
-    look at other moments meanwhile."""
+    visit other steps meanwhile."""
 
     def __init__(self, timeline: Timeline, learner: Learner, leads: bool) -> None:
-        self.timeline, self.learner, self._leads = timeline, learner, leads
+        self.timeline, self.learner, self.leads = timeline, learner, leads
         self.between_stretches: Callable[[], None] = lambda: None  # may raise, to interrupt
-        self._stretch = FIRST_STRETCH
+        self._stride = FIRST_STRIDE
         self._replay_seconds = 0.0  # since the last checkpoint
         self._saving_seconds = 0.0
 
@@ -33,8 +40,8 @@ class Player:
         scout.between_stretches = self.between_stretches
         return scout
 
-    def stretch(self, t_end: int, episode_end: int = NEVER) -> bool:
-        """Goes on for a moment, and says whether there is more to do."""
+    def burst(self, t_end: int, episode_end: int = NEVER) -> bool:
+        """Goes on for some milliseconds, and says whether there is more to do."""
         learner = self.learner
         if not learner.is_short_of(t_end, episode_end):
             return False
@@ -43,25 +50,23 @@ class Player:
         if event.t == t + 1:
             self._take_eventful_step(event)
         else:
-            learner.advance(min(t_end, event.t - 1, t + self._stretch), episode_end)
+            learner.advance(min(t_end, event.t - 1, t + self._stride), episode_end)
         seconds = perf_counter() - began
-        if learner.t - t == self._stretch or seconds > STRETCH_SECONDS:
-            fitting = int((learner.t - t) * STRETCH_SECONDS / max(seconds, 1e-6))
-            self._stretch = max(1, min(fitting, 8 * self._stretch))
+        self._stride = next_stride(self._stride, learner.t - t, seconds)
         self.note_work(seconds)
         return learner.is_short_of(t_end, episode_end)
 
     def watch(self, t_end: int, episode_end: int = NEVER) -> Notes:
-        """One stretch, with its numbers written down."""
+        """One burst, with its numbers written down."""
         self.learner.start_watching()
         try:
-            self.stretch(t_end, episode_end)
+            self.burst(t_end, episode_end)
         finally:
             notes = self.learner.stop_watching()
         return notes
 
     def advance(self, t_end: int, episode_end: int = NEVER) -> None:
-        while self.stretch(t_end, episode_end):
+        while self.burst(t_end, episode_end):
             self.between_stretches()
 
     def seek(self, t: int) -> None:
@@ -85,15 +90,15 @@ class Player:
 
     def slow_down(self) -> None:
         """Other parameters can make a step a thousand times dearer."""
-        self._stretch = FIRST_STRETCH
+        self._stride = FIRST_STRIDE
 
     def note_work(self, seconds: float) -> None:
-        if not self._leads:
+        if not self.leads:
             return
         self.timeline.reach(self.learner)
         self._replay_seconds += seconds
         # Large tables are saved less often, so that saving never takes over.
-        if self._replay_seconds > max(0.8 * STRETCH_SECONDS, 20 * self._saving_seconds):
+        if self._replay_seconds > max(0.8 * BURST_SECONDS, 20 * self._saving_seconds):
             self.lay_checkpoint()
 
     def lay_checkpoint(self) -> None:

@@ -1,25 +1,31 @@
 """Run: one agent learning in one world, with a past that it can return to."""
 
 from collections.abc import Iterator
+from copy import copy
 from numbers import Integral
+from pathlib import Path
 from time import perf_counter
+from typing import Self
 
 import numpy as np
 
+from gridlab.engine.arrays import frozen
 from gridlab.engine.experience import as_experience
 from gridlab.engine.learner import NEVER, NO_EXPERIENCE, Learner
 from gridlab.engine.notes import Notes
+from gridlab.engine.playable import History, Playable, Source, Stretch
 from gridlab.engine.player import Player
 from gridlab.engine.snapshot import Snapshot
 from gridlab.engine.timeline import Change, Timeline
 from gridlab.errors import InputError, quoted, suggestion
 from gridlab.language import tr
-from gridlab.methods.records import Status
+from gridlab.methods.policies import even_policy
+from gridlab.methods.records import NONE, How, Status
 from gridlab.methods.setup import Setup
 from gridlab.world import World, check_world
 
 
-class Run:
+class Run(Playable):
     """`algorithm` is a name such as "sarsa", and `parameters` are its keywords. `experience` is a
     step log to learn from, in place of the agent's own steps."""
 
@@ -42,8 +48,18 @@ class Run:
         self.timeline = Timeline(self.learner, recorded)
         self.player = Player(self.timeline, self.learner, leads=True)
         self._notes: Notes | None = None
+        self._identity = object()
+        self._stretches: tuple[object, list[Stretch]] = None, []  # with what they hold for
         # What the learner has, and the same with changes that do not matter to learning.
         self._restated = Change(world, setup), Change(world, setup)
+
+    def __repr__(self) -> str:
+        method, name = self.setup.method, self.world.name
+        units = ("episodes", "steps") if method.takes_steps else ("sweeps", "backups")
+        place = f" on {name!r}" if name else ""
+        return (
+            f"<Run of {method.title}{place}: {self.episodes:,} {units[0]}, {self.t:,} {units[1]}>"
+        )
 
     @property
     def world(self) -> World:
@@ -66,6 +82,36 @@ class Run:
     @property
     def status(self) -> Status:
         return self.learner.status
+
+    @property
+    def source(self) -> Source:
+        return "own" if self.experience is None else "log"
+
+    @property
+    def steps_in_episode(self) -> int:
+        return int(self.learner.now["length"])
+
+    @property
+    def is_choosing_ahead(self) -> bool:
+        """Whether its latest update has used an A′ that a driver may still replace."""
+        is_own_choice = self.learner.now["how"] != How.DRIVEN
+        return self.setup.method.looks_ahead and self.steps_in_episode > 0 and is_own_choice
+
+    @property
+    def rewrites(self) -> list[int]:
+        return self.timeline.rewrites
+
+    @property
+    def driven(self) -> list[int]:
+        return [event.t for event in self.timeline.events if event.action != NONE]
+
+    @property
+    def policy(self) -> np.ndarray:
+        """[state, action]: the greedy policy's probabilities, shared evenly among tied actions,
+        and 0 where the agent never acts. For prediction, the policy that it was given."""
+        snapshot = Snapshot.of(self.learner)
+        policy = even_policy(snapshot.arrows) if snapshot.policy is None else snapshot.policy
+        return np.where(self.world.acts[:, None], policy, 0.0)
 
     @property
     def q(self) -> np.ndarray | None:
@@ -97,6 +143,15 @@ class Run:
         more = NEVER if episodes is None else _count("episodes", episodes, NEVER)
         self.player.advance(t_end, self.episodes + more)
 
+    def is_short_of(self, t_end: int, episode_end: int = NEVER) -> bool:
+        return self.learner.is_short_of(t_end, episode_end)
+
+    def advance_briefly(self, t_end: int, episode_end: int = NEVER) -> None:
+        self.player.burst(t_end, episode_end)
+
+    def watch(self, t_end: int, episode_end: int = NEVER) -> Notes:
+        return self.player.watch(t_end, episode_end)
+
     def step(self) -> None:
         """One step, watched, so that `notes` needs no replay."""
         if self.learner.is_short_of(NEVER, NEVER):
@@ -113,6 +168,16 @@ class Run:
         episode = _count("episode", episode, NEVER)
         self._mark_the_end()
         self.player.seek_episode(episode)
+
+    def rewind(self, t: int) -> None:
+        self.player.load(self.timeline.checkpoints.at_or_before(t))
+
+    def scout(self) -> Self:
+        """It only looks: changing or driving it is for the run itself."""
+        scout = copy(self)
+        scout.player, scout._notes = self.player.scout(), None
+        scout.learner = scout.player.learner
+        return scout
 
     def change(
         self, world: World | None = None, setup: Setup | None = None, **parameters: object
@@ -151,15 +216,15 @@ class Run:
         """Takes one step with `action`, and drops any future. A method that had already learned
         from an A′ of its own learns that step again, with this action as A′."""
         index = self._action_index(action)
-        if self.setup.method.kind == "planning" or self.experience is not None:
+        if not self.setup.method.takes_steps or self.experience is not None:
             raise InputError(tr("Only an agent that chooses its own actions can be driven"))
         if not self.learner.is_short_of(NEVER, NEVER):
             return
         t, timeline = self.t, self.timeline
         timeline.drop_future(self.learner)
-        if self.setup.method.looks_ahead and self.learner.now["length"] > 0:
+        if self.setup.method.looks_ahead and self.steps_in_episode > 0:
             timeline.rewrite(t).next_action = index
-            self.player.load(timeline.checkpoints.at_or_before(t))
+            self.rewind(t)
             self.player.advance(t)
         timeline.rewrite(t + 1).action = index
         self._notes = None
@@ -175,13 +240,35 @@ class Run:
             self._notes = scout.watch(self.t)
         return self._notes
 
-    def snapshot(self) -> Snapshot:
-        notes = self.notes()
-        return Snapshot.of(self.learner, notes)
+    def snapshot(self, with_notes: bool = True) -> Snapshot:
+        return Snapshot.of(self.learner, self.notes() if with_notes else None)
+
+    def history(self) -> History:
+        timeline, curves = self.timeline, self.timeline.curves
+        return History(
+            version=(self._identity, len(timeline.rewrites)),
+            setup=timeline.latest_in_use.setup,
+            returns=frozen(curves.returns[: timeline.episodes]),
+            lengths=frozen(curves.lengths[: timeline.episodes]),
+            end=timeline.end,
+            is_over=timeline.is_over,
+        )
+
+    def stretches(self) -> list[Stretch]:
+        """The parts of the run between changes, as far as it has got."""
+        if (version := len(self.rewrites)) != self._stretches[0]:
+            self._stretches = version, self.timeline.stretches()
+        return self._stretches[1]
+
+    def save(self, path: str | Path) -> None:
+        """With its whole past, for `gridlab.load_run` and the window."""
+        from gridlab.files.saved_runs import write_run  # which imports this module
+
+        write_run(path, self)
 
     def log(self) -> Iterator[np.ndarray]:
         """Every step so far, some thousands at a time, as rows of a step log."""
-        if self.setup.method.kind == "planning":
+        if not self.setup.method.takes_steps:
             raise InputError(tr("Planning takes no steps in the world, so it has no step log"))
         return self._replayed_steps(self.player.scout(), self.t)
 
@@ -199,7 +286,7 @@ class Run:
         return Change(learner.world, learner.setup)
 
     def _mark_the_end(self) -> None:
-        if self.t == self.timeline.end:
+        if self.player.leads and self.t == self.timeline.end:
             self.player.lay_checkpoint()
 
     def _action_index(self, action: int | str) -> int:

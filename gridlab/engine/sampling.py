@@ -1,4 +1,4 @@
-"""Measures something at evenly spread moments of a run, by replaying to each."""
+"""Measures something at evenly spread points of a run, by replaying to each."""
 
 from collections.abc import Callable
 from time import perf_counter
@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from gridlab.engine.learner import Learner
-from gridlab.engine.player import STRETCH_SECONDS
-from gridlab.engine.run import Run
+from gridlab.engine.playable import Playable
+from gridlab.engine.player import BURST_SECONDS
+from gridlab.engine.snapshot import Snapshot
 
 
 class Curve(NamedTuple):
@@ -22,26 +22,26 @@ class Sampler:
 
     def __init__(
         self,
-        run: Run,
-        measure: Callable[[Learner], float],
+        run: Playable,
+        measure: Callable[[Snapshot], float],
         by: Literal["episode", "step"],
         points: int,
     ) -> None:
-        self.timeline, self._scout = run.timeline, run.player.scout()
+        self._run, self._scout = run, run.scout()
         self._measure, self._by, self._points = measure, by, points
         self._samples: dict[int, tuple[int, float]] = {}  # place: step, and what was measured
-        self._rewrites_seen = len(self.timeline.rewrites)
+        self._rewrites_seen = len(self._run.rewrites)
 
     def work(self, with_the_end: bool = True) -> bool:
-        """Takes missing samples for a moment, and says whether there were any."""
+        """Takes missing samples for some milliseconds, and says whether there were any."""
         self._forget_what_was_rewritten()
         places = self._places(with_the_end)
         self._samples = {place: self._samples[place] for place in places if place in self._samples}
         missing = [place for place in places if place not in self._samples]
-        deadline = perf_counter() + STRETCH_SECONDS
+        deadline = perf_counter() + BURST_SECONDS
         for place in missing:
             (self._scout.seek if self._by == "step" else self._scout.seek_episode)(place)
-            self._samples[place] = self._scout.learner.t, self._measure(self._scout.learner)
+            self._samples[place] = self._scout.t, self._measure(self._scout.snapshot(False))
             if perf_counter() > deadline:
                 break
         return bool(missing)
@@ -52,14 +52,15 @@ class Sampler:
         return Curve(np.array(places), np.array([self._samples[place][1] for place in places]))
 
     def _places(self, with_the_end: bool) -> list[int]:
-        end = self.timeline.end if self._by == "step" else self.timeline.episodes
+        history = self._run.history()
+        end = history.end if self._by == "step" else len(history.lengths)
         gap = 1 << (end // self._points).bit_length()
         return [*range(0, end + 1, gap), *([end] if with_the_end and end % gap else [])]
 
     def _forget_what_was_rewritten(self) -> None:
-        if rewrites := self.timeline.rewrites[self._rewrites_seen :]:
+        if rewrites := self._run.rewrites[self._rewrites_seen :]:
             self._rewrites_seen += len(rewrites)
             t = min(rewrites)
             self._samples = {place: it for place, it in self._samples.items() if it[0] < t}
-            if self._scout.learner.t >= t:
-                self._scout.load(self.timeline.checkpoints.at_or_before(t - 1))
+            if self._scout.t >= t:
+                self._scout.rewind(t - 1)

@@ -1,60 +1,65 @@
-"""Moves a run to the next or previous step at which something happens.
+"""Moves runs to the next or previous step at which something happens to one of them.
 
-A scout looks ahead, so the run itself never overshoots. Searches are generators that yield between
-short stretches of work: stop iterating to cancel one. They return whether they found anything.
+A scout looks ahead, so the runs themselves never overshoot. Searches are generators that yield
+between bursts of work: stop iterating to cancel one. They return whether they found anything.
 """
 
 from collections.abc import Generator
 
+from gridlab.engine.group import RunGroup
 from gridlab.engine.learner import NEVER
-from gridlab.engine.player import Player
-from gridlab.engine.run import Run
-from gridlab.engine.snapshot import Snapshot
+from gridlab.engine.playable import Playable
 from gridlab.engine.stops import Stop
 
 Search = Generator[None, None, bool]
 
 
-def run_until(run: Run, stop: Stop, episode_end: int) -> Search:
-    """The run keeps up with the search, and ends at `episode_end` if nothing is found."""
-    scout = run.player.scout()
-    while scout.learner.is_short_of(NEVER, episode_end):
+def run_until(group: RunGroup, run: Playable, stop: Stop, episode_end: int) -> Search:
+    """The runs keep up with the search, and end at `episode_end` if nothing is found."""
+    scout = run.scout()
+    while scout.is_short_of(NEVER, episode_end):
         hits = _look_ahead(scout, stop, NEVER, episode_end)
-        run.player.advance(min(hits, default=scout.learner.t))
+        yield from group.approach(run, min(hits, default=scout.t))
         if hits:
             return True
         yield
     return False
 
 
-def find_next(run: Run, stop: Stop, episode_end: int) -> Search:
-    """The run stays where it is unless something is found."""
-    scout = run.player.scout()
-    while scout.learner.is_short_of(NEVER, episode_end):
+def find_next(group: RunGroup, run: Playable, stop: Stop, episode_end: int) -> Search:
+    """The runs stay where they are unless something is found."""
+    scout = run.scout()
+    while scout.is_short_of(NEVER, episode_end):
         if hits := _look_ahead(scout, stop, NEVER, episode_end):
-            run.seek(min(hits))
+            yield from go_to(group, run, min(hits))
             return True
         yield
     return False
 
 
-def find_previous(run: Run, stop: Stop) -> Search:
-    """Replays from one checkpoint to the next, the latest stretch first."""
-    scout, end = run.player.scout(), run.t - 1
+def find_previous(group: RunGroup, run: Playable, stop: Stop) -> Search:
+    """Replays the past piece by piece, the latest piece first."""
+    scout, end = run.scout(), run.t - 1
     while end > 0:
-        checkpoint = run.timeline.checkpoints.at_or_before(end - 1)
-        scout.load(checkpoint)
-        latest = 0
-        while scout.learner.is_short_of(end, NEVER):
+        scout.rewind(end - 1)
+        beginning, latest = scout.t, 0
+        while scout.is_short_of(end):
             latest = max(_look_ahead(scout, stop, end, NEVER), default=latest)
             yield
         if latest:
-            run.seek(latest)
+            yield from go_to(group, run, latest)
             return True
-        end = checkpoint.t
+        end = beginning
     return False
 
 
-def _look_ahead(scout: Player, stop: Stop, t_end: int, episode_end: int) -> list[int]:
-    before = Snapshot.of(scout.learner)
-    return stop(scout.watch(t_end, episode_end), before).tolist()
+def go_to(group: RunGroup, run: Playable, t: int) -> Generator[None, None, None]:
+    """To the tick in which `run` takes its step `t`, in the past or in the future."""
+    group.seek(group.tick_of(run, min(t, run.history().end)))
+    yield from group.approach(run, t)
+
+
+def _look_ahead(scout: Playable, stop: Stop, t_end: int, episode_end: int) -> list[int]:
+    before = scout.snapshot(with_notes=False)
+    notes = scout.watch(t_end, episode_end)
+    return stop(notes, before).tolist() if len(notes.steps) else []

@@ -25,7 +25,7 @@ class Stages(Sequence[Stage]):
         self._notes = notes
         updates, method = notes.updates, notes.setup.method
         self._opening: list[Stage] = []
-        if method.kind != "planning":
+        if method.takes_steps:
             self._opening += [Stage("choose", None, 0), Stage("act", None, 0)]
         self._first_further = 0
         if len(updates) and not self._waited_for_the_end:
@@ -53,6 +53,11 @@ class Stages(Sequence[Stage]):
         return self._opening[-1]._replace(applied=len(self._notes.updates))
 
     @property
+    def before_updates(self) -> int:
+        """The stage at which the agent has acted and nothing is updated yet."""
+        return 1 if self._notes.setup.method.takes_steps else 0
+
+    @property
     def one_by_one(self) -> range:
         """The stages that each add one update, where there are several to walk through."""
         count = len(self._notes.updates)
@@ -77,7 +82,7 @@ class Stages(Sequence[Stage]):
 
 
 def at_stage(snapshot: Snapshot, stage: Stage) -> Snapshot:
-    """The moment as it was at `stage`, with the later updates taken back."""
+    """The snapshot as it was at `stage`, with the later updates taken back."""
     assert snapshot.notes is not None
     step, undone = snapshot.notes.steps[0], snapshot.notes.updates[stage.applied :]
     if not len(undone) and stage.phase != "choose":

@@ -1,4 +1,4 @@
-"""The things that a run can be told to stop at. Each finds its first step in a stretch of notes."""
+"""The things that a run can be told to stop at. Each picks its steps out of some notes."""
 
 from collections.abc import Callable
 
@@ -12,7 +12,7 @@ from gridlab.methods.policies import Mask, greedy_mask
 from gridlab.methods.records import How, Role
 from gridlab.world.dynamics import RESTART, dynamics
 
-# Given some steps and the moment before them, all the values of t at which to stop.
+# Given some steps and the snapshot before them, all the values of t at which to stop.
 Stop = Callable[[Notes, Snapshot], np.ndarray]
 
 
@@ -27,6 +27,14 @@ def at_the_goal(notes: Notes, before: Snapshot) -> np.ndarray:
 
 def at_exploration(notes: Notes, before: Snapshot) -> np.ndarray:
     return notes.steps["t"][notes.steps["how"] == How.EXPLORING]
+
+
+def at_a_target_below_the_best(notes: Notes, before: Snapshot) -> np.ndarray:
+    """Where Sarsa's Q(S′,A′) is not the max Q(S′,·) that Q-learning would have used."""
+    steps = notes.steps[~notes.steps["terminated"]]
+    values = steps["next_values"][:, : len(notes.world.actions)]
+    used = values[np.arange(len(steps)), steps["next_action"]]
+    return steps["t"][notes.setup.gamma(notes.world) * (values.max(axis=1) - used) > 0]
 
 
 def at_a_visit(state: int) -> Stop:
@@ -80,6 +88,15 @@ def at_optimality(solution: Solution) -> Stop:
         return np.zeros(0, int)
 
     return stop
+
+
+def is_greedy_optimal(solution: Solution, snapshot: Snapshot) -> bool:
+    return is_optimal(solution, snapshot.arrows)
+
+
+def is_improving(snapshot: Snapshot) -> bool:
+    """Whether policy iteration is making its policy greedy, and not evaluating it."""
+    return snapshot.plan is not None and bool(snapshot.plan.sweep[0]["improving"])
 
 
 def _greedy_changes(notes: Notes, before: Snapshot) -> tuple[np.ndarray, np.ndarray, Mask]:

@@ -9,6 +9,7 @@ import numpy as np
 from gridlab.engine.arrays import Curves
 from gridlab.engine.checkpoints import Checkpoints
 from gridlab.engine.learner import NEVER, Learner
+from gridlab.engine.playable import Stretch
 from gridlab.methods.records import NONE
 from gridlab.methods.setup import Setup
 from gridlab.world import World
@@ -38,6 +39,7 @@ class Timeline:
         self.events: list[Event] = []
         self.end = 0  # the furthest step reached
         self.episodes = 0  # finished by then
+        self.is_over = False  # whether no step can follow that one
         self.rewrites: list[int] = []  # each step at which history was rewritten
 
     def next_event(self, t: int) -> Event:
@@ -50,16 +52,27 @@ class Timeline:
         earlier = (it for it in reversed(self.events) if it.changes and it.t < self.end)
         return next((event.changes[-1] for event in earlier), self.beginning)
 
+    def stretches(self) -> list[Stretch]:
+        """Several changes after one step count as one."""
+        changed = [event for event in self.events if event.changes]
+        ends = np.cumsum(self.curves.lengths[: self.episodes if changed else 0])
+        return [Stretch(0, 0, *self.beginning)] + [
+            Stretch(event.t, int(np.searchsorted(ends, event.t, "right")), *event.changes[-1])
+            for event in changed
+        ]
+
     def reach(self, learner: Learner) -> None:
         if learner.t >= self.end:
             self.end, self.episodes = learner.t, learner.episodes
+            self.is_over = not learner.is_short_of(NEVER, NEVER)
 
     def drop_future(self, learner: Learner) -> None:
         del self.events[bisect_right(self.events, learner.t, key=lambda event: event.t) :]
         self.checkpoints.drop_from(learner.t + 1)
         if learner.episodes < self.episodes:
             self.curves.keep_only(learner.episodes)
-        self.end, self.episodes = learner.t, learner.episodes
+        self.end = learner.t
+        self.reach(learner)
         self.rewrites.append(learner.t)
 
     def rewrite(self, t: int) -> Event:

@@ -100,7 +100,7 @@ def test_searches_find_every_step_that_a_naive_loop_does(name):
 
 @pytest.mark.parametrize("name", METHODS)
 def test_a_stop_finds_all_its_steps_in_one_long_stretch(name, monkeypatch):
-    monkeypatch.setattr(player, "FIRST_STRETCH", 4000)
+    monkeypatch.setattr(player, "FIRST_STRIDE", 4000)
     hits, end = naive_hits(name)
     run = fresh(name)
     before, notes = run.snapshot(), run.player.watch(end)

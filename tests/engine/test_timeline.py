@@ -48,13 +48,13 @@ CHOICES = {
 @pytest.fixture(params=["dense", "sparse", "thinned"])
 def spacing(request, monkeypatch):
     def note_work(self, seconds):
-        if self._leads:
+        if self.leads:
             self.timeline.reach(self.learner)
             if request.param != "sparse":
                 self.lay_checkpoint()
 
     monkeypatch.setattr(player.Player, "note_work", note_work)
-    monkeypatch.setattr(player, "FIRST_STRETCH", 3)
+    monkeypatch.setattr(player, "FIRST_STRIDE", 3)
     monkeypatch.setattr(
         checkpoints, "MAX_COUNT", {"sparse": 2, "thinned": 5}.get(request.param, 999)
     )

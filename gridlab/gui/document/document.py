@@ -1,10 +1,12 @@
 """The open world file, and the history of edits to it."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from gridlab.engine.pairing import SecondAgent, sharing
 from gridlab.files.contents import WorldFile
 from gridlab.language import tr
 from gridlab.methods.setup import Setup
@@ -23,6 +25,7 @@ class Document(QObject):
         self.contents = contents
         self.path: Path | None = None
         self._usual_setup = Setup.of("sarsa")  # for a file that names no agent
+        self.is_retracing = False  # whether the latest change was an Undo or a Redo
         self.undo_stack = QUndoStack(self)
         self.undo_stack.setUndoLimit(1000)
         self.undo_stack.cleanChanged.connect(self.filed)
@@ -34,6 +37,15 @@ class Document(QObject):
     @property
     def setup(self) -> Setup:
         return self.contents.setup or self._usual_setup
+
+    @property
+    def second(self) -> SecondAgent | None:
+        return self.contents.second and self.contents.second.beside(self.setup)
+
+    @property
+    def setups(self) -> tuple[Setup, ...]:
+        """The agent of the Learn view, and the second one if there is one."""
+        return (self.setup, second.setup) if (second := self.second) else (self.setup,)
 
     @property
     def is_modified(self) -> bool:
@@ -63,9 +75,26 @@ class Document(QObject):
     def edit_world(self, world: World, name: str, gesture: object = None) -> None:
         self.edit(self.contents.with_world(world), name, gesture)
 
-    def edit_setup(self, setup: Setup, gesture: object = None) -> None:
-        if setup != self.setup:
-            self.edit(self.contents.with_setup(setup), tr("Change the agent"), gesture)
+    def edit_setup(self, setup: Setup, gesture: object = None, index: int = 0) -> None:
+        """The other agent of a pair follows in what the two have in common."""
+        first, second = self.setup, self.second
+        if second is None or index == 0:
+            first = setup
+        else:
+            if setup.algorithm == second.setup.algorithm:
+                first = sharing(first, setup, second.steps)
+            second = second._replace(setup=setup)
+        self._edit_agents(first, second, tr("Change the agent"), gesture)
+
+    def edit_second(self, second: SecondAgent | None, name: str) -> None:
+        self._edit_agents(self.setup, second, name)
+
+    def _edit_agents(
+        self, first: Setup, second: SecondAgent | None, name: str, gesture: object = None
+    ) -> None:
+        second = second and second.beside(first)
+        if (first, second) != (self.setup, self.second):
+            self.edit(replace(self.contents.with_setup(first), second=second), name, gesture)
 
 
 class _Edit(QUndoCommand):
@@ -73,6 +102,7 @@ class _Edit(QUndoCommand):
         super().__init__(name)
         self.document, self.gesture = document, gesture
         self.before, self.after = document.contents, after
+        self._was_done = False
 
     def id(self) -> int:
         return -1 if self.gesture is None else 1
@@ -91,5 +121,6 @@ class _Edit(QUndoCommand):
         self._show(self.before)
 
     def _show(self, contents: WorldFile) -> None:
-        self.document.contents = contents
+        self.document.contents, self.document.is_retracing = contents, self._was_done
+        self._was_done = True
         self.document.changed.emit()

@@ -1,1 +1,1 @@
-"""Keeps a run going on a worker thread, and tells the window what to show."""
+"""Keeps the runs going on a worker thread, and tells the window what to show."""

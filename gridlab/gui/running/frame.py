@@ -1,54 +1,47 @@
-"""What the worker hands to the window. None of it changes afterward."""
+"""What the worker hands to the window: a frame for each run. None of it changes afterward."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from gridlab.engine.parting import Parting
+from gridlab.engine.playable import History, Playable, Source, Stretch
 from gridlab.engine.run import essence
 from gridlab.engine.sampling import Curve
 from gridlab.engine.snapshot import Snapshot
-from gridlab.engine.timeline import Timeline
 from gridlab.engine.walk import Walk
 from gridlab.methods.policies import Mask
-from gridlab.methods.records import NONE
-from gridlab.methods.setup import Setup
 from gridlab.world import World
 
 
-class History(NamedTuple):
-    """A run's episodes, up to the furthest that it has reached."""
-
-    version: object  # while this is the same, episodes are only ever added
-    setup: Setup
-    returns: np.ndarray
-    lengths: np.ndarray
-
-
 class Marks(NamedTuple):
-    """The steps at which something was done to the run."""
+    """The steps after which something was done to a run."""
 
     edits: np.ndarray
     settings: np.ndarray
     driving: np.ndarray
 
     @classmethod
-    def of(cls, timeline: Timeline) -> "Marks":
-        edits: list[int] = []
-        settings: list[int] = []
-        latest = timeline.beginning
-        for event in timeline.events:
-            for change in event.changes:
-                world, setup = change
-                if world != latest.world:
-                    edits.append(event.t)
-                # The quick test comes first, since this runs after every brush stroke.
-                if setup != latest.setup and essence(world, setup) != essence(world, latest.setup):
-                    settings.append(event.t)
-                latest = change
-        driving = [event.t for event in timeline.events if event.action != NONE]
-        return cls(np.array(edits), np.array(settings), np.array(driving))
+    def of(cls, run: Playable) -> "Marks":
+        edits, settings = [], []
+        for before, (t, _, world, setup) in pairwise(run.stretches()):
+            if world != before.world:
+                edits.append(t)
+            # The quick test comes first, since this runs after every brush stroke.
+            if setup != before.setup and essence(world, setup) != essence(world, before.setup):
+                settings.append(t)
+        return cls(*(np.array(it, np.int64) for it in (edits, settings, run.driven)))
+
+
+class Clock(NamedTuple):
+    """Where the runs stand together. It counts the ticks of their group: for one run, its steps."""
+
+    t: int
+    end: int  # the furthest reached
+    marks: Marks
 
 
 class Learned(NamedTuple):
@@ -56,21 +49,59 @@ class Learned(NamedTuple):
     arrows: Mask
 
 
+class Closeup(NamedTuple):
+    """How a run's latest step is shown. It lasts until the run next moves."""
+
+    stage: int | None = None  # where the step is shown only partly done
+    is_held: bool = False  # at the stage before its updates, for the user to work them out
+    # While Sarsa waits for the driver's A′, the last update is that of the step before.
+    is_waiting: bool = False
+    step_before: Snapshot | None = None
+    walk: Walk | None = None
+    parting: Parting | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Frame:
+    """One run's snapshot, with its past and what the worker is doing with it."""
+
     commands_done: int
     doing: str
+    clock: Clock
+    episode_end: int  # where playing stops
+    has_ended: bool  # whether the runs rest there, or have stopped for good
     snapshot: Snapshot
-    stage: int | None  # where the step is shown only partly done
-    # While Sarsa waits for the driver's A′, the last update is that of the step before.
+    source: Source
+    remark: str
+    sits_out: bool  # whether it took no step in the latest tick, while another did
+    history: History
+    stretches: list[Stretch]
+    curves: Mapping[object, Curve]
+    last_run: History | None
+    learned: Learned | None  # by the last run that chose its own policy
+    # Those of `Closeup`.
+    stage: int | None
+    is_held: bool
     is_waiting: bool
     step_before: Snapshot | None
-    end: int  # the furthest step reached
-    episode_end: int  # where playing stops
-    history: History
-    last_run: History | None
-    marks: Marks
-    curves: Mapping[object, Curve]
     walk: Walk | None
-    learned: Learned | None  # by the last run that chose its own policy
-    is_from_log: bool
+    parting: Parting | None
+
+    @property
+    def end(self) -> int:
+        """The furthest step that this run has reached."""
+        return self.history.end
+
+    @property
+    def marks(self) -> Marks:
+        return self.clock.marks
+
+    @property
+    def is_from_log(self) -> bool:
+        return self.source == "log"
+
+    @property
+    def learns_from_another(self) -> bool:
+        """Whether its actions come from a policy that need not be its own."""
+        is_control = self.snapshot.method.learns != "given"
+        return self.source == "log" or (self.source == "partner" and is_control)

@@ -1,10 +1,10 @@
 """The costly curves, which are sampled only while they are shown. Each is its own key."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from gridlab.analysis.reference import Reference
-from gridlab.engine.learner import Learner
-from gridlab.engine.run import Run
+from gridlab.engine.playable import Playable
 from gridlab.engine.sampling import Sampler
 from gridlab.engine.snapshot import Snapshot
 from gridlab.methods.exact.returns import true_return
@@ -16,26 +16,26 @@ POINTS_AN_ENTRY = 1024
 
 @dataclass(frozen=True)
 class RmsError:
-    reference: Reference
+    references: tuple[Reference | None, ...]  # one for each run
 
-    def sampler(self, run: Run) -> Sampler:
-        return Sampler(run, self._measure, "episode", POINTS_A_RUN)
+    def sampler(self, run: Playable, index: int) -> Sampler:
+        return Sampler(run, partial(self._measure, index), "episode", POINTS_A_RUN)
 
-    def _measure(self, learner: Learner) -> float:
-        if learner.agent.Q.shape != self.reference.table.shape:  # a new reference is on its way
-            return float("nan")
-        return float(self.reference.rms_error(learner.agent.Q))
+    def _measure(self, index: int, snapshot: Snapshot) -> float:
+        reference = self.references[index] if index < len(self.references) else None
+        if reference is None or snapshot.table.shape != reference.table.shape:
+            return float("nan")  # a new reference is on its way
+        return float(reference.rms_error(snapshot.table))
 
 
 @dataclass(frozen=True)
 class GreedyReturn:
-    def sampler(self, run: Run) -> Sampler:
+    def sampler(self, run: Playable, index: int) -> Sampler:
         return Sampler(run, self._measure, "episode", POINTS_A_RUN)
 
     @staticmethod
-    def _measure(learner: Learner) -> float:
-        policy = even_policy(Snapshot.of(learner).arrows)
-        return true_return(learner.world, policy, learner.setup.max_steps)
+    def _measure(snapshot: Snapshot) -> float:
+        return true_return(snapshot.world, even_policy(snapshot.arrows), snapshot.setup.max_steps)
 
 
 @dataclass(frozen=True)
@@ -43,16 +43,16 @@ class EntryValue:
     state: int
     column: int | None  # None for the value of the cell
 
-    def sampler(self, run: Run) -> Sampler:
+    def sampler(self, run: Playable, index: int) -> Sampler:
         return Sampler(run, self._measure, "step", POINTS_AN_ENTRY)
 
-    def _measure(self, learner: Learner) -> float:
-        states, columns = learner.agent.Q.shape
+    def _measure(self, snapshot: Snapshot) -> float:
+        states, columns = snapshot.table.shape
         if self.state >= states or (self.column or 0) >= columns:  # the selection is about to go
             return float("nan")
         if self.column is None and columns > 1:
-            return float(Snapshot.of(learner).values[self.state])
-        return float(learner.agent.Q[self.state, self.column or 0])
+            return float(snapshot.values[self.state])
+        return float(snapshot.table[self.state, self.column or 0])
 
 
 SampledCurve = RmsError | GreedyReturn | EntryValue

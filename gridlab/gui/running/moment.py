@@ -1,4 +1,4 @@
-"""The one moment that canvas, table, plots and explanation all show."""
+"""All that a pane shows of one run: its frame, its exact answer, and what the user points at."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from gridlab.analysis.reference import Reference
+from gridlab.engine.parting import Term
 from gridlab.engine.snapshot import Snapshot
 from gridlab.engine.stages import Stage, Stages, at_stage
 from gridlab.gui.running.frame import Frame
@@ -28,6 +29,11 @@ class Moment:
     selection: Entry | None
     truth: Truth
     walked: int  # steps of the frame's walk
+    index: int = 0  # among the runs
+    letter: str = ""  # "A" or "B" in a pair
+    title: str = ""  # such as "B · Sarsa, α 0.5"
+    # For each of the frame's latest stretches, as far as they are solved.
+    stretch_references: tuple[Reference | None, ...] = ()
 
     @cached_property
     def stages(self) -> Stages | None:
@@ -40,6 +46,10 @@ class Moment:
             return None
         if self.frame.is_waiting:
             return _ACTED
+        if (parting := self.frame.parting) is not None:
+            focus = parting.updates[min(self.index, len(parting.updates) - 1)]
+            if focus is not None:
+                return self.stages.whole._replace(focus=focus)
         return self.stages.whole if self.frame.stage is None else self.stages[self.frame.stage]
 
     @cached_property
@@ -64,8 +74,21 @@ class Moment:
         return snapshot.notes.updates[stage.focus]
 
     @property
+    def held_update(self) -> np.void | None:
+        """The update that has yet to be shown, while the step is held before it."""
+        notes, stages = self.frame.snapshot.notes, self.stages
+        if not self.frame.is_held or notes is None or stages is None or stages.whole.focus is None:
+            return None
+        return notes.updates[stages.whole.focus]
+
+    @property
+    def marked_term(self) -> Term | None:
+        """The part of the update in which it differs from the other method's."""
+        return self.frame.parting.term if self.frame.parting else None
+
+    @property
     def is_past(self) -> bool:
-        return self.frame.snapshot.t < self.frame.end
+        return self.frame.clock.t < self.frame.clock.end
 
     @property
     def episode(self) -> int:

@@ -1,4 +1,4 @@
-"""The run as the window knows it. It follows the document, and outlives the widgets."""
+"""The runs as the window knows them. They follow the document, and outlive the widgets."""
 
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -7,14 +7,20 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from gridlab.engine.pairing import agent_titles
+from gridlab.engine.playable import Playable, Stretch
 from gridlab.engine.run import Run
+from gridlab.engine.snapshot import Snapshot
+from gridlab.errors import InputError
 from gridlab.gui.document.document import Document
 from gridlab.gui.running.controller import RunController
 from gridlab.gui.running.frame import Frame
+from gridlab.gui.running.keeper import Lineup
 from gridlab.gui.running.measures import SampledCurve
 from gridlab.gui.running.moment import Moment, Truth
-from gridlab.gui.running.solver import BackgroundSolver
+from gridlab.gui.running.solver import BackgroundSolver, Question
 from gridlab.gui.running.worker import Urgency, Worker
+from gridlab.language import tr
 from gridlab.pictures.map.scene import Entry
 
 Result = TypeVar("Result")
@@ -23,13 +29,14 @@ Result = TypeVar("Result")
 BUSY_MS, IDLE_MS = 4, 50
 FRAME_SECONDS = 0.022
 USUAL_PACE = 5.0
+SOLVED_STRETCHES = 6  # of each run, counted from the latest
 WALK_SECONDS = 6  # at most
 WALKING_PACE = 6.0  # steps a second, at least
 
 
 class Session(QObject):
-    changed = Signal()  # `moment` or `doing` is new
-    edited = Signal()  # only the world of `moment` is new, and the run has yet to hear of it
+    changed = Signal()  # `moments`, `focus` or `doing` is new
+    edited = Signal()  # only the world of `moments` is new, and the runs have yet to hear of it
     asked = Signal()  # the user has given a command, so that earlier news is stale
     said = Signal(str)
     failed = Signal(str)
@@ -37,15 +44,16 @@ class Session(QObject):
     def __init__(self, document: Document, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.document = document
-        self.moment: Moment | None = None
+        self.moments: tuple[Moment, ...] = ()  # one for each run
+        self.focus = 0  # the run that the table, the side panels and the searches are about
         self.doing = ""
         self.selection: Entry | None = None
         self.truth: Truth = "learned"
-        self._worker = Worker(document.world, document.setup)
+        self._worker = Worker(self._lineup)
         self._solver = BackgroundSolver(self._worker.failures.append)
         self._latest_edit = 0  # as a count of commands
         self._wanted: frozenset[SampledCurve] = frozenset()
-        self._opened_run: Run | None = None
+        self._opened_runs: list[Playable] = []
         self._walk_began = 0.0
         self._is_closed = False
         document.opened.connect(self._open)
@@ -54,6 +62,11 @@ class Session(QObject):
         self._timer.timeout.connect(self._tick)
         self._drawn_at = self._sent_at = 0.0
         self.set_pace(USUAL_PACE)
+
+    @property
+    def moment(self) -> Moment | None:
+        """That of the run in focus."""
+        return self.moments[min(self.focus, len(self.moments) - 1)] if self.moments else None
 
     @property
     def is_caught_up(self) -> bool:
@@ -66,11 +79,10 @@ class Session(QObject):
         worker, moment = self._worker, self.moment
         if moment is None or not self.is_caught_up or not worker.is_resting or self.doing:
             return False
-        is_solved = (
-            not self._solver.is_working
-            and self._look_at(moment.frame).reference is moment.reference
-        )
-        return moment.frame is worker.frame and is_solved and not worker.news
+        if worker.news or moment.frame not in worker.frames:
+            return False
+        is_current = all(map(_is_same, self._look_at(worker.frames), self.moments))
+        return is_current and not self._solver.is_working
 
     def send(self, perform: Callable[[RunController], object], urgency: Urgency = "plain") -> None:
         self.asked.emit()
@@ -93,6 +105,12 @@ class Session(QObject):
         self.selection = entry
         self.refresh()
 
+    def set_focus(self, index: int) -> None:
+        if index != self.focus:
+            self.focus = index
+            self._pass_on(lambda controller: setattr(controller, "focus", index))
+            self.changed.emit()
+
     def show_truth(self, truth: Truth) -> None:
         self.truth = truth
         self.refresh()
@@ -102,17 +120,23 @@ class Session(QObject):
             self._wanted = measures
             self._pass_on(lambda controller: controller.want(measures))
 
-    def open_with(self, run: Run | None) -> None:
-        """The next document to be opened comes with this run."""
-        self._opened_run = run
+    def open_with(self, *runs: Playable | None) -> None:
+        """The next document to be opened comes with these runs."""
+        self._opened_runs = [run for run in runs if run is not None]
 
     def do_with_run(self, job: Callable[[Run], Result]) -> Future[Result]:
-        """Has the worker do `job`. A pause cancels it."""
+        """Has the worker do `job` with the run in focus. A pause cancels it."""
+        focus = self.focus
+        return self.do_with_runs(lambda runs: job(runs[min(focus, len(runs) - 1)]))
+
+    def do_with_runs(self, job: Callable[[list[Run]], Result]) -> Future[Result]:
         future: Future[Result] = Future()
 
         def perform(controller: RunController) -> None:
             try:
-                future.set_result(job(controller.run))
+                if not (runs := controller.keeper.own_runs):
+                    raise InputError(tr("That works for gridlab's own runs, not for a script's."))
+                future.set_result(job(runs))
             except Exception as error:
                 future.set_exception(error)
 
@@ -125,13 +149,14 @@ class Session(QObject):
             self.said.emit(worker.news.popleft())
         while worker.failures:
             self.failed.emit(worker.failures.popleft())
-        if (frame := worker.take_frame()) is None:
+        if not (frames := worker.take_frames()):
             return
-        moment, before = self._look_at(frame), self.moment
-        is_walking = frame.walk is not None and moment.walked < len(frame.walk.path)
-        doing = "replaying" if worker.is_replaying else "walking" if is_walking else frame.doing
-        if before is None or doing != self.doing or not _is_same(moment, before):
-            self.moment, self.doing = moment, doing
+        moments, before = self._look_at(frames), self.moments
+        is_walking = any(it.frame.walk and it.walked < len(it.frame.walk.path) for it in moments)
+        doing = "replaying" if worker.is_replaying else "walking" if is_walking else frames[0].doing
+        is_same = len(moments) == len(before) and all(map(_is_same, moments, before))
+        if doing != self.doing or not is_same:
+            self.moments, self.doing = moments, doing
             self.changed.emit()
 
     def close(self) -> None:
@@ -139,6 +164,10 @@ class Session(QObject):
         self._timer.stop()
         self._solver.close()
         self._worker.close()
+
+    @property
+    def _lineup(self) -> Lineup:
+        return Lineup(self.document.world, self.document.setup, self.document.second)
 
     def _pass_on(
         self, perform: Callable[[RunController], object], urgency: Urgency = "plain"
@@ -150,7 +179,7 @@ class Session(QObject):
             self._timer.start(BUSY_MS)
 
     def _tick(self) -> None:
-        frame, now = self._worker.frame, perf_counter()
+        frame, now = next(iter(self._worker.frames), None), perf_counter()
         is_answer = frame is not None and frame.commands_done == self._worker.sent
         if not is_answer and now - self._sent_at < FRAME_SECONDS:
             return  # drawing an older frame would only hold up the answer
@@ -162,46 +191,79 @@ class Session(QObject):
         if self._timer.interval() != (interval := IDLE_MS if self.is_idle else BUSY_MS):
             self._timer.setInterval(interval)
 
-    def _look_at(self, frame: Frame) -> Moment:
-        snapshot = frame.snapshot
-        is_edit_pending = frame.commands_done < self._latest_edit
-        world = self.document.world if is_edit_pending else snapshot.world
-        reference = (
-            None
-            if world != snapshot.world
-            else self._solver.answer(snapshot.world, snapshot.setup, frame.is_from_log)
-        )
-        if self.selection is not None:
-            state, action = self.selection
-            if state >= min(world.size, snapshot.world.size):
-                self.selection = None
-            elif action is not None and not (
-                snapshot.method.learns_q and action < snapshot.table.shape[1]
-            ):
-                self.selection = state, None
-        return Moment(frame, world, reference, self.selection, self.truth, self._walked(frame))
+    def _look_at(self, frames: tuple[Frame, ...]) -> tuple[Moment, ...]:
+        is_edit_pending = frames[0].commands_done < self._latest_edit
+        self._fit_selection(frames)
+        questions = [_question(frame, frame.snapshot) for frame in frames]
+        stretches = [frame.stretches[-SOLVED_STRETCHES:] for frame in frames]
+        for frame, own in zip(frames, stretches, strict=True):
+            questions += [_question(frame, it) for it in own]
+        answers = iter(self._solver.answers(questions))
+        references = [next(answers) for _ in frames]
+        titles = agent_titles([frame.snapshot.setup for frame in frames])
+        moments = []
+        for index, frame in enumerate(frames):
+            world = self.document.world if is_edit_pending else frame.snapshot.world
+            moment = Moment(
+                frame=frame,
+                world=world,
+                reference=references[index] if world == frame.snapshot.world else None,
+                selection=_entry_in(frame, self.selection),
+                truth=self.truth,
+                walked=self._walked(frame),
+                index=index,
+                letter="AB"[index] if len(frames) > 1 else "",
+                title=titles[index],
+                stretch_references=tuple(next(answers) for _ in stretches[index]),
+            )
+            moments.append(moment)
+        return tuple(moments)
+
+    def _fit_selection(self, frames: tuple[Frame, ...]) -> None:
+        if self.selection is None:
+            return
+        if self.selection[0] >= min(self.document.world.size, frames[0].snapshot.world.size):
+            self.selection = None
+        elif all(_entry_in(frame, self.selection) != self.selection for frame in frames):
+            self.selection = self.selection[0], None
 
     def _walked(self, frame: Frame) -> int:
         if frame.walk is None:
             return 0
-        if self.moment is None or self.moment.frame.walk is not frame.walk:
+        if all(moment.frame.walk is not frame.walk for moment in self.moments):
             self._walk_began = perf_counter()
         length = len(frame.walk.path)
         pace = max(WALKING_PACE, length / WALK_SECONDS)
         return min(int((perf_counter() - self._walk_began) * pace), length)
 
     def _open(self) -> None:
-        world, setup, run = self.document.world, self.document.setup, self._opened_run
-        self.selection = self._opened_run = None
-        self.send(lambda controller: controller.open(world, setup, run), "halt")
+        lineup, runs = self._lineup, self._opened_runs
+        self.selection, self._opened_runs = None, []
+        self.send(lambda controller: controller.open(lineup, runs), "halt")
+        self.set_focus(0)
 
     def _follow(self) -> None:
-        world, setup = self.document.world, self.document.setup
-        self.send(lambda controller: controller.follow(world, setup))
+        lineup, is_undo = self._lineup, self.document.is_retracing
+        if lineup.second is None:
+            self.set_focus(0)
+        self.send(lambda controller: controller.follow(lineup, is_undo))
         self._latest_edit = self._worker.sent
-        if self.moment is not None:  # a brush stroke shows at once
-            self.moment = self._look_at(self.moment.frame)
+        if self.moments:  # a brush stroke shows at once
+            self.moments = self._look_at(tuple(moment.frame for moment in self.moments))
             self.edited.emit()
+
+
+def _question(frame: Frame, place: Snapshot | Stretch) -> Question:
+    return Question(place.world, place.setup, frame.learns_from_another)
+
+
+def _entry_in(frame: Frame, entry: Entry | None) -> Entry | None:
+    """The whole cell, where the run's table has no such column."""
+    snapshot = frame.snapshot
+    if entry is None or entry[1] is None:
+        return entry
+    has_column = snapshot.method.learns_q and entry[1] < snapshot.table.shape[1]
+    return entry if has_column else (entry[0], None)
 
 
 def _is_same(one: Moment, other: Moment) -> bool:
@@ -209,5 +271,6 @@ def _is_same(one: Moment, other: Moment) -> bool:
         one.frame is other.frame
         and one.world is other.world
         and one.reference is other.reference
+        and one.stretch_references == other.stretch_references
         and (one.selection, one.truth, one.walked) == (other.selection, other.truth, other.walked)
     )

@@ -1,84 +1,97 @@
-"""Works out the exact answer on a thread of its own."""
+"""Works out exact answers on a thread of its own."""
 
 import threading
 import traceback
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from gridlab.analysis.reference import PACE, Reference, reference
 from gridlab.analysis.study import without
+from gridlab.engine.background import Job
 from gridlab.engine.run import essence
 from gridlab.language import tr
 from gridlab.methods.exact import Cancelled
 from gridlab.methods.setup import Setup
 from gridlab.world import World
 
-ANSWERS_KEPT = 4
+SPARE_ANSWERS = 3  # kept beside those that are wanted, for Undo
 REST_FOR_A_CELL = 1e-5  # seconds
 
 
 class Question(NamedTuple):
-    key: tuple[object, ...]
     world: World
     setup: Setup
     from_log: bool
 
 
+class _Asked:
+    """A question that is cheap to recognize, and in time its answer."""
+
+    def __init__(self, question: Question) -> None:
+        self.question = question
+        self.key = (*essence(question.world, without(question.setup, PACE)), question.from_log)
+        self.answer: list[Reference | None] = []
+
+    def is_about(self, question: Question) -> bool:
+        return all(one is other for one, other in zip(self.question, question, strict=True))
+
+
 class BackgroundSolver:
     def __init__(self, report: Callable[[str], None]) -> None:
         self._report = report
-        self._question: Question | None = None
-        self._answers: deque[tuple[object, Reference | None]] = deque(maxlen=ANSWERS_KEPT)
-        self._is_closing = False
-        self._wake = threading.Event()
-        self._thread = threading.Thread(target=self._live, name="gridlab-solver", daemon=True)
-        self._thread.start()
+        self._asked: list[_Asked] = []
+        self._spare: deque[_Asked] = deque(maxlen=SPARE_ANSWERS)
+        self._job: Job[None] | None = None
+        self._in_hand: _Asked | None = None
 
-    def answer(self, world: World, setup: Setup, from_log: bool) -> Reference | None:
-        """The answer for exactly this world, or None until there is one. Returns at once."""
-        asked = self._question
-        if (
-            asked is None
-            or asked.world is not world
-            or asked.setup is not setup
-            or asked.from_log != from_log
-        ):
-            key = (*essence(world, without(setup, PACE)), from_log)
-            asked = self._question = Question(key, world, setup, from_log)
-            self._wake.set()
-        return next((answer for key, answer in tuple(self._answers) if key == asked.key), None)
+    def answers(self, questions: Sequence[Question]) -> list[Reference | None]:
+        """Each for exactly its question, or None until there is one. Returns at once, and solves
+        the first question that is still open."""
+        earlier, self._asked = self._asked, []
+        for question in questions:
+            self._asked.append(self._recognized(question, [*self._asked, *earlier, *self._spare]))
+        for it in earlier:
+            if it.answer and all(it.answer is not now.answer for now in self._asked):
+                self._spare.append(it)
+        self._work_on(next((it for it in self._asked if not it.answer), None))
+        return [it.answer[0] if it.answer else None for it in self._asked]
 
     @property
     def is_working(self) -> bool:
-        asked = self._question
-        return asked is not None and all(key != asked.key for key, _ in tuple(self._answers))
+        return not all(it.answer for it in self._asked)
 
     def close(self) -> None:
-        self._is_closing = True
-        self._wake.set()
-        self._thread.join(0.2)
+        if self._job:
+            self._job.stop(wait=0.2)
 
-    def _live(self) -> None:
-        while not self._is_closing and self._wake.wait():
-            self._wake.clear()
-            if self._is_closing or (asked := self._question) is None or not self.is_working:
-                continue
-            # A large world waits for the brush to rest, since solving it takes a core.
-            if not self._wake.wait(asked.world.size * REST_FOR_A_CELL):
-                self._work_on(asked)
+    @staticmethod
+    def _recognized(question: Question, known: list[_Asked]) -> _Asked:
+        if same := next((it for it in known if it.is_about(question)), None):
+            return same
+        asked = _Asked(question)
+        asked.answer = next((it.answer for it in known if it.key == asked.key), asked.answer)
+        return asked
 
-    def _work_on(self, asked: Question) -> None:
-        def is_outdated() -> bool:
-            return self._is_closing or self._question is None or self._question.key != asked.key
+    def _work_on(self, asked: _Asked | None) -> None:
+        if asked and self._in_hand and asked.answer is self._in_hand.answer:
+            return
+        if self._job:
+            self._job.stop()
+        self._in_hand = asked
+        self._job = asked and Job("solver", partial(self._solve, asked))
 
+    def _solve(self, asked: _Asked, stop: threading.Event) -> None:
+        world, setup, from_log = asked.question
+        # A large world waits for the brush to rest, since solving it takes a core.
+        if stop.wait(world.size * REST_FOR_A_CELL):
+            return
         try:
-            self._answers.append(
-                (asked.key, reference(asked.world, asked.setup, is_outdated, asked.from_log))
-            )
+            asked.answer.append(reference(world, setup, stop.is_set, from_log))
         except Cancelled:
-            self._wake.set()
+            pass
         except Exception as error:
             traceback.print_exc()
             self._report(tr("The exact answer could not be computed. {cause}", cause=repr(error)))
-            self._answers.append((asked.key, None))
+            asked.answer.append(None)

@@ -1,4 +1,4 @@
-"""The thread that owns the run. The window sends commands, and takes the newest frame."""
+"""The thread that owns the runs. The window sends commands, and takes the newest frames."""
 
 import threading
 import traceback
@@ -8,15 +8,15 @@ from contextlib import suppress
 from time import perf_counter
 from typing import Literal, NamedTuple
 
+from gridlab.engine.background import Job
 from gridlab.errors import InputError
 from gridlab.gui.running.compiler import Compiler
 from gridlab.gui.running.controller import RunController
 from gridlab.gui.running.frame import Frame
+from gridlab.gui.running.keeper import Lineup
 from gridlab.language import tr
 from gridlab.methods.exact import Cancelled
 from gridlab.methods.kernel.compiling import never_wait_for_the_compiler
-from gridlab.methods.setup import Setup
-from gridlab.world import World
 
 # A "long" command gives way to the next "long" one, or to a "halt".
 Urgency = Literal["plain", "halt", "long"]
@@ -30,22 +30,21 @@ class Request(NamedTuple):
 class Worker:
     """Its public attributes may be read from any thread."""
 
-    def __init__(self, world: World, setup: Setup) -> None:
-        self.frame: Frame | None = None
+    def __init__(self, lineup: Lineup) -> None:
+        self.frames: tuple[Frame, ...] = ()  # one for each run
         self.news: deque[str] = deque()
         self.failures: deque[str] = deque()
         self.sent = 0
         self.is_resting = False
-        self._beginning = world, setup
+        self._beginning = lineup
         self._commands: deque[Request] = deque()
         self._done = self._last_halt = 0
         self._command_began = 0.0
         self._gives_way: Literal["never", "to halts", "always"] = "never"
-        self._frame_is_taken, self._is_closing = True, False
+        self._frame_is_taken = True
         self._wake = threading.Event()
-        self._compiler = Compiler()
-        self._thread = threading.Thread(target=self._live, name="gridlab-worker", daemon=True)
-        self._thread.start()
+        self._compiler = Compiler(self.failures.append)
+        self._job = Job("worker", self._live)
 
     def send(self, perform: Callable[[RunController], object], urgency: Urgency) -> None:
         self.sent += 1
@@ -59,21 +58,22 @@ class Worker:
         """Whether a long command has been at work for long enough to be noticed."""
         return self._gives_way == "to halts" and perf_counter() - self._command_began > 0.2
 
-    def take_frame(self) -> Frame | None:
+    def take_frames(self) -> tuple[Frame, ...]:
         self._frame_is_taken = True
-        return self.frame
+        return self.frames
 
     def close(self) -> None:
-        self._is_closing = True
+        self._job.stop()
         self._wake.set()
         self._compiler.close()
-        self._thread.join(0.3)
+        self._job.stop(wait=0.3)
 
-    def _live(self) -> None:
+    def _live(self, stop: threading.Event) -> None:
         never_wait_for_the_compiler()
-        self._controller = RunController(*self._beginning, self.news.append, self._breathe)
+        self._stop = stop
+        self._controller = RunController(self._beginning, self.news.append, self._breathe)
         self._is_stale = True
-        while not self._is_closing:
+        while not self._stop.is_set():
             self._wake.clear()
             try:
                 rest = self._take_a_turn()
@@ -82,7 +82,7 @@ class Worker:
             except Exception as error:
                 self._fail(error)
                 rest = 0.0
-            if rest != 0 and not self._is_closing:
+            if rest != 0 and not self._stop.is_set():
                 self.is_resting = rest is None
                 self._wake.wait(rest)
                 self.is_resting = False
@@ -94,10 +94,10 @@ class Worker:
             self._perform(self._commands.popleft())
         if self._is_stale:  # a command is answered before any more work
             self._publish()
-        self._compiler.want(controller.run.setup.algorithm)
-        t, doing = controller.run.t, controller.doing
+        self._compiler.want([run.setup.algorithm for run in controller.keeper.own_runs])
+        t, doing = controller.group.t, controller.doing
         rest = controller.work()
-        has_moved = (t, doing) != (controller.run.t, controller.doing)
+        has_moved = (t, doing) != (controller.group.t, controller.doing)
         if has_moved and (self._frame_is_taken or rest or not controller.doing):
             self._publish()
         if self._sample():
@@ -129,11 +129,11 @@ class Worker:
 
     def _publish(self) -> None:
         self._is_stale = self._frame_is_taken = False
-        self.frame = self._controller.frame(self._done)
+        self.frames = self._controller.frames(self._done)
 
     def _breathe(self) -> None:
         is_halted = self._gives_way == "to halts" and self._last_halt > self._done + 1
-        if self._is_closing or is_halted or (self._gives_way == "always" and self._commands):
+        if self._stop.is_set() or is_halted or (self._gives_way == "always" and self._commands):
             raise Cancelled
 
     def _fail(self, error: Exception) -> None:

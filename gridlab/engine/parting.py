@@ -1,0 +1,222 @@
+"""The first update at which two runs' tables differ, and the term of it that is the cause."""
+
+from collections.abc import Generator
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from gridlab.engine.group import LevelByEpisode, RunGroup
+from gridlab.engine.learner import NEVER
+from gridlab.engine.notes import Notes
+from gridlab.engine.playable import Playable
+from gridlab.engine.snapshot import Snapshot
+from gridlab.engine.wording.notation import arrow, entry_name, number
+from gridlab.language import tr
+from gridlab.methods.records import NONE, Role
+
+# "action": they took different steps. "reach": only one of them updates the entry in this step.
+Term = Literal["action", "reach", "rewards", "discount", "estimate", "alpha"]
+
+ROUNDING = 1e-11  # the relative difference that two ways to write one formula can make
+_EPISODE = 1 << 32  # in a time that counts episodes, and the steps within each
+
+_CHANGE = np.dtype([("time", "i8"), ("entry", "i8"), ("by", "f8"), ("size", "f8"), ("t", "i8")])
+
+
+class Place(NamedTuple):
+    """Where the tables part: in the step `t` of `run`, at this entry."""
+
+    run: Playable
+    t: int
+    state: int
+    column: int
+
+
+class Parting(NamedTuple):
+    term: Term
+    text: str
+    updates: tuple[int | None, ...]  # for each run, which of its step's updates is the one
+
+
+class _Reader:
+    """Goes through a run from its beginning, and collects the changes to its table."""
+
+    def __init__(self, run: Playable, by_episode: bool) -> None:
+        self.run, self.scout, self._by_episode = run, run.scout(), by_episode
+        self.scout.seek(0)
+        self.table = self.scout.snapshot(with_notes=False).table
+        self.changes = np.zeros(0, _CHANGE)
+
+    @property
+    def time(self) -> int:
+        """Up to which all changes have been read."""
+        scout = self.scout
+        if not scout.is_short_of(NEVER):
+            return NEVER
+        return scout.episodes * _EPISODE + scout.steps_in_episode if self._by_episode else scout.t
+
+    def read_on(self) -> None:
+        notes = self.scout.watch(NEVER)
+        updates = notes.updates[notes.updates["shown_after"] != notes.updates["shown_before"]]
+        new = np.zeros(len(updates), _CHANGE)
+        new["time"] = new["t"] = updates["t"]
+        if self._by_episode and len(updates):
+            steps = notes.steps[updates["t"] - notes.steps["t"][0]]
+            new["time"] = (steps["episode"] - 1) * _EPISODE + steps["index"] + 1
+        new["entry"] = updates["state"].astype(np.int64) * self.table.shape[1] + updates["action"]
+        new["by"] = updates["shown_after"] - updates["shown_before"]
+        new["size"] = np.abs(updates["shown_after"]) + np.abs(updates["shown_before"])
+        self.changes = np.concatenate([self.changes, new])
+
+    def take(self, time: int) -> np.ndarray:
+        count = np.searchsorted(self.changes["time"], time, "right")
+        taken, self.changes = self.changes[:count], self.changes[count:]
+        return taken
+
+
+def begin_alike(group: RunGroup) -> bool:
+    return np.array_equal(*(_Reader(run, False).table for run in group.runs))
+
+
+def find_parting(group: RunGroup, episode_end: int) -> Generator[None, None, Place | None]:
+    """Searches a pair whose tables begin alike, from its first step, and moves neither run."""
+    readers = [_Reader(run, isinstance(group, LevelByEpisode)) for run in group.runs]
+    while True:
+        behind = min(readers, key=lambda reader: reader.time)
+        if not behind.scout.is_short_of(NEVER, episode_end):
+            return None
+        behind.read_on()
+        time = min(reader.time for reader in readers)
+        a, b = (reader.take(time) for reader in readers)
+        if (row := _first_unmatched(a, b)) is not None:
+            reader, change = (readers[0], a[row]) if row < len(a) else (readers[1], b[row - len(a)])
+            entry = divmod(int(change["entry"]), reader.table.shape[1])
+            return Place(reader.run, int(change["t"]), *entry)
+        yield
+
+
+def _first_unmatched(a: np.ndarray, b: np.ndarray) -> int | None:
+    """The earliest row, of `a` and then `b`, whose entry the two move differently at its time."""
+    both = np.concatenate([a, b])
+    both["by"][len(a) :] *= -1
+    order = np.lexsort((both["entry"], both["time"]))
+    is_new = np.diff(both["time"][order], prepend=-1) != 0
+    is_new |= np.diff(both["entry"][order], prepend=-1) != 0
+    groups = np.empty(len(both), np.int64)
+    groups[order] = np.cumsum(is_new) - 1
+    gaps, sizes = (np.bincount(groups, both[name]) for name in ("by", "size"))
+    rows = np.flatnonzero((np.abs(gaps) > ROUNDING * sizes)[groups])
+    return int(rows[both["time"][rows].argmin()]) if len(rows) else None
+
+
+def explain_parting(place: Place, a: Snapshot, b: Snapshot) -> Parting:
+    """`a` and `b` stand at the step in which they part. One that sits it out has no notes."""
+    column = place.column if a.method.learns_q else None
+    entry = entry_name(a.world, place.state, column)
+    found = tuple(_update_of(it.notes, place) for it in (a, b))
+    lead = tr(
+        "First difference: {entry} is {a} for A and {b} for B.",
+        entry=entry,
+        **_told_apart(*(it.table[place.state, place.column] for it in (a, b))),
+    )
+    term, why = _cause(a, b, *found)
+    return Parting(term, f"{lead} {why}", found)
+
+
+def _update_of(notes: Notes | None, place: Place) -> int | None:
+    if notes is None:
+        return None
+    updates = notes.updates
+    is_it = (updates["state"] == place.state) & (updates["action"] == place.column)
+    is_it &= ~np.isin(updates["role"], (Role.QUEUED, Role.IMPROVED))
+    is_change = is_it & (updates["shown_after"] != updates["shown_before"])
+    return int((is_change if is_change.any() else is_it).argmax()) if is_it.any() else None
+
+
+def _cause(a: Snapshot, b: Snapshot, in_a: int | None, in_b: int | None) -> tuple[Term, str]:
+    if a.method.takes_steps and b.method.takes_steps and _last_step(a) != _last_step(b):
+        return "action", tr(
+            "They took different steps. Give them the same steps to see what the rule alone does."
+        )
+    if a.notes is None or b.notes is None or in_a is None or in_b is None:
+        return "reach", _why_only_one(a, b, in_a, in_b)
+    one, other = a.notes.updates[in_a], b.notes.updates[in_b]
+
+    def differ(*names: str) -> bool:
+        return not all(np.isclose(one[it], other[it], rtol=ROUNDING, atol=0) for it in names)
+
+    if differ("target") and one["span"] != other["span"]:
+        text = tr("A's target counts {a} rewards, and B's {b}.", a=one["span"], b=other["span"])
+        return "rewards", text
+    if differ("target") and differ("rewards", "bonus"):
+        sums = _told_apart(*(it["rewards"] + it["bonus"] for it in (one, other)))
+        return "rewards", tr("The rewards in their targets come to {a} and {b}.", **sums)
+    if differ("target") and differ("estimate"):
+        return "estimate", tr(
+            "For what comes next, A's target uses {a}, and B's uses {b}.",
+            a=_estimate(a, one),
+            b=_estimate(b, other),
+        )
+    if differ("target"):
+        discounts = _told_apart(one["discount"], other["discount"])
+        return "discount", tr("They discount what comes next by {a} and {b}.", **discounts)
+    if differ("alpha", "trace"):
+        shares = _told_apart(*(it["alpha"] * it["trace"] for it in (one, other)))
+        return "alpha", tr("The target is the same, but they go {a} and {b} of the way.", **shares)
+    if "double" in (a.method.estimate, b.method.estimate):
+        return "reach", tr("Double Q-learning updates one of two tables, and shows their mean.")
+    return "reach", tr("One of them updates it more often in this step.")
+
+
+def _why_only_one(a: Snapshot, b: Snapshot, in_a: int | None, in_b: int | None) -> str:
+    doer, index, names = (a, in_a, "AB") if in_a is not None else (b, in_b, "BA")
+    idle, fields = (b if doer is a else a).method, {"one": names[0], "other": names[1]}
+    role = doer.notes.updates["role"][index] if doer.notes and index is not None else None
+    if role == Role.PLANNED:
+        return tr("{one} replays it from memory, and {other} does not.", **fields)
+    if idle.reach == "episode":
+        return tr("{one} updates it now, and {other} waits for the episode's end.", **fields)
+    if idle.reach == "n":
+        return tr("{one} updates it now, and {other} waits for more rewards.", **fields)
+    if role == Role.TRACE:
+        return tr("{one} still has a trace on it, and {other} has none.", **fields)
+    return tr("{one} updates it in this step, and {other} does not.", **fields)
+
+
+def _last_step(snapshot: Snapshot) -> tuple[object, ...] | None:
+    if snapshot.notes is None:
+        return None
+    return snapshot.notes.steps[["state", "action", "reward", "next_state"]][0].item()
+
+
+def _estimate(snapshot: Snapshot, update: np.void) -> str:
+    kind, value = snapshot.method.estimate, number(update["estimate"])
+    if kind == "expected":
+        return tr("the policy's average ({value})", value=value)
+    if kind in ("sample", "max") and update["source_action"] != NONE:
+        fields = {"arrow": arrow(snapshot.world, update["source_action"]), "value": value}
+        if kind == "max":
+            return tr("the best action, {arrow} ({value})", **fields)
+        return tr("the action really chosen, {arrow} ({value})", **fields)
+    return value
+
+
+def _told_apart(a: float, b: float) -> dict[str, str]:
+    """With as many digits as that takes."""
+    digits = next((n for n in range(4, 15) if number(a, n) != number(b, n)), 4)
+    return {"a": number(a, digits), "b": number(b, digits)}
+
+
+def explain_sarsas_target(snapshot: Snapshot) -> Parting:
+    """For a step that `stops.at_a_target_below_the_best` has found."""
+    assert snapshot.notes is not None
+    step, update, world = snapshot.notes.steps[0], snapshot.notes.updates[0], snapshot.world
+    values = step["next_values"][: len(world.actions)]
+    text = tr(
+        "Sarsa's target uses the action really chosen, {chosen}, and is {a}. "
+        "Q-learning's would use the best, {best}, and be {b}.",
+        chosen=arrow(world, step["next_action"]),
+        best=arrow(world, int(values.argmax())),
+        **_told_apart(update["target"], update["rewards"] + update["discount"] * values.max()),
+    )
+    return Parting("estimate", text, (0,))
