@@ -36,6 +36,11 @@ class Stretch(NamedTuple):
     world: World
     setup: Setup
 
+    def changes_the_world_of(self, before: "Stretch") -> bool:
+        """Neither a new name nor a new schedule is a change yet."""
+        rules = (key for key in World.model_fields if key not in ("name", "changes"))
+        return any(getattr(self.world, key) != getattr(before.world, key) for key in rules)
+
 
 class Playable(ABC):
     """A run that stands at one of its steps, and can be moved to any other."""

@@ -5,7 +5,7 @@ from time import perf_counter
 
 from gridlab.engine.learner import NEVER, Checkpoint, Learner
 from gridlab.engine.notes import Notes
-from gridlab.engine.timeline import Event, Timeline
+from gridlab.engine.timeline import Change, Event, Timeline
 from gridlab.methods.kernel.loop import ACT_ONLY
 from gridlab.methods.records import NONE
 
@@ -50,7 +50,11 @@ class Player:
         if event.t == t + 1:
             self._take_eventful_step(event)
         else:
-            learner.advance(min(t_end, event.t - 1, t + self._stride), episode_end)
+            step, episode = learner.world.next_change
+            learner.advance(
+                min(t_end, event.t - 1, t + self._stride, step), min(episode_end, episode)
+            )
+            self._follow_the_schedule()
         seconds = perf_counter() - began
         self._stride = next_stride(self._stride, learner.t - t, seconds)
         self.note_work(seconds)
@@ -88,6 +92,11 @@ class Player:
         self.learner.load(checkpoint)
         self._replay_seconds = 0.0
 
+    def change(self, change: Change) -> None:
+        self.learner.change(*change)
+        self.slow_down()
+        self._follow_the_schedule()  # a change may cut the episode, and so make another due
+
     def slow_down(self) -> None:
         """Other parameters can make a step a thousand times dearer."""
         self._stride = FIRST_STRIDE
@@ -114,6 +123,11 @@ class Player:
         if event.next_action != NONE:
             learner.supply(event.next_action)
         learner.advance(event.t)
+        self._follow_the_schedule()
         for change in event.changes:
-            learner.change(*change)
-            self.slow_down()
+            self.change(change)
+
+    def _follow_the_schedule(self) -> None:
+        learner = self.learner
+        if (world := learner.world.after(learner.t, learner.episodes)) is not learner.world:
+            self.change(Change(world, learner.setup))

@@ -42,6 +42,7 @@ class Run(Playable):
         self._begin(world, setup.replace(**parameters), experience)
 
     def _begin(self, world: World, setup: Setup, experience: np.ndarray | None) -> None:
+        world = _as_of(world, 0, 0, experience)
         recorded = NO_EXPERIENCE if experience is None else as_experience(world, setup, experience)
         self.learner = Learner(world, setup, recorded)
         self.experience = experience
@@ -191,14 +192,15 @@ class Run(Playable):
             self._begin(world, setup, self.experience)
             return
         self.timeline.drop_future(self.learner)
+        world = _as_of(world, self.t, self.episodes, self.experience)
         notes, self._notes, episodes = self._notes, None, self.episodes
         if essence(world, setup) != essence(self.world, self.setup):
             began = perf_counter()
             self.timeline.rewrite(self.t).changes.append(Change(world, setup))
-            self.learner.change(world, setup)
-            self.player.slow_down()
+            self.player.change(Change(world, setup))
             self.player.note_work(perf_counter() - began)
-        self._restated = Change(self.learner.world, self.learner.setup), Change(world, setup)
+        restated = Change(world.after(self.t, self.episodes), setup)
+        self._restated = Change(self.learner.world, self.learner.setup), restated
         # The notes still hold, unless they are from the dropped future or a cut has added to them.
         if notes and notes.steps["t"][0] == self.t and self.episodes == episodes:
             self._notes = notes
@@ -206,9 +208,9 @@ class Run(Playable):
     def must_restart_for(self, world: World, setup: Setup) -> bool:
         def fixed(world: World, setup: Setup) -> tuple[object, ...]:
             # A log holds for the world in which it was checked.
-            rules = world.replace(name="", gamma=1) if self.experience is not None else None
+            rules = None if self.experience is None else world.replace(name="", gamma=1, changes=())
             initial = setup.given.get("initial", 0)
-            return setup.algorithm, setup.seed, initial, world.shape, world.moves, rules
+            return setup.algorithm, setup.seed, initial, world.table_layout, rules
 
         return fixed(world, setup) != fixed(self.world, self.setup)
 
@@ -256,8 +258,11 @@ class Run(Playable):
 
     def stretches(self) -> list[Stretch]:
         """The parts of the run between changes, as far as it has got."""
-        if (version := len(self.rewrites)) != self._stretches[0]:
-            self._stretches = version, self.timeline.stretches()
+        timeline, (version, known) = self.timeline, self._stretches
+        if version != len(self.rewrites) or (
+            known[-1].world.after(timeline.end, timeline.episodes) is not known[-1].world
+        ):
+            self._stretches = len(self.rewrites), timeline.stretches()
         return self._stretches[1]
 
     def save(self, path: str | Path) -> None:
@@ -303,6 +308,13 @@ def essence(world: World, setup: Setup) -> tuple[object, ...]:
     """All that matters to learning: not the world's name, nor where playing stops."""
     rules = {**dict(world), "name": None, "gamma": None}
     return setup.algorithm, rules, {**setup.values(world), "episodes": None}
+
+
+def _as_of(world: World, t: int, episodes: int, experience: np.ndarray | None) -> World:
+    """With the scheduled changes that are due. A log's steps were taken in one world."""
+    if experience is not None and world.changes:
+        return world.replace(changes=())
+    return world.after(t, episodes)
 
 
 def _count(name: str, value: object, most: int) -> int:

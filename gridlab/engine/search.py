@@ -14,13 +14,16 @@ from gridlab.engine.stops import Stop
 Search = Generator[None, None, bool]
 
 
-def run_until(group: RunGroup, run: Playable, stop: Stop, episode_end: int) -> Search:
-    """The runs keep up with the search, and end at `episode_end` if nothing is found."""
-    scout = run.scout()
+def run_until(
+    group: RunGroup, run: Playable, stop: Stop, episode_end: int, or_a_change: bool = False
+) -> Search:
+    """The runs keep up with the search, and end at `episode_end` if nothing is found.
+    `or_a_change` is for a stop that holds only in the present world, with the present agent."""
+    scout, world, setup = run.scout(), run.world, run.setup
     while scout.is_short_of(NEVER, episode_end):
         hits = _look_ahead(scout, stop, NEVER, episode_end)
         yield from group.approach(run, min(hits, default=scout.t))
-        if hits:
+        if hits or (or_a_change and (scout.world, scout.setup) != (world, setup)):
             return True
         yield
     return False

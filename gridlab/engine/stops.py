@@ -90,10 +90,6 @@ def at_optimality(solution: Solution) -> Stop:
     return stop
 
 
-def is_greedy_optimal(solution: Solution, snapshot: Snapshot) -> bool:
-    return is_optimal(solution, snapshot.arrows)
-
-
 def is_improving(snapshot: Snapshot) -> bool:
     """Whether policy iteration is making its policy greedy, and not evaluating it."""
     return snapshot.plan is not None and bool(snapshot.plan.sweep[0]["improving"])

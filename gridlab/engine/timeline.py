@@ -53,13 +53,25 @@ class Timeline:
         return next((event.changes[-1] for event in earlier), self.beginning)
 
     def stretches(self) -> list[Stretch]:
-        """Several changes after one step count as one."""
-        changed = [event for event in self.events if event.changes]
-        ends = np.cumsum(self.curves.lengths[: self.episodes if changed else 0])
-        return [Stretch(0, 0, *self.beginning)] + [
-            Stretch(event.t, int(np.searchsorted(ends, event.t, "right")), *event.changes[-1])
-            for event in changed
-        ]
+        """Between its edits and its scheduled changes. Several after one step count as one."""
+        events = [event for event in self.events if event.changes]
+        found = {0: Stretch(0, 0, *self.beginning)}
+        if not events and not self.beginning.world.changes:
+            return [found[0]]
+        ends = np.cumsum(self.curves.lengths[: self.episodes])
+        world, setup = self.beginning
+        while True:
+            step, episode = world.next_change
+            due = min(step, int(ends[episode - 1]) if episode <= len(ends) else NEVER)
+            t = min(due, events[0].t if events else NEVER)
+            if t > self.end:
+                return list(found.values())
+            episodes = int(np.searchsorted(ends, t, "right"))
+            if t == due:
+                world = world.after(t, episodes)
+            else:
+                world, setup = events.pop(0).changes[-1]
+            found[t] = Stretch(t, episodes, world, setup)
 
     def reach(self, learner: Learner) -> None:
         if learner.t >= self.end:

@@ -8,6 +8,7 @@ import pytest
 import gridlab
 from gridlab import Run, World
 from gridlab.engine import player, search, stops
+from gridlab.engine.group import RunGroup
 from gridlab.engine.sampling import Sampler
 from gridlab.methods.exact.routes import is_optimal
 from gridlab.methods.records import How, Role
@@ -79,27 +80,27 @@ def test_searches_find_every_step_that_a_naive_loop_does(name):
     for key, (stop, _) in STOPS.items():
         expected, run = hits[key], fresh(name)
         for t in expected[:6]:
-            assert found(search.run_until(run, stop, EPISODES))
+            assert found(search.run_until(RunGroup([run]), run, stop, EPISODES))
             assert run.t == run.timeline.end == t, key
 
         run.seek(expected[-2] if len(expected) > 1 else 0)
-        assert found(search.find_next(run, stop, EPISODES)) == bool(expected)
-        assert not found(search.find_next(run, stop, EPISODES))
+        assert found(search.find_next(RunGroup([run]), run, stop, EPISODES)) == bool(expected)
+        assert not found(search.find_next(RunGroup([run]), run, stop, EPISODES))
         assert run.t == max(expected, default=0), key
-        assert not found(search.run_until(run, stop, EPISODES))
+        assert not found(search.run_until(RunGroup([run]), run, stop, EPISODES))
         assert run.t == end
 
         earlier = [t for t in expected if t < end]
         for t in earlier[:-6:-1]:
-            assert found(search.find_previous(run, stop))
+            assert found(search.find_previous(RunGroup([run]), run, stop))
             assert run.t == t, key
         run.seek(first := min(earlier, default=end))
-        assert not found(search.find_previous(run, stop))
+        assert not found(search.find_previous(RunGroup([run]), run, stop))
         assert run.t == first
 
 
 @pytest.mark.parametrize("name", METHODS)
-def test_a_stop_finds_all_its_steps_in_one_long_stretch(name, monkeypatch):
+def test_a_stop_finds_all_its_steps_in_one_long_burst(name, monkeypatch):
     monkeypatch.setattr(player, "FIRST_STRIDE", 4000)
     hits, end = naive_hits(name)
     run = fresh(name)
@@ -118,13 +119,13 @@ def test_running_until_the_greedy_policy_is_optimal(name, seed):
         naive.step()
         while not is_optimal(solution, naive.snapshot().arrows):
             naive.step()
-        assert found(search.run_until(run, stops.at_optimality(solution), 500))
+        assert found(search.run_until(RunGroup([run]), run, stops.at_optimality(solution), 500))
         assert run.t == naive.t
 
 
 def test_a_visit_counts_the_cliff_that_was_fallen_into():
     run = Run(World.of("SCG"), "q-learning")
-    assert found(search.run_until(run, stops.at_a_visit(1), 1))
+    assert found(search.run_until(RunGroup([run]), run, stops.at_a_visit(1), 1))
     assert run.notes().steps["reward"][0] == -100 and run.q.min() == -10
 
 
@@ -135,7 +136,7 @@ def test_a_search_follows_the_changes_on_the_timeline():
     run.advance(steps=500)
     rewards = np.concatenate([*run.log()])["reward"]
     run.seek(0)
-    assert found(search.find_next(run, stops.at_a_fall, 10**6))
+    assert found(search.find_next(RunGroup([run]), run, stops.at_a_fall, 10**6))
     assert run.t == 1 + np.argmax(rewards == -100) > 500
 
 
@@ -143,21 +144,21 @@ def test_a_cancelled_search_leaves_the_run_where_it_was():
     run = fresh("sarsa")
     run.advance(steps=20_000)
     before, never = everything(run), stops.at_an_error_above(1e9)
-    for searching in (search.find_next(run, never, 10**6), search.find_previous(run, never)):
+    for searching in (search.find_next(RunGroup([run]), run, never, 10**6), search.find_previous(RunGroup([run]), run, never)):
         next(searching)
         searching.close()
         assert (everything(run), run.timeline.end) == (before, 20_000)
 
 
-def total(learner):
-    return learner.agent.Q.sum()
+def total(snapshot):
+    return snapshot.table.sum()
 
 
 @pytest.mark.parametrize("by", ["step", "episode"])
 def test_a_sampler_follows_the_run_through_rewrites(by):
     run = Run(WORLDS["slippery"], "n-step-sarsa", max_steps=15)
     measured = []
-    sampler = Sampler(run, lambda learner: measured.append(learner.t) or total(learner), by, 16)
+    sampler = Sampler(run, lambda snapshot: measured.append(snapshot.t) or total(snapshot), by, 16)
 
     def check():
         while sampler.work():
@@ -167,7 +168,7 @@ def test_a_sampler_follows_the_run_through_rewrites(by):
         assert (x[0], x[-1]) == (0, end) and min(8, end) <= len(x) <= 17
         for place, value in zip(x.tolist(), y, strict=True):
             (run.seek if by == "step" else run.seek_episode)(place)
-            assert value == total(run.learner)
+            assert value == total(run.snapshot())
         run.seek(t)
 
     check()

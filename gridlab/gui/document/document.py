@@ -1,6 +1,7 @@
 """The open world file, and the history of edits to it."""
 
 from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -11,6 +12,7 @@ from gridlab.files.contents import WorldFile
 from gridlab.language import tr
 from gridlab.methods.setup import Setup
 from gridlab.world import World
+from gridlab.world.schedule import change_between, in_order
 
 
 class Document(QObject):
@@ -26,6 +28,7 @@ class Document(QObject):
         self.path: Path | None = None
         self._usual_setup = Setup.of("sarsa")  # for a file that names no agent
         self.is_retracing = False  # whether the latest change was an Undo or a Redo
+        self.progress = 0, 0  # the step and the episode that the map shows, for the schedule
         self.undo_stack = QUndoStack(self)
         self.undo_stack.setUndoLimit(1000)
         self.undo_stack.cleanChanged.connect(self.filed)
@@ -33,6 +36,11 @@ class Document(QObject):
     @property
     def world(self) -> World:
         return self.contents.world
+
+    @property
+    def shown_world(self) -> World:
+        """With the scheduled changes made that the run has come to."""
+        return self.world.after(*self.progress)
 
     @property
     def setup(self) -> Setup:
@@ -53,7 +61,7 @@ class Document(QObject):
 
     def open(self, contents: WorldFile, path: Path | None = None, unsaved: bool = False) -> None:
         self._usual_setup = Setup.of(self.setup.algorithm)
-        self.contents, self.path = contents, path
+        self.contents, self.path, self.progress = contents, path, (0, 0)
         self.undo_stack.clear()
         self.undo_stack.setClean()
         if unsaved:
@@ -75,6 +83,17 @@ class Document(QObject):
     def edit_world(self, world: World, name: str, gesture: object = None) -> None:
         self.edit(self.contents.with_world(world), name, gesture)
 
+    def edit_shown_world(self, shown: World, name: str, gesture: object = None) -> None:
+        """After a scheduled change, an edit becomes part of that change."""
+        world = self.world
+        if made := [it for it in in_order(world) if it.is_due(*self.progress)]:
+            before = reduce(World.changed_by, made[:-1], world)
+            when = {"at_step": made[-1].at_step, "at_episode": made[-1].at_episode}
+            edited = change_between(before, shown, **when)
+            changes = [edited if it is made[-1] else it for it in world.changes]
+            shown = world.replace(changes=changes)
+        self.edit_world(shown, name, gesture)
+
     def edit_setup(self, setup: Setup, gesture: object = None, index: int = 0) -> None:
         """The other agent of a pair follows in what the two have in common."""
         first, second = self.setup, self.second
@@ -85,6 +104,12 @@ class Document(QObject):
                 first = sharing(first, setup, second.steps)
             second = second._replace(setup=setup)
         self._edit_agents(first, second, tr("Change the agent"), gesture)
+
+    def add_or_remove_second(self) -> None:
+        if self.second:
+            self.edit_second(None, tr("Remove agent B"))
+        else:
+            self.edit_second(SecondAgent.usual_for(self.setup), tr("Add a second agent"))
 
     def edit_second(self, second: SecondAgent | None, name: str) -> None:
         self._edit_agents(self.setup, second, name)

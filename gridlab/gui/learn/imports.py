@@ -12,7 +12,7 @@ from gridlab.engine.experience import as_experience
 from gridlab.errors import InputError
 from gridlab.files.saved_runs import read_run
 from gridlab.files.saving import naming
-from gridlab.files.step_logs import read_step_log
+from gridlab.files.step_logs import read_experience
 from gridlab.gui.document.filing import Filing
 from gridlab.gui.running.session import Session
 from gridlab.gui.widgets import preferences
@@ -74,9 +74,10 @@ class Imports(QObject):
 
     def _learn_from(self, path: Path) -> None:
         document = self._session.document
-        steps = read_slowly(partial(read_step_log, path, document.world), self._window)
+        steps = read_slowly(partial(read_experience, path, document.world), self._window)
         with naming(path):
-            as_experience(document.world, document.setup, steps)
+            for setup in document.setups:
+                as_experience(document.world, setup, steps)
         self._session.send(lambda controller: controller.learn_from(steps), "halt")
         self.run_replaced.emit()
         self.said.emit(tr("Read {n:,} steps. Step or play to learn from them.", n=len(steps)))

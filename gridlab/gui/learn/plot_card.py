@@ -1,169 +1,198 @@
-"""The plots of a run by episode: return, steps, error, and the greedy policy's true return."""
+"""The plots of the runs by episode: return, steps, error, and the greedy policy's true return."""
 
-import html
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from gridlab.engine.wording.notation import number
-from gridlab.gui.running.frame import History
+from gridlab.engine.pairing import name_beside
+from gridlab.engine.playable import History
+from gridlab.gui.canvas.plot import PlotView
 from gridlab.gui.running.measures import GreedyReturn, RmsError, SampledCurve
 from gridlab.gui.running.moment import Moment
 from gridlab.gui.running.session import Session
 from gridlab.gui.widgets.controls import Card
 from gridlab.gui.widgets.tabs import Tabs
+from gridlab.gui.widgets.view_state import ViewState
 from gridlab.language import later, tr
-from gridlab.methods.parameters import PARAMETERS
-from gridlab.pictures.colors import colors, in_light_colors
 from gridlab.pictures.plots.bins import Bins
-from gridlab.pictures.plots.run_plot import NO_CURVE, Level, RunCurves, RunPlot
+from gridlab.pictures.plots.chart import Chart, Level, Mark, Series
+from gridlab.pictures.plots.run_levels import Plotted, levels_of, marks_of
 
 PLOTS = {
     "return": (later("Return"), later("Each episode's plain sum of rewards, raw and smoothed")),
     "steps": (later("Steps"), later("Each episode's length, raw and smoothed")),
-    "error": (later("Error"), later("The RMS error of the table against the exact answer")),
+    "error": (
+        later("Error"),
+        later("How far the table is from the exact answer (the root mean square error)"),
+    ),
     "greedy": (
         later("Greedy return"),
         later("What the greedy policy would truly earn, with no exploration"),
     ),
 }
+_PLOTTED: dict[str, Plotted] = {"return": "return", "steps": "steps", "greedy": "greedy"}
+
+
+@dataclass
+class PlotState:
+    tab: str = "return"
 
 
 class PlotCard(Card):
     def __init__(self, session: Session, parent: QWidget | None = None) -> None:
         super().__init__("", parent)
         self._session = session
-        self._bins, self._last_bins = Bins(), Bins()
-        self._kind = ""
+        self._bins: defaultdict[object, Bins] = defaultdict(Bins)
+        self._titles: dict[str, str] = {}
+        self._guides: tuple[object, list[Level], list[Mark]] = None, [], []
         self.tabs = Tabs({key: tr(tip) for key, (_, tip) in PLOTS.items()}, self)
-        self.plot = RunPlot(self)
+        self._state = ViewState.of(session.document).get(PlotState)
+        self.tabs.set_current(self._state.tab)
+        self.plot = PlotView(self, picks=True)
         self.plot.setAccessibleName(tr("Learning curve"))
         self.body.setSpacing(0)
         self.body.addWidget(self.tabs)
         self.body.addWidget(self.plot, 1)
         self.setMinimumSize(10 * self.fontMetrics().height(), 9 * self.fontMetrics().height())
-        self.plot.picked.connect(session.seek_episode)
+        self.plot.picked.connect(self._go_to_episode)
+
+    @property
+    def y_title(self) -> str:
+        return self._titles.get(self.tabs.current, "")
 
     def measure(self, moment: Moment) -> SampledCurve | None:
         """The costly curve that is on show, if any."""
-        if self.tabs.current == "error" and moment.reference:
-            return RmsError(moment.reference)
+        references = tuple(it.reference for it in self._session.moments)
+        if self.tabs.current == "error" and all(references):
+            return RmsError(references)
         return GreedyReturn() if self.tabs.current == "greedy" else None
 
     def show_moment(self, moment: Moment) -> None:
-        self._offer_plots(moment)
-        frame, is_planning = moment.frame, moment.snapshot.plan is not None
-        episodes = len(frame.history.returns)
-        x_end = max(episodes, 10) if is_planning else max(episodes, frame.episode_end)
-        if frame.is_from_log or x_end > 20 * max(episodes, 500):
-            x_end = max(10, _round_up(episodes))
-        chart = RunCurves(
-            tr("Sweep") if is_planning else tr("Episode"),
-            x_end,
-            moment.snapshot.episodes,
-            frame.curves.get(self.measure(moment), NO_CURVE),
-            levels=self._levels(moment),
-            from_zero=self.tabs.current in ("steps", "error"),
-        )
+        """Draws the curves of all the runs, of which `moment` is one."""
+        moments = self._session.moments
+        self._offer_plots(moments)
+        self._state.tab = self.tabs.current
+        plans = [not it.snapshot.method.takes_steps for it in moments]
+        x_end, (levels, marks) = _x_end(moments), self._levels_and_marks(moments)
         if self.tabs.current in ("return", "steps"):
-            chart = self._with_history(chart, moment)
-        elif self.tabs.current == "error" and moment.reference:
-            chart = chart._replace(
-                names=(tr("RMS error against {name}", name=moment.reference.name),)
-            )
-        self.plot.draw(chart)
+            series = self._episodes(moments, x_end)
+        else:
+            series = self._sampled(moments)
+        x_title = tr("Episode or sweep") if any(plans) else tr("Episode")
+        chart = Chart(
+            series,
+            levels,
+            marks,
+            x_title=tr("Sweep") if all(plans) else x_title,
+            x_range=(0, x_end),
+            now=max(it.snapshot.episodes for it in moments),
+            from_zero=self.tabs.current in ("steps", "error"),
+            whole=all(plans) or self.tabs.current == "error",
+        )
+        self.plot.show_chart(chart)
 
-    @contextmanager
-    def captioned(self, moment: Moment) -> Iterator[RunPlot]:
-        """The plot with all that the window says around it, for a picture that stands alone."""
-        item, snapshot = self.plot.getPlotItem(), moment.snapshot
-        world = self._session.document.world  # the run is not told of a new name
-        names = filter(None, (tr(snapshot.method.title), tr(world.name)))
-        with in_light_colors():
-            item.setTitle(html.escape(" · ".join(names)), color=colors().ink.name())
-            item.setLabel(
-                "left", self.tabs.buttons[self.tabs.current].text(), color=colors().muted.name()
-            )
-            try:
-                yield self.plot
-            finally:
-                item.setTitle(None)
-                item.showLabel("left", False)
+    def _go_to_episode(self, x: float) -> None:
+        self._session.seek_episode(max(round(x), 0))
 
-    def _offer_plots(self, moment: Moment) -> None:
-        method = moment.snapshot.method
-        if self._kind == f"{method.kind} {method.learns}":
-            return
-        self._kind = f"{method.kind} {method.learns}"
+    def _offer_plots(self, moments: Sequence[Moment]) -> None:
+        methods = [it.snapshot.method for it in moments]
         titles = {key: tr(title) for key, (title, _) in PLOTS.items()}
-        if method.kind == "planning":
+        if not any(method.takes_steps for method in methods):
             titles["return"] = tr("Value of the start")
             del titles["steps"]
-        if method.learns == "given":
+        if all(method.learns == "given" for method in methods):
             del titles["greedy"]
-        self.tabs.offer(titles, self.tabs.current if self.tabs.current in titles else "return")
+        if titles != self._titles:
+            self._titles = titles
+            self.tabs.offer(titles, self.tabs.current if self.tabs.current in titles else "return")
 
-    def _with_history(self, chart: RunCurves, moment: Moment) -> RunCurves:
-        history, last = moment.frame.history, moment.frame.last_run
-        is_planning = moment.snapshot.plan is not None
-        window = 1 if is_planning else max(chart.x_end // 50, min(10, chart.x_end // 10), 1)
-        self._follow(self._bins, history)
-        chart = chart._replace(main=self._bins.smoothed(window), raw=self._bins.raw())
-        if last is None or (last.setup.method.kind == "planning") != is_planning:
-            return chart
-        # Only as much of it as the axis has room for.
-        self._follow(self._last_bins, last, chart.x_end)
-        names = (_name(history, last), tr("{name} (last run)", name=_name(last, history)))
-        return chart._replace(last_run=self._last_bins.smoothed(window), names=names)
+    def _drawn(self, moments: Sequence[Moment]) -> list[Moment]:
+        """The runs that have a curve of their own on this plot."""
+        if self.tabs.current in ("error", "greedy"):
+            return list(moments)
+        acting = [it for it in moments if it.snapshot.method.takes_steps] or moments
+        return list(acting[:1] if _have_the_same_steps(moments) else acting)
 
-    def _follow(self, bins: Bins, history: History, end: int | None = None) -> None:
+    def _sampled(self, moments: Sequence[Moment]) -> list[Series]:
+        series, measure = [], self.measure(moments[0])
+        for moment in moments:
+            name = moment.title if moment.letter else ""
+            if self.tabs.current == "error" and moment.reference:
+                against = tr("against {name}", name=moment.reference.symbol)
+                name = f"{name}, {against}" if name else against
+            if (curve := moment.frame.curves.get(measure)) is not None:
+                series.append(_series(name, curve, moment))
+        return series
+
+    def _episodes(self, moments: Sequence[Moment], x_end: int) -> list[Series]:
+        drawn, series = self._drawn(moments), []
+        takes_steps, last = drawn[0].snapshot.method.takes_steps, drawn[0].frame.last_run
+        if len(moments) > 1 or (last and last.setup.method.takes_steps != takes_steps):
+            last = None
+        window = max(x_end // 50, min(10, x_end // 10), 1) if takes_steps else 1
+        for moment in drawn:
+            history, name = moment.frame.history, moment.title if moment.letter else ""
+            if _have_the_same_steps(moments):
+                name = tr("A and B (the same steps)")
+            elif last:
+                name = name_beside(history.setup, last.setup)
+            bins = self._binned(moment.index, history)
+            series.append(_series(name, bins.smoothed(window), moment))
+            if len(drawn) == 1:  # two would hide each other
+                series.append(Series("", *bins.raw(), moment.index, "raw"))
+        if last:
+            name = tr("{name} (last run)", name=name_beside(last.setup, history.setup))
+            curve = self._binned("last", last, x_end).smoothed(window)
+            series.append(Series(name, *curve, style="earlier"))
+        return series
+
+    def _binned(self, owner: object, history: History, end: int | None = None) -> Bins:
         values = history.returns if self.tabs.current == "return" else history.lengths
-        bins.follow(values[:end], (history.version, self.tabs.current, end))
+        self._bins[owner].follow(values[:end], (history.version, self.tabs.current, end))
+        return self._bins[owner]
 
-    def _levels(self, moment: Moment) -> tuple[Level, ...]:
-        reference, snapshot, plot = moment.reference, moment.snapshot, self.tabs.current
-        if reference is None or plot == "error":
-            return ()
-        is_given = snapshot.method.learns == "given"
-        text = later("exact {value}") if is_given else later("optimal {value}")
-        if plot == "greedy":
-            return (_level(text, reference.optimal_return),)
-        if snapshot.plan is not None:
-            values = reference.solution.values[snapshot.world.starts]
-            return (_level(text, sum(values.tolist()) / len(values)),)
-        if snapshot.method.starts_anywhere:  # its episodes do not begin where the optimum's do
-            return ()
-        if plot == "steps":
-            return (
-                () if reference.optimal_steps is None else (_level(text, reference.optimal_steps),)
-            )
-        levels, limit = [_level(text, reference.optimal_return)], reference.limit_return
-        if limit is None:
-            return tuple(levels)
-        if not np.isclose(limit, reference.optimal_return, rtol=0.01, atol=1e-3):
-            levels.append(_level(later("tends to {value}"), limit))
-        return tuple(levels)
+    def _levels_and_marks(self, moments: Sequence[Moment]) -> tuple[list[Level], list[Mark]]:
+        plot = self.tabs.current
+        given = [(it.frame.history.version, it.stretch_references) for it in moments]
+        if (key := (plot, given, [len(it.frame.stretches) for it in moments])) != self._guides[0]:
+            marks = {mark.x: mark for it in moments[::-1] for mark in marks_of(it.frame.stretches)}
+            levels = _levels(self._drawn(moments), _PLOTTED[plot]) if plot in _PLOTTED else []
+            self._guides = key, levels, list(marks.values())
+        return self._guides[1:]
 
 
-def _level(text: str, value: float) -> Level:
-    return Level(tr(text, value=number(value)), value)
+def _series(name: str, curve: tuple, moment: Moment) -> Series:
+    return Series(name, curve[0], curve[1], moment.index, "dashed" if moment.index else "solid")
+
+
+def _have_the_same_steps(moments: Sequence[Moment]) -> bool:
+    return len(moments) > 1 and moments[1].frame.source != "own"
+
+
+def _levels(moments: Sequence[Moment], plotted: Plotted) -> list[Level]:
+    """One that holds for only one agent of a pair carries its letter."""
+    own = [levels_of(it.frame.stretches, it.stretch_references, plotted) for it in moments]
+    shared = [level for level in own[0] if all(level in others for others in own)]
+    return shared + [
+        level._replace(text=f"{moment.letter}: {level.text}")
+        for moment, levels in zip(moments, own, strict=True)
+        for level in levels
+        if level not in shared
+    ]
+
+
+def _x_end(moments: Sequence[Moment]) -> int:
+    frame, episodes = moments[0].frame, max(len(it.frame.history.returns) for it in moments)
+    if not any(it.snapshot.method.takes_steps for it in moments):
+        return max(episodes, 10)
+    if frame.is_from_log or frame.episode_end > 20 * max(episodes, 500):
+        return max(10, _round_up(episodes))
+    return max(episodes, frame.episode_end)
 
 
 def _round_up(count: int) -> int:
     """To 1, 2 or 5 with zeros, so that the axis of a growing curve seldom moves."""
     power = 10 ** (len(str(count)) - 1)
     return next(step * power for step in (1, 2, 5, 10) if step * power >= count)
-
-
-def _name(history: History, other: History) -> str:
-    """The method, and the first parameter in which it differs from the other run."""
-    setup, title = history.setup, tr(history.setup.method.title)
-    if setup.algorithm == other.setup.algorithm:
-        for key in setup.method.parameters:
-            value = setup[key]
-            if key != "episodes" and isinstance(value, int | float) and value != other.setup[key]:
-                name = PARAMETERS[key].symbol or tr(PARAMETERS[key].title)
-                return f"{title}, {name} {number(value)}"
-    return title

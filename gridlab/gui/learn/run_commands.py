@@ -1,5 +1,6 @@
 """The Run menu: what can be asked of the run, and when."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
 
@@ -7,7 +8,10 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from gridlab.engine import stops
+from gridlab.errors import InputError
 from gridlab.gui.running.controller import RunController
+from gridlab.gui.running.kept_edits import has_edits_to_keep, with_edits_kept
+from gridlab.gui.widgets.asking import complain
 from gridlab.gui.running.moment import Moment
 from gridlab.gui.running.session import Session
 from gridlab.gui.widgets.commands import Command, make_actions
@@ -17,37 +21,59 @@ from gridlab.methods.parameters import MAX_EPISODES
 from gridlab.methods.records import Status
 from gridlab.world.tiles import MAX_REWARD
 
+
+def _keys(function_key: str, plain: str) -> str:
+    """A Mac needs Fn for the function keys and takes some for itself, so it gets only the other."""
+    return plain if sys.platform == "darwin" else f"{function_key}; {plain}"
+
+
 # fmt: off
 COMMANDS = (
-    Command("reset", later("&Reset"), later("Forget what was learned, and start again"), "F3"),
-    Command("back", later("Step &back"), later("Go back one step"), "F4", later("◀ Back")),
-    Command("step", later("&Step"), later("Take one step"), "F5", later("Step ▶")),
-    Command("play", later("&Play"), later("Play at the chosen pace, or pause"), "F6"),
-    Command("finish", later("&Finish episode"), later("Go to the end of this episode"), "F7"),
+    Command("reset", later("&Reset"), later("Forget what was learned, and start again"),
+            _keys("F3", "Ctrl+Shift+R")),
+    Command("back", later("Step &back"), later("Go back one step"), _keys("F4", "Ctrl+B"),
+            later("◀ Back")),
+    Command("step", later("&Step"), later("Take one step"), _keys("F5", "Ctrl+J"),
+            later("Step ▶")),
+    Command("play", later("&Play"), later("Play at the chosen pace, or pause"),
+            _keys("F6", "Ctrl+Return")),
+    Command("finish", later("&Finish episode"), later("Go to the end of this episode"),
+            _keys("F7", "Ctrl+Shift+J")),
     Command("finish_phase", later("Finish the p&hase"),
-            later("Go to the end of this evaluation or improvement of the policy"), "Shift+F7"),
-    Command("race", later("F&ull speed"), later("Learn as fast as possible"), "F8"),
+            later("Go to the end of this evaluation or improvement of the policy"),
+            _keys("Shift+F7", "Ctrl+Shift+E")),
+    Command("race", later("F&ull speed"), later("Learn as fast as possible"),
+            _keys("F8", "Ctrl+Shift+Return")),
     Command("walk", later("Watch the &greedy policy"),
-            later("Watch the greedy policy walk, without exploring or learning"), "F9",
-            later("Greedy walk")),
+            later("Watch the greedy policy walk, without exploring or learning"),
+            _keys("F9", "Ctrl+Shift+G"), later("Greedy walk")),
     Command("finer", later("Finer s&teps"),
-            later("Step and Back go by parts: choose, act, form the target, update"), "Ctrl+F5",
-            checkable=True),
+            later("Step and Back go by parts: choose, act, form the target, update"),
+            _keys("Ctrl+F5", "Ctrl+I"), checkable=True),
     Command("drive", later("&Drive"),
             later("Choose the agent's actions with the arrow keys while it learns"), "Ctrl+D",
             checkable=True),
     Command("back_episode", later("Back an &episode"),
-            later("Go back to the end of the episode before"), "Shift+F4"),
+            later("Go back to the end of the episode before"), _keys("Shift+F4", "Ctrl+Shift+B")),
     Command("go_to", later("Go t&o episode…"),
             later("Go back, or learn on, to the end of an episode"), "Ctrl+G"),
     Command("present", later("Go to the prese&nt"), later("Go to the run's latest step"),
-            "Shift+F5", later("To the present")),
+            _keys("Shift+F5", "Ctrl+Shift+N"), later("To the present")),
     Command("previous_update", later("Pre&vious update of the selection"),
             later("Go back to the step that last changed the selected entry"), "Ctrl+[",
             later("◀ Previous update")),
     Command("next_update", later("Ne&xt update of the selection"),
             later("Go on to the step that next changes the selected entry"), "Ctrl+]",
             later("Next update ▶")),
+    Command("second_agent", later("A se&cond agent"),
+            later("Run a second agent beside the first, to see how they differ"), checkable=True),
+    Command("keep_edits", later("&Keep these edits"),
+            later("Make the edits of this run part of the world, to happen again in every run")),
+    Command("until_differ", later("The two agents &differ"),
+            later("Go to the first update after which the two agents' tables differ"),
+            "Ctrl+Shift+D"),
+    Command("until_off_policy", later("&Q-learning would differ"),
+            later("Run until Sarsa forms a target that Q-learning would have formed differently")),
     Command("until_fall", later("A &fall"), later("Run until the agent falls"), "Ctrl+F"),
     Command("until_goal", later("The &goal"), later("Run until the agent reaches a goal")),
     Command("until_exploring", later("An &exploring action"),
@@ -56,8 +82,8 @@ COMMANDS = (
             later("Run until the agent comes to the selected cell")),
     Command("until_change", later("A &change of the selected cell's greedy action"),
             later("Run until the selected cell's arrows change")),
-    Command("until_error", later("A &TD error above…"),
-            later("Run until an update's error is larger than a threshold")),
+    Command("until_error", later("A &surprise (TD error) above…"),
+            later("Run until a target is far from the value that it updates")),
     Command("until_optimal", later("The greedy policy is &optimal"),
             later("Run until the greedy policy is a best one, by the exact answer")),
 )
@@ -86,6 +112,10 @@ class RunCommands(QObject):
             "present": partial(send, RunController.go_to_the_present, "long"),
             "previous_update": partial(self._find_update, RunController.find_previous),
             "next_update": partial(self._find_update, RunController.find_next),
+            "second_agent": session.document.add_or_remove_second,
+            "keep_edits": self._keep_edits,
+            "until_differ": partial(send, RunController.run_until_they_differ),
+            "until_off_policy": partial(send, RunController.run_until_q_learning_would_differ),
             "until_fall": partial(self._run_until, stops.at_a_fall, tr("Stopped at a fall.")),
             "until_goal": partial(self._run_until, stops.at_the_goal, tr("Stopped at the goal.")),
             "until_exploring": partial(
@@ -113,20 +143,27 @@ class RunCommands(QObject):
         goes_on = snapshot.status == Status.RUNNING
         acts = goes_on and not is_planning
         is_entry = moment.selection is not None and snapshot.world.acts[moment.selection[0]]
+        moments, document = self._session.moments, self._session.document
+        shapes = [it.snapshot.table.shape for it in moments]
+        self.actions["second_agent"].setChecked(document.second is not None)
         enabled = {
-            "finish_phase": "evaluation_sweeps" in method.parameters,
+            "finish_phase": method.has_phases,
+            "keep_edits": has_edits_to_keep(moments[0].frame, document.world),
+            "until_differ": len(shapes) == 2 and shapes[0] == shapes[1],
+            "until_off_policy": acts and (method.estimate, method.reach) == ("sample", "step"),
             "walk": chooses,
-            "drive": not is_planning and not moment.frame.is_from_log,
+            "drive": moments[0].frame.source == "own"
+            and all(it.snapshot.method.takes_steps for it in moments),
             "present": moment.is_past,
             "previous_update": is_entry,
             "next_update": is_entry and goes_on,
             "until_fall": acts,
             "until_goal": acts,
-            "until_exploring": acts and chooses and not moment.frame.is_from_log,
+            "until_exploring": acts and chooses and moment.frame.source == "own",
             "until_visit": goes_on and moment.selection is not None,
             "until_change": goes_on and chooses and is_entry,
             "until_error": goes_on,
-            "until_optimal": goes_on and chooses and moment.reference is not None,
+            "until_optimal": goes_on and chooses,
         }
         for key, is_enabled in enabled.items():
             self.actions[key].setEnabled(bool(is_enabled))
@@ -171,7 +208,7 @@ class RunCommands(QObject):
             self._run_until(stop_at(entry[0]), news)
 
     def _run_until_an_error(self) -> None:
-        question = tr("Stop at an error |δ| above")
+        question = tr("Stop where target and value differ (|δ|) by more than")
         if (
             threshold := ask_number(self._parent, question, self._threshold, 0, MAX_REWARD)
         ) is not None:
@@ -179,7 +216,17 @@ class RunCommands(QObject):
             self._run_until(stops.at_an_error_above(threshold), tr("Stopped at a large error."))
 
     def _run_until_optimal(self) -> None:
-        if (moment := self._session.moment) and moment.reference:
-            self._session.send(
-                partial(RunController.run_until_optimal, solution=moment.reference.solution)
-            )
+        moment = self._session.moment if self._session.is_caught_up else None
+        known = moment.reference if moment and not self._session.doing else None
+        self._session.send(partial(RunController.run_until_optimal, known=known))
+
+    def _keep_edits(self) -> None:
+        session, document = self._session, self._session.document
+        try:
+            world = with_edits_kept(session.moments[0].frame, document.world)
+        except InputError as error:
+            return complain(self._parent, str(error))
+        # In the past, any change of the document would drop the edits that came after.
+        session.send(RunController.go_to_the_present)
+        document.edit_world(world, tr("Keep these edits"))
+        session.said.emit(tr("Kept. Every new run and every comparison now makes these changes."))

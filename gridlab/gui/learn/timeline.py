@@ -6,6 +6,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QSlider, QWidget
 
 from gridlab.gui.running.frame import Marks
+from gridlab.gui.running.moment import Moment
 from gridlab.language import tr
 from gridlab.pictures.colors import colors
 
@@ -23,12 +24,13 @@ class TimelineSlider(QSlider):
         self.setRange(0, 0)
         self.setAccessibleName(tr("Timeline"))
         self.setToolTip(
-            tr("Drag to any moment. Marks: ▾ an edit, ▴ a change of parameters, • driving.")
+            tr("Drag to any step. Marks: ▾ the world changed, ▴ the agent changed, • driving.")
         )
         self.valueChanged.connect(self._announce)
 
-    def show_position(self, t: int, end: int, marks: Marks) -> None:
-        self._end, self.marks = end, marks
+    def show_moment(self, moment: Moment) -> None:
+        t, end, self.marks = moment.frame.clock
+        self._end = end
         if not self.isSliderDown():
             with QSignalBlocker(self):
                 self.setRange(0, min(end, NOTCHES))

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from time import perf_counter
+from time import perf_counter, sleep
 from typing import Literal
 
 import numpy as np
 
+from gridlab.analysis.reference import Reference
 from gridlab.engine import parting, search, stops
 from gridlab.engine.group import RunGroup
 from gridlab.engine.playable import Playable
@@ -17,9 +18,9 @@ from gridlab.gui.running.frame import Closeup, Frame
 from gridlab.gui.running.framing import FrameParts
 from gridlab.gui.running.keeper import Lineup, RunKeeper
 from gridlab.gui.running.measures import SampledCurve
+from gridlab.gui.running.optimality import until_optimal
 from gridlab.gui.running.pacing import Activity, at_a_pace, at_full_speed
 from gridlab.language import later, tr
-from gridlab.methods.exact import Solution
 from gridlab.methods.parameters import MAX_EPISODES
 from gridlab.methods.records import Status
 
@@ -156,12 +157,8 @@ class RunController:
     def run_until(self, stop: Stop, news: str) -> None:
         self._search(search.run_until, stop, partial(self._say, news))
 
-    def run_until_optimal(self, solution: Solution) -> None:
-        stop = stops.at_optimality(solution)
-        if stops.is_greedy_optimal(solution, self.run.snapshot(with_notes=False)):
-            self._say(tr("The greedy policy is optimal already."))
-        else:
-            self.run_until(stop, tr("The greedy policy has become optimal."))
+    def run_until_optimal(self, known: Reference | None = None) -> None:
+        self._start_promptly("searching", self._until_optimal(known))
 
     def run_until_q_learning_would_differ(self) -> None:
         def explain(run: Playable = self.run) -> None:
@@ -315,7 +312,7 @@ class RunController:
         """What is soon done is done at once, so that the next key cannot cut it short."""
         deadline = perf_counter() + PROMPT_SECONDS
         while self.doing and perf_counter() < deadline:
-            self.work()
+            sleep(self.work() or 0)
 
     def _race(self, episode_end: Callable[[], int]) -> Activity:
         yield from at_full_speed(self.group, episode_end)
@@ -338,10 +335,21 @@ class RunController:
             episode_end = self._search_end()
             if (yield from find(self.group, self.run, stop, episode_end)):
                 then()
-            elif self._can_go_on():
-                self._say(tr("That does not happen by the end of episode {n:,}.", n=episode_end))
+            else:
+                self._say_it_does_not_happen(episode_end)
 
         self._start_promptly("searching", activity())
+
+    def _until_optimal(self, known: Reference | None) -> Activity:
+        episode_end = self._search_end()
+        if news := (yield from until_optimal(self.group, self.run, episode_end, known)):
+            self._say(news)
+        else:
+            self._say_it_does_not_happen(episode_end)
+
+    def _say_it_does_not_happen(self, episode_end: int) -> None:
+        if self._can_go_on():
+            self._say(tr("That does not happen by the end of episode {n:,}.", n=episode_end))
 
     def _search_end(self) -> int:
         return max(self._episode_end(), len(self.run.history().lengths))

@@ -14,6 +14,7 @@ from gridlab.engine.sampling import Curve
 from gridlab.engine.snapshot import Snapshot
 from gridlab.engine.walk import Walk
 from gridlab.methods.policies import Mask
+from gridlab.methods.setup import Setup
 from gridlab.world import World
 
 
@@ -27,8 +28,9 @@ class Marks(NamedTuple):
     @classmethod
     def of(cls, run: Playable) -> "Marks":
         edits, settings = [], []
-        for before, (t, _, world, setup) in pairwise(run.stretches()):
-            if world != before.world:
+        for before, now in pairwise(run.stretches()):
+            t, _, world, setup = now
+            if now.changes_the_world_of(before):
                 edits.append(t)
             # The quick test comes first, since this runs after every brush stroke.
             if setup != before.setup and essence(world, setup) != essence(world, before.setup):
@@ -93,15 +95,10 @@ class Frame:
         return self.history.end
 
     @property
-    def marks(self) -> Marks:
-        return self.clock.marks
-
-    @property
     def is_from_log(self) -> bool:
         return self.source == "log"
 
-    @property
-    def learns_from_another(self) -> bool:
-        """Whether its actions come from a policy that need not be its own."""
-        is_control = self.snapshot.method.learns != "given"
-        return self.source == "log" or (self.source == "partner" and is_control)
+
+def learns_from_another(source: Source, setup: Setup) -> bool:
+    """Whether a run's actions come from a policy that need not be its own."""
+    return source == "log" or (source == "partner" and setup.method.learns != "given")

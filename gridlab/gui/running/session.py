@@ -14,7 +14,7 @@ from gridlab.engine.snapshot import Snapshot
 from gridlab.errors import InputError
 from gridlab.gui.document.document import Document
 from gridlab.gui.running.controller import RunController
-from gridlab.gui.running.frame import Frame
+from gridlab.gui.running.frame import Frame, learns_from_another
 from gridlab.gui.running.keeper import Lineup
 from gridlab.gui.running.measures import SampledCurve
 from gridlab.gui.running.moment import Moment, Truth
@@ -157,6 +157,7 @@ class Session(QObject):
         is_same = len(moments) == len(before) and all(map(_is_same, moments, before))
         if doing != self.doing or not is_same:
             self.moments, self.doing = moments, doing
+            self.document.progress = frames[0].snapshot.t, frames[0].snapshot.episodes
             self.changed.emit()
 
     def close(self) -> None:
@@ -203,7 +204,7 @@ class Session(QObject):
         titles = agent_titles([frame.snapshot.setup for frame in frames])
         moments = []
         for index, frame in enumerate(frames):
-            world = self.document.world if is_edit_pending else frame.snapshot.world
+            world = self.document.shown_world if is_edit_pending else frame.snapshot.world
             moment = Moment(
                 frame=frame,
                 world=world,
@@ -254,7 +255,7 @@ class Session(QObject):
 
 
 def _question(frame: Frame, place: Snapshot | Stretch) -> Question:
-    return Question(place.world, place.setup, frame.learns_from_another)
+    return Question(place.world, place.setup, learns_from_another(frame.source, place.setup))
 
 
 def _entry_in(frame: Frame, entry: Entry | None) -> Entry | None:

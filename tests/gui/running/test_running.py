@@ -7,6 +7,7 @@ import gridlab
 from gridlab.engine import stops
 from gridlab.errors import InputError
 from gridlab.gui.running.controller import RunController
+from gridlab.gui.running.keeper import Lineup
 from gridlab.gui.running.measures import EntryValue
 from gridlab.gui.running.worker import Worker
 from gridlab.methods.setup import Setup
@@ -25,8 +26,8 @@ def break_down(*_):
 
 @pytest.fixture
 def worker(qapp):
-    worker = Worker(CLIFF, SARSA)
-    wait_until(lambda: worker.frame)
+    worker = Worker(Lineup(CLIFF, SARSA))
+    wait_until(lambda: worker.frames)
     yield worker
     worker.close()
 
@@ -50,16 +51,16 @@ def test_a_failing_curve_is_reported_once(worker, monkeypatch, fail):
 def test_a_run_that_fails_on_its_way_is_shown_as_paused(worker, monkeypatch, fail):
     monkeypatch.setattr(gridlab.Run, "step", fail)
     finish(worker, RunController.race)
-    assert (len(worker.failures), worker.frame.doing) == (1, "")
+    assert (len(worker.failures), worker.frames[0].doing) == (1, "")
 
 
 def test_an_error_elsewhere_leaves_the_curves_alone(worker):
     finish(worker, lambda controller: controller.want(frozenset({EntryValue(36, 0)})))
     finish(worker, break_down)
-    assert list(worker.frame.curves) == [EntryValue(36, 0)]
+    assert list(worker.frames[0].curves) == [EntryValue(36, 0)]
 
 
-@pytest.mark.parametrize("broken", [["frame"], ["frame", "reset"]])
+@pytest.mark.parametrize("broken", [["frames"], ["frames", "reset"]])
 def test_it_outlives_a_run_that_cannot_be_shown(worker, monkeypatch, broken):
     with monkeypatch.context() as patch:
         for name in broken:
@@ -67,15 +68,15 @@ def test_it_outlives_a_run_that_cannot_be_shown(worker, monkeypatch, broken):
         finish(worker, RunController.pause)
     assert len(worker.failures) <= 2  # one for each command, at most
     finish(worker, lambda controller: controller.step(is_fine=False))
-    assert worker.frame.snapshot.t == 1
+    assert worker.frames[0].snapshot.t == 1
 
 
 def test_a_search_does_not_go_on_in_the_world_before_an_edit():
-    controller = RunController(CLIFF, SARSA, say=print, breathe=lambda: None)
+    controller = RunController(Lineup(CLIFF, SARSA), say=print, breathe=lambda: None)
     controller.run_until(stops.at_an_error_above(1e6), "")
     assert controller.doing == "searching"
     t, edited = controller.run.t, CLIFF.replace(step_reward=-2)
-    controller.follow(edited, SARSA)
+    controller.follow(Lineup(edited, SARSA))
     assert controller.work() is None
     controller.run.advance(episodes=3)
 
