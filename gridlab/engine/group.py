@@ -60,7 +60,8 @@ class RunGroup:
     def advance_briefly(self, t_end: int, episode_end: int = NEVER) -> None:
         """Some milliseconds of work, at most to either end."""
         if len(self.runs) == 1:
-            return self.runs[0].advance_briefly(t_end, episode_end)
+            self.runs[0].advance_briefly(t_end, episode_end)
+            return
         began, t = perf_counter(), self.t
         ticks = min(t_end - t, self._stride)
         self._advance(t + ticks, episode_end)
@@ -81,7 +82,8 @@ class RunGroup:
         """To where the last of them ends `episode`, or else to the furthest tick."""
         if len(self.runs) == 1:
             run = self.runs[0]
-            return run.seek_episode(min(episode, len(run.history().lengths)))
+            run.seek_episode(min(episode, len(run.history().lengths)))
+            return
         self.seek(max(_end_of(run.history(), episode) for run in self.runs))
 
     def level(self) -> None:

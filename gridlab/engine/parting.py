@@ -75,7 +75,8 @@ class _Reader:
 
 
 def begin_alike(group: RunGroup) -> bool:
-    return np.array_equal(*(_Reader(run, False).table for run in group.runs))
+    a, b = (_Reader(run, by_episode=False).table for run in group.runs)
+    return np.array_equal(a, b)
 
 
 def find_parting(group: RunGroup, episode_end: int) -> Generator[None, None, Place | None]:

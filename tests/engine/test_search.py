@@ -144,7 +144,10 @@ def test_a_cancelled_search_leaves_the_run_where_it_was():
     run = fresh("sarsa")
     run.advance(steps=20_000)
     before, never = everything(run), stops.at_an_error_above(1e9)
-    for searching in (search.find_next(RunGroup([run]), run, never, 10**6), search.find_previous(RunGroup([run]), run, never)):
+    for searching in (
+        search.find_next(RunGroup([run]), run, never, 10**6),
+        search.find_previous(RunGroup([run]), run, never),
+    ):
         next(searching)
         searching.close()
         assert (everything(run), run.timeline.end) == (before, 20_000)

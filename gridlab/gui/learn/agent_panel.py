@@ -107,9 +107,8 @@ class AgentPanel(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self._title)
         layout.addLayout(methods)
-        for widget in (self.steps, self.differ_button, self.refusal, self.summary):
-            layout.addWidget(widget)
-        for widget in (self._form_title, self.form, self.add_button, self.remove_button):
+        of_the_pair = self.steps, self.differ_button, self.refusal, self.summary, self._form_title
+        for widget in (*of_the_pair, self.form, self.add_button, self.remove_button):
             layout.addWidget(widget)
 
     def _forget_arrows(self) -> None:

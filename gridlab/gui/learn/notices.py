@@ -133,7 +133,8 @@ def _planning_phase(moment: Moment) -> str:
         if sweep["improving"]:
             return tr("Improvement: policy {policy} is being made greedy.", **fields)
         return tr(
-            "Evaluation of policy {policy}. Sweeps so far: {n:,}. Run > Finish the phase ends it.", **fields
+            "Evaluation of policy {policy}. Sweeps so far: {n:,}. Run > Finish the phase ends it.",
+            **fields,
         )
     if not snapshot.episodes or sweep["last_change"] == float("inf"):
         return tr("A step backs up one cell, and a sweep backs up each cell once.")

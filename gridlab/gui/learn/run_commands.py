@@ -11,9 +11,9 @@ from gridlab.engine import stops
 from gridlab.errors import InputError
 from gridlab.gui.running.controller import RunController
 from gridlab.gui.running.kept_edits import has_edits_to_keep, with_edits_kept
-from gridlab.gui.widgets.asking import complain
 from gridlab.gui.running.moment import Moment
 from gridlab.gui.running.session import Session
+from gridlab.gui.widgets.asking import complain
 from gridlab.gui.widgets.commands import Command, make_actions
 from gridlab.gui.widgets.number_dialog import ask_number
 from gridlab.language import later, tr
@@ -225,7 +225,8 @@ class RunCommands(QObject):
         try:
             world = with_edits_kept(session.moments[0].frame, document.world)
         except InputError as error:
-            return complain(self._parent, str(error))
+            complain(self._parent, str(error))
+            return
         # In the past, any change of the document would drop the edits that came after.
         session.send(RunController.go_to_the_present)
         document.edit_world(world, tr("Keep these edits"))

@@ -78,7 +78,8 @@ class RunController:
 
     def reset(self) -> None:
         if not self.keeper.own_runs:
-            return self.seek(0)
+            self.seek(0)
+            return
         self.keeper.reset()
         self._notice_new_runs()
 
@@ -277,7 +278,9 @@ class RunController:
 
     @property
     def _stage(self) -> int | None:
-        return max((it.stage for it in self._closeups.values() if it.stage is not None), default=None)
+        return max(
+            (it.stage for it in self._closeups.values() if it.stage is not None), default=None
+        )
 
     def _stages(self) -> dict[Playable, Stages]:
         notes = {run: run.snapshot().notes for run in self.group.runs}

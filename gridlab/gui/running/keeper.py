@@ -1,4 +1,4 @@
-"""Keeps the runs in line with the document: changes them, starts new ones, or brings old ones back."""
+"""Keeps the runs in line with the document: changes them, starts anew, or brings old ones back."""
 
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -90,7 +90,8 @@ class RunKeeper:
     def apply(self) -> None:
         """Gives the runs the document's world and agents, from where they stand."""
         if not self._can_go_on_after(self.lineup):
-            return self.reset()
+            self.reset()
+            return
         runs = self.own_runs
         for run, setup in zip(runs, self.lineup.setups(self._log is not None), strict=True):
             run.change(self.lineup.world, setup)

@@ -24,7 +24,9 @@ def with_edits_kept(frame: Frame, world: World) -> World:
     edits = _edits(stretches)
     by_episode = all(it.t == lengths[: it.episodes].sum() for it in edits)
     by_episode &= all(change.at_step is None for change in world.changes)
-    later = [(None, it.episodes, it.world) if by_episode else (it.t, None, it.world) for it in edits]
+    later = [
+        (None, it.episodes, it.world) if by_episode else (it.t, None, it.world) for it in edits
+    ]
     kept = with_schedule(stretches[0].world.replace(name=world.name, changes=()), later)
     return kept.replace(changes=kept.changes + stretches[-1].world.changes)
 

@@ -80,7 +80,7 @@ class BackgroundSolver:
         if self._job:
             self._job.stop()
         self._in_hand = asked
-        self._job = asked and Job("solver", partial(self._solve, asked))
+        self._job = Job("solver", partial(self._solve, asked)) if asked else None
 
     def _solve(self, asked: _Asked, stop: threading.Event) -> None:
         world, setup, from_log = asked.question

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from gridlab.pictures.plots.bins import Bins
@@ -19,9 +19,7 @@ def test_the_timeline_returns_every_view_to_that_moment(lab, user):
     lab.press("F8")
     latest = lab.snapshot.table
     plot = lab.view.plots.plot
-    lab.click(
-        plot.viewport(), plot.mapFromScene(plot.getViewBox().mapViewToScene(QPointF(100, -50)))
-    )
+    lab.click(plot, plot.point_of(100, -50))
     assert abs(lab.snapshot.episodes - 100) <= 1
     user.will(101)
     lab.press("Ctrl+G")
@@ -87,7 +85,7 @@ def test_run_until_the_other_things(lab, user):
     lab.press("F4")
     assert not np.array_equal(lab.scene.arrows[6], changed)
     user.will(50)
-    lab.menu("Run", "Run until", "A TD error")
+    lab.menu("Run", "Run until", "A surprise")
     assert abs(lab.session.moment.update["delta"]) > 50
     lab.menu("Run", "Run until", "The greedy policy")
     lab.press("F9")
