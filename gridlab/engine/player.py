@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from time import perf_counter
 
+from gridlab.engine.follower import new_learner
 from gridlab.engine.learner import NEVER, Checkpoint, Learner
 from gridlab.engine.notes import Notes
 from gridlab.engine.timeline import Change, Event, Timeline
-from gridlab.methods.kernel.loop import ACT_ONLY
-from gridlab.methods.records import NONE
 
 BURST_SECONDS = 0.008  # of work, between two looks at whether to stop
 FIRST_STRIDE = 1  # steps
@@ -34,7 +33,7 @@ class Player:
     def scout(self) -> "Player":
         """Another player, standing where this one does."""
         timeline = self.timeline
-        learner = Learner(*timeline.beginning, timeline.recorded, timeline.curves)
+        learner = new_learner(*timeline.beginning, timeline.recorded, timeline.curves)
         learner.load(self.learner.save())
         scout = Player(timeline, learner, leads=False)
         scout.between_stretches = self.between_stretches
@@ -116,13 +115,7 @@ class Player:
         self._replay_seconds, self._saving_seconds = 0.0, checkpoint.size / 2e9
 
     def _take_eventful_step(self, event: Event) -> None:
-        learner = self.learner
-        if event.action != NONE:
-            learner.supply(event.action)
-        learner.advance(event.t, errand=ACT_ONLY)
-        if event.next_action != NONE:
-            learner.supply(event.next_action)
-        learner.advance(event.t)
+        self.learner.take_step(event.action, event.next_action)
         self._follow_the_schedule()
         for change in event.changes:
             self.change(change)

@@ -11,7 +11,8 @@ import numpy as np
 
 from gridlab.engine.arrays import frozen
 from gridlab.engine.experience import as_experience
-from gridlab.engine.learner import NEVER, NO_EXPERIENCE, Learner
+from gridlab.engine.follower import new_learner
+from gridlab.engine.learner import NEVER, NO_EXPERIENCE
 from gridlab.engine.notes import Notes
 from gridlab.engine.playable import History, Playable, Source, Stretch
 from gridlab.engine.player import Player
@@ -44,7 +45,7 @@ class Run(Playable):
     def _begin(self, world: World, setup: Setup, experience: np.ndarray | None) -> None:
         world = _as_of(world, 0, 0, experience)
         recorded = NO_EXPERIENCE if experience is None else as_experience(world, setup, experience)
-        self.learner = Learner(world, setup, recorded)
+        self.learner = new_learner(world, setup, recorded)
         self.experience = experience
         self.timeline = Timeline(self.learner, recorded)
         self.player = Player(self.timeline, self.learner, leads=True)
@@ -56,11 +57,10 @@ class Run(Playable):
 
     def __repr__(self) -> str:
         method, name = self.setup.method, self.world.name
-        units = ("episodes", "steps") if method.takes_steps else ("sweeps", "backups")
-        place = f" on {name!r}" if name else ""
-        return (
-            f"<Run of {method.title}{place}: {self.episodes:,} {units[0]}, {self.t:,} {units[1]}>"
-        )
+        units = ("episode", "step") if method.takes_steps else ("sweep", "backup")
+        counts = zip((self.episodes, self.t), units, strict=True)
+        so_far = ", ".join(f"{n:,} {unit}{'s' * (n != 1)}" for n, unit in counts)
+        return f"<Run of {method.title}{f' on {name!r}' if name else ''}: {so_far}>"
 
     @property
     def world(self) -> World:
@@ -86,7 +86,9 @@ class Run(Playable):
 
     @property
     def source(self) -> Source:
-        return "own" if self.experience is None else "log"
+        if self.experience is not None:
+            return "log"
+        return "partner" if self.setup.leader else "own"
 
     @property
     def steps_in_episode(self) -> int:
@@ -96,7 +98,7 @@ class Run(Playable):
     def is_choosing_ahead(self) -> bool:
         """Whether its latest update has used an A′ that a driver may still replace."""
         is_own_choice = self.learner.now["how"] != How.DRIVEN
-        return self.setup.method.looks_ahead and self.steps_in_episode > 0 and is_own_choice
+        return self.learner.looks_ahead and self.steps_in_episode > 0 and is_own_choice
 
     @property
     def rewrites(self) -> list[int]:
@@ -209,8 +211,7 @@ class Run(Playable):
         def fixed(world: World, setup: Setup) -> tuple[object, ...]:
             # A log holds for the world in which it was checked.
             rules = None if self.experience is None else world.replace(name="", gamma=1, changes=())
-            initial = setup.given.get("initial", 0)
-            return setup.algorithm, setup.seed, initial, world.table_layout, rules
+            return setup.fixed_for_a_run, world.table_layout, rules
 
         return fixed(world, setup) != fixed(self.world, self.setup)
 
@@ -224,7 +225,7 @@ class Run(Playable):
             return
         t, timeline = self.t, self.timeline
         timeline.drop_future(self.learner)
-        if self.setup.method.looks_ahead and self.steps_in_episode > 0:
+        if self.learner.looks_ahead and self.steps_in_episode > 0:
             timeline.rewrite(t).next_action = index
             self.rewind(t)
             self.player.advance(t)
@@ -307,7 +308,8 @@ class Run(Playable):
 def essence(world: World, setup: Setup) -> tuple[object, ...]:
     """All that matters to learning: not the world's name, nor where playing stops."""
     rules = {**dict(world), "name": None, "gamma": None}
-    return setup.algorithm, rules, {**setup.values(world), "episodes": None}
+    agents = [it for it in (setup, setup.leader) if it]
+    return rules, *((it.algorithm, {**it.values(world), "episodes": None}) for it in agents)
 
 
 def _as_of(world: World, t: int, episodes: int, experience: np.ndarray | None) -> World:

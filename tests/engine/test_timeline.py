@@ -15,8 +15,7 @@ from gridlab.engine.stages import Stages
 from gridlab.engine.wording import explain
 from gridlab.methods.catalogue import CATALOGUE
 from gridlab.methods.exact import policy_table
-from gridlab.methods.kernel.loop import ACT_ONLY
-from gridlab.methods.records import How
+from gridlab.methods.records import NONE, How
 from tests.references.cases import (
     LEARNING,
     WORLDS,
@@ -91,12 +90,7 @@ class Script:
     def replayed(self, t_end):
         learner = Learner(*self.beginning)
         for t in range(1, t_end + 1):
-            if t in self.actions:
-                learner.supply(self.actions[t])
-            if t in self.next_actions:
-                learner.advance(t, errand=ACT_ONLY)
-                learner.supply(self.next_actions[t])
-            learner.advance(t)
+            learner.take_step(self.actions.get(t, NONE), self.next_actions.get(t, NONE))
             for change in self.changes.get(t, []):
                 learner.change(*change)
         returns, steps = learner.curves.returns, learner.curves.lengths

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from gridlab.engine.experience import as_experience
 from gridlab.errors import InputError
-from gridlab.files.saved_runs import read_run
+from gridlab.files.saved_runs import read_runs
 from gridlab.files.saving import naming
 from gridlab.files.step_logs import read_experience
 from gridlab.gui.document.filing import Filing
@@ -91,10 +91,10 @@ class Imports(QObject):
         open_check(path, self._session.document, self._window)
 
     def _open_run(self, path: Path) -> None:
-        run, contents = read_slowly(partial(read_run, path), self._window)
-        self._session.open_with(run)
+        runs, contents = read_slowly(partial(read_runs, path), self._window)
+        self._session.open_with(*runs)
         if self._filing.open_contents(contents):
             preferences.add_recent_file(path)
             self.run_replaced.emit()
             self.said.emit(tr("Opened {name}", name=path.name))
-        self._session.open_with(None)
+        self._session.open_with()

@@ -31,7 +31,8 @@ class _Asked:
 
     def __init__(self, question: Question) -> None:
         self.question = question
-        self.key = (*essence(question.world, without(question.setup, PACE)), question.from_log)
+        setup = without(question.setup.following(None), PACE)
+        self.key = (*essence(question.world, setup), question.from_log)
         self.answer: list[Reference | None] = []
 
     def is_about(self, question: Question) -> bool:
