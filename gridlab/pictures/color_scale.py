@@ -1,7 +1,8 @@
 """Turns values into colours, with limits that outliers do not flatten."""
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Literal, Self
 
@@ -16,14 +17,21 @@ ScaleKind = Literal["values", "difference", "counts"]
 # Lightness runs one way along a sequential ramp, and `ink` can be read on all of every ramp.
 _RAMPS = {
     "values": (
-        "#93a0d6 #a5bfdd #bddde0 #dfeed8 #fbf7cf",
-        "#2b2857 #2b3f6c #24586f #27705f #587530",
+        "#9a8cdc #84b2e6 #8ad6cc #c6e8a0 #fff6bd",
+        "#30205f #24427f #145f78 #1b6f53 #666a12",
     ),
     "difference": (
         "#eda261 #f7d5b2 #f6f6f4 #bcd8ec #79b0dc",
         "#96500f #5c4026 #2d3238 #28496a #1f68a8",
     ),
     "counts": ("#f7f3fa #ddd0ec #c3a9dc #b088cc", "#2e2c3d #463866 #62448c #7f52ab"),
+}
+
+# Colours change fastest near 0, so that 0 and −1 differ even on a scale that reaches −20.
+_BENDS: dict[ScaleKind, Callable[[np.ndarray], np.ndarray]] = {
+    "values": lambda values: np.copysign(np.abs(values) ** 0.6, values),
+    "difference": np.asarray,
+    "counts": np.log1p,
 }
 
 
@@ -36,6 +44,7 @@ class ColorScale:
     kind: ScaleKind = "values"
     cut_low: bool = False  # whether some values lie beyond the limit, for the legend to say
     cut_high: bool = False
+    taken: tuple[float, float] | None = field(default=None, compare=False)  # by the values
 
     @classmethod
     def fit(
@@ -54,9 +63,22 @@ class ColorScale:
         else:
             scale = cls(*_rounded_outward(low, high, kind), kind)
         unseen = (scale.high - scale.low) / 256
-        return replace(
-            scale, cut_low=least < scale.low - unseen, cut_high=most > scale.high + unseen
-        )
+        cut_low, cut_high = least < scale.low - unseen, most > scale.high + unseen
+        taken = None
+        if kind == "values":
+            first, last = (
+                (low, high) if _are_equal(low, high) else _rounded_outward(low, high, kind)
+            )
+            taken = (
+                scale.low if cut_low else max(first, scale.low),
+                scale.high if cut_high else min(last, scale.high),
+            )
+        return replace(scale, cut_low=cut_low, cut_high=cut_high, taken=taken)
+
+    @property
+    def in_use(self) -> tuple[float, float]:
+        """The part of the scale that the legend shows, so that it does not run past the values."""
+        return self.taken or (self.low, self.high)
 
     def _serves(self, low: float, high: float) -> bool:
         span = self.high - self.low
@@ -65,9 +87,11 @@ class ColorScale:
 
     def rgb(self, values: ArrayLike) -> NDArray[np.uint32]:
         """0xAARRGGBB for each value, as QImage and QColor.fromRgb take it. NaN is `floor`."""
-        clipped = np.clip(np.asarray(values, dtype=float), self.low, self.high) - self.low
-        span = self.high - self.low or 1.0
-        share = np.log1p(clipped) / math.log1p(span) if self.kind == "counts" else clipped / span
+        bend = _BENDS[self.kind]
+        low, high = bend(np.array([self.low, self.high]))
+        share = (bend(np.clip(np.asarray(values, dtype=float), self.low, self.high)) - low) / (
+            high - low or 1.0
+        )
         return _ramp(self.kind, colors().dark)[np.fmin(share * 255 + 0.5, 256).astype(np.intp)]
 
     def color(self, value: float) -> QColor:
@@ -99,14 +123,21 @@ def _robust_limits(ordered: NDArray[np.float64], kind: ScaleKind) -> tuple[float
     # Only the low end is cut: a prize spreads to its neighbours, while a penalty is avoided.
     middle, high = distinct[(distinct.size - 1) // 2], distinct[-1]
     quartile = ordered[(ordered.size + 2) // 4]
-    low = distinct[distinct >= high - max(2.25 * (high - middle), 1.15 * (high - quartile))][0]
-    low -= 0.25 * (high - low)  # so that what is cut off has a colour of its own
+    kept = distinct[distinct >= high - max(2.25 * (high - middle), 1.15 * (high - quartile))]
+    # What is cut off has a colour of its own, and a loss never has that of 0.
+    low = kept[0] - (high - kept[0]) * max(0.25, 2 / max(kept.size - 1, 1))
+    if distinct[0] < 0 <= kept[0]:
+        low = min(low, -0.25 * high or distinct[0])
     # What is left after a cut must not blow up differences too small to read.
     return float(max(min(low, high - 0.1 * abs(high)), distinct[0])), float(high)
 
 
+def _are_equal(low: float, high: float) -> bool:
+    return high - low <= 1e-9 * max(1.0, abs(high))
+
+
 def _rounded_outward(low: float, high: float, kind: ScaleKind) -> tuple[float, float]:
-    if high - low <= 1e-9 * max(1.0, abs(high)):
+    if _are_equal(low, high):
         reach = max(1.0, abs(high) / 10)
         return (0.0, reach) if kind == "counts" else (low - reach, high + reach)
     step = 10.0 ** math.floor(math.log10((high - low) / 3))

@@ -30,7 +30,6 @@ _NAMED = {
     "warning_soft": ("#fdf1d8", "#3d321b"),
     "wrong": ("#c2183c", "#ff7a90"),
     "agent": ("#7b2d90", "#e3a1f5"),
-    "trail": ("#ebcdf7", "#7d4d98"),
     "leap": ("#ad62cc", "#bd7fdb"),
     "fall": ("#ff7a90", "#ff7a90"),
     "problem": ("#e08a00", "#f4c566"),
@@ -70,7 +69,6 @@ class Colors:
     warning_soft: QColor
     wrong: QColor
     agent: QColor
-    trail: QColor  # `ink` can be read on it
     leap: QColor
     fall: QColor  # on `hazard`, which is dark in both themes
     problem: QColor
@@ -118,12 +116,9 @@ def colors_of(dark: bool) -> Colors:
 
 @contextmanager
 def in_light_colors() -> Iterator[None]:
-    """Nothing is painted on the screen meanwhile, so the window does not flash."""
-    if not colors().dark:
-        yield
-        return
+    """For painting a file. The window is not told, and must not be painted meanwhile."""
+    was_dark, _theme.dark = _theme.dark, False
     try:
-        set_dark(False)
         yield
     finally:
-        set_dark(True)
+        _theme.dark = was_dark

@@ -12,17 +12,18 @@ from PySide6.QtWidgets import QWidget
 
 from gridlab.analysis.experiment import Measure
 from gridlab.analysis.results import Comparison, Result
-from gridlab.analysis.titles import setting_text
 from gridlab.language import tr
-from gridlab.pictures.color_scale import ColorScale
+from gridlab.pictures.color_scale import ColorScale, ScaleKind
 from gridlab.pictures.colors import agent_color, colors, theme_changed
 from gridlab.pictures.map.grid import has_legend, lay_out, wind_height
+from gridlab.pictures.map.layers import Fields, LayeredMap, value_layer
 from gridlab.pictures.map.lettering import Type, font, type_size
 from gridlab.pictures.map.moves import route_of
 from gridlab.pictures.map.painting import paint_scene
 from gridlab.pictures.map.scene import Scene
-from gridlab.pictures.plots.series import MOST_SERIES
+from gridlab.pictures.map.values import known_values
 
+MOST_MAPS = 40
 # In ems.
 DOT, GAP, LEGEND, LARGEST_CELL = 1.1, 0.7, 2.2, 7
 
@@ -39,29 +40,55 @@ class SmallMap(NamedTuple):
 
 
 def small_maps(comparison: Comparison, measure: Measure) -> list[SmallMap]:
+    maps = layered_maps(comparison, measure)
+    return with_one_scale(
+        [SmallMap(it.color, it.title, it.scene(usual_layers([it]))) for it in maps]
+    )
+
+
+def layered_maps(comparison: Comparison, measure: Measure) -> list[LayeredMap]:
     """In a sweep, each agent is shown at its best value."""
-    study, titles, maps = comparison.study, comparison.study.titles, []
-    for result in comparison.best(measure)[:MOST_SERIES]:
-        title = titles[result.entrant.agent]
-        if study.over and result.value is not None:
-            title = f"{title}, {setting_text(study.over, result.value)}"
-        maps.append(SmallMap(result.entrant.agent, title, _scene(result)))
-    if valued := [it.scene.values for it in maps if it.scene.values is not None]:
-        # One scale, and so one legend, serves all.
-        scale = ColorScale.fit(valued)
-        maps = [it._replace(scene=replace(it.scene, scale=scale)) for it in maps]
-        last = max(place for place, it in enumerate(maps) if it.scene.values is not None)
-        maps[last] = maps[last]._replace(scene=replace(maps[last].scene, legend="V"))
-    return maps
+    results = comparison.best(measure)[:MOST_MAPS]
+    return [
+        LayeredMap(it.last_world, _layers(it), title=it.title, color=it.color) for it in results
+    ]
 
 
-def _scene(result: Result) -> Scene:
-    world = result.study.world
+def usual_layers(maps: list[LayeredMap]) -> tuple[str, ...]:
+    has_policy = ["policy" in it.layers for it in maps if it.layers]
+    return ("values",) * (not all(has_policy)) + ("policy", "route") * any(has_policy)
+
+
+def _layers(result: Result) -> dict[str, Fields]:
+    """Values are means over the runs."""
+    world = result.last_world
     if not result.runs:
-        return Scene(world, rulers=False)
+        return {}
     if not result.setup.method.learns_q:
-        return Scene(world, np.where(world.acts, result.table[:, 0], np.nan), rulers=False)
-    return Scene(world, arrows=result.policy, route=route_of(world, result.route), rulers=False)
+        return {"values": value_layer(world, result.table[:, 0], "V")}
+    return {
+        "values": value_layer(world, result.table.max(axis=1), "max Q"),
+        "action-values": value_layer(world, result.table, "Q"),
+        "policy": {"arrows": result.policy},
+        "route": {"route": route_of(world, result.route)},
+    }
+
+
+def with_one_scale(maps: list[SmallMap]) -> list[SmallMap]:
+    """Without rulers, and with one legend for all, under the last map that has values."""
+    valued = {
+        place: known_values(it.scene)
+        for place, it in enumerate(maps)
+        if it.scene.values is not None
+    }
+    kind: ScaleKind = next((it.scene.scale.kind for it in maps if it.scene.scale), "values")
+    scale = ColorScale.fit(np.concatenate([[], *(it.ravel() for it in valued.values())]), kind)
+    shared = []
+    for place, small in enumerate(maps):
+        legend = small.scene.legend if place == max(valued, default=-1) else ""
+        scene = replace(small.scene, scale=scale, legend=legend, rulers=False)
+        shared.append(small._replace(scene=scene))
+    return shared
 
 
 def arrange(maps: list[SmallMap], room: QSizeF) -> list[QRectF]:

@@ -19,16 +19,12 @@ with `ssh -X`. The commands that `gridlab --help` lists need no display."""
 
 
 def start_without_display() -> None:
-    """For drawing pictures."""
-    if sys.platform == "linux":
-        os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    app = start_qt()
-    font = app.font()
-    font.setPointSizeF(max(font.pointSizeF(), 10))
-    app.setFont(font)
+    """For drawing pictures. Elsewhere than on Linux, only the system's own platform has fonts."""
+    os.environ.setdefault("QT_MAC_DISABLE_FOREGROUND_APPLICATION_TRANSFORM", "1")  # no Dock icon
+    start_qt(*(["-platform", "offscreen"] if sys.platform == "linux" else []))
 
 
-def start_qt() -> "QApplication":
+def start_qt(*arguments: str) -> "QApplication":
     os.environ["PYQTGRAPH_QT_LIB"] = "PySide6"
     try:
         from PySide6.QtCore import QtMsgType, qInstallMessageHandler
@@ -50,6 +46,6 @@ def start_qt() -> "QApplication":
         os._exit(2)
 
     qInstallMessageHandler(hear)
-    app = QApplication(["gridlab"])
+    app = QApplication(["gridlab", *arguments])
     qInstallMessageHandler(None)
     return app

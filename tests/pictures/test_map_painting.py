@@ -12,7 +12,8 @@ from gridlab.files.worlds import built_in_names, load
 from gridlab.pictures.color_scale import ColorScale
 from gridlab.pictures.colors import colors
 from gridlab.pictures.map.grid import lay_out
-from gridlab.pictures.map.lettering import short_number
+from gridlab.pictures.map.layers import greedy_route
+from gridlab.pictures.map.lettering import in_type_size, short_number
 from gridlab.pictures.map.painting import paint_scene
 from gridlab.pictures.map.paths import agent_pose
 from gridlab.pictures.map.scene import Flag, Move, Scene
@@ -65,9 +66,9 @@ def color_at(image, scene, state, x=0.0, y=0.0):
     "draw", [picture, lambda s: picture(s, 2), lambda s: picture(s, 1.25), svg_picture]
 )
 def test_each_action_colours_its_own_side(moves, draw):
-    world = edits.resize(World.of("..", moves=moves), 9, 9)  # too small for numbers
+    world = edits.resize(World.of("..", moves=moves), 9, 9)
     count, scale = len(world.actions), ColorScale(0, 8)
-    scene = Scene(world, np.tile(np.arange(count, dtype=float), (81, 1)), scale)
+    scene = Scene(world, np.tile(np.arange(count, dtype=float), (81, 1)), scale, policy_first=True)
     image = draw(scene)
     for value, action in enumerate(world.actions):
         seen = color_at(image, scene, 40, 0.33 * action.columns, 0.33 * action.rows)
@@ -204,6 +205,47 @@ def test_every_mark_shows_in_its_cell_and_differs_from_the_others():
     cell = lay_out(RECT, plain).span((1, 1), (1, 1)).toRect()
     crops = [picture(scene).copy(cell) for scene in scenes]
     assert len({bytes(crop.constBits()) for crop in crops}) == len(scenes)
+
+
+def test_a_large_type_shows_the_greedy_actions_number_alone():
+    values = np.tile([-14.5, -12.5, -16.5, -15.5], (48, 1))
+    scene = Scene(CLIFF, values, arrows=values == -12.5, arrows_name="greedy action")
+    assert words(scene).count("−14.5") == 37
+    with in_type_size(24):
+        root, said = ElementTree.fromstring(svg(scene)), words(scene)
+    assert "−14.5" not in said and "greedy action, and its value" in said
+    sizes = [it.get("font-size") for it in root.iterfind(".//{*}text") if it.text.endswith("12.5")]
+    assert len(sizes) >= 37 and min(map(float, sizes)) >= 16
+
+
+def test_the_policy_layer_has_large_arrows_and_a_bold_route():
+    arrows = np.zeros((48, 4), bool)
+    arrows[:, 1], arrows[[35, 36]] = True, [[0, 0, 1, 0], [1, 0, 0, 0]]
+    route = greedy_route(CLIFF, arrows)
+    assert [move.next_state for move in route] == [*range(24, 36), 47]
+    scene = Scene(
+        CLIFF, np.full(48, -7.5), ColorScale(-9, 0), arrows=arrows, route=route, policy_first=True
+    )
+    image = picture(scene)
+    assert "7.5" not in words(scene)
+    assert color_at(image, scene, 14, -0.17) == color_at(image, scene, 14, 0.22) == colors().ink
+    assert color_at(image, scene, 14, -0.3, 0.2) == scene.scale.color(-7.5)
+    assert color_at(image, scene, 26, -0.3, 0.2) == colors().card
+
+
+def test_a_route_stops_where_nothing_is_preferred():
+    arrows = np.ones((48, 4), bool)
+    arrows[36] = 1, 0, 0, 0
+    assert greedy_route(CLIFF, arrows) == [Move(36, 24, 24, False, 0)]
+
+
+def test_a_lakes_arrows_point_where_its_actions_go():
+    lake, scale = load("frozen-lake-8x8"), ColorScale(0, 3)
+    scene = Scene(lake, np.tile(np.arange(4.0), (64, 1)), scale, policy_first=True)
+    sides = [(-0.4, 0), (0, 0.4), (0.4, 0), (0, -0.4)]  # Gymnasium's left, down, right, up
+    assert [color_at(picture(scene), scene, 9, *it) for it in sides] == list(
+        map(scale.color, range(4))
+    )
 
 
 def test_a_tie_shows_each_of_its_arrows():

@@ -1,6 +1,6 @@
 """A widget that shows a scene, and lets it be zoomed and panned."""
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt, QVariantAnimation
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt, QVariantAnimation, Signal
 from PySide6.QtGui import (
     QFocusEvent,
     QKeyEvent,
@@ -23,6 +23,8 @@ _LARGEST_CELL = 240
 
 
 class Viewport(QWidget):
+    view_changed = Signal(object)  # the new View
+
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.scene = Scene(World.of(["."]))
@@ -42,7 +44,7 @@ class Viewport(QWidget):
     def set_scene(self, scene: Scene, glide_ms: int = 0) -> None:
         """With no `glide_ms`, a glide that is under way goes on if the move is the same."""
         if scene.world.shape != self.scene.world.shape:
-            self.view = FITTED
+            self.fit()
         if glide_ms > 0 or (scene.move, scene.agent) != (self.scene.move, self.scene.agent):
             self._glide.stop()
         self.scene = scene
@@ -72,8 +74,10 @@ class Viewport(QWidget):
         return self.grid.point(state, *offset).toPoint()
 
     def set_view(self, view: View) -> None:
-        self.view = view if view.zoom > 1.001 else FITTED
-        self.update()
+        before, self.view = self.view, view if view.zoom > 1.001 else FITTED
+        if self.view != before:
+            self.update()
+            self.view_changed.emit(self.view)
 
     def fit(self) -> None:
         self.set_view(FITTED)

@@ -11,15 +11,17 @@ from gridlab.gui.running.moment import Moment
 from gridlab.language import format_number, tr
 from gridlab.methods.records import Role
 from gridlab.pictures.color_scale import ColorScale, ScaleKind
+from gridlab.pictures.map.layers import greedy_route, shown_arrows
 from gridlab.pictures.map.moves import moves_of
 from gridlab.pictures.map.scene import Move, Scene
 from gridlab.world.tiles import WALL
 
-Layer = Literal["actions", "states", "visits"]
+Layer = Literal["actions", "states", "policy", "visits"]
 
 TRAIL_STEPS = 24
 MOST_MARKS = 200  # of each kind
 CELLS_FOR_A_SCALE = 15_000
+ROUTED_LIVE = 2500  # cells: in a larger world the route waits until the run rests
 FAINTEST_TRACE = 0.02
 
 
@@ -32,8 +34,12 @@ class Options(NamedTuple):
 def layers_of(snapshot: Snapshot) -> tuple[Layer, ...]:
     """The usual one first."""
     if snapshot.plan is not None:
-        return "states", "actions"
-    return ("actions", "states", "visits") if snapshot.method.learns_q else ("states", "visits")
+        return "states", "actions", "policy"
+    return (
+        ("actions", "states", "policy", "visits")
+        if snapshot.method.learns_q
+        else ("states", "policy", "visits")
+    )
 
 
 def scene_of(moment: Moment, options: Options, previous: ColorScale | None = None) -> Scene:
@@ -49,11 +55,20 @@ def scene_of(moment: Moment, options: Options, previous: ColorScale | None = Non
         if not walked:
             return replace(scene, agent=int(walk.path["state"][0]))
         return replace(scene, route=walked, agent=walked[-1].next_state, move=walked[-1])
+    if options.layer == "policy" and not (moment.frame.doing and world.size > ROUTED_LIVE):
+        scene = with_route(scene)
     if snapshot.plan is None:
         scene = _with_agent(scene, moment)
     if options.route_gamma is not None and snapshot.plan is None and moment.truth == "learned":
         return _with_returns(scene, snapshot, options.route_gamma)
     return _with_updates(scene, moment)
+
+
+def with_route(scene: Scene) -> Scene:
+    if scene.arrows is None or not scene.arrows.any():
+        return scene
+    route = greedy_route(scene.world, scene.arrows)
+    return replace(scene, route=route, route_name=tr("likeliest route"))
 
 
 def _with_values(scene: Scene, moment: Moment, layer: Layer, previous: ColorScale | None) -> Scene:
@@ -71,18 +86,10 @@ def _with_values(scene: Scene, moment: Moment, layer: Layer, previous: ColorScal
     if values is None:
         return scene
 
-    arrows = snapshot.arrows
-    if snapshot.policy is None:
-        arrows = arrows.copy()
-        arrows[np.flatnonzero(snapshot.cell_visits == 0)] = False  # a blank table stays calm
-    elif (
-        snapshot.setup.given.get("policy", "random") == "random"
-        and snapshot.method.learns == "given"
-    ):
-        arrows = np.zeros_like(arrows)
+    arrows, meaning = shown_arrows(snapshot)
     is_exact = moment.truth == "exact" and layer != "visits"
     if is_exact and reference and snapshot.method.learns != "given":
-        arrows = reference.solution.best
+        arrows, meaning = reference.solution.best, tr("best action")
     if layer != "visits" and moment.truth != "learned":
         legend = tr("Exact {name}", name=legend) if is_exact else tr("{name} − exact", name=legend)
 
@@ -92,9 +99,9 @@ def _with_values(scene: Scene, moment: Moment, layer: Layer, previous: ColorScal
     some = slice(None, None, 1 + 2 * (len(values) // CELLS_FOR_A_SCALE))
     counted = values[some] if shown_tried is None else values[some][tried[some]]
     scale = ColorScale.fit(counted if counted.size else values[some], kind, previous)
-    return replace(
-        scene, values=values, scale=scale, legend=legend, tried=shown_tried, arrows=arrows
-    )
+    scene = replace(scene, values=values, scale=scale, legend=legend, tried=shown_tried)
+    meaning = meaning if arrows.any() else ""
+    return replace(scene, arrows=arrows, arrows_name=meaning, policy_first=layer == "policy")
 
 
 def _with_mistakes(scene: Scene, moment: Moment) -> Scene:

@@ -13,7 +13,7 @@ from gridlab.pictures.map.scene import Scene
 from gridlab.pictures.map.shapes import anchor, arrowhead, heading, pen
 from gridlab.pictures.map.stamps import stamp_cells
 from gridlab.pictures.map.terrain import MARKERS_FILL_BELOW, symbol_codes
-from gridlab.pictures.map.values import by_action, has_numbers, is_crowded
+from gridlab.pictures.map.values import by_action, has_number_per_action, has_numbers, is_crowded
 from gridlab.world.moves import MAX_ACTIONS, Action, Moves
 from gridlab.world.tiles import FLOOR
 
@@ -23,10 +23,16 @@ _WRONG, _UNTRIED, _PROBLEM, _FLAGGED = (1 << 2 * MAX_ACTIONS + bit for bit in ra
 
 def draw_arrows(painter: QPainter, grid: Grid, scene: Scene) -> None:
     numbers, split = has_numbers(scene, grid), by_action(scene, grid)
+    split &= has_number_per_action(scene, grid) or not numbers
     looks = np.zeros((len(grid.rows), len(grid.columns)), np.int64)
     if scene.arrows is not None:
         looks |= _bits(grid.crop(scene.arrows))
-    if scene.tried is not None and scene.values is not None and not numbers and grid.side >= 20:
+    if (
+        scene.tried is not None
+        and scene.values is not None
+        and not (numbers or scene.policy_first)
+        and grid.side >= 20
+    ):
         looks |= _bits(~np.atleast_3d(grid.crop(scene.tried))) << MAX_ACTIONS
     for mask, flag in ((scene.wrong, _WRONG), (scene.untried, _UNTRIED)):
         if mask is not None:
@@ -37,9 +43,10 @@ def draw_arrows(painter: QPainter, grid: Grid, scene: Scene) -> None:
     for states, bit in ((scene.problems, _PROBLEM), (scene.flagged, _FLAGGED)):
         if len(states):
             looks |= grid.crop(np.isin(np.arange(scene.world.size), states)) * bit
-    stamp_cells(
-        painter, grid, _Arrows(scene.world.moves, scene.world.actions, numbers, split), looks
-    )
+    world, large = scene.world, scene.policy_first and grid.side >= 20
+    crowded = numbers and split and is_crowded(world.moves, grid.side)
+    stamp = _Arrows(world.moves, world.actions, numbers, split, crowded, large)
+    stamp_cells(painter, grid, stamp, looks)
 
 
 def draw_small_mistakes(painter: QPainter, grid: Grid, scene: Scene) -> None:
@@ -108,6 +115,8 @@ class _Arrows:
     actions: tuple[Action, ...]
     numbers: bool
     split: bool
+    crowded: bool
+    large: bool
 
     def draw(self, painter: QPainter, side: float, look: int) -> None:
         c, actions = colors(), range(len(self.actions))
@@ -119,11 +128,14 @@ class _Arrows:
                 painter.drawEllipse(QPointF(x * side, y * side), 1.1, 1.1)
         if chosen := [action for action in actions if look >> action & 1]:
             painter.save()
-            if self.numbers and self.split and is_crowded(self.moves, side):
+            if self.crowded:
                 painter.translate(0, -0.17 * side)
                 if len(chosen) > 1:
                     painter.scale(0.8, 0.8)
-            self._draw_heads(painter, side, chosen)
+            if self.large and len(chosen) < len(actions):
+                self._draw_large(painter, side, chosen)
+            else:
+                self._draw_heads(painter, side, chosen)
             painter.restore()
 
         radius = min(max(0.105 * side, 3.5), 10)
@@ -141,11 +153,26 @@ class _Arrows:
         if look & _FLAGGED and side >= 20 and not look & _WRONG:
             draw_flag(painter, corner, radius)
 
+    def _draw_large(self, painter: QPainter, side: float, chosen: list[int]) -> None:
+        """One arrow crosses the cell. Tied ones set out from its centre."""
+        ink, is_tie = colors().ink, len(chosen) > 1
+        reach, head, width = (0.38, 0.2, 0.055) if is_tie else (0.34, 0.33, 0.085)
+        painter.setBrush(ink)
+        for action in chosen:
+            way = QPointF(*(direction := heading(self.actions[action]))) * side
+            painter.setPen(pen(ink, width * side))
+            if way.isNull():
+                painter.drawEllipse(QPointF(), 0.09 * side, 0.09 * side)
+                continue
+            painter.drawLine(way * (0 if is_tie else -0.19), way * (reach - 0.6 * head))
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.drawPolygon(arrowhead(way * reach, direction, head * side))
+
     def _draw_heads(self, painter: QPainter, side: float, chosen: list[int]) -> None:
         """One arrowhead sits in the centre. Tied ones are smaller, and ring it."""
         c, count = colors(), len(self.actions)
         if self.numbers:
-            length = side * (0.135 if self.split else 0.2)
+            length = side * (0.135 if self.split else 0.23)
         else:
             length = min(0.5 * side, 3.5 + 0.2 * side)
         tip = 0.55 * length

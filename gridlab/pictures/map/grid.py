@@ -16,6 +16,7 @@ from gridlab.world import Cell
 DETAILED = 9
 # From this size up, such a cell still has room for the mark of a mistake.
 MARKED = 5
+LEGEND_LINE = 1.4  # ems
 
 
 class View(NamedTuple):
@@ -108,6 +109,10 @@ def has_legend(scene: Scene) -> bool:
     return scene.rulers or (bool(scene.legend) and scene.values is not None)
 
 
+def legend_height(scene: Scene) -> float:
+    return (0.8 + LEGEND_LINE * scene.legend_lines) * type_size() if has_legend(scene) else 0.0
+
+
 def wind_height(scene: Scene) -> float:
     return 1.6 * type_size() if any(scene.world.wind or ()) else 0.0
 
@@ -115,7 +120,7 @@ def wind_height(scene: Scene) -> float:
 def lay_out(rect: QRectF, scene: Scene, ratio: float = 1.0, view: View = FITTED) -> Grid:
     em, (height, width) = type_size(), scene.world.shape
     ruler = em * (0.8 + 0.5 * len(str(height - 1))) if scene.rulers else 2
-    below = wind_height(scene) + (2.2 * em if has_legend(scene) else 2)
+    below = wind_height(scene) + (legend_height(scene) or 2)
     room = rect.adjusted(ruler, 1.5 * em if scene.rulers else 2, -2, -below)
     room.setSize(room.size().expandedTo(QRectF(0, 0, 1, 1).size()))
 

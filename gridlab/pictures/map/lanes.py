@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QPointF
 
 from gridlab.pictures.map.grid import Grid
 from gridlab.pictures.map.scene import Scene
-from gridlab.pictures.map.values import Places, by_action, has_numbers, places_of
+from gridlab.pictures.map.values import Places, has_number_per_action, has_numbers, places_of
 
 _SIGNED = 20  # in a smaller cell a sign is one letter, and nothing makes way for it
 _SAMPLES = 60  # points tried along a line, for each cell that it crosses
@@ -20,16 +20,16 @@ class Lanes:
         self.numbers = places_of(scene, grid) if has_numbers(scene, grid) else None
         # Lines run this far below the centres, between two rows of numbers.
         self.drop = 0.0
-        if self.numbers and by_action(scene, grid):
+        if has_number_per_action(scene, grid):
             self.drop = {"four": 0.18, "line": 0.0}.get(scene.world.moves, 0.135)
-        self.width = min(max((0.045 if self.drop else 0.07) * grid.side, 1.5), 8)
+        self.width = min(max((0.05 if self.drop else 0.07) * grid.side, 1.5), 8)
 
     def point(self, state: int) -> QPointF:
         return self.grid.point(state, 0, self.drop)
 
     def perch(self, state: int) -> QPointF:
         """Where the agent rests: on its line, or in the corner of a sign."""
-        return self.grid.point(state, 0.4, -0.4) if self._is_sign(state) else self.point(state)
+        return self.grid.point(state, 0.43, -0.43) if self._is_sign(state) else self.point(state)
 
     def is_tight(self, state: int) -> bool:
         """Whether the agent must be small here."""
@@ -41,13 +41,16 @@ class Lanes:
         point = self.point if level else self.grid.point
         return (point(first) + point(last)) / 2
 
-    def lines(self, first: int, last: int) -> list[QLineF]:
-        """A step, in as many pieces as it takes to pass behind what is written."""
+    def lines(self, first: int, last: int, cap: float = 0) -> list[QLineF]:
+        """A step, in as many pieces as it takes to pass behind what is written. `cap` is how far
+        the line reaches past its ends, in cells."""
         start, end = self.point(first), self.point(last)
         if self.grid.side < _SIGNED:
             return [QLineF(start, end)]
         (row, column), (to_row, to_column) = (divmod(s, self.grid.width) for s in (first, last))
-        step = _Step(to_column - column, to_row - row, self.drop, self._is_sign(last))
+        step = _Step(
+            to_column - column, to_row - row, self.drop, (0.46 + cap) * self._is_sign(last)
+        )
         along = end - start
         pieces = _clear_shares(step, self.numbers, self.grid.side)
         return [QLineF(start + along * near, start + along * far) for near, far in pieces]
@@ -60,7 +63,7 @@ class _Step(NamedTuple):
     right: int
     down: int
     drop: float
-    ends_at_sign: bool
+    sign: float  # how far from its end it must stop for a sign, or 0
 
 
 @lru_cache(maxsize=256)
@@ -74,7 +77,7 @@ def _clear_shares(step: _Step, numbers: Places | None, side: float) -> list[list
         for at_x, at_y, room in numbers.spots:
             beside = np.abs(x - x.round() - at_x) > room / 2
             clear &= beside | (np.abs(y - y.round() - at_y) > half_height)
-    if step.ends_at_sign:
-        clear &= np.maximum(np.abs(x - step.right), np.abs(y - step.down)) > 0.46
+    if step.sign:
+        clear &= np.maximum(np.abs(x - step.right), np.abs(y - step.down)) > step.sign
     edges = np.flatnonzero(np.diff(clear, prepend=False, append=False)).reshape(-1, 2)
     return shares[edges - (0, 1)].tolist()

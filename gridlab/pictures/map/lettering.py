@@ -37,6 +37,15 @@ def type_size() -> int:
     return _sizes_in_force[-1] if _sizes_in_force else QFontInfo(QGuiApplication.font()).pixelSize()
 
 
+def small_type() -> Type:
+    return Type(round(0.86 * type_size()))
+
+
+def smallest_size() -> int:
+    """Of the numbers on a map. What would have to be smaller is left out."""
+    return round(0.7 * type_size())
+
+
 @contextmanager
 def in_type_size(pixels: int) -> Iterator[None]:
     _sizes_in_force.append(pixels)
@@ -120,7 +129,7 @@ class Writer:
         if (width := text_width(text, self._type)) <= room + 1:
             self.write(x, y, text)
             return
-        smaller = self._type._replace(size=max(int(self._type.size * (room + 2) / width), 7))
+        smaller = self._type._replace(size=max(int(self._type.size * (room + 2) / width), 6))
         Writer(self._painter, smaller, self._painter.pen().color()).write(x, y, text)
         self._painter.setFont(font(self._type))
 

@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter
 
 from gridlab.pictures.color_scale import ColorScale
 from gridlab.pictures.colors import colors
-from gridlab.pictures.map import arrows, margins, marks, paths, signs, terrain, values
+from gridlab.pictures.map import arrows, legend, margins, marks, paths, signs, terrain, values
 from gridlab.pictures.map.grid import FITTED, Grid, View, has_legend, lay_out, wind_height
 from gridlab.pictures.map.scene import Scene
 
@@ -26,7 +26,7 @@ def paint_scene(
     if wind_height(scene):
         margins.draw_wind(painter, grid, scene)
     if has_legend(scene):
-        margins.draw_legend(painter, rect, grid, scene, scale)
+        legend.draw_legend(painter, rect, grid, scene, scale)
     if view.zoom > 1:
         painter.setClipRect(grid.room.toAlignedRect(), Qt.ClipOperation.IntersectClip)
     _paint_cells(painter, grid, scene, scale, progress)
@@ -51,6 +51,8 @@ def _paint_cells(
     if grid.detailed:
         signs.draw_signs(painter, grid, scene.world)
         arrows.draw_arrows(painter, grid, scene)
+    if scene.agent is not None:
+        paths.draw_agents_cell(painter, grid, scene, progress)
     marks.draw_selection(painter, grid, scene)
     marks.draw_outlines(painter, grid, scene)
     if values.has_numbers(scene, grid):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from gridlab.pictures.colors import colors, faded
@@ -31,8 +31,14 @@ def draw_paths(painter: QPainter, grid: Grid, scene: Scene, progress: float) -> 
     trail = list(scene.trail[-_LONGEST_TRAIL:])
     if progress < 1 and trail and trail[-1] == scene.move:
         trail.pop()  # the agent is still on its way
-    _draw_trail(painter, lanes, trail, 1.5 * width)
-    _draw_steps(painter, lanes, scene.route, faded(c.leap, 0.9), max(0.8 * width, 2))
+    if scene.policy_first and grid.side >= 20:
+        band = 0.5 * grid.side
+        _draw_steps(painter, lanes, scene.route, c.ink, band + 2 * max(grid.side / 26, 1.5))
+        _draw_steps(painter, lanes, scene.route, c.card, band)
+    else:
+        boldness = 2 if scene.policy_first else 1
+        _draw_steps(painter, lanes, scene.route, c.leap, boldness * max(width, 2))
+    _draw_trail(painter, lanes, trail, width * (2.2 if scene.policy_first else 1.3))
     _draw_marked(painter, lanes, scene.marked)
     for moves in (trail, scene.route):
         leaps = dict.fromkeys((m.landed, m.next_state) for m in moves if m.landed != m.next_state)
@@ -105,12 +111,25 @@ def agent_pose(grid: Grid, scene: Scene, progress: float) -> Pose:
     return Pose(_arc(landed, end).pointAtPercent(back), smallest + (1 - smallest) * back)
 
 
+def draw_agents_cell(painter: QPainter, grid: Grid, scene: Scene, progress: float) -> None:
+    """Where the agent must be small, a frame travels with it."""
+    assert scene.agent is not None
+    lanes = Lanes(grid, scene)
+    if lanes.is_tight(scene.agent):
+        frame, width = QRectF(0, 0, grid.side, grid.side), min(max(grid.side / 18, 2), 6)
+        offset = lanes.perch(scene.agent) - grid.point(scene.agent)
+        frame.moveCenter(agent_pose(grid, scene, progress).centre - offset)
+        painter.setPen(pen(colors().agent, width))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRoundedRect(frame, width, width)
+
+
 def draw_agent(painter: QPainter, grid: Grid, scene: Scene, progress: float) -> None:
     assert scene.agent is not None
     c, lanes, pose = colors(), Lanes(grid, scene), agent_pose(grid, scene, progress)
     is_tight = lanes.is_tight(scene.agent)
-    share = 0.08 if is_tight else 0.145 if lanes.numbers else 0.36
-    usual = min(share * grid.side, 3.5 + 0.095 * grid.side)
+    share = 0.09 if is_tight else 0.15 if lanes.numbers else 0.36
+    usual = min(share * grid.side, 3.5 + 0.19 * grid.side)
     radius = max(usual, 4.5 if is_tight else 4) * pose.size
     painter.setPen(Qt.PenStyle.NoPen)
     for color, reach in ((faded(c.agent, 0.25), 1.5), (c.card, 1.2), (c.agent, 1)):
@@ -138,14 +157,20 @@ def _draw_covered_arrows(
 
 
 def _draw_trail(painter: QPainter, lanes: Lanes, trail: list[Move], width: float) -> None:
-    color = colors().trail if lanes.grid.side >= 28 else colors().leap  # pale only where broad
+    """On a pale casing, so that it shows on every colour."""
+    c = colors()
     newest = {frozenset(move[:2]): (age, move) for age, move in enumerate(trail, 1)}
-    for age, move in newest.values():
-        if move.state != move.landed:
-            line = pen(faded(color, 0.35 + 0.6 * age / len(trail)), width)
+    steps = [
+        (0.3 + 0.7 * age / len(trail), lanes.lines(move.state, move.landed))
+        for age, move in newest.values()
+        if move.state != move.landed
+    ]
+    for color, broad in ((c.card, width + 2), (c.agent if lanes.drop else c.leap, width)):
+        for strength, lines in steps:
+            line = pen(faded(color, strength), broad)
             line.setCapStyle(Qt.PenCapStyle.FlatCap)
             painter.setPen(line)
-            painter.drawLines(lanes.lines(move.state, move.landed))
+            painter.drawLines(lines)
 
 
 def _draw_marked(painter: QPainter, lanes: Lanes, moves: Sequence[Move]) -> None:
@@ -178,7 +203,7 @@ def _draw_steps(
     elif steps:
         path = QPainterPath()  # one path, so that the colour does not deepen where steps meet
         for step in steps:
-            for piece in lanes.lines(*step):
+            for piece in lanes.lines(*step, cap=width / 2 / grid.side):
                 path.moveTo(piece.p1())
                 path.lineTo(piece.p2())
         painter.strokePath(path, pen(color, width))

@@ -58,6 +58,11 @@ class Scene:
     labels: Mapping[int, str] = field(default_factory=dict)  # by state
     selection: Entry | None = None
     rulers: bool = True  # False leaves out the row and column numbers, for a small map
+    arrows_name: str = ""  # what the legend calls the arrows and the route
+    route_name: str = ""
+    policy_first: bool = False  # large arrows and a bold route, and no numbers
+    decimals: int | None = None  # by default, as many as there is room for
+    legend_lines: int = 1
 
     @property
     def flagged(self) -> list[int]:

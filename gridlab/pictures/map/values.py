@@ -13,17 +13,25 @@ from gridlab.language import format_number
 from gridlab.pictures.color_scale import ColorScale
 from gridlab.pictures.colors import colors, faded
 from gridlab.pictures.map.grid import MARKED, Grid
-from gridlab.pictures.map.lettering import Style, Type, Writer, short_number, text_width
+from gridlab.pictures.map.lettering import (
+    Style,
+    Type,
+    Writer,
+    short_number,
+    smallest_size,
+    text_width,
+)
 from gridlab.pictures.map.scene import Scene
 from gridlab.pictures.map.shapes import anchor, nearest_action, part
 from gridlab.pictures.map.stamps import draw_pixels, is_vector
 from gridlab.pictures.map.terrain import flat_colors
 from gridlab.world.moves import Action, Moves
 
-# The least side of a cell, in pixels, with room for a number for each action, or for one number.
-_ROOM_FOR_NUMBERS: dict[Moves, int] = {"four": 48, "line": 48, "king": 76, "king+stay": 76}
-_ROOM_FOR_ONE = 28
-_ROOM_FOR_ARROW = 90  # between the numbers of left and right
+# The least side of a cell with room for a number for each action, or for one number, in heights
+# of the smallest type.
+_ROOM_FOR_NUMBERS: dict[Moves, float] = {"four": 5.3, "line": 5.3, "king": 8.4, "king+stay": 8.4}
+_ROOM_FOR_ONE = 3.1
+_ROOM_FOR_ARROW = 10  # between the numbers of left and right
 _POWERS_OF_TEN = 10.0 ** np.arange(10)
 
 
@@ -38,25 +46,34 @@ def by_action(scene: Scene, grid: Grid) -> bool:
 
 
 def has_numbers(scene: Scene, grid: Grid) -> bool:
-    least = _ROOM_FOR_NUMBERS[scene.world.moves] if by_action(scene, grid) else _ROOM_FOR_ONE
-    return scene.values is not None and grid.side >= least
+    """Where a number for each action would be too small to read, a cell has its greedy one's."""
+    if scene.values is None or scene.policy_first:
+        return False
+    has_one = not by_action(scene, grid) or scene.arrows is not None
+    fits_one = grid.side >= _ROOM_FOR_ONE * smallest_size()
+    return has_number_per_action(scene, grid) or (has_one and fits_one)
+
+
+def has_number_per_action(scene: Scene, grid: Grid) -> bool:
+    fits = grid.side >= _ROOM_FOR_NUMBERS[scene.world.moves] * smallest_size()
+    return by_action(scene, grid) and fits and not scene.policy_first
 
 
 def is_crowded(moves: Moves, side: float) -> bool:
     """Whether the numbers of left and right need the centre, so that the arrow must move up."""
-    return moves == "four" and side < _ROOM_FOR_ARROW
+    return moves == "four" and side < _ROOM_FOR_ARROW * smallest_size()
 
 
 def scale_of(scene: Scene) -> ColorScale:
     if scene.scale or scene.values is None:
         return scene.scale or ColorScale()
-    return ColorScale.fit(np.compress(scene.world.acts, _known(scene), axis=0))
+    return ColorScale.fit(np.compress(scene.world.acts, known_values(scene), axis=0))
 
 
 def draw_colors(painter: QPainter, grid: Grid, scene: Scene, scale: ColorScale) -> None:
     """Each cell or part of a cell, edge to edge. Where no agent acts, the card shows."""
     actions = scene.world.actions if by_action(scene, grid) else ()
-    rgb = scale.rgb(grid.crop(_known(scene)))
+    rgb = scale.rgb(grid.crop(known_values(scene)))
     acts = grid.crop(scene.world.acts)
     if is_vector(painter):
         painter.setPen(Qt.PenStyle.NoPen)
@@ -75,7 +92,7 @@ def draw_colors(painter: QPainter, grid: Grid, scene: Scene, scale: ColorScale) 
 
 def draw_flat(painter: QPainter, grid: Grid, scene: Scene, scale: ColorScale) -> None:
     """From afar: one colour a cell, for the terrain and for the cell's foremost value."""
-    c, values = colors(), _known(scene)
+    c, values = colors(), known_values(scene)
     if values.ndim == 2:
         highest = reduce(np.fmax, values.T)
         if scale.kind == "difference":
@@ -104,7 +121,17 @@ def draw_numbers(painter: QPainter, grid: Grid, scene: Scene, scale: ColorScale)
     greedy = np.zeros_like(shown)
     if split and scene.arrows is not None:
         greedy = grid.crop(scene.arrows)
+    if split and not has_number_per_action(scene, grid):
+        known = greedy & tried
+        values = np.take_along_axis(values, known.argmax(axis=2, keepdims=True), axis=2)
+        shown = tried = greedy = known.any(axis=2, keepdims=True)
     size, spots = places_of(scene, grid)
+    if scene.decimals is not None and shown.any():
+        ends = values[shown].min(), values[shown].max()
+        widest = max(
+            text_width(format_number(end, scene.decimals), Type(size, "bold")) for end in ends
+        )
+        size = min(size, max(int(size * min(room for _, _, room in spots) * grid.side / widest), 6))
     digits = [int(room * grid.side / text_width("0", Type(size))) for _, _, room in spots]
     decimals = _decimals(np.where(shown, values, 0), scale, digits)
     left, top, side = grid.sighted.left(), grid.sighted.top(), grid.side
@@ -120,16 +147,20 @@ def draw_numbers(painter: QPainter, grid: Grid, scene: Scene, scale: ColorScale)
             values[rows, columns, action].tolist(), decimals[rows, columns].tolist(), strict=True
         )
         xs, ys = left + (columns + 0.5 + x) * side, top + (rows + 0.5 + y) * side
-        for at_x, at_y, number in zip(xs.tolist(), ys.tolist(), numbers, strict=True):
-            writer.write_within(at_x, at_y, short_number(*number, digits[action]), room * side)
+        for at_x, at_y, (value, count) in zip(xs.tolist(), ys.tolist(), numbers, strict=True):
+            if scene.decimals is None:
+                text = short_number(value, count, digits[action])
+            else:
+                text = format_number(value, scene.decimals)
+            writer.write_within(at_x, at_y, text, room * side)
 
 
 def places_of(scene: Scene, grid: Grid) -> Places:
-    moves = scene.world.moves
-    if not by_action(scene, grid):
+    moves, least = scene.world.moves, smallest_size()
+    if not has_number_per_action(scene, grid):
         centre_is_free = scene.arrows is None and scene.agent is None and not scene.route
-        size = min(max(0.2 * grid.side, 9), 24)
-        return Places(round(size), ((0, 0 if centre_is_free else 0.32, 0.8),))
+        size = min(max(0.24 * grid.side, least), 2.7 * least)
+        return Places(round(size), ((0, 0 if centre_is_free else 0.31, 0.9),))
     anchors = [anchor(moves, action) for action in scene.world.actions]
     if moves == "line":
         share, spots = 0.155, [(0.8 * x, 0.29, 0.44) for x, _ in anchors]
@@ -139,7 +170,8 @@ def places_of(scene: Scene, grid: Grid) -> Places:
         share, spots = 0.135, [(0.94 * x, y, 0.56 if y else 0.38) for x, y in anchors]
     else:
         share, spots = 0.105, [(x, y, 0.34) for x, y in anchors]
-    return Places(round(min(max(share * grid.side, 9), 15 + grid.side / 120)), tuple(spots))
+    size = min(max(share * grid.side, least), 1.67 * least + grid.side / 120)
+    return Places(round(size), tuple(spots))
 
 
 def _decimals(values: np.ndarray, scale: ColorScale, digits: list[int]) -> NDArray[np.intp]:
@@ -154,7 +186,7 @@ def _decimals(values: np.ndarray, scale: ColorScale, digits: list[int]) -> NDArr
     return decimals
 
 
-def _known(scene: Scene) -> NDArray[np.float64]:
+def known_values(scene: Scene) -> NDArray[np.float64]:
     """The values, with NaN for those that are missing or untried."""
     if scene.values is None:
         return np.full(scene.world.size, np.nan)

@@ -38,6 +38,7 @@ class ChartLayout:
     y_ticks: list[float] = field(default_factory=list)
     samples: list[tuple[QLineF, Series]] = field(default_factory=list)  # in the key
     leaders: list[tuple[QLineF, QColor]] = field(default_factory=list)  # from curves to names
+    is_whole: bool = True  # whether there was room for all the words
 
     def x(self, values: ArrayLike) -> np.ndarray:
         return self.box.left() + _shares(values, *self.ranges.x) * self.box.width()
@@ -83,6 +84,7 @@ def lay_out_chart(rect: QRectF, chart: Chart, ranges: Ranges) -> ChartLayout:
     for label in labels:
         if rect.adjusted(-1, -1, 1, 1).contains(label.rect) and layout.is_free(label.inner):
             layout.labels.append(label)
+    layout.is_whole = len(layout.labels) == len(labels) and layout.box.height() > layout.type.size
     return layout
 
 

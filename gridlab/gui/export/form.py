@@ -1,0 +1,88 @@
+"""A field for each option that suits a drawing."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+
+from gridlab.gui.widgets.controls import Form
+from gridlab.language import tr
+from gridlab.pictures.drawings import Drawing, MapDrawing
+from gridlab.pictures.options import COLORED_LAYERS, LAYERS, LONGEST_TEXT, OPTIONS, Option
+from gridlab.pictures.plots.ranges import Ranges
+
+
+class OptionsForm(QWidget):
+    """An empty field leaves the choice to gridlab. An empty title or caption means none."""
+
+    changed = Signal()
+
+    def __init__(self, drawing: Drawing, view: Ranges | None, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.fields: dict[str, list[QLineEdit]] = {}
+        self.layers: dict[str, QCheckBox] = {}
+        self._words = {"title": drawing.title, "caption": drawing.caption}
+        texts = {key: [text] for key, text in self._words.items()}
+        if view is not None:
+            texts |= {
+                f"{axis}_range": [f"{end:.6g}" for end in ends]
+                for axis, ends in view._asdict().items()
+            }
+        form = Form(self)
+        for key, option in OPTIONS.items():
+            if key == "layers" and isinstance(drawing, MapDrawing):
+                form.add(tr(option.title), self._layer_boxes(drawing), tr(option.help))
+            elif drawing.kind in option.kinds:
+                form.add(
+                    tr(option.title), self._row(key, option, texts.get(key, [])), tr(option.help)
+                )
+
+    def given(self) -> dict[str, object]:
+        """As `FigureOptions.of` takes them."""
+        given: dict[str, object] = {}
+        for key, fields in self.fields.items():
+            texts = [field.text() for field in fields]
+            if key in self._words:
+                given[key] = texts[0] if texts[0] != self._words[key][:LONGEST_TEXT] else None
+            elif any(map(str.strip, texts)):
+                given[key] = ",".join(text.replace(",", ".") for text in texts)
+        if self.layers:
+            given["layers"] = [name for name, box in self.layers.items() if box.isChecked()]
+        return given
+
+    def _row(self, key: str, option: Option, texts: list[str]) -> QWidget:
+        row = QWidget(self)
+        layout = QHBoxLayout(row)
+        layout.setContentsMargins(0, 0, 0, 0)
+        self.fields[key] = []
+        for place, part in enumerate(option.parts or [""]):
+            field = QLineEdit(row, maxLength=LONGEST_TEXT)
+            field.setText(texts[place] if texts else "")
+            field.setCursorPosition(0)
+            field.setAccessibleName(f"{tr(option.title)} {tr(part)}".strip())
+            if key not in self._words:
+                field.setPlaceholderText(tr(part) if part else tr("automatic"))
+            field.setMinimumWidth(
+                field.fontMetrics().horizontalAdvance(field.placeholderText() + "MM")
+            )
+            field.textEdited.connect(self.changed)
+            layout.addWidget(field)
+            self.fields[key].append(field)
+        row.setFocusProxy(self.fields[key][0])
+        return row
+
+    def _layer_boxes(self, drawing: MapDrawing) -> QWidget:
+        column = QWidget(self)
+        layout = QVBoxLayout(column)
+        layout.setContentsMargins(0, 4, 0, 0)
+        for name in drawing.layers:
+            box = self.layers[name] = QCheckBox(tr(LAYERS[name]), column)
+            box.setObjectName(name)
+            box.setChecked(name in drawing.usual_layers)
+            box.clicked.connect(self._follow_layer)
+            layout.addWidget(box)
+        return column
+
+    def _follow_layer(self) -> None:
+        if (picked := self.sender().objectName()) in COLORED_LAYERS:
+            for name in self.layers.keys() & set(COLORED_LAYERS) - {picked}:
+                self.layers[name].setChecked(False)
+        self.changed.emit()

@@ -1,0 +1,186 @@
+"""What a figure draws, a plot or some maps, and how its options shape that."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+from typing import ClassVar, NamedTuple
+
+from PySide6.QtCore import QRectF, QSizeF
+from PySide6.QtGui import QPainter
+
+from gridlab.errors import InputError
+from gridlab.language import tr
+from gridlab.pictures.labels import heading_labels, paint_labels
+from gridlab.pictures.map.grid import lay_out
+from gridlab.pictures.map.layers import LayeredMap
+from gridlab.pictures.map.legend import with_whole_legend
+from gridlab.pictures.map.lettering import type_size
+from gridlab.pictures.map.painting import paint_scene
+from gridlab.pictures.map.scene import Scene
+from gridlab.pictures.options import LAYERS, FigureKind, FigureOptions, Pair, check_range
+from gridlab.pictures.plots.chart import Chart, Range
+from gridlab.pictures.plots.layout import lay_out_chart
+from gridlab.pictures.plots.painting import paint_chart
+from gridlab.pictures.plots.ranges import ranges_of
+from gridlab.pictures.small_maps import SmallMap, arrange, paint_map, with_one_scale
+
+PIXELS_PER_INCH = 96
+
+# In ems.
+MARGIN = 0.7
+PLOT_SIZE = QSizeF(48, 28)
+MAP_ROOM = QSizeF(72, 42)
+NARROWEST = 32
+
+
+class Page(NamedTuple):
+    size: QSizeF
+    paint: Callable[[QPainter], None]
+
+
+@dataclass(frozen=True, eq=False)
+class PlotDrawing:
+    kind: ClassVar[FigureKind] = "curve"
+    chart: Chart
+
+    @property
+    def title(self) -> str:
+        return self.chart.title
+
+    @property
+    def caption(self) -> str:
+        return self.chart.caption
+
+    def page(self, options: FigureOptions) -> Page:
+        title, caption = _words(self, options)
+        chart = replace(self.chart, title=title, caption=caption, decimals=options.decimals)
+        fitted = ranges_of(chart)
+        x, y = (
+            _ends("x_range", options.x_range, fitted.x),
+            _ends("y_range", options.y_range, fitted.y),
+        )
+        width, height = _pixels(options.size)
+        shape = PLOT_SIZE.width() / PLOT_SIZE.height()
+        width = width or (height * shape if height else PLOT_SIZE.width() * type_size())
+        size = QSizeF(width, height or width / shape)
+        layout = lay_out_chart(_inside(size), chart, fitted._replace(x=x, y=y))
+        if not layout.is_whole:
+            raise _too_small()
+        return Page(size, lambda painter: paint_chart(painter, chart, layout))
+
+
+@dataclass(frozen=True, eq=False)
+class MapDrawing:
+    kind: ClassVar[FigureKind] = "map"
+    maps: Sequence[LayeredMap]
+    usual_layers: tuple[str, ...]
+    title: str = ""
+    caption: str = ""
+
+    @property
+    def layers(self) -> list[str]:
+        """Those that there is something to draw for."""
+        return [name for name in LAYERS if any(name in it.layers for it in self.maps)]
+
+    def page(self, options: FigureOptions) -> Page:
+        for name in set(options.layers or ()) - set(self.layers):
+            known = ", ".join([*self.layers, "blank"])
+            raise InputError(
+                tr("There is no {name} to draw here. Choose from: {names}.", name=name, names=known)
+            )
+        chosen = self.usual_layers if options.layers is None else options.layers
+        scenes = [replace(it.scene(chosen), decimals=options.decimals) for it in self.maps]
+        em, (width, height) = type_size(), _pixels(options.size)
+        margins = QSizeF(2, 2) * (MARGIN * em)
+        # A side that is not given is as long as the other one calls for.
+        usual = MAP_ROOM * em if len(scenes) != 2 else QSizeF(60, 42) * em
+        room = QSizeF(width or usual.width(), height or (1.2 * width if width else usual.height()))
+        if width is None:
+            spare = 0 if height is None else self._heading_height(options, room.width())
+            body = self._body(scenes, room - margins - QSizeF(0, spare))
+            width = max(body.size.width(), NARROWEST * em) + margins.width()
+        top = self._heading_height(options, width)
+        left = QSizeF(width, height - top if height else room.height()) - margins
+        if left.height() < 4 * em:
+            raise _too_small()
+        body = self._body(scenes, left)
+        size = QSizeF(width, height or top + body.size.height() + margins.height())
+        inside = _inside(size)
+        labels = heading_labels(inside, *_words(self, options), em)
+
+        def paint(painter: QPainter) -> None:
+            paint_labels(painter, labels)
+            spare = (inside.size() - QSizeF(0, top) - body.size) / 2
+            painter.translate(
+                round(inside.left() + spare.width()), round(inside.top() + top + spare.height())
+            )
+            body.paint(painter)
+
+        return Page(size, paint)
+
+    def _heading_height(self, options: FigureOptions, width: float) -> float:
+        room = _inside(QSizeF(width, 1000))
+        labels = heading_labels(room, *_words(self, options), type_size())
+        return labels[-1].rect.bottom() - room.top() + 0.5 * type_size() if labels else 0
+
+    def _body(self, scenes: list[Scene], room: QSizeF) -> Page:
+        if not self.maps[0].title:
+            scene, size = snug(scenes[0], room)
+            rect = QRectF(0, 0, size.width(), size.height())
+            return Page(size, lambda painter: paint_scene(painter, rect, scene))
+        maps = with_one_scale(
+            [
+                SmallMap(it.color, it.title, scene)
+                for it, scene in zip(self.maps, scenes, strict=True)
+            ]
+        )
+        rects = arrange(maps, room)
+        if (size := reduce(QRectF.united, rects).size()).height() > room.height() + 2:
+            raise _too_small()
+
+        def paint(painter: QPainter) -> None:
+            for rect, small in zip(rects, maps, strict=True):
+                paint_map(painter, rect, small)
+
+        return Page(size, paint)
+
+
+Drawing = PlotDrawing | MapDrawing
+
+
+def snug(scene: Scene, room: QSizeF) -> tuple[Scene, QSizeF]:
+    """The scene with lines for its whole legend, and `room` without what it would leave empty."""
+    rect = QRectF(0, 0, room.width(), room.height())
+    for _ in range(2):  # in a narrower picture the legend may take more lines
+        scene = with_whole_legend(scene, rect)
+        grid = lay_out(rect, scene)
+        size = rect.size() - (grid.room.size() - grid.box.size()) + QSizeF(1, 1)
+        rect.setWidth(min(math.ceil(max(size.width(), NARROWEST * type_size())), room.width()))
+    return scene, QSizeF(rect.width(), min(math.ceil(size.height()), room.height()))
+
+
+def _words(drawing: Drawing, options: FigureOptions) -> tuple[str, str]:
+    title = drawing.title if options.title is None else options.title
+    return title, drawing.caption if options.caption is None else options.caption
+
+
+def _ends(key: str, given: Pair, fitted: Range) -> Range:
+    low, high = (usual if it is None else it for it, usual in zip(given, fitted, strict=True))
+    if given != (None, None):
+        check_range(key, low, high)
+    return low, high
+
+
+def _pixels(inches: Pair) -> Pair:
+    width, height = inches
+    return width and width * PIXELS_PER_INCH, height and height * PIXELS_PER_INCH
+
+
+def _inside(size: QSizeF) -> QRectF:
+    margin = MARGIN * type_size()
+    return QRectF(margin, margin, size.width() - 2 * margin, size.height() - 2 * margin)
+
+
+def _too_small() -> InputError:
+    return InputError(tr("The words do not fit. Choose a larger size or a smaller text size."))

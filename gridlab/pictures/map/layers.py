@@ -1,0 +1,79 @@
+"""The layers of which a map in a figure is put together."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import takewhile
+from typing import Any
+
+import numpy as np
+
+from gridlab.engine.snapshot import Snapshot
+from gridlab.language import tr
+from gridlab.methods.exact.routes import likeliest_route
+from gridlab.methods.policies import Mask
+from gridlab.pictures.map.moves import route_of
+from gridlab.pictures.map.scene import Flag, Move, Scene
+from gridlab.pictures.options import COLORED_LAYERS
+from gridlab.world import World
+
+Fields = Mapping[str, Any]  # some of a Scene's
+
+
+@dataclass(frozen=True, eq=False)
+class LayeredMap:
+    world: World
+    layers: Mapping[str, Fields]
+    flags: tuple[Flag, ...] = ()  # they qualify whatever layer is drawn
+    title: str = ""  # in a figure of several maps
+    color: int = 0
+
+    def scene(self, chosen: Iterable[str]) -> Scene:
+        names = [name for name in chosen if name in self.layers]
+        fields = {key: value for name in names for key, value in self.layers[name].items()}
+        has_numbers = any(name in COLORED_LAYERS for name in names)
+        is_bold = "policy" in names and not has_numbers
+        return Scene(self.world, flags=self.flags if names else (), policy_first=is_bold, **fields)
+
+
+def value_layer(world: World, values: np.ndarray, legend: str, tried: Mask | None = None) -> Fields:
+    """`values` is [state] or [state, action]."""
+    acts = world.acts if values.ndim == 1 else world.acts[:, None]
+    return {"values": np.where(acts, values, np.nan), "legend": legend, "tried": tried}
+
+
+def policy_layers(
+    world: World, arrows: Mask, meaning: str, has_route: bool = True
+) -> dict[str, Fields]:
+    """`meaning` says in the legend what the arrows are."""
+    if not arrows.any():
+        return {}
+    layers: dict[str, Fields] = {"policy": {"arrows": arrows, "arrows_name": meaning}}
+    if has_route:
+        layers["route"] = {
+            "route": greedy_route(world, arrows),
+            "route_name": tr("likeliest route"),
+        }
+    return layers
+
+
+def shown_arrows(snapshot: Snapshot) -> tuple[Mask, str]:
+    """With their meaning. An unvisited cell has none, and nor has a given random policy."""
+    if snapshot.policy is None:
+        return snapshot.arrows & (snapshot.cell_visits > 0)[:, None], tr("greedy action")
+    if snapshot.method.learns != "given":
+        return snapshot.arrows, tr("the policy so far")
+    is_random = snapshot.setup.given.get("policy", "random") == "random"
+    return snapshot.arrows & (not is_random), tr("the policy evaluated")
+
+
+def greedy_route(world: World, arrows: Mask) -> list[Move]:
+    """From the first start, for as long as the arrows prefer something."""
+    return _route(world, np.ascontiguousarray(arrows).tobytes())
+
+
+@lru_cache(maxsize=4)  # arrows change seldom, and the window asks in every frame
+def _route(world: World, arrows: bytes) -> list[Move]:
+    mask = np.frombuffer(arrows, bool).reshape(world.size, -1)
+    legs = likeliest_route(world, mask)
+    return route_of(world, list(takewhile(lambda leg: not mask[leg.state].all(), legs)))
