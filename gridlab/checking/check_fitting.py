@@ -7,8 +7,8 @@ import numpy as np
 from gridlab.analysis.reference import reference, start_value
 from gridlab.checking.check_log import LOG_ALGORITHMS, LogCheck, check_log
 from gridlab.checking.check_table import TableCheck, check_table
-from gridlab.engine.log_matching import match_log
 from gridlab.checking.log_replay import Replay
+from gridlab.engine.log_matching import match_log
 from gridlab.errors import InputError
 from gridlab.language import format_number, tr
 from gridlab.methods.exact.cancelling import Poll, never

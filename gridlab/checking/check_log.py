@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 
 from gridlab.checking.log_causes import find_cause
-from gridlab.engine.log_matching import Matched, match_log
 from gridlab.checking.log_replay import Calculation, Replay, Rule
+from gridlab.engine.log_matching import Matched, match_log
 from gridlab.errors import InputError
 from gridlab.language import tr
 from gridlab.methods.policies import Mask

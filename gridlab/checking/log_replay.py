@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from gridlab.engine.log_matching import Matched
 from gridlab.checking.rounding import FLOAT32, rounding_errors
+from gridlab.engine.log_matching import Matched
 from gridlab.methods.policies import Mask, softmax_policy
 from gridlab.methods.records import NONE
 from gridlab.methods.setup import Setup

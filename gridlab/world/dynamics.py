@@ -64,22 +64,27 @@ class Transition(NamedTuple):
     terminated: bool
 
 
-@lru_cache(maxsize=8)
-def dynamics(world: World) -> Dynamics:
+def lucks(world: World) -> dict[tuple[int, int], float]:
+    """The chance of each way in which a move can turn, by 90 degrees, and the wind can gust."""
     turns = {0: 1 - world.slip, 1: world.slip / 2, -1: world.slip / 2}
     gusts = (-1, 0, 1) if world.gusts and any(world.wind or ()) else (0,)
-    lucks = [(turn, gust) for turn, gust in product(turns, gusts) if turns[turn] > 0]
+    ways = product(turns, gusts)
+    return {(turn, gust): turns[turn] / len(gusts) for turn, gust in ways if turns[turn] > 0}
 
+
+@lru_cache(maxsize=8)
+def dynamics(world: World) -> Dynamics:
+    ways = lucks(world)
     physics, effects = _Physics(world), _TileEffects(world)
-    outcomes = np.zeros((world.size, len(world.actions), len(lucks)), OUTCOME)
-    for (a, action), (luck, (turn, gust)) in product(enumerate(world.actions), enumerate(lucks)):
+    outcomes = np.zeros((world.size, len(world.actions), len(ways)), OUTCOME)
+    for (a, action), (luck, (turn, gust)) in product(enumerate(world.actions), enumerate(ways)):
         down, right = action.rows, action.columns
         if turn:
             down, right = turn * right, -turn * down
         landed = physics.landing(down, right, gust)
         outcomes[:, a, luck] = effects.outcomes(landed, stays=down == right == 0)
 
-    chances = np.array([turns[turn] / len(gusts) for turn, _ in lucks])
+    chances = np.array(list(ways.values()))
     starts, acts = world.starts, world.acts
     for array in (outcomes, chances, starts, acts):
         array.flags.writeable = False

@@ -10,6 +10,7 @@ from gridlab import Run, World
 from gridlab.engine.stages import Stages, at_stage
 from gridlab.engine.wording import explain
 from gridlab.engine.wording.notation import SOURCE, UPDATED
+from gridlab.engine.wording.story import outcome
 from gridlab.engine.wording.sums import lambda_weights
 from gridlab.methods.catalogue import CATALOGUE
 from tests.references.cases import WORLDS, driven, run_of
@@ -201,3 +202,27 @@ def test_the_first_stage_shows_the_agent_before_it_moves():
 
 def test_the_weights_of_the_lambda_return():
     assert lambda_weights(0.5, 3) == [0.5, 0.25, 0.125, 0.125]
+
+
+def stories(world, action, steps=40):
+    """By the cell in which a first step lands."""
+    told = {}
+    for seed in range(steps):
+        run = Run(world, "q-learning", seed=seed)
+        run.drive(action)
+        told[world.cell(run.notes().steps[0]["landed"])] = outcome(run.notes())
+    return told
+
+
+def test_a_slip_is_told_apart_from_the_choice():
+    told = stories(World.of(".../.S./.H.", slip=2 / 3), "right")
+    assert "it chose → (your choice), and slipped ↓. It fell at (2,1)" in told[2, 1]
+    assert "slipped ↑" in told[0, 1]
+    assert "slipped" not in told[1, 2]
+
+
+def test_the_wind_is_told_apart_from_the_choice():
+    told = stories(World.of("../../S./..", wind=[1, 0], gusts=True), "right")
+    assert "wind" not in told[2, 1]
+    assert "The wind blew it 1 ↑." in told[1, 1]
+    assert "The wind blew it 2 ↑." in told[0, 1]

@@ -27,7 +27,9 @@ def explain(snapshot: Snapshot, stage: Stage | None) -> Explanation:
     if notes is None or stage is None:
         if snapshot.plan is None:
             return Explanation([], sums.formula(snapshot.setup, None), [], [])
-        role = Role.DIRECT if method.name == "value-iteration" else Role.EVALUATED
+        role = (
+            Role.DIRECT if method.learns == "optimal" and not method.has_phases else Role.EVALUATED
+        )
         return Explanation([], bellman.formula(role), [], [])
     if snapshot.plan is not None:
         rows = bellman.look_ahead_rows(notes, snapshot.plan)
@@ -83,7 +85,7 @@ def _remarks(notes: Notes, update: np.void, stage: Stage) -> list[str]:
         remarks.append(tr("Nothing follows the end, so it is worth 0."))
     if method.reach == "episode" and step["truncated"]:
         remarks.append(tr("Only at a cut does Monte Carlo bootstrap."))
-    if "alpha" not in method.parameters and (skipped := notes.updates["first"][0]):
+    if method.importance_sampling and (skipped := notes.updates["first"].min()):
         remarks.append(
             tr(
                 "Earlier steps with no weight: {count}. "

@@ -4,8 +4,10 @@ import numpy as np
 
 from gridlab.engine.notes import Notes, falls
 from gridlab.engine.wording.notation import arrow, cell_name, number
-from gridlab.language import later, tr
+from gridlab.language import later, sentences, tr
 from gridlab.methods.records import NONE, How
+from gridlab.world import World
+from gridlab.world.dynamics import dynamics, lucks
 
 _HOW = {
     How.GREEDY: later("greedy"),
@@ -26,25 +28,51 @@ def choice(notes: Notes) -> str:
 def outcome(notes: Notes) -> str:
     step, fields = notes.steps[0], _fields(notes)
     if falls(notes.world, notes.steps)[0]:
-        if step["terminated"]:
-            text = later(
-                "In {cell} it went {action} ({how}), fell at {landed} and earned {reward}. "
-                "The episode is over."
+        text = (
+            later("It fell at {landed} and earned {reward}. The episode is over.")
+            if step["terminated"]
+            else later(
+                "It fell at {landed} and earned {reward}. The episode goes on from {reached}."
             )
-        else:
-            text = later(
-                "In {cell} it went {action} ({how}), fell at {landed} and earned {reward}. "
-                "The episode goes on from {reached}."
-            )
-    elif step["terminated"]:
-        text = later(
-            "In {cell} it went {action} ({how}), earned {reward} and ended the episode at {landed}."
         )
+    elif step["terminated"]:
+        text = later("It earned {reward} and ended the episode at {landed}.")
     elif step["next_state"] == step["state"]:
-        text = later("In {cell} it went {action} ({how}), earned {reward} and stayed where it was.")
+        text = later("It earned {reward} and stayed where it was.")
     else:
-        text = later("In {cell} it went {action} ({how}), earned {reward} and reached {reached}.")
-    return tr(text, **fields)
+        text = later("It earned {reward} and reached {reached}.")
+    return sentences([_move(notes, fields), tr(text, **fields)])
+
+
+def _move(notes: Notes, fields: dict[str, str]) -> str:
+    """What the agent chose, and what slip and wind made of it, as far as the landing tells."""
+    step, world = notes.steps[0], notes.world
+    state, action = int(step["state"]), int(step["action"])
+    landings = dynamics(world).outcomes["landed"][state, action]
+    fitting = [
+        luck for luck, it in zip(lucks(world), landings, strict=True) if it == step["landed"]
+    ]
+    turns = {turn for turn, _ in fitting}
+    if turns and 0 not in turns:
+        chosen = world.actions[action]
+        sides = [(turn * chosen.columns, -turn * chosen.rows) for turn in sorted(turns)]
+        ways = [it.arrow for it in world.actions if (it.rows, it.columns) in sides]
+        text = later("In {cell} it chose {action} ({how}), and slipped {way}.")
+        move = tr(text, way=tr(" or ").join(ways), **fields)
+    else:
+        move = tr("In {cell} it chose {action} ({how}).", **fields)
+    if not (world.wind and fitting):
+        return move
+    calm = dynamics(world.replace(wind=None, gusts=False, changes=()))
+    without_wind = calm.outcomes["landed"][state, action][_turns(world).index(min(turns, key=abs))]
+    if not (blown := world.cell(step["landed"])[0] - world.cell(without_wind)[0]):
+        return move
+    wind = tr("The wind blew it {rows} {way}.", rows=abs(blown), way="↑" if blown < 0 else "↓")
+    return sentences([move, wind])
+
+
+def _turns(world: World) -> list[int]:
+    return list(dict.fromkeys(turn for turn, _ in lucks(world)))
 
 
 def outlook(notes: Notes) -> str:

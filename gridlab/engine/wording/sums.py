@@ -49,7 +49,7 @@ def formula(setup: Setup, update: np.void | None) -> str:
     span = update["span"] if update is not None else setup["n"] if method.reach == "n" else 1
     if method.reach == "episode" or span not in (0, 1):
         error = f"G − {entry}"
-    step_size = "α" if "alpha" in method.parameters else "W/C"
+    step_size = "W/C" if method.importance_sampling else "α"
     return f"{entry} ← {entry} + {step_size} [ {error} ]"
 
 
@@ -86,7 +86,7 @@ def update_rows(method: Method, update: np.void) -> list[Row]:
     rows = [Row(label, difference, number(delta))]
     if update["role"] == Role.QUEUED:
         return rows
-    if "alpha" not in method.parameters:
+    if method.importance_sampling:
         weights = f"{number(update['weight'])} / {number(update['weight'] / alpha)}"
         rows.append(Row("W / C", weights, number(alpha)))
     change = f"{number(alpha)} × {factor(delta)}"
