@@ -7,11 +7,12 @@ if TYPE_CHECKING:
     from gridlab.analysis.comparison import compare
     from gridlab.engine.run import Run
     from gridlab.errors import InputError
+    from gridlab.files.saved_runs import load_run
     from gridlab.files.worlds import load
     from gridlab.methods.exact import solve
     from gridlab.world import World
 
-__all__ = ["InputError", "Run", "World", "compare", "load", "solve"]
+__all__ = ["InputError", "Run", "World", "compare", "load", "load_run", "solve"]
 
 _HOMES = {
     "InputError": "errors",
@@ -19,6 +20,7 @@ _HOMES = {
     "World": "world",
     "compare": "analysis.comparison",
     "load": "files.worlds",
+    "load_run": "files.saved_runs",
     "solve": "methods.exact",
 }
 

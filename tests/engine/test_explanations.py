@@ -164,7 +164,7 @@ def last_explanation(run):
 def test_a_fall_is_told_with_its_numbers():
     run = driven(World.of("SCG"), "q-learning", "right", alpha=0.5, gamma=0.9, initial=-10)
     explanation, rows = last_explanation(run)
-    assert "(your choice), fell at (0,1) and earned −100" in explanation.story[0]
+    assert "(your choice). It fell at (0,1) and earned −100" in explanation.story[0]
     assert rows == [
         ("Target", "−100 + 0.9 × (−10)", "−109"),
         ("TD error δ", "−109 − (−10)", "−99"),

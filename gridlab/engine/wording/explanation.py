@@ -9,7 +9,7 @@ from gridlab.engine.snapshot import Snapshot
 from gridlab.engine.stages import Stage
 from gridlab.engine.wording import bellman, story, sums
 from gridlab.engine.wording.notation import UPDATED, Row, entry_name, marked, number
-from gridlab.language import tr
+from gridlab.language import later, tr
 from gridlab.methods.records import NONE, Role
 
 
@@ -85,14 +85,14 @@ def _remarks(notes: Notes, update: np.void, stage: Stage) -> list[str]:
         remarks.append(tr("Nothing follows the end, so it is worth 0."))
     if method.reach == "episode" and step["truncated"]:
         remarks.append(tr("Only at a cut does Monte Carlo bootstrap."))
-    if method.importance_sampling and (skipped := notes.updates["first"].min()):
-        remarks.append(
-            tr(
-                "Earlier steps with no weight: {count}. "
-                "An action that is not greedy followed them.",
-                count=skipped,
-            )
+    skipped = notes.updates["first"].min()
+    if method.importance_sampling and skipped and update["first"] == skipped:
+        text = (
+            later("This action is not greedy now, so the loop stops. Steps left out: {count}.")
+            if notes.setup.updates_backward
+            else later("Steps left out, since an action that is not greedy followed: {count}.")
         )
+        remarks.append(tr(text, count=skipped))
     if update["role"] == Role.TRACE and len(roles) > 1:
         count = len(roles) - 1
         remarks.append(

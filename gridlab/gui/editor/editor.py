@@ -55,6 +55,7 @@ class Editor(QObject):
         self._document, self._canvas = document, canvas
         self._tools = {key: kind(document) for key, kind in TOOLS.items()}
         self._palette: dict[str, Tile] = {}
+        self._inputs: list[ToolInput] = []
         self._state = ViewState.of(document).get(_EditorState)
         self.actions = make_actions(_COMMANDS, self)
         self.tile_actions: dict[str, QAction] = {}
@@ -62,7 +63,6 @@ class Editor(QObject):
         for key in TOOLS:
             self._tool_group.addAction(self.actions[key])
         self.actions["inspect"].setChecked(True)
-        canvas.addActions(list(self.actions.values()))
 
         self.tile_menu = QMenu(tr("Tile"), canvas)
         self._change_menu = QMenu(tr("Change a tile"), self.tile_menu)
@@ -71,7 +71,7 @@ class Editor(QObject):
         self.tile_menu.addMenu(self._change_menu)
         self._list_tiles()
         self.bar = ToolBar([self.actions[key] for key in TOOLS], self.tile_actions, self.tile_menu)
-        self._input = ToolInput(canvas, self._tools["inspect"], self)
+        self.add_canvas(canvas)
 
         self._tool_group.triggered.connect(self._take_tool)
         self._tile_group.triggered.connect(self._choose_tile)
@@ -80,10 +80,6 @@ class Editor(QObject):
         self.actions["zoom_in"].triggered.connect(canvas.zoom_in)
         self.actions["zoom_out"].triggered.connect(canvas.zoom_out)
         self.actions["fit"].triggered.connect(canvas.fit)
-        self._input.refused.connect(self.refused)
-        self._input.picked.connect(self.pick)
-        self._input.opened.connect(self._change_tile)
-        document.opened.connect(self._input.let_go)
         document.changed.connect(self._follow_document)
         theme_changed.connect(self._list_tiles)
         self._follow_document()
@@ -97,10 +93,20 @@ class Editor(QObject):
     def tool(self) -> str:
         return self._tool_group.checkedAction().objectName()
 
+    def add_canvas(self, canvas: Canvas) -> None:
+        """Each map of a pair takes the same tool."""
+        tool_input = ToolInput(canvas, self._tools[self.tool], self)
+        self._inputs.append(tool_input)
+        canvas.addActions([*self.actions.values(), *self.tile_actions.values()])
+        tool_input.refused.connect(self.refused)
+        tool_input.picked.connect(self.pick)
+        tool_input.opened.connect(self._change_tile)
+        self._document.opened.connect(tool_input.let_go)
+
     def pick(self, symbol: str) -> None:
         """Switches to the brush, unless the chosen tool paints tiles already."""
         self._set_symbol(symbol)
-        self.actions[self.tool if self._input.tool.uses_tile else "brush"].trigger()
+        self.actions[self.tool if self._tools[self.tool].uses_tile else "brush"].trigger()
 
     def _set_symbol(self, symbol: str) -> None:
         self._state.symbol = symbol
@@ -111,9 +117,13 @@ class Editor(QObject):
         self.bar.refresh()
 
     def _take_tool(self) -> None:
-        self._input.take(self._tools[self.tool])
+        self._hand_out_tool()
         if self._canvas.isVisible():
             self._canvas.setFocus()  # so that Enter paints
+
+    def _hand_out_tool(self) -> None:
+        for tool_input in self._inputs:
+            tool_input.take(self._tools[self.tool])
 
     def _choose_tile(self, action: QAction) -> None:
         self.pick(action.data())
@@ -140,7 +150,7 @@ class Editor(QObject):
         has_policy = self._document.setup.method.is_given_a_policy
         if not has_policy and self.tool == "arrows":
             self.actions["inspect"].setChecked(True)
-            self._input.take(self._tools["inspect"])
+            self._hand_out_tool()
         if has_policy != self.actions["arrows"].isVisible():
             self.actions["arrows"].setVisible(has_policy)
             self.bar.refresh()

@@ -13,7 +13,8 @@ from gridlab.language import later, tr
 MENUS = {
     "file": (
         later("&File"),
-        "new open recent save save_as - save_run learn_from_log own_steps check - export - quit",
+        "new open recent save save_as - save_run learn_from_log own_steps - "
+        "check watch_script run_again - export - quit",
     ),
     "edit": (
         later("&Edit"),
@@ -22,14 +23,16 @@ MENUS = {
     ),
     "view": (
         later("&View"),
-        "learn compare - actions states visits - learned exact difference mistakes - "
-        "settings details table pseudo_code backup route lesson - zoom_in zoom_out fit - "
+        "learn compare - actions states policy visits - learned exact difference mistakes - "
+        "settings details table pseudo_code backup route lesson reset_sizes - zoom_in zoom_out fit - "
         "presentation theme language",
     ),
     "run": (
         later("&Run"),
-        "step play finish finish_phase race until walk - back back_episode go_to present reset - "
-        "previous_update next_update - finer drive - run_comparison cancel_comparison",
+        "step play finish finish_phase race until walk - back back_episode go_to present reset "
+        "keep_edits - "
+        "previous_update next_update - second_agent your_turn finer drive - "
+        "run_comparison cancel_comparison",
     ),
     "examples": (later("E&xamples"), ""),
     "lessons": (later("&Lessons"), ""),
@@ -42,6 +45,7 @@ MENUS = {
     ),
     "until": (
         later("Run unt&il"),
+        "until_differ until_off_policy - "
         "until_fall until_goal until_exploring until_visit until_change until_error until_optimal",
     ),
     "theme": (later("T&heme"), ""),
@@ -61,7 +65,7 @@ def build_menus(
                 menus[key].addSeparator()
             elif item in menus:
                 menus[key].addMenu(menus[item])
-            else:
+            elif item in commands:  # TEMPORARY
                 menus[key].addAction(commands[item])
     placed = {item for _, items in MENUS.values() for item in items.split()}
     window.addActions([it for key, it in commands.items() if key not in placed])  # TEMPORARY
