@@ -15,7 +15,7 @@ _SAMPLE = later("You used the action that is taken next, as Sarsa does.")
 _EXPECTED = later("You used the mean under the policy, as Expected Sarsa does.")
 
 # The mistakes that a person can make in a single update.
-_SENTENCES = {
+SENTENCES = {
     "max-for-sample": _MAX,
     "max-for-expected": _MAX,
     "sample-for-max": _SAMPLE,
@@ -74,10 +74,10 @@ def slips(numbers: Numbers) -> list[Slip]:
     right = Form(numbers.estimate)
     answer, found = work_out(right, numbers), []
     for mistake in grammar.mistakes(numbers.estimate):
-        if mistake.cause_id in _SENTENCES:
+        if mistake.cause_id in SENTENCES:
             theirs = work_out(mistake.made_in(right), numbers)
             if np.isfinite(theirs).all() and not np.allclose(theirs, answer, 1e-12, 1e-12):
-                found.append(Slip(mistake.cause_id, *theirs, tr(_SENTENCES[mistake.cause_id])))
+                found.append(Slip(mistake.cause_id, *theirs, tr(SENTENCES[mistake.cause_id])))
     return found
 
 

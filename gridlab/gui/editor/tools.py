@@ -44,7 +44,7 @@ class Tool:
 
     @property
     def world(self) -> World:
-        return self.document.world
+        return self.document.shown_world
 
     def takes(self, cell: Cell) -> bool:
         """Whether a stroke can begin here."""
@@ -67,7 +67,7 @@ class Tool:
     def _paint(self, cells: list[Cell], name: str, stroke: Stroke) -> None:
         had_start = self.world.mask(START).any()
         painted = edits.paint(self.world, cells, self.symbol)
-        self.document.edit_world(painted, name, stroke.gesture)
+        self.document.edit_shown_world(painted, name, stroke.gesture)
         if had_start and not painted.mask(START).any():
             raise InputError(tr("No start: an episode begins on any floor cell"))
         for target in edits.jumps(painted).values():
@@ -103,7 +103,7 @@ class Inspect(Tool):
     def finish(self, stroke: Stroke) -> None:
         if self.takes(stroke.first):
             moved = edits.move(self.world, stroke.first, self._inside(stroke.last))
-            self.document.edit_world(moved, tr("Move a start or goal"))
+            self.document.edit_shown_world(moved, tr("Move a start or goal"))
 
     def ghost(self, cell: Cell, stroke: Stroke | None) -> Ghost | None:
         if stroke is None or not self.takes(stroke.first):
@@ -132,11 +132,11 @@ class Brush(Tool):
 
     def _place_start(self, stroke: Stroke) -> None:
         """It takes the place of the starts that there were, or with Shift joins them."""
-        world, cell = stroke.before.world, self._inside(stroke.last)
+        world, cell = stroke.before.world.after(*self.document.progress), self._inside(stroke.last)
         if not stroke.shift:
             world = world.replace(map=[row.replace(START, FLOOR) for row in world.map])
         name = tr("Add a start") if stroke.shift else tr("Move the start")
-        self.document.edit_world(edits.paint(world, [cell], START), name, stroke.gesture)
+        self.document.edit_shown_world(edits.paint(world, [cell], START), name, stroke.gesture)
 
 
 class Eraser(Brush):

@@ -47,6 +47,7 @@ class RunController:
         self.focus = 0  # the run that a search is about
         self.doing: Doing = ""
         self._activity: Activity | None = None
+        self._asking_at: Stop | None = None
         self._closeups: dict[Playable, Closeup] = {}
         self._parts = FrameParts(self.group, frozenset())
         self._further_end = self._walks = 0
@@ -91,6 +92,9 @@ class RunController:
         self.doing, self._activity, self._closeups = "", None, {}
 
     def step(self, is_fine: bool) -> None:
+        if self._asking_at is not None:
+            self._hold_at(self._asking_at)
+            return
         stage = self._stage
         self._stand_still()
         if stage is not None and stage + 1 < self._stage_count():
@@ -173,7 +177,12 @@ class RunController:
             self.doing, self._activity = "searching", self._find_parting()
             self._work_promptly()
 
-    def hold_at(self, stop: Stop) -> None:
+    def ask_at(self, stop: Stop | None) -> None:
+        """From now on a step goes to the next `stop`, and waits there for `release`."""
+        self._asking_at = stop
+        self.release()
+
+    def _hold_at(self, stop: Stop) -> None:
         """Runs until `stop`, and shows that step with none of its updates made."""
 
         def hold() -> None:

@@ -1,6 +1,6 @@
 """All that a pane shows of one run: its frame, its exact answer, and what the user points at."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -55,6 +55,10 @@ class Moment:
     @cached_property
     def snapshot(self) -> Snapshot:
         snapshot = self.frame.snapshot
+        if self.frame.is_held and snapshot.plan is not None and snapshot.notes is not None:
+            q = snapshot.plan.q.copy()
+            q[snapshot.notes.steps[0]["state"]] = np.nan  # these are the answers
+            snapshot = replace(snapshot, plan=snapshot.plan._replace(q=q))
         return at_stage(snapshot, self.stage) if self.stage else snapshot
 
     @cached_property
@@ -72,14 +76,6 @@ class Moment:
         if snapshot.notes is None or stage is None or stage.focus is None:
             return None
         return snapshot.notes.updates[stage.focus]
-
-    @property
-    def held_update(self) -> np.void | None:
-        """The update that has yet to be shown, while the step is held before it."""
-        notes, stages = self.frame.snapshot.notes, self.stages
-        if not self.frame.is_held or notes is None or stages is None or stages.whole.focus is None:
-            return None
-        return notes.updates[stages.whole.focus]
 
     @property
     def marked_term(self) -> Term | None:

@@ -21,9 +21,7 @@ from gridlab.gui.widgets.view_state import ViewState
 
 
 class Application(QObject):
-    def __init__(
-        self, contents: WorldFile, path: Path | None = None, run: Run | None = None
-    ) -> None:
+    def __init__(self, contents: WorldFile, path: Path | None = None, *runs: Run) -> None:
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         super().__init__(app)
@@ -32,7 +30,7 @@ class Application(QObject):
         self.document = Document(contents, self)
         Origin.of(self.document)
         self.session = Session(self.document, self)
-        self.session.open_with(run)
+        self.session.open_with(*runs)
         self.document.open(contents, path)
         self.recovery = Recovery(self.document, self)
         if path:

@@ -5,9 +5,11 @@ import os
 import signal
 import sys
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from gridlab.engine.run import Run
 from gridlab.errors import InputError
 from gridlab.pictures.startup import NO_DISPLAY, start_qt
 
@@ -21,11 +23,12 @@ def launch(source: str | None = None) -> int:
     from gridlab.files.maps.symbols import UnknownSymbols
     from gridlab.files.worlds import read_world
 
-    run = contents = None
+    runs: Sequence[Run] = ()
+    contents = None
     if source and Path(source).suffix.lower() == ".gridrun":
-        from gridlab.files.saved_runs import read_run
+        from gridlab.files.saved_runs import read_runs
 
-        run, contents = read_run(source)
+        runs, contents = read_runs(source)
     elif source:
         with suppress(UnknownSymbols):  # the window will ask about them
             contents = read_world(source)
@@ -40,9 +43,9 @@ def launch(source: str | None = None) -> int:
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     sys.setswitchinterval(SWITCH_SECONDS)
-    path = Path(source).absolute() if source and run is None and Path(source).is_file() else None
+    path = Path(source).absolute() if source and not runs and Path(source).is_file() else None
     if contents:
-        application = Application(contents, path, run)
+        application = Application(contents, path, *runs)
     else:
         application = Application(*last_saved_world())
         if path:

@@ -121,7 +121,6 @@ class MainWindow(QMainWindow):
     def take_over_from(self, old: "MainWindow") -> None:
         if self.language == old.language:  # results keep their agents' titles
             self.compare.take_over_from(old.compare)
-        self.learn.plots.tabs.set_current(old.learn.plots.tabs.current)
 
     def present(self) -> None:
         """Shows the window in the way that its look asks for."""

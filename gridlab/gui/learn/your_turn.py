@@ -1,0 +1,184 @@
+"""Your turn: holds the run before an update, and has the student work that update out."""
+
+import html
+from dataclasses import dataclass, field
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QLineEdit,
+    QPushButton,
+    QTextBrowser,
+    QVBoxLayout,
+    QWidget,
+)
+
+from gridlab.checking.practice.exercises import Exercise, at_an_exercise, can_practise, exercise_of
+from gridlab.engine.wording.notation import number
+from gridlab.gui.running.controller import RunController
+from gridlab.gui.running.session import Session
+from gridlab.gui.widgets.commands import Command, make_actions
+from gridlab.gui.widgets.controls import plain_label
+from gridlab.gui.widgets.view_state import ViewState
+from gridlab.language import later, tr
+from gridlab.pictures.colors import colors
+
+COMMAND = Command(
+    "your_turn",
+    later("&Your turn"),
+    later("Hide the next update's result, and work it out yourself"),
+    "Ctrl+Shift+Y",
+    checkable=True,
+)
+
+
+@dataclass
+class _Progress:
+    is_on: bool = False
+    right: int = 0  # at the first try
+    asked: int = 0
+    step: object = None  # whose update is being asked about
+    answered: int = 0  # of its two questions
+    scored: set[object] = field(default_factory=set)  # so that going back earns nothing twice
+
+
+class YourTurn(QWidget):
+    """While `is_asking`, it stands in for the worked update."""
+
+    changed = Signal()
+
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._session = session
+        self._progress = ViewState.of(session.document).get(_Progress)
+        self.exercise: Exercise | None = None
+        self._feedback = "", True  # and whether it is good news
+        self.action = make_actions([COMMAND], self)[COMMAND.key]
+        self.action.setChecked(self._progress.is_on)
+        self.sheet = QTextBrowser(self)
+        self.sheet.setAccessibleName(tr("The numbers for this update"))
+        self.sheet.document().setDocumentMargin(0)
+        self.sheet.setMinimumHeight(2 * self.fontMetrics().height())
+        self.prompt, self.score = plain_label(), plain_label("", "muted")
+        self.score.setWordWrap(True)
+        self.answer = QLineEdit(self, maxLength=30)
+        self.answer.setAccessibleName(tr("Your answer"))
+        self.check, self.reveal = QPushButton(tr("Check")), QPushButton(tr("Show me"))
+        self.next = QPushButton(tr("Next question"), autoDefault=True)
+
+        row, layout = QHBoxLayout(), QVBoxLayout(self)
+        for widget in (self.prompt, self.answer, self.check, self.reveal, self.score, self.next):
+            row.addWidget(widget, int(widget in (self.answer, self.score)))
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(3)
+        layout.addWidget(self.sheet, 1)
+        layout.addLayout(row)
+
+        self.action.toggled.connect(self._switch)
+        self.answer.returnPressed.connect(self._check)
+        self.check.clicked.connect(self._check)
+        self.reveal.clicked.connect(self._reveal)
+        self.next.clicked.connect(self._ask_for_another)
+        session.changed.connect(self._follow)
+        self._follow()
+
+    @property
+    def is_asking(self) -> bool:
+        return self.exercise is not None
+
+    def _switch(self, is_on: bool) -> None:
+        self._progress.is_on = is_on
+        self._session.send(partial(RunController.ask_at, stop=at_an_exercise if is_on else None))
+        if is_on:
+            self._progress.right = self._progress.asked = 0
+            self._ask_for_another()
+        self._show()
+
+    def _ask_for_another(self) -> None:
+        self._feedback = "", True
+        self._session.send(partial(RunController.step, is_fine=False))
+
+    def _follow(self) -> None:
+        moment, progress, exercise = self._session.moment, self._progress, None
+        if moment is not None:
+            self.action.setEnabled(can_practise(moment.snapshot.method))
+            if not self.action.isEnabled():
+                self.action.setChecked(False)
+            if moment.frame.is_held and progress.is_on:
+                exercise = exercise_of(moment.frame.snapshot)
+                step = moment.frame.history.version, moment.snapshot.t, moment.index
+                if exercise and step != progress.step:
+                    progress.step, progress.answered, self._feedback = step, 0, ("", True)
+                    self.answer.clear()
+        is_new = exercise is not None and self.exercise is None
+        if exercise or self.exercise or self.isHidden() == progress.is_on:
+            self.exercise = exercise
+            self._show()
+        if is_new:
+            self.answer.setFocus()
+
+    def _check(self) -> None:
+        if self.exercise is None:
+            return
+        judgement = self.exercise.questions[self._progress.answered].judge(self.answer.text())
+        self._feedback = judgement.message, judgement.result == "right"
+        if judgement.result != "undecided":
+            self._count(judgement.result == "right")
+        if judgement.result == "right":
+            self._go_on()
+        self.answer.selectAll()
+        self._show()
+
+    def _reveal(self) -> None:
+        self._count(is_right=False)
+        self._feedback = "", True
+        self._go_on()
+        self._show()
+
+    def _count(self, is_right: bool) -> None:
+        progress = self._progress
+        if (question := (progress.step, progress.answered)) not in progress.scored:
+            progress.scored.add(question)
+            progress.asked += 1
+            progress.right += is_right
+
+    def _go_on(self) -> None:
+        self.answer.clear()
+        if self._progress.answered == 0:
+            self._progress.answered = 1
+            self.answer.setFocus()
+        else:
+            self._progress.step = None
+            self.next.show()
+            self.next.setFocus()
+            self._session.send(RunController.release)
+
+    def _show(self) -> None:
+        exercise, progress = self.exercise, self._progress
+        self.setVisible(progress.is_on)
+        for widget in (self.sheet, self.prompt, self.answer, self.check, self.reveal):
+            widget.setVisible(exercise is not None)
+        for widget in (self.score, self.next):
+            widget.setVisible(exercise is None)
+        score = tr("Right at the first try: {right} of {asked}.", **vars(progress))
+        self.score.setText(score if progress.asked else "")
+        if exercise is not None:
+            self.prompt.setText(f"{exercise.questions[progress.answered].name} =")
+            self.sheet.setHtml(self._as_html(exercise))
+        self.changed.emit()
+
+    def _as_html(self, exercise: Exercise) -> str:
+        """The feedback comes first, so that it is in sight however little room there is."""
+        c, (feedback, is_good) = colors(), self._feedback
+        solved = [
+            (it.name, number(it.answer)) for it in exercise.questions[: self._progress.answered]
+        ]
+        rows = "".join(
+            f"<tr><td style='color:{c.muted.name()};white-space:pre;padding-right:10px'>"
+            f"{html.escape(name)}</td><td>{html.escape(text)}</td></tr>"
+            for name, text in [*solved, *exercise.givens]
+        )
+        color = c.exact if is_good else c.wrong
+        heading = f"<p style='color:{color.name()};margin:0 0 3px 0'>{html.escape(feedback)}</p>"
+        return f"{heading if feedback else ''}<table cellspacing=0 cellpadding=0>{rows}</table>"
