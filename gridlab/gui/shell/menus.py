@@ -24,7 +24,8 @@ MENUS = {
     "view": (
         later("&View"),
         "learn compare - actions states policy visits - learned exact difference mistakes - "
-        "settings details table pseudo_code backup route lesson reset_sizes - zoom_in zoom_out fit - "
+        "settings details table pseudo_code backup route lesson reset_sizes - "
+        "zoom_in zoom_out fit - "
         "presentation theme language",
     ),
     "run": (
