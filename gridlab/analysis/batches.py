@@ -1,86 +1,54 @@
-"""A few runs of one agent, reduced to a tally. This is the work that an executor is given."""
+"""A few runs of one variant, reduced to a tally. This is the work that an executor is given."""
 
 import math
-import time
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from itertools import zip_longest
-from typing import NamedTuple, Self
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise, zip_longest
+from typing import NamedTuple
 
 import numpy as np
 
-from gridlab.analysis.experiment import Measure
-from gridlab.analysis.reference import Reference
+from gridlab.analysis.experiment import FROM_TABLES, PER_EPISODE, TOTALS, Measure
+from gridlab.analysis.reference import Reference, reference
 from gridlab.analysis.statistics import Moments
-from gridlab.analysis.study import Study
-from gridlab.engine.learner import Learner
+from gridlab.analysis.study import Study, table_entries
+from gridlab.analysis.tally import Stretch, Tally, blocks
+from gridlab.engine.learner import NEVER, Learner
 from gridlab.methods.exact.cancelling import Poll, never, stop_if
 from gridlab.methods.exact.returns import true_returns
 from gridlab.methods.exact.routes import policy_loops
 from gridlab.methods.policies import even_policy, greedy_mask
 from gridlab.methods.records import Status
+from gridlab.world import World
 
-ALBUM_ENTRIES = 250_000
-STRETCH_SECONDS = 0.02  # between looks at whether to stop
+ENTRIES_KEPT = 250_000  # of the tables that wait to be measured
 
-NOISY: tuple[Measure, ...] = ("return", "steps")
-FROM_TABLES: frozenset[Measure] = frozenset(
-    ("greedy-return", "rms-error", "start-value", "bias-variance")
-)
-
-
-@dataclass(frozen=True, eq=False)
-class Tally:
-    """Runs whose values diverged count in `diverged` alone."""
-
-    curves: dict[Measure, Moments]
-    blocks: dict[Measure, Moments]  # of each run's means over a few episodes at a time
-    by_run: dict[str, np.ndarray]  # a few numbers for each run, and its "seed"
-    diverged: tuple[int, ...]  # seeds
-    tables: np.ndarray  # the sum of the last tables
-    votes: np.ndarray  # for each action, the runs in which it ended up greedy; a tie is split
-    visits: np.ndarray  # in the last tenth of the episodes
-
-    def __add__(self, later: Self) -> Self:
-        return type(self)(
-            {key: moments + later.curves[key] for key, moments in self.curves.items()},
-            {key: moments + later.blocks[key] for key, moments in self.blocks.items()},
-            {key: np.concatenate((it, later.by_run[key])) for key, it in self.by_run.items()},
-            self.diverged + later.diverged,
-            self.tables + later.tables,
-            self.votes + later.votes,
-            self.visits + later.visits,
-        )
+References = dict[World, Reference]  # for each stretch; empty if no exact answer is wanted
 
 
 class Batch(NamedTuple):
-    study: Study  # with only this batch's entrant, so that little has to be sent
-    place: int  # of that entrant in the whole study
+    study: Study  # with only this batch's variant, so that little has to be sent
+    place: int  # of that variant in the whole study
     runs: range
-    reference: Reference | None
+    references: References
 
 
-def batches(study: Study, references: list[Reference | None]) -> Iterator[Batch]:
-    """The entrants take turns, so that all curves fill in together. The sizes do not depend on
+def batches(study: Study, references: Sequence[References]) -> Iterator[Batch]:
+    """The variants take turns, so that all curves fill in together. The sizes do not depend on
     who does the work, so neither does the rounding of any sum."""
 
     def of(place: int) -> Iterator[Batch]:
-        entrant = study.entrants[place]
-        alone = replace(study, entrants=(entrant,), values=())
+        variant = study.variants[place]
+        alone = replace(study, variants=(variant,), values=(), by_values=())
         effort = 5_000_000 if study.measures & FROM_TABLES else 20_000_000
-        affordable = effort // (entrant.setup.episodes * (study.world.size + 500))
+        affordable = effort // (study.length(variant) * (study.world.size + 500))
         size = max(1, min(affordable, math.ceil(study.runs / 2), 250))
         for first in range(0, study.runs, size):
             yield Batch(alone, place, range(study.runs)[first : first + size], references[place])
 
-    for turn in zip_longest(*map(of, range(len(study.entrants)))):
+    for turn in zip_longest(*map(of, range(len(study.variants)))):
         yield from filter(None, turn)
-
-
-def blocks(episodes: int) -> tuple[np.ndarray, np.ndarray]:
-    """About a hundred blocks of episodes, for a smooth curve: where each begins, and its length."""
-    firsts = np.arange(0, episodes, max(episodes // 100, 1))
-    return firsts, np.diff(firsts, append=episodes)
 
 
 def run_batch(batch: Batch, cancelled: Poll = never) -> tuple[int, Tally]:
@@ -89,116 +57,188 @@ def run_batch(batch: Batch, cancelled: Poll = never) -> tuple[int, Tally]:
 
 
 class _Runner:
-    def __init__(self, batch: Batch, cancelled: Poll) -> None:
-        study, setup = batch.study, batch.study.entrants[0].setup
-        self.study, self.setup, self.cancelled = study, setup, cancelled
-        self.world, self.reference, self.episodes = study.world, batch.reference, setup.episodes
-        self.seeds = [setup.seed + run for run in batch.runs]
-        measures = study.measures_of(setup)
-        self.read_at = {it: study.episodes_read(setup, it) for it in measures if it in FROM_TABLES}
-        pages = min(self.episodes, max(1, ALBUM_ENTRIES // study.entries(setup)))
-        self.learner = Learner(self.world, setup, album_pages=pages if self.read_at else 0)
-        self.late = self.episodes * 9 // 10  # the episodes before the last tenth
-        self.early_visits = np.zeros_like(self.learner.agent.visits)
-        self.stretch = 64  # steps; it adapts, since one step can cost a million times another
+    """One learner takes each seed in turn, and fills a row of each curve."""
 
-        self.curves = {it: np.zeros((len(self.seeds), study.points(setup, it))) for it in measures}
-        self.starts = self.world.starts
-        if "bias-variance" in measures and self.reference:
-            self.counted = self.world.acts[:, None] & np.isfinite(self.reference.table)
+    def __init__(self, batch: Batch, cancelled: Poll) -> None:
+        self.study, self.cancelled = batch.study, cancelled
+        study, variant = batch.study, batch.study.variants[0]
+        self.variant, self.setup, self.references = variant, variant.setup, dict(batch.references)
+        self.seeds = [self.setup.seed + run for run in batch.runs]
+        self.length = study.length(variant)
+        self.late = self.length * 9 // 10  # the steps or episodes before the last tenth
+        self.poll = partial(stop_if, cancelled)
+
+        self.read_at = {it: study.read_at(variant, it) for it in study.measures_of(variant)}
+        self.curves = {it: np.zeros((len(self.seeds), len(at))) for it, at in self.read_at.items()}
+        self.from_tables = [it for it in self.read_at if it in FROM_TABLES]
+        if "bias-variance" in self.curves:
+            known = [it.acts[:, None] & np.isfinite(r.table) for it, r in self.references.items()]
+            self.counted = np.all(known, axis=0)
             shape = (*self.curves["bias-variance"].shape, self.counted.sum())
             self.curves["bias-variance"] = np.zeros(shape)
 
+        self.kept = min(self.length, max(1, ENTRIES_KEPT // table_entries(variant)))
+        by_kernel = self.kept if self.from_tables and not study.steps else 0
+        self.learner = Learner(variant.world, self.setup, kept_tables=by_kernel)
+        self.early_visits = np.zeros_like(self.learner.agent.visits)
+        self.late_rewards = np.zeros(len(self.seeds))
+        self.first_stretch, self.first_change = self._stretch(0), variant.world.next_change
+        self.stretches, self.next_change = [self.first_stretch], self.first_change
+
     def tally(self) -> Tally:
-        agent, diverged = self.learner.agent, []
+        learner, run = self.learner, self._run_steps if self.study.steps else self._run_episodes
         seeds: list[int] = []
-        tables, visits = np.zeros((len(self.seeds), *agent.Q.shape)), np.zeros_like(agent.visits)
+        diverged: list[int] = []
+        histories: list[list[Stretch]] = []
+        tables = np.zeros((len(self.seeds), *learner.agent.Q.shape))
+        visits = np.zeros_like(self.early_visits)
         for seed in self.seeds:
-            self.learner.restart(seed)
-            if self._run(row := len(seeds)):
-                seeds.append(seed)
-                tables[row] = agent.Q
-                visits += agent.visits - self.early_visits
-            else:
+            learner.restart(seed)
+            self.stretches, self.next_change = [self.first_stretch], self.first_change
+            run(row := len(seeds))
+            if learner.status == Status.DIVERGED:
                 diverged.append(seed)
+                continue
+            seeds.append(seed)
+            histories.append(self.stretches)
+            tables[row] = learner.agent.Q
+            visits += learner.agent.visits - self.early_visits
+
         tables = tables[: len(seeds)]
         curves = {measure: rows[: len(seeds)] for measure, rows in self.curves.items()}
-        if "total-steps" in curves:
-            curves["total-steps"] = curves["steps"].cumsum(axis=1)
-        firsts, lengths = blocks(self.episodes)
+        in_blocks = {}
+        if not self.study.steps:
+            firsts, lengths = blocks(self.length)
+            for each, total in zip(PER_EPISODE, TOTALS, strict=False):
+                in_blocks[each] = Moments.of(np.add.reduceat(curves[each], firsts, 1) / lengths)
+                if total in curves:
+                    curves[total] = curves[each].cumsum(axis=1)
+        changed_at = np.full((len(seeds), len(self.variant.world.changes)), np.inf)
+        for starts, history in zip(changed_at if changed_at.size else (), histories, strict=False):
+            starts[: len(history) - 1] = [stretch.start for stretch in history[1:]]
+        longest = max(histories or [[self.first_stretch]], key=len)
+        verdicts = self._verdicts(tables, [history[-1] for history in histories])
         return Tally(
             {measure: Moments.of(rows) for measure, rows in curves.items()},
-            {it: Moments.of(np.add.reduceat(curves[it], firsts, axis=1) / lengths) for it in NOISY},
-            {"seed": np.array(seeds, np.int64), **self._scores(curves), **self._verdicts(tables)},
+            in_blocks,
+            {"seed": np.array(seeds, np.int64), **self._scores(curves), **verdicts},
             tuple(diverged),
             tables.sum(axis=0),
             even_policy(greedy_mask(tables)).sum(axis=0),
             visits,
+            tuple(longest),
+            changed_at,
         )
 
-    def _run(self, row: int) -> bool:
-        """Fills a row of each curve, unless the values diverge."""
-        learner, episodes = self.learner, self.episodes
-        leg = len(learner.album) or episodes
+    def _run_episodes(self, row: int) -> None:
+        learner, episodes = self.learner, self.length
+        leg = len(learner.tables) or episodes
         for first in range(0, episodes, leg):
             last = min(first + leg, episodes)
             if first <= self.late < last:
-                self._advance_to(self.late)
+                self._run_to(NEVER, self.late)
                 self.early_visits[...] = learner.agent.visits
-            self._advance_to(last)
-            if learner.status == Status.DIVERGED:
-                return False
-            for measure, read_at in self.read_at.items():
-                low, high = read_at.searchsorted((first, last), "right")
-                if low < high:
-                    tables = learner.album[read_at[low:high] - first - 1]
-                    self.curves[measure][row, low:high] = self._measured(measure, tables)
-        self.curves["return"][row] = learner.curves.returns[:episodes]
-        self.curves["steps"][row] = learner.curves.lengths[:episodes]
-        return True
+            self._run_to(NEVER, last)
+            if self.from_tables and learner.status != Status.DIVERGED:
+                self._measure_tables(row, np.arange(first, last) + 1, learner.tables)
+        if learner.status != Status.DIVERGED:
+            self.curves["return"][row] = learner.curves.returns[:episodes]
+            self.curves["steps"][row] = learner.curves.lengths[:episodes]
 
-    def _advance_to(self, episode: int) -> None:
+    def _run_steps(self, row: int) -> None:
+        learner, totals = self.learner, {}
+        stops = np.unique(np.concatenate([[self.late], *self.read_at.values()]))
+        for leg in np.split(stops, range(self.kept, len(stops), self.kept)):
+            tables = []
+            for step in leg.tolist():
+                self._run_to(step, NEVER)
+                totals[step] = learner.total_reward, learner.episodes
+                if self.from_tables:
+                    tables.append(learner.agent.Q.copy())
+                if step == self.late:
+                    self.early_visits[...] = learner.agent.visits
+            if learner.status == Status.DIVERGED:
+                return
+            self._measure_tables(row, leg, np.array(tables))
+        read = np.array([totals[step] for step in self.read_at["total-reward"].tolist()])
+        self.curves["total-reward"][row], self.curves["total-episodes"][row] = read.T
+        self.late_rewards[row] = totals[self.length][0] - totals[self.late][0]
+
+    def _run_to(self, t_end: int, episode_end: int) -> None:
+        """Makes each scheduled change as the run leaves its moment, just as an edit would."""
         learner = self.learner
         while True:
-            stop_if(self.cancelled)
-            began, t_end = time.perf_counter(), learner.t + self.stretch
-            learner.advance(t_end, episode)
-            if learner.episodes == episode or learner.status != Status.RUNNING:
+            step, episode = self.next_change
+            learner.run_to(min(t_end, step), min(episode_end, episode), self.poll)
+            if step == episode == NEVER or not learner.is_short_of(t_end, episode_end):
                 return
-            if learner.t == t_end:
-                pace = STRETCH_SECONDS / max(time.perf_counter() - began, STRETCH_SECONDS / 16)
-                self.stretch = math.ceil(self.stretch * pace)
+            learner.change(learner.world.after(learner.t, learner.episodes), self.setup)
+            self.next_change = learner.world.next_change
+            self.stretches.append(
+                self._stretch(learner.t if self.study.steps else learner.episodes)
+            )
 
-    def _measured(self, measure: Measure, tables: np.ndarray) -> np.ndarray:
+    def _stretch(self, start: int) -> Stretch:
+        world = self.learner.world.model_copy(update={"changes": ()})
+        if self.references and world not in self.references:
+            # Changes by step and by episode can meet in an order that nobody foresaw.
+            self.references[world] = reference(world, self.setup, self.cancelled)
+        return Stretch(world, self.references.get(world), start)
+
+    def _measure_tables(self, row: int, moments: np.ndarray, tables: np.ndarray) -> None:
+        """`tables` are those after the steps or episodes `moments`. Each is held against the
+        world as it was then."""
+        before, last = moments[0] - 1, moments[-1]
+        edges = [min(max(stretch.start, before), last) for stretch in self.stretches] + [last]
+        for measure in self.from_tables:
+            read_at = self.read_at[measure]
+            spans = pairwise(read_at.searchsorted(edges, "right"))
+            for stretch, (low, high) in zip(self.stretches, spans, strict=True):
+                if low < high:
+                    read = tables[moments.searchsorted(read_at[low:high])]
+                    self.curves[measure][row, low:high] = self._measured(measure, read, stretch)
+
+    def _measured(self, measure: Measure, tables: np.ndarray, stretch: Stretch) -> np.ndarray:
+        world, exact, _ = stretch
         if measure == "start-value":
-            return tables[:, self.starts].max(axis=2).mean(axis=1)
+            return tables[:, world.starts].max(axis=2).mean(axis=1)
         if measure == "greedy-return":
             policies = even_policy(greedy_mask(tables))
-            return true_returns(self.world, policies, self.setup.max_steps, self.cancelled)
-        assert self.reference is not None
+            return true_returns(world, policies, self.setup.max_steps, self.cancelled)
+        assert exact is not None
         if measure == "rms-error":
-            return self.reference.rms_error(tables)
-        return tables[:, self.counted] - self.reference.table[self.counted]
+            return exact.rms_error(tables)
+        return tables[:, self.counted] - exact.table[self.counted]
 
-    def _verdicts(self, tables: np.ndarray) -> dict[str, np.ndarray]:
-        if not self.study.verdicts or self.reference is None:
+    def _verdicts(self, tables: np.ndarray, endings: list[Stretch]) -> dict[str, np.ndarray]:
+        """Each run's last table, in the world in which that run ended."""
+        if not self.study.verdicts:
             return {}
-        verdicts = {"last rms-error": self.reference.rms_error(tables)}
-        if self.setup.method.learns_q:
-            verdicts["last greedy-return"] = self._measured("greedy-return", tables)
-            optimal, loops = verdicts["optimal"], verdicts["loops"] = np.zeros((2, len(tables)))
-            for row, table in enumerate(tables):
-                stop_if(self.cancelled)
-                optimal[row] = self.reference.is_optimal(table)
-                loops[row] = policy_loops(self.world, greedy_mask(table))
+        controls = self.setup.method.learns_q
+        measures: list[Measure] = ["rms-error", "greedy-return"] if controls else ["rms-error"]
+        keys = [f"last {measure}" for measure in measures] + ["optimal", "loops"] * controls
+        verdicts = {key: np.zeros(len(tables)) for key in keys}
+        for ending in {stretch.world: stretch for stretch in endings}.values():
+            assert ending.reference is not None
+            rows = [row for row, it in enumerate(endings) if it.reference is ending.reference]
+            for measure in measures:
+                verdicts[f"last {measure}"][rows] = self._measured(measure, tables[rows], ending)
+            for row in rows if controls else ():
+                self.poll()
+                verdicts["optimal"][row] = ending.reference.is_optimal(tables[row])
+                verdicts["loops"][row] = policy_loops(ending.world, greedy_mask(tables[row]))
         return verdicts
 
     def _scores(self, curves: dict[Measure, np.ndarray]) -> dict[str, np.ndarray]:
-        """Each run's mean over all its episodes, and over the last tenth."""
-        scores: dict[str, np.ndarray] = {}
-        for measure, rows in curves.items():
-            if measure == "total-steps":
-                scores[measure] = rows[:, -1].copy()
-            elif measure != "bias-variance":
-                scores[measure] = rows.mean(axis=1)
-        return scores | {f"late {it}": curves[it][:, self.late :].mean(axis=1) for it in NOISY}
+        """Each run's totals, and its means over the whole run and over the last tenth."""
+        scores: dict[str, np.ndarray] = {
+            measure: rows[:, -1].copy() if measure in TOTALS else rows.mean(axis=1)
+            for measure, rows in curves.items()
+            if measure != "bias-variance"
+        }
+        if self.study.steps:
+            late_rewards = self.late_rewards[: len(scores["total-reward"])]
+            return scores | {"late reward": late_rewards / (self.length - self.late)}
+        return scores | {
+            f"late {it}": curves[it][:, self.late :].mean(axis=1) for it in PER_EPISODE
+        }

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from functools import partial
 
-from gridlab.analysis.batches import FROM_TABLES, batches, run_batch
-from gridlab.analysis.reference import PACE, Reference, reference
+from gridlab.analysis.batches import References, batches, run_batch
+from gridlab.analysis.experiment import FROM_TABLES
+from gridlab.analysis.reference import PACE, reference
 from gridlab.analysis.results import Comparison, Result
 from gridlab.analysis.study import Study, without
 from gridlab.analysis.threads import DaemonThreads, cores, in_order
@@ -15,6 +16,7 @@ from gridlab.methods.exact.cancelling import Poll, never
 from gridlab.methods.parameters import Parameter
 from gridlab.methods.setup import Setup
 from gridlab.world import World, check_world
+from gridlab.world.schedule import stretches
 
 _JOBS = Parameter("jobs", "", "", "", None, (1, 1024), whole=True, optional=True)
 
@@ -29,24 +31,41 @@ def compare(
     executor: Executor | None = None,
     errors: bool = False,
     *,
+    steps: int | None = None,
     measures: Iterable[str] = (),
     verdicts: bool = False,
     over: str | None = None,
     values: Iterable[object] = (),
+    by: str | None = None,
+    by_values: Iterable[object] = (),
     **parameters: object,
 ) -> Comparison:
     """Runs each of `agents`, such as "sarsa:alpha=0.5", with the seeds `seed`, `seed` + 1, ...
 
-    Return and steps are always measured; `errors` adds the RMS error, and `measures` any others.
-    `verdicts` holds each run's last table against the exact answer. With `over`, each agent is run
-    at each of that parameter's `values`. Other keywords go to every agent that has the parameter.
+    A run lasts for `episodes`, and its returns and steps are measured; or for `steps`, and its
+    total reward is. `errors` adds the RMS error, and `measures` any others. `verdicts` holds each
+    run's last table against the exact answer.
+
+    With `over`, each agent is run at each of that parameter's `values`. `by` and `by_values` give
+    each agent a curve for each value. Either may be a rule of the world, such as "slip". Other
+    keywords set a rule of the world, or go to every agent that has the parameter.
+
     The work is done by `jobs` threads, or by `executor`, with the same result to the last bit.
     """
     check_world(world)
-    setups = [it if isinstance(it, Setup) else Setup.parse(str(it)) for it in _listed(agents)]
-    shared = {"episodes": episodes, "seed": seed, **parameters}
-    wanted = [*_listed(measures), *(["rms-error"] if errors else [])]
-    study = Study.of(world, setups, runs, shared, wanted, verdicts, over, _listed(values))
+    study = Study.of(
+        world,
+        [it if isinstance(it, Setup) else Setup.parse(str(it)) for it in _listed(agents)],
+        runs,
+        {"episodes": episodes, "seed": seed, **parameters},
+        [*_listed(measures), *(["rms-error"] if errors else [])],
+        verdicts,
+        steps=steps,
+        over=over,
+        values=_listed(values),
+        by=by,
+        by_values=_listed(by_values),
+    )
     return deque(carry_out(study, jobs, executor), maxlen=1).pop()
 
 
@@ -66,27 +85,34 @@ def carry_out(
 
     threads = DaemonThreads(workers)
     try:
-        references: list[Reference | None] = [None] * len(study.entrants)
+        references: list[References] = [{} for _ in study.variants]
         if with_references or study.verdicts or study.measures & FROM_TABLES:
-            references[:] = _references(study, threads, workers, must_stop)
+            references = _references(study, threads, workers, must_stop)
         # Another executor may live in another process, where `must_stop` cannot go.
         work = run_batch if executor else partial(run_batch, cancelled=must_stop)
         tasks = batches(study, references)
         results: dict[int, Result] = {}
         for place, tally in in_order(executor or threads, work, tasks, 2 * workers, must_stop):
             tally = results[place].tally + tally if place in results else tally
-            results[place] = Result(study, study.entrants[place], references[place], tally)
+            results[place] = Result(study, study.variants[place], tally)
             yield Comparison(study, tuple(results.values()))
     finally:
         is_over.set()
         threads.shutdown()
 
 
-def _references(study: Study, threads: Executor, ahead: int, cancelled: Poll) -> list[Reference]:
-    setups = [without(entrant.setup, PACE) for entrant in study.entrants]
-    distinct, solve = dict.fromkeys(setups), partial(reference, study.world, cancelled=cancelled)
-    solved = dict(zip(distinct, in_order(threads, solve, distinct, ahead, cancelled), strict=True))
-    return [solved[setup] for setup in setups]
+def _references(study: Study, threads: Executor, ahead: int, cancelled: Poll) -> list[References]:
+    """Variants that differ only in how quickly they learn share their exact answers."""
+    wanted = [
+        [(world, without(variant.setup, PACE)) for world in stretches(variant.world)]
+        for variant in study.variants
+    ]
+    distinct = dict.fromkeys(pair for pairs in wanted for pair in pairs)
+    answers = in_order(
+        threads, lambda pair: reference(*pair, cancelled), distinct, ahead, cancelled
+    )
+    solved = dict(zip(distinct, answers, strict=True))
+    return [{world: solved[world, setup] for world, setup in pairs} for pairs in wanted]
 
 
 def _listed(items: Iterable) -> list:

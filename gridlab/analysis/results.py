@@ -5,19 +5,28 @@ from functools import cached_property
 
 import numpy as np
 
-from gridlab.analysis.batches import Tally, blocks
 from gridlab.analysis.experiment import Measure
 from gridlab.analysis.reference import Reference, start_value
 from gridlab.analysis.statistics import Interval, Moments, share_interval
-from gridlab.analysis.study import Entrant, Study
+from gridlab.analysis.study import Study
+from gridlab.analysis.sweeps import Variant
+from gridlab.analysis.tally import Stretch, Tally, blocks
 from gridlab.analysis.titles import setting_text
+from gridlab.analysis.world_parameters import WORLD_PARAMETERS
 from gridlab.errors import InputError
-from gridlab.language import tr
+from gridlab.language import format_number, tr
 from gridlab.methods.exact.routes import Leg, likeliest_route
 from gridlab.methods.parameters import Value
 from gridlab.methods.policies import Mask, greedy_mask
 from gridlab.methods.setup import Setup
 from gridlab.world import World
+
+_HIGHER_IS_BETTER: tuple[Measure, ...] = (
+    "return",
+    "greedy-return",
+    "total-reward",
+    "total-episodes",
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -25,38 +34,59 @@ class Result:
     """Of one agent, or in a sweep of one agent at one value."""
 
     study: Study
-    entrant: Entrant
-    reference: Reference | None
+    variant: Variant
     tally: Tally
 
     def __repr__(self) -> str:
-        swept = "" if self.value is None else f" at {self.study.over}={self.value}"
-        return f"<{self.label}{swept}: {self.runs} runs, mean return {self.mean_returns.mean():g}>"
+        key, name = ("total-reward", "total reward") if self.study.steps else ("return", "return")
+        mean = format_number(float(self.score(key).mean))
+        return f"<Result of {self.title}: {self.runs} runs, mean {name} {mean}>"
 
     @property
     def label(self) -> str:
-        return self.entrant.label
+        return self.variant.label
 
     @property
     def value(self) -> Value:
-        return self.entrant.value
+        return self.variant.value
+
+    @property
+    def by_value(self) -> Value:
+        return self.variant.by_value
 
     @property
     def setup(self) -> Setup:
-        return self.entrant.setup
+        return self.variant.setup
+
+    @property
+    def entrant(self) -> Variant:
+        return self.variant._replace(agent=self.variant.curve)
 
     @property
     def color(self) -> int:
-        return self.entrant.agent
+        return self.variant.curve
 
     @property
     def title(self) -> str:
-        title, over = self.study.titles[self.color], self.study.over
+        title, over = self.study.curve_titles[self.variant.curve].text, self.study.over
         return title if self.value is None else f"{title}, {setting_text(str(over), self.value)}"
+
+    @cached_property
+    def stretches(self) -> list[Stretch]:
+        """Those that most runs went through, each from its median start."""
+        first, *later = self.tally.stretches
+        starts = np.median(self.tally.changed_at, axis=0).tolist() if later else []
+        moved = (it._replace(start=start) for it, start in zip(later, starts, strict=False))
+        return [first, *(it for it in moved if np.isfinite(it.start))]
 
     @property
     def last_world(self) -> World:
-        return self.study.world
+        return self.stretches[-1].world
+
+    @property
+    def reference(self) -> Reference | None:
+        """The exact answer in the last world, if it was computed."""
+        return self.stretches[-1].reference
 
     @property
     def by_run(self) -> dict[str, np.ndarray]:
@@ -84,6 +114,10 @@ class Result:
     def mean_rms_error(self) -> np.ndarray:
         return self.moments("rms-error").mean
 
+    @property
+    def mean_total_reward(self) -> np.ndarray:
+        return self.moments("total-reward").mean
+
     def has(self, measure: Measure) -> bool:
         return measure in self.tally.curves
 
@@ -95,8 +129,8 @@ class Result:
         return self.tally.curves[measure]
 
     def episodes(self, measure: Measure) -> np.ndarray:
-        """Those at whose ends the measure was read, counting from 1."""
-        return self.study.episodes_read(self.setup, measure)
+        """Those after which the measure was read, counting from 1. In runs of steps, the steps."""
+        return self.study.read_at(self.variant, measure)
 
     def curve(self, measure: Measure) -> Interval:
         return self.moments(measure).interval
@@ -131,17 +165,17 @@ class Result:
         if not self.setup.method.learns_q:
             return None
         votes = self.tally.votes.round(6)  # thirds of a vote leave rounding behind
-        return greedy_mask(votes) & self.study.world.acts[:, None]
+        return greedy_mask(votes) & self.last_world.acts[:, None]
 
     @cached_property
     def route(self) -> list[Leg]:
-        """Where each cell's most-taken action leads, in the last tenth of the episodes."""
+        """Where each cell's most-taken action leads, in the last tenth of the runs."""
         if not (self.runs and self.setup.method.learns_q):
             return []
-        if self.setup.values(self.study.world).get("behaviour") == "random":
+        if self.setup.values(self.last_world).get("behaviour") == "random":
             return []  # one action would lead the others by luck alone
         visits = self.tally.visits
-        return likeliest_route(self.study.world, greedy_mask(visits) & (visits > 0))
+        return likeliest_route(self.last_world, greedy_mask(visits) & (visits > 0))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -150,7 +184,11 @@ class Comparison:
     agents: tuple[Result, ...]  # in a sweep, each agent at each value
 
     def __repr__(self) -> str:
-        return "\n".join(map(repr, self.agents))
+        study = self.study
+        name = f" on {study.world.name!r}" if study.world.name else ""
+        swept = f" over {study.over}" if study.over else ""
+        agents = "; ".join(study.titles[:8]) + "; …" * (len(study.curve_titles) > 8)
+        return f"<Comparison{name}{swept}: {agents}. {study.runs} runs of {study.length_text}>"
 
     def __getitem__(self, which: int | str) -> Result:
         """By place, or by label."""
@@ -167,23 +205,30 @@ class Comparison:
     @property
     def progress(self) -> float:
         done = sum(result.runs + len(result.diverged) for result in self.agents)
-        return done / (self.study.runs * len(self.study.entrants))
+        return done / (self.study.runs * len(self.study.variants))
 
     @cached_property
-    def by_agent(self) -> list[list[Result]]:
-        """For each agent, its result at each value."""
+    def by_curve(self) -> list[list[Result]]:
+        """For each curve, its result at each value."""
         groups: dict[int, list[Result]] = {}
         for result in self.agents:
-            groups.setdefault(result.entrant.agent, []).append(result)
+            groups.setdefault(result.variant.curve, []).append(result)
         return list(groups.values())
 
     def best(self, measure: Measure) -> list[Result]:
-        """Each agent at the value where it does best."""
-        return [best_of(group, measure) for group in self.by_agent]
+        """Each curve at the value where it does best."""
+        return [best_of(group, measure) for group in self.by_curve]
+
+    def at(self, value: Value) -> "Comparison":
+        """Only the results at one value of the sweep, and the baselines."""
+        return Comparison(self.study, tuple(it for it in self.agents if it.value in (value, None)))
 
 
 def best_of(results: list[Result], measure: Measure) -> Result:
-    """For an estimate, the best is the truest. Diverging counts for more than any score."""
+    """For an estimate, the best is the truest. Diverging counts for more than any score.
+    A world is not better for being easier, so of a sweep of the world it is the last result."""
+    if results[0].study.over in WORLD_PARAMETERS:
+        return results[-1]
     return min(results, key=lambda it: _badness(it, measure)) if results[1:] else results[0]
 
 
@@ -193,20 +238,20 @@ def _badness(result: Result, measure: Measure) -> tuple[float, float]:
     if measure == "bias-variance":
         badness = float(np.sum(result.bias_variance, axis=0).mean())
     elif measure == "start-value":
-        badness = abs(float(result.by_run[measure].mean()) - exact_level(result, measure))
+        badness = abs(result.by_run[measure].mean() - exact_level(result.stretches[-1], measure))
     else:
-        badness = float(result.by_run[measure].mean()) * (-1 if "return" in measure else 1)
+        badness = result.by_run[measure].mean() * (-1 if measure in _HIGHER_IS_BETTER else 1)
     return len(result.diverged) / result.runs, badness
 
 
-def exact_level(result: Result, measure: Measure) -> float:
+def exact_level(stretch: Stretch, measure: Measure) -> float:
     """What the exact answer scores on a measure. NaN where there is no such thing."""
-    if (reference := result.reference) is None:
+    if (reference := stretch.reference) is None:
         return np.nan
     if measure in ("return", "greedy-return"):
         return reference.optimal_return
     if measure == "steps":
         return reference.optimal_steps or np.nan
     if measure == "start-value":
-        return start_value(result.study.world, reference.table)
+        return start_value(stretch.world, reference.table)
     return np.nan

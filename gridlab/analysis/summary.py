@@ -5,36 +5,47 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridlab.analysis.experiment import MEASURE_TITLES, Measure
+from gridlab.analysis.experiment import MEASURE_TITLES, TOTALS, Measure
 from gridlab.analysis.results import Comparison, Result
 from gridlab.analysis.statistics import Interval, Moments
-from gridlab.analysis.titles import short_name, value_text
-from gridlab.language import format_number, later, tr
+from gridlab.analysis.study import Study
+from gridlab.analysis.titles import setting_text, short_name, value_text
+from gridlab.analysis.world_parameters import WORLD_PARAMETERS
+from gridlab.language import format_number, later, sentences, tr
 
 NOTHING = "–"
 
-# By the key in `Result.by_run`: a heading, and what it means.
+# By the key in `Result.by_run`: a heading, and what it means. The most telling come first.
 _HEADINGS = {
     "late return": (later("Return"), later("The mean return in the last tenth of the episodes")),
-    "late steps": (later("Steps"), later("The mean steps in the last tenth of the episodes")),
+    "total-reward": (later("Total reward"), later("The sum of all rewards in a run")),
+    "late reward": (
+        later("Reward per step"),
+        later("The mean reward in the last tenth of the steps"),
+    ),
     "last greedy-return": (
         later("Greedy return"),
         later("The true return of the last greedy policy, within the step limit"),
     ),
-    "last rms-error": (later("RMS error"), later("The last table's error against the exact one")),
+    "loops": (later("Loops"), later("The share of runs whose last greedy policy may never end")),
+    "late steps": (later("Steps"), later("The mean steps in the last tenth of the episodes")),
     "optimal": (
         later("Optimal"),
-        later(
-            "The share of runs whose last greedy policy takes only best actions. For an on-policy "
-            "method, those are the actions of the best ε-greedy policy."
-        ),
+        later("The share of runs whose last greedy policy takes only optimal actions"),
     ),
-    "loops": (later("Loops"), later("The share of runs whose last greedy policy may never end")),
+    "last rms-error": (later("RMS error"), later("The last table's error against the exact one")),
 }
 
 _FOOTNOTES = {
     "*": later("* Without the runs that loop."),
-    "†": later("† Against the best ε-greedy policy."),
+    "†": later("† Not its aim: it seeks the best it can do while exploring (ε-greedy)."),
+}
+
+# What it means to be ahead of all others on a score.
+_LEADS = {
+    "late return": later("{agent} earns the most while it learns."),
+    "total-reward": later("{agent} earns the most in all."),
+    "last greedy-return": later("{agent} ends with the best greedy policy."),
 }
 
 
@@ -45,27 +56,64 @@ class Column(NamedTuple):
 
 
 def summary(comparison: Comparison, measure: Measure) -> list[Column]:
-    """A row for each agent; in a sweep, at the value where it does best on `measure`."""
-    results, over = comparison.best(measure), comparison.study.over
+    """A row for each curve. A sweep of the world has a column for each value, and a sweep of the
+    agents shows each at the value where it does best on `measure`."""
+    study, results = comparison.study, comparison.best(measure)
+    if study.over in WORLD_PARAMETERS:
+        return sweep_scores(comparison, measure)
     columns = []
-    if over is not None:
-        values = [NOTHING if it.value is None else value_text(over, it.value) for it in results]
+    if study.over is not None:
+        values = [
+            NOTHING if it.value is None else value_text(study.over, it.value) for it in results
+        ]
         meaning = tr("The value at which the agent does best on the plot")
-        columns.append(Column(tr("Best {name}", name=short_name(over)), meaning, values))
-        if measure != "bias-variance":
-            cells = [score_text(result, measure) for result in results]
-            columns.append(Column(tr("Score"), sweep_title(measure), cells))
+        columns.append(Column(tr("Best {name}", name=short_name(study.over)), meaning, values))
+        cells = [score_text(result, measure) for result in results]
+        columns.append(Column(tr("Score"), sweep_title(study, measure), cells))
     for key, (heading, meaning) in _HEADINGS.items():
-        if any(key in result.by_run for result in results):
+        is_said = key == measure and study.over is not None
+        if not is_said and any(key in result.by_run for result in results):
             cells = [score_text(result, key) + _mark(result, key) for result in results]
             columns.append(Column(tr(heading), tr(meaning), cells))
     return columns
 
 
-def footnotes(comparison: Comparison, measure: Measure) -> list[str]:
-    """What the marks in the summary mean."""
+def sweep_scores(comparison: Comparison, measure: Measure) -> list[Column]:
+    """A column for each value of the sweep."""
+    study, columns = comparison.study, []
+    for value in study.values:
+        cells = {it.variant.curve: score_text(it, measure) for it in comparison.at(value).agents}
+        in_order = [cells.get(curve, NOTHING) for curve in range(len(comparison.by_curve))]
+        heading = setting_text(str(study.over), value)
+        columns.append(Column(heading, sweep_title(study, measure), in_order))
+    return columns
+
+
+def explanation(comparison: Comparison, measure: Measure) -> str:
+    """What the summary shows, who is clearly ahead, and what its marks mean."""
+    study = comparison.study
+    if study.over in WORLD_PARAMETERS:
+        return tr("{score}, with 95% intervals.", score=sweep_title(study, measure))
+    if study.over is not None:
+        about = [tr("Score: {score}.", score=sweep_title(study, measure))]
+        about += [tr("The other columns are for the end of learning.")]
+    else:
+        about = [*_leads(comparison), tr("At the end of learning, with 95% intervals.")]
     marks = {_mark(result, key) for result in comparison.best(measure) for key in _HEADINGS}
-    return [tr(text) for mark, text in _FOOTNOTES.items() if mark in marks]
+    return sentences([*about, *(tr(text) for mark, text in _FOOTNOTES.items() if mark in marks)])
+
+
+def _leads(comparison: Comparison) -> list[str]:
+    """Only where one interval lies clear of all others, among agents that choose their actions."""
+    results, said = comparison.agents, []
+    is_fair = comparison.study.by not in WORLD_PARAMETERS and comparison.progress == 1
+    if is_fair and len(results) > 1 and all(it.setup.method.learns_q and it.runs for it in results):
+        for key, text in _LEADS.items():
+            if key in results[0].by_run and not any(it.diverged for it in results):
+                *others, best = sorted(results, key=lambda it: float(it.score(key).mean))
+                if all(best.score(key).low > other.score(key).high + 1e-9 for other in others):
+                    said.append(tr(text, agent=best.title))
+    return said
 
 
 def _mark(result: Result, key: str) -> str:
@@ -76,14 +124,18 @@ def _mark(result: Result, key: str) -> str:
     return "†" if key == "optimal" and result.reference and result.reference.kind == "soft" else ""
 
 
-def sweep_title(measure: Measure) -> str:
-    if measure == "total-steps":
-        return tr("Steps in all episodes")
-    return tr("{measure}, mean of all episodes", measure=tr(MEASURE_TITLES[measure]))
+def sweep_title(study: Study, measure: Measure) -> str:
+    """What a point of a sweep stands for."""
+    title = tr(MEASURE_TITLES[measure])
+    if measure in TOTALS:
+        return tr("{measure}, after {length}", measure=title, length=study.length_text)
+    return tr("{measure}, mean over all {length}", measure=title, length=study.length_text)
 
 
 def score_text(result: Result, key: str) -> str:
-    if key not in result.by_run or not result.runs:
+    if key == "bias-variance" and result.runs:
+        return " + ".join(f"{part.mean():.3g}" for part in result.bias_variance)
+    if key not in result.by_run or not result.runs or _mark(result, key) == "†":
         return NOTHING
     if key in ("optimal", "loops"):
         return "{}% ({}–{})".format(*(_percent(float(share)) for share in result.score(key)))
@@ -118,7 +170,7 @@ def divergence_note(comparison: Comparison) -> str:
         "Runs left out because their values diverged: {count:,}. The first is {agent}, at seed "
         "{seed}. Lower α or λ.",
         count=sum(len(result.diverged) for result in failed),
-        agent=comparison.study.titles[failed[0].entrant.agent],
+        agent=failed[0].title,
         seed=failed[0].diverged[0],
     )
 
@@ -128,24 +180,29 @@ def measured(comparison: Comparison) -> list[Measure]:
 
 
 def curve_columns(comparison: Comparison) -> dict[str, np.ndarray | list]:
-    """A row for each episode. A measure that was not read after an episode is NaN there."""
-    longest = max(result.setup.episodes for result in comparison.agents)
-    columns: dict[str, np.ndarray | list] = {"episode": np.arange(1, longest + 1)}
+    """A row for each episode, or each step that was read. What was not read there is NaN."""
+    read = [it.episodes(measure) for it in comparison.agents for measure in it.tally.curves]
+    moments = np.unique(np.concatenate(read)) if comparison.study.steps else max(read, key=len)
+    columns: dict[str, np.ndarray | list] = {
+        "step" if comparison.study.steps else "episode": moments
+    }
     labels = [result.label for result in comparison.agents]
     for place, result in enumerate(comparison.agents, 1):
         label = result.label if labels.count(result.label) == 1 else f"{result.label} ({place})"
         for measure in filter(result.has, measured(comparison)):
             for name, numbers in _named_curves(result, measure).items():
-                column = columns[f"{label} {name}"] = np.full(longest, np.nan)
-                column[result.episodes(measure) - 1] = numbers
+                column = columns[f"{label} {name}"] = np.full(len(moments), np.nan)
+                column[moments.searchsorted(result.episodes(measure))] = numbers
     return columns
 
 
 def sweep_columns(comparison: Comparison) -> dict[str, np.ndarray | list]:
     """A row for each agent at each value."""
+    by = comparison.study.by
     rows = [
         {
             "agent": result.label,
+            **({by: "" if result.by_value is None else result.by_value} if by else {}),
             str(comparison.study.over): "" if result.value is None else result.value,
             "runs": result.runs,
             "diverged": len(result.diverged),

@@ -1,47 +1,80 @@
 """Short names that tell agents apart."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 
+from gridlab.analysis.sweeps import sweepable
 from gridlab.language import format_number, tr
 from gridlab.methods.parameters import PARAMETERS, Value
 from gridlab.methods.setup import Setup
 from gridlab.world import World
+from gridlab.world.moves import ACTIONS
 
 
-def titles(world: World, agents: Sequence[Setup], swept: str | None = None) -> list[str]:
-    """Each agent's method, and the parameters in which the agents differ."""
+class Title(NamedTuple):
+    """It is put into words only when shown, so that it follows a change of language."""
+
+    method: str  # empty where all agents have the same
+    settings: tuple[tuple[str, Value], ...]
+    place: int = 0  # given to agents that are otherwise alike
+
+    @property
+    def text(self) -> str:
+        parts = [tr(self.method)] if self.method else []
+        text = ", ".join(parts + [setting_text(key, value) for key, value in self.settings])
+        return f"{text} ({self.place})" if self.place else text
+
+
+def titles(
+    world: World,
+    agents: Sequence[Setup],
+    ignored: Collection[str | None] = (),
+    rules: Sequence[Mapping[str, Value]] = (),
+) -> list[Title]:
+    """Each agent's method, and the settings in which the agents differ, other than `ignored`.
+    `rules` are those of each agent's own world."""
     settings = [_in_effect(world, agent) for agent in agents]
+    for each, own in zip(settings, rules, strict=False):
+        each.update(own)
+    keys = dict.fromkeys([*PARAMETERS, *(key for own in rules for key in own)])
     differing = [
         key
-        for key in PARAMETERS
-        if key != swept and len({each[key] for each in settings if key in each}) > 1
+        for key in keys
+        if key not in ignored and len({each[key] for each in settings if key in each}) > 1
     ]
     has_one_method = len({agent.algorithm for agent in agents}) == 1
     made = []
     for agent, values in zip(agents, settings, strict=True):
-        parts = [setting_text(key, values[key]) for key in differing if values.get(key) is not None]
-        is_plain = has_one_method and parts
-        is_td_0 = agent.algorithm == "td" and values["n"] == 1 and "n" not in (*differing, swept)
-        method = "TD(0)" if is_td_0 else tr(agent.method.title)
-        made.append(", ".join(parts if is_plain else [method, *parts]))
+        shown = tuple((key, values[key]) for key in differing if values.get(key) is not None)
+        is_td_0 = agent.algorithm == "td" and values["n"] == 1 and "n" not in (*differing, *ignored)
+        method = "TD(0)" if is_td_0 else agent.method.title
+        made.append(Title("" if has_one_method and shown else method, shown))
     times = Counter(made)
-    return [it if times[it] == 1 else f"{it} ({place})" for place, it in enumerate(made, 1)]
+    return [it if times[it] == 1 else it._replace(place=place) for place, it in enumerate(made, 1)]
 
 
 def setting_text(key: str, value: Value) -> str:
-    return f"{short_name(key)} = {value_text(key, value)}"
+    text = value_text(key, value)
+    return text if key == "moves" else f"{short_name(key)} = {text}"
+
+
+def long_name(key: str) -> str:
+    parameter = sweepable(key)
+    return f"{parameter.symbol} {tr(parameter.title)}".strip()
 
 
 def short_name(key: str) -> str:
     """The parameter's symbol, unless it has none or another had it first."""
-    symbol = PARAMETERS[key].symbol
-    owner = next(it for it in PARAMETERS.values() if it.symbol == symbol)
-    return symbol if symbol and owner.key == key else tr(PARAMETERS[key].title)
+    parameter = sweepable(key)
+    owner = next(it for it in PARAMETERS.values() if it.symbol == parameter.symbol)
+    return parameter.symbol if parameter.symbol and owner is parameter else tr(parameter.title)
 
 
 def value_text(key: str, value: Value) -> str:
-    if isinstance(value, str) and value in PARAMETERS[key].words:
+    if key == "moves":
+        return tr("{count} moves", count=next(len(ACTIONS[it]) for it in ACTIONS if it == value))
+    if isinstance(value, str) and value in sweepable(key).words:
         return tr(value)
     if isinstance(value, float):
         return format_number(value)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from gridlab.language import later
 from gridlab.methods.parameters import Parameter
 from gridlab.world import World
+from gridlab.world.moves import ACTIONS
 from gridlab.world.tiles import MAX_REWARD
 
 _REWARDS = (-MAX_REWARD, MAX_REWARD)
@@ -13,24 +14,24 @@ _REWARDS = (-MAX_REWARD, MAX_REWARD)
 _DECLARED = (
     Parameter(
         "slip", "", later("Slip"),
-        later("The chance that a move goes to one side instead. CS188 calls this noise."),
+        later("The chance that a move turns 90 degrees, half to each side. CS188 calls it noise."),
         0.0, (0, 1), step=0.05),
     Parameter(
         "step_reward", "", later("Step reward"),
         later("What an ordinary step pays. CS188 calls this the living reward."),
-        -1.0, _REWARDS),
+        -1.0, _REWARDS, step=0.1),
     Parameter(
         "bump_reward", "", later("Bump reward"),
         later("What a step into a wall or the edge pays."),
-        None, _REWARDS, optional=True),
+        None, _REWARDS, optional=True, step=0.1),
     Parameter(
         "step_noise", "", later("Reward noise"),
-        later("This much is added to or taken from each ordinary step's reward, by a coin toss."),
-        0.0, (0, MAX_REWARD)),
+        later("This much is added to or taken from each step or bump reward, with equal odds."),
+        0.0, (0, MAX_REWARD), step=0.5),
     Parameter(
         "moves", "", later("Moves"),
         later("The actions that the agent has: 4, 8, 9 or 2."),
-        "four", words=(later("four"), later("king"), later("king+stay"), later("line"))),
+        "four", words=tuple(ACTIONS)),
 )
 # fmt: on
 

@@ -1,5 +1,6 @@
 """gridlab compare and gridlab sweep"""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -10,10 +11,12 @@ from rich.text import Text
 
 from gridlab.analysis import summary
 from gridlab.analysis.comparison import carry_out
-from gridlab.analysis.experiment import MEASURE_TITLES, Experiment, Measure
+from gridlab.analysis.experiment import MEASURE_TITLES, Experiment, can_measure
 from gridlab.analysis.results import Comparison, Result
-from gridlab.analysis.study import Study, read_measure, without
+from gridlab.analysis.study import Study, without
+from gridlab.analysis.sweeps import sweepable
 from gridlab.analysis.titles import value_text
+from gridlab.analysis.world_parameters import WORLD_PARAMETERS
 from gridlab.cli.options import (
     JsonFlag,
     WorldArgument,
@@ -26,11 +29,13 @@ from gridlab.cli.options import (
 from gridlab.cli.output import print_json, progress_bar, warn_of_problems
 from gridlab.errors import InputError, quoted
 from gridlab.files.contents import WorldFile
+from gridlab.files.saving import check_outputs
 from gridlab.files.tables import write_columns
-from gridlab.methods.setup import Setup, plain_key
+from gridlab.methods.setup import Setup
 from gridlab.pictures.startup import start_without_display
 
 _JSON_NAMES = {"return": "returns"}
+_SHOWN_AT_THE_END = ("start-value", "bias-variance", "total-steps", "total-episodes")
 
 
 def _option(flag: str, metavar: str, text: str) -> object:
@@ -50,8 +55,15 @@ def compare(
         ),
     ] = None,
     runs: Annotated[str | None, _option("--runs", "R", "Runs of each agent. [100]")] = None,
+    steps: Annotated[
+        str | None, _option("--steps", "N", "Runs of N steps, in place of --episodes.")
+    ] = None,
     over: Annotated[
-        list[str] | None, _option("--over", "NAME=X,Y", "Run each agent at each of these values.")
+        list[str] | None,
+        _option("--over", "NAME=X,Y", "Plot against these values. A second --over is a --by."),
+    ] = None,
+    by: Annotated[
+        list[str] | None, _option("--by", "NAME=X,Y", "Give each agent a curve for each value.")
     ] = None,
     jobs: Annotated[int | None, _option("--jobs", "J", "Threads. [one for each core]")] = None,
     errors: Annotated[bool, typer.Option("--errors", help="Measure the RMS error too.")] = False,
@@ -71,34 +83,37 @@ def compare(
     **flags: str | None,
 ) -> None:
     """Run several agents on many seeds, and compare their means."""
+    check_outputs([plot, maps, csv], [source])
     contents, shared = open_world(source, world_flags), given(flags)
     agents, experiment = _agents(contents, algorithms or [], shared)
-    key, values = _sweep(over, shared) if over else (experiment.over, experiment.values)
-    if key in shared:  # a flag pins what the file sweeps over
-        key, values = None, ()
-    if key is None and context.info_name == "sweep":
+    sweeps = _sweeps(experiment, over or [], by or [], {*shared, *world_flags})
+    if not sweeps and context.info_name == "sweep":
         raise InputError("Say what to sweep over, such as --over alpha=0.1,0.2")
-    shown = read_measure(measure or ("rms-error" if errors else experiment.measure))
+    if steps is not None and "episodes" in shared:
+        raise InputError("Give either --steps or --episodes")
+    length = experiment.steps if steps is None and "episodes" not in shared else steps
+    usual = experiment.measure
+    if not can_measure(usual, length is not None):
+        usual = "return" if length is None else "total-reward"
     study = Study.of(
         contents.world,
         agents,
         experiment.runs if runs is None else runs,
         {"episodes": experiment.episodes, "seed": experiment.seed} | shared,
-        [shown, *(["rms-error"] if errors else [])],
-        (not as_json and key is None) if verdicts is None else verdicts,
-        key,
-        values,
+        [*filter(None, [measure]), *(["rms-error"] if errors else [] if measure else [usual])],
+        (not as_json and "over" not in sweeps) if verdicts is None else verdicts,
+        steps=length,
+        **sweeps,
     )
-    study.check_shown(shown)
+    study.check_shown()
+    shown = study.measure
     for picture in filter(None, (plot, maps)):
         start_without_display()
         from gridlab.pictures import saving
 
         saving.check_picture_name(picture)
 
-    with progress_bar("Comparing", 1000) as show:
-        for comparison in carry_out(study, jobs, with_references=bool(plot)):
-            show(round(1000 * comparison.progress))
+    comparison = _carried_out(study, jobs, with_references=bool(plot))
     if csv:
         write_columns(csv, summary.numbers(comparison))
     if plot:
@@ -114,11 +129,21 @@ def compare(
     if note := summary.divergence_note(comparison):
         typer.echo(f"Note: {note}", err=True)
     if as_json:
-        swept = {} if key is None else {"over": study.over, "values": study.values}
-        print_json({"runs": study.runs, **swept, "agents": list(map(_as_json, comparison.agents))})
+        print_json(_as_json(comparison))
     else:
         warn_of_problems(study.world)
-        _print_summary(contents.world.name or source, comparison, shown)
+        _print_summary(contents.world.name or source, comparison)
+
+
+def _carried_out(study: Study, jobs: int | None, with_references: bool) -> Comparison:
+    try:
+        with progress_bar("Comparing", 1000) as show:
+            for comparison in carry_out(study, jobs, with_references=with_references):
+                show(round(1000 * comparison.progress))
+    except KeyboardInterrupt:
+        # Threads may be deep in a solver or the compiler, and Python's own way out can crash them.
+        os._exit(130)
+    return comparison
 
 
 def _agents(
@@ -133,24 +158,51 @@ def _agents(
     return [without(it, replaced) for it in contents.agents], contents.experiment or Experiment()
 
 
-def _sweep(over: list[str], shared: dict[str, object]) -> tuple[str, tuple[float | str, ...]]:
-    if len(over) > 1:
-        raise InputError(
-            "Give --over once. For a second parameter, name more agents: td:n=1 td:n=4"
-        )
-    name, equals, values = over[0].partition("=")
+def _sweeps(experiment: Experiment, over: list[str], by: list[str], set_by_flags: set[str]) -> dict:
+    """The keywords of `Study.of`. A flag pins what the file sweeps over."""
+    if len(over[1:] + by) > 1:
+        raise InputError("At most two parameters can be swept: one with --over, and one with --by")
+    typed = (
+        [_read_sweep(text, set_by_flags) for text in over],
+        [_read_sweep(text, set_by_flags) for text in over[1:] + by],
+    )
+    taken = set_by_flags | {key for sweeps in typed for key, _ in sweeps}
+    in_file = (experiment.over, experiment.values), (experiment.by, experiment.by_values)
+    keywords: dict = {}
+    for names, own, usual in zip(
+        (("over", "values"), ("by", "by_values")), typed, in_file, strict=True
+    ):
+        if own or (any(usual) and usual[0] not in taken):
+            keywords |= zip(names, own[0] if own else usual, strict=True)
+    return keywords
+
+
+def _read_sweep(text: str, set_by_flags: set[str]) -> tuple[str, tuple[str, ...]]:
+    name, equals, values = text.partition("=")
     if not equals:
-        raise InputError(f"--over must be like alpha=0.1,0.2, not {quoted(over[0])}")
-    key = plain_key(name.lower())
-    if key in shared:
-        raise InputError(f"{key} is given both as a flag and in --over")
+        raise InputError(f"A sweep must be like alpha=0.1,0.2, not {quoted(text)}")
+    if (key := sweepable(name).key) in set_by_flags:
+        raise InputError(f"{key} is given both as a flag and in a sweep")
     return key, tuple(filter(str.strip, values.split(",")))
 
 
-def _as_json(result: Result) -> dict[str, object]:
+def _as_json(comparison: Comparison) -> dict[str, object]:
+    study = comparison.study
+    written: dict[str, object] = {"runs": study.runs}
+    if study.steps:
+        written["at_steps"] = comparison[0].episodes("total-reward")
+    if study.over:
+        written |= {"over": study.over, "values": study.values}
+    if study.by:
+        written |= {"by": study.by, "by_values": study.by_values}
+    return written | {"agents": list(map(_result_as_json, comparison.agents))}
+
+
+def _result_as_json(result: Result) -> dict[str, object]:
     written: dict[str, object] = {
         "label": result.label,
         **({} if result.study.over is None else {"value": result.value}),
+        **({} if result.study.by is None else {"by_value": result.by_value}),
         "algorithm": result.setup.algorithm,
         "parameters": result.setup.values(result.study.world),
         "runs": result.runs,
@@ -165,46 +217,42 @@ def _as_json(result: Result) -> dict[str, object]:
             for part, numbers in result.curve(measure)._asdict().items():
                 written[f"{part}_{name}"] = numbers
         if measure in ("bias-variance", "greedy-return"):
-            written[f"{name}_episodes"] = result.episodes(measure)
+            written[f"{name}_{'steps' if result.study.steps else 'episodes'}"] = result.episodes(
+                measure
+            )
     return written
 
 
-def _print_summary(name: str, comparison: Comparison, measure: Measure) -> None:
-    study = comparison.study
-    episodes = dict.fromkeys(f"{result.setup.episodes:,}" for result in comparison.agents)
+def _print_summary(name: str, comparison: Comparison) -> None:
+    study, measure = comparison.study, comparison.study.measure
     runs = "1 run" if study.runs == 1 else f"{study.runs:,} runs"
-    length = "1 episode" if list(episodes) == ["1"] else f"{' or '.join(episodes)} episodes"
-    print(f"{name}: {runs} of {length}\n")
+    print(f"{name}: {runs} of {study.length_text}")
+    for change in study.world.changes:
+        print(f"The world changes {change.when}.")
+    print()
     if study.over is not None:
-        print(summary.sweep_title(measure))
-        groups = comparison.by_agent
+        print(summary.sweep_title(study, measure))
+        scores = summary.sweep_scores(comparison, measure)
         rows = [
-            # An agent that lacks the parameter has one result for all values.
-            [value_text(study.over, value), *(_score(it[i % len(it)], measure) for it in groups)]
-            for i, value in enumerate(study.values)
+            [value_text(study.over, v), *it.cells]
+            for v, it in zip(study.values, scores, strict=True)
         ]
         _print_table([study.over, *study.titles], rows)
-    columns = summary.summary(comparison, measure)
-    if study.over is None and measure in ("start-value", "bias-variance", "total-steps"):
-        last = [_last(result, measure) for result in comparison.agents]
-        columns.append(summary.Column(MEASURE_TITLES[measure], "After the last episode", last))
-    cells = zip(study.titles, *(column.cells for column in columns), strict=True)
-    _print_table(["Agent", *(column.heading for column in columns)], [list(it) for it in cells])
-    for note in summary.footnotes(comparison, measure):
-        print(note)
-    for column in columns:
-        print(f"{column.heading}: {column.meaning}")
+    if study.over not in WORLD_PARAMETERS:
+        columns = summary.summary(comparison, measure)
+        if not study.over and measure in _SHOWN_AT_THE_END:
+            last = [_last(result) for result in comparison.agents]
+            columns.append(summary.Column(MEASURE_TITLES[measure], "At the end of a run", last))
+        cells = zip(study.titles, *(column.cells for column in columns), strict=True)
+        _print_table(["Agent", *(it.heading for it in columns)], [list(it) for it in cells])
+        print(summary.explanation(comparison, measure))
+        for column in columns:
+            print(f"{column.heading}: {column.meaning}")
     print("Intervals are 95% confidence intervals for the mean over runs.")
 
 
-def _score(result: Result, measure: Measure) -> str:
-    if measure != "bias-variance":
-        return summary.score_text(result, measure)
-    return " + ".join(f"{part.mean():.3g}" for part in result.bias_variance)
-
-
-def _last(result: Result, measure: Measure) -> str:
-    if measure != "bias-variance":
+def _last(result: Result) -> str:
+    if (measure := result.study.measure) != "bias-variance":
         return summary.interval_text(result.moments(measure)[-1].interval)
     return " + ".join(f"{part[-1]:.3g}" for part in result.bias_variance)
 

@@ -38,7 +38,7 @@ def with_parameter_flags(command: CommandFunction) -> CommandFunction:
     """Gives a command that takes `**flags` one flag for each parameter that it does not name."""
     named = inspect.signature(command).parameters
     options = {key + "_": _option(it) for key, it in PARAMETERS.items() if key not in named}
-    return _with_options(command, "flags", options)
+    return with_options(command, "flags", options)
 
 
 def with_world_flags(command: CommandFunction) -> CommandFunction:
@@ -50,7 +50,7 @@ def with_world_flags(command: CommandFunction) -> CommandFunction:
         world_flags = given({key: arguments.pop(key) for key in options})
         command(**arguments, world_flags=world_flags)
 
-    return _with_options(gathering, "world_flags", options)
+    return with_options(gathering, "world_flags", options)
 
 
 def given(flags: Mapping[str, object]) -> dict[str, object]:
@@ -70,7 +70,7 @@ def _option(parameter: Parameter) -> object:
     return typer.Option(parameter.flag, metavar="X", help=f"{parameter.help} [{parameter.allowed}]")
 
 
-def _with_options(
+def with_options(
     command: CommandFunction, replaced: str, options: Mapping[str, object]
 ) -> CommandFunction:
     """Typer reads a command's flags from its signature, so `options` take the place of one name."""

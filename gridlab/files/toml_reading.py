@@ -12,11 +12,10 @@ from pydantic import BaseModel, ValidationError
 
 from gridlab.analysis.experiment import Experiment
 from gridlab.engine.pairing import STEPS_TITLES, SecondAgent
-from gridlab.errors import InputError, first_fault, input_error, quoted, suggestion
+from gridlab.errors import InputError, first_fault, input_error, quoted
 from gridlab.files.contents import WorldFile
 from gridlab.files.lessons import LANGUAGE_CODE, Lesson, Wording
 from gridlab.language import tr
-from gridlab.methods.parameters import PARAMETERS
 from gridlab.methods.setup import Setup
 from gridlab.world import World
 from gridlab.world.model import world_error
@@ -116,14 +115,7 @@ class _Reader:
 
     def _experiment(self, value: object) -> Experiment:
         table = self._table(value, "experiment")
-        experiment = self._model(Experiment, table, list(Experiment.model_fields), "experiment")
-        with self._at("experiment", "over"):
-            if (over := experiment.over) is not None and over not in PARAMETERS:
-                hint = suggestion(over, PARAMETERS)
-                raise InputError(
-                    tr("Unknown parameter {name}. {hint}", name=quoted(over), hint=hint)
-                )
-        return experiment
+        return self._model(Experiment, table, list(Experiment.model_fields), "experiment")
 
     def _lesson(self, value: object) -> Lesson:
         table = self._table(value, "lesson")

@@ -11,9 +11,10 @@ from gridlab.world.moves import Moves
 from gridlab.world.tiles import Reward
 
 MAX_CHANGES = 100
+LATEST = 10**12
 NEVER = 2**62  # the step or episode of a change that never comes
 
-_Count = Annotated[int, Field(strict=True, ge=1, le=10**15)]
+_Count = Annotated[int, Field(strict=True, ge=1, le=LATEST)]
 
 
 class ScheduledChange(BaseModel):

@@ -12,17 +12,18 @@ from gridlab.files.worlds import built_in_names, load, read_built_in
 from gridlab.gui.compare.proposals import is_small
 
 
-def example(name, only=slice(None), **changes):
+def example(name, **changes):
     contents = read_built_in(name, "examples")
     experiment = Experiment(**dict(contents.experiment) | changes)
-    study = Study.from_file(contents.world, contents.agents[only], experiment)
+    study = Study.from_file(contents.world, contents.agents, experiment)
     return deque(carry_out(study), maxlen=1).pop().agents
 
 
 @pytest.mark.parametrize("name", built_in_names("examples"))
 def test_an_example_is_a_built_in_world_and_runs_by_itself(name):
     contents = read_built_in(name, "examples")
-    assert contents.world.replace(name="") in [load(it).replace(name="") for it in built_in_names()]
+    built_in = [load(it).replace(name="") for it in built_in_names()]
+    assert contents.world.changes or contents.world.replace(name="") in built_in
     assert is_small(Study.from_file(contents.world, contents.agents, contents.experiment))
 
 
@@ -61,11 +62,10 @@ def test_figure_6_3():
 
 
 @pytest.mark.parametrize(
-    ("place", "n", "alpha", "error"),
-    [(0, 1, 0.82, 0.347), (2, 4, 0.37, 0.267), (5, 32, 0.08, 0.361)],
+    ("n", "alpha", "error"), [(1, 0.82, 0.347), (4, 0.37, 0.267), (32, 0.08, 0.361)]
 )
-def test_figure_7_2(place, n, alpha, error):
-    (td,) = example("figure-7-2", slice(place, place + 1), runs=1000, values=(alpha,))
+def test_figure_7_2(n, alpha, error):
+    (td,) = example("figure-7-2", runs=1000, by_values=(n,), values=(alpha,))
     assert td.setup["n"] == n
     assert td.score("rms-error").mean == pytest.approx(error, abs=0.015)
 
@@ -77,6 +77,33 @@ def test_figure_8_2():
     assert 4 <= settled[5] <= 7
     assert settled[50] == 3
     assert [steps[-15:].mean() for steps in curves.values()] == pytest.approx([17] * 3, abs=1.5)
+
+
+def test_exercise_6_9():
+    four, eight, nine = example("exercise-6-9", runs=20)
+    assert [it.reference.optimal_steps for it in (four, eight, nine)] == [15, 7, 7]
+    assert eight.score("late steps").high < four.score("late steps").low
+
+
+def earned(result, first, last):
+    """The mean reward of a step between two steps."""
+    totals = np.interp([first, last], result.episodes("total-reward"), result.mean_total_reward)
+    return (totals[1] - totals[0]) / (last - first)
+
+
+def test_figure_8_4():
+    plus, plain = example("figure-8-4")
+    assert [it.reference.optimal_steps for it in plus.stretches] == [10, 16]  # counted on the map
+    for agent in (plus, plain):
+        assert earned(agent, 1010, 1200) < earned(agent, 800, 1000) / 5
+    assert earned(plus, 1500, 2000) > earned(plain, 1500, 2000)
+    assert plus.score("total-reward").low > plain.score("total-reward").high
+
+
+def test_figure_8_5():
+    plus, plain = example("figure-8-5", runs=20)
+    assert [it.reference.optimal_steps for it in plus.stretches] == [16, 10]
+    assert earned(plain, 5000, 6000) < 1 / 16 < earned(plus, 5000, 6000)
 
 
 def test_q_learning_overestimates_and_double_q_does_not():

@@ -11,10 +11,10 @@ import gridlab
 from gridlab import InputError, Run, World, compare
 from gridlab.analysis import batches
 from gridlab.analysis.comparison import carry_out
-from gridlab.analysis.experiment import MEASURE_TITLES
+from gridlab.analysis.experiment import MEASURE_TITLES, can_measure
 from gridlab.analysis.statistics import Moments, share_interval
 from gridlab.analysis.study import Study
-from gridlab.analysis.summary import divergence_note, footnotes, interval_text, numbers, summary
+from gridlab.analysis.summary import divergence_note, explanation, interval_text, numbers, summary
 from gridlab.analysis.threads import in_order
 from gridlab.methods.catalogue import CATALOGUE
 from gridlab.methods.exact import Cancelled
@@ -22,7 +22,7 @@ from gridlab.methods.records import Status
 from gridlab.methods.setup import Setup
 
 CLIFF, WALK = gridlab.load("cliff"), gridlab.load("random-walk")
-LEARNERS = [name for name, method in CATALOGUE.items() if method.kind != "planning"]
+LEARNERS = [name for name, method in CATALOGUE.items() if method.takes_steps]
 PAIR = ["sarsa", "q-learning"]
 
 
@@ -55,7 +55,10 @@ def test_each_run_is_the_run_of_its_seed(algorithm):
 
 def test_the_result_does_not_depend_on_who_does_the_work():
     def found(**who):
-        world, everything = gridlab.load("four-by-three"), list(MEASURE_TITLES)
+        world, everything = (
+            gridlab.load("four-by-three"),
+            [it for it in MEASURE_TITLES if can_measure(it, False)],
+        )
         agents = ["sarsa", "td"]
         return every_bit(compare(world, agents, 9, 3000, measures=everything, verdicts=True, **who))
 
@@ -67,9 +70,9 @@ def test_the_result_does_not_depend_on_who_does_the_work():
         assert found(executor=processes) == alone
 
 
-@pytest.mark.parametrize("album_entries", [1, 50, 10_000])
-def test_measures_of_tables_against_runs_stopped_at_each_episode(album_entries, monkeypatch):
-    monkeypatch.setattr(batches, "ALBUM_ENTRIES", album_entries)
+@pytest.mark.parametrize("kept", [1, 50, 10_000])
+def test_measures_of_tables_against_runs_stopped_at_each_episode(kept, monkeypatch):
+    monkeypatch.setattr(batches, "ENTRIES_KEPT", kept)
     measures = ["bias-variance", "start-value", "total-steps"]
     (result,) = compare(WALK, "td", 5, 30, errors=True, measures=measures, initial=0.5).agents
     runs = [[trained(WALK, "td", i, e, initial=0.5) for e in range(1, 31)] for i in range(5)]
@@ -136,7 +139,7 @@ def test_an_agents_own_parameter_comes_before_a_shared_one():
 
 def test_a_sweep_is_a_comparison_at_each_value_and_a_baseline_is_run_once():
     found = compare(CLIFF, ["n-step-sarsa:n=9", "sarsa"], 3, 10, over="n", values=[1, "2", 2.0])
-    assert [(it.entrant.agent, it.value) for it in found] == [(0, 1), (0, 2), (1, None)]
+    assert [(it.variant.agent, it.value) for it in found] == [(0, 1), (0, 2), (1, None)]
     (alone,) = compare(CLIFF, "n-step-sarsa:n=2", 3, 10).agents
     assert np.array_equal(found[1].mean_returns, alone.mean_returns)
     assert np.array_equal(found[0].mean_returns, found[2].mean_returns)  # n = 1 is Sarsa
@@ -171,8 +174,26 @@ def test_runs_that_loop_do_not_swamp_the_greedy_return():
     table = {column.heading: column.cells for column in summary(found, "return")}
     sarsa, q = table["Greedy return"]
     assert (sarsa[:3], sarsa[-1], q) == ("−17", "*", "−13 ± 0")  # the top row takes 17 steps
-    assert [cell.endswith("†") for cell in table["Optimal"]] == [True, False]
-    assert [note[0] for note in footnotes(found, "return")] == ["*", "†"]
+    assert "* Without the runs that loop." in explanation(found, "return")
+
+
+def test_sarsas_safe_route_is_not_summed_up_as_a_failure():
+    found = compare(CLIFF, PAIR, 30, alpha=0.5, verdicts=True)
+    table = {column.heading: column.cells for column in summary(found, "return")}
+    assert table["Optimal"] == ["–†", "100% (89–100)"]
+    assert explanation(found, "return").startswith(
+        "Sarsa earns the most while it learns. Q-learning ends with the best greedy policy."
+    )
+
+
+def test_nobody_is_said_to_lead_by_luck():
+    twins = compare(CLIFF, ["sarsa", "sarsa:seed=100"], 10, 50, verdicts=True)
+    assert explanation(twins, "return").startswith("At the end of learning")
+
+
+def test_a_sweeps_score_is_said_to_be_a_mean_of_all_episodes():
+    found = compare(CLIFF, "sarsa", 2, 10, over="alpha", values=[0.1, 0.5])
+    assert explanation(found, "return").startswith("Score: Return per episode, mean over all 10 ep")
 
 
 def test_one_step_td_is_called_td_0_unless_n_is_in_question():
@@ -211,6 +232,12 @@ def test_with_no_way_out_every_policy_loops_and_prediction_has_no_policy():
         (PAIR, {"over": "temperature", "values": [2]}, "no effect"),
         (PAIR, {"over": "initial", "values": range(101)}, "at most 100 values"),
         (PAIR, {"values": [1]}, "no parameter to sweep"),
+        (PAIR, {"over": "slip", "values": [2]}, "slip must be"),
+        (PAIR, {"by": "moves", "by_values": ["rook"]}, "moves must be four or king"),
+        (PAIR, {"over": "slip", "values": [0], "by": "slip", "by_values": [0]}, "swept twice"),
+        (PAIR, {"steps": 0}, "steps must be"),
+        (PAIR, {"steps": 9, "measures": "return"}, "counted in episodes"),
+        (PAIR, {"measures": "total-episodes"}, "counted in steps"),
         (PAIR * 6, {"over": "initial", "values": range(100)}, "at most 1,000"),
         (PAIR * 2, {"episodes": 5_000_000}, "memory"),
     ],

@@ -1,4 +1,5 @@
 import csv
+import signal
 import subprocess
 import sys
 
@@ -73,8 +74,13 @@ def test_csv_has_a_row_an_episode_and_keeps_twins_apart(as_json, tmp_path):
         ("sweep cliff sarsa --over alpha", "must be like"),
         ("sweep cliff sarsa --over alpha=", "Give the values"),
         ("sweep cliff sarsa --over alpha=0.1 --alpha 0.2", "both"),
-        ("sweep cliff sarsa --over alpha=0.1 --over gamma=1", "once"),
-        (f"compare cliff sarsa {QUICK} --csv nowhere/n.csv", "Cannot save"),
+        ("sweep cliff sarsa --over alpha=0.1 --over gamma=1 --by epsilon=0", "At most two"),
+        ("sweep cliff sarsa --over slip=0.1 --slip 0.2", "both"),
+        ("compare cliff sarsa --steps 5 --episodes 5", "either"),
+        ("compare cliff sarsa --steps 5 --measure return", "total-reward"),
+        ("compare random-walk td --slip 0.1", "no side to slip to"),
+        ("compare cliff sarsa --runs 100000 --plot a.png --maps a.png", "Two outputs"),
+        ("compare cliff sarsa --runs 100000 --episodes 9999 --csv nowhere/n.csv", "Cannot save"),
     ],
 )
 def test_bad_input_is_refused(command, line, cause):
@@ -99,3 +105,57 @@ def test_qt_is_loaded_only_for_a_picture(tmp_path):
 
 def test_one_run_is_singular(command):
     assert ": 1 run of 1 episode\n" in command("compare cliff sarsa --runs 1 --episodes 1")[1]
+
+
+def test_a_map_is_not_overwritten_by_its_own_numbers(command, tmp_path):
+    (tmp_path / "map.csv").write_text("S,.,G")
+    assert command(f"compare map.csv sarsa {QUICK} --csv map.csv")[0] == 2
+    assert (tmp_path / "map.csv").read_text() == "S,.,G"
+
+
+def test_the_worlds_rules_are_flags_and_can_be_swept(as_json):
+    world = gridlab.load("cliff").replace(slip=0.1, step_reward=-2, moves="king")
+    expected = gridlab.compare(world, "sarsa", 3, 10)[0].mean_returns.tolist()
+    line = f"compare cliff sarsa {QUICK} --step-reward -2"
+    assert as_json(f"{line} --slip 0.1 --moves king")["agents"][0]["mean_returns"] == expected
+    swept = as_json(f"{line} --over slip=0,0.1 --over moves=four,king")
+    assert (swept["over"], swept["by"], swept["by_values"]) == ("slip", "moves", ["four", "king"])
+    points = {(it["value"], it["by_value"]): it["mean_returns"] for it in swept["agents"]}
+    assert (len(points), points[0.1, "king"]) == (4, expected)
+
+
+def test_a_flag_pins_the_second_sweep_of_a_file(as_json):
+    result = as_json("compare figure-7-2 --runs 1 --n 3 --over alpha=0.1,0.2")
+    assert [(it["parameters"]["n"], it["value"]) for it in result["agents"]] == [(3, 0.1), (3, 0.2)]
+
+
+def test_runs_in_steps_follow_the_schedule(as_json, command, tmp_path):
+    text = 'map = "S."\n[[changes]]\nat_step = 3\nstep_reward = 2'
+    (tmp_path / "w.toml").write_text(text)
+    result = as_json("compare w.toml sarsa --runs 2 --steps 5 --csv n.csv")
+    assert result["at_steps"] == [1, 2, 3, 4, 5]
+    assert result["agents"][0]["mean_total_reward"] == [-1, -2, -3, -1, 1]
+    rows = list(csv.DictReader((tmp_path / "n.csv").read_text().splitlines()))
+    assert (rows[3]["step"], float(rows[3]["sarsa total_reward"])) == ("4", -1)
+    out = command("compare w.toml sarsa --runs 2 --steps 5 --gamma 0.9")[1]
+    assert "2 runs of 5 steps\nThe world changes after step 3." in out
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Ctrl+C cannot be sent to one process there")
+def test_ctrl_c_in_the_midst_of_solving_ends_with_130_and_no_traceback(tmp_path):
+    (tmp_path / "large.txt").write_text("\n".join(["S" + "." * 255, *["." * 256] * 254, "G" * 256]))
+    script = """
+import sys
+from gridlab.__main__ import main
+from gridlab.analysis import comparison
+solve = comparison.reference
+comparison.reference = lambda *arguments: print(flush=True) or solve(*arguments)
+sys.exit(main())
+"""
+    line = [sys.executable, "-c", script, "compare", "large.txt", "sarsa", "q-learning"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(line, cwd=tmp_path, **pipes) as process:
+        process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        assert process.communicate()[1].endswith(b"G ends the episode.\n")
+        assert process.returncode == 130

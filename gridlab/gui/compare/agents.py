@@ -1,10 +1,10 @@
 """The list of agents, and the parameters of the one that is selected."""
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtGui import QIcon, QPainter, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QVBoxLayout, QWidget
 
-from gridlab.analysis.study import without
+from gridlab.analysis.experiment import Experiment
 from gridlab.analysis.titles import titles
 from gridlab.gui.widgets.commands import Command, make_actions
 from gridlab.gui.widgets.controls import action_button, heading
@@ -12,8 +12,7 @@ from gridlab.gui.widgets.parameter_form import MethodChooser, ParameterForm
 from gridlab.language import later, tr
 from gridlab.methods.catalogue import CATALOGUE, KIND_TITLES
 from gridlab.methods.setup import Setup
-from gridlab.pictures.colors import colors, theme_changed
-from gridlab.pictures.plots.comparison_plot import agent_color
+from gridlab.pictures.colors import agent_color, colors, theme_changed
 from gridlab.world import World
 
 ROWS_SHOWN = 7
@@ -55,7 +54,7 @@ class AgentsPanel(QWidget):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._agents: tuple[Setup, ...] = ()
-        self._over: str | None = None
+        self._experiment = Experiment()
         actions = make_actions(_COMMANDS, self)
         actions["add_agent"].triggered.connect(self._add)
         actions["remove_agent"].triggered.connect(self._remove)
@@ -64,7 +63,9 @@ class AgentsPanel(QWidget):
         self.list.setIconSize(QSize(16, 16))
         self.list.setAccessibleName(tr("Agents"))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.list.setWordWrap(True)
+        self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.list.currentRowChanged.connect(self._show_selected)
         self.method = MethodChooser(self)
         self._leave_out_planning()
@@ -88,23 +89,23 @@ class AgentsPanel(QWidget):
     def selected(self) -> int:
         return max(self.list.currentRow(), 0)
 
-    def show_agents(self, agents: tuple[Setup, ...], world: World, over: str | None) -> None:
+    def show_agents(self, agents: tuple[Setup, ...], world: World, experiment: Experiment) -> None:
         row = min(self.selected, len(agents) - 1)
-        self._agents, self._world, self._over = agents, world, over
+        self._agents, self._world, self._experiment = agents, world, experiment
         with QSignalBlocker(self.list):
             if self.list.count() != len(agents):
                 self.list.clear()
                 self.list.addItems([""] * len(agents))
-                self._restyle()
-            for place, title in enumerate(
-                titles(world, [without(it, ("episodes", "seed")) for it in agents], over)
-            ):
-                self.list.item(place).setText(title)
-                self.list.item(place).setToolTip(title)
+            ignored = ("episodes", "seed", experiment.over, experiment.by)
+            for place, title in enumerate(titles(world, agents, ignored)):
+                self.list.item(place).setText(title.text)
             self.list.setCurrentRow(row)
-        self._fit_list()
+        self._restyle()
         self.remove_button.defaultAction().setEnabled(len(agents) > 1)
         self._show_selected()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_list()
 
     def replace_selected(self, setup: Setup, gesture: object = None) -> None:
         agents, row = self._agents, self.selected
@@ -115,8 +116,9 @@ class AgentsPanel(QWidget):
         self.method.set_current(agent.algorithm)
         self.form.show_setup(agent, self._world)
         for key, field in self.form.fields.items():
-            if key == self._over or key not in self.form.switches:
-                field.setEnabled(key != self._over)
+            is_swept = key in (self._experiment.over, self._experiment.by)
+            if is_swept or key not in self.form.switches:
+                field.setEnabled(not is_swept)
 
     def _switch(self, algorithm: str) -> None:
         self.replace_selected(self._agents[self.selected].switched_to(algorithm))
@@ -131,17 +133,23 @@ class AgentsPanel(QWidget):
     def _leave_out_planning(self) -> None:
         self.method.removeItem(self.method.findText(tr(KIND_TITLES["planning"])))
         for method in CATALOGUE.values():
-            if method.kind == "planning":
+            if not method.takes_steps:
                 self.method.removeItem(self.method.findData(method.name))
 
     def _restyle(self) -> None:
-        self.list.setStyleSheet(row_style())
+        if self.list.styleSheet() != row_style():
+            self.list.setStyleSheet(row_style())
         icons = [agent_icon(agent) for agent in range(len(colors().series))]
+        if self._experiment.by:  # an agent has several curves, and so no one colour
+            icons = [QIcon()]
         for row in range(self.list.count()):
             self.list.item(row).setIcon(icons[row % len(icons)])
         self._fit_list()
 
     def _fit_list(self) -> None:
-        """A row's height depends on its text: Chinese is taller."""
+        """A row's height depends on its text: it may wrap, and Chinese is taller."""
+        self.list.doItemsLayout()
         rows = range(min(self.list.count(), ROWS_SHOWN))
-        self.list.setFixedHeight(sum(map(self.list.sizeHintForRow, rows)) + 2)
+        self.list.setFixedHeight(
+            sum(self.list.visualItemRect(self.list.item(i)).height() for i in rows) + 2
+        )

@@ -1,24 +1,28 @@
 """Keeps track of what is wanted, what is running and what has been found. It has no widgets."""
 
-from dataclasses import replace
-
 from gridlab.analysis.experiment import Measure
 from gridlab.analysis.results import Comparison
 from gridlab.analysis.study import Study
-from gridlab.gui.compare.job import Job
+from gridlab.gui.compare.progress import RunningComparison
 from gridlab.gui.compare.proposals import is_small
+from gridlab.pictures.plots.ranges import Ranges
 
 PATIENCE = 0.5  # seconds to wait for a job to stop at the end
 
 
 class ComparisonModel:
+    """It lives in the ViewState, and so outlasts the widgets that show it."""
+
     def __init__(self) -> None:
+        self.tab: Measure | None = None  # looking at another plot is no edit of the file
+        self.selected_curve = 0
+        self.zoom: Ranges | None = None
         self.study: Study | None = None  # None while the settings are refused
         self.measure: Measure = "return"
-        self.job: Job | None = None
+        self.job: RunningComparison | None = None
         self.was_cancelled = False
         self._earlier: list[Comparison] = []  # of the same runs, with other measures
-        self._stopping: list[Job] = []
+        self._stopping: list[RunningComparison] = []
 
     def want(self, study: Study | None, measure: Measure) -> None:
         """Forgets whatever was found in other runs than these."""
@@ -58,7 +62,7 @@ class ComparisonModel:
         assert self.study is not None
         self.drop_job()
         self._earlier = [it for it in self._earlier if it.study != self.study]
-        self.job, self.was_cancelled = Job(self.study, self.measure, is_asked_for), False
+        self.job, self.was_cancelled = RunningComparison(self.study, is_asked_for), False
 
     def cancel(self) -> None:
         self.was_cancelled = True
@@ -74,12 +78,12 @@ class ComparisonModel:
             if job.latest and job.latest.progress == 1:
                 self._earlier.append(job.latest)
 
-    def shut_down(self) -> None:
+    def close(self) -> None:
         """Waits a moment, so that a compiler's process is not left behind."""
         self.want(None, self.measure)
         for job in self._stopping:
             job.cancel(PATIENCE / len(self._stopping))
 
 
-def _runs_of(study: Study | None) -> Study | None:
-    return study and replace(study, measures=frozenset())
+def _runs_of(study: Study | None) -> object:
+    return study and (study.variants, study.runs, study.steps, study.over, study.by)

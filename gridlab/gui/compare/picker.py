@@ -6,12 +6,14 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from gridlab.analysis.experiment import Measure
 from gridlab.analysis.results import Comparison, Result, best_of
-from gridlab.analysis.study import Entrant, Study
+from gridlab.analysis.study import Study
+from gridlab.analysis.sweeps import Variant
 from gridlab.analysis.titles import setting_text
 from gridlab.gui.widgets.commands import Command, make_actions
 from gridlab.gui.widgets.controls import Chooser, action_button, plain_label
 from gridlab.gui.widgets.number_box import NumberBox
 from gridlab.language import later, tr
+from gridlab.methods.parameters import MAX_EPISODES, Value
 
 _OPEN = Command(
     "open_in_learn",
@@ -21,18 +23,19 @@ _OPEN = Command(
 
 
 class RunPicker(QWidget):
-    """Chooses one run of the selected agent."""
+    """Chooses one run of the selected curve."""
 
-    opened = Signal(object)  # its Setup
+    opened = Signal(object)  # its Variant, with that run's seed
+    value_chosen = Signal()
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self._entrants: list[Entrant] = []
+        self._variants: list[Variant] = []
         self._results: list[Result] = []
         self._runs, self._has_own_value = 1, False
         self.value = Chooser({}, self)
         self.value.setAccessibleName(tr("Value"))
-        self.value.setToolTip(tr("The swept parameter's value in the run to open"))
+        self.value.setToolTip(tr("The value at which to show the maps, and to open a run"))
         self.value.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
         self.value.chosen.connect(self._choose_value)
         kinds = {
@@ -46,7 +49,7 @@ class RunPicker(QWidget):
         self._kinds = kinds
         self.kind = Chooser(kinds, self)
         self.kind.setAccessibleName(tr("Which run"))
-        self.kind.setToolTip(tr("Runs are ranked by their mean return, or for prediction by error"))
+        self.kind.setToolTip(tr("Runs are ranked by what they earn, or for prediction by error"))
         self.kind.chosen.connect(self._follow)
         self.seed = NumberBox(0, 0, whole=True, parent=self)
         self.seed.setAccessibleName(tr("Seed"))
@@ -63,26 +66,26 @@ class RunPicker(QWidget):
             layout.addWidget(widget)
 
     def offer(
-        self, study: Study | None, comparison: Comparison | None, measure: Measure, agent: int
+        self, study: Study | None, comparison: Comparison | None, measure: Measure, curve: int
     ) -> None:
         """`comparison` is None where there is no result of this very study."""
-        entrants = [it for it in study.entrants if it.agent == agent] if study else []
+        variants = [it for it in study.variants if it.curve == curve] if study else []
         self._results = [
-            it for it in (comparison.agents if comparison else ()) if it.entrant.agent == agent
+            it for it in (comparison.agents if comparison else ()) if it.variant.curve == curve
         ]
-        self.setEnabled(bool(entrants))
-        if study is None or not entrants:
+        self.setEnabled(bool(variants))
+        if study is None or not variants:
             return
-        self._runs, self._entrants = study.runs, entrants
-        texts = [setting_text(study.over, it.value) if study.over else "" for it in entrants]
+        self._runs, self._variants = study.runs, variants
+        texts = [setting_text(study.over, it.value) if study.over else "" for it in variants]
         if texts != [self.value.itemText(i) for i in range(self.value.count())]:
             self._has_own_value = False
             self.value.clear()
             for text in texts:
                 self.value.addItem(text, text)
         if self._results and not self._has_own_value:
-            self.value.setCurrentIndex(entrants.index(best_of(self._results, measure).entrant))
-        self.value.setVisible(entrants[0].value is not None)
+            self.value.setCurrentIndex(variants.index(best_of(self._results, measure).variant))
+        self.value.setVisible(variants[0].value is not None)
         self._follow()
 
     def reset(self) -> None:
@@ -94,25 +97,39 @@ class RunPicker(QWidget):
     def open(self) -> None:
         if self.isEnabled():  # the summary may still list agents that are gone
             self.seed.interpretText()
-            self.opened.emit(self._entrant.setup.replace(seed=self.seed.number))
+            setup = self._variant.setup.replace(seed=self.seed.number)
+            if (result := self._result) and result.study.steps:
+                # Learn counts in episodes, so it gets as many as this run had begun.
+                ended = result.by_run["total-episodes"][result.by_run["seed"] == setup.seed]
+                setup = setup.replace(episodes=min(ended.sum() + 1, MAX_EPISODES))
+            self.opened.emit(self._variant._replace(setup=setup))
 
     @property
-    def _entrant(self) -> Entrant:
-        return self._entrants[self.value.currentIndex()]
+    def own_value(self) -> Value:
+        """The value of the sweep, if the user has chosen one."""
+        return self._variant.value if self._has_own_value else None
+
+    @property
+    def _result(self) -> Result | None:
+        return next((it for it in self._results if it.variant == self._variant), None)
+
+    @property
+    def _variant(self) -> Variant:
+        return self._variants[self.value.currentIndex()]
 
     def _choose_value(self) -> None:
         self._has_own_value = True
         self._follow()
+        self.value_chosen.emit()
 
     def _by_seed(self) -> None:
         self.kind.set_current("seed")
 
     def _follow(self) -> None:
-        first = self._entrant.setup.seed
+        first = self._variant.setup.seed
         with QSignalBlocker(self.seed):
             self.seed.setRange(first, first + self._runs - 1)
-        result = next((it for it in self._results if it.entrant == self._entrant), None)
-        seeds = _notable_seeds(result) if result else {}
+        seeds = _notable_seeds(self._result) if self._result else {}
         for place, kind in enumerate(self._kinds):
             self.kind.model().item(place).setEnabled(kind == "seed" or kind in seeds)  # type: ignore[attr-defined]
         if self.kind.current in seeds:
@@ -124,7 +141,7 @@ class RunPicker(QWidget):
 def _notable_seeds(result: Result) -> dict[str, int]:
     by_run, seeds = result.by_run, {}
     if result.runs:
-        badness = -by_run["return"]
+        badness = -by_run["total-reward" if result.study.steps else "return"]
         if not result.setup.method.learns_q:
             badness = by_run.get("last rms-error", by_run.get("rms-error", badness))
         ranked = by_run["seed"][badness.argsort(kind="stable")]

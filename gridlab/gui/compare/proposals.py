@@ -1,16 +1,17 @@
 """What the view proposes before the user has said: agents, values to sweep, and whether to run."""
 
-from gridlab.analysis.batches import FROM_TABLES
-from gridlab.analysis.experiment import Experiment, Measure
-from gridlab.analysis.study import Study, without
+from gridlab.analysis.experiment import FROM_TABLES, Experiment, Measure, can_measure
+from gridlab.analysis.study import Study, table_entries, without
+from gridlab.analysis.world_parameters import WORLD_PARAMETERS
 from gridlab.files.contents import WorldFile
-from gridlab.methods.parameters import PARAMETERS, Value
+from gridlab.methods.parameters import MAX_EPISODES, PARAMETERS, Value
 from gridlab.methods.setup import Setup
 from gridlab.world import World
 
+USUAL_STEPS = 10_000
 SMALL_SECONDS = 5
 
-_USUAL_VALUES: dict[str, tuple[float, ...]] = {
+_USUAL_VALUES: dict[str, tuple[Value, ...]] = {
     "alpha": (0.1, 0.2, 0.4, 0.6, 0.8, 1),
     "gamma": (0.5, 0.7, 0.8, 0.9, 0.95, 1),
     "epsilon": (0, 0.05, 0.1, 0.2, 0.3),
@@ -25,40 +26,73 @@ _USUAL_VALUES: dict[str, tuple[float, ...]] = {
     "theta": (0.0001, 0.001, 0.01, 0.1, 1),
     "initial": (-10, -1, 0, 1, 10),
     "max_steps": (30, 100, 300, 1000),
+    "slip": (0, 0.1, 0.2, 0.3, 0.4),
+    "step_reward": (-2, -1, -0.5, -0.1, 0),
+    "bump_reward": (-10, -5, -1, 0),
+    "step_noise": (0, 1, 2, 5, 10),
+    "moves": ("four", "king", "king+stay"),
 }
 
 
 def comparison_in(contents: WorldFile) -> tuple[tuple[Setup, ...], Experiment]:
-    """The file's own, or else the classic pair with the parameters of the Learn view's agent."""
+    """The file's own, or else a pair made from what is set in Learn."""
     agents, experiment = contents.agents, contents.experiment
+    first = contents.setup or Setup.of("sarsa")
     if len(agents) < (1 if experiment else 2):
-        model = without(contents.setup or Setup.of("sarsa"), ("episodes", "seed"))
-        predicts = model.method.learns == "given"
-        pair = ("td", "monte-carlo-prediction") if predicts else ("sarsa", "q-learning")
-        agents = tuple(model.switched_to(algorithm) for algorithm in pair)
-    return agents, experiment or Experiment(measure=measures_for(agents, None)[0])
+        pair = _pair(first, contents.second and contents.second.setup)
+        agents = tuple(without(agent, ("episodes", "seed")) for agent in pair)
+    if experiment is None:
+        by_step = any(change.at_step for change in contents.world.changes)
+        experiment = Experiment(steps=usual_steps(contents.world) if by_step else None)
+        episodes = first.episodes if first.method.takes_steps else experiment.episodes
+        measure = measures_for(agents, experiment)[0]
+        experiment = experiment.model_copy(update={"episodes": episodes, "measure": measure})
+    return agents, experiment
 
 
-def measures_for(agents: tuple[Setup, ...], over: str | None) -> list[Measure]:
+def _pair(first: Setup, second: Setup | None) -> tuple[Setup, ...]:
+    if second and first.method.takes_steps and second.method.takes_steps:
+        return first, second
+    if first.method.learns == "given":
+        names = ("td", "monte-carlo-prediction")
+    elif first.algorithm in ("dyna-q", "dyna-q-plus"):
+        names = ("dyna-q", "dyna-q-plus")
+    else:
+        names = ("sarsa", "q-learning")
+    return tuple(first.switched_to(name) for name in names)
+
+
+def usual_steps(world: World) -> int:
+    """As many after the last change as before it."""
+    last = max((change.at_step or 0 for change in world.changes), default=0)
+    return min(2 * last, MAX_EPISODES) or USUAL_STEPS
+
+
+def measures_for(agents: tuple[Setup, ...], experiment: Experiment) -> list[Measure]:
     """Those worth a tab, the most telling first."""
-    if not any(agent.method.learns_q for agent in agents):
-        return ["rms-error", "bias-variance", "start-value", "return", "steps"]
-    measures: list[Measure] = ["return", "greedy-return", "steps", "rms-error", "start-value"]
-    return measures if over else [*measures, "total-steps"]
+    measures: list[Measure] = ["rms-error", "bias-variance", "start-value", "return", "steps"]
+    if any(agent.method.learns_q for agent in agents):
+        measures = ["return", "total-reward", "greedy-return", "steps", "rms-error", "start-value"]
+        measures += ["total-episodes"] if experiment.over else ["total-episodes", "total-steps"]
+    return [it for it in measures if can_measure(it, bool(experiment.steps))]
 
 
-def sweepable(world: World, agents: tuple[Setup, ...]) -> list[str]:
-    """The parameters that matter to at least one agent."""
+def keys_to_sweep(world: World, agents: tuple[Setup, ...]) -> list[str]:
+    """The parameters that matter to at least one agent, and then the rules of the world."""
     keys = {
         key
         for agent in agents
         for key, parameter in agent.method.parameters.items()
         if not parameter.needs or parameter.applies(agent.values(world))
     }
-    return [key for key in PARAMETERS if key in keys - {"episodes", "seed"}]
+    return [key for key in PARAMETERS if key in keys - {"episodes", "seed"}] + list(
+        WORLD_PARAMETERS
+    )
 
 
-def usual_values(key: str, agents: tuple[Setup, ...]) -> tuple[Value, ...]:
+def usual_values(key: str, world: World, agents: tuple[Setup, ...]) -> tuple[Value, ...]:
+    if key == "slip" and world.moves == "line":
+        return (0,)
     if key in _USUAL_VALUES:
         return _USUAL_VALUES[key]
     own = [it.method.parameters[key] for it in agents if key in it.method.parameters]
@@ -70,15 +104,15 @@ def is_small(study: Study) -> bool:
     """By a rough guess at its seconds, which the same experiment gets on every computer."""
     world = study.world
     cells, can_end = int(world.acts.sum()), world.goals.any() or world.hazards.any()
-    seconds = cells * 3e-4  # for the exact answer
-    for setup in (entrant.setup for entrant in study.entrants):
-        steps = min(setup.max_steps, 4 * cells) if can_end else setup.max_steps
+    seconds = cells * 3e-4 * (1 + len(world.changes))  # for the exact answers
+    for variant in study.variants:
+        setup = variant.setup
+        episode = min(setup.max_steps, 4 * cells) if can_end else setup.max_steps
         planned = float(setup.values(world).get("planning_steps") or 0)
-        episode = steps * (1 + planned / 2) * 3e-8
+        run = 1e-4 + (study.steps or setup.episodes * episode) * (1 + planned / 2) * 3e-8
         if study.measures & FROM_TABLES:
-            episode += study.entries(setup) * 5e-9
-        run = 1e-4 + setup.episodes * episode + study.verdicts * (1e-3 + cells * 1e-5)
-        if "greedy-return" in study.measures_of(setup):
-            run += study.points(setup, "greedy-return") * cells * 1e-6
-        seconds += study.runs * run
+            run += study.points(variant, "rms-error") * table_entries(variant) * 5e-9
+        if "greedy-return" in study.measures_of(variant):
+            run += study.points(variant, "greedy-return") * cells * 1e-6
+        seconds += study.runs * (run + study.verdicts * (1e-3 + cells * 1e-5))
     return seconds <= SMALL_SECONDS

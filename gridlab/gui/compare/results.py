@@ -1,27 +1,31 @@
 """The three cards that show results: the plot with its tabs, the maps and the summary."""
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QSplitter, QVBoxLayout, QWidget
 
 from gridlab.analysis.experiment import MEASURE_TITLES, Measure
 from gridlab.analysis.results import Comparison
-from gridlab.analysis.summary import footnotes
+from gridlab.analysis.summary import explanation, summary
+from gridlab.gui.canvas.plot import PlotView
+from gridlab.gui.compare.maps import Maps
 from gridlab.gui.compare.picker import RunPicker
 from gridlab.gui.compare.table import SummaryTable
 from gridlab.gui.widgets.controls import GAP, Card, Notice, heading, plain_label, scrolling
 from gridlab.gui.widgets.tabs import Tabs
-from gridlab.language import later, tr
+from gridlab.language import later, sentences, tr
 from gridlab.pictures.colors import colors, faded
-from gridlab.pictures.plots.comparison_plot import ComparisonPlot
-from gridlab.pictures.plots.series import figure
-from gridlab.pictures.small_maps import Maps, small_maps
+from gridlab.pictures.plots.ranges import Ranges
+from gridlab.pictures.plots.series import comparison_chart
+from gridlab.pictures.small_maps import small_maps
 
 _TABS: dict[Measure, str] = {
     "return": later("Return"),
+    "total-reward": later("Total reward"),
     "greedy-return": later("Greedy return"),
     "steps": later("Steps"),
     "total-steps": later("Steps so far"),
+    "total-episodes": later("Episodes so far"),
     "rms-error": later("RMS error"),
     "bias-variance": later("Bias and variance"),
     "start-value": later("Start value"),
@@ -46,20 +50,32 @@ class _Veil(QWidget):
             painter.fillRect(self.rect(), faded(colors().card, 0.7))
 
 
+class _Plot(PlotView):
+    zoomed = Signal(object)  # the user's own ranges, or None
+
+    def set_view(self, view: Ranges | None) -> None:
+        super().set_view(view)
+        self.zoomed.emit(view)
+
+
 class ResultsPanel(QWidget):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self._shown: tuple[Comparison | None, Measure] = None, "return"
         self.tabs = Tabs({key: tr(MEASURE_TITLES[key]) for key in _TABS}, self)
         self.warning, self.hint = Notice("warning", self), Notice("info", self)
-        self.chart, self.maps, self.table = ComparisonPlot(self), Maps(self), SummaryTable(self)
+        self.plot, self.maps, self.table = _Plot(self), Maps(self), SummaryTable(self)
         self.picker = RunPicker(self)
         self._maps_heading, self._maps_note = heading(""), plain_label(role="muted")
         self.arrows_note, self.summary_note = plain_label(role="muted"), plain_label(role="muted")
         for note in (self._maps_note, self.arrows_note, self.summary_note):
             note.setWordWrap(True)
         self.maps.arrows_shown.connect(self.arrows_note.setVisible)
-        self._veils = [_Veil(widget) for widget in (self.chart, self.maps, self.table)]
+        self._explanation = ""
+        self.plot.setAccessibleName(tr("Plot of the comparison"))
+        self.table.left_out.connect(self._explain_summary)
+        self.picker.value_chosen.connect(self._draw_maps)
+        self._veils = [_Veil(widget) for widget in (self.plot, self.maps, self.table)]
 
         upper = QSplitter(self)
         upper.setHandleWidth(GAP)
@@ -83,35 +99,51 @@ class ResultsPanel(QWidget):
         }
         self.tabs.offer(titles, current)
 
-    def show_found(self, found: Comparison | None, measure: Measure, selected: int) -> None:
+    def show_found(self, found: Comparison | None, measure: Measure) -> None:
         """With nothing found, what was there before stays, faded."""
         for veil in self._veils:
             veil.setVisible(found is None)
-        if found is not None and (found, measure) != self._shown:
-            self._draw(found, measure, selected)
-
-    def clear(self) -> None:
-        self._shown = None, "return"
-        self.chart.show_figure(None)
-        self.maps.show_maps([])
-        self.table.show_summary(*self._shown, 0)
-        self._explain(None)
-
-    def _draw(self, found: Comparison, measure: Measure, selected: int) -> None:
+        if found is None or (found, measure) == self._shown:
+            return
         self._shown = found, measure
         is_measured = measure in found.study.measures
-        self.chart.show_figure(figure(found, measure) if is_measured else None)
-        measure = measure if is_measured else "return"
-        self.maps.show_maps(small_maps(found, measure))
-        self.table.show_summary(found, measure, selected)
-        self._explain(found)
+        self.plot.show_chart(comparison_chart(found, measure) if is_measured else None)
+        self._draw_maps()
+        self._explanation = explanation(found, self._scored_by)
+        self.table.show_summary(found.study.titles, summary(found, self._scored_by))
 
-    def _explain(self, found: Comparison | None) -> None:
+    def clear(self) -> None:
+        self._shown, self._explanation = (None, "return"), ""
+        self.plot.show_chart(None)
+        self.plot.fit()
+        self._draw_maps()
+        self.table.show_summary([], [])
+
+    @property
+    def mapped(self) -> Comparison | None:
+        """What the maps show: in a sweep, the value that the user has chosen, if any."""
+        found, value = self._shown[0], self.picker.own_value
+        at_value = found and value is not None and found.at(value)
+        return at_value or found
+
+    @property
+    def _scored_by(self) -> Measure:
+        found, measure = self._shown
+        return measure if found is None or measure in found.study.measures else found.study.measure
+
+    def _explain_summary(self, left_out: list[str]) -> None:
+        names = tr(", ").join(left_out[:3]) + "…" * (len(left_out) > 3)
+        missing = tr("No room for: {names}.", names=names) if left_out else ""
+        self.summary_note.setText(sentences((self._explanation, missing)))
+
+    def _draw_maps(self) -> None:
+        found = self.mapped
+        self.maps.show_maps(small_maps(found, self._scored_by) if found else [])
         is_control = not found or any(result.setup.method.learns_q for result in found.agents)
         if is_control:
             self._maps_heading.setText(tr("Policies and routes"))
-            self.arrows_note.setText(tr("Arrows: the commonest greedy action.") if found else "")
-            self._maps_note.setText(tr("Line: the most-travelled route.") if found else "")
+            self.arrows_note.setText(tr("Arrows: usual greedy action") if found else "")
+            self._maps_note.setText(tr("Line: usual route") if found else "")
         else:
             self._maps_heading.setText(tr("Values"))
             self._maps_note.setText(tr("The mean over runs, after the last episode."))
@@ -119,16 +151,13 @@ class ResultsPanel(QWidget):
         policy = self.arrows_note.sizePolicy()
         policy.setRetainSizeWhenHidden(is_control)
         self.arrows_note.setSizePolicy(policy)
-        notes = footnotes(found, self._shown[1]) if found else []
-        about = tr("At the end of learning, with 95% intervals.")
-        self.summary_note.setText("   ".join((about, *notes)))
 
     def _plot_card(self) -> Card:
         card = Card(parent=self)
         card.body.addWidget(self.tabs)
         card.body.addWidget(self.warning)
         card.body.addWidget(self.hint)
-        card.body.addWidget(self.chart, 1)
+        card.body.addWidget(self.plot, 1)
         card.setMinimumWidth(12 * self.fontMetrics().height())
         return card
 

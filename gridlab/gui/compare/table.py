@@ -1,77 +1,114 @@
-"""The summary table: a row for each agent."""
+"""The summary table: a row for each curve."""
 
-from PySide6.QtCore import QSignalBlocker, Qt
+import re
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
-from gridlab.analysis.experiment import Measure
-from gridlab.analysis.results import Comparison
-from gridlab.analysis.summary import summary
+from gridlab.analysis.summary import Column
 from gridlab.gui.compare.agents import agent_icon, row_style
 from gridlab.language import tr
 from gridlab.pictures.colors import theme_changed
 
 ROWS_SHOWN = 5
 
+_INTERVAL = re.compile(r" ± [^*]*| \(.*\)")
+
 
 class SummaryTable(QTableWidget):
+    """Nothing in it is ever cut. Short of room, it leaves the intervals to the tooltips, and then
+    leaves out whole columns from the right."""
+
+    left_out = Signal(list)  # the headings of those columns
+
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
+        self._columns: list[Column] = []
         self.setAccessibleName(tr("Summary"))
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setTabKeyNavigation(False)
         self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.verticalHeader().hide()
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setSectionsClickable(False)
-        theme_changed.connect(self._restyle)
-        self._restyle()
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        theme_changed.connect(self._fill)
+        self._fill()
 
-    def show_summary(self, comparison: Comparison | None, measure: Measure, selected: int) -> None:
-        with QSignalBlocker(self):
-            if comparison is None:
-                self.setRowCount(0)
-                self.setColumnCount(0)
-                return
-            columns = summary(comparison, measure)
-            titles = comparison.study.titles
-            self.setRowCount(len(titles))
-            self.setColumnCount(1 + len(columns))
-            self._fill(0, tr("Agent"), "", titles, Qt.AlignmentFlag.AlignLeft)
-            for place, column in enumerate(columns, 1):
-                self._fill(place, *column, Qt.AlignmentFlag.AlignRight)
-            self.selectRow(selected)
-            self._restyle()
+    def show_summary(self, titles: list[str], columns: list[Column]) -> None:
+        blanks = [""] * len(titles)  # for the curves with no run finished yet
+        padded = (it._replace(cells=(it.cells + blanks)[: len(titles)]) for it in columns)
+        self._columns = [Column(tr("Agent"), "", titles), *padded] if titles else []
+        self._fill()
 
-    def _fill(
-        self, column: int, heading: str, meaning: str, cells: list[str], side: Qt.AlignmentFlag
-    ) -> None:
-        cells = cells + [""] * (self.rowCount() - len(cells))  # agents with no run finished yet
-        items = [QTableWidgetItem(text) for text in (heading, *cells)]
-        for item in items:
-            item.setTextAlignment(side | Qt.AlignmentFlag.AlignVCenter)
-            item.setToolTip(meaning or item.text())
-        self.setHorizontalHeaderItem(column, items[0])
-        for row, item in enumerate(items[1:]):
-            self.setItem(row, column, item)
-        metrics, header = self.fontMetrics(), self.horizontalHeader()
-        widest = max(metrics.horizontalAdvance(item.text()) for item in items)
-        header.resizeSection(column, max(widest + metrics.height(), self.width() // 10))
-        mode = QHeaderView.ResizeMode
-        header.setSectionResizeMode(column, mode.Fixed if column else mode.Stretch)
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self._fill()
 
-    def _restyle(self) -> None:
+    def _fill(self) -> None:
         if self.styleSheet() != row_style():
             self.setStyleSheet(row_style())
-        for row in range(self.rowCount()):
-            if item := self.item(row, 0):
-                item.setIcon(agent_icon(row))
+        shown, widths = self._fitted()
+        with QSignalBlocker(self):
+            selected = self.currentRow()
+            self.setRowCount(len(shown[0].cells) if shown else 0)
+            self.setColumnCount(len(shown))
+            for place, (column, width) in enumerate(zip(shown, widths, strict=True)):
+                self._fill_column(place, column)
+                self.setColumnWidth(place, width)
+            self.selectRow(selected)
         line = self.fontMetrics().height() + 5
-        self.horizontalHeader().setMinimumSectionSize(3 * line)
         self.verticalHeader().setMinimumSectionSize(line)
-        self.verticalHeader().setDefaultSectionSize(line)
-        rows = min(max(self.rowCount(), 2), ROWS_SHOWN)
-        self.setFixedHeight((rows + 1) * line + 2 + self.horizontalScrollBar().sizeHint().height())
+        wraps = bool(shown) and widths[0] < self._widths(shown[:1])[0]
+        heights = [self.sizeHintForRow(row) if wraps else line for row in range(self.rowCount())]
+        for row, height in enumerate(heights):
+            self.setRowHeight(row, height)
+        header = self.horizontalHeader().sizeHint().height() or line
+        self.setFixedHeight(header + max(sum(heights[:ROWS_SHOWN]), line) + 2)
+        self.left_out.emit([column.heading for column in self._columns[len(shown) :]])
+
+    def _fitted(self) -> tuple[list[Column], list[int]]:
+        """The columns that fit, and their widths. Very long names wrap."""
+        if not (columns := self._columns):
+            return [], []
+        room = self.viewport().width()
+        names = min(self._widths(columns[:1])[0], room // 2)
+        numbers = columns[1:]
+        if names + sum(self._widths(numbers)) > room:
+            numbers = [
+                it._replace(cells=[_INTERVAL.sub("", c) for c in it.cells]) for it in numbers
+            ]
+        widths = self._widths(numbers)
+        while widths and names + sum(widths) > room:
+            widths.pop()
+        spare = (room - names - sum(widths)) // (len(widths) + 1)
+        widths = [width + spare for width in widths]
+        return [columns[0], *numbers[: len(widths)]], [room - sum(widths), *widths]
+
+    def _widths(self, columns: list[Column]) -> list[int]:
+        metrics = self.fontMetrics()
+        return [
+            max(map(metrics.horizontalAdvance, (column.heading, *column.cells)))
+            + max(metrics.height(), 18) * (1 if column.meaning else 3)  # names have an icon
+            for column in columns
+        ]
+
+    def _fill_column(self, place: int, column: Column) -> None:
+        side = Qt.AlignmentFlag.AlignRight if place else Qt.AlignmentFlag.AlignLeft
+        heading, *items = (QTableWidgetItem(text) for text in (column.heading, *column.cells))
+        for item in (heading, *items):
+            item.setTextAlignment(side | Qt.AlignmentFlag.AlignVCenter)
+        heading.setToolTip(column.meaning)
+        self.setHorizontalHeaderItem(place, heading)
+        for row, item in enumerate(items):
+            if place:
+                item.setToolTip(f"{self._columns[place].cells[row]}\n{column.meaning}")
+            else:
+                item.setIcon(agent_icon(row))
+            self.setItem(row, place, item)

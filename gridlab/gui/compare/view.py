@@ -2,14 +2,15 @@
 
 import time
 
-from PySide6.QtCore import QTimer, Signal
-from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtCore import QSignalBlocker, QTimer, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from gridlab.analysis.experiment import Experiment, Measure
+from gridlab.analysis.experiment import Experiment
 from gridlab.analysis.results import Comparison
 from gridlab.analysis.study import Study, read_measure
 from gridlab.analysis.summary import divergence_note
+from gridlab.analysis.sweeps import Variant
 from gridlab.errors import InputError
 from gridlab.gui.compare.agents import AgentsPanel
 from gridlab.gui.compare.bar import COMMANDS, Bar
@@ -21,8 +22,10 @@ from gridlab.gui.compare.settings import ExperimentPanel
 from gridlab.gui.document.document import Document
 from gridlab.gui.widgets.commands import make_actions
 from gridlab.gui.widgets.controls import GAP, Card, scrolling
-from gridlab.language import tr
+from gridlab.gui.widgets.view_state import ViewState
+from gridlab.language import sentences, tr
 from gridlab.methods.setup import Setup
+from gridlab.pictures.plots.ranges import Ranges
 from gridlab.world.problems import problems
 
 TICK = 30  # milliseconds between looks at the runs
@@ -34,10 +37,10 @@ class CompareView(QWidget):
 
     def __init__(self, document: Document, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self.document, self.model = document, ComparisonModel()
-        self._tab: Measure | None = None  # looking at another plot is no edit of the file
+        self.document, self.model = document, ViewState.of(document).get(ComparisonModel)
         self._refusal = self._problem = ""
-        self._is_new, self._is_shut, self._next_drawing = True, False, 0.0
+        self._is_new, self._next_drawing = self.model.study is None, 0.0
+        self._is_restored = False
         self.commands = make_actions(COMMANDS, self)
         self.bar = Bar(self.commands, self)
         self.agents, self.experiment = AgentsPanel(self), ExperimentPanel(self)
@@ -50,7 +53,8 @@ class CompareView(QWidget):
         layout.addWidget(self._column())
         layout.addWidget(self.results, 1)
         self._connect()
-        self._enable(None)
+        self.results.plot.set_view(self.model.zoom)
+        self._follow()
 
     def run(self) -> None:
         self._read_document()
@@ -63,24 +67,17 @@ class CompareView(QWidget):
         self._show()
 
     def take_over_from(self, old: "CompareView") -> None:
-        """What it has found stays, and what it is running goes on."""
-        self.model, old.model, self._tab = old.model, self.model, old._tab
-        self._follow()
+        pass
 
     def shut_down(self) -> None:
-        self._is_shut = True
-        self._timer.stop()
-        self.model.shut_down()
+        pass
 
     def showEvent(self, event: QShowEvent) -> None:
         self._column_card.setFixedWidth(14 * self.fontMetrics().height())
         self._follow()
 
-    def hideEvent(self, event: QHideEvent) -> None:
-        """Only a comparison that the user has asked for goes on out of sight."""
-        job = self.model.job
-        if not event.spontaneous() and job and job.is_running and not job.is_asked_for:
-            self.model.drop_job()
+    def _keep_zoom(self, view: Ranges | None) -> None:
+        self.model.zoom = view
 
     def _column(self) -> Card:
         self._column_card, content = Card(parent=self), QWidget(self)
@@ -100,21 +97,22 @@ class CompareView(QWidget):
         for what in ("plot", "maps", "numbers"):
             self.commands[f"export_comparison_{what}"].triggered.connect(self._export)
         self.agents.edited.connect(self._edit_agents)
-        self.agents.list.currentRowChanged.connect(self._select)
+        self.agents.list.currentRowChanged.connect(self._select_agent)
         self.agents.form.painting_wanted.connect(self._borrow_arrows)
         self.experiment.edited.connect(self._edit_experiment)
         self.results.tabs.chosen.connect(self._choose_tab)
-        self.results.table.currentCellChanged.connect(self._select)
+        self.results.table.currentCellChanged.connect(self._select_curve)
         self.results.table.activated.connect(self.results.picker.open)
-        self.results.picker.opened.connect(self.open_in_learn)
+        self.results.picker.opened.connect(self._open_in_learn)
+        self.results.plot.zoomed.connect(self._keep_zoom)
         self._timer.timeout.connect(self._tick)
         self.document.opened.connect(self._forget)
         self.document.changed.connect(self._follow)
 
     def _wanted(self) -> tuple[tuple[Setup, ...], Experiment]:
         agents, experiment = comparison_in(self.document.contents)
-        offered = measures_for(agents, experiment.over)
-        measure = self._tab if self._tab in offered else experiment.measure
+        offered = measures_for(agents, experiment)
+        measure = self.model.tab if self.model.tab in offered else experiment.shown_measure
         if measure == "greedy-return" and measure not in offered:
             measure = offered[0]
         return agents, experiment.model_copy(update={"measure": measure})
@@ -123,7 +121,10 @@ class CompareView(QWidget):
         self._edit(agents, self._wanted()[1], gesture)
 
     def _edit_experiment(self, experiment: Experiment, gesture: object) -> None:
-        self._edit(self._wanted()[0], experiment, gesture)
+        agents, before = self._wanted()
+        if bool(experiment.steps) != bool(before.steps):
+            self.model.tab = None
+        self._edit(agents, experiment, gesture)
 
     def _edit(self, agents: tuple[Setup, ...], experiment: Experiment, gesture: object) -> None:
         if (agents, experiment) != self._wanted():
@@ -139,17 +140,39 @@ class CompareView(QWidget):
             self.said.emit(tr("Paint a policy's arrows in Learn, and then choose arrows here."))
 
     def _choose_tab(self, measure: str) -> None:
-        self._tab = read_measure(measure)
+        self.model.tab = read_measure(measure)
         self._follow()
 
-    def _select(self, row: int) -> None:
-        if row >= 0:
-            self.agents.list.setCurrentRow(row)
-            self.results.table.selectRow(row)
-            self.results.picker.offer(self.model.study, self.model.found, self.model.measure, row)
+    def _curves(self) -> dict[int, int]:
+        """The agent of each curve."""
+        return {it.curve: it.agent for it in self.model.study.variants} if self.model.study else {}
+
+    def _select_agent(self, row: int) -> None:
+        if self._curves().get(self.model.selected_curve) != row:
+            own = (curve for curve, agent in self._curves().items() if agent == row)
+            self.model.selected_curve = next(own, 0)
+        self._show()
+
+    def _select_curve(self, row: int) -> None:
+        if row in self._curves():
+            self.model.selected_curve = row
+            self.agents.list.setCurrentRow(self._curves()[row])
+            self._show()
+
+    def _follow_selection(self) -> None:
+        """An edit may have renumbered the curves, and a new view starts from the model's."""
+        if self._is_restored:
+            self._select_agent(self.agents.selected)
+        else:
+            self._is_restored = True
+            self._select_curve(self.model.selected_curve)
+
+    def _open_in_learn(self, variant: Variant) -> None:
+        self.document.edit_world(variant.world, tr("Change the rules"))
+        self.open_in_learn.emit(variant.setup)
 
     def _forget(self) -> None:
-        self._tab, self._is_new = None, True
+        self.model.tab, self.model.selected_curve, self._is_new = None, 0, True
 
     def _follow(self) -> None:
         if self.isVisible() or self.model.is_running:
@@ -160,8 +183,6 @@ class CompareView(QWidget):
             self._enable(None)
 
     def _read_document(self) -> None:
-        if self._is_shut:
-            return
         (agents, experiment), world = self._wanted(), self.document.world
         try:
             study, self._refusal = Study.from_file(world, agents, experiment), ""
@@ -173,15 +194,15 @@ class CompareView(QWidget):
             self.results.clear()
             self.results.picker.reset()
         self._problem = " ".join(problem.message for problem in problems(world))
-        self.agents.show_agents(agents, world, experiment.over)
+        self.agents.show_agents(agents, world, experiment)
+        self._follow_selection()
         self.experiment.show_experiment(experiment, agents, world)
-        self.results.offer_measures(measures_for(agents, experiment.over), experiment.measure)
+        self.results.offer_measures(measures_for(agents, experiment), experiment.measure)
 
     def _watch(self) -> None:
         """A run begins on the next tick, so that a burst of edits starts only one."""
-        if not self._is_shut:
-            self._show()
-            self._timer.start()
+        self._show()
+        self._timer.start()
 
     def _tick(self) -> None:
         if self.isVisible() and self.model.is_due:
@@ -201,11 +222,14 @@ class CompareView(QWidget):
             return
         found = model.found
         self._enable(found)
-        results.show_found(found, model.measure, self.agents.selected)
-        results.picker.offer(model.study, found, model.measure, self.agents.selected)
-        failure = model.job.error if model.job else ""
+        results.picker.offer(model.study, found, model.measure, model.selected_curve)
+        results.show_found(found, model.measure)
+        with QSignalBlocker(results.table):
+            results.table.selectRow(model.selected_curve)
+        cause = model.job and model.job.failure
+        failure = tr("The comparison failed: {cause}", cause=cause) if cause else ""
         notes = (self._refusal, failure, self._problem, divergence_note(found) if found else "")
-        results.warning.say(" ".join(filter(None, notes)))
+        results.warning.say(sentences(notes))
         results.hint.say(self._hint(found))
         self.bar.show_progress(*self._progress(found))
 
@@ -214,8 +238,8 @@ class CompareView(QWidget):
         if model.study is None:
             return ""
         if found and model.measure in found.study.measures:
-            figure = self.results.chart.figure
-            if figure and figure.is_empty and any(result.runs for result in found.agents):
+            chart = self.results.plot.chart
+            if chart and chart.is_empty and any(result.runs for result in found.agents):
                 return tr("There is no error to plot, since no exact value is finite.")
             return ""
         if model.is_due or (model.job and model.is_running and model.job.study == model.study):
@@ -228,7 +252,7 @@ class CompareView(QWidget):
 
     def _progress(self, found: Comparison | None) -> tuple[float, str]:
         study, job = self.model.study, self.model.job
-        total = study.runs * len(study.entrants) if study else 0
+        total = study.runs * len(study.variants) if study else 0
         if job and job.is_running and job.is_compiling:
             return 0, tr("Compiling the methods, which is needed only once…")
         if job and job.is_running:
@@ -237,7 +261,7 @@ class CompareView(QWidget):
         if found is None:
             return 0, tr("Out of date") if self.results.maps.maps else tr("Not run yet")
         done = round(found.progress * total)
-        if done < total and (self.model.was_cancelled or (job and job.error)):
+        if done < total and (self.model.was_cancelled or (job and job.failure)):
             text = tr("Stopped after {done:,} of {total:,} runs", done=done, total=total)
             return found.progress, text
         return found.progress, tr("{done:,} of {total:,} runs", done=done, total=total)

@@ -7,16 +7,17 @@ from typing import cast
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QVBoxLayout, QWidget
 
+from gridlab.analysis.world_parameters import WORLD_PARAMETERS
 from gridlab.errors import InputError
 from gridlab.files.worlds import built_in_names, read_built_in
 from gridlab.gui.document.document import Document
+from gridlab.gui.editor.schedule import ScheduleList
 from gridlab.gui.editor.wind import WindRow
 from gridlab.gui.widgets.controls import Chooser, Fold, Form, Notice, heading, plain_label
 from gridlab.gui.widgets.number_box import NumberBox
 from gridlab.language import later, tr
-from gridlab.world import MAX_SIDE, World, edits
+from gridlab.world import MAX_SIDE, ScheduledChange, World, edits
 from gridlab.world.moves import Moves
-from gridlab.world.tiles import MAX_REWARD
 
 _MOVES: dict[Moves, str] = {
     "four": later("Four ways"),
@@ -24,24 +25,24 @@ _MOVES: dict[Moves, str] = {
     "king+stay": later("King's, stay"),
     "line": later("Left, right"),
 }
+
+
+def _rule(key: str) -> tuple[str, str, float, float, float]:
+    rule = WORLD_PARAMETERS[key]
+    assert rule.limits is not None
+    return rule.title, rule.help, *rule.limits, rule.step
+
+
 # For each number: its name, its tooltip, and its least value, greatest value and step.
 # fmt: off
 _NUMBERS = {
     "rows": (later("Rows"), later("The height of the map"), 1, MAX_SIDE, 1),
     "columns": (later("Columns"), later("The width of the map"), 1, MAX_SIDE, 1),
-    "slip": (later("Slip"),
-             later("The chance that a move turns 90 degrees, half to each side"), 0, 1, 0.05),
+    "slip": _rule("slip"),
     "gamma": (later("World's γ"),
               later("For agents that set no discount of their own. Higher looks further ahead"),
               0, 1, 0.05),
-    "step_reward": (later("Step reward"),
-                    later("Paid for an ordinary move"), -MAX_REWARD, MAX_REWARD, 0.1),
-    "bump_reward": (later("Bump reward"),
-                    later("Paid for a move that a wall or the edge stops"),
-                    -MAX_REWARD, MAX_REWARD, 0.1),
-    "step_noise": (later("Noise"),
-                   later("Added to or taken from each step or bump reward, with equal odds"),
-                   0, MAX_REWARD, 0.5),
+    **{key: _rule(key) for key in ("step_reward", "bump_reward", "step_noise")},
 }
 # fmt: on
 _ALWAYS_SHOWN = ("rows", "columns", "slip")
@@ -68,6 +69,8 @@ class WorldPanel(QWidget):
         self.wind, self.gusts, self.notice = WindRow(), QCheckBox(tr("Gusts")), Notice()
         self.gusts.setToolTip(tr("Wind is one weaker, as set, or one stronger, with equal odds"))
 
+        self.schedule = ScheduleList(self)
+
         rules = QWidget()
         shown, folded = Form(), Form(rules)
         folded.add(tr("Name"), self.name, tr("What this world is called"))
@@ -88,6 +91,7 @@ class WorldPanel(QWidget):
         layout.addWidget(heading(tr("World")))
         layout.addWidget(self.chooser)
         layout.addLayout(shown)
+        layout.addWidget(self.schedule)
         layout.addWidget(self.notice)
         layout.addWidget(self.fold)
 
@@ -96,6 +100,7 @@ class WorldPanel(QWidget):
         self.moves.chosen.connect(self._set_moves)
         self.wind.committed.connect(self._set_wind)
         self.gusts.clicked.connect(self._set_gusts)
+        self.schedule.edited.connect(self._set_changes)
         document.changed.connect(self._show)
         self._show()
 
@@ -115,6 +120,7 @@ class WorldPanel(QWidget):
         self.moves.set_current(world.moves)
         self.wind.show_wind(world)
         self.gusts.setChecked(world.gusts)
+        self.schedule.show_changes(world.changes)
         self.notice.say("")
 
     def _open_built_in(self, name: str) -> None:
@@ -155,6 +161,9 @@ class WorldPanel(QWidget):
 
     def _set_wind(self, column: int, strength: int) -> None:
         self._edit(tr("Change the wind"), lambda world: edits.set_wind(world, column, strength))
+
+    def _set_changes(self, changes: tuple[ScheduledChange, ...], gesture: object) -> None:
+        self._edit(tr("Change the schedule"), lambda world: world.replace(changes=changes), gesture)
 
     def _set_gusts(self, gusts: bool) -> None:
         self._edit(tr("Change the wind"), lambda world: world.replace(gusts=gusts))

@@ -1,154 +1,128 @@
-"""What a comparison's plot shows, as plain numbers and words."""
+"""A comparison as a chart."""
 
 import math
-import textwrap
-from typing import NamedTuple
+from collections.abc import Iterator
 
 import numpy as np
 
-from gridlab.analysis.batches import NOISY, blocks
-from gridlab.analysis.experiment import MEASURE_TITLES, Measure
+from gridlab.analysis.experiment import MEASURE_TITLES, PER_EPISODE, TOTALS, Measure
 from gridlab.analysis.results import Comparison, Result, exact_level
 from gridlab.analysis.statistics import Interval
-from gridlab.analysis.titles import value_text
+from gridlab.analysis.summary import sweep_title
+from gridlab.analysis.tally import Stretch, blocks
+from gridlab.analysis.titles import long_name, value_text
 from gridlab.language import format_number, tr
-from gridlab.methods.parameters import PARAMETERS
-from gridlab.pictures.plots.axes import POINTS_DRAWN, readable_range
+from gridlab.pictures.plots.chart import POINTS_DRAWN, Chart, Level, Mark, Series
 
 MOST_SERIES = 40
-SHORT = 50  # episodes
+MOST_LEVELS = 3  # in a stretch; more would hide the curves
 
 
-class Series(NamedTuple):
-    agent: int
-    name: str
-    at: np.ndarray  # episodes, or places along a sweep
-    values: Interval
-    dashed: bool = False
-    dotted: bool = False  # whether each point is marked
-
-
-class Figure(NamedTuple):
-    title: str
-    x_title: str
-    x_note: str
-    y_title: str
-    series: list[Series]
-    levels: dict[float, str]  # of the exact answer
-    limits: tuple[float, float]  # of the values
-    ticks: list[str] | None = None  # where a sweep's values stand at 0, 1, 2...
-    turned: bool = False  # whether the values run along the bottom
-
-    @property
-    def is_empty(self) -> bool:
-        return not any(np.isfinite(series.values.mean).any() for series in self.series)
-
-
-def figure(comparison: Comparison, measure: Measure) -> Figure:
-    study, titles = comparison.study, comparison.study.titles
-    groups = [group for group in comparison.by_agent if group[0].has(measure)][:MOST_SERIES]
-    levels, ticks = _levels(comparison, measure), None
+def comparison_chart(comparison: Comparison, measure: Measure | None = None) -> Chart:
+    study = comparison.study
+    measure = measure or study.measure
+    curves = [results for results in comparison.by_curve if results[0].has(measure)][:MOST_SERIES]
+    about = {"title": tr(study.world.name), "caption": _caption(comparison, measure)}
     if study.over is None:
-        names = tr("Episode"), tr(MEASURE_TITLES[measure])
-        series = [it for (one,) in groups for it in _curves(one, measure, titles)]
-    else:
-        parameter = PARAMETERS[study.over]
-        names = f"{tr(parameter.title)} {parameter.symbol}".strip(), tr(MEASURE_TITLES[measure])
-        places, ticks = _places(comparison)
-        series = [it for group in groups for it in _swept(group, measure, titles, places)]
-
-    turned = measure == "total-steps" and study.over is None
-    from_zero = turned or measure == "bias-variance" or (measure == "rms-error" and not study.over)
-    means, anchors = [it.values.mean for it in series], (*levels, *[0.0] * from_zero)
-    if study.over or measure in ("start-value", "rms-error", "bias-variance"):
-        # Here the beginning matters as much as the end.
-        low, high = readable_range(means + [it[::-1] for it in means], anchors)
-    else:
-        low, high = _learning_range(means, anchors)
-    x_title, y_title = (names[1], tr("Episodes")) if turned else names
-    limits = 0 if from_zero else low, high
-    title = _title(comparison, measure, len(comparison.by_agent) > MOST_SERIES)
-    note = _x_note(comparison, measure)
-    return Figure(title, x_title, note, y_title, series, levels, limits, ticks, turned)
+        return _learning_chart([one for (one,) in curves], measure, **about)
+    places, ticks = _places(comparison)
+    series = [it for results in curves for it in _swept(results, measure, places)]
+    exact, levels = _swept_answer(curves, measure, places)
+    return Chart(
+        series + exact,
+        levels,
+        x_title=long_name(study.over),
+        y_title=tr(MEASURE_TITLES[measure]),
+        ticks=ticks,
+        from_zero=measure == "bias-variance",
+        whole=True,
+        title=about["title"],
+        caption=about["caption"],
+    )
 
 
-def _learning_range(means: list[np.ndarray], anchors: tuple[float, ...]) -> tuple[float, float]:
-    """Only the beginning may be out of view, and only if it would flatten the rest: the first
-    episode of a short experiment, or the first twentieth of a long one."""
-    low, high = readable_range(means, anchors)
-    later = [it[1 if len(it) <= SHORT else len(it) // 20 :] for it in means]
-    values = np.concatenate([anchors, *later])
-    if not len(values := values[np.isfinite(values)]):
-        return low, high
-    whole = np.concatenate([values, *means])
-    if np.ptp(whole := whole[np.isfinite(whole)]) <= 2 * np.ptp(values):
-        values = whole
-    margin = 0.05 * np.ptp(values)
-    return float(min(low, values.min() - margin)), float(max(high, values.max() + margin))
+def _learning_chart(results: list[Result], measure: Measure, title: str, caption: str) -> Chart:
+    series = [it for result in results for it in _curves(result, measure)]
+    in_steps = bool(results and results[0].study.steps)
+    x_title, y_title = tr("Step") if in_steps else tr("Episode"), tr(MEASURE_TITLES[measure])
+    if measure == "total-reward":
+        series += _best_totals(results)
+    if turned := measure == "total-steps":  # as in the book's Example 6.5
+        series = [it._replace(x=it.y, y=it.x) for it in series]
+        x_title, y_title = y_title, tr("Episodes")
+    return Chart(
+        series,
+        list(_levels(results, measure)),
+        _marks(results),
+        x_title,
+        y_title,
+        title,
+        caption,
+        from_zero=turned or measure in ("bias-variance", "rms-error"),
+        whole=measure not in (*PER_EPISODE, "greedy-return"),
+        turned=turned,
+    )
 
 
-def _title(comparison: Comparison, measure: Measure, is_cut: bool) -> str:
-    runs = min(result.runs + len(result.diverged) for result in comparison.agents)
+def _caption(comparison: Comparison, measure: Measure) -> str:
+    study, results = comparison.study, comparison.agents
+    runs = min(result.runs + len(result.diverged) for result in results)
     if runs == 1:
-        about = tr("one run")
+        parts = [tr("one run")]
     elif measure == "bias-variance":
-        about = tr("over {runs:,} seeds", runs=runs)
+        parts = [tr("over {runs:,} seeds", runs=runs)]
     else:
-        about = tr("mean of {runs:,} runs, 95% confidence", runs=runs)
-    name = textwrap.shorten(tr(comparison.study.world.name), 50, placeholder="…")
-    cut = tr("the first {count} agents", count=MOST_SERIES) if is_cut else ""
-    diverged = sum(len(result.diverged) for result in comparison.agents)
-    lost = tr("{count:,} diverged and left out", count=diverged) if diverged else ""
-    return " · ".join(filter(None, (name, about, lost, cut)))
+        parts = [tr("mean of {runs:,} runs, 95% confidence", runs=runs)]
+    block = blocks(max(result.setup.episodes for result in results))[1][0]
+    if study.over is not None:
+        parts.append(sweep_title(study, measure))
+    elif measure in PER_EPISODE and block > 1:
+        parts.append(tr("in blocks of {count:,} episodes", count=block))
+    if diverged := sum(len(result.diverged) for result in results):
+        parts.append(tr("{count:,} diverged and left out", count=diverged))
+    if len(comparison.by_curve) > MOST_SERIES:
+        parts.append(tr("the first {count} curves", count=MOST_SERIES))
+    return " · ".join(parts)
 
 
-def _x_note(comparison: Comparison, measure: Measure) -> str:
-    if comparison.study.over is not None:
-        return "" if measure == "total-steps" else tr("each point is the mean of all episodes")
-    longest = blocks(max(result.setup.episodes for result in comparison.agents))[1][0]
-    return tr("in blocks of {count:,}", count=longest) if measure in NOISY and longest > 1 else ""
-
-
-def _curves(result: Result, measure: Measure, titles: list[str]) -> list[Series]:
-    agent, study = result.entrant.agent, result.study
+def _curves(result: Result, measure: Measure) -> list[Series]:
     if measure == "bias-variance":
-        return _two_parts(agent, titles, result.episodes(measure), *result.bias_variance)
-    if measure in NOISY:
-        dotted = result.setup.episodes <= 10
-        return [Series(agent, titles[agent], *result.smoothed(measure), dotted=dotted)]
-    count = study.points(result.setup, measure)
-    kept = np.unique(np.linspace(0, count - 1, min(count, POINTS_DRAWN)).round().astype(int))
-    at = kept + 1 if count == result.setup.episodes else result.episodes(measure)[kept]
-    values = result.moments(measure)[kept].interval
-    return [Series(agent, titles[agent], at, values, dotted=count <= 10)]
+        return _bias_and_variance(result, result.episodes(measure), *result.bias_variance)
+    if measure in PER_EPISODE:
+        at, values = result.smoothed(measure)
+    else:
+        at = result.episodes(measure)
+        kept = np.unique(np.linspace(0, len(at) - 1, POINTS_DRAWN).round().astype(int))
+        at, values = at[kept], result.moments(measure)[kept].interval
+    return [_series(result, at, values)._replace(dotted=len(at) <= 10)]
 
 
-def _swept(
-    group: list[Result], measure: Measure, titles: list[str], places: np.ndarray
-) -> list[Series]:
-    agent, is_swept = group[0].entrant.agent, group[0].value is not None
-    results = group if is_swept else group * len(places)
+def _swept(results: list[Result], measure: Measure, places: np.ndarray) -> list[Series]:
+    """An agent that lacks the swept parameter is a level, dashed line."""
+    is_swept = results[0].value is not None
+    results = results if is_swept else results * len(places)
     order = places[: len(results)].argsort()
     at, results = places[order], [results[place] for place in order]
     if measure == "bias-variance":
-        bias, variance = np.mean([result.bias_variance for result in results], axis=2).T
-        return [
-            it._replace(dotted=is_swept) for it in _two_parts(agent, titles, at, bias, variance)
-        ]
-    values = Interval(*np.array([result.score(measure) for result in results]).T)
-    return [Series(agent, titles[agent], at, values, dashed=not is_swept, dotted=is_swept)]
+        bias, variance = np.array([np.mean(it.bias_variance, axis=1) for it in results]).T
+        parts = _bias_and_variance(results[0], at, bias, variance)
+        return [it._replace(dotted=is_swept) for it in parts]
+    series = _series(results[0], at, Interval(*np.array([it.score(measure) for it in results]).T))
+    return [series._replace(dotted=True) if is_swept else series._replace(style="dashed")]
 
 
-def _two_parts(
-    agent: int, titles: list[str], at: np.ndarray, bias: np.ndarray, variance: np.ndarray
+def _series(result: Result, at: np.ndarray, values: Interval) -> Series:
+    name = result.study.curve_titles[result.variant.curve].text
+    return Series(name, at.astype(float), values.mean, result.color, band=(values.low, values.high))
+
+
+def _bias_and_variance(
+    result: Result, at: np.ndarray, bias: np.ndarray, variance: np.ndarray
 ) -> list[Series]:
-    name, no_band = titles[agent], np.full(len(at), np.nan)
+    name, at = result.study.curve_titles[result.variant.curve].text, at.astype(float)
     return [
-        Series(agent, tr("{agent}: bias²", agent=name), at, Interval(bias, no_band, no_band)),
-        Series(
-            *(agent, tr("{agent}: variance", agent=name), at, Interval(variance, no_band, no_band)),
-            dashed=True,
-        ),
+        Series(tr("{agent}: bias²", agent=name), at, bias, result.color),
+        Series(tr("{agent}: variance", agent=name), at, variance, result.color, "dashed"),
     ]
 
 
@@ -164,14 +138,103 @@ def _places(comparison: Comparison) -> tuple[np.ndarray, list[str] | None]:
     return order.argsort().astype(float), [value_text(key, values[place]) for place in order]
 
 
-def _levels(comparison: Comparison, measure: Measure) -> dict[float, str]:
-    """None where the agents have many different answers."""
-    levels = {}
-    for result in comparison.agents:
-        if result.has(measure) and math.isfinite(level := round(exact_level(result, measure), 9)):
-            text = format_number(level, None if level.is_integer() else 2 + (abs(level) < 1))
-            if result.setup.method.learns_q and measure != "start-value":
-                levels[tr("optimal {value}", value=text)] = level
-            else:
-                levels[tr("exact {value}", value=text)] = level
-    return {level: text for text, level in levels.items()} if len(levels) <= 2 else {}
+def _change_places(results: list[Result]) -> list[float]:
+    """Where each change came. One that is set by step comes in other episodes in other runs."""
+    count = max((len(result.stretches) for result in results), default=0)
+    return [
+        float(np.median([it.stretches[i].start for it in results if i < len(it.stretches)]))
+        for i in range(1, count)
+    ]
+
+
+def _marks(results: list[Result]) -> list[Mark]:
+    marks = []
+    for i, place in enumerate(_change_places(results)):
+        is_sharp = all((result.tally.changed_at[:, i] == place).all() for result in results)
+        text = tr("the world changes") if is_sharp else tr("the world changes (median)")
+        marks.append(Mark(place, text))
+    return marks
+
+
+def _levels(results: list[Result], measure: Measure) -> Iterator[Level]:
+    """The exact answer in each stretch."""
+    edges = [-math.inf, *_change_places(results), math.inf]
+    for i in range(len(edges) - 1):
+        levels = {}
+        for result in results:
+            if i < len(result.stretches) and (
+                level := _level(result, result.stretches[i], measure)
+            ):
+                levels[level.text] = level._replace(start=edges[i], end=edges[i + 1])
+        if len(levels) <= MOST_LEVELS:
+            yield from levels.values()
+
+
+def _level(result: Result, stretch: Stretch, measure: Measure) -> Level | None:
+    if not math.isfinite(value := round(exact_level(stretch, measure), 9)):
+        return None
+    number = format_number(value, None if value.is_integer() else 2 + (abs(value) < 1))
+    text = f"{_answer_name(result, measure)} {number}"
+    limit = result.setup.max_steps
+    if measure != "start-value" and stretch.reference and _is_cut_short(stretch, limit):
+        text = tr("{level} within {count:,} steps", level=text, count=limit)
+    return Level(text, value)
+
+
+def _is_cut_short(stretch: Stretch, limit: int) -> bool:
+    """Whether the step limit ends enough episodes to show in the return."""
+    assert stretch.reference is not None
+    steps = stretch.reference.optimal_steps
+    return steps is None or steps > limit / 10
+
+
+def _answer_name(result: Result, measure: Measure) -> str:
+    is_optimum = result.setup.method.learns_q and measure != "start-value"
+    return tr("optimal") if is_optimum else tr("exact")
+
+
+def _swept_answer(
+    curves: list[list[Result]], measure: Measure, places: np.ndarray
+) -> tuple[list[Series], list[Level]]:
+    """A level if the exact answer is the same all along the sweep, and else a grey curve."""
+    results = [result for curve in curves for result in curve]
+    if not results or measure in TOTALS or any(len(it.stretches) > 1 for it in results):
+        return [], []
+    answers = {tuple(exact_level(it.stretches[0], measure) for it in curve) for curve in curves}
+    if all(np.allclose(answer, answer[0], equal_nan=True) for answer in answers):
+        return [], list(_levels(results, measure))
+    if len(answers) > 1:
+        return [], []
+    (answer,) = answers
+    order = places[: len(answer)].argsort()
+    name = _answer_name(results[0], measure)
+    return [Series(name, places[order], np.array(answer)[order], style="earlier")], []
+
+
+def _best_totals(results: list[Result]) -> list[Series]:
+    """The total that the optimal policy of each stretch earns, at its pace in the long run."""
+    lines = set()
+    for result in results:
+        ends = [*(it.start for it in result.stretches[1:]), result.study.length(result.variant)]
+        paces = [_pace(it, result) for it in result.stretches]
+        lines.add((tuple(ends), tuple(paces), _answer_name(result, "total-reward")))
+    if len(lines) != 1:
+        return []
+    ((edges, rates, name),) = lines
+    at = np.array([0, *edges], dtype=float)
+    totals = np.r_[0, np.cumsum(np.diff(at) * rates)]
+    return [Series(name, at, totals, style="earlier")] if np.isfinite(totals).all() else []
+
+
+def _pace(stretch: Stretch, result: Result) -> float:
+    """The exact reward for each step, or for each episode if the run is counted in those."""
+    if (exact := stretch.reference) is None:
+        return math.nan
+    if not result.study.steps:
+        return exact.optimal_return
+    can_end = stretch.world.goals.any() or stretch.world.hazards.any()
+    steps = exact.optimal_steps or (math.nan if can_end else result.setup.max_steps)
+    return exact.optimal_return / steps
+
+
+Figure, figure = Chart, comparison_chart

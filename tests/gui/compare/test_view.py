@@ -11,7 +11,7 @@ from gridlab.analysis.experiment import Experiment
 from gridlab.files.contents import WorldFile
 from gridlab.files.toml_reading import parse_world
 from gridlab.files.worlds import read_built_in, read_world, world_to_toml
-from gridlab.gui.compare import CompareView, job
+from gridlab.gui.compare import CompareView, progress
 from gridlab.gui.document.document import Document
 from gridlab.gui.widgets import asking
 from gridlab.gui.widgets.theme import apply_theme
@@ -61,7 +61,7 @@ class User:
 
     @property
     def curves(self):
-        return {series.name: series.values.mean for series in self.results.chart.figure.series}
+        return {series.name: series.y for series in self.results.plot.chart.series}
 
     @property
     def may_export(self):
@@ -82,7 +82,7 @@ def opening(qtbot, qapp):
 
     yield open_
     for user in users:
-        user.view.shut_down()
+        user.view.model.close()
     qtbot.waitUntil(lambda: not workers(), timeout=LONG)
 
 
@@ -93,7 +93,7 @@ def test_the_classic_pair_runs_by_itself_and_the_file_is_untouched(opening):
     assert [small.title for small in user.results.maps.maps] == ["Sarsa", "Q-learning"]
     user.click(user.results.tabs.buttons["rms-error"])
     user.wait()
-    assert user.results.chart.figure.y_title == "RMS error"
+    assert user.results.plot.chart.y_title == "RMS error"
     assert not user.document.is_modified
 
 
@@ -129,10 +129,10 @@ def test_agents_and_a_sweep_are_saved_in_the_world_file(opening):
     user.click(agents.add_button)
     user.choose(agents.method, "expected-sarsa")
     user.enter(settings.boxes["runs"], "3")
-    user.choose(settings.over, "alpha")
-    user.enter(settings.values, "0.5, 1/n")
+    user.choose(settings.over.key, "alpha")
+    user.enter(settings.over.values, "0.5, 1/n")
     user.wait()
-    assert user.results.chart.figure.ticks == ["0.5", "1/n"]
+    assert user.results.plot.chart.ticks == ["0.5", "1/n"]
     saved = parse_world(world_to_toml(user.document.contents))
     assert [agent.algorithm for agent in saved.agents] == ["q-learning", "expected-sarsa"]
     assert saved.experiment == Experiment(runs=3, episodes=20, over="alpha", values=(0.5, "1/n"))
@@ -141,14 +141,14 @@ def test_agents_and_a_sweep_are_saved_in_the_world_file(opening):
 @pytest.mark.parametrize("text", ["0.1,0.5", "0.1, 0.5,", "0,1 0,5", "0,1; 0,5", " .1  5e-1"])
 def test_values_are_read_as_people_type_them(opening, text):
     user = opening(contents(over="alpha", values=(1,)))
-    user.enter(user.view.experiment.values, text)
+    user.enter(user.view.experiment.over.values, text)
     assert user.document.contents.experiment.values == (0.1, 0.5)
 
 
 def test_a_bad_value_is_named_and_changes_nothing(opening):
     user = opening(contents(over="alpha", values=(1,)))
-    user.enter(user.view.experiment.values, "0.1, 7")
-    assert "not 7" in user.view.experiment.refusal.text()
+    user.enter(user.view.experiment.over.values, "0.1, 7")
+    assert "not 7" in user.view.experiment.over.refusal.text()
     assert not user.document.is_modified
 
 
@@ -182,7 +182,7 @@ def test_a_large_experiment_waits_for_run_and_can_be_cancelled(opening, qtbot):
 def test_cancel_keeps_the_finished_runs_and_says_so(opening, qtbot):
     user = opening(contents(runs=100_000, episodes=500))
     user.click(user.view.bar.run_button)
-    qtbot.waitUntil(lambda: user.results.chart.figure is not None, timeout=LONG)
+    qtbot.waitUntil(lambda: user.results.plot.chart is not None, timeout=LONG)
     user.click(user.view.bar.cancel_button)
     user.wait()
     assert user.view.bar.status.text().startswith("Stopped after")
@@ -222,7 +222,7 @@ def test_a_failure_in_the_background_is_reported(opening, monkeypatch):
     def fail(*_, **__):
         raise MemoryError("no room")
 
-    monkeypatch.setattr(job, "carry_out", fail)
+    monkeypatch.setattr(progress, "carry_out", fail)
     assert "failed: no room" in opening(contents()).results.warning.text()
 
 
@@ -243,14 +243,14 @@ def test_exports(opening, monkeypatch, tmp_path, what, name, mark):
 @pytest.mark.parametrize(("name", "folder"), [("traces", "lessons"), ("figure-8-2", "examples")])
 def test_a_short_experiment_is_in_view_from_its_second_episode(opening, name, folder):
     user = opening(read_built_in(name, folder))
-    low, high = user.results.chart.figure.limits
+    low, high = user.results.plot.ranges.y
     assert all(low < min(curve) and max(curve[1:]) < high for curve in user.curves.values())
 
 
 def test_the_first_falls_do_not_flatten_the_cliffs_curves(opening):
     user = opening(read_world("example-6-6"))
-    assert min(user.curves["Sarsa"]) < -150 < user.results.chart.figure.limits[0]
-    assert "† Against the best ε-greedy policy." in user.results.summary_note.text()
+    assert min(user.curves["Sarsa"]) < -150 < user.results.plot.ranges.y[0]
+    assert "Sarsa earns the most" in user.results.summary_note.text()
 
 
 def test_the_map_with_the_legend_is_as_large_as_the_others(opening):
@@ -277,7 +277,7 @@ def test_in_large_type_the_view_fits_a_projector_and_the_tabs_become_a_list(open
         user.qtbot.waitUntil(user.results.tabs.list.isVisible)
         user.choose(user.results.tabs.list, "steps")
         user.wait()
-        assert user.results.chart.figure.y_title == "Steps per episode"
+        assert user.results.plot.chart.y_title == "Steps per episode"
     finally:
         apply_theme(qapp, "light")
 
@@ -312,8 +312,8 @@ print({"scipy", "numba"} & set(sys.modules), view.model.study)
 
 def test_a_files_values_for_no_parameter_can_be_switched_off(opening):
     user = opening(contents(values=(0.1,)))
-    user.enter(user.view.experiment.values, "0.1 0.2")
-    user.choose(user.view.experiment.over, "")
+    user.enter(user.view.experiment.over.values, "0.1 0.2")
+    user.choose(user.view.experiment.over.key, "")
     assert user.document.contents.experiment.values == ()
 
 
@@ -333,3 +333,55 @@ def test_a_refusal_does_not_outlast_its_cause_while_out_of_sight(opening):
     user.view.hide()
     user.document.open(contents())
     assert run.isEnabled()
+
+
+def test_a_sweep_of_slip_is_made_without_the_file_and_opens_in_that_world(opening):
+    user = opening(contents())
+    user.choose(user.view.experiment.over.key, "slip")
+    user.enter(user.view.experiment.over.values, "0 0.3")
+    user.wait()
+    slippery = CLIFF.replace(slip=0.3)
+    assert user.curves["Sarsa"][1] == pytest.approx(
+        gridlab.compare(slippery, "sarsa", 4, 20)[0].mean_returns.mean()
+    )
+    assert user.curves["optimal"][0] == -13 > user.curves["optimal"][1]
+    assert "mean over all 20 episodes" in user.results.summary_note.text()
+    assert user.results.maps.maps[0].scene.world.slip == 0.3
+    user.click(user.results.picker.button)
+    assert user.document.world == slippery
+    user.choose(user.results.picker.value, "Slip = 0")
+    assert user.results.maps.maps[0].scene.world.slip == 0
+
+
+def test_four_eight_and_nine_moves_share_a_plot(opening):
+    user = opening(contents(gridlab.load("windy"), ["sarsa"]))
+    user.choose(user.view.experiment.by.key, "moves")
+    user.wait()
+    assert list(user.curves) == ["4 moves", "8 moves", "9 moves"]
+    assert {level.value for level in user.results.plot.chart.levels} == {-15, -7}
+    assert [len(it.scene.world.actions) for it in user.results.maps.maps] == [4, 8, 9]
+
+
+def test_runs_are_counted_in_steps_and_a_change_is_marked(opening):
+    user = opening(contents(CLIFF.replace(changes=[{"at_step": 300, "step_reward": -2}])))
+    assert [it.value for it in user.results.plot.chart.levels] == [-13, -26]
+    user.choose(user.view.experiment.unit, "steps")
+    user.wait()
+    chart = user.results.plot.chart
+    assert (chart.y_title, chart.series[0].x[-1]) == ("Total reward", 600)
+    assert [mark.x for mark in chart.marks] == [300]
+    assert user.curves["optimal"].tolist() == [0, -300, -900]
+    user.choose(user.view.experiment.unit, "episodes")
+    user.wait()
+    assert user.results.plot.chart.y_title == "Return per episode"
+
+
+def test_a_narrow_summary_drops_intervals_and_then_names_the_columns_it_leaves_out(opening):
+    user = opening(contents())
+    table = user.results.table
+    assert (table.columnCount(), "±" in table.item(0, 1).text()) == (7, True)
+    table.setFixedWidth(20 * table.fontMetrics().height())
+    assert "±" not in table.item(0, 1).text()
+    assert "±" in table.item(0, 1).toolTip()
+    assert table.horizontalHeader().length() <= table.viewport().width()
+    assert "No room for" in user.results.summary_note.text()

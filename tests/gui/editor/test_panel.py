@@ -107,3 +107,21 @@ def test_the_preview_follows_the_choices(qtbot):
     qtbot.mouseClick(dialog.kind.buttons["random"], LEFT)
     enter(qtbot, dialog.walls, "1")
     assert dialog.isVisible() and "at most together" in dialog.notice.text()
+
+
+def test_a_scheduled_change_can_be_moved_and_removed(qtbot, panel, document):
+    assert not panel.schedule.isVisible()
+    document.open(read_built_in("figure-8-5", "examples"))
+    (row,) = panel.schedule.rows
+    assert (row.what.text(), row.count.number) == ("Then a new map, after:", 3000)
+    enter(qtbot, row.count, "40")
+    qtbot.keyClick(row.unit, Key.Key_Down)
+    (change,) = document.world.changes
+    assert (change.at_step, change.at_episode, change.map[3]) == (None, 40, ".#######.")
+    qtbot.mouseClick(row.remove, LEFT)
+    assert (document.world.changes, panel.schedule.isVisible()) == ((), False)
+
+
+def test_slip_and_reward_noise_are_told_apart(panel):
+    assert panel.numbers["step_noise"].accessibleName() == "Reward noise"
+    assert "CS188 calls it noise" in panel.numbers["slip"].toolTip()
