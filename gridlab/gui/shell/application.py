@@ -70,6 +70,5 @@ class Application(QObject):
         # Widgets read their words and their sizes once, when they are made.
         old.keep_geometry()
         self.window = self._new_window(look)
-        self.window.take_over_from(old)
         self.window.present()
         old.retire()

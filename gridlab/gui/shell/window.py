@@ -118,10 +118,6 @@ class MainWindow(QMainWindow):
     def ask_for_look(self, field: str, value: Any) -> None:
         self.look_wanted.emit(self.look._replace(**{field: value}))
 
-    def take_over_from(self, old: "MainWindow") -> None:
-        if self.language == old.language:  # results keep their agents' titles
-            self.compare.take_over_from(old.compare)
-
     def present(self) -> None:
         """Shows the window in the way that its look asks for."""
         if self.look.is_presenting:
@@ -135,7 +131,6 @@ class MainWindow(QMainWindow):
 
     def retire(self) -> None:
         """Goes without a question, since another window carries on."""
-        self.compare.shut_down()
         self.hide()
         self.deleteLater()
 
@@ -157,7 +152,6 @@ class MainWindow(QMainWindow):
             event.ignore()
             return
         self.keep_geometry()
-        self.compare.shut_down()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
