@@ -59,10 +59,6 @@ class Result:
         return self.variant.setup
 
     @property
-    def entrant(self) -> Variant:
-        return self.variant._replace(agent=self.variant.curve)
-
-    @property
     def color(self) -> int:
         return self.variant.curve
 

@@ -66,12 +66,6 @@ class CompareView(QWidget):
         self.model.cancel()
         self._show()
 
-    def take_over_from(self, old: "CompareView") -> None:
-        pass
-
-    def shut_down(self) -> None:
-        pass
-
     def showEvent(self, event: QShowEvent) -> None:
         self._column_card.setFixedWidth(14 * self.fontMetrics().height())
         self._follow()

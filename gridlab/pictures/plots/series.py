@@ -44,7 +44,7 @@ def comparison_chart(comparison: Comparison, measure: Measure | None = None) -> 
 def _learning_chart(results: list[Result], measure: Measure, title: str, caption: str) -> Chart:
     series = [it for result in results for it in _curves(result, measure)]
     in_steps = bool(results and results[0].study.steps)
-    x_title, y_title = tr("Step") if in_steps else tr("Episode"), tr(MEASURE_TITLES[measure])
+    x_title, y_title = tr("Time step") if in_steps else tr("Episode"), tr(MEASURE_TITLES[measure])
     if measure == "total-reward":
         series += _best_totals(results)
     if turned := measure == "total-steps":  # as in the book's Example 6.5
