@@ -14,7 +14,9 @@ from gridlab.engine.walk import greedy_walk, returns_along
 from gridlab.engine.wording.bellman import look_ahead_rows
 from gridlab.files.lessons import Extra, Wording, paragraphs
 from gridlab.files.worlds import built_in_names, read_built_in
+from gridlab.gui.running.keeper import Lineup
 from gridlab.language import format_number
+from gridlab.methods.records import How
 from tests.translation.update import ROOT, read_translations
 
 NAMES = built_in_names("lessons")
@@ -31,6 +33,11 @@ class Pupil:
     def run(self, algorithm=None, **changes):
         setup = self.setup.switched_to(algorithm) if algorithm else self.setup
         return Run(self.world, setup, **changes)
+
+    def pair(self, **changes):
+        second = self.file.second._replace(**changes)
+        lineup = Lineup(self.world, self.setup, second)
+        return lineup.grouped([Run(self.world, it) for it in lineup.setups(has_log=False)])
 
     def trained(self, algorithm=None, **changes):
         run = self.run(algorithm, **changes)
@@ -109,7 +116,7 @@ def test_a_lesson_is_whole_in_both_languages(name):
 @pytest.mark.parametrize("name", NAMES)
 def test_a_lesson_names_controls_as_the_window_does(name):
     def bare(label):
-        return re.sub(r"\(&\w\)|&|^[γελ] ", "", label)
+        return re.sub(r"\(&\w\)|&|^[γελ] | ▶", "", label)
 
     def quoted(wording):
         return {bare(label) for label in re.findall("“(.+?)”", " ".join(texts(wording)))}
@@ -174,7 +181,8 @@ def test_value_spreads_one_cell_a_sweep():
 
 def test_monte_carlo_against_td():
     pupil = Pupil("monte-carlo-and-td")
-    td, monte_carlo = pupil.run(), pupil.run("monte-carlo-prediction")
+    td, monte_carlo = pupil.pair().runs
+    assert (td.source, monte_carlo.source) == ("own", "partner")
     for run in (td, monte_carlo):
         run.advance(episodes=1)
         assert set(run.snapshot().path["state"]) == {1, 2, 3}
@@ -217,18 +225,26 @@ def test_exploring():
 
 def test_sarsa_against_q_learning():
     pupil = Pupil("on-the-cliff")
-    edge = [36, *range(24, 36)]
-    careful = walk(pupil.trained())
-    assert careful.ending == "goal"
-    assert set(careful.path["state"]).isdisjoint(range(25, 35))
-    assert walk(pupil.trained("q-learning")).path["state"].tolist() == edge
+    pair = pupil.pair()
+    sarsa, q_learning = pair.runs
+    while np.array_equal(sarsa.q, q_learning.q):
+        before = sarsa.q
+        pair.step()
+    step = sarsa.notes().steps[0]
+    ahead = before[step["next_state"]]
+    assert step["next_how"] == How.EXPLORING
+    assert (sarsa.q <= q_learning.q).all()
+    pupil.reads(pair.t, ahead[step["next_action"]], ahead.max())
 
+    # What the lesson asks, and leaves for the student to see.
+    sarsa, q_learning = pupil.pair(steps="own-by-episode").runs
+    sarsa.advance()
+    q_learning.advance()
+    assert walk(sarsa).ending == "goal"
+    assert set(walk(sarsa).path["state"]).isdisjoint(range(25, 35))
+    assert walk(q_learning).path["state"].tolist() == [36, *range(24, 36)]
     sarsa, q_learning = (it.score("late return").mean for it in pupil.compared().agents)
-    assert sarsa > q_learning
-    pupil.reads(sarsa, q_learning, len(edge), -len(edge), decimals=0)
-    for result in pupil.compared(epsilon=0).agents:
-        assert [leg.state for leg in result.route] == edge
-        assert result.score("late return").mean == approx(-13)
+    assert sarsa > q_learning + 15
 
 
 @pytest.mark.parametrize(

@@ -104,14 +104,16 @@ def why_not_same_steps(first: Setup, second: Setup) -> str:
     return ""
 
 
-def whose_policy(second: Setup) -> str:
-    """The remark for an agent B that learns from A's steps, if they change what it learns."""
-    if second.method.estimate != "sample":
+def what_b_learns(second: Setup) -> str:
+    """What it does to agent B that its steps are A's."""
+    method = second.method
+    if method.learns == "given":
         return ""
+    if method.estimate != "sample":
+        return tr("B learns only about the places where A goes.")
     return tr(
-        "{method} learns the values of the actions that are really taken (it is on-policy), "
-        "so here it learns about A's policy, not its own.",
-        method=tr(second.method.title),
+        "{method} learns the value of what is really done (on-policy): here, A's policy.",
+        method=tr(method.title),
     )
 
 

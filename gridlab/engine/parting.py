@@ -11,7 +11,7 @@ from gridlab.engine.notes import Notes
 from gridlab.engine.playable import Playable
 from gridlab.engine.snapshot import Snapshot
 from gridlab.engine.wording.notation import arrow, entry_name, number
-from gridlab.language import tr
+from gridlab.language import later, tr
 from gridlab.methods.records import NONE, Role
 
 # "action": they took different steps. "reach": only one of them updates the entry in this step.
@@ -170,17 +170,21 @@ def _cause(a: Snapshot, b: Snapshot, in_a: int | None, in_b: int | None) -> tupl
 
 
 def _why_only_one(a: Snapshot, b: Snapshot, in_a: int | None, in_b: int | None) -> str:
-    doer, index, names = (a, in_a, "AB") if in_a is not None else (b, in_b, "BA")
-    idle, fields = (b if doer is a else a).method, {"one": names[0], "other": names[1]}
-    role = doer.notes.updates["role"][index] if doer.notes and index is not None else None
-    if role == Role.PLANNED:
+    doer, idle, index, names = (a, b, in_a, "AB") if in_a is not None else (b, a, in_b, "BA")
+    assert doer.notes is not None and index is not None
+    update, fields = doer.notes.updates[index], {"one": names[0], "other": names[1]}
+    if update["role"] == Role.PLANNED:
         return tr("{one} replays it from memory, and {other} does not.", **fields)
-    if idle.reach == "episode":
+    if idle.method.reach == "episode" and not idle.is_between_episodes:
         return tr("{one} updates it now, and {other} waits for the episode's end.", **fields)
-    if idle.reach == "n":
+    is_longer = idle.method.reach == "n" and int(idle.setup["n"] or 0) > update["span"]
+    if is_longer and not idle.is_between_episodes:
         return tr("{one} updates it now, and {other} waits for more rewards.", **fields)
-    if role == Role.TRACE:
+    if update["role"] == Role.TRACE:
         return tr("{one} still has a trace on it, and {other} has none.", **fields)
+    if update["span"] > 1:
+        text = later("{one} goes back to it with the last {n} rewards, and {other} does not.")
+        return tr(text, n=update["span"], **fields)
     return tr("{one} updates it in this step, and {other} does not.", **fields)
 
 

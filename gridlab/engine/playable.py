@@ -66,7 +66,7 @@ class Playable(ABC):
     @property
     @abstractmethod
     def status(self) -> Status:
-        """RUNNING for as long as there is a next step, or one may still arrive."""
+        """RUNNING for as long as there is a next step."""
 
     @abstractmethod
     def watch(self, t_end: int, episode_end: int = NEVER) -> Notes:
@@ -95,6 +95,11 @@ class Playable(ABC):
     def remark(self) -> str:
         """What the window should say about the latest step, if anything."""
         return ""
+
+    @property
+    def pause_at(self) -> int | None:
+        """A step at which playing pauses, such as a script's first wrong update."""
+        return None
 
     @property
     def ending(self) -> str:

@@ -14,6 +14,7 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
 import gridlab
+from gridlab.engine.pairing import STEPS_TITLES, SecondAgent
 from gridlab.engine.warming import start_compiling
 from gridlab.files.contents import WorldFile
 from gridlab.gui.shell.launch import SWITCH_SECONDS
@@ -130,6 +131,19 @@ def frames(lab, paints, name, world):
     row(f"{name}: the same after a million episodes", f"{1000 * np.percentile(gaps, 95):.0f} ms")
 
 
+def pairs(lab, paints):
+    """Sarsa beside Q-learning on the cliff, with both maps, updates and curves on show."""
+    first = AGENT.switched_to("sarsa")
+    for steps in STEPS_TITLES:
+        gaps = []
+        for _ in range(5):
+            second = SecondAgent(AGENT, steps)
+            lab.document.open(WorldFile(gridlab.load("cliff"), (first,), second=second))
+            lab.settle()
+            gaps += list(race(lab, paints)[1])
+        row(f"a pair, {steps}: 95% of frames within", f"{1000 * np.percentile(gaps, 95):.0f} ms")
+
+
 def answers(lab, paints, name):
     pauses, strokes = [], []
     for attempt in range(10):
@@ -157,7 +171,7 @@ def comparison(lab):
     model = lab.window.compare.model
     spin(until=lambda: model.found and model.found.progress == 1)
     spin(0.3)
-    assert (model.study.runs, len(model.study.entrants)) == (100, 2)
+    assert (model.study.runs, len(model.study.variants)) == (100, 2)
     began, earlier = time.perf_counter(), model.job
     lab.click(lab.window.compare.bar.run_button, settle=False)
     assert model.job is not earlier
@@ -177,6 +191,7 @@ def main():
     for name, world in worlds.items():
         frames(lab, paints, name, world)
         answers(lab, paints, name)
+    pairs(lab, paints)
     comparison(lab)
     collector.timer.stop()
     lab.close()

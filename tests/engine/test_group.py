@@ -10,7 +10,7 @@ from gridlab import InputError, Run, World
 from gridlab.engine import parting, search, stops
 from gridlab.engine.group import LevelByEpisode, RunGroup
 from gridlab.engine.learner import NEVER
-from gridlab.engine.pairing import SecondAgent, whose_policy, why_not_same_steps
+from gridlab.engine.pairing import SecondAgent, what_b_learns, why_not_same_steps
 from gridlab.methods.catalogue import CATALOGUE
 from gridlab.methods.setup import Setup
 
@@ -219,4 +219,4 @@ def test_same_steps_are_refused_where_they_have_no_meaning(a, b, reason):
 
 def test_only_on_policy_followers_are_said_to_learn_about_the_others_policy():
     names = ("sarsa", "monte-carlo", "n-step-sarsa", "q-learning", "expected-sarsa", "dyna-q")
-    assert [bool(whose_policy(Setup.of(it))) for it in names] == [True] * 3 + [False] * 3
+    assert ["A's policy" in what_b_learns(Setup.of(it)) for it in names] == [True] * 3 + [False] * 3

@@ -9,7 +9,7 @@ from gridlab.engine.pairing import (
     STEPS_MEANINGS,
     STEPS_TITLES,
     Steps,
-    whose_policy,
+    what_b_learns,
     why_not_same_steps,
 )
 from gridlab.gui.running.controller import RunController
@@ -130,7 +130,7 @@ class AgentPanel(QWidget):
             self.differ_button.setEnabled(first.method.learns_q == second.setup.method.learns_q)
             self.steps.set_current(second.steps)
             self.steps.setToolTip(meaning := tr(STEPS_MEANINGS[second.steps]))
-            remark = whose_policy(second.setup) if second.steps == "same" else ""
+            remark = what_b_learns(second.setup) if second.steps == "same" else ""
             self.summary.setText(sentences(filter(None, (meaning, remark))))
         self._show(self._setup, self._document.world)
 

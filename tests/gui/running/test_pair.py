@@ -1,0 +1,185 @@
+"""Two agents in the window, Undo after a switch, and edits that are kept."""
+
+import numpy as np
+import pytest
+
+import gridlab
+from gridlab import Run
+from gridlab.methods.setup import Setup
+
+CLIFF = gridlab.load("cliff")
+START, UP, RIGHT = 36, 0, 1
+
+
+@pytest.fixture
+def pair(lab):
+    lab.click(lab.view.agent_panel.add_button)
+    return lab
+
+
+def tables(lab):
+    return [moment.snapshot.table for moment in lab.session.moments]
+
+
+def trained(setup, world=CLIFF, **length):
+    run = Run(world, setup)
+    run.advance(**length)
+    return run
+
+
+def test_two_clicks_find_the_first_update_at_which_sarsa_and_q_learning_differ(pair):
+    pair.click(pair.view.agent_panel.differ_button)
+    a, b = pair.session.moments
+    assert (a.title, b.title) == ("A · Sarsa", "B · Q-learning")
+    assert np.count_nonzero(a.snapshot.table != b.snapshot.table) == 1
+    assert a.marked_term == b.marked_term == "estimate"
+    assert "really chosen" in pair.notice and "the best action" in pair.notice
+    t = a.snapshot.t
+    pair.press("Ctrl+B")
+    assert np.array_equal(*tables(pair)) and pair.session.moment.marked_term is None
+    pair.press("Ctrl+Shift+Return")
+    pair.click(pair.view.agent_panel.differ_button)
+    assert pair.snapshot.t == t
+
+
+def test_sarsa_alone_stops_one_step_before_the_exploring_action(lab):
+    lab.menu("Run", "Run until", "Q-learning would")
+    step = lab.snapshot.notes.steps[0]
+    assert step["next_values"][step["next_action"]] < step["next_values"][:4].max()
+    assert "Q-learning's would use the best" in lab.notice
+    lab.press("Ctrl+J")
+    assert "(exploring)" in lab.explanation
+
+
+def test_on_their_own_steps_each_is_the_run_that_it_would_be_alone(pair):
+    pair.choose(pair.view.agent_panel.steps, "own-by-episode")
+    pair.set(episodes=60)
+    pair.press("F8")
+    for table, name in zip(tables(pair), ("sarsa", "q-learning"), strict=True):
+        assert np.array_equal(table, trained(name, episodes=60).q)
+    chart = pair.view.plots.plot.chart
+    assert [(it.name, it.x[-1]) for it in chart.series] == [
+        ("A · Sarsa", 60),
+        ("B · Q-learning", 60),
+    ]
+    assert [level.text for level in chart.levels if not level.minor] == ["optimal −13"]
+    pair.press("Ctrl+Shift+B")
+    assert [moment.snapshot.episodes for moment in pair.session.moments] == [59, 59]
+
+
+def test_a_parameter_belongs_to_one_agent_and_an_edit_to_both(pair):
+    pair.press("F7")
+    pair.click(pair.view.agent_panel.letters[1])
+    pair.set(alpha=0.5)
+    pair.canvas.setFocus()
+    pair.press("1")
+    pair.drag((0, 5), (0, 5))
+    pair.press("F7")
+    a, b = (moment.snapshot for moment in pair.session.moments)
+    assert (a.setup["alpha"], b.setup["alpha"], a.episodes) == (0.1, 0.5, 2)
+    assert a.world.map[0] == b.world.map[0] == ".....#......"
+    assert np.array_equal(a.path["state"], b.path["state"])
+    pair.click(pair.view.agent_panel.remove_button)
+    assert np.array_equal(tables(pair), [a.table])
+
+
+def test_a_driver_moves_both(pair):
+    pair.press("Ctrl+D", "Right", "Up", "Down", "Right")
+    sarsa, q_learning = tables(pair)
+    # By hand: the fall gives -10, and Sarsa counts that it was chosen again after the way back.
+    assert (sarsa[24, 2], q_learning[24, 2]) == pytest.approx((0.1 * (-1 - 10), -0.1))
+
+
+def test_same_steps_are_refused_with_the_reason(pair):
+    panel = pair.view.agent_panel
+    pair.choose(panel.second_method, "value-iteration")
+    assert (panel.steps.current, pair.document.second.steps) == ("own-by-episode",) * 2
+    pair.choose(panel.steps, "same")
+    assert panel.steps.current == "own-by-episode" and "takes no steps" in panel.refusal.text()
+    assert not panel.differ_button.isEnabled()
+    pair.press("F8")
+    assert pair.session.moments[0].snapshot.episodes == 500
+    assert pair.session.moments[1].snapshot.values[START] == -13
+
+
+@pytest.mark.parametrize("steps", ["same", "own-by-episode"])
+def test_a_saved_pair_goes_on_as_if_never_closed(pair, user, tmp_path, steps):
+    pair.choose(pair.view.agent_panel.steps, steps)
+    pair.press("F7", "F7", "F5", "F5", "F4")
+    then = tables(pair)
+    user.will(tmp_path / "pair")
+    pair.menu("File", "Save run")
+    pair.press("F8")
+    expected = tables(pair)
+    user.will(tmp_path / "pair.gridrun")
+    pair.world("windy")
+    pair.press("Ctrl+O")
+    assert np.array_equal(tables(pair), then)
+    pair.press("F8")
+    assert np.array_equal(tables(pair), expected)
+
+
+def test_undo_after_a_switch_brings_the_trained_run_back(lab):
+    lab.press("F8")
+    sarsa = tables(lab)
+    lab.method("q-learning")
+    lab.press("F7")
+    q_learning = tables(lab)
+    lab.press("Ctrl+Z")
+    assert np.array_equal(tables(lab), sarsa) and lab.snapshot.episodes == 500
+    lab.press("Ctrl+Y")
+    assert np.array_equal(tables(lab), q_learning)
+    lab.click(lab.view.agent_panel.add_button)
+    lab.press("Ctrl+Z")
+    assert np.array_equal(tables(lab), q_learning)
+    lab.method("sarsa")  # a choice, and no Undo
+    assert lab.snapshot.t == 0
+
+
+def test_edits_that_are_kept_happen_again_in_the_next_run(lab):
+    lab.set(episodes=30)
+    lab.canvas.setFocus()
+    lab.press("F7", "F5", "1")
+    t = lab.snapshot.t
+    assert not lab.window.commands["keep_edits"].isEnabled()
+    lab.drag((0, 5), (1, 5))
+    lab.press("F8")
+    edited = lab.snapshot.table
+    lab.press("F4")
+    lab.menu("Run", "Keep these edits")
+    assert not lab.window.commands["keep_edits"].isEnabled()
+    assert (lab.document.world.map, lab.document.world.next_change[0]) == (CLIFF.map, t)
+    assert np.array_equal(lab.snapshot.table, edited)
+    lab.press("F3")
+    assert lab.scene.world.map == CLIFF.map
+    lab.press("F8")
+    assert np.array_equal(lab.snapshot.table, edited)
+    assert [mark.x for mark in lab.view.plots.plot.chart.marks] == [1]
+
+    lab.drag((0, 7), (0, 7))  # the brush paints the map that is on show
+    assert lab.scene.world.map[0] == ".....#.#...."
+    assert lab.document.world.map == CLIFF.map
+
+
+def test_each_stretch_between_edits_has_its_own_optimal_line(lab):
+    lab.document.edit_setup(Setup.of("q-learning", episodes=50))
+    lab.press("F8")
+    lab.document.edit_world(CLIFF.replace(map=(".....G......", *CLIFF.map[1:])), "")
+    lab.press("F8")
+    chart = lab.view.plots.plot.chart
+    levels = [level[:4] for level in chart.levels if not level.minor]
+    assert levels == [("optimal −13", -13, -np.inf, 50), ("optimal −8", -8, 50, np.inf)]
+    assert [mark.x for mark in chart.marks] == [50]
+
+
+def test_run_until_optimal_follows_an_edit_that_lies_ahead(lab):
+    lab.document.edit_setup(Setup.of("q-learning", alpha=0.5))
+    lab.press("F7", "1")
+    lab.drag((2, 5), (2, 5))
+    lab.press("F8")
+    lab.session.seek(1)
+    lab.settle()
+    lab.menu("Run", "Run until", "The greedy policy")
+    assert "has become optimal" in lab.news
+    lab.press("F9")
+    assert "Steps: 15" in lab.notice  # 13, and two to go round the wall
