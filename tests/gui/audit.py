@@ -37,6 +37,7 @@ from PySide6.QtWidgets import (
 )
 
 from gridlab.gui.widgets import preferences
+from gridlab.gui.widgets.controls import Chooser
 from tests import fonts
 from tests.gui.lab import Lab, pause
 
@@ -165,7 +166,8 @@ def _misplaced(widget):
         if widget.width() > parent.width() and not area.horizontalScrollBar().isVisible():
             yield "is wider than the area that it scrolls in"
     elif not isinstance(parent, QAbstractScrollArea) and not widget.size().isEmpty():
-        if not parent.rect().adjusted(-SLACK, -SLACK, SLACK, SLACK).contains(widget.geometry()):
+        inside = parent.rect().adjusted(-SLACK, -SLACK, SLACK, SLACK)
+        if not inside.contains(widget.geometry()):
             yield "sticks out of its parent"
     if widget.layout() is not None or widget.inherits("QSplitter"):
         children = [
@@ -216,7 +218,7 @@ def _chooser(box):
         QStyle.ComplexControl.CC_ComboBox, option, QStyle.SubControl.SC_ComboBoxEditField, box
     )
     text = box.currentText() or box.placeholderText()
-    if text and not _fits(box.fontMetrics(), text, room, box.hasHeightForWidth()):
+    if text and not _fits(box.fontMetrics(), text, room, isinstance(box, Chooser)):
         yield f"cuts {text!r}"
 
 

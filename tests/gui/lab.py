@@ -74,7 +74,7 @@ class Lab:
 
     @property
     def explanation(self):
-        return self.view.update_panel.text.toPlainText()
+        return self.view.update_panel.text.toPlainText().replace("\N{WORD JOINER}", "")
 
     @property
     def notice(self):

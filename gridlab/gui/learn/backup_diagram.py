@@ -16,6 +16,8 @@ Align = Qt.AlignmentFlag
 
 
 class BackupCard(SideCard):
+    least_lines = 12
+
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(tr("Backup diagram"), parent)
         self.diagram = Diagram(self)
@@ -23,6 +25,7 @@ class BackupCard(SideCard):
             tr("○ is a state, ● an action and ■ the end. Dashed lines are not sampled.")
         )
         key = plain_label(tr("Solid: sampled. Blue: bootstrapped."), "muted")
+        key.setWordWrap(True)
         self.body.addWidget(self.diagram, 1)
         self.body.addWidget(key)
 

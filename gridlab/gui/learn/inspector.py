@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QTextBrowser, QWidget
 
 from gridlab.engine.wording.notation import cell_name, entry_name, number
+from gridlab.gui.canvas.plot import PlotView
 from gridlab.gui.running.measures import EntryValue
 from gridlab.gui.running.moment import Moment
 from gridlab.gui.running.session import Session
@@ -15,7 +16,7 @@ from gridlab.gui.widgets.side_card import SideCard
 from gridlab.language import tr
 from gridlab.pictures.colors import colors
 from gridlab.pictures.map.scene import Entry
-from gridlab.pictures.plots.run_plot import NO_CURVE, Level, RunCurves, RunPlot
+from gridlab.pictures.plots.chart import Chart, Level, Series
 from gridlab.world import World
 from gridlab.world.dynamics import transitions
 
@@ -23,6 +24,8 @@ OUTCOMES_LISTED = 18  # for one action
 
 
 class Inspector(SideCard):
+    least_lines = 18
+
     def __init__(
         self, session: Session, jumps: list[QAction], parent: QWidget | None = None
     ) -> None:
@@ -30,17 +33,18 @@ class Inspector(SideCard):
         self._listed: tuple[object, ...] = ()
         self.summary = plain_label("", "muted")
         self.summary.setWordWrap(True)
-        self.plot = RunPlot(self)
+        self.plot = PlotView(self, picks=True)
         self.plot.setAccessibleName(tr("The entry's value over the run"))
-        self.plot.setMinimumHeight(5 * self.fontMetrics().height())
+        self.plot.setMinimumHeight(6 * self.fontMetrics().height())
         self.model_text = QTextBrowser(self)
         self.model_text.setAccessibleName(tr("What each action leads to"))
         self.model_text.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.model_text.document().setDocumentMargin(0)
         self.model_text.setMinimumHeight(2 * self.fontMetrics().height() + 6)
         buttons = QHBoxLayout()
+        buttons.setSpacing(0)
         for action in jumps:
-            buttons.addWidget(action_button(action, "compact"))
+            buttons.addWidget(action_button(action, "slim"))
         self.body.addWidget(self.summary)
         self.body.addWidget(self.plot, 3)
         self.body.addLayout(buttons)
@@ -50,7 +54,8 @@ class Inspector(SideCard):
     def show_moment(self, moment: Moment, entry: Entry) -> None:
         snapshot, (state, action) = moment.snapshot, entry
         world, reference = snapshot.world, moment.reference
-        self.title.setText(entry_name(world, state, action))
+        name = entry_name(world, state, action)
+        self.title.setText(f"{moment.letter} · {name}" if moment.letter else name)
         if action is None:
             value, visits = snapshot.values[state], snapshot.cell_visits[state]
             exact = reference.solution.values[state] if reference else None
@@ -60,10 +65,10 @@ class Inspector(SideCard):
         fields = {"value": number(value), "exact": "…" if exact is None else number(exact)}
         self.summary.setText(tr("Now {value} · exact {exact} · visits {n:,}", n=visits, **fields))
         levels = () if exact is None else (Level(tr("exact {value}", value=number(exact)), exact),)
-        history = moment.frame.curves.get(EntryValue(*entry), NO_CURVE)
-        self.plot.draw(
-            RunCurves("", moment.frame.end, snapshot.t, history, levels=levels, is_whole=True)
-        )
+        history = moment.frame.curves.get(EntryValue(*entry))
+        series = [] if history is None else [Series("", *history)]
+        span = 0, max(moment.frame.end, 1)
+        self.plot.show_chart(Chart(series, levels, x_range=span, now=snapshot.t, whole=True))
         if (world, entry, colors().dark) != self._listed:
             self._listed = world, entry, colors().dark
             self.model_text.setHtml(_model_as_html(world, entry))

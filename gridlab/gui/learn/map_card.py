@@ -1,29 +1,31 @@
-"""The canvas with its tools, its notices, and the choice of what it shows."""
+"""The panes' maps, with the tools, the notices, and the choice of what the maps show."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from typing import cast
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QAction, QActionGroup, QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtCore import QSize, QTimer, Signal
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QWidget
 
 from gridlab.gui.canvas.widget import Canvas
-from gridlab.gui.editor import Editor
 from gridlab.gui.learn import notices
-from gridlab.gui.learn.scenes import Layer, Options, layers_of, scene_of
-from gridlab.gui.running.moment import Moment
+from gridlab.gui.learn.pane import Pane
+from gridlab.gui.learn.scenes import Layer, Options, layers_of
+from gridlab.gui.learn.state import LearnState
+from gridlab.gui.running.moment import Moment, Truth
 from gridlab.gui.running.session import Session
 from gridlab.gui.widgets.commands import Command, make_actions
-from gridlab.gui.widgets.controls import Card, Chooser, action_button
+from gridlab.gui.widgets.controls import GAP, Card, Chooser, action_button, plain_label
+from gridlab.gui.widgets.line import Line
+from gridlab.gui.widgets.row import Row
+from gridlab.gui.widgets.theme import is_type_large
 from gridlab.language import later, tr
-from gridlab.pictures.map.scene import Scene
+from gridlab.pictures.map.grid import View
+from gridlab.pictures.map.scene import Flag
 from gridlab.world import World
 from gridlab.world.problems import Problem, problems
 
-NARROW = 36  # ems
 CHECKED_AT_ONCE = 2500  # cells
-STEP_GLIDE_MS = 160
-WALKING_GLIDE_MS = 140
-FASTEST_GLIDE = 30  # steps a second
 
 # fmt: off
 LAYERS = (
@@ -31,6 +33,8 @@ LAYERS = (
             "Alt+1", checkable=True),
     Command("states", later("State values"), later("Show one value for each cell"),
             "Alt+2", checkable=True),
+    Command("policy", later("Policy"), later("Show the policy as large arrows, with its route"),
+            "Alt+8", checkable=True),
     Command("visits", later("Visit counts"), later("Show how often each cell was acted in"),
             "Alt+3", checkable=True),
 )
@@ -50,29 +54,31 @@ MISTAKES = Command(
 
 
 class MapCard(Card):
+    pane_added = Signal(object)
+
     def __init__(
-        self, session: Session, walk: QAction, present: QAction, parent: QWidget | None = None
+        self, session: Session, state: LearnState, walk: QAction, present: QAction, parent: QWidget
     ) -> None:
         super().__init__("", parent)
-        self._session = session
+        self._session, self._state = session, state
         self.route_gamma: float | None = None
-        self._kind = ""
+        self.flags: dict[int, Sequence[Flag]] = {}  # more marked cells, by the pane's index
+        self.panes: list[Pane] = []  # those beyond the number of runs are hidden
         self._layer: Layer = "actions"
-        self._shown: Moment | None = None
+        self._layers: tuple[Layer, ...] = ()
         self._checked: tuple[World | None, list[Problem]] = None, []
         self._unchecked: World | None = None
         self._check_timer = QTimer(self, singleShot=True, interval=400)
         self._check_timer.timeout.connect(self._check_late)
-        self.canvas = Canvas(self)
-        self.editor = Editor(session.document, self.canvas, self)
         self.commands = make_actions((*LAYERS, *TRUTHS, MISTAKES), self)
         self.chooser = Chooser({it.key: tr(it.text) for it in LAYERS}, self)
         self.chooser.setAccessibleName(tr("What the map shows"))
         self.chooser.setToolTip(tr("What the map shows"))
-        self.line = notices.Line("", self)
-        self.reference_line = notices.Line("muted", self)
-        self._present_button = action_button(present, "compact")
+        self.line = Line("", self)
+        self.reference_label = plain_label("", "muted")
+        self._present_button = action_button(present, "slim")
         self._lay_out(walk)
+        self._add_pane()
 
         for table, slot in ((LAYERS, self._pick_layer), (TRUTHS, self._pick_truth)):
             group = QActionGroup(self)
@@ -83,45 +89,85 @@ class MapCard(Card):
         self.commands["mistakes"].toggled.connect(self.redraw)
         self.chooser.chosen.connect(self._choose_layer)
         session.edited.connect(self.redraw)
-        self.canvas.selected.connect(session.select)
-        self.canvas.set_scene(Scene(session.document.world))
+
+    @property
+    def canvas(self) -> Canvas:
+        """That of the run which has the focus."""
+        return self.panes[min(self._session.focus, len(self.panes) - 1)].canvas
 
     @property
     def options(self) -> Options:
         return Options(self._layer, self.commands["mistakes"].isChecked(), self.route_gamma)
 
-    def show_moment(self, moment: Moment) -> None:
-        self._offer_layers(moment)
-        found = self._problems_of(moment.world)
-        scene = scene_of(moment, self.options, self.canvas.scene.scale)
-        marked = [state for problem in found for state in problem.cells]
-        self.canvas.set_scene(replace(scene, problems=marked), self._glide_ms(moment))
-        self._shown = moment
+    def add_tools(self, bar: QWidget) -> None:
+        self._tools.insertWidget(0, bar, 1)
 
-        warnings = [problem.message for problem in found] + notices.warnings(moment)
-        remarks = notices.remarks(moment, self._session.document, self.canvas.driving)
-        role = "warning" if warnings else "info" if remarks else ""
-        self.line.say("  ·  ".join(warnings + remarks), role)
-        self._present_button.setVisible(moment.is_past)
-        if (reference := moment.reference) is None:
-            self.reference_line.say(tr("Solving…"), "muted")
-        else:
-            name = tr("Exact answer: {name}", name=reference.name)
-            self.reference_line.say(name, "muted", reference.description)
+    def add_closing_line(self, line: QWidget) -> None:
+        self.body.insertWidget(self.body.indexOf(self._footer), line)
+
+    def stand_abreast(self, is_abreast: bool) -> None:
+        directions = QBoxLayout.Direction
+        self._maps.setDirection(directions.LeftToRight if is_abreast else directions.TopToBottom)
+
+    def margins(self) -> QSize:
+        """The width and height that the maps do not get. Long notices borrow from the maps."""
+        edges = self.body.contentsMargins()
+        height = self._tools.sizeHint().height() + self._footer.sizeHint().height()
+        height += self.fontMetrics().height() + 8 + 3 * self.body.spacing()
+        return QSize(edges.left() + edges.right(), edges.top() + edges.bottom() + height)
+
+    def hasHeightForWidth(self) -> bool:
+        return False
 
     def redraw(self) -> None:
-        if self._session.moment:
-            self.show_moment(self._session.moment)
+        if not (moments := self._session.moments):
+            return
+        focused = moments[self._session.focus]
+        self._offer_layers(moments)
+        while len(self.panes) < len(moments):
+            self._add_pane()
+        found = self._problems_of(focused.world)
+        cells = [state for problem in found for state in problem.cells]
+        for index, pane in enumerate(self.panes):
+            pane.setVisible(index < len(moments))
+        for pane, moment in zip(self.panes, moments, strict=False):
+            offered = layers_of(moment.snapshot)
+            layer = self._layer if self._layer in offered else offered[0]
+            options = self.options._replace(layer=layer)
+            pane.show_map(moment, options, cells, self.flags.get(moment.index, ()))
+        self._say([problem.message for problem in found], moments)
+        self._present_button.setVisible(focused.is_past)
+        if (reference := focused.reference) is None:
+            self.reference_label.setText(tr("Solving…"))
+        else:
+            self.reference_label.setText(tr("Exact answer: {name}", name=reference.name))
+            self.reference_label.setToolTip(reference.description)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        """In a narrow card, the two lines of text get more room."""
-        is_narrow = self.width() < NARROW * self.fontMetrics().height()
-        if is_narrow != self.line.wordWrap():
-            self.line.setWordWrap(is_narrow)
-            if is_narrow:
-                self.body.insertWidget(self.body.count() - 1, self.reference_line)
-            else:
-                self._footer.insertWidget(len(TRUTHS) + 1, self.reference_line, 1000)
+    def _say(self, warnings: list[str], moments: Sequence[Moment]) -> None:
+        document, is_driving = self._session.document, self.canvas.driving
+        warnings += _merged(moments, [notices.warnings(it) for it in moments])
+        remarks = _merged(moments, [notices.remarks(it, document, is_driving) for it in moments])
+        role = "warning" if warnings else "info" if remarks else ""
+        self.line.say("  ·  ".join(warnings + remarks), role)
+
+    def _add_pane(self) -> None:
+        pane, index = Pane(self._session, self), len(self.panes)
+        self.panes.append(pane)
+        self._maps.addWidget(pane, 1)
+        pane.canvas.set_view(self._state.zoom)
+        pane.canvas.view_changed.connect(self._share_zoom)
+        pane.canvas.selected.connect(lambda entry: self._select(index, entry))
+        self.pane_added.emit(pane)
+
+    def _select(self, index: int, entry: tuple[int, int | None] | None) -> None:
+        if index != self._session.focus:
+            self._session.set_focus(index)
+        self._session.select(entry)
+
+    def _share_zoom(self, view: View) -> None:
+        self._state.zoom = view
+        for pane in self.panes:
+            pane.canvas.set_view(view)
 
     def _problems_of(self, world: World) -> list[Problem]:
         if world is not self._unchecked and world != self._checked[0]:
@@ -139,63 +185,68 @@ class MapCard(Card):
             self.redraw()
 
     def _lay_out(self, walk: QAction) -> None:
-        tools, line, footer = QHBoxLayout(), QHBoxLayout(), QHBoxLayout()
-        tools.addWidget(self.editor.bar, 1)
-        tools.addWidget(self.chooser)
+        self._tools, line, self._maps = QHBoxLayout(), QHBoxLayout(), QHBoxLayout()
+        self._maps.setSpacing(GAP)
         line.addWidget(self.line, 1)
         line.addWidget(self._present_button)
-        self._present_button.setFixedHeight(self.line.sizeHint().height())
         self._present_button.hide()
-        footer.setSpacing(2)
+        footer = self._footer = Row(parent=self)
         for command in TRUTHS:
-            footer.addWidget(action_button(self.commands[command.key]))
-        footer.addSpacing(10)
-        footer.addWidget(self.reference_line, 1000)
-        footer.addStretch(1)
-        self._footer = footer
-        footer.addWidget(action_button(self.commands["mistakes"], "compact"))
-        footer.addWidget(action_button(walk, "compact"))
+            footer.add(action_button(self.commands[command.key]))
+        self.reference_label.setContentsMargins(10, 0, 10, 0)
+        footer.add(self.reference_label, extra=3)
+        footer.items.addStretch(1)
+        footer.add(action_button(self.commands["mistakes"], "compact"), extra=2)
+        footer.add(action_button(walk, "compact"), extra=1)
+        # On a projector the tools come out only to paint, and the method's name is on top.
+        if is_type_large():
+            footer.add(self.chooser)
+            rows = self._tools, self._maps, line
+        else:
+            self._tools.addWidget(self.chooser)
+            rows = self._tools, line, self._maps
         self.body.setSpacing(2)
-        self.body.addLayout(tools)
-        self.body.addLayout(line)
-        self.body.addWidget(self.canvas, 1)
-        self.body.addLayout(footer)
+        for row in rows:
+            self.body.addLayout(row, row is self._maps)
+        self.body.addWidget(footer)
 
-    def _offer_layers(self, moment: Moment) -> None:
-        if moment.snapshot.method.kind == self._kind:
-            return
-        self._kind, layers = moment.snapshot.method.kind, layers_of(moment.snapshot)
-        self.chooser.clear()
-        for command in LAYERS:
-            self.commands[command.key].setEnabled(command.key in layers)
-            if command.key in layers:
-                self.chooser.addItem(tr(command.text), command.key)
-        self._set_layer(layers[0])
+    def _offer_layers(self, moments: Sequence[Moment]) -> None:
+        layers = tuple(dict.fromkeys(layer for it in moments for layer in layers_of(it.snapshot)))
+        if layers != self._layers:
+            self._layers = layers
+            self.chooser.clear()
+            for command in LAYERS:
+                self.commands[command.key].setEnabled(command.key in layers)
+                if command.key in layers:
+                    self.chooser.addItem(tr(command.text), command.key)
+        if self._state.layer_kind != (kind := moments[0].snapshot.method.kind):
+            self._state.layer, self._state.layer_kind = None, kind
+        # From the back of a hall, arrows can be read where four numbers in a cell cannot.
+        usual: Layer = "policy" if is_type_large() and layers[0] == "actions" else layers[0]
+        chosen = self._state.layer
+        self._layer = chosen if chosen is not None and chosen in layers else usual
+        self.commands[self._layer].setChecked(True)
+        self.chooser.set_current(self._layer)
 
-    def _set_layer(self, layer: Layer) -> None:
-        self._layer = layer
-        self.commands[layer].setChecked(True)
-        self.chooser.set_current(layer)
-
-    def _choose_layer(self, layer: Layer) -> None:
-        self._set_layer(layer)
+    def _choose_layer(self, layer: str) -> None:
+        self._state.layer = cast(Layer, layer)
         self.redraw()
 
     def _pick_layer(self, action: QAction) -> None:
-        self._choose_layer(action.objectName())  # type: ignore[arg-type]
+        # A new window sets all switches as they were, which is no choice of the user's.
+        if self.window().isVisible():
+            self._choose_layer(action.objectName())
 
     def _pick_truth(self, action: QAction) -> None:
-        self._session.show_truth(action.objectName())  # type: ignore[arg-type]
+        self._session.show_truth(cast(Truth, action.objectName()))
 
-    def _glide_ms(self, moment: Moment) -> int:
-        """0 unless the agent has taken exactly one more step."""
-        if (before := self._shown) is None:
-            return 0
-        if moment.frame.walk is not None:
-            return WALKING_GLIDE_MS if moment.walked == before.walked + 1 else 0
-        if moment.steps_taken != before.steps_taken + 1:
-            return 0
-        if moment.frame.doing != "playing":
-            return STEP_GLIDE_MS
-        pace = self._session.pace
-        return min(int(850 / pace), 400) if pace <= FASTEST_GLIDE else 0
+
+def _merged(moments: Sequence[Moment], texts: list[list[str]]) -> list[str]:
+    """What holds for every run is said once, and the rest with the run's letter."""
+    shared = [text for text in texts[0] if all(text in others for others in texts)]
+    return shared + [
+        f"{moment.letter}: {text}"
+        for moment, own in zip(moments, texts, strict=True)
+        for text in own
+        if text not in shared
+    ]

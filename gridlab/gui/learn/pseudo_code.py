@@ -4,13 +4,17 @@ import html
 
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
+from gridlab.gui.learn.formulas import with_whole_terms
 from gridlab.gui.running.moment import Moment
+from gridlab.gui.widgets.controls import em
 from gridlab.gui.widgets.side_card import SideCard
 from gridlab.language import tr
 from gridlab.pictures.colors import colors
 
 
 class PseudoCode(SideCard):
+    least_lines = 14
+
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(tr("Pseudo-code"), parent)
         self.text = QTextBrowser(self)
@@ -26,9 +30,12 @@ class PseudoCode(SideCard):
             return
         self._shown = method, phase, c.dark
         lit = f"background:{c.accent_soft.name()};color:{c.accent.name()};font-weight:600"
+        indent = em(self)
         lines = (
-            f"<p style='margin:1px 0 1px {14 * line.depth}px;{lit if line.phase == phase else ''}'>"
-            f"{'<a name=lit>▸</a> ' if line.phase == phase else ''}{html.escape(tr(line.text))}</p>"
+            f"<p style='margin:1px 0 1px {indent * (line.depth + 2)}px;text-indent:{-2 * indent}px;"
+            f"{lit if line.phase == phase else ''}'>"
+            f"{'<a name=lit>▸</a>&nbsp;' if line.phase == phase else ''}"
+            f"{html.escape(with_whole_terms(tr(line.text)))}</p>"
             for line in method.pseudo_code
         )
         book = tr("Sutton & Barto, Section {section}", section=method.section)

@@ -14,6 +14,7 @@ from gridlab.gui.running.session import Session
 from gridlab.gui.widgets.controls import Form, plain_label
 from gridlab.gui.widgets.number_box import NumberBox
 from gridlab.gui.widgets.side_card import SideCard
+from gridlab.gui.widgets.whole_columns import WholeColumnsTable
 from gridlab.language import tr
 from gridlab.methods.parameters import MAX_EPISODES
 
@@ -64,6 +65,8 @@ class EpisodeModel(QAbstractTableModel):
 class RouteCard(SideCard):
     gamma_changed = Signal()
 
+    least_lines = 16
+
     def __init__(self, session: Session, parent: QWidget | None = None) -> None:
         super().__init__(tr("Return along the route"), parent)
         self._session = session
@@ -79,12 +82,12 @@ class RouteCard(SideCard):
             "γ", self.slider, tr("The discount of the returns shown. Learning keeps its own.")
         )
         self.episode_model = EpisodeModel(self)
-        self.table = QTableView(self)
+        self.table = WholeColumnsTable(self)
         self.table.setModel(self.episode_model)
         self.table.setAccessibleName(tr("The episode's steps"))
         self.table.setTabKeyNavigation(False)
         self.table.setSelectionMode(QTableView.SelectionMode.NoSelection)
-        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.table.horizontalHeader().setResizeContentsPrecision(0)  # the rows in sight
         self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
         self.remark = plain_label("", "muted")
@@ -102,6 +105,7 @@ class RouteCard(SideCard):
         if self._session.is_caught_up:
             self.episode.set_value(moment.episode)
         self.episode_model.show_episode(snapshot, self.gamma)
+        self.table.fit_columns()
         notes = snapshot.notes
         if not snapshot.moves:
             self.remark.setText(tr("Drive a route, or play an episode."))

@@ -12,7 +12,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
     QTableView,
@@ -20,8 +20,10 @@ from PySide6.QtWidgets import (
 )
 
 from gridlab.engine.wording.notation import cell_name
+from gridlab.gui.learn.table_numbers import WIDEST, row_texts
 from gridlab.gui.running.moment import Moment
-from gridlab.language import format_number, tr
+from gridlab.gui.widgets.whole_columns import WholeColumnsTable
+from gridlab.language import tr
 from gridlab.methods.policies import greedy_mask
 from gridlab.pictures.color_scale import ColorScale, ScaleKind
 from gridlab.pictures.colors import colors
@@ -32,6 +34,10 @@ Index = QModelIndex | QPersistentModelIndex
 ItemRole = Qt.ItemDataRole
 ROOT = QModelIndex()
 RIGHT_ALIGNED = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
+TYPE_SIZE = 0.92  # of the window's
+PADDING = 6  # pixels in a column, beside its text
+ALWAYS_IN_SIGHT = 4  # columns
+MOST_SPARE_DIGITS = 2  # in a column that has been made wider
 
 
 class TableModel(QAbstractTableModel):
@@ -42,18 +48,18 @@ class TableModel(QAbstractTableModel):
         self.moment: Moment | None = None
         self.values: np.ndarray | None = None
         self.states = np.zeros(0, int)
-        self.decimals = 2
+        self.length = len(WIDEST)  # of the longest text that a column has room for
         self.world: World | None = None
         self._headings: list[str] = []
 
-    def show_moment(self, moment: Moment) -> None:
+    def show_values(self, moment: Moment, values: np.ndarray | None) -> None:
         snapshot, world = moment.snapshot, moment.snapshot.world
         headings = [it.arrow for it in world.actions] if snapshot.method.learns_q else ["V"]
         states = self.states if world is self.world else np.flatnonzero(world.acts)
         is_reshaped = headings != self._headings or not np.array_equal(states, self.states)
         if is_reshaped:
             self.beginResetModel()
-        self.moment, self.values = moment, moment.compared(snapshot.table, "table")
+        self.moment, self.values = moment, values
         self.states, self.world, self._headings = states, world, headings
         if is_reshaped:
             self.endResetModel()
@@ -75,8 +81,10 @@ class TableModel(QAbstractTableModel):
     def data(self, index: Index, role: int = ItemRole.DisplayRole) -> Any:
         if role not in (ItemRole.DisplayRole, ItemRole.ToolTipRole) or self.values is None:
             return None
-        value = self.values[self.states[index.row()], index.column()]
-        return format_number(value, self.decimals if role == ItemRole.DisplayRole else None)
+        row = self.values[self.states[index.row()]].tolist()
+        if role == ItemRole.ToolTipRole:
+            return repr(row[index.column()]).replace("-", "−").replace("inf", "∞")
+        return row_texts(tuple(row), self.length)[index.column()]
 
     def headerData(
         self, section: int, side: Qt.Orientation, role: int = ItemRole.DisplayRole
@@ -97,44 +105,56 @@ class _RowHeader(QHeaderView):
         return QSize(self.fontMetrics().horizontalAdvance(longest) + 10, 0)
 
 
-class Table(QTableView):
+class Table(WholeColumnsTable):
     selected = Signal(object)  # an Entry, by the user
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.table_model = TableModel(self)
+        self._less: Moment | None = None
+        self._is_difference = False
         self._scale = ColorScale()
         self._is_following = False
         self._revealed: Entry | None = None
-        self.setModel(self.table_model)
-        self.setVerticalHeader(_RowHeader(Qt.Orientation.Vertical, self))
         self.setAccessibleName(tr("Table of values"))
         self.setShowGrid(False)
         self.setTabKeyNavigation(False)
         self.setCornerButtonEnabled(False)
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
-        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        font = QFont(self.font())
+        font.setPointSizeF(TYPE_SIZE * font.pointSizeF())
+        self.setFont(font)
+        self._bold = QFont(font)
+        self._bold.setBold(True)
+        self.setModel(self.table_model)
+        self.setVerticalHeader(_RowHeader(Qt.Orientation.Vertical, self))
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
             header.setSectionsClickable(False)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
-        self.table_model.modelReset.connect(self._fit_columns)
+        self.table_model.modelReset.connect(self._measure_again)
         self.clicked.connect(self._announce)
 
-    def show_moment(self, moment: Moment, scale: ColorScale | None, follow: bool) -> None:
+    def show_moment(
+        self, moment: Moment, scale: ColorScale | None, follow: bool, less: Moment | None = None
+    ) -> None:
         """`scale` is the canvas's, if it shows the same numbers. With `follow`, the entry that was
-        just changed is scrolled into view."""
+        just changed is scrolled into view. `less` is a run whose table is taken from this one."""
         model = self.table_model
         is_new_run = (
             model.moment is None
             or model.moment.frame.history.version != moment.frame.history.version
         )
-        model.show_moment(moment)
+        values = moment.compared(moment.snapshot.table, "table")
+        if less is not None:
+            other = less.compared(less.snapshot.table, "table")
+            values = None if values is None or other is None else _difference(values, other)
+        self._less, self._is_difference = less, less is not None or moment.truth == "difference"
+        model.show_values(moment, values)
         if scale is None and model.values is not None:
-            kind: ScaleKind = "difference" if moment.truth == "difference" else "values"
+            kind: ScaleKind = "difference" if self._is_difference else "values"
             scale = ColorScale.fit(model.values[model.states], kind, self._scale)
         self._scale = scale or ColorScale()
-        model.decimals = max(self._scale.decimals, 2)
         self._is_following = True
         if moment.selection != self._revealed:
             self._revealed = moment.selection
@@ -146,35 +166,54 @@ class Table(QTableView):
         self._is_following = False
         self.viewport().update()
 
+    def narrowest_column(self) -> int:
+        return QFontMetrics(self._bold).horizontalAdvance(WIDEST) + PADDING
+
+    def width_for(self, columns: int) -> int:
+        """With so many of its columns in sight."""
+        beside = self.verticalHeader().sizeHint().width() + 2 * self.frameWidth()
+        beside += self.verticalScrollBar().sizeHint().width()
+        return beside + min(columns, self.table_model.columnCount()) * self.narrowest_column()
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.width_for(self.table_model.columnCount()), super().sizeHint().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(self.width_for(ALWAYS_IN_SIGHT), 4 * self.fontMetrics().height())
+
+    def fit_columns(self) -> None:
+        super().fit_columns()
+        spare = self.columnWidth(0) - 1 - self.narrowest_column()
+        digits = spare // QFontMetrics(self._bold).horizontalAdvance("0")
+        self.table_model.length = len(WIDEST) + min(max(digits, 0), MOST_SPARE_DIGITS)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         """Paints straight from the arrays: a delegate would take five times as long."""
         model, height = self.table_model, self.verticalHeader().defaultSectionSize()
         if (moment := model.moment) is None or model.values is None:
             return
         first, c = max(self.rowAt(0), 0), colors()
-        states = model.states[first : first + self.viewport().height() // height + 2]
+        states = model.states[first : first + self.viewport().height() // height + 1]
         values = model.values[states]
         tried = moment.snapshot.tried[states] | (moment.truth == "exact")
+        if self._less is not None:
+            tried |= self._less.snapshot.tried[states]
         fills = np.where(tried, self._scale.rgb(values), c.hover.rgb())
-        is_best = (
-            tried & greedy_mask(values) & ~greedy_mask(-values) & (moment.truth != "difference")
-        )
-        usual, bold = self.font(), QFont(self.font())
-        bold.setBold(True)
-        left, top = self.columnViewportPosition(0), self.rowViewportPosition(first)
-        width = self.columnWidth(0)
-        longest = int((width - 4) * 6 / QFontMetricsF(bold).horizontalAdvance("−00.00"))
-        cells = zip(*(it.ravel().tolist() for it in (values, fills, tried, is_best)), strict=True)
+        is_best = tried & greedy_mask(values) & ~greedy_mask(-values) & (not self._is_difference)
+        texts = [text for row in values.tolist() for text in row_texts(tuple(row), model.length)]
+        columns = range(values.shape[1])
+        spans = [(self.columnViewportPosition(it), self.columnWidth(it)) for it in columns]
+        top, usual = self.rowViewportPosition(first), self.font()
+        cells = zip(texts, *(it.ravel().tolist() for it in (fills, tried, is_best)), strict=True)
         with QPainter(self.viewport()) as painter:
-            for place, (value, fill, is_tried, is_strong) in enumerate(cells):
-                row, column = divmod(place, values.shape[1])
-                entry = moment.entry(states[row], column)
-                rect = QRect(left + column * width, top + row * height, width - 1, height - 1)
+            for place, (text, fill, is_tried, is_strong) in enumerate(cells):
+                row, column = divmod(place, len(columns))
+                entry, (left, width) = moment.entry(states[row], column), spans[column]
+                rect = QRect(left, top + row * height, width - 1, height - 1)
                 mark = _mark_of(moment, entry)
                 painter.fillRect(rect, mark or QColor(fill))
-                painter.setFont(bold if mark or is_strong else usual)
+                painter.setFont(self._bold if mark or is_strong else usual)
                 painter.setPen(c.on_accent if mark else c.ink if is_tried else c.faint)
-                text = _fitted(value, model.decimals, longest)
                 painter.drawText(rect.adjusted(0, 0, -3, 0), RIGHT_ALIGNED, text)
                 # A dashed frame tells the source from the updated entry, as on the canvas.
                 if mark is c.source:
@@ -192,7 +231,7 @@ class Table(QTableView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._fit_columns()
+        self.fit_rows()
         if moment := self.table_model.moment:
             for entry in [moment.selection] if moment.selection else moment.updated:
                 self.scrollTo(self.table_model.index_of(entry))
@@ -201,12 +240,13 @@ class Table(QTableView):
         if index.isValid() and not self._is_following:
             self.selected.emit(self.table_model.entry(index))
 
-    def _fit_columns(self) -> None:
-        narrowest = self.fontMetrics().horizontalAdvance("−10.0") + 7
-        columns = max(self.table_model.columnCount(), 1)
-        self.horizontalHeader().setDefaultSectionSize(
-            max(narrowest, self.viewport().width() // columns)
-        )
+    def _measure_again(self) -> None:
+        self.updateGeometry()
+
+
+def _difference(one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """Two equal infinities differ by nothing."""
+    return np.subtract(one, other, out=np.zeros_like(one), where=one != other)
 
 
 def _mark_of(moment: Moment, entry: Entry) -> QColor | None:
@@ -214,16 +254,4 @@ def _mark_of(moment: Moment, entry: Entry) -> QColor | None:
         return colors().updated
     return (
         colors().source if entry in moment.sources or (entry[0], None) in moment.sources else None
-    )
-
-
-def _fitted(value: float, decimals: int, longest: int) -> str:
-    """With fewer decimals where there is room for only `longest` signs."""
-    for shown in range(decimals, -1, -1):
-        if len(text := format_number(value, shown)) <= longest:
-            return text
-    return (
-        format_number(float(f"{value:.1g}"))
-        if abs(value) >= 1e6
-        else f"{format_number(value / 1000, 0)}k"
     )

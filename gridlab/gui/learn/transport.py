@@ -9,18 +9,19 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSlider, QWidget
 from gridlab.gui.learn.timeline import TimelineSlider
 from gridlab.gui.running.moment import Moment
 from gridlab.gui.running.session import Session
-from gridlab.gui.widgets.controls import action_button, plain_label
+from gridlab.gui.widgets.controls import action_button, em, plain_label
+from gridlab.gui.widgets.row import Row
 from gridlab.language import tr
 
 PACES = (1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000)  # steps a second
 BUTTONS = ("reset", "back", "step", "play", "finish", "race")
 
 
-class Transport(QWidget):
+class Transport(Row):
     def __init__(
         self, session: Session, actions: Mapping[str, QAction], parent: QWidget | None = None
     ) -> None:
-        super().__init__(parent)
+        super().__init__(4, parent)
         self._session = session
         self.buttons = {
             key: action_button(actions[key], "primary" * (key == "play")) for key in BUTTONS
@@ -35,28 +36,27 @@ class Transport(QWidget):
         self.timeline = TimelineSlider(self)
         self.position = plain_label()
         self.position.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self._captions = [plain_label(tr("Pace")), plain_label(tr("Timeline"))]
 
         # Fixed widths, so that nothing moves as the words and numbers change.
         width_of = self.fontMetrics().horizontalAdvance
-        self.buttons["play"].setFixedWidth(max(width_of(tr("&Pause")), width_of(tr("&Play"))) + 38)
-        self.pace.setFixedWidth(5 * self.fontMetrics().height())
+        longest = max(width_of(tr("&Pause")), width_of(tr("&Play")))
+        self.buttons["play"].setFixedWidth(longest + 3 * em(self) + 8)
+        self.pace.setFixedWidth(6 * em(self))
         self._pace_text.setFixedWidth(width_of(self._pace_words(PACES[-1])) + 4)
         self.position.setFixedWidth(
             width_of(tr("Episode {episode:,}, step {step:,}", episode=10**6, step=100))
         )
 
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(4)
+        self.timeline.setMinimumWidth(8 * em(self))
         for button in self.buttons.values():
-            layout.addWidget(button)
-        layout.addSpacing(10)
-        for widget in (self._captions[0], self.pace, self._pace_text, self._captions[1]):
-            layout.addWidget(widget)
-        layout.addWidget(self.timeline, 1)
-        layout.addWidget(self.position)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+            self.add(button)
+        self.items.addSpacing(10)
+        self.add(plain_label(tr("Pace")), extra=3)
+        self.add(self.pace)
+        self.add(self._pace_text, extra=1)
+        self.add(plain_label(tr("Timeline")), extra=3)
+        self.add(self.timeline, 1)
+        self.add(self.position, extra=2)  # the status bar then says it
         self.pace.valueChanged.connect(self._set_pace)
         self.timeline.sought.connect(session.seek)
         self._pace_text.setText(self._pace_words(session.pace))
@@ -66,13 +66,6 @@ class Transport(QWidget):
         if self._session.is_caught_up:
             self.timeline.show_position(snapshot.t, moment.frame.end, moment.frame.marks)
         self.position.setText(position_of(moment))
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        """Where the bar is narrow, the captions give way, and then the position."""
-        ems = self.width() / self.fontMetrics().height()
-        for caption in self._captions:
-            caption.setVisible(ems > 58)
-        self.position.setVisible(ems > 53)
 
     @staticmethod
     def _pace_words(pace: float) -> str:

@@ -1,22 +1,20 @@
 """The update of the step that is shown, with its real numbers."""
 
-import html
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QAction, QFont
+from PySide6.QtWidgets import QHBoxLayout, QSlider, QTextBrowser, QWidget
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QAction, QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSlider, QTextBrowser, QWidget
-
-from gridlab.engine.wording import Explanation, explain
-from gridlab.engine.wording.notation import SOURCE, UPDATED
-from gridlab.engine.wording.story import outcome
-from gridlab.engine.wording.sums import lambda_weights
+from gridlab.engine.wording import Explanation
+from gridlab.gui.learn.update_text import Extent, as_html, explanation_of
 from gridlab.gui.running.moment import Moment
 from gridlab.gui.running.session import Session
-from gridlab.gui.widgets.controls import Card, action_button, heading, plain_label
-from gridlab.language import later, sentences, tr
+from gridlab.gui.widgets.controls import Card, action_button, em, heading, plain_label
+from gridlab.gui.widgets.row import Row
+from gridlab.gui.widgets.theme import is_type_large
+from gridlab.language import later, tr
 from gridlab.pictures.colors import colors
 
-WEIGHTS_SHOWN = 5
+SMALLEST_TYPE, SMALLEST_LARGE_TYPE = 0.9, 0.8  # as shares of the window's
 
 PHASES = {
     "choose": later("Choosing"),
@@ -30,54 +28,91 @@ PHASES = {
 
 
 class UpdatePanel(Card):
-    def __init__(
-        self, session: Session, extras: list[QAction], parent: QWidget | None = None
-    ) -> None:
+    def __init__(self, session: Session, parent: QWidget | None = None) -> None:
         super().__init__("", parent)
         self._session = session
-        self._html = ""
+        self._index = 0
+        self._said: tuple[Explanation, str | None, bool] | None = None
+        self._fitted: tuple[object, ...] = ()  # what the size of type was chosen for
+        self._type_size = 0
+        self._forms: list[QWidget] = []
+        self.extent = Extent(0, 0, 0)
         self.title = heading(tr("This update"))
         self.text = QTextBrowser(self)
         self.text.setAccessibleName(tr("This update"))
+        self.text.setMinimumHeight(2 * self.fontMetrics().height())
         self.text.document().setDocumentMargin(0)
+        self.text.installEventFilter(self)
         self.counter = plain_label("", "muted")
         self.walker = QSlider(Qt.Orientation.Horizontal, self)
         self.walker.setAccessibleName(tr("Walk through this step's updates"))
         self.walker.setToolTip(tr("Walk through this step's updates"))
         self.walker.setPageStep(1)
         self.walker.valueChanged.connect(self._walk_to)
-        header, walking = QHBoxLayout(), QHBoxLayout()
-        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        header.addWidget(self.title, 1)
-        self._extras = [action_button(action, "compact") for action in extras]
-        for button in self._extras:
-            header.addWidget(button)
-        self.setMinimumWidth(12 * self.fontMetrics().height())
+        self._header, walking = Row(4, self), QHBoxLayout()
+        self._header.add(self.title, 1)
         walking.addWidget(self.counter)
         walking.addWidget(self.walker, 1)
         self.body.setContentsMargins(12, 6, 12, 6)
         self.body.setSpacing(2)
-        self.body.addLayout(header)
+        self.body.addWidget(self._header)
         self.body.addWidget(self.text, 1)
         self.body.addLayout(walking)
 
+    def add_action(self, action: QAction, extra: int = 1) -> None:
+        """A button in the heading. Short of room, those with the highest `extra` go first."""
+        self._header.add(action_button(action, "compact"), extra=extra)
+
+    def set_form(self, form: QWidget) -> None:
+        """Puts it under the sums."""
+        self._forms.append(form)
+        self.body.addWidget(form)
+
+    def height_for(self, width: int) -> int:
+        """What this method's updates usually need."""
+        edges = self.body.contentsMargins()
+        text = self.extent.height(self.fontMetrics(), width - edges.left() - edges.right())
+        parts = [self._header, *(form for form in self._forms if not form.isHidden())]
+        return text + edges.top() + edges.bottom() + sum(it.sizeHint().height() for it in parts)
+
+    def minimumSizeHint(self) -> QSize:
+        return super().minimumSizeHint().expandedTo(QSize(16 * em(self), 0))
+
     def show_moment(self, moment: Moment) -> None:
         is_inside = moment.frame.stage is not None and moment.stage is not None
-        self.title.setText(
-            tr(PHASES[moment.stage.phase]) if is_inside and moment.stage else tr("This update")
-        )
+        title = tr(PHASES[moment.stage.phase]) if is_inside and moment.stage else tr("This update")
+        self.title.setText(f"{moment.letter} · {title}" if moment.letter else title)
+        self._index, self.extent = moment.index, Extent.of(moment.snapshot)
         self._show_walker(moment)
-        text = _as_html(_explanation(moment))
-        if text != self._html:
-            self._html, scroll = text, self.text.verticalScrollBar().value()
-            self.text.setHtml(text)
-            self.text.verticalScrollBar().setValue(scroll)
+        if (said := (explanation_of(moment), moment.marked_term, colors().dark)) != self._said:
+            self._said = said
+            self._write()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        """The buttons, which the View menu has too, give way to the title."""
-        needed = sum(button.sizeHint().width() for button in self._extras)
-        for button in self._extras:
-            button.setVisible(self.width() > needed + 6.2 * self.fontMetrics().height())
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._write()
+        return False
+
+    def _write(self) -> None:
+        """In smaller type if that saves scrolling. The type does not grow again at each step."""
+        if self._said is None:
+            return
+        room, bar = self.text.contentsRect().size(), self.text.verticalScrollBar()
+        if (room, self.extent) != self._fitted:
+            self._fitted, self._type_size = (room, self.extent), em(self)
+        smallest = round(em(self) * (SMALLEST_LARGE_TYPE if is_type_large() else SMALLEST_TYPE))
+        document, scroll, font = self.text.document(), bar.value(), QFont(self.font())
+        while True:
+            font.setPixelSize(self._type_size)
+            if font != document.defaultFont():
+                document.setDefaultFont(font)
+            self.text.setHtml(as_html(*self._said[:2], font, room.width() - bar.sizeHint().width()))
+            document.setTextWidth(room.width())
+            if document.size().height() <= room.height() or self._type_size <= smallest:
+                break
+            self._type_size -= 1
+        document.setTextWidth(self.text.viewport().width())
+        bar.setValue(scroll)
 
     def _show_walker(self, moment: Moment) -> None:
         walkable = moment.stages.one_by_one if moment.stages else range(0)
@@ -93,51 +128,6 @@ class UpdatePanel(Card):
                     self.walker.setValue(walkable[index])
 
     def _walk_to(self, stage: int) -> None:
+        if self._index != self._session.focus:
+            self._session.set_focus(self._index)
         self._session.send(lambda controller: controller.show_stage(stage))
-
-
-def _explanation(moment: Moment) -> Explanation:
-    snapshot, stage = moment.explained
-    said = explain(snapshot, stage)
-    if stage is None:
-        said = said._replace(story=[tr("Press Step to see the first update, or Play to watch.")])
-    if snapshot.method.reach == "traces":
-        weights = _weights(float(snapshot.setup["lambda"] or 0))
-        said = said._replace(remarks=[*said.remarks, weights])
-    if moment.frame.is_waiting and (notes := moment.snapshot.notes):
-        told = [outcome(notes), tr("Its update waits for A′: press an arrow key.")]
-        if moment.frame.step_before is None:
-            return said._replace(story=told, remarks=[])
-        return said._replace(story=[*told, tr("The step before has had its update:")])
-    return said
-
-
-def _weights(decay: float) -> str:
-    *first, rest = (f"{100 * weight:.3g}%" for weight in lambda_weights(decay, WEIGHTS_SHOWN))
-    return tr(
-        "The λ-return weighs the returns of 1 to {n} steps by {first}, and the rest by {rest}.",
-        n=WEIGHTS_SHOWN,
-        first=", ".join(first),
-        rest=rest,
-    )
-
-
-def _as_html(explanation: Explanation) -> str:
-    c = colors()
-    muted = f"color:{c.muted.name()}"
-    rows = "".join(
-        f"<tr><td style='{muted};white-space:pre;padding-right:10px'>{html.escape(label)}</td>"
-        f"<td>{html.escape(expression)}</td>"
-        f"<td style='white-space:pre;padding-left:8px'>= {html.escape(result)}</td></tr>"
-        for label, expression, result in explanation.rows
-    )
-    text = (
-        f"<p style='{muted};margin:0'>{html.escape(sentences(explanation.story))}</p>"
-        f"<p style='font-size:large;margin:5px 0 3px 0'>{html.escape(explanation.formula)}</p>"
-        f"<table cellspacing=0 cellpadding=1>{rows}</table>"
-        f"<p style='{muted};margin:4px 0 0 0'>{html.escape(sentences(explanation.remarks))}</p>"
-    )
-    for marks, color in ((UPDATED, c.updated), (SOURCE, c.source)):
-        style = f"<span style='color:{color.name()};font-weight:600'>"
-        text = text.replace(marks[0], style).replace(marks[1], "</span>")
-    return text

@@ -1,42 +1,40 @@
 """Assembles the Learn view, and hands each moment to the panels that are on show."""
 
+from functools import partial
 from typing import get_args
 
-from PySide6.QtGui import QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from gridlab.files.lessons import Extra
-from gridlab.gui.editor import WorldPanel
+from gridlab.gui.editor import Editor, WorldPanel
 from gridlab.gui.learn.agent_panel import AgentPanel
-from gridlab.gui.learn.arrangement import (
-    ACROSS,
-    NARROWEST_MIDDLE,
-    SETTINGS_WIDTH,
-    SIDE_WIDTH,
-    Middle,
-    SideColumn,
-    splitter,
-)
+from gridlab.gui.learn.arrangement import Middle
 from gridlab.gui.learn.backup_diagram import BackupCard
+from gridlab.gui.learn.columns import Columns
 from gridlab.gui.learn.inspector import Inspector
 from gridlab.gui.learn.map_card import MapCard
+from gridlab.gui.learn.pane import Pane
 from gridlab.gui.learn.plot_card import PlotCard
 from gridlab.gui.learn.pseudo_code import PseudoCode
 from gridlab.gui.learn.route_card import RouteCard
 from gridlab.gui.learn.run_commands import RunCommands
-from gridlab.gui.learn.table import Table
+from gridlab.gui.learn.state import LearnState
+from gridlab.gui.learn.table_card import TableCard
 from gridlab.gui.learn.transport import Transport
 from gridlab.gui.learn.update_panel import UpdatePanel
 from gridlab.gui.running.measures import EntryValue
 from gridlab.gui.running.moment import Moment
 from gridlab.gui.running.session import Session
 from gridlab.gui.widgets.commands import Command, make_actions
-from gridlab.gui.widgets.controls import GAP, Card, scrolling
+from gridlab.gui.widgets.controls import Fold
+from gridlab.gui.widgets.panels import SettingsCard
 from gridlab.gui.widgets.side_card import SideCard
+from gridlab.gui.widgets.splitter import reset_sizes
+from gridlab.gui.widgets.theme import is_type_large
+from gridlab.gui.widgets.view_state import ViewState
 from gridlab.language import later, tr
 from gridlab.pictures.colors import theme_changed
-
-FASTEST_FOLLOWING = 10  # steps a second at which the table still scrolls along
 
 # fmt: off
 PANELS = (
@@ -53,166 +51,207 @@ PANELS = (
             later("Show what the update sampled, and what it bootstrapped"), checkable=True),
     Command("route", later("&Return along the route"),
             later("Show G at each cell of the episode, for any γ"), "Ctrl+R", checkable=True),
+    Command("reset_sizes", later("Reset the panels' si&zes"),
+            later("Forget the sizes that you have dragged")),
 )
 # fmt: on
+SWITCHED = ("settings", "table", "route", "pseudo_code", "backup")  # panels that have a command
+OFF_TO_PRESENT = ("settings", "table")
 
 
 class LearnView(QWidget):
     def __init__(self, session: Session, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._session = session
+        state = self._state = ViewState.of(session.document).get(LearnState)
+        self._was_shown = False
+        self._added: set[str] = set()  # those of the added panels that are wanted
+        self._inspected = session.selection
         run = self._run_commands = RunCommands(session, self)
-        panels = make_actions(PANELS, self)
         self.bar = Transport(session, run.actions, self)
         self.agent_panel = AgentPanel(session, self)
         self.world_panel = WorldPanel(session.document, self)
-        self.map = MapCard(session, run.actions["walk"], run.actions["present"], self)
-        self.update_panel = UpdatePanel(session, [panels["pseudo_code"], panels["backup"]], self)
+        self.settings = SettingsCard(self.agent_panel, self.world_panel)
+        self.map = MapCard(session, state, run.actions["walk"], run.actions["present"], self)
+        self.editor = Editor(session.document, self.panes[0].canvas, self)
+        self.map.editor = self.editor  # type: ignore[attr-defined]
         self.plots = PlotCard(session, self)
-        self.table_card, self.table = SideCard(tr("Q-table"), self), Table(self)
-        self.table_card.body.addWidget(self.table, 1)
+        self.table_card = TableCard(session, state, self)
+        self.table = self.table_card.table
         jumps = [run.actions["previous_update"], run.actions["next_update"]]
         self.inspector = Inspector(session, jumps, self)
         self.pseudo_code, self.backup = PseudoCode(self), BackupCard(self)
         self.route = RouteCard(session, self)
-        self._cards = {
-            "table": self.table_card,
-            "route": self.route,
-            "pseudo_code": self.pseudo_code,
-            "backup": self.backup,
-        }
-        self.commands = run.actions | panels | self.map.commands | self.map.editor.actions
-        self._lay_out()
-        self._connect()
+        self.commands = (
+            run.actions | make_actions(PANELS, self) | self.map.commands | self.editor.actions
+        )
         for key in ("settings", "details", "table"):
             self.commands[key].setChecked(True)
+        self._lay_out()
+        self._connect()
+
+    @property
+    def panes(self) -> list[Pane]:
+        return self.map.panes
+
+    @property
+    def update_panel(self) -> UpdatePanel:
+        """That of the run which has the focus."""
+        return self.panes[min(self._session.focus, len(self.panes) - 1)].update_panel
+
+    def add_panel(self, key: str, card: SideCard, tab_title: str) -> None:
+        """One more side panel, which takes no room until `show_panel`."""
+        self.columns.add(key, card, tab_title)
+        card.dismissed.connect(partial(self.show_panel, key, False))
+
+    def show_panel(self, key: str, is_shown: bool = True) -> None:
+        if is_shown:
+            self._added.add(key)
+            self.columns.bring_forward(key)
+        else:
+            self._added.discard(key)
+        self.refresh()
 
     def show_only(self, wanted: tuple[Extra, ...]) -> None:
         """Sets the view up for a lesson."""
         for key in get_args(Extra):
-            if key in self.plots.tabs.buttons or key == "table":
-                continue
-            self.commands[key].setChecked(key in wanted)
-        for key in ("settings", "details", *({"table"} & set(wanted))):
-            self.commands[key].setChecked(True)
+            if key not in self.plots.tabs.buttons:
+                self.commands[key].setChecked(key in wanted)
+        self.commands["details"].setChecked(True)
+        self.commands["settings"].setChecked(not is_type_large())
+        for key in wanted:
+            self.columns.bring_forward(key)
         plots = [key for key in wanted if key in self.plots.tabs.buttons]
         self.plots.tabs.set_current(plots[0] if plots else "return")
         for key in ("learned", "inspect"):
             self.commands[key].trigger()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.refresh()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
+        if not self._was_shown:
+            self._restore()
         self.refresh()
 
     def refresh(self) -> None:
-        if (moment := self._session.moment) is None:
+        session = self._session
+        if (moment := session.moment) is None:
             return
         self._run_commands.show_moment(moment)
         if not self.isVisible():
-            self._session.want(frozenset())
+            session.want(frozenset())
             return
         self.commands["route"].setEnabled(moment.snapshot.plan is None)
-        self._show_wanted_cards(moment)
-        self._middle.fit(moment.world.shape, moment.snapshot.plan is not None)
-        self.map.route_gamma = None if self.route.isHidden() else self.route.gamma
+        wanted = self._wanted_panels(moment)
+        self.columns.show_only(wanted)
+        self.map.route_gamma = self.route.gamma if "route" in wanted else None
+        self.map.redraw()
         self.agent_panel.show_present_or_past()
-        for panel in (self.bar, self.map, self.update_panel, self.plots):
+        for pane, own in zip(self.panes, session.moments, strict=False):
+            pane.show_caption(own, is_type_large() or not self.settings.isVisible())
+            pane.update_panel.show_moment(own)
+        updates = [pane.update_panel for pane in self.panes[: len(session.moments)]]
+        self._middle.fit(moment.world, updates)
+        for panel in (self.bar, self.plots):
             panel.show_moment(moment)
         for card in (self.pseudo_code, self.backup, self.route):
             if not card.isHidden():
                 card.show_moment(moment)
-        if not self.table_card.isHidden():
-            self._show_table(moment)
+        if "table" in wanted:
+            usual_layer = "actions" if moment.snapshot.method.learns_q else "states"
+            is_shared = self.map.options.layer == usual_layer
+            self.table_card.show_moments(self.map.canvas.scene.scale if is_shared else None)
         measures = [self.plots.measure(moment)]
         if not self.inspector.isHidden() and moment.selection:
             self.inspector.show_moment(moment, moment.selection)
             measures.append(EntryValue(*moment.selection))
-        self._session.want(frozenset(measure for measure in measures if measure))
+        session.want(frozenset(measure for measure in measures if measure))
 
     def _lay_out(self) -> None:
-        em = self.fontMetrics().height()
-        settings = QWidget(self)
-        column = QVBoxLayout(settings)
-        column.setContentsMargins(12, 2, 10, 2)
-        column.setSpacing(12)
-        column.addWidget(self.agent_panel)
-        column.addWidget(self.world_panel)
-        column.addStretch()
-        left = self._settings = Card("", self)
-        left.body.setContentsMargins(0, 8, 0, 8)
-        left.body.addWidget(scrolling(settings))
-        left.setFixedWidth(SETTINGS_WIDTH * em)
-
-        self._middle = Middle(self.map, self.update_panel, self.plots)
-        self._side = SideColumn(
-            {
-                self.table_card: 8,
-                self.inspector: 13.5,
-                self.route: 12,
-                self.pseudo_code: 9,
-                self.backup: 9,
-            }
-        )
-        rest = splitter(ACROSS, {self._middle: 1, self._side.widget: 0})
+        self.map.add_tools(self.editor.bar)
+        self._show_tools()
+        self._middle = Middle(self.map, self.plots)
+        self.columns = Columns(self._middle, self._state.latest_panels, self)
+        self.columns.add("settings", self.settings, tr("Settings"))
+        for key, card, tab_title in (
+            ("table", self.table_card, tr("Table")),
+            ("inspector", self.inspector, tr("Selection")),
+            ("route", self.route, tr("Route")),
+            ("pseudo_code", self.pseudo_code, tr("Code")),
+            ("backup", self.backup, tr("Backup")),
+        ):
+            self.columns.add(key, card, tab_title)
+            card.dismissed.connect(self.commands[key].toggle if key in SWITCHED else self._deselect)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(GAP)
-        layout.addWidget(left)
-        layout.addWidget(rest, 1)
-        # The window never grows to make room for the settings: they give way.
-        self.setMinimumWidth(int((NARROWEST_MIDDLE + SIDE_WIDTH) * em) + GAP)
+        layout.addWidget(self.columns)
+        for key in ("pseudo_code", "backup"):
+            self.panes[0].update_panel.add_action(self.commands[key], extra=2)
 
     def _connect(self) -> None:
+        commands = self.commands
         self._session.changed.connect(self.refresh)
         theme_changed.connect(self.refresh)
         self.table.selected.connect(self._select_in_table)
-        self.inspector.dismissed.connect(self._deselect)
-        self.plots.tabs.chosen.connect(self.refresh)
-        self.route.gamma_changed.connect(self.refresh)
-        self.commands["route"].toggled.connect(self._begin_route)
-        for key, card in self._cards.items():
-            self.commands[key].toggled.connect(self.refresh)
-            card.dismissed.connect(self.commands[key].toggle)
-        self.commands["settings"].toggled.connect(self.refresh)
-        self.commands["details"].toggled.connect(self._middle.details.setVisible)
-        self.commands["drive"].toggled.connect(self._set_driving)
-        self.map.canvas.driven.connect(self._drive)
-        self.agent_panel.form.painting_wanted.connect(self.commands["arrows"].trigger)
+        for signal in (self.plots.tabs.chosen, self.table_card.choice_changed, self.columns.changed):
+            signal.connect(self.refresh)
+        self.route.gamma_changed.connect(self._keep_route_gamma)
+        commands["route"].toggled.connect(self._begin_route)
+        for key in SWITCHED:
+            commands[key].toggled.connect(partial(self._switch_panel, key))
+        commands["details"].toggled.connect(self._middle.show_details)
+        commands["reset_sizes"].triggered.connect(self._reset_sizes)
+        commands["inspect"].toggled.connect(self._show_tools)
+        commands["drive"].toggled.connect(self._set_driving)
+        self.agent_panel.form.painting_wanted.connect(commands["arrows"].trigger)
+        self.panes[0].canvas.driven.connect(self._drive)
+        self.map.pane_added.connect(self._take_pane)
 
-    def _show_wanted_cards(self, moment: Moment) -> None:
+    def _take_pane(self, pane: Pane) -> None:
+        self.editor.add_canvas(pane.canvas)
+        pane.canvas.driving = self.commands["drive"].isChecked()
+        pane.canvas.driven.connect(self._drive)
+
+    def _restore(self) -> None:
+        """Once the window has set its switches as they last stood."""
+        state, commands = self._state, self.commands
+        as_they_stand = {key: commands[key].isChecked() for key in OFF_TO_PRESENT}
+        state.panels_by_mode.setdefault(False, as_they_stand)
+        state.panels_by_mode.setdefault(True, dict.fromkeys(OFF_TO_PRESENT, False))
+        for key, is_on in state.panels_by_mode[is_type_large()].items():
+            commands[key].setChecked(is_on)
+        if state.route_gamma is not None:
+            self.route.set_gamma(state.route_gamma)
+        for fold in self.settings.findChildren(Fold):
+            fold.keep_in(state.open_folds)
+        self._was_shown = True
+
+    def _wanted_panels(self, moment: Moment) -> set[str]:
         entry, commands = moment.selection, self.commands
-        wanted: dict[QWidget, bool] = {
-            card: commands[key].isChecked() and commands[key].isEnabled()
-            for key, card in self._cards.items()
-        }
+        wanted = {key for key in SWITCHED if commands[key].isChecked() and commands[key].isEnabled()}
         # The painting tools move the selection too, and must not make the canvas move.
-        is_inspected = entry is not None and moment.snapshot.world.acts[entry[0]]
-        wanted[self.inspector] = bool(is_inspected) and commands["inspect"].isChecked()
-        is_cramped = self.width() < self.minimumWidth() + self._settings.width() + GAP
-        if is_cramped and commands["settings"].isChecked():
-            wanted[self.table_card] = False
-        self._side.show_only(wanted, self.height())
-        is_displaced = is_cramped and any(wanted.values())
-        self._settings.setVisible(commands["settings"].isChecked() and not is_displaced)
+        if entry and moment.snapshot.world.acts[entry[0]] and commands["inspect"].isChecked():
+            wanted.add("inspector")
+            if entry != self._inspected:
+                self.columns.bring_forward("inspector")
+        self._inspected = entry
+        return wanted | self._added
 
-    def _show_table(self, moment: Moment) -> None:
-        learns_q, scene = moment.snapshot.method.learns_q, self.map.canvas.scene
-        title = tr("Q-table") if learns_q else tr("Table of V")
-        truths = {
-            "learned": title,
-            "exact": tr("Exact values"),
-            "difference": tr("Learned − exact"),
-        }
-        self.table_card.title.setText(truths[moment.truth])
-        is_shared = self.map.options.layer == ("actions" if learns_q else "states")
-        doing = moment.frame.doing
-        is_slow = not doing or (doing == "playing" and self._session.pace <= FASTEST_FOLLOWING)
-        self.table.show_moment(moment, scene.scale if is_shared else None, is_slow)
+    def _switch_panel(self, key: str, is_on: bool) -> None:
+        if self._was_shown:
+            if key in OFF_TO_PRESENT:
+                self._state.panels_by_mode[is_type_large()][key] = is_on
+            if is_on:
+                self.columns.bring_forward(key)
+            self.refresh()
+
+    def _show_tools(self) -> None:
+        self.editor.bar.setHidden(is_type_large() and self.commands["inspect"].isChecked())
+
+    def _reset_sizes(self) -> None:
+        reset_sizes(self.window())
 
     def _select_in_table(self, entry: tuple[int, int | None]) -> None:
         self.commands["inspect"].trigger()
+        self._inspected = entry  # so the table stays in front
         self._session.select(entry)
         self.map.canvas.reveal(entry[0])
 
@@ -221,11 +260,16 @@ class LearnView(QWidget):
 
     def _begin_route(self, is_on: bool) -> None:
         document = self._session.document
-        if is_on:
+        if is_on and (self._was_shown or self._state.route_gamma is None):
             self.route.set_gamma(document.setup.gamma(document.world))
 
+    def _keep_route_gamma(self) -> None:
+        self._state.route_gamma = self.route.gamma
+        self.refresh()
+
     def _set_driving(self, is_on: bool) -> None:
-        self.map.canvas.driving = is_on
+        for pane in self.panes:
+            pane.canvas.driving = is_on
         if is_on:
             self._session.pause()
             self.map.canvas.setFocus()

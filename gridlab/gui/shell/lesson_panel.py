@@ -1,14 +1,17 @@
 """The open file's lesson: some paragraphs, something to predict, and something to try."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
 from gridlab.files.lessons import Lesson, paragraphs
 from gridlab.files.worlds import built_in_names, read_built_in
 from gridlab.gui.document.document import Document
-from gridlab.gui.widgets.controls import heading, plain_label
+from gridlab.gui.learn.formulas import with_whole_terms
+from gridlab.gui.widgets.controls import em, heading, plain_label
 from gridlab.gui.widgets.side_card import SideCard
 from gridlab.language import tr
+
+NARROWEST, WIDEST = 17, 28  # ems
 
 
 class LessonPanel(SideCard):
@@ -18,7 +21,6 @@ class LessonPanel(SideCard):
     def __init__(self, document: Document, language: str, parent: QWidget | None = None) -> None:
         super().__init__(tr("Lesson"), parent)
         self._document, self._language = document, language
-        self.title.setWordWrap(True)
         self._scroller = QScrollArea(self)
         self._scroller.setWidgetResizable(True)
         self._scroller.setAccessibleName(tr("Lesson"))
@@ -31,10 +33,23 @@ class LessonPanel(SideCard):
             buttons.addWidget(button)
         self.body.addWidget(self._scroller, 1)
         self.body.addLayout(buttons)
-        self.setFixedWidth(15 * self.fontMetrics().height())
+        self.window().installEventFilter(self)
         self.hide()
         document.opened.connect(self._show_lesson)
         self._show_lesson()
+
+    def sizeHint(self) -> QSize:
+        """A fifth of the window, within what makes a readable column."""
+        width = min(max(self.window().width() // 5, NARROWEST * em(self)), WIDEST * em(self))
+        return QSize(max(width, super().minimumSizeHint().width()), 0)
+
+    def minimumSizeHint(self) -> QSize:
+        return super().minimumSizeHint().expandedTo(QSize(NARROWEST * em(self), 0))
+
+    def eventFilter(self, window: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self.updateGeometry()
+        return False
 
     def _show_lesson(self) -> None:
         if (original := self._document.contents.lesson) is None:
@@ -83,7 +98,7 @@ class LessonPanel(SideCard):
 
 
 def _text(text: str, role: str = "") -> QLabel:
-    label = plain_label("\n\n".join(paragraphs(text)), role)
+    label = plain_label(with_whole_terms("\n\n".join(paragraphs(text))), role)
     label.setWordWrap(True)
     label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     return label

@@ -1,9 +1,10 @@
 """The small widgets that all panels share."""
 
 from collections.abc import Mapping
+from functools import partial
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QAction, QWheelEvent
+from PySide6.QtCore import QEvent, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QPaintEvent, QPalette, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
@@ -17,6 +18,9 @@ from PySide6.QtWidgets import (
     QLabel,
     QLineEdit,
     QScrollArea,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -25,6 +29,12 @@ from PySide6.QtWidgets import (
 from gridlab.language import tr
 
 GAP = 8  # between cards
+WRAPPED = Qt.TextFlag.TextWordWrap.value | Qt.AlignmentFlag.AlignVCenter.value
+
+
+def em(widget: QWidget) -> int:
+    """The size of the widget's type, in pixels. Sizes that no text decides are multiples of it."""
+    return widget.fontInfo().pixelSize()
 
 
 class Card(QFrame):
@@ -56,10 +66,26 @@ def finish_typing() -> None:
         field.setFocus()
 
 
+class _Scroller(QScrollArea):
+    """Asks for the width that its content needs, since it does not scroll sideways."""
+
+    def minimumSizeHint(self) -> QSize:
+        content, least = self.widget(), super().minimumSizeHint()
+        if content is not None:
+            bar = self.verticalScrollBar().sizeHint().width()
+            least.setWidth(content.minimumSizeHint().width() + bar)
+        return least
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self.updateGeometry()
+        return super().event(event)
+
+
 def scrolling(content: QWidget) -> QScrollArea:
     """Lets `content` scroll up and down where it does not fit."""
     content.setProperty("role", "plain")
-    area = QScrollArea()
+    area = _Scroller()
     area.setWidget(content)
     area.setWidgetResizable(True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -97,6 +123,7 @@ class Form(QFormLayout):
         super().__init__(parent)
         self.setContentsMargins(0, 0, 0, 0)
         self.setSpacing(5)
+        self.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         self.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
 
     def add(self, name: str, widget: QWidget, tip: str) -> None:
@@ -130,6 +157,12 @@ class Fold(QWidget):
     def set_open(self, is_open: bool) -> None:
         self.button.setChecked(is_open)
 
+    def keep_in(self, folds: dict[str, bool]) -> None:
+        """Opens or closes as `folds` says, and keeps that up to date."""
+        key = type(self.parentWidget()).__name__  # its title changes with the language
+        self.set_open(folds.get(key, self.button.isChecked()))
+        self.button.toggled.connect(partial(folds.__setitem__, key))
+
     def _show(self, is_open: bool) -> None:
         self.button.setText(f"{'▾' if is_open else '▸'} {self._title}")
         self.content.setVisible(is_open)
@@ -144,18 +177,23 @@ class Segmented(QWidget):
         super().__init__(parent)
         self.buttons: dict[str, QToolButton] = {}
         self._group = QButtonGroup(self)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(2)
-        for index, (key, label) in enumerate(choices.items()):
-            button = self.buttons[key] = QToolButton(self)
-            button.setText(label)
-            button.setAccessibleName(label)
-            button.setCheckable(True)
-            button.setChecked(index == 0)
-            self._group.addButton(button, index)
-            layout.addWidget(button)
+        self.items = QHBoxLayout(self)
+        self.items.setContentsMargins(0, 0, 0, 0)
+        self.items.setSpacing(2)
+        for key, label in choices.items():
+            self.add(key, label)
         self._group.idClicked.connect(self._announce)
+
+    def add(self, key: str, label: str) -> QToolButton:
+        button = QToolButton(self)
+        button.setText(label)
+        button.setAccessibleName(label)
+        button.setCheckable(True)
+        button.setChecked(not self.buttons)
+        self._group.addButton(button, len(self.buttons))
+        self.items.addWidget(button)
+        self.buttons[key] = button
+        return button
 
     @property
     def current(self) -> str:
@@ -169,7 +207,10 @@ class Segmented(QWidget):
 
 
 class Chooser(QComboBox):
-    """A combo box that can be narrow and lets the wheel pass. `choices` maps keys to labels."""
+    """A combo box that wraps a long choice, and lets the wheel pass. `choices` maps keys to labels."""
+
+    CHROME = 36  # pixels of frame, padding and arrow
+    UNBROKEN_EMS = 9  # a choice up to this wide asks for a single line
 
     chosen = Signal(str)  # by the user, never by `set_current`
 
@@ -180,6 +221,7 @@ class Chooser(QComboBox):
         for key, label in choices.items():
             self.addItem(label, key)
         self.activated.connect(self._announce)
+        self.currentIndexChanged.connect(self._measure_again)
 
     @property
     def current(self) -> str:
@@ -188,8 +230,32 @@ class Chooser(QComboBox):
     def set_current(self, key: str) -> None:
         self.setCurrentIndex(self.findData(key))
 
+    def setPlaceholderText(self, text: str) -> None:
+        super().setPlaceholderText(text)
+        self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        texts = (self._text, *map(self.itemText, range(self.count())))
+        widest = max(map(self.fontMetrics().horizontalAdvance, texts))
+        return QSize(widest + self.CHROME, self._height())
+
     def minimumSizeHint(self) -> QSize:
-        return QSize(4 * self.fontMetrics().height(), super().minimumSizeHint().height())
+        whole = self.fontMetrics().horizontalAdvance(self._text)
+        width = self._wrapped(min(whole, self.UNBROKEN_EMS * em(self)) + 1).width()
+        return QSize(min(width, 2 * self.UNBROKEN_EMS * em(self)) + self.CHROME, self._height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._height() != self.height():
+            self.updateGeometry()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        with QStylePainter(self) as painter:
+            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+            painter.setPen(self.palette().color(QPalette.ColorRole.Text))
+            painter.drawText(self.rect().adjusted(8, 0, 10 - self.CHROME, 0), WRAPPED, self._text)
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)
@@ -197,6 +263,22 @@ class Chooser(QComboBox):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+    @property
+    def _text(self) -> str:
+        return self.currentText() or self.placeholderText()
+
+    def _wrapped(self, width: int) -> QRect:
+        return self.fontMetrics().boundingRect(QRect(0, 0, width, 0), WRAPPED, self._text)
+
+    def _height(self) -> int:
+        one_line = self.fontMetrics().height()
+        is_placed = self.testAttribute(Qt.WidgetAttribute.WA_Resized)
+        lines = self._wrapped(self.width() + 2 - self.CHROME).height() if is_placed else 0
+        return super().minimumSizeHint().height() + (lines - one_line) * (lines > 1.7 * one_line)
+
+    def _measure_again(self) -> None:
+        self.updateGeometry()
 
     def _announce(self) -> None:
         self.chosen.emit(self.current)

@@ -16,6 +16,8 @@ from PySide6.QtWidgets import (
 
 from gridlab.language import format_number, tr
 
+CHROME = 36  # pixels of frame, padding and arrows
+
 
 class NumberBox(QDoubleSpinBox):
     """A spin box that keeps every digit, and reads "0,5", "1e-3" and "2/3" too."""
@@ -50,6 +52,7 @@ class NumberBox(QDoubleSpinBox):
         if value != self.value():
             with QSignalBlocker(self):
                 self.setValue(value)
+            self.updateGeometry()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter on a refused text must not also accept the dialog, with the old value."""
@@ -106,7 +109,10 @@ class NumberBox(QDoubleSpinBox):
             event.ignore()
 
     def sizeHint(self) -> QSize:
-        return QSize(4 * self.fontMetrics().height(), super().sizeHint().height())
+        """Qt's own would have room for the longest number that is allowed."""
+        texts = "0.000", self.textFromValue(self.value())
+        width = max(map(self.fontMetrics().horizontalAdvance, texts)) + CHROME
+        return QSize(width, super().sizeHint().height())
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
@@ -124,4 +130,5 @@ class NumberBox(QDoubleSpinBox):
         return value if fits else None
 
     def _announce(self) -> None:
+        self.updateGeometry()
         self.committed.emit(self.number)

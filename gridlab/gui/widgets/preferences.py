@@ -68,6 +68,20 @@ def set_geometry(saved: QByteArray) -> None:
     _write("geometry", bytes(saved.data()).hex())
 
 
+def dragged_sizes(key: str) -> list[float]:
+    """Empty unless the user has dragged this splitter."""
+    words = _read(f"sizes/{key}").split()
+    return list(map(float, words)) if all(it.isdecimal() and len(it) < 6 for it in words) else []
+
+
+def set_dragged_sizes(key: str, sizes: list[int]) -> None:
+    _write(f"sizes/{key}", " ".join(map(str, sizes)))
+
+
+def forget_dragged_sizes() -> None:
+    _settings().remove("sizes")
+
+
 def _choice(key: str, choices: tuple[str, ...]) -> str:
     value = _read(key)
     return value if value in choices else choices[0]

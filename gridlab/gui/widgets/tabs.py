@@ -1,4 +1,4 @@
-"""The choice of what to plot: a row of tabs, or a drop-down list where the row would not fit."""
+"""A row of tabs, or a drop-down list where the row would not fit."""
 
 from collections.abc import Mapping
 
@@ -13,8 +13,10 @@ from gridlab.language import tr
 class Tabs(QWidget):
     chosen = Signal(str)
 
-    def __init__(self, tips: Mapping[str, str], parent: QWidget) -> None:
+    def __init__(self, tips: Mapping[str, str], parent: QWidget, name: str = "", role: str = "") -> None:
+        """`name` is what screen readers call the choice, and `role` that of its buttons."""
         super().__init__(parent)
+        self._role = role
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._row = Segmented(dict.fromkeys(tips, ""), self)
         self.buttons = self._row.buttons
@@ -22,10 +24,10 @@ class Tabs(QWidget):
             self.buttons[key].setToolTip(tip)
             self.buttons[key].setAccessibleName(tip)
         self.list = Chooser({}, self)
-        self.list.setAccessibleName(tr("What to plot"))
-        self.list.setSizeAdjustPolicy(Chooser.SizeAdjustPolicy.AdjustToContents)
+        self.list.setAccessibleName(name or tr("What to plot"))
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSizeConstraint(QHBoxLayout.SizeConstraint.SetNoConstraint)
         for form in (self._row, self.list):
             layout.addWidget(form, 0, Qt.AlignmentFlag.AlignLeft)
             form.chosen.connect(self._choose)
@@ -40,6 +42,10 @@ class Tabs(QWidget):
 
     def offer(self, titles: Mapping[str, str], current: str) -> None:
         self.list.clear()
+        for place, key in enumerate(titles):
+            if key not in self.buttons:
+                self._row.add(key, titles[key]).setProperty("role", self._role)
+            self._row.items.insertWidget(place, self.buttons[key])
         for key, button in self.buttons.items():
             button.setVisible(key in titles)
             if key in titles:
@@ -47,6 +53,9 @@ class Tabs(QWidget):
                 self.list.addItem(titles[key], key)
         self.set_current(current)
         self._fit()
+
+    def focus_current(self) -> None:
+        (self.list if self._row.isHidden() else self.buttons[self.current]).setFocus()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()

@@ -23,10 +23,16 @@ def apply_theme(app: QApplication, choice: Choice = "system", large: bool = Fals
     font.setPointSizeF(usual_size * (LARGE_TYPE if large else 1))
     app.setFont(font)
     app.setProperty("theme", choice)
+    app.setProperty("large", large)
     # Title bars and native dialogs follow this.
     schemes = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
     app.styleHints().setColorScheme(schemes.get(choice, Qt.ColorScheme.Unknown))
     _recolor(app)
+
+
+def is_type_large() -> bool:
+    app = QApplication.instance()
+    return app is not None and bool(app.property("large"))
 
 
 @cache

@@ -1,0 +1,92 @@
+"""The three columns of the Learn view: the settings, the middle, and the side panels."""
+
+from PySide6.QtCore import QEvent, QSize, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from gridlab.gui.widgets.controls import GAP, Card, em
+from gridlab.gui.widgets.panels import PanelColumn
+from gridlab.gui.widgets.splitter import ACROSS, Splitter
+
+SETTINGS = "settings"
+SIDE_EMS = 21  # what a side panel gets, unless it needs more
+LARGEST_SIDE = 0.3  # of the width, for a table with many columns
+TINY = 100  # pixels
+
+
+class Columns(Splitter):
+    """Where three columns do not fit, the side panels join the settings, behind tabs."""
+
+    changed = Signal()  # another tab is in front
+
+    def __init__(self, middle: QWidget, latest: list[str], view: QWidget) -> None:
+        """`latest` is kept up to date: the panels' keys, the one last asked for first."""
+        self._middle, self._latest = middle, latest
+        self._cards: dict[str, Card] = {}
+        self._titles: dict[str, str] = {}
+        self._wanted: list[str] = []
+        self._widths: tuple[object, ...] = ()
+        self.left, self.right = PanelColumn("left", view), PanelColumn("right", view)
+        super().__init__("columns", ACROSS, {self.left: 0, middle: 1, self.right: 0})
+        for column in (self.left, self.right):
+            column.hide()
+            column.chosen.connect(self._choose)
+
+    def add(self, key: str, card: Card, tab_title: str) -> None:
+        self._cards[key], self._titles[key] = card, tab_title
+        card.hide()
+
+    def bring_forward(self, key: str) -> None:
+        self._latest[:] = dict.fromkeys([key, *self._latest])
+
+    def show_only(self, wanted: set[str]) -> None:
+        if (keys := [key for key in self._cards if key in wanted]) != self._wanted:
+            self._wanted = keys
+            self._widths = ()
+        self._arrange()
+
+    def minimumSizeHint(self) -> QSize:
+        """The window never grows to make room for a panel."""
+        return QSize(self._middle.minimumSizeHint().width(), TINY)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._arrange()
+
+    def event(self, event: QEvent) -> bool:
+        is_handled = super().event(event)
+        if event.type() == QEvent.Type.LayoutRequest:
+            self._arrange()
+        return is_handled
+
+    def _choose(self, key: str) -> None:
+        self.bring_forward(key)
+        self._arrange()
+        self.changed.emit()
+
+    def _arrange(self) -> None:
+        least = {key: self._cards[key].minimumSizeHint().width() for key in self._wanted}
+        usual = {key: self._usual_width(key, width) for key, width in least.items()}
+        if (widths := (self.size(), least, usual, list(self._latest))) == self._widths:
+            return
+        self._widths = widths
+        left = [key for key in self._wanted if key == SETTINGS]
+        right = [key for key in self._wanted if key != SETTINGS]
+        spare = self.width() - self._middle.minimumSizeHint().width() - 2 * GAP
+        if left and right and least[SETTINGS] + max(least[key] for key in right) > spare:
+            left, right = self._wanted, []
+        shares: dict[QWidget, float] = {}
+        for column, keys in ((self.right, right), (self.left, left)):
+            cards = {key: self._cards[key] for key in keys}
+            column.show_cards(cards, self._titles, self._latest, self.height())
+            column.setMinimumWidth(max((least[key] for key in keys), default=0))
+            shares[column] = max((usual[key] for key in keys), default=-GAP)
+        shares[self._middle] = self.width() - sum(shares.values()) - 2 * GAP
+        self.propose(shares)
+
+    def _usual_width(self, key: str, least: int) -> int:
+        if key == SETTINGS:
+            return least
+        if key != "table":
+            return max(least, SIDE_EMS * em(self))
+        return max(least, min(self._cards[key].sizeHint().width(), int(LARGEST_SIDE * self.width())))

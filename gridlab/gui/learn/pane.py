@@ -1,0 +1,100 @@
+"""One run on screen: its map and its worked update. The Learn view has a pane for each run."""
+
+import html
+from collections.abc import Sequence
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QSizePolicy, QVBoxLayout, QWidget
+
+from gridlab.analysis.titles import setting_text
+from gridlab.gui.canvas.widget import Canvas
+from gridlab.gui.learn.scenes import Options, scene_of
+from gridlab.gui.learn.update_panel import UpdatePanel
+from gridlab.gui.running.moment import Moment
+from gridlab.gui.running.session import Session
+from gridlab.language import tr
+from gridlab.pictures.colors import agent_color, colors
+from gridlab.pictures.map.scene import Flag, Scene
+
+STEP_GLIDE_MS = 160
+WALKING_GLIDE_MS = 140
+FASTEST_GLIDE = 30  # steps a second
+NOT_IN_A_CAPTION = ("episodes", "seed")
+
+
+class Pane(QWidget):
+    """The widget is the map with its caption. `update_panel` is placed wherever it fits best."""
+
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._session = session
+        self._shown: Moment | None = None
+        self._captioned: tuple[object, ...] = ()
+        self.canvas = Canvas(self)
+        self.canvas.setMinimumSize(100, 60)
+        self.canvas.set_scene(Scene(session.document.world))
+        self.update_panel = UpdatePanel(session, parent)
+        self.caption = QLabel(self, textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self.caption.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+        self.caption.hide()
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.caption)
+        layout.addWidget(self.canvas, 1)
+
+    def hasHeightForWidth(self) -> bool:
+        """The map takes whatever height the caption leaves."""
+        return False
+
+    def show_map(
+        self, moment: Moment, options: Options, problems: Sequence[int], flags: Sequence[Flag]
+    ) -> None:
+        scene = scene_of(moment, options, self.canvas.scene.scale)
+        scene = replace(scene, problems=[*scene.problems, *problems], flags=[*scene.flags, *flags])
+        self.canvas.set_scene(scene, self._glide_ms(moment))
+        self._shown = moment
+
+    def show_caption(self, moment: Moment, names_settings: bool) -> None:
+        """A lone run needs no caption while the panel of settings names it."""
+        setup, world = moment.snapshot.setup, moment.snapshot.world
+        wanted = setup, world.gamma, moment.title, moment.letter, names_settings, colors().dark
+        if wanted == self._captioned:
+            return
+        self._captioned = wanted
+        name, settings = moment.title, ""
+        if names_settings:
+            name = " · ".join(filter(None, (moment.letter, tr(setup.method.title))))
+            settings = ", ".join(text.replace(" ", "\N{NBSP}") for text in _settings_of(moment))
+        color = agent_color(moment.index) if moment.letter else colors().ink
+        self.caption.setText(
+            f"<b style='color:{color.name()}'>{html.escape(name)}</b>&nbsp; {html.escape(settings)}"
+        )
+        self.caption.setVisible(names_settings or bool(moment.letter))
+
+    def _glide_ms(self, moment: Moment) -> int:
+        """0 unless the agent has taken exactly one more step."""
+        if (before := self._shown) is None:
+            return 0
+        if moment.frame.walk is not None:
+            return WALKING_GLIDE_MS if moment.walked == before.walked + 1 else 0
+        if moment.steps_taken != before.steps_taken + 1:
+            return 0
+        if moment.frame.doing != "playing":
+            return STEP_GLIDE_MS
+        pace = self._session.pace
+        return min(int(850 / pace), 400) if pace <= FASTEST_GLIDE else 0
+
+
+def _settings_of(moment: Moment) -> list[str]:
+    """The usual parameters, and those of the rarer ones that were changed."""
+    setup = moment.snapshot.setup
+    values = setup.values(moment.snapshot.world)
+    return [
+        setting_text(key, values[key])
+        for key, parameter in setup.method.parameters.items()
+        if key not in NOT_IN_A_CAPTION and parameter.applies(values) and values[key] is not None
+        if values[key] != parameter.default or (parameter.symbol and not parameter.rare)
+    ]

@@ -1,0 +1,130 @@
+"""The words and sums of the update panel, and the room that they need."""
+
+import html
+import math
+from typing import NamedTuple
+
+from PySide6.QtGui import QFont, QFontMetrics
+
+from gridlab.engine.snapshot import Snapshot
+from gridlab.engine.wording import Explanation, explain
+from gridlab.engine.wording.notation import SOURCE, UPDATED
+from gridlab.engine.wording.story import outcome
+from gridlab.engine.wording.sums import lambda_weights
+from gridlab.gui.learn.formulas import breakable
+from gridlab.gui.running.moment import Moment
+from gridlab.language import sentences, tr
+from gridlab.pictures.colors import colors
+from gridlab.world.dynamics import dynamics
+
+WEIGHTS_SHOWN = 5
+LARGE_FORMULA = 1.2
+LABEL_GAP, RESULT_GAP = 10, 8  # pixels
+_NO_MARKS = str.maketrans("", "", UPDATED + SOURCE)
+
+
+class Extent(NamedTuple):
+    """About how long a method's explanations get, in characters. It does not change from step to
+    step, so a panel that is sized by it holds still."""
+
+    prose: int
+    rows: int
+    row: int
+
+    @classmethod
+    def of(cls, snapshot: Snapshot) -> "Extent":
+        method, actions = snapshot.method, len(snapshot.world.actions)
+        if snapshot.plan is not None:
+            outcomes = min(len(dynamics(snapshot.world).chances), 3)
+            return cls(140, actions + 1, 40 if outcomes == 1 else 18 + 27 * outcomes)
+        has_sum = method.estimate == "expected" or method.reach in ("n", "episode")
+        return cls(280 if method.reach == "traces" else 190, 3 + 2 * has_sum, 42)
+
+    def height(self, metrics: QFontMetrics, width: int) -> int:
+        per_line = max(width / (metrics.horizontalAdvance("value −0.25 ") / 12), 1)
+        formula = 1.6 if per_line >= 42 else 2.6
+        lines = math.ceil(self.prose / per_line) + 1 + self.rows * math.ceil(self.row / per_line)
+        return round((lines + formula) * metrics.lineSpacing())
+
+
+def explanation_of(moment: Moment) -> Explanation:
+    snapshot, stage = moment.explained
+    said = explain(snapshot, stage)
+    if stage is None:
+        said = said._replace(story=[tr("Press Step to see the first update, or Play to watch.")])
+    if snapshot.method.reach == "traces":
+        weights = _weights(float(snapshot.setup["lambda"] or 0))
+        said = said._replace(remarks=[*said.remarks, weights])
+    if moment.frame.is_waiting and (notes := moment.snapshot.notes):
+        told = [outcome(notes), tr("Its update waits for A′: press an arrow key.")]
+        if moment.frame.step_before is None:
+            return said._replace(story=told, remarks=[])
+        return said._replace(story=[*told, tr("The step before has had its update:")])
+    return said
+
+
+def _weights(decay: float) -> str:
+    *first, rest = (f"{100 * weight:.3g}%" for weight in lambda_weights(decay, WEIGHTS_SHOWN))
+    return tr(
+        "The λ-return weighs the returns of 1 to {n} steps by {first}, and the rest by {rest}.",
+        n=WEIGHTS_SHOWN,
+        first=", ".join(first),
+        rest=rest,
+    )
+
+
+def as_html(explanation: Explanation, marked_term: str | None, font: QFont, width: int) -> str:
+    """`marked_term` is the part in which a pair's updates differ."""
+    c, rows = colors(), explanation.rows
+    muted = f"color:{c.muted.name()}"
+    marked = f"background:{c.warning_soft.name()};text-decoration:underline"
+    bold = QFont(font)
+    bold.setBold(True)
+    plain_metrics, bold_metrics = QFontMetrics(font), QFontMetrics(bold)
+
+    def width_of(text: str) -> int:
+        """The marked parts are bold."""
+        extra = 0
+        for opening, closing in (UPDATED, SOURCE):
+            for rest in text.split(opening)[1:]:
+                part = rest.partition(closing)[0]
+                extra += bold_metrics.horizontalAdvance(part) - plain_metrics.horizontalAdvance(part)
+        return plain_metrics.horizontalAdvance(text.translate(_NO_MARKS)) + extra
+
+    def written(text: str, room: float) -> str:
+        return html.escape(breakable(text, lambda term: width_of(term) <= room))
+
+    room = width - LABEL_GAP - RESULT_GAP - 8
+    room -= max((width_of(row.label) for row in rows), default=0)
+    room -= max((width_of(f"= {row.result}") for row in rows), default=0)
+    targets = [n for n, row in enumerate(rows) if row.label in (tr("Target"), tr("Return G"))]
+    marked_rows = {"rewards": targets or [0], "discount": targets or [0], "alpha": [len(rows) - 1]}
+    table = "".join(
+        f"<tr><td style='{muted};white-space:pre;padding-right:{LABEL_GAP}px'>"
+        f"{html.escape(row.label)}</td>"
+        f"<td><span style='{marked if n in marked_rows.get(marked_term or '', ()) else ''}'>"
+        f"{written(row.expression, room)}</span></td>"
+        f"<td valign=bottom style='white-space:pre;padding-left:{RESULT_GAP}px'>"
+        f"= {html.escape(row.result)}</td></tr>"
+        for n, row in enumerate(rows)
+    )
+    # The formula is as large as one line allows, and breaks only at the size of the text.
+    scale = min(max(0.97 * width / width_of(explanation.formula or " "), 1), LARGE_FORMULA)
+    size = math.floor(scale * font.pixelSize())
+    story = html.escape(sentences(explanation.story))
+    if marked_term in ("action", "reach"):
+        story = f"<span style='{marked}'>{story}</span>"
+    text = (
+        f"<p style='{muted};margin:0'>{story}</p>"
+        f"<p style='font-size:{size}px;margin:5px 0 3px 0'>"
+        f"{written(explanation.formula, width - 2)}</p>"
+        f"<table cellspacing=0 cellpadding=1>{table}</table>"
+    )
+    if explanation.remarks:
+        remarks = html.escape(sentences(explanation.remarks))
+        text += f"<p style='{muted};margin:4px 0 0 0'>{remarks}</p>"
+    for marks, color in ((UPDATED, c.updated), (SOURCE, c.source)):
+        style = f"color:{color.name()};font-weight:600"
+        style += f";{marked}" if marks is SOURCE and marked_term == "estimate" else ""
+        text = text.replace(marks[0], f"<span style='{style}'>").replace(marks[1], "</span>")
+    return text
