@@ -24,6 +24,9 @@ class User(QObject):
         dialog = QApplication.activeModalWidget()
         if dialog is None or isinstance(dialog, QProgressDialog):
             return
+        if dialog.objectName() == "figure" and self.answers and isinstance(self.answers[0], Path):
+            self.qtbot.keyClick(dialog, Qt.Key.Key_Return)  # a preview comes before the file's name
+            return
         answer = self.answers.pop(0) if self.answers else None
         if isinstance(dialog, QFileDialog) and isinstance(answer, Path):
             field = dialog.findChild(QLineEdit, "fileNameEdit")
