@@ -97,7 +97,7 @@ def as_html(explanation: Explanation, marked_term: str | None, font: QFont, widt
     room = width - LABEL_GAP - RESULT_GAP - 8
     room -= max((width_of(row.label) for row in rows), default=0)
     room -= max((width_of(f"= {row.result}") for row in rows), default=0)
-    targets = [n for n, row in enumerate(rows) if row.label in (tr("Target"), tr("Return G"))]
+    targets = [n for n, row in enumerate(rows) if row.label in (tr("Target"), tr("Target G"))]
     marked_rows = {"rewards": targets or [0], "discount": targets or [0], "alpha": [len(rows) - 1]}
     table = "".join(
         f"<tr><td style='{muted};white-space:pre;padding-right:{LABEL_GAP}px'>"
