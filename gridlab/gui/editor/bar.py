@@ -12,7 +12,7 @@ from gridlab.language import tr
 from gridlab.pictures.colors import theme_changed
 from gridlab.world.tiles import CLIFF, GOAL, START, WALL
 
-_AT_HAND = (WALL, CLIFF, START, GOAL)
+_ON_THE_BAR = (WALL, CLIFF, START, GOAL)
 
 Style = Qt.ToolButtonStyle
 _WORD, _ICON = Style.ToolButtonTextOnly, Style.ToolButtonIconOnly
@@ -34,7 +34,7 @@ class ToolBar(QWidget):
         super().__init__()  # the layout that takes it becomes its parent
         self._tiles = tiles
         self.tool_buttons = {action.objectName(): action_button(action) for action in tools}
-        self.tile_buttons = {symbol: action_button(tiles[symbol]) for symbol in _AT_HAND}
+        self.tile_buttons = {symbol: action_button(tiles[symbol]) for symbol in _ON_THE_BAR}
         self.more = QToolButton(self)
         self.more.setMenu(menu)
         self.more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
@@ -96,7 +96,7 @@ class ToolBar(QWidget):
             button.setVisible(tiles is not None)
         # The menu's button stands in for a chosen tile that has no button of its own.
         symbol, chosen = next(item for item in self._tiles.items() if item[1].isChecked())
-        stands_in = tiles is None or symbol not in _AT_HAND
+        stands_in = tiles is None or symbol not in _ON_THE_BAR
         self.more.setChecked(stands_in)
         self.more.setText(f"{chosen.iconText()}…" if stands_in else tr("More…"))
         self._row.invalidate()

@@ -19,11 +19,13 @@ RULERS = 1.6, 3.8  # the width and height that a map's numbers and legend take
 WIND = 1.6
 UPDATE_WIDTHS = 20, 23, 26, 30, 36, 44, 56  # the ones that are tried
 PLOT_WIDTH, PLOT_HEIGHT = 19, 11.5  # at least
+FORMULA_WIDTH = 26
 ROOMY_CELL = 5.2  # a larger one shows no more
-NARROWEST = 38
+NARROWEST, NARROWEST_WITH_PLOT = 26, 46
 
 UNUSUAL = 0.85  # the worth of a cell in an arrangement other than the usual one
-SCROLLING = 2.5  # how steeply that worth falls as an update or the plot gets too little room
+IMPOSSIBLE = 1e-3
+SCROLLING = 2  # how steeply that worth falls as an update or the plot gets too little room
 
 
 class Arrangement(NamedTuple):
@@ -35,13 +37,20 @@ class Arrangement(NamedTuple):
     are_maps_abreast: bool
 
 
+class _Details(NamedTuple):
+    depth: int
+    update: int
+    plot: int
+    comfort: float
+
+
 class Middle(Splitter):
     def __init__(self, map_card: MapCard, plots: QWidget) -> None:
         self._map, self._plots = map_card, plots
         self._updates: list[UpdatePanel] = []
         self._world = World.of(["."])
         self._needs: tuple[object, ...] = ()
-        self._shows_details = True
+        self._shows_details = self._has_plot = True
         self._details = Splitter("details", ACROSS, {plots: 1})
         self._upper = Splitter("maps", DOWN, {map_card: 2, self._details: 1})
         super().__init__("plot", DOWN, {self._upper: 1})
@@ -51,9 +60,16 @@ class Middle(Splitter):
         width = max(NARROWEST * em(self), self._map.minimumSizeHint().width())
         return QSize(width, 20 * em(self))
 
-    def show_details(self, is_shown: bool) -> None:
-        self._shows_details = is_shown
-        self._arrange()
+    @property
+    def width_with_plot(self) -> int:
+        """The least in which it can hold the plot too."""
+        return NARROWEST_WITH_PLOT * em(self)
+
+    def show_parts(self, details: bool, plot: bool) -> None:
+        """Without `plot`, it leaves the plot to be placed elsewhere."""
+        if (details, plot) != (self._shows_details, self._has_plot):
+            self._shows_details, self._has_plot = details, plot
+            self._arrange()
 
     def fit(self, world: World, updates: list[UpdatePanel]) -> None:
         wanted = [update.height_for(0) for update in updates]
@@ -70,7 +86,8 @@ class Middle(Splitter):
         if not self._updates:
             return
         self._details.setVisible(self._shows_details)
-        self._plots.setVisible(self._shows_details)
+        if self._has_plot:
+            self._plots.setVisible(self._shows_details)
         if not self._shows_details:
             self._map.stand_abreast(self._largest_cell(self.width(), self.height())[1])
             return
@@ -83,8 +100,9 @@ class Middle(Splitter):
                 self._details.insertWidget(index, pane.update_panel)
             pane.update_panel.setVisible(pane.update_panel in self._updates)
         home = self if best.is_plot_wide else self._details
-        if home.indexOf(self._plots) < 0:
+        if self._has_plot and home.indexOf(self._plots) < 0:
             home.addWidget(self._plots)
+            self._plots.show()
         height = self.height() - (best.plot + GAP) * best.is_plot_wide
         maps = (self.width() if best.is_beside else height) - best.details - GAP
         variant = f"{len(self._updates)}{'w' * best.is_plot_wide}"
@@ -96,42 +114,51 @@ class Middle(Splitter):
     def _candidates(self) -> Iterator[tuple[float, Arrangement]]:
         """Each with its worth: the side of a cell, less for whatever else gets too little room."""
         unit, count = em(self), len(self._updates)
-        least_plot = max(round(PLOT_HEIGHT * unit), self._plots.minimumSizeHint().height())
-        for is_beside, is_plot_wide, ems in product(
-            (False, True), (False, True)[: 1 + (count > 1)], UPDATE_WIDTHS
-        ):
-            width, height = self.width(), self.height()
-            plot = max(least_plot, height // 4)
-            height -= (plot + GAP) * is_plot_wide
-            update_width = ems * unit
-            if is_beside:
-                needed = self._update_height(update_width)
-                details, room = update_width, height - (count - is_plot_wide) * GAP
-                update = min(needed, (room - least_plot * (not is_plot_wide)) // count)
-                plot = plot if is_plot_wide else room - count * update
-                share = update / needed
-                width -= details + GAP
-            else:
-                room = width - (count - is_plot_wide) * GAP
-                if is_plot_wide:
-                    update_width = room // count
-                else:
-                    update_width = max(update_width, room // (count + 1))
-                    plot = room - count * update_width
-                    if plot < PLOT_WIDTH * unit:
-                        continue
-                needed, update = self._update_height(update_width), update_width
-                details = min(max(needed, least_plot, round(0.3 * height)), round(0.48 * height))
-                share = min(details / max(needed, least_plot * (not is_plot_wide)), 1)
-                height -= details + GAP
+        plot_ways = (False, True) if count > 1 and self._has_plot else (False,)
+        for is_beside, is_plot_wide, ems in product((False, True), plot_ways, UPDATE_WIDTHS):
+            wide_plot = max(self._least_plot(), self.height() // 4)
+            width, height = self.width(), self.height() - (wide_plot + GAP) * is_plot_wide
+            place = self._beside if is_beside else self._under
+            details = place(ems * unit, height, self._has_plot and not is_plot_wide)
+            width -= (details.depth + GAP) * is_beside
+            height -= (details.depth + GAP) * (not is_beside)
             cell, is_abreast = self._largest_cell(width, height)
-            worth = min(cell, ROOMY_CELL * unit + cell / 20) * max(share, 0.01) ** SCROLLING
+            worth = min(cell, ROOMY_CELL * unit + cell / 20) * details.comfort
             # A lone map has its update under it. Each of a pair's maps has its own next to it.
-            is_usual = is_plot_wide and is_beside != is_abreast if count > 1 else not is_beside
+            is_usual = is_beside != is_abreast if count > 1 else not is_beside
             worth *= 1 if is_usual else UNUSUAL
-            worth *= 1 if update_width >= 26 * unit else 0.9  # or its formula breaks
-            worth *= 1 if width >= self._map.minimumSizeHint().width() else 1e-3
-            yield worth, Arrangement(is_beside, is_plot_wide, details, update, plot, is_abreast)
+            worth *= 1 if is_plot_wide or count == 1 else UNUSUAL
+            worth *= 1 if width >= self._map.minimumSizeHint().width() else IMPOSSIBLE
+            plot = wide_plot if is_plot_wide else details.plot
+            yield worth, Arrangement(
+                is_beside, is_plot_wide, details.depth, details.update, plot, is_abreast
+            )
+
+    def _beside(self, update_width: int, height: int, with_plot: bool) -> _Details:
+        count, needed = len(self._updates), self._update_height(update_width)
+        room = height - (count - 1 + with_plot) * GAP
+        update = min(needed, (room - self._least_plot()) // count) if with_plot else room // count
+        comfort = self._comfort(update_width, update)
+        return _Details(update_width, update, room - count * update, comfort)
+
+    def _under(self, update_width: int, height: int, with_plot: bool) -> _Details:
+        count, least_plot = len(self._updates), self._least_plot() * with_plot
+        room = self.width() - (count - 1 + with_plot) * GAP
+        update = max(update_width, room // (count + 1)) if with_plot else room // count
+        wanted = max(self._update_height(update), least_plot, round(0.3 * height))
+        depth, plot = min(wanted, round(0.48 * height)), room - count * update
+        comfort = self._comfort(update, depth)
+        if with_plot:
+            comfort *= max(min(plot / (PLOT_WIDTH * em(self)), 1), 0) ** (2 * SCROLLING)
+        return _Details(depth, update, plot, comfort)
+
+    def _comfort(self, width: int, height: int) -> float:
+        """1 for an update that is seen whole with its formula on one line, and less otherwise."""
+        breadth = min(width / (FORMULA_WIDTH * em(self)), 1)
+        return breadth * max(min(height / self._update_height(width), 1), 0.01) ** SCROLLING
+
+    def _least_plot(self) -> int:
+        return max(round(PLOT_HEIGHT * em(self)), self._plots.minimumSizeHint().height())
 
     def _update_height(self, width: int) -> int:
         return max(update.height_for(width) for update in self._updates)

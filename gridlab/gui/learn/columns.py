@@ -4,22 +4,24 @@ from PySide6.QtCore import QEvent, QSize, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from gridlab.gui.learn.arrangement import Middle
 from gridlab.gui.widgets.controls import GAP, Card, em
 from gridlab.gui.widgets.panels import PanelColumn
 from gridlab.gui.widgets.splitter import ACROSS, Splitter
 
-SETTINGS = "settings"
+SETTINGS, PLOT = "settings", "plot"
 SIDE_EMS = 21  # what a side panel gets, unless it needs more
-LARGEST_SIDE = 0.3  # of the width, for a table with many columns
+ROOM_TO_KEEP = 32  # ems for the settings and the map, before a table of many columns grows
 TINY = 100  # pixels
 
 
 class Columns(Splitter):
-    """Where three columns do not fit, the side panels join the settings, behind tabs."""
+    """Where three columns do not fit, the side panels join the settings, behind tabs. Where the
+    middle is still too narrow, the plot joins them too."""
 
     changed = Signal()  # another tab is in front
 
-    def __init__(self, middle: QWidget, latest: list[str], view: QWidget) -> None:
+    def __init__(self, middle: Middle, latest: list[str], view: QWidget) -> None:
         """`latest` is kept up to date: the panels' keys, the one last asked for first."""
         self._middle, self._latest = middle, latest
         self._cards: dict[str, Card] = {}
@@ -34,7 +36,7 @@ class Columns(Splitter):
 
     def add(self, key: str, card: Card, tab_title: str) -> None:
         self._cards[key], self._titles[key] = card, tab_title
-        card.hide()
+        card.setHidden(key != PLOT)
 
     def bring_forward(self, key: str) -> None:
         self._latest[:] = dict.fromkeys([key, *self._latest])
@@ -71,22 +73,32 @@ class Columns(Splitter):
             return
         self._widths = widths
         left = [key for key in self._wanted if key == SETTINGS]
-        right = [key for key in self._wanted if key != SETTINGS]
-        spare = self.width() - self._middle.minimumSizeHint().width() - 2 * GAP
-        if left and right and least[SETTINGS] + max(least[key] for key in right) > spare:
-            left, right = self._wanted, []
+        right = [key for key in self._wanted if key not in (SETTINGS, PLOT)]
+
+        def crowds(*columns: list[str]) -> bool:
+            taken = sum(max(usual[key] for key in keys) + GAP for keys in columns if keys)
+            return bool(taken) and self.width() - taken < self._middle.width_with_plot
+
+        if left and right and crowds(left, right):
+            left, right = left + right, []
+        is_plot_aside = PLOT in self._wanted and crowds(left, right)
+        if is_plot_aside:
+            (right or left).append(PLOT)
+            self._middle.show_parts(True, False)
         shares: dict[QWidget, float] = {}
         for column, keys in ((self.right, right), (self.left, left)):
             cards = {key: self._cards[key] for key in keys}
             column.show_cards(cards, self._titles, self._latest, self.height())
             column.setMinimumWidth(max((least[key] for key in keys), default=0))
             shares[column] = max((usual[key] for key in keys), default=-GAP)
+        self._middle.show_parts(PLOT in self._wanted, not is_plot_aside)
         shares[self._middle] = self.width() - sum(shares.values()) - 2 * GAP
         self.propose(shares)
 
     def _usual_width(self, key: str, least: int) -> int:
-        if key == SETTINGS:
+        if key in (SETTINGS, PLOT):
             return least
         if key != "table":
             return max(least, SIDE_EMS * em(self))
-        return max(least, min(self._cards[key].sizeHint().width(), int(LARGEST_SIDE * self.width())))
+        spare = self.width() - (self._middle.width_with_plot + ROOM_TO_KEEP * em(self))
+        return max(least, min(self._cards[key].sizeHint().width(), spare))

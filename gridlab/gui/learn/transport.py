@@ -43,28 +43,31 @@ class Transport(Row):
         self.buttons["play"].setFixedWidth(longest + 3 * em(self) + 8)
         self.pace.setFixedWidth(6 * em(self))
         self._pace_text.setFixedWidth(width_of(self._pace_words(PACES[-1])) + 4)
-        self.position.setFixedWidth(
-            width_of(tr("Episode {episode:,}, step {step:,}", episode=10**6, step=100))
+        self.position.setMinimumWidth(
+            width_of(tr("Episode {episode:,}, step {step:,}", episode=1000, step=100))
         )
 
-        self.timeline.setMinimumWidth(8 * em(self))
+        self.timeline.setMinimumWidth(6 * em(self))
         for button in self.buttons.values():
             self.add(button)
         self.items.addSpacing(10)
-        self.add(plain_label(tr("Pace")), extra=3)
-        self.add(self.pace)
-        self.add(self._pace_text, extra=1)
-        self.add(plain_label(tr("Timeline")), extra=3)
+        self.add(plain_label(tr("Pace")), extra=4)
+        self.add(self.pace, extra=1)
+        self.add(self._pace_text, extra=2)
+        self.add(plain_label(tr("Timeline")), extra=4)
         self.add(self.timeline, 1)
-        self.add(self.position, extra=2)  # the status bar then says it
+        self.keep_edits = action_button(actions["keep_edits"], "compact")
+        self.add(self.keep_edits)
+        self.keep_edits.setVisible(actions["keep_edits"].isEnabled())
+        actions["keep_edits"].enabledChanged.connect(self.keep_edits.setVisible)
+        self.add(self.position, extra=3)  # the status bar then says it
         self.pace.valueChanged.connect(self._set_pace)
         self.timeline.sought.connect(session.seek)
         self._pace_text.setText(self._pace_words(session.pace))
 
     def show_moment(self, moment: Moment) -> None:
-        snapshot = moment.snapshot
         if self._session.is_caught_up:
-            self.timeline.show_position(snapshot.t, moment.frame.end, moment.frame.marks)
+            self.timeline.show_moment(moment)
         self.position.setText(position_of(moment))
 
     @staticmethod

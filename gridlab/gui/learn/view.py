@@ -180,6 +180,7 @@ class LearnView(QWidget):
         ):
             self.columns.add(key, card, tab_title)
             card.dismissed.connect(self.commands[key].toggle if key in SWITCHED else self._deselect)
+        self.columns.add("plot", self.plots, tr("Plot"))
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.columns)
@@ -197,7 +198,7 @@ class LearnView(QWidget):
         commands["route"].toggled.connect(self._begin_route)
         for key in SWITCHED:
             commands[key].toggled.connect(partial(self._switch_panel, key))
-        commands["details"].toggled.connect(self._middle.show_details)
+        commands["details"].toggled.connect(self.refresh)
         commands["reset_sizes"].triggered.connect(self._reset_sizes)
         commands["inspect"].toggled.connect(self._show_tools)
         commands["drive"].toggled.connect(self._set_driving)
@@ -233,7 +234,7 @@ class LearnView(QWidget):
             if entry != self._inspected:
                 self.columns.bring_forward("inspector")
         self._inspected = entry
-        return wanted | self._added
+        return wanted | self._added | ({"plot"} if commands["details"].isChecked() else set())
 
     def _switch_panel(self, key: str, is_on: bool) -> None:
         if self._was_shown:

@@ -57,7 +57,7 @@ class PanelColumn(Splitter):
     ) -> None:
         """Of the cards that take turns, the first in `latest` is shown. `room` is the height."""
         line = self.fontMetrics().lineSpacing()
-        least = {key: getattr(card, "least_lines", 0) * line + GAP for key, card in cards.items()}
+        least = {key: getattr(card, "least_lines", 10) * line + GAP for key, card in cards.items()}
         tabbed = list(cards) if len(cards) > 1 and sum(least.values()) > room + GAP else []
         if len(tabbed) > 2:
             tallest = max(least[key] for key in tabbed[1:]) + self.tabs.sizeHint().height()

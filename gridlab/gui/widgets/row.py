@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
 
 class Row(QWidget):
-    """An extra only repeats what a menu or a tooltip also has. Add spacing to `items`."""
+    """An extra is one that the view can do without. Add spacing to `items`."""
 
     def __init__(self, spacing: int = 2, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -48,7 +48,7 @@ class Row(QWidget):
             assert item is not None
             if (widget := item.widget()) in self._ranks:
                 if widget is not None and self._ranks[widget] <= rank:
-                    least = widget.minimumWidth() or widget.minimumSizeHint().width()
+                    least = max(widget.minimumWidth(), widget.minimumSizeHint().width())
                     width += least + self.items.spacing()
             else:
                 width += item.minimumSize().width() + self.items.spacing() * (not item.isEmpty())
