@@ -130,8 +130,11 @@ class Middle(Splitter):
             worth *= 1 if is_plot_wide or count == 1 else UNUSUAL
             worth *= 1 if width >= self._map.minimumSizeHint().width() else IMPOSSIBLE
             plot = wide_plot if is_plot_wide else details.plot
-            yield worth, Arrangement(
-                is_beside, is_plot_wide, details.depth, details.update, plot, is_abreast
+            yield (
+                worth,
+                Arrangement(
+                    is_beside, is_plot_wide, details.depth, details.update, plot, is_abreast
+                ),
             )
 
     def _beside(self, update_width: int, height: int, with_plot: bool) -> _Details:
@@ -175,5 +178,8 @@ class Middle(Splitter):
             return max(min((width - RULERS[0] * unit) / columns, (height - below) / rows), 0.01)
 
         gaps = (count - 1) * GAP
-        stacked, abreast = cell(width, (height - gaps) / count), cell((width - gaps) / count, height)
+        stacked, abreast = (
+            cell(width, (height - gaps) / count),
+            cell((width - gaps) / count, height),
+        )
         return max(stacked, abreast), abreast > stacked

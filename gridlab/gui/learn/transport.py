@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSlider, QWidget
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QSlider, QWidget
 
 from gridlab.gui.learn.timeline import TimelineSlider
 from gridlab.gui.running.moment import Moment

@@ -88,7 +88,9 @@ def as_html(explanation: Explanation, marked_term: str | None, font: QFont, widt
         for opening, closing in (UPDATED, SOURCE):
             for rest in text.split(opening)[1:]:
                 part = rest.partition(closing)[0]
-                extra += bold_metrics.horizontalAdvance(part) - plain_metrics.horizontalAdvance(part)
+                extra += bold_metrics.horizontalAdvance(part) - plain_metrics.horizontalAdvance(
+                    part
+                )
         return plain_metrics.horizontalAdvance(text.translate(_NO_MARKS)) + extra
 
     def written(text: str, room: float) -> str:

@@ -192,7 +192,11 @@ class LearnView(QWidget):
         self._session.changed.connect(self.refresh)
         theme_changed.connect(self.refresh)
         self.table.selected.connect(self._select_in_table)
-        for signal in (self.plots.tabs.chosen, self.table_card.choice_changed, self.columns.changed):
+        for signal in (
+            self.plots.tabs.chosen,
+            self.table_card.choice_changed,
+            self.columns.changed,
+        ):
             signal.connect(self.refresh)
         self.route.gamma_changed.connect(self._keep_route_gamma)
         commands["route"].toggled.connect(self._begin_route)
@@ -227,7 +231,9 @@ class LearnView(QWidget):
 
     def _wanted_panels(self, moment: Moment) -> set[str]:
         entry, commands = moment.selection, self.commands
-        wanted = {key for key in SWITCHED if commands[key].isChecked() and commands[key].isEnabled()}
+        wanted = {
+            key for key in SWITCHED if commands[key].isChecked() and commands[key].isEnabled()
+        }
         # The painting tools move the selection too, and must not make the canvas move.
         if entry and moment.snapshot.world.acts[entry[0]] and commands["inspect"].isChecked():
             wanted.add("inspector")

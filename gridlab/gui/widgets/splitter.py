@@ -34,7 +34,9 @@ class Splitter(QSplitter):
         shares = preferences.dragged_sizes(self._key)
         if len(shares) != self.count():
             shares = [self._shares.get(widget, 0) for widget in self._widgets]
-        shown = [it for it, widget in zip(shares, self._widgets, strict=True) if not widget.isHidden()]
+        shown = [
+            it for it, widget in zip(shares, self._widgets, strict=True) if not widget.isHidden()
+        ]
         length = self.width() if self.orientation() == ACROSS else self.height()
         scale = (length - GAP * (len(shown) - 1)) / (sum(shown) or 1)
         self.setSizes([max(round(share * scale), 1) for share in shares])

@@ -13,7 +13,9 @@ from gridlab.language import tr
 class Tabs(QWidget):
     chosen = Signal(str)
 
-    def __init__(self, tips: Mapping[str, str], parent: QWidget, name: str = "", role: str = "") -> None:
+    def __init__(
+        self, tips: Mapping[str, str], parent: QWidget, name: str = "", role: str = ""
+    ) -> None:
         """`name` is what screen readers call the choice, and `role` that of its buttons."""
         super().__init__(parent)
         self._role = role

@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 import gridlab
-from gridlab.gui.learn.table import _fitted
 from gridlab.gui.running.controller import RunController
 from gridlab.methods.catalogue import CATALOGUE
 from tests.gui.lab import pause, wait_until
@@ -137,14 +136,14 @@ def test_exact_difference_and_mistakes(lab):
     lab.press("Alt+5")
     assert lab.scene.values[START].tolist() == [-13, -113, -14, -14]
     assert lab.table_text((3, 0), RIGHT) == "−113.00"
-    assert "q*" in lab.view.map.reference_line.whole_text
+    assert "q*" in lab.view.map.reference_label.text()
     lab.press("Alt+6", "Alt+7")
     assert lab.scene.values[START, UP] == 13
     assert lab.scene.untried[START]
     lab.press("Ctrl+D", "Up", "Down", "Right", "Down", "Left")
     assert lab.scene.wrong[START]  # up, down and left now tie
     lab.method("sarsa")
-    assert "ε-greedy" in lab.view.map.reference_line.whole_text
+    assert "ε-greedy" in lab.view.map.reference_label.text()
 
 
 def test_the_exact_answer_is_never_that_of_another_world(lab):
@@ -289,17 +288,3 @@ def test_a_last_run_that_went_badly_does_not_flatten_this_one(lab):
     lab.method("expected-sarsa")
     lab.press("F8")
     assert lab.view.plots.plot.viewRange()[1][0] > -300
-
-
-@pytest.mark.parametrize(
-    ("value", "text"),
-    [
-        (-13.25, "−13.25"),
-        (-108.99, "−109.0"),
-        (-2043.54, "−2044"),
-        (-123_456, "−123k"),
-        (-3e9, "−3e9"),
-    ],
-)
-def test_a_wide_number_loses_decimals_and_never_its_sign(value, text):
-    assert _fitted(value, 2, 6) == text

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtWidgets import QLineEdit, QTableView, QTextBrowser, QVBoxLayout, QWidget
 
-from gridlab.gui.learn.notices import Line
+from gridlab.gui.widgets.line import Line
 from gridlab.gui.widgets.theme import apply_theme
 from gridlab.pictures.colors import colors
 
