@@ -17,13 +17,13 @@ from gridlab.world import World
 # In ems.
 RULERS = 1.6, 3.8  # the width and height that a map's numbers and legend take
 WIND = 1.6
-UPDATE_WIDTHS = 20, 23, 26, 30, 36, 44, 56  # the ones that are tried
+FORMULA_WIDTHS = 22, 30  # the least and the most that a formula is taken to need
 PLOT_WIDTH, PLOT_HEIGHT = 19, 11.5  # at least
-FORMULA_WIDTH = 26
-ROOMY_CELL = 5.2  # a larger one shows no more
-NARROWEST, NARROWEST_WITH_PLOT = 26, 46
+ROOMY_CELL = 4.8  # a larger one shows no more
+NARROWEST, NARROWEST_WITH_PLOT, ROOMY_FOR_A_PAIR = 26, 46, 62
 
-UNUSUAL = 0.85  # the worth of a cell in an arrangement other than the usual one
+UPDATE_WIDTHS = 0.8, 1, 1.15, 1.35, 1.6, 2, 2.5  # those that are tried, in widths of the formula
+UNUSUAL = 0.82  # the worth of a cell in an arrangement other than the usual one
 IMPOSSIBLE = 1e-3
 SCROLLING = 2  # how steeply that worth falls as an update or the plot gets too little room
 
@@ -49,6 +49,7 @@ class Middle(Splitter):
         self._map, self._plots = map_card, plots
         self._updates: list[UpdatePanel] = []
         self._world = World.of(["."])
+        self._formula_width = 1
         self._needs: tuple[object, ...] = ()
         self._shows_details = self._has_plot = True
         self._details = Splitter("details", ACROSS, {plots: 1})
@@ -65,6 +66,11 @@ class Middle(Splitter):
         """The least in which it can hold the plot too."""
         return NARROWEST_WITH_PLOT * em(self)
 
+    @property
+    def roomy_width(self) -> int:
+        """Below this, the maps gain much if the plot stands elsewhere."""
+        return (ROOMY_FOR_A_PAIR if len(self._updates) > 1 else NARROWEST_WITH_PLOT) * em(self)
+
     def show_parts(self, details: bool, plot: bool) -> None:
         """Without `plot`, it leaves the plot to be placed elsewhere."""
         if (details, plot) != (self._shows_details, self._has_plot):
@@ -72,7 +78,8 @@ class Middle(Splitter):
             self._arrange()
 
     def fit(self, world: World, updates: list[UpdatePanel]) -> None:
-        wanted = [update.height_for(0) for update in updates]
+        wanted: list[object] = [(update.extent, update.has_form) for update in updates]
+        wanted.append(self._map.panes[0].caption.isHidden())
         needs = world.shape, any(world.wind or ()), wanted, self._map.margins()
         if needs != self._needs:
             self._needs, self._world, self._updates = needs, world, updates
@@ -91,6 +98,8 @@ class Middle(Splitter):
         if not self._shows_details:
             self._map.stand_abreast(self._largest_cell(self.width(), self.height())[1])
             return
+        least, most = (it * em(self) for it in FORMULA_WIDTHS)
+        self._formula_width = min(max(least, *(it.formula_width for it in self._updates)), most)
         _, best = max(self._candidates(), key=lambda it: it[0])
         self._map.stand_abreast(best.are_maps_abreast)
         self._upper.setOrientation(ACROSS if best.is_beside else DOWN)
@@ -115,11 +124,13 @@ class Middle(Splitter):
         """Each with its worth: the side of a cell, less for whatever else gets too little room."""
         unit, count = em(self), len(self._updates)
         plot_ways = (False, True) if count > 1 and self._has_plot else (False,)
-        for is_beside, is_plot_wide, ems in product((False, True), plot_ways, UPDATE_WIDTHS):
-            wide_plot = max(self._least_plot(), self.height() // 4)
+        for is_beside, is_plot_wide, share in product((False, True), plot_ways, UPDATE_WIDTHS):
+            wide_plot = max(self._least_plot(), self.height() // 5)
             width, height = self.width(), self.height() - (wide_plot + GAP) * is_plot_wide
             place = self._beside if is_beside else self._under
-            details = place(ems * unit, height, self._has_plot and not is_plot_wide)
+            details = place(
+                round(share * self._formula_width), height, self._has_plot and not is_plot_wide
+            )
             width -= (details.depth + GAP) * is_beside
             height -= (details.depth + GAP) * (not is_beside)
             cell, is_abreast = self._largest_cell(width, height)
@@ -157,7 +168,7 @@ class Middle(Splitter):
 
     def _comfort(self, width: int, height: int) -> float:
         """1 for an update that is seen whole with its formula on one line, and less otherwise."""
-        breadth = min(width / (FORMULA_WIDTH * em(self)), 1)
+        breadth = min(width / self._formula_width, 1)
         return breadth * max(min(height / self._update_height(width), 1), 0.01) ** SCROLLING
 
     def _least_plot(self) -> int:

@@ -16,7 +16,7 @@ Align = Qt.AlignmentFlag
 
 
 class BackupCard(SideCard):
-    least_lines = 12
+    least_lines, growth = 12, 0.5
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(tr("Backup diagram"), parent)
@@ -62,7 +62,8 @@ class Diagram(QWidget):
             font.setPointSizeF(0.88 * font.pointSizeF())
             painter.setFont(font)
             self._em = em = painter.fontMetrics().height()
-            self._across = (self.width() - 5.2 * em) / _depth(self.tree)
+            widest = max(map(painter.fontMetrics().horizontalAdvance, _texts(self.tree)))
+            self._across = (self.width() - 1.9 * em - widest) / _depth(self.tree)
             self._down = min(self.height() / _leaves(self.tree), 1.5 * em)
             root = QPointF(1.2 * em, self.height() / 2)
             self._draw(painter, self.tree, root, colors().updated)
@@ -86,7 +87,7 @@ class Diagram(QWidget):
         self._write(painter, point - QPointF(0.3 * em, 0.95 * em), node.fan, c.ink)
         self._draw_sign(painter, node, point, color)
         painter.setPen(color if node.is_source else c.muted)
-        beside = QRectF(point.x() + 0.5 * em, point.y() - em, 6 * em, 2 * em)
+        beside = QRectF(point.x() + 0.5 * em, point.y() - em, self.width(), 2 * em)
         painter.drawText(beside, Align.AlignVCenter, node.text)
 
     def _draw_sign(self, painter: QPainter, node: Node, point: QPointF, color: QColor) -> None:
@@ -119,6 +120,10 @@ class Diagram(QWidget):
 
 def _leaves(node: Node) -> int:
     return sum(map(_leaves, node.children)) or 1
+
+
+def _texts(node: Node) -> list[str]:
+    return [node.text, *(text for child in node.children for text in _texts(child))]
 
 
 def _depth(node: Node) -> int:

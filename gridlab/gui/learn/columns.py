@@ -69,19 +69,22 @@ class Columns(Splitter):
     def _arrange(self) -> None:
         least = {key: self._cards[key].minimumSizeHint().width() for key in self._wanted}
         usual = {key: self._usual_width(key, width) for key, width in least.items()}
-        if (widths := (self.size(), least, usual, list(self._latest))) == self._widths:
+        if (
+            widths := (self.size(), least, usual, list(self._latest), self._middle.roomy_width)
+        ) == self._widths:
             return
         self._widths = widths
         left = [key for key in self._wanted if key == SETTINGS]
         right = [key for key in self._wanted if key not in (SETTINGS, PLOT)]
 
-        def crowds(*columns: list[str]) -> bool:
+        def crowds(width: int, *columns: list[str]) -> bool:
             taken = sum(max(usual[key] for key in keys) + GAP for keys in columns if keys)
-            return bool(taken) and self.width() - taken < self._middle.width_with_plot
+            return bool(taken) and self.width() - taken < width
 
-        if left and right and crowds(left, right):
+        if left and right and crowds(self._middle.width_with_plot, left, right):
             left, right = left + right, []
-        is_plot_aside = PLOT in self._wanted and crowds(left, right)
+        wanted = self._middle.roomy_width if right else self._middle.width_with_plot
+        is_plot_aside = PLOT in self._wanted and crowds(wanted, left, right)
         if is_plot_aside:
             (right or left).append(PLOT)
             self._middle.show_parts(True, False)

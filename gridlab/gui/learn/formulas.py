@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import pairwise
 
 NBSP, JOINER = "\N{NO-BREAK SPACE}", "\N{WORD JOINER}"
-_TIGHT = re.compile(r"[|/](?=\S)|(?<=[^\s(\[])(?=[(−])")  # where Qt would break with no space
+_TIGHT = re.compile(r"[|/](?=\S)")  # where Qt would break with no space
 _SHORT_TERM = re.compile(r"(?:[+−] )?(?:[αγλδΣ] )*(?:\[[^]]{,20}]|\w\([^()]{,12}\))")
 
 

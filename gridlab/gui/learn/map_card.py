@@ -1,7 +1,8 @@
 """The panes' maps, with the tools, the notices, and the choice of what the maps show."""
 
 from collections.abc import Sequence
-from typing import cast
+from dataclasses import replace
+from typing import Any, cast
 
 from PySide6.QtCore import QSize, QTimer, Signal
 from PySide6.QtGui import QAction, QActionGroup
@@ -21,7 +22,7 @@ from gridlab.gui.widgets.row import Row
 from gridlab.gui.widgets.theme import is_type_large
 from gridlab.language import later, tr
 from gridlab.pictures.map.grid import View
-from gridlab.pictures.map.scene import Flag
+from gridlab.pictures.map.scene import Flag, Scene
 from gridlab.world import World
 from gridlab.world.problems import Problem, problems
 
@@ -55,6 +56,7 @@ MISTAKES = Command(
 
 class MapCard(Card):
     pane_added = Signal(object)
+    editor: Any
 
     def __init__(
         self, session: Session, state: LearnState, walk: QAction, present: QAction, parent: QWidget
@@ -130,11 +132,11 @@ class MapCard(Card):
         cells = [state for problem in found for state in problem.cells]
         for index, pane in enumerate(self.panes):
             pane.setVisible(index < len(moments))
-        for pane, moment in zip(self.panes, moments, strict=False):
-            offered = layers_of(moment.snapshot)
-            layer = self._layer if self._layer in offered else offered[0]
-            options = self.options._replace(layer=layer)
-            pane.show_map(moment, options, cells, self.flags.get(moment.index, ()))
+        shown = list(zip(self.panes, moments, strict=False))
+        scenes = _on_one_scale([pane.scene_for(moment, self.options) for pane, moment in shown])
+        for (pane, moment), scene in zip(shown, scenes, strict=True):
+            flags = [*scene.flags, *self.flags.get(moment.index, ())]
+            pane.show_scene(replace(scene, problems=[*scene.problems, *cells], flags=flags), moment)
         self._say([problem.message for problem in found], moments)
         self._present_button.setVisible(focused.is_past)
         if (reference := focused.reference) is None:
@@ -239,6 +241,22 @@ class MapCard(Card):
 
     def _pick_truth(self, action: QAction) -> None:
         self._session.show_truth(cast(Truth, action.objectName()))
+
+
+def _on_one_scale(scenes: list[Scene]) -> list[Scene]:
+    """So that one colour means one value on all the maps."""
+    scales = [scene.scale for scene in scenes if scene.scale is not None]
+    if len(scales) < max(len(scenes), 2):
+        return scenes
+    lowest, highest = min(scales, key=lambda it: it.low), max(scales, key=lambda it: it.high)
+    shared = replace(
+        lowest,
+        high=highest.high,
+        cut_low=any(it.cut_low for it in scales),
+        cut_high=any(it.cut_high for it in scales),
+        taken=(min(it.in_use[0] for it in scales), max(it.in_use[1] for it in scales)),
+    )
+    return [replace(scene, scale=shared) for scene in scenes]
 
 
 def _merged(moments: Sequence[Moment], texts: list[list[str]]) -> list[str]:

@@ -1,21 +1,20 @@
 """One run on screen: its map and its worked update. The Learn view has a pane for each run."""
 
 import html
-from collections.abc import Sequence
-from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QSizePolicy, QVBoxLayout, QWidget
 
 from gridlab.analysis.titles import setting_text
 from gridlab.gui.canvas.widget import Canvas
-from gridlab.gui.learn.scenes import Options, scene_of
+from gridlab.gui.learn.scenes import Options, layers_of, scene_of
 from gridlab.gui.learn.update_panel import UpdatePanel
 from gridlab.gui.running.moment import Moment
 from gridlab.gui.running.session import Session
 from gridlab.language import tr
+from gridlab.pictures.color_scale import ColorScale
 from gridlab.pictures.colors import agent_color, colors
-from gridlab.pictures.map.scene import Flag, Scene
+from gridlab.pictures.map.scene import Scene
 
 STEP_GLIDE_MS = 160
 WALKING_GLIDE_MS = 140
@@ -30,6 +29,7 @@ class Pane(QWidget):
         super().__init__(parent)
         self._session = session
         self._shown: Moment | None = None
+        self._own_scale: ColorScale | None = None
         self._captioned: tuple[object, ...] = ()
         self.canvas = Canvas(self)
         self.canvas.setMinimumSize(100, 60)
@@ -49,11 +49,14 @@ class Pane(QWidget):
         """The map takes whatever height the caption leaves."""
         return False
 
-    def show_map(
-        self, moment: Moment, options: Options, problems: Sequence[int], flags: Sequence[Flag]
-    ) -> None:
-        scene = scene_of(moment, options, self.canvas.scene.scale)
-        scene = replace(scene, problems=[*scene.problems, *problems], flags=[*scene.flags, *flags])
+    def scene_for(self, moment: Moment, options: Options) -> Scene:
+        offered = layers_of(moment.snapshot)
+        layer = options.layer if options.layer in offered else offered[0]
+        scene = scene_of(moment, options._replace(layer=layer), self._own_scale)
+        self._own_scale = scene.scale
+        return scene
+
+    def show_scene(self, scene: Scene, moment: Moment) -> None:
         self.canvas.set_scene(scene, self._glide_ms(moment))
         self._shown = moment
 

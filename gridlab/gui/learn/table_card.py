@@ -18,7 +18,7 @@ LETTERS = ("A", "B")
 class TableCard(SideCard):
     choice_changed = Signal()
 
-    least_lines = 12
+    least_lines, growth = 12, 3.0
 
     def __init__(self, session: Session, state: LearnState, parent: QWidget) -> None:
         super().__init__(tr("Q-table"), parent)

@@ -5,7 +5,7 @@ from PySide6.QtGui import QAction, QFont
 from PySide6.QtWidgets import QHBoxLayout, QSlider, QTextBrowser, QWidget
 
 from gridlab.engine.wording import Explanation
-from gridlab.gui.learn.update_text import Extent, as_html, explanation_of
+from gridlab.gui.learn.update_text import Extent, as_html, explanation_of, width_of
 from gridlab.gui.running.moment import Moment
 from gridlab.gui.running.session import Session
 from gridlab.gui.widgets.controls import Card, action_button, em, heading, plain_label
@@ -35,8 +35,8 @@ class UpdatePanel(Card):
         self._said: tuple[Explanation, str | None, bool] | None = None
         self._fitted: tuple[object, ...] = ()  # what the size of type was chosen for
         self._type_size = 0
-        self._forms: list[QWidget] = []
-        self.extent = Extent(0, 0, 0)
+        self._form: QWidget | None = None
+        self.extent = Extent("", 0, 0, 0)
         self.title = heading(tr("This update"))
         self.text = QTextBrowser(self)
         self.text.setAccessibleName(tr("This update"))
@@ -63,17 +63,31 @@ class UpdatePanel(Card):
         """A button in the heading. Short of room, those with the highest `extra` go first."""
         self._header.add(action_button(action, "compact"), extra=extra)
 
-    def set_form(self, form: QWidget) -> None:
-        """Puts it under the sums."""
-        self._forms.append(form)
-        self.body.addWidget(form)
+    def show_form(self, form: QWidget | None, is_asking: bool) -> None:
+        """The form stands under the sums, or while it is asking, in their place."""
+        if form is not None and self.body.indexOf(form) < 0:
+            self.body.addWidget(form)
+        if form is not None:
+            self.body.setStretchFactor(form, is_asking)
+        self._form = form
+        self.text.setHidden(is_asking and form is not None)
+
+    @property
+    def has_form(self) -> bool:
+        return self._form is not None and not self._form.isHidden()
+
+    @property
+    def formula_width(self) -> int:
+        """At which the method's formula stands on one line."""
+        edges = self.body.contentsMargins()
+        return width_of(self.extent.formula, self.font()) + edges.left() + edges.right() + 6
 
     def height_for(self, width: int) -> int:
         """What this method's updates usually need."""
         edges = self.body.contentsMargins()
-        text = self.extent.height(self.fontMetrics(), width - edges.left() - edges.right())
-        parts = [self._header, *(form for form in self._forms if not form.isHidden())]
-        return text + edges.top() + edges.bottom() + sum(it.sizeHint().height() for it in parts)
+        text = self.extent.height(self.font(), width - edges.left() - edges.right())
+        rows = 1 + self.has_form
+        return text + edges.top() + edges.bottom() + rows * self._header.sizeHint().height()
 
     def minimumSizeHint(self) -> QSize:
         return super().minimumSizeHint().expandedTo(QSize(16 * em(self), 0))
@@ -84,7 +98,11 @@ class UpdatePanel(Card):
         self.title.setText(f"{moment.letter} · {title}" if moment.letter else title)
         self._index, self.extent = moment.index, Extent.of(moment.snapshot)
         self._show_walker(moment)
-        if (said := (explanation_of(moment), moment.marked_term, colors().dark)) != self._said:
+        if moment.frame.is_held:  # another pane asks for it, and this one must not give it away
+            explanation = Explanation([], self.extent.formula, [], [])
+        else:
+            explanation = explanation_of(moment)
+        if (said := (explanation, moment.marked_term, colors().dark)) != self._said:
             self._said = said
             self._write()
 
@@ -102,21 +120,26 @@ class UpdatePanel(Card):
             self._fitted, self._type_size = (room, self.extent), em(self)
         smallest = round(em(self) * (SMALLEST_LARGE_TYPE if is_type_large() else SMALLEST_TYPE))
         document, scroll, font = self.text.document(), bar.value(), QFont(self.font())
+        width = room.width()
         while True:
             font.setPixelSize(self._type_size)
             if font != document.defaultFont():
                 document.setDefaultFont(font)
-            self.text.setHtml(as_html(*self._said[:2], font, room.width() - bar.sizeHint().width()))
-            document.setTextWidth(room.width())
-            if document.size().height() <= room.height() or self._type_size <= smallest:
+            self.text.setHtml(as_html(*self._said[:2], font, width))
+            document.setTextWidth(width)
+            if document.size().height() <= room.height() or width < room.width():
                 break
-            self._type_size -= 1
+            if self._type_size > smallest:
+                self._type_size -= 1
+            else:
+                width -= bar.sizeHint().width()
         document.setTextWidth(self.text.viewport().width())
         bar.setValue(scroll)
 
     def _show_walker(self, moment: Moment) -> None:
+        frame = moment.frame
         walkable = moment.stages.one_by_one if moment.stages else range(0)
-        is_shown = bool(walkable) and not moment.frame.doing and not moment.frame.is_waiting
+        is_shown = bool(walkable) and not (frame.doing or frame.is_waiting or frame.is_held)
         self.walker.setVisible(is_shown)
         self.counter.setVisible(is_shown)
         if is_shown and moment.stage:

@@ -2,6 +2,7 @@
 
 import html
 import math
+import re
 from typing import NamedTuple
 
 from PySide6.QtGui import QFont, QFontMetrics
@@ -20,13 +21,14 @@ from gridlab.world.dynamics import dynamics
 WEIGHTS_SHOWN = 5
 LARGE_FORMULA = 1.2
 LABEL_GAP, RESULT_GAP = 10, 8  # pixels
-_NO_MARKS = str.maketrans("", "", UPDATED + SOURCE)
+_MARKS = re.compile(f"[{UPDATED}{SOURCE}]")
 
 
 class Extent(NamedTuple):
     """About how long a method's explanations get, in characters. It does not change from step to
     step, so a panel that is sized by it holds still."""
 
+    formula: str
     prose: int
     rows: int
     row: int
@@ -34,17 +36,27 @@ class Extent(NamedTuple):
     @classmethod
     def of(cls, snapshot: Snapshot) -> "Extent":
         method, actions = snapshot.method, len(snapshot.world.actions)
+        formula = explain(snapshot, None).formula
         if snapshot.plan is not None:
             outcomes = min(len(dynamics(snapshot.world).chances), 3)
-            return cls(140, actions + 1, 40 if outcomes == 1 else 18 + 27 * outcomes)
+            return cls(formula, 140, actions + 1, 40 if outcomes == 1 else 18 + 27 * outcomes)
         has_sum = method.estimate == "expected" or method.reach in ("n", "episode")
-        return cls(280 if method.reach == "traces" else 190, 3 + 2 * has_sum, 42)
+        return cls(formula, 300 if method.reach == "traces" else 215, 3 + 2 * has_sum, 42)
 
-    def height(self, metrics: QFontMetrics, width: int) -> int:
+    def height(self, font: QFont, width: int) -> int:
+        metrics = QFontMetrics(font)
         per_line = max(width / (metrics.horizontalAdvance("value −0.25 ") / 12), 1)
-        formula = 1.6 if per_line >= 42 else 2.6
+        formula = 1.6 if width >= width_of(self.formula, font) else 2.6
         lines = math.ceil(self.prose / per_line) + 1 + self.rows * math.ceil(self.row / per_line)
         return round((lines + formula) * metrics.lineSpacing())
+
+
+def width_of(text: str, font: QFont) -> int:
+    """The marked parts are bold."""
+    bold = QFont(font)
+    bold.setBold(True)
+    metrics, parts = (QFontMetrics(font), QFontMetrics(bold)), _MARKS.split(text)
+    return sum(metrics[place % 2].horizontalAdvance(part) for place, part in enumerate(parts))
 
 
 def explanation_of(moment: Moment) -> Explanation:
@@ -78,27 +90,13 @@ def as_html(explanation: Explanation, marked_term: str | None, font: QFont, widt
     c, rows = colors(), explanation.rows
     muted = f"color:{c.muted.name()}"
     marked = f"background:{c.warning_soft.name()};text-decoration:underline"
-    bold = QFont(font)
-    bold.setBold(True)
-    plain_metrics, bold_metrics = QFontMetrics(font), QFontMetrics(bold)
-
-    def width_of(text: str) -> int:
-        """The marked parts are bold."""
-        extra = 0
-        for opening, closing in (UPDATED, SOURCE):
-            for rest in text.split(opening)[1:]:
-                part = rest.partition(closing)[0]
-                extra += bold_metrics.horizontalAdvance(part) - plain_metrics.horizontalAdvance(
-                    part
-                )
-        return plain_metrics.horizontalAdvance(text.translate(_NO_MARKS)) + extra
 
     def written(text: str, room: float) -> str:
-        return html.escape(breakable(text, lambda term: width_of(term) <= room))
+        return html.escape(breakable(text, lambda term: width_of(term, font) <= room))
 
     room = width - LABEL_GAP - RESULT_GAP - 8
-    room -= max((width_of(row.label) for row in rows), default=0)
-    room -= max((width_of(f"= {row.result}") for row in rows), default=0)
+    room -= max((width_of(row.label, font) for row in rows), default=0)
+    room -= max((width_of(f"= {row.result}", font) for row in rows), default=0)
     targets = [n for n, row in enumerate(rows) if row.label in (tr("Target"), tr("Target G"))]
     marked_rows = {"rewards": targets or [0], "discount": targets or [0], "alpha": [len(rows) - 1]}
     table = "".join(
@@ -111,7 +109,7 @@ def as_html(explanation: Explanation, marked_term: str | None, font: QFont, widt
         for n, row in enumerate(rows)
     )
     # The formula is as large as one line allows, and breaks only at the size of the text.
-    scale = min(max(0.97 * width / width_of(explanation.formula or " "), 1), LARGE_FORMULA)
+    scale = min(max(0.97 * width / width_of(explanation.formula or " ", font), 1), LARGE_FORMULA)
     size = math.floor(scale * font.pixelSize())
     story = html.escape(sentences(explanation.story))
     if marked_term in ("action", "reach"):

@@ -23,6 +23,7 @@ from gridlab.gui.learn.state import LearnState
 from gridlab.gui.learn.table_card import TableCard
 from gridlab.gui.learn.transport import Transport
 from gridlab.gui.learn.update_panel import UpdatePanel
+from gridlab.gui.learn.your_turn import YourTurn
 from gridlab.gui.running.measures import EntryValue
 from gridlab.gui.running.moment import Moment
 from gridlab.gui.running.session import Session
@@ -74,7 +75,7 @@ class LearnView(QWidget):
         self.settings = SettingsCard(self.agent_panel, self.world_panel)
         self.map = MapCard(session, state, run.actions["walk"], run.actions["present"], self)
         self.editor = Editor(session.document, self.panes[0].canvas, self)
-        self.map.editor = self.editor  # type: ignore[attr-defined]
+        self.map.editor = self.editor
         self.plots = PlotCard(session, self)
         self.table_card = TableCard(session, state, self)
         self.table = self.table_card.table
@@ -82,9 +83,11 @@ class LearnView(QWidget):
         self.inspector = Inspector(session, jumps, self)
         self.pseudo_code, self.backup = PseudoCode(self), BackupCard(self)
         self.route = RouteCard(session, self)
+        self.your_turn = YourTurn(session, self)
         self.commands = (
             run.actions | make_actions(PANELS, self) | self.map.commands | self.editor.actions
         )
+        self.commands["your_turn"] = self.your_turn.action
         for key in ("settings", "details", "table"):
             self.commands[key].setChecked(True)
         self._lay_out()
@@ -147,6 +150,8 @@ class LearnView(QWidget):
         self.agent_panel.show_present_or_past()
         for pane, own in zip(self.panes, session.moments, strict=False):
             pane.show_caption(own, is_type_large() or not self.settings.isVisible())
+            form = self.your_turn if own.index == session.focus else None
+            pane.update_panel.show_form(form, self.your_turn.is_asking)
             pane.update_panel.show_moment(own)
         updates = [pane.update_panel for pane in self.panes[: len(session.moments)]]
         self._middle.fit(moment.world, updates)
@@ -184,6 +189,7 @@ class LearnView(QWidget):
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.columns)
+        self.panes[0].update_panel.add_action(self.your_turn.action)
         for key in ("pseudo_code", "backup"):
             self.panes[0].update_panel.add_action(self.commands[key], extra=2)
 
@@ -198,6 +204,7 @@ class LearnView(QWidget):
             self.columns.changed,
         ):
             signal.connect(self.refresh)
+        self.your_turn.changed.connect(self.refresh)
         self.route.gamma_changed.connect(self._keep_route_gamma)
         commands["route"].toggled.connect(self._begin_route)
         for key in SWITCHED:
@@ -240,6 +247,8 @@ class LearnView(QWidget):
             if entry != self._inspected:
                 self.columns.bring_forward("inspector")
         self._inspected = entry
+        if moment.frame.is_held:  # these would give the answer away
+            wanted -= {"inspector", "route", "backup"}
         return wanted | self._added | ({"plot"} if commands["details"].isChecked() else set())
 
     def _switch_panel(self, key: str, is_on: bool) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import QEvent, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QPaintEvent, QPalette, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QAction, QPainter, QPaintEvent, QPalette, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
@@ -20,7 +20,6 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QStyle,
     QStyleOptionComboBox,
-    QStylePainter,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -207,7 +206,7 @@ class Segmented(QWidget):
 
 
 class Chooser(QComboBox):
-    """A combo box that wraps a long choice, and lets the wheel pass. `choices` maps keys to labels."""
+    """A combo box that wraps a long choice and lets the wheel pass. `choices` maps keys to text."""
 
     CHROME = 36  # pixels of frame, padding and arrow
     UNBROKEN_EMS = 9  # a choice up to this wide asks for a single line
@@ -252,8 +251,10 @@ class Chooser(QComboBox):
     def paintEvent(self, event: QPaintEvent) -> None:
         option = QStyleOptionComboBox()
         self.initStyleOption(option)
-        with QStylePainter(self) as painter:
-            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+        with QPainter(self) as painter:
+            self.style().drawComplexControl(
+                QStyle.ComplexControl.CC_ComboBox, option, painter, self
+            )
             painter.setPen(self.palette().color(QPalette.ColorRole.Text))
             painter.drawText(self.rect().adjusted(8, 0, 10 - self.CHROME, 0), WRAPPED, self._text)
 

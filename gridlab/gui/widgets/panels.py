@@ -63,9 +63,9 @@ class PanelColumn(Splitter):
             tallest = max(least[key] for key in tabbed[1:]) + self.tabs.sizeHint().height()
             tabbed = tabbed[1:] if least[tabbed[0]] + tallest <= room + GAP else tabbed
         front = next((key for key in (*latest, *tabbed) if key in tabbed), "")
-        if (list(cards), tabbed, front) == self._arranged:
+        if (list(cards), tabbed, front, room) == self._arranged:
             return
-        self._arranged = list(cards), tabbed, front
+        self._arranged = list(cards), tabbed, front, room
         shown = {key: card for key, card in cards.items() if key == front or key not in tabbed}
         self._place(list(cards.values()), list(shown.values()))
         if front:
@@ -77,7 +77,11 @@ class PanelColumn(Splitter):
                 self.tabs.focus_current()
         else:
             self.tabs.hide()
-        self.propose({card: least[key] for key, card in shown.items()}, "+".join(shown))
+        growth = {key: getattr(card, "growth", 1) for key, card in shown.items()}
+        spare = max(room - sum(least[key] for key in shown), 0) / (sum(growth.values()) or 1)
+        self.propose(
+            {card: least[key] + spare * growth[key] for key, card in shown.items()}, "+".join(shown)
+        )
         self.setVisible(bool(cards))
 
     def _place(self, cards: list[Card], shown: list[Card]) -> None:

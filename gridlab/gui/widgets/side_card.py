@@ -11,6 +11,7 @@ class SideCard(Card):
     dismissed = Signal()
 
     least_lines = 11  # of text, in which the card is still worth showing
+    growth = 1.0  # how much of any spare height it takes, against the other cards
 
     def __init__(self, title: str, parent: QWidget | None = None) -> None:
         super().__init__("", parent)

@@ -53,8 +53,8 @@ class Splitter(QSplitter):
     def _key(self) -> str:
         """Sizes belong to one set of cards, in one direction and one size of type."""
         shown = "".join("01"[not widget.isHidden()] for widget in self._widgets)
-        parts = self.objectName(), self._variant, self.orientation().name, shown, str(em(self))
-        return "-".join(parts)
+        parts = self.objectName(), self._variant, self.orientation().name, shown, em(self)
+        return "-".join(map(str, parts))
 
     def _remember(self) -> None:
         preferences.set_dragged_sizes(self._key, self.sizes())

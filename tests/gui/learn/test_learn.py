@@ -17,7 +17,7 @@ START = 36
 def test_it_opens_on_the_cliff_ready_to_play(lab):
     assert lab.window.windowTitle().endswith("gridlab")
     assert (lab.scene.world.name, lab.scene.agent) == ("Cliff walking", START)
-    assert lab.view.plots.plot.chart.levels[0] == ("optimal −13", -13)
+    assert lab.view.plots.plot.chart.levels[0][:2] == ("optimal −13", -13)
     assert lab.notice == ""
 
 
@@ -46,7 +46,7 @@ def test_the_buttons_step_go_back_finish_race_and_reset(lab):
     lab.click(buttons["reset"])
     assert lab.snapshot.t == 0
     assert not lab.snapshot.table.any()
-    assert lab.view.plots.plot.chart.last_run.x[-1] == 500
+    assert lab.view.plots.plot.chart.series[-1].x[-1] == 500
 
 
 @pytest.mark.parametrize("name", CATALOGUE)
@@ -162,12 +162,12 @@ def test_costly_curves_are_sampled_only_while_shown(lab):
     lab.press("F8")
     assert not lab.session.moment.frame.curves
     lab.click(lab.view.plots.tabs.buttons["greedy"])
-    curve = lab.view.plots.plot.chart.main
+    curve = lab.view.plots.plot.chart.series[0]
     assert 64 <= len(curve.x) <= 130
     assert (curve.x[-1], curve.y[-1]) == (500, pytest.approx(-13))
     lab.click(lab.view.plots.tabs.buttons["error"])
     exact = gridlab.solve(lab.scene.world).q[lab.scene.world.acts]
-    assert lab.view.plots.plot.chart.main.y[0] == pytest.approx(np.sqrt(np.mean(exact**2)))
+    assert lab.view.plots.plot.chart.series[0].y[0] == pytest.approx(np.sqrt(np.mean(exact**2)))
     assert len(lab.session.moment.frame.curves) == 1
 
 
@@ -186,7 +186,7 @@ def test_policy_iteration_shows_its_two_phases_and_the_bellman_sum(lab):
     assert "= ←" in lab.explanation
     lab.press("F8")
     assert lab.scene.values[1:4].tolist() == [-1, -2, -3]
-    assert "settled" in lab.news
+    assert "stopped" in lab.news
 
 
 def test_prediction_evaluates_what_was_just_learned(lab):
@@ -266,7 +266,7 @@ def test_painted_arrows_are_work_and_come_back(lab):
 def test_another_world_keeps_the_method_and_drops_old_news(lab):
     lab.method("dyna-q")
     lab.press("F8")
-    assert "Stopped at 500" in lab.news
+    assert "after 500 episodes" in lab.news
     lab.world("windy")
     assert (lab.snapshot.setup.algorithm, lab.news) == ("dyna-q", "")
 
@@ -287,4 +287,4 @@ def test_a_last_run_that_went_badly_does_not_flatten_this_one(lab):
     assert lab.session.moment.frame.history.returns[0] < -2000
     lab.method("expected-sarsa")
     lab.press("F8")
-    assert lab.view.plots.plot.viewRange()[1][0] > -300
+    assert lab.view.plots.plot.ranges[1][0] > -300
