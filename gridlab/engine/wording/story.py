@@ -84,7 +84,7 @@ def outlook(notes: Notes) -> str:
         )
     if step["next_action"] == NONE:
         return ""
-    action, how = arrow(notes.world, step["next_action"]), tr(_HOW[step["next_how"]])
+    action, how = arrow(notes.world, step["next_action"]), _how(notes, step["next_how"])
     return tr("Its next action will be {action} ({how}).", action=action, how=how)
 
 
@@ -117,8 +117,12 @@ def _fields(notes: Notes) -> dict[str, str]:
     return {
         "cell": cell_name(world, step["state"]),
         "action": arrow(world, step["action"]),
-        "how": tr(_HOW[step["how"]]),
+        "how": _how(notes, step["how"]),
         "reward": number(step["reward"]),
         "landed": cell_name(world, step["landed"]),
         "reached": cell_name(world, step["next_state"]),
     }
+
+
+def _how(notes: Notes, how: How) -> str:
+    return tr("A's choice") if how == How.RECORDED and notes.setup.leader else tr(_HOW[how])

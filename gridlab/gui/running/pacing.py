@@ -31,7 +31,9 @@ def at_a_pace(
         # Steps that a slow machine has missed are not owed.
         steps, due = min(int(due), int(pace() / 10) + 1, t_end - group.t), due % 1
         unwatched = group.t + steps - 1
-        while group.is_short_of(unwatched, episode_end()) and perf_counter() < clock + BURST_SECONDS:
+        while (
+            group.is_short_of(unwatched, episode_end()) and perf_counter() < clock + BURST_SECONDS
+        ):
             group.advance_briefly(unwatched, episode_end())
         if steps and group.episodes < episode_end():
             group.step()

@@ -7,10 +7,10 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStatusBar, QWidget
 
-from gridlab.gui.learn.notices import Line
 from gridlab.gui.learn.transport import position_of
 from gridlab.gui.running.session import Session
 from gridlab.gui.widgets.controls import plain_label
+from gridlab.gui.widgets.line import Line
 from gridlab.language import format_number, later, tr
 from gridlab.methods.kernel.compiling import is_ready
 

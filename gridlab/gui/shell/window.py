@@ -50,7 +50,6 @@ from gridlab.language import later, sentences, tr
 from gridlab.methods.setup import Setup
 
 USUAL_SIZE = 1480, 860
-ROOM_FOR_PANELS, ROOM_FOR_LESSON_AND_TABLE = 64, 90  # ems
 
 # fmt: off
 COMMANDS = (
@@ -100,7 +99,7 @@ class MainWindow(QMainWindow):
         self.commands["presentation"].setChecked(look.is_presenting)
         self._lay_out()
         self.commands |= make_help(self)
-        own_menus = {"recent": self.filing.recent_menu, "tiles": self.learn.map.editor.tile_menu}
+        own_menus = {"recent": self.filing.recent_menu, "tiles": self.learn.editor.tile_menu}
         menus = build_menus(self, self.commands, own_menus)
         self._fill_menus(menus)
         self._connect()
@@ -213,7 +212,7 @@ class MainWindow(QMainWindow):
         self.document.filed.connect(self._show_title)
         self.document.changed.connect(self._show_title)
         commands["compare"].toggled.connect(self._show_view)
-        commands["lesson"].toggled.connect(self._show_lesson)
+        commands["lesson"].toggled.connect(self.lesson.setVisible)
         commands["presentation"].toggled.connect(partial(self.ask_for_look, "is_presenting"))
         commands["quit"].triggered.connect(self.close)
         for command in RUN_COMMANDS:
@@ -230,11 +229,10 @@ class MainWindow(QMainWindow):
         self.imports.run_replaced.connect(self._show_learn)
         self.exports.begun.connect(self._show_learn)
         speakers = (self.session, self.filing, self.compare, self.exports, self.imports)
-        for signal in (*(it.said for it in speakers), self.learn.map.editor.refused):
+        for signal in (*(it.said for it in speakers), self.learn.editor.refused):
             signal.connect(self.status.say)
 
     def _keep_switches(self) -> None:
-        self.learn.map.redraw()  # it offers its layers, so that the last one can be chosen again
         switches = {key: it for key, it in self.commands.items() if key != "presentation"}
         # The view comes last, since the Run menu's switches bring Learn forward.
         views = {key: switches.pop(key) for key in ("learn", "compare")}
@@ -246,7 +244,7 @@ class MainWindow(QMainWindow):
         self.assumptions.say(sentences(contents.assumptions))
         self.commands["lesson"].setEnabled(contents.lesson is not None)
         self.commands["lesson"].setChecked(contents.lesson is not None)
-        self._show_lesson(contents.lesson is not None)
+        self.lesson.setVisible(contents.lesson is not None)
         if contents.lesson:
             self.learn.show_only(contents.lesson.show)
         view = contents.lesson and contents.lesson.view
@@ -276,15 +274,6 @@ class MainWindow(QMainWindow):
 
     def _show_learn(self) -> None:
         self.commands["learn"].setChecked(True)
-
-    def _show_lesson(self, is_shown: bool) -> None:
-        """Where there is no room for both, the lesson takes the table's place."""
-        if is_shown == self.lesson.isHidden() and not self._has_room(ROOM_FOR_LESSON_AND_TABLE):
-            self.commands["table"].setChecked(not is_shown)
-        self.lesson.setVisible(is_shown)
-
-    def _has_room(self, ems: int) -> bool:
-        return self.width() >= ems * self.fontMetrics().height()
 
     def _open_lesson(self, name: str) -> None:
         self.open_built_in(name, "lessons")

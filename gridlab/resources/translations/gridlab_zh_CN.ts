@@ -60,6 +60,10 @@
       <translation>帮助(&amp;H)</translation>
     </message>
     <message>
+      <source>&amp;Keep these edits</source>
+      <translation>保留这些编辑(&amp;K)</translation>
+    </message>
+    <message>
       <source>&amp;Keyboard shortcuts</source>
       <translation>键盘快捷键(&amp;K)</translation>
     </message>
@@ -102,6 +106,10 @@
     <message>
       <source>&amp;Pseudo-code</source>
       <translation>伪代码</translation>
+    </message>
+    <message>
+      <source>&amp;Q-learning would differ</source>
+      <translation>Q 学习会有所不同(&amp;Q)</translation>
     </message>
     <message>
       <source>&amp;Quit</source>
@@ -156,6 +164,10 @@
       <translation>视图(&amp;V)</translation>
     </message>
     <message>
+      <source>&amp;Your turn</source>
+      <translation>轮到你了(&amp;Y)</translation>
+    </message>
+    <message>
       <source>({row},{column}) stays open, because a jump leads there</source>
       <translation>({row},{column}) 是跳转的目标，须保持畅通</translation>
     </message>
@@ -164,16 +176,36 @@
       <translation>* 不含陷入死循环的运行。</translation>
     </message>
     <message>
+      <source>+ Q(S,A) in place of − Q(S,A)</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>+= in place of =, which counts Q(S,A) twice</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>, </source>
       <translation>、</translation>
+    </message>
+    <message>
+      <source>1 episode</source>
+      <translation>1 个回合</translation>
+    </message>
+    <message>
+      <source>1 step</source>
+      <translation>1 步</translation>
+    </message>
+    <message>
+      <source>1 − ε given to each tied action</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>1/n</source>
       <translation>1/n</translation>
     </message>
     <message>
-      <source>A &amp;TD error above…</source>
-      <translation>TD 误差超过(&amp;T)…</translation>
+      <source>= in place of +=</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>A &amp;change of the selected cell's greedy action</source>
@@ -184,16 +216,48 @@
       <translation>坠落(&amp;F)</translation>
     </message>
     <message>
+      <source>A &amp;surprise (TD error) above…</source>
+      <translation>意外程度（TD 误差）超过(&amp;S)…</translation>
+    </message>
+    <message>
       <source>A &amp;visit to the selected cell</source>
       <translation>访问所选格子(&amp;V)</translation>
+    </message>
+    <message>
+      <source>A and B (the same steps)</source>
+      <translation>A 和 B（相同的步）</translation>
+    </message>
+    <message>
+      <source>A change needs either at_step or at_episode</source>
+      <translation>每个变化须有 at_step 或 at_episode 之一</translation>
     </message>
     <message>
       <source>A loop pays forever, so with γ = 1 the best return is infinite</source>
       <translation>有一个循环能不断获得奖励，因此 γ = 1 时最优回报为无穷大</translation>
     </message>
     <message>
-      <source>A run pauses at {n:,} episodes. Reset to start anew.</source>
-      <translation>运行到 {n:,} 个回合时会暂停。请重置后重新开始。</translation>
+      <source>A map shows {0} or {1}, not both</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>A never moves on</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>A random action must be drawn from all of them. NumPy's randint and integers leave out their upper limit.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>A run ends at {n:,} episodes. Reset to start anew.</source>
+      <translation>一次运行最多 {n:,} 个回合。请重置后重新开始。</translation>
+    </message>
+    <message>
+      <source>A se&amp;cond agent</source>
+      <translation>第二个智能体(&amp;C)</translation>
+    </message>
+    <message>
+      <source>A second agent needs a first one</source>
+      <translation>要有第二个智能体，须先有第一个</translation>
     </message>
     <message>
       <source>A small prize close by</source>
@@ -216,16 +280,36 @@
       <translation>同步遍历读取上一轮的价值；就地遍历读取最新的价值。</translation>
     </message>
     <message>
+      <source>A title or caption has at most {most} characters</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>A visit sets the entry's trace to 1 (replacing), or adds 1 to it (accumulating).</source>
       <translation>每次访问把该项的迹置为 1（替换迹），或加 1（累积迹）。</translation>
+    </message>
+    <message>
+      <source>A world has at most {most} changes</source>
+      <translation>一个世界最多有 {most} 个变化</translation>
     </message>
     <message>
       <source>A ← the A′ already chosen, or at the start a fresh choice</source>
       <translation>A ← 已选好的 A′；回合开始时则新选一个</translation>
     </message>
     <message>
+      <source>A's choice</source>
+      <translation>A 的选择</translation>
+    </message>
+    <message>
+      <source>A's target counts {a} rewards, and B's {b}.</source>
+      <translation>A 的目标计入 {a} 个奖励，B 的计入 {b} 个。</translation>
+    </message>
+    <message>
       <source>About gridlab</source>
       <translation>关于 gridlab</translation>
+    </message>
+    <message>
+      <source>Act at random when the random number is below ε, and greedily otherwise.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Acting</source>
@@ -256,8 +340,12 @@
       <translation>添加所选智能体的副本</translation>
     </message>
     <message>
-      <source>Added to or taken from each step or bump reward, with equal odds</source>
-      <translation>以相等的概率给每步奖励或撞墙奖励加上或减去此值</translation>
+      <source>Add a second agent</source>
+      <translation>添加第二个智能体</translation>
+    </message>
+    <message>
+      <source>Add a start</source>
+      <translation>添加起点</translation>
     </message>
     <message>
       <source>After the first action, choose A greedily</source>
@@ -266,6 +354,10 @@
     <message>
       <source>Agent</source>
       <translation>智能体</translation>
+    </message>
+    <message>
+      <source>Agent and marks</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Agents</source>
@@ -288,6 +380,10 @@
       <translation>探索动作(&amp;E)</translation>
     </message>
     <message>
+      <source>An array of integers drops each new value's decimals. Make it one of floats.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>An episode is cut after this many steps. Higher lets it wander for longer.</source>
       <translation>回合达到这么多步就被截断。越大，可以游走得越久。</translation>
     </message>
@@ -304,16 +400,16 @@
       <translation>箭头</translation>
     </message>
     <message>
-      <source>Arrows: the commonest greedy action.</source>
-      <translation>箭头：最常见的贪心动作。</translation>
+      <source>Arrows: usual greedy action</source>
+      <translation>箭头：最常见的贪心动作</translation>
     </message>
     <message>
       <source>As the system</source>
       <translation>跟随系统</translation>
     </message>
     <message>
-      <source>Assumed FrozenLake's rules: the goal pays 1, steps pay 0, holes end the episode, two moves in three slip sideways, and γ is 0.99.</source>
-      <translation>已按 FrozenLake 的规则处理：终点奖励 1，每步奖励 0，冰洞结束回合，三分之二的移动会侧滑，γ 为 0.99。</translation>
+      <source>Assumed FrozenLake's rules: the goal pays 1, steps pay 0, holes end the episode, two moves in three slip sideways, and γ is 0.99. Actions are numbered left, down, right, up.</source>
+      <translation>已按 FrozenLake 的规则处理：终点奖励 1，每步奖励 0，冰洞结束回合，三分之二的移动会侧滑，γ 为 0.99。动作按左、下、右、上编号。</translation>
     </message>
     <message>
       <source>Assumed four moves that never slip, a reward of −1 a step, and γ = 1.</source>
@@ -352,12 +448,24 @@
       <translation>该用期望却用了 A′</translation>
     </message>
     <message>
+      <source>B learns from A's steps, so every difference comes from how they learn.</source>
+      <translation>B 从 A 的步中学习，所以一切差别都来自学习方式。</translation>
+    </message>
+    <message>
+      <source>B learns only about the places where A goes.</source>
+      <translation>B 只能学到 A 去过的地方。</translation>
+    </message>
+    <message>
       <source>Back an &amp;episode</source>
       <translation>后退一个回合(&amp;E)</translation>
     </message>
     <message>
       <source>Back to start, and the episode goes on</source>
       <translation>回到起点，回合继续</translation>
+    </message>
+    <message>
+      <source>Backup</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Backup diagram</source>
@@ -368,12 +476,24 @@
       <translation>每个智能体都要以 [[agents]] 开头，使用双层方括号</translation>
     </message>
     <message>
+      <source>Begin each change with [[changes]], in double brackets</source>
+      <translation>每个变化请以 [[changes]] 开头，用双层方括号</translation>
+    </message>
+    <message>
       <source>Behaviour</source>
       <translation>行为策略</translation>
     </message>
     <message>
       <source>Berkeley book grid</source>
       <translation>伯克利教材网格</translation>
+    </message>
+    <message>
+      <source>Berkeley bridge grid</source>
+      <translation>伯克利过桥网格</translation>
+    </message>
+    <message>
+      <source>Berkeley discount grid</source>
+      <translation>伯克利折扣网格</translation>
     </message>
     <message>
       <source>Best Q at the start</source>
@@ -452,6 +572,10 @@
       <translation>取消这一笔，或清除选择</translation>
     </message>
     <message>
+      <source>Cannot draw the layer {name}. {hint}</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Cannot paste this as a map. {cause}</source>
       <translation>无法粘贴为地图。{cause}</translation>
     </message>
@@ -466,6 +590,10 @@
     <message>
       <source>Cannot tell which array of {names} is the table. Name it q.</source>
       <translation>无法判断 {names} 中哪个数组是价值表，请把它命名为 q。</translation>
+    </message>
+    <message>
+      <source>Caption</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Change a tile</source>
@@ -488,12 +616,20 @@
       <translation>修改规则</translation>
     </message>
     <message>
+      <source>Change the schedule</source>
+      <translation>修改变化计划</translation>
+    </message>
+    <message>
       <source>Change the wind</source>
       <translation>修改风力</translation>
     </message>
     <message>
       <source>Changes smaller than this are ignored. Higher stops sooner, and is less exact.</source>
       <translation>小于此值的变化将被忽略。越大，停得越早，也越不精确。</translation>
+    </message>
+    <message>
+      <source>Check</source>
+      <translation>检查</translation>
     </message>
     <message>
       <source>Check a Q-table or a step log against this world</source>
@@ -534,6 +670,10 @@
     <message>
       <source>Choose another name</source>
       <translation>换个名字</translation>
+    </message>
+    <message>
+      <source>Choose each action from the values of the state in which it is taken.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Choose from: {names}.</source>
@@ -582,6 +722,10 @@
     <message>
       <source>Close this panel</source>
       <translation>关闭此面板</translation>
+    </message>
+    <message>
+      <source>Code</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Columns</source>
@@ -652,8 +796,16 @@
       <translation>正确的代码常常得到这样的结果。只有单步日志才能显示所有错误。</translation>
     </message>
     <message>
+      <source>Count in</source>
+      <translation>计数单位</translation>
+    </message>
+    <message>
       <source>Create</source>
       <translation>创建</translation>
+    </message>
+    <message>
+      <source>Curves for</source>
+      <translation>分曲线</translation>
     </message>
     <message>
       <source>Dark</source>
@@ -662,6 +814,10 @@
     <message>
       <source>Decay by</source>
       <translation>衰减单位</translation>
+    </message>
+    <message>
+      <source>Decimals</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Define a tile</source>
@@ -708,6 +864,10 @@
       <translation>双 Q 学习</translation>
     </message>
     <message>
+      <source>Double Q-learning updates one of two tables, and shows their mean.</source>
+      <translation>双 Q 学习只更新两张表中的一张，显示的是两者的平均值。</translation>
+    </message>
+    <message>
       <source>Drag out a rectangle, or press Enter in two corners</source>
       <translation>拖出一个矩形，或在两个角上按 Enter</translation>
     </message>
@@ -716,8 +876,8 @@
       <translation>将工具拖动一格</translation>
     </message>
     <message>
-      <source>Drag to any moment. Marks: ▾ an edit, ▴ a change of parameters, • driving.</source>
-      <translation>可拖到任意时刻。标记：▾ 编辑世界，▴ 修改参数，• 手动驾驶。</translation>
+      <source>Drag to any step. Marks: ▾ the world changed, ▴ the agent changed, • driving.</source>
+      <translation>可拖到任意一步。标记：▾ 世界改变，▴ 智能体改变，• 手动驾驶。</translation>
     </message>
     <message>
       <source>Draw A from the policy π in S</source>
@@ -728,16 +888,16 @@
       <translation>手动走一条路线，或播放一个回合。</translation>
     </message>
     <message>
-      <source>Drive with king's moves; 5 stays</source>
-      <translation>向八个方向驾驶；5 为停留</translation>
+      <source>Drive in any direction, as the number pad does too</source>
+      <translation>向任意方向驾驶，数字小键盘也可以</translation>
+    </message>
+    <message>
+      <source>Driving: Q W E, A S D and Z X C, or the number pad, choose the actions.</source>
+      <translation>手动驾驶：用 Q W E、A S D、Z X C 或数字小键盘选择动作。</translation>
     </message>
     <message>
       <source>Driving: the arrow keys choose the agent's actions.</source>
       <translation>手动驾驶：用方向键选择智能体的动作。</translation>
-    </message>
-    <message>
-      <source>Driving: the number pad chooses the agent's actions.</source>
-      <translation>手动驾驶：用数字小键盘选择智能体的动作。</translation>
     </message>
     <message>
       <source>Dyna maze</source>
@@ -760,6 +920,14 @@
       <translation>示例(&amp;X)</translation>
     </message>
     <message>
+      <source>Each acts for itself, from the same seed, one step for one.</source>
+      <translation>两者用同一个种子各自行动，一步对一步。</translation>
+    </message>
+    <message>
+      <source>Each acts for itself, from the same seed. The first to end an episode waits.</source>
+      <translation>两者用同一个种子各自行动，先走完回合的等待另一个。</translation>
+    </message>
+    <message>
       <source>Each agent's map</source>
       <translation>各智能体的地图</translation>
     </message>
@@ -780,8 +948,8 @@
       <translation>网格的每一行必须有 {count} 格，而不是 {value}</translation>
     </message>
     <message>
-      <source>Earlier steps with no weight: {count}. An action that is not greedy followed them.</source>
-      <translation>更早的 {count} 步权重为零，因为它们之后出现了非贪心动作。</translation>
+      <source>Each side must be from 2 to 30 inches (5.1 to 76 cm)</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>EasyRL: the cliff with decaying ε</source>
@@ -790,6 +958,14 @@
     <message>
       <source>Empty grid</source>
       <translation>空白网格</translation>
+    </message>
+    <message>
+      <source>End each step with A ← A′.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>End each step with S ← S′.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Enter</source>
@@ -808,12 +984,20 @@
       <translation>回合</translation>
     </message>
     <message>
+      <source>Episode or sweep</source>
+      <translation>回合或遍历</translation>
+    </message>
+    <message>
       <source>Episode {episode:,}, step {step:,}</source>
       <translation>第 {episode:,} 回合，第 {step:,} 步</translation>
     </message>
     <message>
       <source>Episodes</source>
       <translation>回合数</translation>
+    </message>
+    <message>
+      <source>Episodes so far</source>
+      <translation>累计回合数</translation>
     </message>
     <message>
       <source>Erase</source>
@@ -840,16 +1024,24 @@
       <translation>评估策略，再把它变为贪心策略，如此反复，直到不再变化。</translation>
     </message>
     <message>
+      <source>Evaluating a policy takes the mean over its actions, and planning takes the max.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Evaluation</source>
       <translation>评估轮数</translation>
     </message>
     <message>
-      <source>Evaluation of policy {policy}. Sweeps so far: {n:,}. Shift+F7 finishes it.</source>
-      <translation>正在评估策略 {policy}。已遍历 {n:,} 轮。按 Shift+F7 完成评估。</translation>
+      <source>Evaluation of policy {policy}. Sweeps so far: {n:,}. Run &gt; Finish the phase ends it.</source>
+      <translation>正在评估策略 {policy}。已遍历 {n:,} 轮。可在“运行”菜单中完成本阶段。</translation>
     </message>
     <message>
       <source>Evaluation: {cell} takes the mean over the policy's actions.</source>
       <translation>评估：{cell} 按策略对各个动作取平均。</translation>
+    </message>
+    <message>
+      <source>Every action gets an equal share of ε, and the best ones share the other 1 − ε on top of it.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Every agent is run with this seed and those that follow it.</source>
@@ -890,6 +1082,10 @@
     <message>
       <source>Example 6.6: Sarsa against Q-learning</source>
       <translation>例 6.6：Sarsa 与 Q 学习</translation>
+    </message>
+    <message>
+      <source>Exercise 6.9: four, eight and nine moves</source>
+      <translation>练习 6.9：四种、八种与九种移动</translation>
     </message>
     <message>
       <source>Expected Sarsa</source>
@@ -968,6 +1164,18 @@
       <translation>图 8.2：Dyna 迷宫中的规划</translation>
     </message>
     <message>
+      <source>Figure 8.4: the blocking maze</source>
+      <translation>图 8.4：屏障迷宫</translation>
+    </message>
+    <message>
+      <source>Figure 8.5: the shortcut maze</source>
+      <translation>图 8.5：捷径迷宫</translation>
+    </message>
+    <message>
+      <source>File &gt; Save run keeps it, with all its past.</source>
+      <translation>“文件 &gt; 保存运行”可以保留它及其全部历史。</translation>
+    </message>
+    <message>
       <source>Files that gridlab reads</source>
       <translation>gridlab 可读的文件</translation>
     </message>
@@ -982,6 +1190,10 @@
     <message>
       <source>Finish the p&amp;hase</source>
       <translation>完成本阶段(&amp;H)</translation>
+    </message>
+    <message>
+      <source>First difference: {entry} is {a} for A and {b} for B.</source>
+      <translation>第一处分歧：{entry} 在 A 中是 {a}，在 B 中是 {b}。</translation>
     </message>
     <message>
       <source>First seed</source>
@@ -1008,6 +1220,14 @@
       <translation>对每条非零的迹：价值 ← 价值 + α δ z；z ← γ λ z</translation>
     </message>
     <message>
+      <source>For what comes next, A's target uses {a}, and B's uses {b}.</source>
+      <translation>估计后续时，A 的目标用的是{a}，B 的用的是{b}。</translation>
+    </message>
+    <message>
+      <source>Forget the sizes that you have dragged</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Forget what was learned, and start again</source>
       <translation>忘掉所学，从头开始</translation>
     </message>
@@ -1024,8 +1244,20 @@
       <translation>冰湖</translation>
     </message>
     <message>
+      <source>Frozen lake, 8x8</source>
+      <translation>冰湖，8x8</translation>
+    </message>
+    <message>
+      <source>Frozen lake, not slippery</source>
+      <translation>冰湖，不打滑</translation>
+    </message>
+    <message>
       <source>Full speed</source>
       <translation>全速</translation>
+    </message>
+    <message>
+      <source>Full ties only what rounding cannot tell apart. Coarse is for runs saved by older versions: it ties within 1e-10.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>G ends the episode.</source>
@@ -1048,8 +1280,20 @@
       <translation>G ← 最近 n 个奖励的折扣和 + γⁿ V(S′)</translation>
     </message>
     <message>
+      <source>G ← γ G + R</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>GIF animation (*.gif)</source>
       <translation>GIF 动画 (*.gif)</translation>
+    </message>
+    <message>
+      <source>Give another digit or two.</source>
+      <translation>请再多写一两位数字。</translation>
+    </message>
+    <message>
+      <source>Give each agent a curve for each value of a parameter, or of a rule of the world.</source>
+      <translation>对某个参数或世界规则的每个取值，为每个智能体各画一条曲线。</translation>
     </message>
     <message>
       <source>Give the values of {key} to sweep over</source>
@@ -1076,6 +1320,10 @@
       <translation>前进到下一次改变所选表项的那一步</translation>
     </message>
     <message>
+      <source>Go on with A alone</source>
+      <translation>只保留 A 继续</translation>
+    </message>
+    <message>
       <source>Go t&amp;o episode…</source>
       <translation>转到回合(&amp;O)…</translation>
     </message>
@@ -1090,6 +1338,10 @@
     <message>
       <source>Go to the end of this evaluation or improvement of the policy</source>
       <translation>运行到本次策略评估或改进结束</translation>
+    </message>
+    <message>
+      <source>Go to the first update after which the two agents' tables differ</source>
+      <translation>前往使两个智能体的表首次不同的那次更新</translation>
     </message>
     <message>
       <source>Go to the prese&amp;nt</source>
@@ -1134,6 +1386,10 @@
     <message>
       <source>Held against {name}</source>
       <translation>对照：{name}</translation>
+    </message>
+    <message>
+      <source>Hide the next update's result, and work it out yourself</source>
+      <translation>隐藏下一次更新的结果，由你自己来算</translation>
     </message>
     <message>
       <source>Higher draws the agent sooner to what it has not tried for long.</source>
@@ -1204,6 +1460,10 @@
       <translation>学习时如何选择动作。</translation>
     </message>
     <message>
+      <source>How far the table is from the exact answer (the root mean square error)</source>
+      <translation>表与精确解相差多远（均方根误差）</translation>
+    </message>
+    <message>
       <source>How many cells each column blows the agent up. Below 0, it blows down</source>
       <translation>每列把智能体向上吹几格；小于 0 则向下吹</translation>
     </message>
@@ -1216,8 +1476,16 @@
       <translation>若 A′ 不是贪心动作，清空所有资格迹</translation>
     </message>
     <message>
+      <source>If that is the world that you meant, check against it.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>If yours is another, set the action order (--order).</source>
       <translation>如果你用的是别的顺序，请设置动作顺序（--order）。</translation>
+    </message>
+    <message>
+      <source>Improve π</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Improve: sweep once:</source>
@@ -1240,6 +1508,14 @@
       <translation>在第 {episode} 回合，它从 {start} 执行“{action}”，得到 {reward}，到达 {reached}。</translation>
     </message>
     <message>
+      <source>In points. By default, 10.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>In steps, all agents get equal experience, and are scored by their total reward.</source>
+      <translation>按步计数时，各智能体的经验一样多，并以总奖励评分。</translation>
+    </message>
+    <message>
       <source>In this world the episode goes on after a fall, so the target includes the value of S′. If your falls are meant to end it, use a world such as cliff-ends.</source>
       <translation>在这个世界中，坠落之后回合继续，所以目标要包含 S′ 的价值。如果你的坠落本该结束回合，请使用 cliff-ends 之类的世界。</translation>
     </message>
@@ -1248,28 +1524,16 @@
       <translation>它在 {cell} 选择 {action}（{how}）。</translation>
     </message>
     <message>
+      <source>In {cell} it chose {action} ({how}), and slipped {way}.</source>
+      <translation>它在 {cell} 选择 {action}（{how}），却滑向了 {way}。</translation>
+    </message>
+    <message>
+      <source>In {cell} it chose {action} ({how}).</source>
+      <translation>它在 {cell} 选择了 {action}（{how}）。</translation>
+    </message>
+    <message>
       <source>In {cell} it goes {action}, but the best is {best}.</source>
       <translation>它在 {cell} 选择“{action}”，但最好的是“{best}”。</translation>
-    </message>
-    <message>
-      <source>In {cell} it went {action} ({how}), earned {reward} and ended the episode at {landed}.</source>
-      <translation>它在 {cell} 执行 {action}（{how}），得到 {reward}，在 {landed} 结束回合。</translation>
-    </message>
-    <message>
-      <source>In {cell} it went {action} ({how}), earned {reward} and reached {reached}.</source>
-      <translation>它在 {cell} 执行 {action}（{how}），得到 {reward}，到达 {reached}。</translation>
-    </message>
-    <message>
-      <source>In {cell} it went {action} ({how}), earned {reward} and stayed where it was.</source>
-      <translation>它在 {cell} 执行 {action}（{how}），得到 {reward}，留在原地。</translation>
-    </message>
-    <message>
-      <source>In {cell} it went {action} ({how}), fell at {landed} and earned {reward}. The episode goes on from {reached}.</source>
-      <translation>它在 {cell} 执行 {action}（{how}），在 {landed} 坠落，得到 {reward}。回合从 {reached} 继续。</translation>
-    </message>
-    <message>
-      <source>In {cell} it went {action} ({how}), fell at {landed} and earned {reward}. The episode is over.</source>
-      <translation>它在 {cell} 执行 {action}（{how}），在 {landed} 坠落，得到 {reward}。回合结束。</translation>
     </message>
     <message>
       <source>Initial value</source>
@@ -1278,6 +1542,26 @@
     <message>
       <source>Inspect</source>
       <translation>查看</translation>
+    </message>
+    <message>
+      <source>It earned {reward} and ended the episode at {landed}.</source>
+      <translation>它得到 {reward}，并在 {landed} 结束回合。</translation>
+    </message>
+    <message>
+      <source>It earned {reward} and reached {reached}.</source>
+      <translation>它得到 {reward}，到达 {reached}。</translation>
+    </message>
+    <message>
+      <source>It earned {reward} and stayed where it was.</source>
+      <translation>它得到 {reward}，留在原地。</translation>
+    </message>
+    <message>
+      <source>It fell at {landed} and earned {reward}. The episode goes on from {reached}.</source>
+      <translation>它在 {landed} 坠落，得到 {reward}。回合从 {reached} 继续。</translation>
+    </message>
+    <message>
+      <source>It fell at {landed} and earned {reward}. The episode is over.</source>
+      <translation>它在 {landed} 坠落，得到 {reward}。回合结束。</translation>
     </message>
     <message>
       <source>It has format {version}, which needs a newer gridlab</source>
@@ -1290,6 +1574,26 @@
     <message>
       <source>It has more than the limit of {limit:,} rows</source>
       <translation>超过了 {limit:,} 行的上限</translation>
+    </message>
+    <message>
+      <source>It is a Python pickle. gridlab never opens those, since they can run code. In your own program, save the numbers with numpy.save or json.dump.</source>
+      <translation>这是 Python 的 pickle 文件。它可能运行代码，所以 gridlab 从不打开。请在你的程序中用 numpy.save 或 json.dump 保存数值。</translation>
+    </message>
+    <message>
+      <source>It is a folder</source>
+      <translation>它是文件夹</translation>
+    </message>
+    <message>
+      <source>It is a picture or a PDF. gridlab reads maps and tables as text, such as CSV.</source>
+      <translation>这是图片或 PDF。gridlab 读取文本形式的地图和表格，例如 CSV。</translation>
+    </message>
+    <message>
+      <source>It is a workbook or another packed file, such as .xlsx. In your spreadsheet, choose Save As and then CSV UTF-8.</source>
+      <translation>这是工作簿或其他压缩文件，例如 .xlsx。请在电子表格中选择“另存为”，再选择 CSV UTF-8。</translation>
+    </message>
+    <message>
+      <source>It is an input, which would be lost</source>
+      <translation>它是输入文件，会因此丢失</translation>
     </message>
     <message>
       <source>It is damaged, or is not a run that gridlab saved</source>
@@ -1328,6 +1632,14 @@
       <translation>文件必须是数字数组。字典等其他对象需要用 pickle 读取，可能会执行代码。</translation>
     </message>
     <message>
+      <source>It must keep the map's size and the moves</source>
+      <translation>地图大小和移动方式必须保持不变</translation>
+    </message>
+    <message>
+      <source>It stands alone.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>It unpacks to more than the limit of {limit:g} MB</source>
       <translation>解压后超过了 {limit:g} MB 的上限</translation>
     </message>
@@ -1338,6 +1650,10 @@
     <message>
       <source>Its A′ was {announced}, but the next row goes {taken}.</source>
       <translation>它的 A′ 是“{announced}”，下一行执行的却是“{taken}”。</translation>
+    </message>
+    <message>
+      <source>Its episode is over, and it waits for the other.</source>
+      <translation>它的回合已结束，正在等待另一个。</translation>
     </message>
     <message>
       <source>Its keys could be states or actions. Name the actions.</source>
@@ -1360,8 +1676,16 @@
       <translation>跳到某一格</translation>
     </message>
     <message>
+      <source>Keep these edits</source>
+      <translation>保留这些编辑</translation>
+    </message>
+    <message>
       <source>Keep these settings</source>
       <translation>保留这些设置</translation>
+    </message>
+    <message>
+      <source>Kept. Every new run and every comparison now makes these changes.</source>
+      <translation>已保留。此后每次新的运行和比较都会做这些改变。</translation>
     </message>
     <message>
       <source>Keyboard shortcuts</source>
@@ -1384,8 +1708,8 @@
       <translation>语言(&amp;G)</translation>
     </message>
     <message>
-      <source>Large type, for a projector</source>
-      <translation>大号字体，适合投影</translation>
+      <source>Layers</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Learn as fast as possible</source>
@@ -1480,8 +1804,16 @@
       <translation>第 {line} 行第 {column} 列：{cell} 不是数字</translation>
     </message>
     <message>
-      <source>Line {line}: Unknown tile {cell} at row {row}, column {column} of the map. Use . # S G C H F, or in a cell of its own a number up to a billion.</source>
-      <translation>第 {line} 行：地图第 {row} 行第 {column} 列有未知的地块 {cell}。请使用 . # S G C H F，或单独占一格的数字（不超过十亿）。</translation>
+      <source>Line {line}: This is no Python list: {cause}</source>
+      <translation>第 {line} 行：这不是 Python 列表：{cause}</translation>
+    </message>
+    <message>
+      <source>Line {line}: Unknown tile {cell} at row {row}, column {column} of the map.</source>
+      <translation>第 {line} 行：地图第 {row} 行第 {column} 列有未知格子 {cell}。</translation>
+    </message>
+    <message>
+      <source>Line {line}: Write each row and cell out. gridlab does not run code, such as that at column {column}.</source>
+      <translation>第 {line} 行：请逐行逐格写出。gridlab 不运行代码，例如第 {column} 列处的代码。</translation>
     </message>
     <message>
       <source>Line {line}: {cause}</source>
@@ -1492,8 +1824,8 @@
       <translation>第 {line} 行：{cell} 有两种读法，请不要用逗号。</translation>
     </message>
     <message>
-      <source>Line: the most-travelled route.</source>
-      <translation>线：走得最多的路线。</translation>
+      <source>Line: usual route</source>
+      <translation>线条：最常走的路线</translation>
     </message>
     <message>
       <source>List every key</source>
@@ -1506,6 +1838,14 @@
     <message>
       <source>Loops</source>
       <translation>死循环</translation>
+    </message>
+    <message>
+      <source>Make the edits of this run part of the world, to happen again in every run</source>
+      <translation>把这次运行中的编辑写入世界，让它们在每次运行中重演</translation>
+    </message>
+    <message>
+      <source>Make the table once, before the loop over episodes.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Many runs, side by side</source>
@@ -1554,6 +1894,10 @@
     <message>
       <source>Method</source>
       <translation>方法</translation>
+    </message>
+    <message>
+      <source>Method of agent B</source>
+      <translation>智能体 B 的方法</translation>
     </message>
     <message>
       <source>Mistakes</source>
@@ -1612,6 +1956,10 @@
       <translation>移动选择框；手动驾驶时移动智能体</translation>
     </message>
     <message>
+      <source>Move the start</source>
+      <translation>移动起点</translation>
+    </message>
+    <message>
       <source>Moves</source>
       <translation>移动</translation>
     </message>
@@ -1644,6 +1992,10 @@
       <translation>新建世界</translation>
     </message>
     <message>
+      <source>Next question</source>
+      <translation>下一题</translation>
+    </message>
+    <message>
       <source>Next update ▶</source>
       <translation>下次更新 ▶</translation>
     </message>
@@ -1664,6 +2016,10 @@
       <translation>没有最近的文件</translation>
     </message>
     <message>
+      <source>No room for: {names}.</source>
+      <translation>空间不足，未显示：{names}。</translation>
+    </message>
+    <message>
       <source>No route from start to goal</source>
       <translation>从起点到终点没有通路</translation>
     </message>
@@ -1680,10 +2036,6 @@
       <translation>此刻没有更新</translation>
     </message>
     <message>
-      <source>Noise</source>
-      <translation>噪声</translation>
-    </message>
-    <message>
       <source>Noisy rewards</source>
       <translation>带噪声的奖励</translation>
     </message>
@@ -1694,6 +2046,18 @@
     <message>
       <source>Not now</source>
       <translation>以后再说</translation>
+    </message>
+    <message>
+      <source>Not quite, and no usual mistake gives that number.</source>
+      <translation>不太对，而且常见错误都得不出这个数。</translation>
+    </message>
+    <message>
+      <source>Not quite.</source>
+      <translation>不太对。</translation>
+    </message>
+    <message>
+      <source>Not quite. Perhaps one of these:</source>
+      <translation>不太对。可能是以下原因之一：</translation>
     </message>
     <message>
       <source>Not run yet</source>
@@ -1720,12 +2084,12 @@
       <translation>当前 {value} · 精确值 {exact} · 访问 {n:,} 次</translation>
     </message>
     <message>
-      <source>Number pad</source>
-      <translation>数字键盘</translation>
-    </message>
-    <message>
       <source>OK</source>
       <translation>确定</translation>
+    </message>
+    <message>
+      <source>Of the numbers in the cells, or on the y axis.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Off-policy: learns the value of acting greedily, whatever it really does.</source>
@@ -1750,6 +2114,10 @@
     <message>
       <source>On-policy: learns the value of what it really does, exploration included.</source>
       <translation>同策略：学习自己实际行为的价值，探索也算在内。</translation>
+    </message>
+    <message>
+      <source>One of them updates it more often in this step.</source>
+      <translation>其中一个在这一步里更新它的次数更多。</translation>
     </message>
     <message>
       <source>One run, closely</source>
@@ -1824,6 +2192,10 @@
       <translation>更新方式</translation>
     </message>
     <message>
+      <source>Other q</source>
+      <translation>其余的 q</translation>
+    </message>
+    <message>
       <source>Out of date</source>
       <translation>结果已过时</translation>
     </message>
@@ -1836,20 +2208,28 @@
       <translation>覆盖它会丢失那些改动。</translation>
     </message>
     <message>
+      <source>Own, by episode</source>
+      <translation>各走各的，按回合</translation>
+    </message>
+    <message>
+      <source>Own, by step</source>
+      <translation>各走各的，按步</translation>
+    </message>
+    <message>
+      <source>PDF document (*.pdf)</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>PNG picture (*.png)</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>PNG picture (*.png);;SVG drawing (*.svg)</source>
       <translation>PNG 图片 (*.png);;SVG 矢量图 (*.svg)</translation>
     </message>
     <message>
       <source>Pace</source>
       <translation>速度</translation>
-    </message>
-    <message>
-      <source>Paid for a move that a wall or the edge stops</source>
-      <translation>移动被墙或边界挡住时得到的奖励</translation>
-    </message>
-    <message>
-      <source>Paid for an ordinary move</source>
-      <translation>普通移动得到的奖励</translation>
     </message>
     <message>
       <source>Paid instead of the step or bump reward</source>
@@ -1864,6 +2244,10 @@
       <translation>画直线</translation>
     </message>
     <message>
+      <source>Paint a line, or add another start</source>
+      <translation>画直线，或再添加一个起点</translation>
+    </message>
+    <message>
       <source>Paint a policy's arrows in Learn, and then choose arrows here.</source>
       <translation>请先在“学习”中画出策略的箭头，再在这里选择“箭头”。</translation>
     </message>
@@ -1876,8 +2260,8 @@
       <translation>涂满相连的同类格子</translation>
     </message>
     <message>
-      <source>Paint by dragging, or with Enter. Shift draws a line from the last cell</source>
-      <translation>拖动或按 Enter 绘制；按住 Shift 从上一格画直线</translation>
+      <source>Paint by dragging, or with Enter. Shift draws a line, or adds a start</source>
+      <translation>拖动或按回车键绘制。按住 Shift 可画直线，或添加起点</translation>
     </message>
     <message>
       <source>Paint the policy to evaluate: drag along a route, or click toward a side</source>
@@ -1888,12 +2272,24 @@
       <translation>平移</translation>
     </message>
     <message>
+      <source>Panels</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Pasted a {rows}x{columns} map</source>
       <translation>已粘贴 {rows}x{columns} 的地图</translation>
     </message>
     <message>
       <source>Paused</source>
       <translation>已暂停</translation>
+    </message>
+    <message>
+      <source>Paused after {n:,} episodes. Play again to go on.</source>
+      <translation>已在 {n:,} 个回合后暂停，再次播放可继续。</translation>
+    </message>
+    <message>
+      <source>Paused after {n:,} sweeps. Play again to go on.</source>
+      <translation>已在 {n:,} 轮遍历后暂停，再次播放可继续。</translation>
     </message>
     <message>
       <source>Pays a reward of its own</source>
@@ -1904,12 +2300,20 @@
       <translation>选取指针下的地块</translation>
     </message>
     <message>
+      <source>Pinch or turn the wheel to zoom, and drag to pan</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Planning</source>
       <translation>规划步数</translation>
     </message>
     <message>
       <source>Planning replays {entry} from memory, with no step in the world.</source>
       <translation>规划从记忆中重放 {entry}，不在世界中行动。</translation>
+    </message>
+    <message>
+      <source>Planning takes no steps in the world, so it can share none</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Planning takes no steps in the world, so it has no step log</source>
@@ -1930,6 +2334,14 @@
     <message>
       <source>Playing</source>
       <translation>播放中</translation>
+    </message>
+    <message>
+      <source>Plot</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Plot each agent's score against a parameter, or against a rule of the world.</source>
+      <translation>画出每个智能体的得分随某个参数或世界规则的变化。</translation>
     </message>
     <message>
       <source>Plot of the comparison</source>
@@ -1958,6 +2370,10 @@
     <message>
       <source>Pre&amp;vious update of the selection</source>
       <translation>所选项的上一次更新(&amp;V)</translation>
+    </message>
+    <message>
+      <source>Precision</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Predict</source>
@@ -2004,6 +2420,14 @@
       <translation>收起单步日志，开始新的运行</translation>
     </message>
     <message>
+      <source>Q(S,A) must be updated after every step, inside the loop.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Q(S,A) set to the last reward, without α</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Q(S,A) ← Q(S,A) + W / C(S,A) [G − Q(S,A)]</source>
       <translation>Q(S,A) ← Q(S,A) + W / C(S,A) [G − Q(S,A)]</translation>
     </message>
@@ -2014,6 +2438,10 @@
     <message>
       <source>Q(S,A) ← Q(S,A) + α [target − Q(S,A)]</source>
       <translation>Q(S,A) ← Q(S,A) + α [目标 − Q(S,A)]</translation>
+    </message>
+    <message>
+      <source>Q(S′,A), with the action just taken</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Q-learning</source>
@@ -2056,10 +2484,6 @@
       <translation>均方根误差</translation>
     </message>
     <message>
-      <source>RMS error against {name}</source>
-      <translation>相对 {name} 的均方根误差</translation>
-    </message>
-    <message>
       <source>Random walk</source>
       <translation>随机游走</translation>
     </message>
@@ -2074,6 +2498,14 @@
     <message>
       <source>Random world {seed}</source>
       <translation>随机世界 {seed}</translation>
+    </message>
+    <message>
+      <source>Read as a MovingAI map.</source>
+      <translation>已按 MovingAI 地图读取。</translation>
+    </message>
+    <message>
+      <source>Read how to use gridlab</source>
+      <translation>阅读 gridlab 的使用方法</translation>
     </message>
     <message>
       <source>Read the file again, after you have changed your code</source>
@@ -2108,8 +2540,16 @@
       <translation>移除地块</translation>
     </message>
     <message>
+      <source>Remove agent B</source>
+      <translation>移除智能体 B</translation>
+    </message>
+    <message>
       <source>Remove the selected agent</source>
       <translation>移除所选的智能体</translation>
+    </message>
+    <message>
+      <source>Remove this change</source>
+      <translation>删除这个变化</translation>
     </message>
     <message>
       <source>Rename</source>
@@ -2126,6 +2566,14 @@
     <message>
       <source>Replays first the remembered steps whose values are most out of date.</source>
       <translation>优先重放记忆中价值最过时的那些步。</translation>
+    </message>
+    <message>
+      <source>Reset the panels' si&amp;zes</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Reset zoom</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Resize</source>
@@ -2164,16 +2612,44 @@
       <translation>奖励</translation>
     </message>
     <message>
+      <source>Reward noise</source>
+      <translation>奖励噪声</translation>
+    </message>
+    <message>
+      <source>Reward per step</source>
+      <translation>每步平均奖励</translation>
+    </message>
+    <message>
       <source>Rewards</source>
       <translation>奖励之和</translation>
+    </message>
+    <message>
+      <source>Rewards, in order</source>
+      <translation>奖励（按顺序）</translation>
     </message>
     <message>
       <source>Rewards, wind, moves</source>
       <translation>奖励、风与移动</translation>
     </message>
     <message>
+      <source>Right</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Right at the first try: {right} of {asked}.</source>
+      <translation>一次答对：{right} / {asked}。</translation>
+    </message>
+    <message>
+      <source>Right.</source>
+      <translation>正确。</translation>
+    </message>
+    <message>
       <source>Rough cells, which are no error: {count:,}.</source>
       <translation>估值粗略的格子（不算错误）：{count:,} 个。</translation>
+    </message>
+    <message>
+      <source>Route</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Row {row} (line {line}): {cause}</source>
@@ -2212,8 +2688,8 @@
       <translation>运行</translation>
     </message>
     <message>
-      <source>Run each agent at several values of one parameter.</source>
-      <translation>让每个智能体在某个参数的多个取值下运行。</translation>
+      <source>Run a second agent beside the first, to see how they differ</source>
+      <translation>并排运行第二个智能体，看看两者有何不同</translation>
     </message>
     <message>
       <source>Run every agent on every seed</source>
@@ -2228,8 +2704,12 @@
       <translation>运行直到(&amp;I)</translation>
     </message>
     <message>
-      <source>Run until an update's error is larger than a threshold</source>
-      <translation>运行到某次更新的误差超过阈值</translation>
+      <source>Run until Sarsa forms a target that Q-learning would have formed differently</source>
+      <translation>运行到 Sarsa 的目标与 Q 学习会得出的目标不同</translation>
+    </message>
+    <message>
+      <source>Run until a target is far from the value that it updates</source>
+      <translation>运行到某个目标与它所更新的价值相差很大</translation>
     </message>
     <message>
       <source>Run until the agent comes to the selected cell</source>
@@ -2256,12 +2736,16 @@
       <translation>运行到所选格子的箭头改变</translation>
     </message>
     <message>
+      <source>Run until they differ</source>
+      <translation>运行到出现分歧</translation>
+    </message>
+    <message>
       <source>Runs</source>
       <translation>运行次数</translation>
     </message>
     <message>
-      <source>Runs are ranked by their mean return, or for prediction by error</source>
-      <translation>各次运行按平均回报排序，预测方法则按误差排序</translation>
+      <source>Runs are ranked by what they earn, or for prediction by error</source>
+      <translation>各次运行按所得奖励排序；预测方法则按误差排序</translation>
     </message>
     <message>
       <source>Runs left out because their values diverged: {count:,}. The first is {agent}, at seed {seed}. Lower α or λ.</source>
@@ -2270,6 +2754,22 @@
     <message>
       <source>Russell &amp; Norvig 4x3</source>
       <translation>Russell &amp; Norvig 4x3</translation>
+    </message>
+    <message>
+      <source>S moves on too early</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>S never moves on</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>SVG drawing (*.svg)</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Same steps</source>
+      <translation>相同的步</translation>
     </message>
     <message>
       <source>Sarsa</source>
@@ -2290,6 +2790,10 @@
     <message>
       <source>Sarsa's target uses Q(S′,A′), for the action that it takes next.</source>
       <translation>Sarsa 的目标使用 Q(S′,A′)，其中 A′ 是它接下来执行的动作。</translation>
+    </message>
+    <message>
+      <source>Sarsa's target uses the action really chosen, {chosen}, and is {a}. Q-learning's would use the best, {best}, and be {b}.</source>
+      <translation>Sarsa 的目标用实际选中的动作 {chosen}，等于 {a}。Q 学习会用最好的动作 {best}，得到 {b}。</translation>
     </message>
     <message>
       <source>Sarsa's target would be the same, whichever A′ it drew.</source>
@@ -2360,6 +2864,10 @@
       <translation>保存曲线、地图或数据</translation>
     </message>
     <message>
+      <source>Save the run too…</source>
+      <translation>同时保存运行…</translation>
+    </message>
+    <message>
       <source>Save the table as CSV or .npy</source>
       <translation>把价值表保存为 CSV 或 .npy</translation>
     </message>
@@ -2392,12 +2900,28 @@
       <translation>已保存 {name}</translation>
     </message>
     <message>
+      <source>Saved {name}. What the agent has learned is not in that file.</source>
+      <translation>已保存 {name}。智能体学到的内容不在该文件中。</translation>
+    </message>
+    <message>
+      <source>Save…</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Saving…</source>
       <translation>正在保存…</translation>
     </message>
     <message>
+      <source>Say what each means, as in --symbols "{example}". The meanings are {meanings}, or a number for an exit that pays it.</source>
+      <translation>请说明每个符号的含义，例如 --symbols "{example}"。含义可以是 {meanings}，或一个数，表示给出该奖励的出口。</translation>
+    </message>
+    <message>
       <source>Score</source>
       <translation>得分</translation>
+    </message>
+    <message>
+      <source>Score: {score}.</source>
+      <translation>得分：{score}。</translation>
     </message>
     <message>
       <source>Searching (Pause cancels)</source>
@@ -2424,8 +2948,20 @@
       <translation>所选的表项</translation>
     </message>
     <message>
+      <source>Selection</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Separate them with commas or spaces: 0.1, 0.2</source>
       <translation>用逗号或空格分隔：0.1, 0.2</translation>
+    </message>
+    <message>
+      <source>Settings</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Settings of {letter}</source>
+      <translation>{letter} 的设置</translation>
     </message>
     <message>
       <source>Shift+arrow</source>
@@ -2436,6 +2972,10 @@
       <translation>Shift+单击</translation>
     </message>
     <message>
+      <source>Show A's values minus B's</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Show G at each cell of the episode, for any γ</source>
       <translation>显示本回合每一格在任意 γ 下的 G</translation>
     </message>
@@ -2444,12 +2984,20 @@
       <translation>显示 Q，每个动作一个三角形</translation>
     </message>
     <message>
+      <source>Show agent {letter}'s table</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Show how often each cell was acted in</source>
       <translation>显示在每格行动过多少次</translation>
     </message>
     <message>
       <source>Show learned minus exact</source>
       <translation>显示学到的值减去精确解</translation>
+    </message>
+    <message>
+      <source>Show me</source>
+      <translation>看答案</translation>
     </message>
     <message>
       <source>Show one value for each cell</source>
@@ -2476,6 +3024,14 @@
       <translation>显示设置面板</translation>
     </message>
     <message>
+      <source>Show the policy as large arrows, with its route</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Show the settings and the table of agent {letter}</source>
+      <translation>显示智能体 {letter} 的设置和表</translation>
+    </message>
+    <message>
       <source>Show the table of Q or V</source>
       <translation>显示 Q 表或 V 表</translation>
     </message>
@@ -2492,6 +3048,10 @@
       <translation>显示整张地图</translation>
     </message>
     <message>
+      <source>Show the whole plot again</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Show this file's lesson</source>
       <translation>显示此文件的课程</translation>
     </message>
@@ -2502,6 +3062,10 @@
     <message>
       <source>Show what the update sampled, and what it bootstrapped</source>
       <translation>显示这次更新采样了什么、自举了什么</translation>
+    </message>
+    <message>
+      <source>Size</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Slip</source>
@@ -2536,10 +3100,6 @@
       <translation>早与晚</translation>
     </message>
     <message>
-      <source>Space-drag or middle-drag</source>
-      <translation>空格+拖动，或中键拖动</translation>
-    </message>
-    <message>
       <source>Start</source>
       <translation>起点</translation>
     </message>
@@ -2562,6 +3122,10 @@
     <message>
       <source>State {state} must have {count} numbers, one for each action, not {value}</source>
       <translation>状态 {state} 必须有 {count} 个数，每个动作一个，而不是 {value}</translation>
+    </message>
+    <message>
+      <source>Step</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Step &amp;back</source>
@@ -2612,8 +3176,8 @@
       <translation>前瞻步数</translation>
     </message>
     <message>
-      <source>Steps in all episodes</source>
-      <translation>所有回合的总步数</translation>
+      <source>Steps left out, since an action that is not greedy followed: {count}.</source>
+      <translation>因其后有非贪心动作而略过的步数：{count}。</translation>
     </message>
     <message>
       <source>Steps per episode</source>
@@ -2624,12 +3188,12 @@
       <translation>累计步数</translation>
     </message>
     <message>
-      <source>Stop at an error |δ| above</source>
-      <translation>误差 |δ| 超过多少时停止</translation>
-    </message>
-    <message>
       <source>Stop if π did not change; else evaluate again</source>
       <translation>若 π 没有变化则停止，否则再次评估</translation>
+    </message>
+    <message>
+      <source>Stop where target and value differ (|δ|) by more than</source>
+      <translation>目标与价值之差 |δ| 超过此值时停止</translation>
     </message>
     <message>
       <source>Stop, and keep the runs that have finished</source>
@@ -2660,10 +3224,6 @@
       <translation>已停在终点。</translation>
     </message>
     <message>
-      <source>Stopped at {n:,}. Play again to go on.</source>
-      <translation>已在 {n:,} 处停止，再次播放可继续。</translation>
-    </message>
-    <message>
       <source>Summary</source>
       <translation>汇总</translation>
     </message>
@@ -2692,6 +3252,14 @@
       <translation>遍历轮数</translation>
     </message>
     <message>
+      <source>Symbols of this map</source>
+      <translation>这张地图的符号</translation>
+    </message>
+    <message>
+      <source>Symbols: {meanings}.</source>
+      <translation>符号：{meanings}。</translation>
+    </message>
+    <message>
       <source>T&amp;heme</source>
       <translation>主题(&amp;H)</translation>
     </message>
@@ -2702,6 +3270,10 @@
     <message>
       <source>TD(λ)</source>
       <translation>TD(λ)</translation>
+    </message>
+    <message>
+      <source>Table</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Table of V</source>
@@ -2740,6 +3312,10 @@
       <translation>温度</translation>
     </message>
     <message>
+      <source>Text size</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>That does not happen by the end of episode {n:,}.</source>
       <translation>直到第 {n:,} 回合结束，这都不会发生。</translation>
     </message>
@@ -2752,12 +3328,24 @@
       <translation>此前没有发生过。</translation>
     </message>
     <message>
-      <source>The &amp;goal</source>
-      <translation>到达终点(&amp;G)</translation>
+      <source>That is the change. It is still to be added to the old value.</source>
+      <translation type="unfinished" />
     </message>
     <message>
-      <source>The RMS error of the table against the exact answer</source>
-      <translation>价值表相对精确解的均方根误差</translation>
+      <source>That is the error: the target − the old value.</source>
+      <translation>那是误差：目标 − 旧价值。</translation>
+    </message>
+    <message>
+      <source>That is the old value.</source>
+      <translation>那是旧价值。</translation>
+    </message>
+    <message>
+      <source>That works for gridlab's own runs, not for a script's.</source>
+      <translation>这只适用于 gridlab 自己的运行，不适用于脚本的运行。</translation>
+    </message>
+    <message>
+      <source>The &amp;goal</source>
+      <translation>到达终点(&amp;G)</translation>
     </message>
     <message>
       <source>The action must be 0 to {last}, not {value}</source>
@@ -2772,6 +3360,10 @@
       <translation>智能体可用的动作</translation>
     </message>
     <message>
+      <source>The actions that the agent has: 4, 8, 9 or 2.</source>
+      <translation>智能体的动作：4、8、9 或 2 个。</translation>
+    </message>
+    <message>
       <source>The agent stays here</source>
       <translation>智能体留在这里</translation>
     </message>
@@ -2780,8 +3372,16 @@
       <translation>方向键选择格子，N 键选择该格的下一个动作。</translation>
     </message>
     <message>
-      <source>The chance that a move turns 90 degrees, half to each side</source>
-      <translation>移动偏转 90 度的概率，两侧各半</translation>
+      <source>The book's box averages the returns: set alpha=1/n.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>The chance that a move turns 90 degrees, half to each side. CS188 calls it noise.</source>
+      <translation>移动偏转 90 度的概率，两侧各占一半。CS188 称之为 noise。</translation>
+    </message>
+    <message>
+      <source>The change {when}: {cause}</source>
+      <translation>{when}的变化：{cause}</translation>
     </message>
     <message>
       <source>The clipboard holds no text</source>
@@ -2794,6 +3394,10 @@
     <message>
       <source>The discount of the returns shown. Learning keeps its own.</source>
       <translation>所显示回报的折扣因子，不影响学习。</translation>
+    </message>
+    <message>
+      <source>The entry to update is Q(S,A): the state that was left, and the action taken.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>The entry's value over the run</source>
@@ -2832,8 +3436,20 @@
       <translation>该文件在另一组设置下是正确的：{settings}。</translation>
     </message>
     <message>
+      <source>The first line. By default, the world's name.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>The first seed must be at most {most:,}</source>
       <translation>起始种子不能超过 {most:,}</translation>
+    </message>
+    <message>
+      <source>The full screen and large type, for a projector</source>
+      <translation>全屏和大字号，适合投影</translation>
+    </message>
+    <message>
+      <source>The greedy action has the highest value. Use argmax, not argmin.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>The greedy action here is untried</source>
@@ -2892,6 +3508,10 @@
       <translation>贪心策略不是最优的：它能到达终点，但回报明显更低。</translation>
     </message>
     <message>
+      <source>The greedy policy is now the best one for an agent that keeps exploring.</source>
+      <translation>对于持续探索的智能体，现在的贪心策略已是最好的。</translation>
+    </message>
+    <message>
       <source>The greedy policy is optimal already.</source>
       <translation>贪心策略已经是最优的。</translation>
     </message>
@@ -2930,6 +3550,10 @@
     <message>
       <source>The header row must name each of these actions once: {names}</source>
       <translation>表头必须把这些动作各列一次：{names}</translation>
+    </message>
+    <message>
+      <source>The header says {rows}x{columns}, but the map has another size</source>
+      <translation>文件头写的是 {rows}x{columns}，但地图的尺寸不同</translation>
     </message>
     <message>
       <source>The height of the map</source>
@@ -3016,6 +3640,10 @@
       <translation>最后十分之一回合的平均回报</translation>
     </message>
     <message>
+      <source>The mean reward in the last tenth of the steps</source>
+      <translation>最后十分之一步数中的平均奖励</translation>
+    </message>
+    <message>
       <source>The mean steps in the last tenth of the episodes</source>
       <translation>最后十分之一回合的平均步数</translation>
     </message>
@@ -3032,12 +3660,24 @@
       <translation>每个策略最多评估几轮。越大，评估越充分。</translation>
     </message>
     <message>
+      <source>The numbers for this update</source>
+      <translation>这次更新所用的数</translation>
+    </message>
+    <message>
+      <source>The other columns are for the end of learning.</source>
+      <translation>其余各列是学习结束时的结果。</translation>
+    </message>
+    <message>
       <source>The policy whose values are wanted: random, optimal, or a map of arrows.</source>
       <translation>要求出价值的策略：随机、最优，或一张箭头图。</translation>
     </message>
     <message>
       <source>The results would not fit in memory. Use fewer agents, values or episodes.</source>
       <translation>内存装不下这些结果，请减少智能体、取值或回合数。</translation>
+    </message>
+    <message>
+      <source>The rewards in their targets come to {a} and {b}.</source>
+      <translation>两者目标中的奖励分别合计为 {a} 和 {b}。</translation>
     </message>
     <message>
       <source>The row says terminated, but this world has no terminal there.</source>
@@ -3068,8 +3708,8 @@
       <translation>最终的贪心策略可能永不结束的运行所占的比例</translation>
     </message>
     <message>
-      <source>The share of runs whose last greedy policy takes only best actions. For an on-policy method, those are the actions of the best ε-greedy policy.</source>
-      <translation>最终的贪心策略只选最优动作的运行所占的比例。对同策略方法，以最优 ε-贪心策略的动作为准。</translation>
+      <source>The share of runs whose last greedy policy takes only optimal actions</source>
+      <translation>最终贪心策略只采取最优动作的运行所占比例</translation>
     </message>
     <message>
       <source>The share that are cliffs</source>
@@ -3088,8 +3728,16 @@
       <translation>大小必须在 1x2 到 {limit}x{limit} 之间，而不是 {rows}x{columns}</translation>
     </message>
     <message>
+      <source>The small line under the title. By default, what was run.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>The step before has had its update:</source>
       <translation>上一步已完成更新：</translation>
+    </message>
+    <message>
+      <source>The step into a terminal is learned like any other, with the reward as its target.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>The step is queued with priority {p}.</source>
@@ -3104,12 +3752,16 @@
       <translation>这些步都可能发生，但无法检查任何更新。检查需要名为 value 的列，记录每次更新后的 Q(S,A)，还需要已知的初始值。</translation>
     </message>
     <message>
+      <source>The sum of all rewards in a run</source>
+      <translation>一次运行中所有奖励之和</translation>
+    </message>
+    <message>
       <source>The sum reads the last sweep's values. The map shows newer ones already.</source>
       <translation>求和读取的是上一轮的价值，地图上显示的已是新值。</translation>
     </message>
     <message>
-      <source>The swept parameter's value in the run to open</source>
-      <translation>要打开的运行中，被扫描参数的取值</translation>
+      <source>The sweeps have stopped. Change the world, or reset.</source>
+      <translation>遍历已停止。请修改世界或重置。</translation>
     </message>
     <message>
       <source>The table has no numbers</source>
@@ -3128,12 +3780,40 @@
       <translation>构造目标</translation>
     </message>
     <message>
+      <source>The target is R + γ × the value of S′.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>The target is the same, but they go {a} and {b} of the way.</source>
+      <translation>目标相同，但两者分别向它靠近 {a} 和 {b} 的比例。</translation>
+    </message>
+    <message>
+      <source>The target uses the highest Q(S′,·) in Q-learning, Q(S′,A′) in Sarsa, and their mean under the policy in Expected Sarsa.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>The training as a &amp;GIF…</source>
       <translation>训练过程的 GIF(&amp;G)…</translation>
     </message>
     <message>
       <source>The true return of the last greedy policy, within the step limit</source>
       <translation>最终的贪心策略在步数上限内的真实回报</translation>
+    </message>
+    <message>
+      <source>The two agents &amp;differ</source>
+      <translation>两个智能体出现分歧(&amp;D)</translation>
+    </message>
+    <message>
+      <source>The two tables differ before the first step.</source>
+      <translation>两张表在第一步之前就不同。</translation>
+    </message>
+    <message>
+      <source>The two tables stay the same up to episode {n:,}.</source>
+      <translation>直到第 {n:,} 回合，两张表都相同。</translation>
+    </message>
+    <message>
+      <source>The update is Q(S,A) ← Q(S,A) + α × [target − Q(S,A)].</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>The update is right, so mend only the log: terminated is true at a terminal and nowhere else.</source>
@@ -3144,20 +3824,24 @@
       <translation>图中智能体表现最好时的取值</translation>
     </message>
     <message>
+      <source>The value at which to show the maps, and to open a run</source>
+      <translation>显示地图和打开运行时所用的取值</translation>
+    </message>
+    <message>
+      <source>The value of S′ belongs in the target while the episode goes on. Look for “if not done” in place of “if done”, or the reverse.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>The value of S′ must be multiplied by γ.</source>
       <translation>S′ 的价值必须乘以 γ。</translation>
     </message>
     <message>
-      <source>The values have diverged, so the run is paused. Lower α or λ, and reset.</source>
-      <translation>价值已发散，运行暂停。请调低 α 或 λ，然后重置。</translation>
+      <source>The values have grown without limit (diverged). Go back, or reset.</source>
+      <translation>价值无限增大（发散）。请后退或重置。</translation>
     </message>
     <message>
-      <source>The values have diverged. Go back, or reset.</source>
-      <translation>价值已发散。请后退或重置。</translation>
-    </message>
-    <message>
-      <source>The values have settled. Change the world, or reset.</source>
-      <translation>价值已收敛。请修改世界或重置。</translation>
+      <source>The values have grown without limit (diverged). Lower α or λ, and reset.</source>
+      <translation>价值无限增大（发散）。请调低 α 或 λ，然后重置。</translation>
     </message>
     <message>
       <source>The whole log has been learned from.</source>
@@ -3168,12 +3852,32 @@
       <translation>地图的宽度</translation>
     </message>
     <message>
+      <source>The wind blew it {rows} {way}.</source>
+      <translation>风把它向 {way} 吹了 {rows} 格。</translation>
+    </message>
+    <message>
+      <source>The words do not fit. Choose a larger size or a smaller text size.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>The world changes once a run has lasted this long</source>
+      <translation>运行达到这个长度后，世界发生变化</translation>
+    </message>
+    <message>
       <source>The λ-return weighs the returns of 1 to {n} steps by {first}, and the rest by {rest}.</source>
       <translation>在 λ-回报中，1 到 {n} 步回报的权重依次为 {first}，其余合计 {rest}。</translation>
     </message>
     <message>
       <source>Then</source>
       <translation>然后</translation>
+    </message>
+    <message>
+      <source>Then {what}, after:</source>
+      <translation>变为{what}，时机：</translation>
+    </message>
+    <message>
+      <source>There are several maps, at lines {lines}. Keep one.</source>
+      <translation>第 {lines} 行有多张地图。请只保留一张。</translation>
     </message>
     <message>
       <source>There are values, but no parameter to sweep over</source>
@@ -3192,6 +3896,14 @@
       <translation>没有名为 {name} 的文件或内置世界。{hint}</translation>
     </message>
     <message>
+      <source>There is no folder {folder}</source>
+      <translation>文件夹 {folder} 不存在</translation>
+    </message>
+    <message>
+      <source>There is no {name} to draw here. Choose from: {names}.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>There is nothing to animate yet: finish an episode first</source>
       <translation>还没有可制成动画的内容，请先完成一个回合</translation>
     </message>
@@ -3200,12 +3912,24 @@
       <translation>还没有可制成动画的内容，请先走一步</translation>
     </message>
     <message>
+      <source>They discount what comes next by {a} and {b}.</source>
+      <translation>两者对后续的折扣分别是 {a} 和 {b}。</translation>
+    </message>
+    <message>
+      <source>They took different steps. Give them the same steps to see what the rule alone does.</source>
+      <translation>两者走的步不同。让它们走相同的步，才能看出规则本身的作用。</translation>
+    </message>
+    <message>
       <source>They will be lost otherwise.</source>
       <translation>不保存的话，修改将会丢失。</translation>
     </message>
     <message>
       <source>This &amp;episode as a GIF…</source>
       <translation>本回合的 GIF(&amp;E)…</translation>
+    </message>
+    <message>
+      <source>This action is not greedy now, so the loop stops. Steps left out: {count}.</source>
+      <translation>这个动作现在不是贪心动作，所以循环停止。略过的步数：{count}。</translation>
     </message>
     <message>
       <source>This experiment is large, so it waits for you to press Run.</source>
@@ -3236,6 +3960,10 @@
       <translation>此方法趋向 vπ，即给定策略的状态价值。</translation>
     </message>
     <message>
+      <source>This much is added to or taken from each step or bump reward, with equal odds.</source>
+      <translation>每步奖励或撞墙奖励会等概率地加上或减去这个数。</translation>
+    </message>
+    <message>
       <source>This update</source>
       <translation>本次更新</translation>
     </message>
@@ -3264,8 +3992,16 @@
       <translation>地块 {symbol} 跳到 ({row},{column})，但智能体不能站在那里</translation>
     </message>
     <message>
+      <source>Time step</source>
+      <translation>时间步</translation>
+    </message>
+    <message>
       <source>Timeline</source>
       <translation>时间轴</translation>
+    </message>
+    <message>
+      <source>Title</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>To column</source>
@@ -3280,12 +4016,32 @@
       <translation>回到现在</translation>
     </message>
     <message>
+      <source>Took the first column for the rows' numbers, and left it out.</source>
+      <translation>第一列被视为行号，已略去。</translation>
+    </message>
+    <message>
+      <source>Took the first line for the map's size, and left it out.</source>
+      <translation>第一行被视为地图的尺寸，已略去。</translation>
+    </message>
+    <message>
+      <source>Took the first row for the columns' numbers, and left it out.</source>
+      <translation>第一行被视为列号，已略去。</translation>
+    </message>
+    <message>
+      <source>Took the map from the code, and left the rest of the code out.</source>
+      <translation>已从代码中取出地图，其余代码已略去。</translation>
+    </message>
+    <message>
       <source>Took {title} for a title, and left it out.</source>
       <translation>已把 {title} 当作标题略去。</translation>
     </message>
     <message>
       <source>Toss a coin for which table plays Q₁</source>
       <translation>抛硬币决定哪张表充当 Q₁</translation>
+    </message>
+    <message>
+      <source>Total reward</source>
+      <translation>总奖励</translation>
     </message>
     <message>
       <source>Trace decay</source>
@@ -3316,8 +4072,28 @@
       <translation>把格子恢复为空地</translation>
     </message>
     <message>
+      <source>Two agents</source>
+      <translation>两个智能体</translation>
+    </message>
+    <message>
       <source>Two corners</source>
       <translation>两个角落</translation>
+    </message>
+    <message>
+      <source>Two fingers, Space-drag or middle-drag</source>
+      <translation>双指滑动、按住空格拖动或中键拖动</translation>
+    </message>
+    <message>
+      <source>Two outputs have this name</source>
+      <translation>有两个输出使用了这个名字</translation>
+    </message>
+    <message>
+      <source>Type a number, such as −1.25.</source>
+      <translation>请输入一个数，例如 −1.25。</translation>
+    </message>
+    <message>
+      <source>Undecided</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Unknown action {name}. {hint}</source>
@@ -3336,6 +4112,10 @@
       <translation>未知的指标 {name}。{hint}</translation>
     </message>
     <message>
+      <source>Unknown option {name}. {hint}</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Unknown parameter {name}. {hint}</source>
       <translation>未知的参数 {name}。{hint}</translation>
     </message>
@@ -3352,6 +4132,10 @@
       <translation>未尝试的表项</translation>
     </message>
     <message>
+      <source>Update Q(S,A) first, and only then let S ← S′.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Update the steps that are still owed it</source>
       <translation>补上尚未更新的各步</translation>
     </message>
@@ -3360,8 +4144,24 @@
       <translation>更新</translation>
     </message>
     <message>
+      <source>Use . # S G C H, or in a cell of its own a number up to a billion.</source>
+      <translation>请使用 . # S G C H，或在单独一格中写一个不超过十亿的数。</translation>
+    </message>
+    <message>
       <source>Use the painting tool on the selected cell</source>
       <translation>在所选格子上使用绘图工具</translation>
+    </message>
+    <message>
+      <source>Use the value that was asked for, or give the check the one that you use.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>User &amp;guide</source>
+      <translation>用户指南(&amp;G)</translation>
+    </message>
+    <message>
+      <source>User guide</source>
+      <translation>用户指南</translation>
     </message>
     <message>
       <source>V(S) ← V(S) + α [G − V(S)], on first or every visit</source>
@@ -3400,8 +4200,8 @@
       <translation>访问</translation>
     </message>
     <message>
-      <source>W ← the product of π(A|S) / b(A|S) over the later steps</source>
-      <translation>W ← 之后各步 π(A|S) / b(A|S) 的乘积</translation>
+      <source>W ← W / b(A|S)</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Waits for the episode's end, and learns from the returns that really followed.</source>
@@ -3440,12 +4240,28 @@
       <translation>Watkins Q(λ)</translation>
     </message>
     <message>
+      <source>What a step into a wall or the edge pays.</source>
+      <translation>撞到墙或边界的一步所得的奖励。</translation>
+    </message>
+    <message>
+      <source>What an ordinary step pays. CS188 calls this the living reward.</source>
+      <translation>普通的一步所得的奖励。CS188 称之为 living reward。</translation>
+    </message>
+    <message>
+      <source>What do these symbols mean? The choices are only guesses.</source>
+      <translation>这些符号是什么意思？当前的选项只是猜测。</translation>
+    </message>
+    <message>
       <source>What each action leads to</source>
       <translation>每个动作的后果</translation>
     </message>
     <message>
       <source>What happens to the agent</source>
       <translation>智能体会怎样</translation>
+    </message>
+    <message>
+      <source>What is drawn on the map. With none, the map is blank.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>What stands for this tile on the map</source>
@@ -3480,8 +4296,20 @@
       <translation>滚轮或双指捏合</translation>
     </message>
     <message>
+      <source>When the episode ends, G ← 0 and W ← 1. Newest step first:</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>When the episode ends, oldest step first:</source>
       <translation>回合结束时，从最早的一步起：</translation>
+    </message>
+    <message>
+      <source>When the world changes</source>
+      <translation>世界何时变化</translation>
+    </message>
+    <message>
+      <source>When π turns greedy in the new values: after each update, as in the book, or only once the whole episode has been learned from.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Where playing stops if the values have not settled. Higher waits longer.</source>
@@ -3492,12 +4320,28 @@
       <translation>播放到此停止。越大，训练越久；到达后也可以继续。</translation>
     </message>
     <message>
+      <source>Where the x axis begins and ends. Either end may be left out.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Where the y axis begins and ends. Either end may be left out.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Whether the decay of ε counts episodes or steps.</source>
       <translation>ε 的衰减按回合还是按步计数。</translation>
     </message>
     <message>
       <source>Which run</source>
       <translation>哪次运行</translation>
+    </message>
+    <message>
+      <source>Whose steps they learn from</source>
+      <translation>从谁的步中学习</translation>
+    </message>
+    <message>
+      <source>Width and height in inches, or with cm. A width alone will do.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Wind in column {column}</source>
@@ -3518,6 +4362,10 @@
     <message>
       <source>Windy gridworld</source>
       <translation>有风的网格世界</translation>
+    </message>
+    <message>
+      <source>With improve=each-episode, π changes only after the loop.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>With no S, an episode starts on any floor cell.</source>
@@ -3544,6 +4392,10 @@
       <translation>最差的一次</translation>
     </message>
     <message>
+      <source>Wrong</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Wrong rows: {wrong:,} of {rows:,}.</source>
       <translation>{rows:,} 行中有 {wrong:,} 行出错。</translation>
     </message>
@@ -3554,6 +4406,138 @@
     <message>
       <source>Wrong rows: {wrong:,} of {rows:,}. This leaves {left:,} unexplained.</source>
       <translation>{rows:,} 行中有 {wrong:,} 行出错，其中 {left:,} 行无法由此解释。</translation>
+    </message>
+    <message>
+      <source>You added the old value in the bracket, where it is taken away.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>You added up the next values.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>You counted a value for the terminal, which is worth 0.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>You did not discount the estimate.</source>
+      <translation>你没有对估计值打折扣。</translation>
+    </message>
+    <message>
+      <source>You did not discount the later rewards.</source>
+      <translation>你没有对后面的奖励打折扣。</translation>
+    </message>
+    <message>
+      <source>You did not take the old value away from the target.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>You did not weigh the outcomes by their chances.</source>
+      <translation>你没有按概率给各个结果加权。</translation>
+    </message>
+    <message>
+      <source>You discounted the estimate once, and not once a reward.</source>
+      <translation>估计值只折扣了一次，而每个奖励都要折扣一次。</translation>
+    </message>
+    <message>
+      <source>You discounted the reward too.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>You discounted the reward, and not the next value.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>You discounted the rewards in reverse order.</source>
+      <translation>你把奖励的折扣顺序弄反了。</translation>
+    </message>
+    <message>
+      <source>You gave α to the old value, and 1 − α to the target.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>You left out the reward.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>You left out α, and went all the way to the target.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>You left out γ.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>You moved away from the target: the error is target − old value.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>You multiplied only the reward by α, not the whole bracket.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>You read the values of the state that was left, not of the next one.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>You reversed the reward's sign.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>You took the best action, as value iteration does.</source>
+      <translation>你取了最好的动作，那是价值迭代的做法。</translation>
+    </message>
+    <message>
+      <source>You took the mean, as the evaluation of a random policy does.</source>
+      <translation>你取了平均值，那是评估随机策略的做法。</translation>
+    </message>
+    <message>
+      <source>You took the next value away, where it is added.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>You took α of the target, and left out the old value.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>You used only the first reward, as one step does.</source>
+      <translation>你只用了第一个奖励，那是单步方法的做法。</translation>
+    </message>
+    <message>
+      <source>You used only the likeliest outcome.</source>
+      <translation>你只用了最可能的结果。</translation>
+    </message>
+    <message>
+      <source>You used the action just taken, in the next state.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>You used the action that is taken next, as Sarsa does.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>You used the best next action, as Q-learning does.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>You used the lowest of the next values.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>You used the mean under the policy, as Expected Sarsa does.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>You used the plain mean of the next values.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>You used the reward alone, without the value of the next state.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Your answer</source>
+      <translation>你的答案</translation>
     </message>
     <message>
       <source>Your own world</source>
@@ -3608,6 +4592,14 @@
       <translation>有限的数</translation>
     </message>
     <message>
+      <source>a new map</source>
+      <translation>新地图</translation>
+    </message>
+    <message>
+      <source>a new table for each episode</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>a number</source>
       <translation>数字</translation>
     </message>
@@ -3626,6 +4618,10 @@
     <message>
       <source>a state from 0 to {last}</source>
       <translation>0 到 {last} 之间的状态</translation>
+    </message>
+    <message>
+      <source>a table of whole numbers</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>a tile's name is one letter or digit other than S, not {name}</source>
@@ -3648,6 +4644,26 @@
       <translation>累积迹</translation>
     </message>
     <message>
+      <source>after episode {count:,}</source>
+      <translation>第 {count:,} 回合之后</translation>
+    </message>
+    <message>
+      <source>after step {count:,}</source>
+      <translation>第 {count:,} 步之后</translation>
+    </message>
+    <message>
+      <source>against {name}</source>
+      <translation>相对于 {name}</translation>
+    </message>
+    <message>
+      <source>agent changed</source>
+      <translation>智能体改变</translation>
+    </message>
+    <message>
+      <source>an action that is never drawn</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>an exploring start</source>
       <translation>试探性出发</translation>
     </message>
@@ -3660,8 +4676,20 @@
       <translation>另有 {n:,} 个</translation>
     </message>
     <message>
+      <source>another entry updated</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>another initial value</source>
       <translation>初始值不同</translation>
+    </message>
+    <message>
+      <source>another policy's values</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>another world</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>another α</source>
@@ -3673,19 +4701,35 @@
     </message>
     <message>
       <source>another γ</source>
-      <translation>γ 不同</translation>
+      <translation>另一个 γ</translation>
     </message>
     <message>
       <source>another ε</source>
       <translation>ε 不同</translation>
     </message>
     <message>
+      <source>argmax gives the best action's number. The target needs a value from the table.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>argmax in place of a value</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>arrows</source>
       <translation>箭头</translation>
     </message>
     <message>
+      <source>automatic</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>back to start</source>
       <translation>回起点</translation>
+    </message>
+    <message>
+      <source>best action</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>best ε-greedy q</source>
@@ -3700,6 +4744,14 @@
       <translation>按策略</translation>
     </message>
     <message>
+      <source>cliff</source>
+      <translation>悬崖</translation>
+    </message>
+    <message>
+      <source>coarse</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>down</source>
       <translation>下</translation>
     </message>
@@ -3712,8 +4764,12 @@
       <translation>右下</translation>
     </message>
     <message>
-      <source>each point is the mean of all episodes</source>
-      <translation>每个点是所有回合的平均</translation>
+      <source>each-episode</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>each-step</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>ends</source>
@@ -3728,6 +4784,10 @@
       <translation>回合</translation>
     </message>
     <message>
+      <source>episodes</source>
+      <translation>回合</translation>
+    </message>
+    <message>
       <source>epsilon-greedy</source>
       <translation>ε-贪心</translation>
     </message>
@@ -3736,8 +4796,16 @@
       <translation>每次</translation>
     </message>
     <message>
+      <source>exact</source>
+      <translation>精确值</translation>
+    </message>
+    <message>
       <source>exact {value}</source>
       <translation>精确值 {value}</translation>
+    </message>
+    <message>
+      <source>exit that pays {reward}</source>
+      <translation>奖励为 {reward} 的出口</translation>
     </message>
     <message>
       <source>exploring</source>
@@ -3752,8 +4820,24 @@
       <translation>首次</translation>
     </message>
     <message>
+      <source>floor</source>
+      <translation>空地</translation>
+    </message>
+    <message>
+      <source>from</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>from the log</source>
       <translation>来自日志</translation>
+    </message>
+    <message>
+      <source>full</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>goal</source>
+      <translation>终点</translation>
     </message>
     <message>
       <source>going {action} from state {state} gives {possible}, not {logged}</source>
@@ -3762,6 +4846,10 @@
     <message>
       <source>greedy</source>
       <translation>贪心</translation>
+    </message>
+    <message>
+      <source>greedy action</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>greedy, one of a tie</source>
@@ -3780,8 +4868,16 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
 方法与符号遵循 Sutton 和 Barto 的《强化学习》第二版。中文翻译由模型撰写。</translation>
     </message>
     <message>
-      <source>in blocks of {count:,}</source>
-      <translation>每 {count:,} 个一组</translation>
+      <source>height</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>hole</source>
+      <translation>冰洞</translation>
+    </message>
+    <message>
+      <source>in blocks of {count:,} episodes</source>
+      <translation>每 {count:,} 回合取平均</translation>
     </message>
     <message>
       <source>in-place</source>
@@ -3812,6 +4908,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>左</translation>
     </message>
     <message>
+      <source>likeliest route</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>max in place of A′</source>
       <translation>该用 A′ 却用了 max</translation>
     </message>
@@ -3830,6 +4930,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>must be rows of text, not {value}</source>
       <translation>必须是若干行文本，而不是 {value}</translation>
+    </message>
+    <message>
+      <source>must name each of these once: {names}</source>
+      <translation>须把这些各写一次：{names}</translation>
     </message>
     <message>
       <source>n times: update a remembered step, drawn at random</source>
@@ -3852,12 +4956,24 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>n 步时序差分</translation>
     </message>
     <message>
+      <source>no exploring</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>off</source>
       <translation>关</translation>
     </message>
     <message>
       <source>one run</source>
       <translation>一次运行</translation>
+    </message>
+    <message>
+      <source>only an episode's last step learned</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>only steps with a reward learned</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>optimal</source>
@@ -3870,6 +4986,14 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>order must name each action once, as in {example}, not {value}</source>
       <translation>order 必须把每个动作各列一次，例如 {example}，而不是 {value}</translation>
+    </message>
+    <message>
+      <source>other tiles</source>
+      <translation>其他格子</translation>
+    </message>
+    <message>
+      <source>other wind</source>
+      <translation>其他风力</translation>
     </message>
     <message>
       <source>over {runs:,} seeds</source>
@@ -3928,6 +5052,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>softmax</translation>
     </message>
     <message>
+      <source>start</source>
+      <translation>起点</translation>
+    </message>
+    <message>
       <source>state {state} at {cell}</source>
       <translation>{cell} 处的状态 {state}</translation>
     </message>
@@ -3944,8 +5072,16 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>步</translation>
     </message>
     <message>
+      <source>steps</source>
+      <translation>步</translation>
+    </message>
+    <message>
       <source>steps in the target</source>
       <translation>目标所含的步</translation>
+    </message>
+    <message>
+      <source>symbols must be like %=wall,P=start, not {value}. A symbol can be a number, for an exit that pays it, or one of: {meanings}.</source>
+      <translation>symbols 应形如 %=wall,P=start，而不是 {value}。符号可以表示一个数（给出该奖励的出口），或以下之一：{meanings}。</translation>
     </message>
     <message>
       <source>synchronous</source>
@@ -3972,16 +5108,48 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>目标 ← R + γ Σ π(a|S′) Q(S′,a)</translation>
     </message>
     <message>
-      <source>tends to {value}</source>
-      <translation>趋向 {value}</translation>
+      <source>the action chosen for the state before</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>the action really chosen, {arrow} ({value})</source>
+      <translation>实际选中的动作 {arrow}（{value}）</translation>
     </message>
     <message>
       <source>the agent never acts in state {state}</source>
       <translation>智能体从不在状态 {state} 行动</translation>
     </message>
     <message>
+      <source>the best action's share of ε left out</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>the best action, {arrow} ({value})</source>
+      <translation>最好的动作 {arrow}（{value}）</translation>
+    </message>
+    <message>
+      <source>the bracket lost, so that α multiplies only R</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>the end</source>
+      <translation>终止</translation>
+    </message>
+    <message>
       <source>the end in state {state} with reward {reward}</source>
       <translation>终止状态 {state}（奖励 {reward}）</translation>
+    </message>
+    <message>
+      <source>the episode ended</source>
+      <translation>回合结束</translation>
+    </message>
+    <message>
+      <source>the episode's total in place of the reward</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>the error's sign reversed</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>the expectation in place of A′</source>
@@ -3992,8 +5160,100 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>该用 max 却用了期望</translation>
     </message>
     <message>
-      <source>the first {count} agents</source>
-      <translation>前 {count} 个智能体</translation>
+      <source>the first {count} curves</source>
+      <translation>前 {count} 条曲线</translation>
+    </message>
+    <message>
+      <source>the last reward masked with the value of S′</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>the lowest Q(S′,·), with min</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>the plain mean of Q(S′,·)</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>the policy evaluated</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>the policy so far</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>the policy's average ({value})</source>
+      <translation>策略下的平均值（{value}）</translation>
+    </message>
+    <message>
+      <source>the reward discounted too</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>the reward left out</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>the reward's sign reversed</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>the same rules</source>
+      <translation>相同的规则</translation>
+    </message>
+    <message>
+      <source>the step into a terminal not learned</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>the sum of Q(S′,·)</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>the table never updated</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>the test against ε reversed</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>the test for the end reversed</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>the value of S′ left out</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>the value of S′ outside the bracket of α</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>the value of S′ subtracted</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>the values of S in place of those of S′</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>the world changes</source>
+      <translation>世界变化</translation>
+    </message>
+    <message>
+      <source>the world changes (median)</source>
+      <translation>世界变化（中位数）</translation>
+    </message>
+    <message>
+      <source>the worst action taken for the best</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>to</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>to start</source>
@@ -4036,6 +5296,14 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>vπ（仅供参考）</translation>
     </message>
     <message>
+      <source>wall</source>
+      <translation>墙</translation>
+    </message>
+    <message>
+      <source>width</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>wind</source>
       <translation>风</translation>
     </message>
@@ -4048,6 +5316,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>风（有阵风）</translation>
     </message>
     <message>
+      <source>world changed</source>
+      <translation>世界改变</translation>
+    </message>
+    <message>
       <source>wrong action</source>
       <translation>错误的动作</translation>
     </message>
@@ -4056,8 +5328,28 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>动作错误（放大可见标记）</translation>
     </message>
     <message>
+      <source>x axis</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>y axis</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>your choice</source>
       <translation>你的选择</translation>
+    </message>
+    <message>
+      <source>{agent} earns the most in all.</source>
+      <translation>{agent} 的总奖励最高。</translation>
+    </message>
+    <message>
+      <source>{agent} earns the most while it learns.</source>
+      <translation>{agent} 在学习过程中得到的回报最高。</translation>
+    </message>
+    <message>
+      <source>{agent} ends with the best greedy policy.</source>
+      <translation>{agent} 最终的贪心策略最好。</translation>
     </message>
     <message>
       <source>{agent}: bias²</source>
@@ -4084,6 +5376,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>{algorithm} 用模型做规划，没有回合，也没有随机性可供比较。请在“学习”中观察，或使用 gridlab train。</translation>
     </message>
     <message>
+      <source>{arrows}, and its value</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>{cells} and {count:,} more</source>
       <translation>{cells} 及另外 {count:,} 个</translation>
     </message>
@@ -4100,6 +5396,18 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>{count:,} 次发散，未计入</translation>
     </message>
     <message>
+      <source>{count:,} steps</source>
+      <translation>{count:,} 步</translation>
+    </message>
+    <message>
+      <source>{count} episodes</source>
+      <translation>{count} 个回合</translation>
+    </message>
+    <message>
+      <source>{count} moves</source>
+      <translation>{count} 种移动</translation>
+    </message>
+    <message>
       <source>{done:,} of {total:,} runs</source>
       <translation>已运行 {done:,} / {total:,} 次</translation>
     </message>
@@ -4110,6 +5418,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>{entry} learns from the last {n} rewards.</source>
       <translation>{entry} 从最近的 {n} 个奖励中学习。</translation>
+    </message>
+    <message>
+      <source>{inches} inches, {cm} cm</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>{index} of {count}</source>
@@ -4134,6 +5446,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>{key} is not a parameter of {names}</source>
       <translation>{key} 不是 {names} 的参数</translation>
+    </message>
+    <message>
+      <source>{key} is swept twice</source>
+      <translation>{key} 被扫描了两次</translation>
     </message>
     <message>
       <source>{key} must be a finite number, not {input}</source>
@@ -4176,6 +5492,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>{key} 必须是 true 或 false，而不是 {input}</translation>
     </message>
     <message>
+      <source>{key} must be two numbers, as in {example}</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>{key} must be {allowed}, not {value}</source>
       <translation>{key} 必须是 {allowed}，而不是 {value}</translation>
     </message>
@@ -4184,12 +5504,60 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>{key} 必须是 {expected}，而不是 {input}</translation>
     </message>
     <message>
+      <source>{key} must rise, but goes from {low:g} to {high:g}</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>{level} within {count:,} steps</source>
+      <translation>{level}（{count:,} 步以内）</translation>
+    </message>
+    <message>
+      <source>{measure} needs runs counted in episodes. In steps, use total-reward.</source>
+      <translation>{measure} 需要按回合计数的运行。按步计数时请用 total-reward。</translation>
+    </message>
+    <message>
+      <source>{measure} needs runs counted in steps</source>
+      <translation>{measure} 需要按步计数的运行</translation>
+    </message>
+    <message>
       <source>{measure} was not measured for {label}</source>
       <translation>没有为 {label} 测量 {measure}</translation>
     </message>
     <message>
-      <source>{measure}, mean of all episodes</source>
-      <translation>{measure}（所有回合的平均）</translation>
+      <source>{measure}, after {length}</source>
+      <translation>{measure}，{length}之后</translation>
+    </message>
+    <message>
+      <source>{measure}, mean over all {length}</source>
+      <translation>{measure}，全部 {length}的平均</translation>
+    </message>
+    <message>
+      <source>{method} could not be compiled, so it runs much more slowly. {cause}</source>
+      <translation>{method}无法编译，所以运行会慢得多。{cause}</translation>
+    </message>
+    <message>
+      <source>{method} explores by where it starts, so it needs its own steps. Make it agent A.</source>
+      <translation>{method}靠起点来探索，所以需要自己的步。请让它做智能体 A。</translation>
+    </message>
+    <message>
+      <source>{method} learns only from its own steps, since it needs the probability with which each action was chosen</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>{method} learns the value of what is really done (on-policy): here, A's policy.</source>
+      <translation>{method} 学习实际行为的价值（同策略）：在这里，学的是 A 的策略。</translation>
+    </message>
+    <message>
+      <source>{method} learns the values of one fixed policy, and A's keeps changing.</source>
+      <translation>{method}学习的是一个固定策略的价值，而 A 的策略一直在变。</translation>
+    </message>
+    <message>
+      <source>{method} must know how likely each action was, so it needs its own steps. Make it agent A.</source>
+      <translation>{method}必须知道每个动作的概率，所以需要自己的步。请让它做智能体 A。</translation>
+    </message>
+    <message>
+      <source>{method} plans with the model and takes no steps, so there are none to share.</source>
+      <translation>{method}用模型做规划，并不行走，所以没有可共用的步。</translation>
     </message>
     <message>
       <source>{method}: episode {n:,}, step {step:,}</source>
@@ -4228,12 +5596,40 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>{name}：{effect}</translation>
     </message>
     <message>
+      <source>{one} goes back to it with the last {n} rewards, and {other} does not.</source>
+      <translation>{one} 用最近的 {n} 个奖励回头更新它，{other} 没有。</translation>
+    </message>
+    <message>
+      <source>{one} replays it from memory, and {other} does not.</source>
+      <translation>{one} 从记忆中重放了它，{other} 没有。</translation>
+    </message>
+    <message>
+      <source>{one} still has a trace on it, and {other} has none.</source>
+      <translation>{one} 在它上面还留有资格迹，{other} 没有。</translation>
+    </message>
+    <message>
+      <source>{one} updates it in this step, and {other} does not.</source>
+      <translation>{one} 在这一步更新了它，{other} 没有。</translation>
+    </message>
+    <message>
+      <source>{one} updates it now, and {other} waits for more rewards.</source>
+      <translation>{one} 现在就更新它，{other} 还在等更多的奖励。</translation>
+    </message>
+    <message>
+      <source>{one} updates it now, and {other} waits for the episode's end.</source>
+      <translation>{one} 现在就更新它，{other} 要等到回合结束。</translation>
+    </message>
+    <message>
       <source>{pace:,.0f}/s</source>
       <translation>{pace:,.0f}/秒</translation>
     </message>
     <message>
       <source>{path}: A table is saved as .csv or .npy</source>
       <translation>{path}：价值表只能保存为 .csv 或 .npy</translation>
+    </message>
+    <message>
+      <source>{path}: a picture's name must end in .pdf, .png or .svg</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>{path}: a picture's name must end in .png or .svg</source>
@@ -4248,6 +5644,14 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>{reward}，{then}</translation>
     </message>
     <message>
+      <source>{score}, with 95% intervals.</source>
+      <translation>{score}，附 95% 置信区间。</translation>
+    </message>
+    <message>
+      <source>{value} while exploring</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>{yours} (exact: {exact})</source>
       <translation>{yours}（精确值：{exact}）</translation>
     </message>
@@ -4256,12 +5660,40 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>{yours}（最优：{exact}）</translation>
     </message>
     <message>
+      <source>α and 1 − α swapped</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>α and γ swapped</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>α decay</source>
       <translation>α 衰减</translation>
     </message>
     <message>
+      <source>α left out</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>α multiplies the error, and γ the value of S′.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>γ + Q in place of γ × Q</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>γ left out</source>
       <translation>漏掉了 γ</translation>
+    </message>
+    <message>
+      <source>γ on the reward, and not on the value of S′</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>γ − Q in place of γ × Q</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>ε at the end</source>
@@ -4272,12 +5704,32 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>ε 衰减</translation>
     </message>
     <message>
+      <source>ε not divided among the actions</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>π(S) ← argmax Q(S,·). If A is not π(S), stop</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>π(s) ← the actions with the highest q(s,a)</source>
       <translation>π(s) ← q(s,a) 最高的动作</translation>
     </message>
     <message>
-      <source>† Against the best ε-greedy policy.</source>
-      <translation>† 以最优 ε-贪心策略为准。</translation>
+      <source>† Not its aim: it seeks the best it can do while exploring (ε-greedy).</source>
+      <translation>† 这不是它的目标：它追求的是边探索边能做到的最好（ε-贪心）。</translation>
+    </message>
+    <message>
+      <source>− Q(S,A) inside the bracket of γ</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>− Q(S,A) missing from the bracket</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>− Q(S,A) outside the bracket of α</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>◀ Back</source>

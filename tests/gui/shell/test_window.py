@@ -231,7 +231,7 @@ def rebuild(lab, key="F11"):
 def test_large_type_keeps_the_layer_and_the_tile(lab):
     lab.press("F5", "Alt+3", "2", "P")
     rebuild(lab)
-    editor = lab.view.map.editor
+    editor = lab.view.editor
     assert (lab.scene.legend, editor.symbol, editor.tool) == ("Visit counts", "C", "rectangle")
 
 
@@ -310,3 +310,9 @@ def test_help_opens_the_guide_and_follows_its_links(lab):
     assert guide.page.verticalScrollBar().value() > 0
     lab.click(guide.back)
     assert guide.page.toPlainText().startswith("User guide")
+
+
+def test_layout_of_the_guide_and_the_question_about_symbols(audited):
+    audited.audit_dialog("guide")
+    QApplication.clipboard().setText("wwww\nwP5w\nwwww")
+    audited.audit_dialog("paste_map")
