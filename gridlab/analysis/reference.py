@@ -20,22 +20,26 @@ ReferenceKind = Literal["optimal", "soft", "unknown", "given", "planned"]
 # These change how quickly a method learns, and not what it tends to.
 PACE = ("alpha", "alpha_decay", "n", "lambda", "planning_steps", "initial", "episodes", "seed")
 
+_SYMBOLS = {"optimal": "q*", "soft": "q* (ε)", "unknown": "q*", "given": "vπ", "planned": "v*"}
 _NAMES: dict[ReferenceKind, str] = {
-    "optimal": later("q*"),
-    "soft": later("best ε-greedy q"),
-    "unknown": later("q* (reference only)"),
-    "given": later("vπ"),
-    "planned": later("v*"),
+    "optimal": later("the best it can do (q*)"),
+    "soft": later("the best it can do while exploring (ε-greedy)"),
+    "unknown": later("the best any policy can do (q*, only for comparison)"),
+    "given": later("the policy's true values (vπ)"),
+    "planned": later("the best it can do (v*)"),
 }
 _DESCRIPTIONS: dict[ReferenceKind, str] = {
-    "optimal": later("This method tends to q*, the action values of the optimal policy."),
+    "optimal": later("This method tends to the action values of the best policy (q*)."),
     "soft": later(
-        "This method keeps exploring, so it tends to the values of the best ε-greedy policy "
-        "with ε = {epsilon}, not to q*."
+        "This method keeps exploring, so it tends to the best that it can do while exploring "
+        "(ε-greedy, with ε = {epsilon})."
     ),
-    "unknown": later("No limit is known with these settings, so q* is only a reference."),
-    "given": later("This method tends to vπ, the state values of the given policy."),
-    "planned": later("This method tends to v*, the state values of the optimal policy."),
+    "unknown": later(
+        "Where this method settles is not known here. The best policy's values (q*) are shown "
+        "only for comparison."
+    ),
+    "given": later("This method tends to the true values of the given policy (vπ)."),
+    "planned": later("This method tends to the state values of the best policy (v*)."),
 }
 
 
@@ -47,7 +51,8 @@ class Reference:
     optimal_return: float  # of the optimal policy, or for prediction the given one
     limit_return: float | None  # what the return while learning tends to
     optimal_steps: float | None  # None where an episode may never end
-    is_borrowed: bool = False  # whether the policy that is learned about is a log's
+    is_borrowed: bool = False  # whether the policy that is learned about is another's
+    cut_at: int | None = None  # the step limit, where it cuts the episodes of that policy
 
     @property
     def table(self) -> np.ndarray:
@@ -57,13 +62,26 @@ class Reference:
     @property
     def name(self) -> str:
         is_doubtful = self.is_borrowed and self.kind == "given"
-        return tr("vπ (reference only)") if is_doubtful else tr(_NAMES[self.kind])
+        if is_doubtful:
+            return tr("the given policy's values (vπ, only for comparison)")
+        return tr(_NAMES[self.kind])
+
+    @property
+    def symbol(self) -> str:
+        """For where there is no room for the name."""
+        return _SYMBOLS[self.kind]
+
+    @property
+    def within(self) -> str:
+        """What to add to a return's label where the step limit sets it apart from a value."""
+        return "" if self.cut_at is None else tr("within {steps:,} steps", steps=self.cut_at)
 
     @property
     def description(self) -> str:
         if self.is_borrowed:
             return tr(
-                "This method learns the values of the policy that made the log, which is unknown."
+                "This method learns the values of the policy that chose these steps, "
+                "which is unknown."
             )
         return tr(_DESCRIPTIONS[self.kind], epsilon=format_number(self.solution.epsilon))
 
@@ -91,8 +109,7 @@ class Reference:
         from gridlab.methods.exact.sweeping import look_ahead
 
         model = model_of(self.solution.world)
-        values = table[model.cells, 0]
-        values = np.r_[values, values[model.starts].mean(), 0].clip(-1e300, 1e300)
+        values = model.spread(table[:, 0]).clip(-1e300, 1e300)
         return model.to_states(look_ahead(model, self.solution.gamma, values)[1])
 
     def wrong(self, table: np.ndarray, tried: np.ndarray) -> Mask:
@@ -129,6 +146,10 @@ def reference(
     earned, length = true_return(world, ideal.policy, steps, cancelled), None
     if not routes.policy_loops(world, ideal.policy > 0):
         length = true_length(world, ideal.policy, steps, cancelled)
+    # One more step adds the chance that an episode is still going on.
+    is_cut = (
+        length is None or true_length(world, ideal.policy, steps + 1, cancelled) > length + 1e-6
+    )
     limit = None
     if setup.method.kind == "prediction":
         limit = earned
@@ -136,7 +157,8 @@ def reference(
         limit = true_return(world, solution.policy, steps, cancelled)
     elif kind == "optimal" and (behaviour := _last_behaviour(setup, ideal)) is not None:
         limit = true_return(world, behaviour, steps, cancelled)
-    return Reference(kind, solution, earned, None if from_log else limit, length, is_borrowed)
+    limit, cut_at = None if from_log else limit, steps if is_cut else None
+    return Reference(kind, solution, earned, limit, length, is_borrowed, cut_at)
 
 
 def start_value(world: World, table: np.ndarray) -> float:
@@ -149,7 +171,7 @@ def _kind(world: World, setup: Setup) -> ReferenceKind:
     method, values = setup.method, setup.values(world)
     if method.learns == "given":
         return "given"
-    if method.kind == "planning":
+    if not method.takes_steps:
         return "planned"
     if method.converges == "unknown" or (method.converges == "deterministic" and _has_luck(world)):
         return "unknown"

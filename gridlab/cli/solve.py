@@ -6,7 +6,16 @@ from typing import Annotated
 import typer
 
 from gridlab.analysis.reference import start_value
-from gridlab.cli.options import JsonFlag, PictureOption, WorldArgument, open_world
+from gridlab.analysis.unanswered import unanswered
+from gridlab.cli.findings import findings_as_json, print_findings
+from gridlab.cli.options import (
+    JsonFlag,
+    PictureOption,
+    WorldArgument,
+    WorldFlags,
+    open_world,
+    with_world_flags,
+)
 from gridlab.cli.output import (
     action_names,
     by_cell,
@@ -15,12 +24,14 @@ from gridlab.cli.output import (
     print_values,
     warn_of_problems,
 )
-from gridlab.files.tables import write_table
+from gridlab.files.saving import check_outputs
+from gridlab.files.tables import check_table_name, write_table
 from gridlab.language import format_number
 from gridlab.methods import exact
 from gridlab.pictures.startup import start_without_display
 
 
+@with_world_flags
 def solve(
     source: WorldArgument,
     gamma: Annotated[float | None, typer.Option(help="The discount, if not the world's.")] = None,
@@ -30,9 +41,14 @@ def solve(
     table: Annotated[Path | None, typer.Option(help="Write q to a .csv or .npy file.")] = None,
     picture: PictureOption = None,
     as_json: JsonFlag = False,
+    *,
+    world_flags: WorldFlags,
 ) -> None:
     """Compute the exact values and the best actions from the world's model."""
-    world = open_world(source).world
+    check_outputs([table, picture], [source])
+    if table:
+        check_table_name(table)
+    world = open_world(source, world_flags).world
     solution = exact.solve(world, gamma, policy, epsilon, sweeps)
     if table:
         write_table(table, world, solution.q)
@@ -49,20 +65,16 @@ def solve(
                 "values": by_cell(world, solution.values),
                 "q": by_cell(world, solution.q),
                 "policy": by_cell(world, action_names(world, solution.best)),
+                "unanswered": findings_as_json(world, unanswered(solution)),
             }
         )
         return
     warn_of_problems(world)
     start = start_value(world, solution.values[:, None])
-    print(f"{world.name or source}, γ = {solution.gamma:g}: {_whose(policy, epsilon, sweeps)}")
+    print(f"{world.name or source}, γ = {solution.gamma:g}: {solution.whose}")
     print(f"Value of the start: {format_number(start)}")
+    for finding in unanswered(solution):
+        print(finding.message)
+    print_findings(world, unanswered(solution))
     print_values("Values", world, solution.values)
     print_arrows("Best actions, given these values", world, solution.best)
-
-
-def _whose(policy: str, epsilon: float, sweeps: int | None) -> str:
-    name = policy.strip().lower()
-    whose = f"the {name if name in ('optimal', 'random') else 'given'} policy"
-    if epsilon:
-        whose += f", exploring with ε = {epsilon:g}"
-    return whose if sweeps is None else f"{whose}, after {sweeps} sweeps from zero"

@@ -6,14 +6,18 @@ from typing import Annotated
 import numpy as np
 import typer
 
+from gridlab.analysis.unanswered import PlanningVerdict, planning_verdict
+from gridlab.cli.findings import findings_as_json, print_findings
 from gridlab.cli.options import (
     AlgorithmArgument,
     JsonFlag,
     PictureOption,
     WorldArgument,
+    WorldFlags,
     given,
     open_world,
     with_parameter_flags,
+    with_world_flags,
 )
 from gridlab.cli.output import (
     action_names,
@@ -26,12 +30,14 @@ from gridlab.cli.output import (
 )
 from gridlab.engine.run import Run
 from gridlab.engine.snapshot import Snapshot
-from gridlab.engine.walk import greedy_walk
+from gridlab.engine.walk import LONGEST_WALK, greedy_walk
 from gridlab.errors import InputError
 from gridlab.files.saved_runs import write_run
-from gridlab.files.step_logs import read_step_log, write_step_log
+from gridlab.files.saving import check_outputs
+from gridlab.files.step_logs import read_experience, write_step_log
 from gridlab.files.tables import check_table_name, write_returns, write_table
 from gridlab.language import format_number
+from gridlab.methods.exact import solve
 from gridlab.methods.parameters import MAX_EPISODES
 from gridlab.methods.records import Status
 from gridlab.methods.setup import Setup, share_parameters
@@ -46,6 +52,7 @@ def _file(flag: str, text: str) -> object:
 
 
 @with_parameter_flags
+@with_world_flags
 def train(
     source: WorldArgument,
     algorithm: AlgorithmArgument,
@@ -57,10 +64,13 @@ def train(
     gif: Annotated[Path | None, _file("--gif", "Animate the training as a GIF.")] = None,
     picture: PictureOption = None,
     as_json: JsonFlag = False,
+    *,
+    world_flags: WorldFlags,
     **flags: str | None,
 ) -> None:
     """Train one agent, and show what it has learned."""
-    world = open_world(source).world
+    check_outputs([log, table, returns, save, gif, picture], [source, from_log])
+    world = open_world(source, world_flags).world
     (setup,) = share_parameters([Setup.parse(algorithm)], given(flags))
     for key in setup.given:
         if not (parameter := setup.method.parameters[key]).applies(setup.values(world)):
@@ -68,6 +78,8 @@ def train(
     # Afterwards, a refusal would throw the training away.
     if table:
         check_table_name(table)
+    if log and not setup.method.takes_steps:
+        raise InputError("Planning takes no steps in the world, so it has no step log")
     if save and save.suffix.lower() != ".gridrun":
         raise InputError(f"{save}: a saved run's name must end in .gridrun")
     if picture:
@@ -75,7 +87,7 @@ def train(
         from gridlab.pictures import saving
 
         saving.check_picture_name(picture)
-    run = Run(world, setup, experience=read_step_log(from_log, world) if from_log else None)
+    run = Run(world, setup, experience=read_experience(from_log, world) if from_log else None)
     # A log is learned from to its end, unless told otherwise.
     episodes = MAX_EPISODES if from_log and "episodes" not in setup.given else setup.episodes
     with progress_bar("Training", episodes) as show:
@@ -84,7 +96,7 @@ def train(
     if run.status == Status.DIVERGED:
         raise InputError(f"The values diverged at step {run.t:,}. Lower alpha or lambda.")
 
-    snapshot = Snapshot.of(run.learner)
+    snapshot, world = Snapshot.of(run.learner), run.world
     if log:
         write_step_log(log, world, run.log())
     if table:
@@ -122,7 +134,20 @@ def _as_json(run: Run, snapshot: Snapshot) -> dict[str, object]:
         "values": by_cell(world, snapshot.values),
         **({} if snapshot.q is None else {"q": by_cell(world, snapshot.q)}),
         "policy": by_cell(world, action_names(world, snapshot.arrows)),
+        **({} if snapshot.plan is None else _planning_as_json(snapshot)),
     }
+
+
+def _planning_as_json(snapshot: Snapshot) -> dict[str, object]:
+    verdict = _planning_verdict(snapshot)
+    marked = findings_as_json(snapshot.world, verdict.findings)
+    return {"done": verdict.is_done, "verdict": verdict.text, "unanswered": marked}
+
+
+def _planning_verdict(snapshot: Snapshot) -> PlanningVerdict:
+    world, setup = snapshot.world, snapshot.setup
+    policy = str(setup["policy"]) if setup.method.is_given_a_policy else "optimal"
+    return planning_verdict(snapshot, solve(world, setup.gamma(world), policy))
 
 
 def _print_summary(run: Run, snapshot: Snapshot) -> None:
@@ -132,9 +157,10 @@ def _print_summary(run: Run, snapshot: Snapshot) -> None:
         key for key, it in method.parameters.items() if it.applies(values) and key not in unused
     )
     print(", ".join(f"{key} {values[key]}" for key in in_use if values[key] is not None))
-    if method.kind == "planning":
-        outcome = "settled" if run.status == Status.CONVERGED else "had not settled"
-        print(f"\nThe values {outcome} after {run.episodes:,} sweeps.")
+    if not method.takes_steps:
+        verdict = _planning_verdict(snapshot)
+        print(f"\n{verdict.text}")
+        print_findings(world, verdict.findings)
     else:
         last = min(EPISODES_SUMMED_UP, run.episodes)
         mean_return, mean_steps = np.mean(run.returns[-last:]), np.mean(run.steps[-last:])
@@ -142,6 +168,7 @@ def _print_summary(run: Run, snapshot: Snapshot) -> None:
         print(f"Mean of the last {last}: return {format_number(mean_return, 2)}, ", end="")
         print(f"{mean_steps:.1f} steps.")
     if method.learns != "given":
-        print(greedy_walk(world, snapshot.arrows, run.setup.max_steps, run.setup.seed).verdict)
+        steps = run.setup.max_steps if method.takes_steps else LONGEST_WALK
+        print(greedy_walk(world, snapshot.arrows, steps, run.setup.seed).verdict)
         print_arrows("Greedy policy", world, snapshot.arrows)
     print_values("Values", world, snapshot.values)

@@ -12,7 +12,7 @@ from gridlab.methods.exact.routes import trapped
 from gridlab.methods.policies import Mask
 from gridlab.methods.records import MOVE
 from gridlab.world import World
-from gridlab.world.dynamics import RESTART, dynamics
+from gridlab.world.dynamics import dynamics
 
 LONGEST_WALK = 20_000
 
@@ -44,21 +44,16 @@ class Walk(NamedTuple):
 def greedy_walk(world: World, mask: Mask, max_steps: int, seed: int) -> Walk:
     """Ties and the world's luck fall by `seed`."""
     model, dice = dynamics(world), np.random.default_rng(seed)
-    thresholds = np.cumsum(model.chances)[:-1]
     path = np.zeros(min(max_steps, LONGEST_WALK), MOVE)
-    state = int(dice.choice(model.starts))
+    state = model.sample_start(dice)
     seen: set[int] = set()
     is_trap = trapped(world, mask)
     for t, move in enumerate(path):
         seen.add(state)
-        action = dice.choice(np.flatnonzero(mask[state]))
-        outcome = model.outcomes[state, action, np.searchsorted(thresholds, dice.random(), "right")]
-        reward, reached, landed, terminated, noisy = outcome.tolist()
-        move["state"], move["action"], move["landed"] = state, action, landed
-        move["reward"] = reward + noisy * model.noise * dice.choice((-1, 1))
-        state = move["next_state"] = (
-            int(dice.choice(model.starts)) if reached == RESTART else reached
-        )
+        action = int(dice.choice(np.flatnonzero(mask[state])))
+        move["state"], move["action"] = state, action
+        move["reward"], state, move["landed"], terminated = model.sample_step(state, action, dice)
+        move["next_state"] = state
         if terminated:
             return Walk(
                 world, path[: t + 1], "fall" if falls(world, path[t : t + 1])[0] else "goal"

@@ -11,24 +11,24 @@ from gridlab.world import World
 @pytest.mark.parametrize(
     ("world", "agent", "name", "columns"),
     [
-        ("cliff", "q-learning", "q*", 4),
-        ("cliff", "q-learning:behaviour=softmax", "q*", 4),
-        ("cliff", "sarsa", "best ε-greedy q", 4),
-        ("cliff", "sarsa:epsilon_decay=50,epsilon_end=0", "q*", 4),
-        ("cliff", "sarsa:behaviour=softmax", "q* (reference only)", 4),
-        ("cliff", "monte-carlo-es", "q*", 4),
-        ("cliff", "dyna-q", "q*", 4),
-        ("cliff-slippery", "dyna-q", "q* (reference only)", 4),
-        ("noisy-rewards", "dyna-q", "q* (reference only)", 4),
-        ("cliff", "dyna-q-plus", "q* (reference only)", 4),
-        ("cliff", "td", "vπ", 1),
-        ("cliff", "policy-evaluation", "vπ", 1),
-        ("cliff", "value-iteration", "v*", 1),
+        ("cliff", "q-learning", "(q*)", 4),
+        ("cliff", "q-learning:behaviour=softmax", "(q*)", 4),
+        ("cliff", "sarsa", "the best it can do while exploring (ε-greedy)", 4),
+        ("cliff", "sarsa:epsilon_decay=50,epsilon_end=0", "(q*)", 4),
+        ("cliff", "sarsa:behaviour=softmax", "(q*, only for comparison)", 4),
+        ("cliff", "monte-carlo-es", "(q*)", 4),
+        ("cliff", "dyna-q", "(q*)", 4),
+        ("cliff-slippery", "dyna-q", "(q*, only for comparison)", 4),
+        ("noisy-rewards", "dyna-q", "(q*, only for comparison)", 4),
+        ("cliff", "dyna-q-plus", "(q*, only for comparison)", 4),
+        ("cliff", "td", "(vπ)", 1),
+        ("cliff", "policy-evaluation", "(vπ)", 1),
+        ("cliff", "value-iteration", "(v*)", 1),
     ],
 )
 def test_each_method_has_its_own_limit(world, agent, name, columns):
     found = reference(load(world), Setup.parse(agent))
-    assert (found.name, found.table.shape[1]) == (name, columns)
+    assert found.name.endswith(name) and found.table.shape[1] == columns
     assert (found.kind != "unknown") == ("only" not in name)
 
 
@@ -80,3 +80,12 @@ def test_planning_is_judged_by_looking_ahead():
     assert found.wrong(after_one_sweep, np.ones((4, 2), bool)).tolist() == [1, 1, 0, 0]
     assert not found.is_optimal(after_one_sweep)
     assert found.is_optimal(np.array([[-3.0], [-2], [-1], [0]]))
+
+
+def test_a_return_that_the_step_limit_cuts_is_told_apart_from_a_value():
+    # At random, it takes 60 × 61 steps on average to pass along a corridor of 60 cells.
+    found = reference(World.of("S" + "." * 59 + "G", moves="line"), Setup.of("td"))
+    assert found.solution.values[0] == approx(-60 * 61)
+    assert found.optimal_return > -1000 and found.within == "within 1,000 steps"
+    assert reference(load("jumps"), Setup.of("sarsa", max_steps=50)).within == "within 50 steps"
+    assert reference(load("cliff"), Setup.of("sarsa", max_steps=13)).within == ""

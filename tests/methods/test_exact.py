@@ -16,6 +16,7 @@ from gridlab.methods.exact.returns import true_return, true_returns
 from gridlab.methods.exact.routes import is_optimal, likeliest_route, policy_loops, reachable
 from gridlab.methods.policies import arrows_to_mask
 from gridlab.world import World
+from gridlab.world.dynamics import transitions
 
 UP, RIGHT, DOWN, LEFT = range(4)
 PRIZE = {"step_reward": 0, "tiles": {"G": {"reward": 1}}}
@@ -122,8 +123,9 @@ def test_the_route_on_the_undiscounted_lake_reaches_the_goal():
     assert true_return(lake, solution.policy, 10**6) == approx(14 / 17)
     # Pushing up along the top row ties with the best, and never gets anywhere.
     dawdling = solution.policy > 0
-    dawdling[:4] = [True, False, False, False]
-    assert solution.best[:4, UP].all()
+    up = np.array([action.name == "up" for action in lake.actions])
+    dawdling[:4] = up
+    assert solution.best[:4, up].all()
     assert policy_loops(lake, dawdling)
     assert not is_optimal(solution, dawdling)
 
@@ -157,14 +159,17 @@ def test_the_true_return_of_a_loop_is_finite():
 
 
 @pytest.mark.parametrize("start", ["S", "."])
-def test_large_worlds_agree_with_matrix_powers(start, monkeypatch):
+def test_a_long_horizon_agrees_with_matrix_powers(start):
     world = World.of([start + "." * 249 + "G", "#" * 125 + "C" + "#" * 125])
-    policy = policy_table(world, 1, "random")
-    monkeypatch.setattr("gridlab.methods.exact.returns._Horizon._stepped", None)
-    by_powers = true_return(world, policy, 30_001)
-    monkeypatch.undo()
-    monkeypatch.setattr("gridlab.methods.exact.returns.LARGEST_DENSE", 0)
-    assert true_return(world, policy, 30_001) == approx(by_powers, rel=1e-8)
+    # One more state, which is never left, pays each cell its mean reward.
+    step = np.zeros((252, 252))
+    step[251, 251] = 1
+    for s, a in np.ndindex(250, 4):
+        for chance, reached, reward, _ in transitions(world, s, a):
+            step[s, reached] += chance / 4
+            step[s, 251] += chance * reward / 4
+    by_powers = np.linalg.matrix_power(step, 30_001)[world.starts, 251].mean()
+    assert true_return(world, policy_table(world, 1, "random"), 30_001) == approx(by_powers, 1e-8)
 
 
 @pytest.mark.parametrize("sweeps", [None, 1000])

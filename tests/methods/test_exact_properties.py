@@ -140,6 +140,4 @@ def test_true_returns_match_backward_induction(world, max_steps):
     assert true_length(world, policies[0], max_steps) == pytest.approx(
         length[0, world.starts].mean()
     )
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("gridlab.methods.exact.returns.LARGEST_DENSE", 0)
-        assert true_return(world, policies[0], max_steps) == pytest.approx(expected[0], abs=1e-8)
+    assert true_return(world, policies[0], max_steps) == pytest.approx(expected[0], abs=1e-8)

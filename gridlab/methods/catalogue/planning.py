@@ -2,19 +2,32 @@
 
 from gridlab.language import later
 from gridlab.methods.catalogue.entry import Line, Method
+from gridlab.methods.parameters import MAX_EPISODES
 from gridlab.methods.rules import planning
 
-USUAL = ("gamma", "episodes", "order", "theta")
+USUAL = ("gamma", "episodes", "order", "theta", "precision")
 SWEEPS = {
     "episodes": {
         "title": later("Sweeps"),
         "help": later("Where playing stops if the values have not settled. Higher waits longer."),
-        "default": 10_000,
+        "default": MAX_EPISODES,
+    }
+}
+# A θ that is small enough for one world leaves the policy wrong in another.
+EXACT = SWEEPS | {
+    "theta": {
+        "help": later(
+            "Sweeps stop once no value changes by this much. Unless it is set, they go on until "
+            "only rounding is left. Higher stops sooner, perhaps at a worse policy."
+        ),
+        "default": None,
+        "optional": True,
     }
 }
 
-EACH_CELL = Line("start", later("Sweep over the cells s, until no value changes by θ:"), 0)
+EACH_CELL = Line("start", later("Sweep over the cells s, until the values settle:"), 0)
 LOOK_AHEAD = Line("target", later("q(s,a) ← Σ p(s′,r|s,a) [r + γ V(s′)], for each a"))
+ORDER = Line("start", later("The book's box updates in place: set order=in-place."), 0)
 EVALUATE = Line("update", later("V(s) ← Σ π(a|s) q(s,a)"))
 
 METHODS = (
@@ -32,7 +45,7 @@ METHODS = (
         learns_from_logs=False,
         example="corners",
         adjusted=SWEEPS,
-        pseudo_code=(EACH_CELL, LOOK_AHEAD, EVALUATE),
+        pseudo_code=(EACH_CELL, LOOK_AHEAD, EVALUATE, ORDER),
     ),
     Method(
         "policy-iteration",
@@ -48,13 +61,14 @@ METHODS = (
         memory=planning.Plan,
         learns_from_logs=False,
         example="corners",
-        adjusted=SWEEPS,
+        adjusted=EXACT,
         pseudo_code=(
-            Line("start", later("Evaluate: sweep until no value changes by θ, or k times:"), 0),
+            Line("start", later("Evaluate: sweep until the values settle, or k times:"), 0),
             *(LOOK_AHEAD, EVALUATE),
             Line("start", later("Improve: sweep once:"), 0),
             Line("improve", later("π(s) ← the actions with the highest q(s,a)")),
             Line("start", later("Stop if π did not change; else evaluate again"), 0),
+            ORDER,
         ),
     ),
     Method(
@@ -69,7 +83,7 @@ METHODS = (
         learns="optimal",
         memory=planning.Plan,
         learns_from_logs=False,
-        adjusted=SWEEPS,
-        pseudo_code=(EACH_CELL, LOOK_AHEAD, Line("update", later("V(s) ← max q(s,a)"))),
+        adjusted=EXACT,
+        pseudo_code=(EACH_CELL, LOOK_AHEAD, Line("update", later("V(s) ← max q(s,a)")), ORDER),
     ),
 )

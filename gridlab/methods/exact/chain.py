@@ -11,11 +11,10 @@ from scipy.sparse import csgraph
 from scipy.sparse.linalg import SuperLU, splu
 
 from gridlab.methods.exact.model import Model, reached_from
+from gridlab.methods.ties import TINY
 
-# Two sums are equal if they differ by less than this share of the size of their terms.
-TIE = 1e-11
-# Floats lose their digits near here.
-TINY = 1e-290
+# A loop's gains and losses cancel if less than this share of them is left.
+CANCELS = 1e-11
 # Past so many expected steps, floats cannot tell a slow ending from none.
 LONGEST_WAIT = 1e14
 
@@ -27,6 +26,7 @@ class Chain:
         self.model, self.policy = model, policy
         self.moves = model.following(policy)
         self._edges = self.moves.tocoo()
+        self.loop = np.full(model.size, -1)  # at γ = 1, the number of each node's endless loop
         # One node of each set that is never left. Sums stop there, which makes them finite.
         self.anchors = self._find_anchors() if gamma == 1 else np.zeros(0, int)
         self._discounts = model.discounts(gamma)
@@ -64,12 +64,17 @@ class Chain:
     def certain_gain(self, rewards: np.ndarray) -> np.ndarray:
         """The gain without its rounding, and never 0 just because a loop is too unlikely."""
         gain, size = self.gain(rewards)
-        gain[np.abs(gain) <= TIE * size] = 0
+        gain[np.abs(gain) <= CANCELS * size] = 0
         for sign in (-1, 1):
             loops = self.anchors[np.sign(gain[self.anchors]) == sign]
             if len(loops):
                 gain[reached_from(self.moves.T, loops) & (size < TINY)] = sign * TINY
         return gain
+
+    def swings(self, gain: np.ndarray) -> np.ndarray:
+        """The nodes of loops that gain what they lose, so that the sum of rewards has no limit."""
+        pays = self.paid(np.abs(self.model.rewards)) > CANCELS * np.abs(self.model.rewards).max()
+        return np.isin(self.loop, self.loop[pays & (self.loop >= 0) & (gain == 0)])
 
     def _loop_means(self, rewards: np.ndarray) -> np.ndarray:
         """For each anchor, the reward of a round trip divided by its length."""
@@ -79,7 +84,7 @@ class Chain:
             each[self.anchors] + self.moves[self.anchors] @ self.total(each)
             for each in (rewards, np.abs(rewards), self.model.duration)
         )
-        return np.where(np.abs(earned) > TIE * size, earned / length, 0)
+        return np.where(np.abs(earned) > CANCELS * size, earned / length, 0)
 
     def _spread(self, at_anchors: np.ndarray) -> np.ndarray:
         """For each node, the expectation over the anchor that it comes to."""
@@ -105,6 +110,7 @@ class Chain:
         is_closed[source[source != target]] = False
         is_closed[group[self.model.end]] = False
         looping = np.flatnonzero(is_closed[group])
+        self.loop[looping] = group[looping]
         if len(looping) > is_closed.sum():
             # The busiest node of each set: the way back to a rare one could be too long for floats.
             inside = self.moves[looping][:, looping]

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridlab.methods.exact.chain import TIE, TINY, Chain
-from gridlab.methods.exact.model import Model
+from gridlab.methods.exact.chain import CANCELS, Chain
+from gridlab.methods.exact.model import Model, reached_from
+from gridlab.methods.ties import ROUNDING, TINY, best_actions
 
 # Above this, γ to the power of the longest route is still far from 0.
 STEEP_DISCOUNT = 0.9995
@@ -20,11 +21,19 @@ class Criterion(NamedTuple):
     toll: np.ndarray | float = 0.0  # [node]
 
 
-class Problem:
-    """A model with a discount."""
+class Answer(NamedTuple):
+    values: np.ndarray  # [node]
+    q: np.ndarray  # [action, node]
+    best: np.ndarray  # [action, node]
+    no_limit: np.ndarray  # [node]
+    too_far: np.ndarray  # [node]
 
-    def __init__(self, model: Model, gamma: float) -> None:
-        self.model, self.gamma = model, gamma
+
+class Objective:
+    """What is to be maximised: the rewards of a model, under a discount."""
+
+    def __init__(self, model: Model, gamma: float, rounding: float = ROUNDING) -> None:
+        self.model, self.gamma, self.rounding = model, gamma, rounding
         self.discounts = model.discounts(gamma)
         # Far from a goal, every value is step_reward / (1 − γ) plus a trace that floats would
         # lose. So actions are compared by their values less that constant.
@@ -34,7 +43,7 @@ class Problem:
         self._rewards = model.mean(unusual + spared)
         self._sizes = model.mean(np.abs(unusual) + np.abs(spared))
         goes_on = ~model.outcomes["terminated"].any(axis=-1)
-        costs = model.rewards[:, : model.restart] < -TIE * self._sizes[:, : model.restart]
+        costs = model.rewards[:, : model.restart] < -CANCELS * self._sizes[:, : model.restart]
         self._may_loop_for_free = gamma == 1 and bool((goes_on & ~costs).any())
 
     def scores(self, criterion: Criterion) -> np.ndarray:
@@ -68,21 +77,27 @@ class Problem:
     def ties(self, criterion: Criterion, among: np.ndarray) -> np.ndarray:
         """The best actions of those in `among`."""
         scores = np.where(among, self.scores(criterion), -np.inf)
-        margin = TIE * criterion.sizes + TINY
-        return scores + margin >= (scores - margin).max(axis=0)
+        return best_actions(scores, criterion.sizes, self.rounding)
 
-    def answer(self, chain: Chain) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The policy's v and q, and the actions with the highest q."""
+    def answer(self, chain: Chain) -> Answer:
         model, rewards = self.model, chain.paid(self.model.rewards)
         gain = chain.certain_gain(rewards)
         values = chain.bias(rewards, gain)
         q = model.rewards + self.discounts * model.ahead(values)
         gains = model.ahead(gain)
-        is_endless = np.abs(gains) > TIE * model.ahead(np.abs(gain))
+        is_endless = np.abs(gains) > CANCELS * model.ahead(np.abs(gain))
         q = np.where(is_endless, np.copysign(np.inf, gains), q)
         values = np.where(gain != 0, np.copysign(np.inf, gain), values)
 
-        top = q.max(axis=0)
-        finite_best = self.ties(self.criteria(chain)[self.gamma == 1], ~is_endless)
-        best = np.where(np.isinf(top), q == top, finite_best)
-        return values, np.where(best, top, q), best
+        top, criteria = q.max(axis=0), self.criteria(chain)
+        too_far = np.zeros(model.size, dtype=bool)
+        if self.gamma == 1:
+            # Of two infinite values, the one that grows faster is the better.
+            fastest = self.ties(criteria[0], q == top)
+            best = self.ties(criteria[1], np.where(np.isinf(top), fastest, ~is_endless))
+        else:
+            best = self.ties(criteria[0], ~is_endless)
+            if (is_lost := criteria[0].sizes.max(axis=0) < TINY).any():
+                paying = np.flatnonzero(chain.paid(self._sizes))
+                too_far = is_lost & reached_from(chain.moves.T, paying)
+        return Answer(values, np.where(best, top, q), best, chain.swings(gain), too_far)

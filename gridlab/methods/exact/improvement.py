@@ -3,25 +3,25 @@
 import numpy as np
 
 from gridlab.methods.exact.cancelling import Poll, stop_if
-from gridlab.methods.exact.chain import TIE, TINY, Chain
-from gridlab.methods.exact.evaluation import Criterion, Problem
+from gridlab.methods.exact.chain import Chain
+from gridlab.methods.exact.evaluation import Criterion, Objective
 from gridlab.methods.exact.guessing import guesses
+from gridlab.methods.ties import ROUNDING, TINY
 
-# Well under a tie, so that what is left unimproved along a route does not add up to split one.
-WORTH_SWITCHING = TIE / 100
+VISIBLE = 1e-11  # a gain of this share of a value is surely no rounding
 # Rounds without a visible gain, after which any further switching is put down to rounding.
 PATIENCE = 12
 LOOKAHEAD, QUIET_SWEEPS = 200, 10
 
 
-def best_policy(problem: Problem, epsilon: float, cancelled: Poll) -> tuple[Chain, np.ndarray]:
+def best_policy(objective: Objective, epsilon: float, cancelled: Poll) -> tuple[Chain, np.ndarray]:
     """The chain of a best ε-greedy policy, and the actions among which it may choose evenly."""
-    search = _Search(problem, epsilon, cancelled)
+    search = _Search(objective, epsilon, cancelled)
     choice = search.first_choice()
     record, idle_rounds = None, 0
     while True:
         chain = search.chain(choice)
-        criteria = problem.criteria(chain)
+        criteria = objective.criteria(chain)
         if record is None or _beats(criteria, record).any():
             record, idle_rounds = _best_of(criteria, record), 0
         idle_rounds += 1
@@ -32,18 +32,20 @@ def best_policy(problem: Problem, epsilon: float, cancelled: Poll) -> tuple[Chai
 
     ties = np.ones(chain.policy.shape, dtype=bool)
     for criterion in criteria:
-        ties = problem.ties(criterion, ties)
+        ties = objective.ties(criterion, ties)
     # With no reward in sight all actions tie. The guess is better than a random walk there.
-    in_sight = criteria[-1].sizes.max(axis=0) > TINY / TIE
+    in_sight = criteria[-1].sizes.max(axis=0) > TINY / VISIBLE
     return chain, np.where(in_sight, ties, search.marks(choice))
 
 
 class _Search:
     """A policy is held as its greedy action in each node."""
 
-    def __init__(self, problem: Problem, epsilon: float, cancelled: Poll) -> None:
-        self.problem, self.model = problem, problem.model
+    def __init__(self, objective: Objective, epsilon: float, cancelled: Poll) -> None:
+        self.objective, self.model = objective, objective.model
         self.epsilon, self.cancelled = epsilon, cancelled
+        # Under a tie, so that what is left unimproved along a route does not add up to split one.
+        self.least_gain = max(objective.rounding / 100, ROUNDING)
 
     def marks(self, choice: np.ndarray) -> np.ndarray:
         return np.arange(self.model.actions)[:, None] == choice
@@ -51,14 +53,14 @@ class _Search:
     def chain(self, choice: np.ndarray) -> Chain:
         stop_if(self.cancelled)
         policy = (1 - self.epsilon) * self.marks(choice) + self.epsilon / self.model.actions
-        return Chain(self.model, policy, self.problem.gamma)
+        return Chain(self.model, policy, self.objective.gamma)
 
     def first_choice(self) -> np.ndarray:
         """In each node, the action of the guess that does best from there."""
         choice, *others = guesses(self.model)
-        record = self.problem.criteria(self.chain(choice)) if others else []
+        record = self.objective.criteria(self.chain(choice)) if others else []
         for guess in others:
-            criteria = self.problem.criteria(self.chain(guess))
+            criteria = self.objective.criteria(self.chain(guess))
             choice = np.where(_beats(criteria, record), guess, choice)
             record = _best_of(criteria, record)
         return choice
@@ -69,8 +71,8 @@ class _Search:
             improved = self._look_ahead(choice, criterion, barred)
             if not np.array_equal(improved, choice):
                 return improved
-            scores = self.problem.scores(criterion)
-            margin = WORTH_SWITCHING * criterion.sizes[choice, self.model.nodes] + TINY
+            scores = self.objective.scores(criterion)
+            margin = self.least_gain * criterion.sizes[choice, self.model.nodes] + TINY
             barred[scores < scores[choice, self.model.nodes] - margin] = -np.inf
         return choice
 
@@ -84,13 +86,13 @@ class _Search:
         size = criterion.sizes[choice, nodes]
         for _ in range(LOOKAHEAD):
             stop_if(self.cancelled)
-            scores = self.problem.scores(criterion)
+            scores = self.objective.scores(criterion)
             if self.epsilon:
                 scores = (1 - self.epsilon) * scores + self.epsilon * scores.mean(axis=0)
             values = scores.ravel()[choice * len(nodes) + nodes]
             scores += barred
             top = scores.max(axis=0)
-            better = np.flatnonzero(top - values > WORTH_SWITCHING * (size + np.abs(top)) + TINY)
+            better = np.flatnonzero(top - values > self.least_gain * (size + np.abs(top)) + TINY)
             choice[better], values[better] = scores[:, better].argmax(axis=0), top[better]
             quiet = 0 if len(better) else quiet + 1
             if quiet == QUIET_SWEEPS:
@@ -100,11 +102,11 @@ class _Search:
 
 
 def _beats(criteria: list[Criterion], record: list[Criterion]) -> np.ndarray:
-    """The nodes in which the value is visibly higher. Haste does not count."""
+    """The nodes in which the value is visibly higher. How soon it is earned is left out."""
     wins = np.zeros(len(record[0].values), dtype=bool)
     undecided = ~wins
     for new, old in zip(criteria[:2], record[:2], strict=True):
-        margin = TIE * np.maximum(new.sizes.min(axis=0), np.abs(new.values)) + TINY
+        margin = VISIBLE * np.maximum(new.sizes.min(axis=0), np.abs(new.values)) + TINY
         wins |= undecided & (new.values > old.values + margin)
         undecided &= np.abs(new.values - old.values) <= margin
     return wins

@@ -69,6 +69,11 @@ class Model:
         """From probabilities [state, action] to [action, node]."""
         return np.hstack([policy[self.cells].T, np.eye(self.actions, 1).repeat(2, axis=1)])
 
+    def spread(self, values: np.ndarray) -> np.ndarray:
+        """From [state] to [node]. A start drawn afresh has the mean of the starts."""
+        inside = values[self.cells]
+        return np.r_[inside, inside[self.starts].mean(), 0]
+
     def to_states(self, table: np.ndarray) -> np.ndarray:
         """From [node] to [state], or from [action, node] to [state, action]."""
         spread = np.zeros((self.world.size, *table.shape[:-1]), table.dtype)

@@ -1,14 +1,25 @@
-"""A policy's true return: the expected plain sum of its rewards within `max_steps`."""
+"""A policy's true return: the expected plain sum of its rewards within `max_steps`.
+
+The chances of being in each cell are carried forward, and each stride adds what they earn. A stride
+is one step at first, and is doubled (by squaring its matrix) for as long as that saves work.
+"""
+
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from gridlab.methods.exact.cancelling import Poll, never, stop_if
 from gridlab.world import World
-from gridlab.world.dynamics import RESTART, dynamics
 
-BATCH_ENTRIES = 100_000  # of the arrays worked on at once, so that they stay in the cache
-LARGEST_DENSE = 1200
-NEGLIGIBLE = 1e-25
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+    from gridlab.methods.exact.model import Model
+
+BATCH_CELLS = 20_000  # the policies that are worked on together have about so many cells
+SMALL_WORK = 20_000  # multiplications that cost less than the call that asks for them
+MOST_WORK = 3_000_000  # multiplications in a squaring that makes the matrix fuller
+NEGLIGIBLE = 1e-25  # a chance; arithmetic on numbers that are about to underflow is slow
 
 
 def true_return(world: World, policy: np.ndarray, max_steps: int, cancelled: Poll = never) -> float:
@@ -19,110 +30,85 @@ def true_returns(
     world: World, policies: np.ndarray, max_steps: int, cancelled: Poll = never
 ) -> np.ndarray:
     """One return for each of `policies` [n, state, action]."""
-    rules = dynamics(world)
-    rewards = rules.outcomes["reward"] @ rules.chances
-    return _Horizon(world, rewards, max_steps, cancelled).totals(policies)
+    from gridlab.methods.exact.model import model_of
+
+    model = model_of(world)
+    return _totals(model, model.rewards, policies, max_steps, cancelled)
 
 
 def true_length(world: World, policy: np.ndarray, max_steps: int, cancelled: Poll = never) -> float:
     """The expected number of steps in an episode."""
-    horizon = _Horizon(world, np.ones(policy.shape), max_steps, cancelled)
-    return float(horizon.totals(policy[None])[0])
+    from gridlab.methods.exact.model import model_of
+
+    model = model_of(world)
+    return float(_totals(model, np.ones_like(model.rewards), policy[None], max_steps, cancelled)[0])
 
 
-class _Horizon:
-    """Sums `rewards` [state, action] over so many steps, by the quickest way that is exact."""
+def _totals(
+    model: "Model", rewards: np.ndarray, policies: np.ndarray, steps: int, cancelled: Poll
+) -> np.ndarray:
+    from gridlab.methods.exact.model import reached_from
 
-    def __init__(self, world: World, rewards: np.ndarray, steps: int, cancelled: Poll) -> None:
-        rules = dynamics(world)
-        self.steps, self.cancelled, self.chances = steps, cancelled, rules.chances
-        self.cells = np.flatnonzero(rules.acts)
-        self.rewards = rewards[self.cells]
-        self.starts = np.searchsorted(self.cells, rules.starts)
-        # After the cells come two more places: the episode's end, and a start drawn afresh.
-        self.end, self.restart = len(self.cells), len(self.cells) + 1
-        outcomes = rules.outcomes[self.cells]
-        self.successors = np.searchsorted(self.cells, outcomes["next_state"])
-        restart = self.starts[0] if len(self.starts) == 1 else self.restart
-        self.successors[outcomes["next_state"] == RESTART] = restart
-        self.successors[outcomes["terminated"]] = self.end
+    # The tables of one run often share their policy.
+    firsts: dict[bytes, int] = {}
+    alike = [firsts.setdefault(policy.tobytes(), n) for n, policy in enumerate(policies)]
+    distinct, totals = np.array([*firsts.values()], int), np.zeros(len(policies))
+    size, count = model.end, max(BATCH_CELLS // model.end, 1)
+    for first in range(0, len(distinct), count):
+        batch = distinct[first : first + count]
+        moves, earned = _chains(model, rewards, policies[batch][:, model.cells])
+        beginnings = np.arange(len(batch)) * size + model.restart
+        nodes = np.flatnonzero(reached_from(moves, beginnings))
+        chances = (nodes % size == model.restart).astype(float)
+        sums = _carry_forward(moves[nodes][:, nodes], earned[nodes], chances, steps, cancelled)
+        totals[batch] = np.bincount(nodes // size, sums)
+    return totals[alike]
 
-    def totals(self, policies: np.ndarray) -> np.ndarray:
-        totals = np.full(len(policies), np.nan)
-        if len(self.chances) == 1:
-            batch = max(BATCH_ENTRIES // self.end, 1)
-            for first in range(0, len(policies), batch):
-                stop_if(self.cancelled)
-                totals[first : first + batch] = self._walked(policies[first : first + batch])
-        alike: dict[bytes, list[int]] = {}
-        for index in np.flatnonzero(np.isnan(totals)).tolist():
-            alike.setdefault(policies[index].tobytes(), []).append(index)
-        if alike:
-            distinct = policies[[group[0] for group in alike.values()]][:, self.cells]
-            counts = [len(group) for group in alike.values()]
-            totals[np.concatenate(list(alike.values()))] = self._expected(distinct).repeat(counts)
-        return totals
 
-    def _walked(self, policies: np.ndarray) -> np.ndarray:
-        """Follows routes in strides of 1, 2, 4... steps. NaN where chance comes into one."""
-        count, width = len(policies), self.end + 1
-        cells = np.arange(self.end)
-        actions = policies.argmax(axis=-1)[:, self.cells]
-        reached = self.successors[cells, actions, 0]
-        is_sure = policies[np.arange(count)[:, None], self.cells, actions] == 1
-        earned = np.where(is_sure & (reached != self.restart), self.rewards[cells, actions], np.nan)
+def _chains(
+    model: "Model", rewards: np.ndarray, policies: np.ndarray
+) -> tuple["csr_array", np.ndarray]:
+    """p(s′ | s) of `policies` [n, cell, action], as the blocks of one matrix, and each node's mean
+    reward. Here "a start, drawn afresh" takes a step, as the average start would."""
+    from scipy.sparse import csr_array
 
-        offsets = np.arange(count)[:, None] * width
-        earned = np.pad(earned, ((0, 0), (0, 1))).ravel()
-        reached = np.pad(reached.clip(max=self.end), ((0, 0), (0, 1)), constant_values=self.end)
-        reached = (reached + offsets).ravel()
-        here, totals = self.starts + offsets, np.zeros((count, len(self.starts)))
-        for bit in f"{self.steps:b}"[::-1]:
-            if bit == "1":
-                totals, here = totals + earned[here], reached[here]
-            earned, reached = earned + earned[reached], reached[reached]
-        return totals.mean(axis=1)
+    size, share = model.end, 1 / len(model.starts)
+    policy, cell, action = np.nonzero(policies)
+    weight, is_start = policies[policy, cell, action], np.isin(cell, model.starts)
+    node = policy * size + cell
+    node = np.r_[node, policy[is_start] * size + model.restart]
+    weight = np.r_[weight, weight[is_start] * share]
+    policy, cell, action = (np.r_[each, each[is_start]] for each in (policy, cell, action))
 
-    def _expected(self, policies: np.ndarray) -> np.ndarray:
-        # Rough seconds for one policy, by each method.
-        squaring = self.end**3 * self.steps.bit_length() * 5e-11
-        stepping = self.steps * (self.end * 2e-8 + 1e-5)
-        if self.end > LARGEST_DENSE or stepping < squaring:
-            return np.array([self._stepped(policy) for policy in policies])
-        batch = max(BATCH_ENTRIES // self.end**2, 1)
-        batches = np.split(policies, range(batch, len(policies), batch))
-        return np.concatenate([self._squared(each) for each in batches])
+    successors, nodes = model.successors[action, cell], len(policies) * size
+    taken, luck = np.nonzero(successors != model.end)
+    rows, columns = node[taken], policy[taken] * size + successors[taken, luck]
+    index = rows.astype(np.int32), columns.astype(np.int32)
+    moves = csr_array((weight[taken] * model.chances[luck], index), shape=(nodes, nodes))
+    return moves, np.bincount(node, weight * rewards[action, cell], nodes)
 
-    def _squared(self, policies: np.ndarray) -> np.ndarray:
-        """The same strides, as powers of the matrix p(s′ | s)."""
-        count, size, width = len(policies), self.end, self.restart + 1
-        rows = np.arange(count * size).reshape(count, size, 1, 1)
-        entries, weights = rows * width + self.successors, policies[..., None] * self.chances
-        sums = np.bincount(entries.ravel(), weights.ravel(), count * size * width)
-        moves: np.ndarray = sums.reshape(count, size, width)
-        if len(self.starts) > 1:
-            moves[..., self.starts] += moves[..., [self.restart]] / len(self.starts)
-        moves = moves[..., :size].copy()
 
-        earned = np.einsum("nsa,sa->ns", policies, self.rewards)[..., None]
-        totals, steps = np.zeros_like(earned), self.steps
-        while steps > 4:
-            stop_if(self.cancelled)
-            if steps % 2:
-                totals = earned + moves @ totals
-            earned, moves, steps = earned + moves @ earned, moves @ moves, steps // 2
-            if steps.bit_length() % 3 == 0:
-                # Arithmetic on numbers that are about to underflow is many times slower.
-                moves *= moves > NEGLIGIBLE
-        for _ in range(steps):
-            totals = earned + moves @ totals
-        return totals[:, self.starts, 0].mean(axis=1)
+def _carry_forward(
+    moves: "csr_array", earned: np.ndarray, chances: np.ndarray, strides: int, cancelled: Poll
+) -> np.ndarray:
+    """What is earned in the strides that begin in each node."""
+    sums, forward, pays = np.zeros(len(earned)), moves.T, _doubling_pays(moves, strides)
+    while strides and chances.any():
+        stop_if(cancelled)
+        if pays and strides % 2 == 0:
+            earned, moves, strides = earned + moves @ earned, moves @ moves, strides // 2
+            moves.data[moves.data < NEGLIGIBLE] = 0
+            moves.eliminate_zeros()
+            forward, pays = moves.T, _doubling_pays(moves, strides)
+        else:
+            sums += chances * earned
+            chances, strides = forward @ chances, strides - 1
+            chances[chances < NEGLIGIBLE] = 0
+    return sums
 
-    def _stepped(self, policy: np.ndarray) -> float:
-        from gridlab.methods.exact.stepping import total_by_steps
 
-        weights = policy[..., None] * self.chances
-        rewards = (policy * self.rewards).sum(axis=1)
-        return total_by_steps(
-            self.successors, weights, rewards, self.starts, self.steps, self.cancelled
-        )
+def _doubling_pays(moves: "csr_array", strides: int) -> bool:
+    """A stride takes a multiplication for each entry of the matrix, and squaring takes `work`."""
+    work = int(np.diff(moves.indptr)[moves.indices].sum())
+    saved = strides // 8 * (moves.nnz + SMALL_WORK)
+    return strides > 16 and work <= max(2 * moves.nnz, min(saved, MOST_WORK))

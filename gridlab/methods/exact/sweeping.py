@@ -3,8 +3,8 @@
 import numpy as np
 
 from gridlab.methods.exact.cancelling import Poll, stop_if
-from gridlab.methods.exact.chain import TIE
 from gridlab.methods.exact.model import Model
+from gridlab.methods.ties import best_actions
 
 
 def swept_values(
@@ -34,6 +34,6 @@ def swept_values(
 def look_ahead(model: Model, gamma: float, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each action's value, one step ahead of `values`, and the actions where it is highest."""
     q = model.rewards + gamma * model.ahead(values)
-    margin = TIE * (np.abs(model.rewards) + gamma * model.ahead(np.abs(values)))
-    best = q + margin >= (q - margin).max(axis=0)
+    sizes = model.mean(np.abs(model.outcomes["reward"])) + gamma * model.ahead(np.abs(values))
+    best = best_actions(q, sizes)
     return np.where(best, q.max(axis=0), q), best

@@ -1,0 +1,191 @@
+"""Where the exact answer is no plain number, and whether a planner has reached that answer."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from gridlab.analysis.reference import Reference
+from gridlab.engine.snapshot import Snapshot
+from gridlab.language import format_number, sentences, tr
+from gridlab.methods.exact import Solution
+from gridlab.methods.policies import Mask
+from gridlab.methods.records import Status
+
+AS_GOOD = 1e-11  # an action that falls short by less than this share of the values is no mistake
+FAINT_GOAL = 1e-6  # a goal that adds less than this share to a value is fading into its rounding
+ROUGH = 1e-3  # values that are off by this share of the largest are not the exact ones
+
+
+class Finding(NamedTuple):
+    """Something to be said about some cells."""
+
+    label: str  # a few words, for a map's legend
+    message: str
+    cells: tuple[int, ...]  # states
+
+
+class PlanningVerdict(NamedTuple):
+    is_done: bool  # whether the planner has the exact answer, in every cell
+    text: str  # with the findings' messages
+    findings: tuple[Finding, ...]
+
+    @property
+    def cells(self) -> tuple[int, ...]:
+        return tuple(cell for finding in self.findings for cell in finding.cells)
+
+
+def finding(label: str, message: str, where: Mask) -> tuple[Finding, ...]:
+    """One, or none if there are no such cells."""
+    return (Finding(label, message, tuple(np.flatnonzero(where).tolist())),) if where.any() else ()
+
+
+def unanswered(solution: Solution) -> tuple[Finding, ...]:
+    return _endless(solution) + _too_far(solution.gamma, solution.too_far)
+
+
+def findings(
+    snapshot: Snapshot, reference: Reference | None, shows_exact: bool
+) -> tuple[Finding, ...]:
+    """What a map should mark, whether it shows the exact answer or the run's own values."""
+    if reference is None or reference.solution.world.table_layout != snapshot.world.table_layout:
+        return ()
+    if shows_exact:
+        return unanswered(reference.solution)
+    if snapshot.plan is None:
+        return ()
+    if snapshot.status == Status.CONVERGED:
+        return planning_verdict(snapshot, reference.solution).findings
+    return _endless(reference.solution)
+
+
+def planning_line(snapshot: Snapshot, reference: Reference | None) -> str:
+    """What a planner is doing, or how it has ended."""
+    assert snapshot.plan is not None
+    sweep = snapshot.plan.sweep[0]
+    if snapshot.status == Status.CONVERGED:
+        if (
+            reference is None
+            or reference.solution.world.table_layout != snapshot.world.table_layout
+        ):
+            return tr("The sweeps have stopped.")
+        return planning_verdict(snapshot, reference.solution).text
+    policy = sweep["improvements"] + 1
+    if snapshot.method.has_phases and sweep["improving"]:
+        phase = tr("Improvement: policy {policy} is being made greedy.", policy=policy)
+    elif snapshot.method.has_phases:
+        phase = tr(
+            "Evaluation of policy {policy}. Sweeps so far: {n:,}.",
+            policy=policy,
+            n=sweep["evaluations"],
+        )
+    elif not snapshot.episodes or sweep["last_change"] == np.inf:
+        phase = tr("A step backs up one cell, and a sweep backs up each cell once.")
+    else:
+        change = format_number(sweep["last_change"])
+        phase = tr("The last sweep changed a value by at most {change}.", change=change)
+    return sentences([phase, *(it.message for it in findings(snapshot, reference, False))])
+
+
+@lru_cache(maxsize=2)
+def planning_verdict(snapshot: Snapshot, solution: Solution) -> PlanningVerdict:
+    """Holds a planner that has stopped against the exact answer."""
+    from gridlab.methods.exact.endless import endless_cells
+
+    counted = solution.world.acts & ~endless_cells(solution)
+    exact = solution.values[counted]
+    error = np.abs(snapshot.values[counted] - exact).max(initial=0)
+    too_far = wrong = np.zeros_like(counted)
+    if solution.policy_kind == "optimal":
+        too_far, wrong = (counted & cells for cells in _faults(snapshot, solution))
+    found = (
+        _endless(solution)
+        + _too_far(solution.gamma, too_far)
+        + finding(tr("not optimal"), tr("The policy is not optimal in the marked cells."), wrong)
+    )
+    is_rough = error > ROUGH * max(np.abs(exact).max(initial=0), _largest_reward(solution) * ROUGH)
+    sweeps = tr("Sweeps: {n:,}.", n=snapshot.episodes)
+    if snapshot.method.has_phases and snapshot.plan is not None:
+        improvements = snapshot.plan.sweep["improvements"][0]
+        sweeps = sentences([tr("Improvements: {n:,}.", n=improvements), sweeps])
+
+    said = [it.message for it in found]
+    if is_rough:
+        said.append(
+            tr("The values are off by up to {error}.", error=format_number(float(f"{error:.2g}")))
+        )
+    if (is_rough or wrong.any()) and snapshot.status == Status.RUNNING:
+        said.append(tr("It needs more sweeps."))
+    elif (is_rough or wrong.any()) and snapshot.setup["theta"] is not None:
+        said.append(tr("A smaller θ lets the sweeps go on."))
+    if said:
+        if not (is_rough or wrong.any()) and (counted & ~too_far).any():
+            said.append(tr("Where there is an answer, it has been found."))
+        return PlanningVerdict(False, sentences([tr("Stopped."), *said, sweeps]), found)
+    if solution.policy_kind == "optimal":
+        return PlanningVerdict(
+            True, sentences([tr("Done: the greedy policy is optimal."), sweeps]), ()
+        )
+    return PlanningVerdict(
+        True, sentences([tr("Done: these are the policy's values."), sweeps]), ()
+    )
+
+
+def _faults(snapshot: Snapshot, solution: Solution) -> tuple[Mask, Mask]:
+    """The cells where rounding hides the way to the goal, and those with a real mistake."""
+    from gridlab.methods.exact.model import model_of, reached_from
+
+    world, gamma, values, arrows = solution.world, solution.gamma, solution.values, snapshot.arrows
+    model, strays = model_of(world), arrows & ~solution.best
+    finite = np.where(np.isfinite(values), values, 0)
+    sizes = model.to_states(np.abs(model.rewards) + model.ahead(model.spread(np.abs(finite))))
+    wrong = (strays & (solution.q < finite[:, None] - AS_GOOD * sizes)).any(axis=1)
+    if gamma == 1:
+        # Best actions can put off a reward for ever, unless they lead to where none is left.
+        is_spent = np.abs(finite[model.cells]) <= AS_GOOD * _largest_reward(solution)
+        rests = np.r_[np.flatnonzero(is_spent), model.end]
+        arrives = reached_from(model.following(model.from_states(arrows * 1.0)).T, rests)
+        return np.zeros_like(wrong), wrong | model.to_states(~arrives)
+    wandering = world.step_reward / (1 - gamma)  # what a cell is worth with no goal at all
+    is_faint = np.abs(values - wandering) < FAINT_GOAL * abs(wandering) + 1e-280
+    if snapshot.setup["theta"] is not None or snapshot.status != Status.CONVERGED:
+        return solution.too_far, wrong | (strays.any(axis=1) & is_faint & ~solution.too_far)
+    return solution.too_far | (strays.any(axis=1) & is_faint & ~wrong), wrong
+
+
+def _largest_reward(solution: Solution) -> float:
+    world = solution.world
+    rewards = [tile.reward for tile in world.tiles_in_use.values()]
+    return max(abs(reward or 0) for reward in (*rewards, world.step_reward, world.bump_reward))
+
+
+def _endless(solution: Solution) -> tuple[Finding, ...]:
+    return (
+        finding(
+            tr("value −∞"),
+            tr("From the marked cells an episode may never end, so with γ = 1 their value is −∞."),
+            np.isneginf(solution.values),
+        )
+        + finding(
+            tr("value ∞"),
+            tr("From the marked cells a loop pays for ever, so with γ = 1 their value is ∞."),
+            np.isposinf(solution.values),
+        )
+        + finding(
+            tr("no limit"),
+            tr(
+                "The marked loop gains what it loses, so with γ = 1 its sum has no limit. "
+                "The exact values are the means of what it swings between."
+            ),
+            solution.no_limit,
+        )
+    )
+
+
+def _too_far(gamma: float, where: Mask) -> tuple[Finding, ...]:
+    message = tr(
+        "From the marked cells, γ = {gamma} shrinks the goal's reward below rounding, so their "
+        "actions tie. Raise γ.",
+        gamma=format_number(gamma),
+    )
+    return finding(tr("goal too far"), message, where)
