@@ -111,12 +111,14 @@ class YourTurn(QWidget):
                 if exercise and step != progress.step:
                     progress.step, progress.answered, self._feedback = step, 0, ("", True)
                     self.answer.clear()
-        is_new = exercise is not None and self.exercise is None
+        is_new, had_focus = self.exercise is None, self.isAncestorOf(self.window().focusWidget())
         if exercise or self.exercise or self.isHidden() == progress.is_on:
             self.exercise = exercise
             self._show()
-        if is_new:
+        if exercise and is_new:
             self.answer.setFocus()
+        elif not (exercise or is_new) and had_focus:
+            self.next.setFocus()
 
     def _check(self) -> None:
         if self.exercise is None:
@@ -149,9 +151,6 @@ class YourTurn(QWidget):
             self._progress.answered = 1
             self.answer.setFocus()
         else:
-            self._progress.step = None
-            self.next.show()
-            self.next.setFocus()
             self._session.send(RunController.release)
 
     def _show(self) -> None:
