@@ -58,6 +58,7 @@ def _worth_asking(notes: Notes) -> np.ndarray:
         is_last = updates["state"] == np.flatnonzero(notes.world.acts)[-1]
         return is_change & ~is_last & (np.ptp(looks[:, : len(notes.world.actions)], axis=1) > 0)
     has_all_terms = (updates["estimate"] != 0) | (updates["source_state"] == NONE)
+    has_all_terms &= (updates["source_state"] != updates["state"]) | (updates["span"] > 1)
     longest = max(MOST_REWARDS, int(notes.setup["n"] or 0) if method.reach == "n" else 0)
     is_short = updates["span"] <= min(longest, 2 * MOST_REWARDS)
     # The table on show must still hold the old value.
@@ -81,13 +82,13 @@ def _update(snapshot: Snapshot, notes: Notes, update: np.void) -> Exercise:
     count = len(world.actions) if has_choice else 1
     next_values = step["next_values"][:count] if has_choice else np.array([update["estimate"]])
     givens = [
-        (entry, number(update["old"])),
+        (tr("Old value"), f"{entry} = {number(update['old'])}"),
         ("R" if span == 1 else tr("Rewards, in order"), ", ".join(map(number, rewards))),
     ]
     if source == NONE:
         givens.append((tr("Then"), tr("the episode ended")))
     elif has_choice:
-        givens.append((f"Q({cell_name(world, source)}, ·)", _by_action(notes, next_values)))
+        givens.append(("Q(S′,·)", _by_action(notes, next_values)))
         if method.estimate == "expected":
             givens.append(("π", _by_action(notes, step["next_chances"][:count])))
         elif step["next_action"] != NONE:
@@ -96,7 +97,7 @@ def _update(snapshot: Snapshot, notes: Notes, update: np.void) -> Exercise:
         name = entry_name(world, source, update["source_action"] if method.learns_q else None)
         if method.estimate == "double":
             name = name.replace("Q", "Q₁" if update["table"] else "Q₂")
-        givens.append((name, number(update["estimate"])))
+        givens.append((tr("Then"), f"{name} = {number(update['estimate'])}"))
     step_size = "W/C" if method.importance_sampling else "α"
     givens.append((f"γ, {step_size}", f"{number(gamma)}, {number(update['alpha'])}"))
 
@@ -164,7 +165,7 @@ def _backup(snapshot: Snapshot, notes: Notes) -> Exercise:
 
     givens = [(f"{arrow(world, asked)}  p = {number(it.probability)}", told(it)) for it in terms]
     others = [f"{arrow(world, a)} {number(q[a])}" for a in range(count) if a != asked]
-    givens += [("γ", number(gamma)), (tr("Other q"), "   ".join(others))]
+    givens += [("γ", number(gamma)), (tr("Other q"), ";  ".join(others))]
     if is_mean := update["role"] == Role.EVALUATED:
         givens.append(("π", _by_action(notes, pi)))
 
@@ -201,4 +202,4 @@ def _question(
 
 
 def _by_action(notes: Notes, values: np.ndarray) -> str:
-    return "   ".join(f"{arrow(notes.world, a)}\u00a0{number(it)}" for a, it in enumerate(values))
+    return ";  ".join(f"{arrow(notes.world, a)}\u00a0{number(it)}" for a, it in enumerate(values))

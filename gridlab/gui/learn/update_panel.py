@@ -93,7 +93,7 @@ class UpdatePanel(Card):
         return super().minimumSizeHint().expandedTo(QSize(16 * em(self), 0))
 
     def show_moment(self, moment: Moment) -> None:
-        is_inside = moment.frame.stage is not None and moment.stage is not None
+        is_inside = moment.frame.stage is not None and not moment.frame.is_held
         title = tr(PHASES[moment.stage.phase]) if is_inside and moment.stage else tr("This update")
         self.title.setText(f"{moment.letter} · {title}" if moment.letter else title)
         self._index, self.extent = moment.index, Extent.of(moment.snapshot)

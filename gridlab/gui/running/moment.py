@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from gridlab.analysis.reference import Reference
+from gridlab.checking.practice.exercises import exercise_of
 from gridlab.engine.parting import Term
 from gridlab.engine.snapshot import Snapshot
 from gridlab.engine.stages import Stage, Stages, at_stage
@@ -101,6 +102,8 @@ class Moment:
 
     @cached_property
     def updated(self) -> list[Entry]:
+        if self.frame.is_held and (exercise := exercise_of(self.frame.snapshot)):
+            return [(exercise.state, exercise.action)]
         update = self.update
         return [] if update is None else [self.entry(update["state"], update["action"])]
 
