@@ -37,8 +37,8 @@ _HEADINGS = {
 }
 
 _FOOTNOTES = {
-    "*": later("* Without the runs that loop."),
-    "†": later("† Not its aim: it seeks the best it can do while exploring (ε-greedy)."),
+    "*": later("Without the runs that loop."),
+    "†": later("Not its aim: it seeks the best it can do while exploring (ε-greedy)."),
 }
 
 # What it means to be ahead of all others on a score.
@@ -90,30 +90,33 @@ def sweep_scores(comparison: Comparison, measure: Measure) -> list[Column]:
 
 
 def explanation(comparison: Comparison, measure: Measure) -> str:
-    """What the summary shows, who is clearly ahead, and what its marks mean."""
+    """What the summary shows, and what its marks mean."""
     study = comparison.study
-    if study.over in WORLD_PARAMETERS:
-        return tr("{score}, with 95% intervals.", score=sweep_title(study, measure))
-    if study.over is not None:
-        about = [tr("Score: {score}.", score=sweep_title(study, measure))]
-        about += [tr("The other columns are for the end of learning.")]
+    if study.over is None:
+        about = [tr("At the end of learning.")]
     else:
-        about = [*_leads(comparison), tr("At the end of learning, with 95% intervals.")]
+        about = [tr("Score: {score}.", score=sweep_title(study, measure))]
+        if study.over in WORLD_PARAMETERS:
+            return about[0]
+        about.append(tr("The other columns are for the end of learning."))
     marks = {_mark(result, key) for result in comparison.best(measure) for key in _HEADINGS}
-    return sentences([*about, *(tr(text) for mark, text in _FOOTNOTES.items() if mark in marks)])
+    notes = (f"{mark}\N{NO-BREAK SPACE}{tr(it)}" for mark, it in _FOOTNOTES.items() if mark in marks)
+    return sentences([*about, *notes])
 
 
-def _leads(comparison: Comparison) -> list[str]:
-    """Only where one interval lies clear of all others, among agents that choose their actions."""
+def findings(comparison: Comparison) -> str:
+    """Who is ahead. It is said only where one interval lies clear of all others, among agents
+    that choose their actions in the same world."""
     results, said = comparison.agents, []
-    is_fair = comparison.study.by not in WORLD_PARAMETERS and comparison.progress == 1
+    study = comparison.study
+    is_fair = not study.over and study.by not in WORLD_PARAMETERS and comparison.progress == 1
     if is_fair and len(results) > 1 and all(it.setup.method.learns_q and it.runs for it in results):
         for key, text in _LEADS.items():
             if key in results[0].by_run and not any(it.diverged for it in results):
                 *others, best = sorted(results, key=lambda it: float(it.score(key).mean))
                 if all(best.score(key).low > other.score(key).high + 1e-9 for other in others):
                     said.append(tr(text, agent=best.title))
-    return said
+    return sentences(said)
 
 
 def _mark(result: Result, key: str) -> str:

@@ -245,6 +245,8 @@ def _print_summary(name: str, comparison: Comparison) -> None:
             columns.append(summary.Column(MEASURE_TITLES[measure], "At the end of a run", last))
         cells = zip(study.titles, *(column.cells for column in columns), strict=True)
         _print_table(["Agent", *(it.heading for it in columns)], [list(it) for it in cells])
+        if findings := summary.findings(comparison):
+            print(findings, end="\n\n")
         print(summary.explanation(comparison, measure))
         for column in columns:
             print(f"{column.heading}: {column.meaning}")

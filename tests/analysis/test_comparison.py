@@ -14,7 +14,7 @@ from gridlab.analysis.comparison import carry_out
 from gridlab.analysis.experiment import MEASURE_TITLES, can_measure
 from gridlab.analysis.statistics import Moments, share_interval
 from gridlab.analysis.study import Study
-from gridlab.analysis.summary import divergence_note, explanation, interval_text, numbers, summary
+from gridlab.analysis.summary import divergence_note, explanation, findings, interval_text, numbers, summary
 from gridlab.analysis.threads import in_order
 from gridlab.methods.catalogue import CATALOGUE
 from gridlab.methods.exact import Cancelled
@@ -174,21 +174,21 @@ def test_runs_that_loop_do_not_swamp_the_greedy_return():
     table = {column.heading: column.cells for column in summary(found, "return")}
     sarsa, q = table["Greedy return"]
     assert (sarsa[:3], sarsa[-1], q) == ("−17", "*", "−13 ± 0")  # the top row takes 17 steps
-    assert "* Without the runs that loop." in explanation(found, "return")
+    assert "Without the runs that loop." in explanation(found, "return")
 
 
 def test_sarsas_safe_route_is_not_summed_up_as_a_failure():
     found = compare(CLIFF, PAIR, 30, alpha=0.5, verdicts=True)
     table = {column.heading: column.cells for column in summary(found, "return")}
     assert table["Optimal"] == ["–†", "100% (89–100)"]
-    assert explanation(found, "return").startswith(
+    assert findings(found) == (
         "Sarsa earns the most while it learns. Q-learning ends with the best greedy policy."
     )
 
 
 def test_nobody_is_said_to_lead_by_luck():
     twins = compare(CLIFF, ["sarsa", "sarsa:seed=100"], 10, 50, verdicts=True)
-    assert explanation(twins, "return").startswith("At the end of learning")
+    assert findings(twins) == ""
 
 
 def test_a_sweeps_score_is_said_to_be_a_mean_of_all_episodes():

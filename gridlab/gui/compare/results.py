@@ -1,12 +1,12 @@
 """The three cards that show results: the plot with its tabs, the maps and the summary."""
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSplitter, QVBoxLayout, QWidget
 
 from gridlab.analysis.experiment import MEASURE_TITLES, Measure
 from gridlab.analysis.results import Comparison
-from gridlab.analysis.summary import explanation, summary
+from gridlab.analysis.summary import explanation, findings, summary
 from gridlab.gui.canvas.plot import PlotView
 from gridlab.gui.compare.maps import Maps
 from gridlab.gui.compare.picker import RunPicker
@@ -68,12 +68,13 @@ class ResultsPanel(QWidget):
         self.picker = RunPicker(self)
         self._maps_heading, self._maps_note = heading(""), plain_label(role="muted")
         self.arrows_note, self.summary_note = plain_label(role="muted"), plain_label(role="muted")
-        for note in (self._maps_note, self.arrows_note, self.summary_note):
+        self.findings = plain_label()
+        for note in (self.findings, self._maps_note, self.arrows_note, self.summary_note):
             note.setWordWrap(True)
         self.maps.arrows_shown.connect(self.arrows_note.setVisible)
         self._explanation = ""
         self.plot.setAccessibleName(tr("Plot of the comparison"))
-        self.table.left_out.connect(self._explain_summary)
+        self.table.fitted.connect(self._explain_summary)
         self.picker.value_chosen.connect(self._draw_maps)
         self._veils = [_Veil(widget) for widget in (self.plot, self.maps, self.table)]
 
@@ -88,6 +89,9 @@ class ResultsPanel(QWidget):
         layout.setSpacing(GAP)
         layout.addWidget(upper, 1)
         layout.addWidget(self._summary_card())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.table.limit_height(self.height() // 5)
 
     @property
     def is_faded(self) -> bool:
@@ -109,6 +113,7 @@ class ResultsPanel(QWidget):
         is_measured = measure in found.study.measures
         self.plot.show_chart(comparison_chart(found, measure) if is_measured else None)
         self._draw_maps()
+        self.findings.setText(findings(found))
         self._explanation = explanation(found, self._scored_by)
         self.table.show_summary(found.study.titles, summary(found, self._scored_by))
 
@@ -116,6 +121,7 @@ class ResultsPanel(QWidget):
         self._shown, self._explanation = (None, "return"), ""
         self.plot.show_chart(None)
         self.plot.fit()
+        self.findings.clear()
         self._draw_maps()
         self.table.show_summary([], [])
 
@@ -131,10 +137,11 @@ class ResultsPanel(QWidget):
         found, measure = self._shown
         return measure if found is None or measure in found.study.measures else found.study.measure
 
-    def _explain_summary(self, left_out: list[str]) -> None:
+    def _explain_summary(self, left_out: list[str], has_intervals: bool) -> None:
         names = tr(", ").join(left_out[:3]) + "…" * (len(left_out) > 3)
         missing = tr("No room for: {names}.", names=names) if left_out else ""
-        self.summary_note.setText(sentences((self._explanation, missing)))
+        intervals = tr("Intervals are 95%.") if has_intervals else ""
+        self.summary_note.setText(sentences((self._explanation, intervals, missing)))
 
     def _draw_maps(self) -> None:
         found = self.mapped
@@ -175,7 +182,9 @@ class ResultsPanel(QWidget):
 
     def _summary_card(self) -> Card:
         card, top = Card(parent=self), QHBoxLayout()
-        top.addWidget(heading(tr("Summary")), 1)
+        top.addWidget(heading(tr("Summary")))
+        top.addSpacing(GAP)
+        top.addWidget(self.findings, 1)
         top.addWidget(self.picker)
         card.body.setSpacing(2)
         card.body.setContentsMargins(12, 8, 12, 6)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
 from gridlab.analysis.experiment import MAX_RUNS, MAX_SEED, Experiment
@@ -20,20 +20,20 @@ from gridlab.methods.setup import Setup
 from gridlab.world import World
 
 
-class SweepFields(QWidget):
-    """A parameter, and below it the values to try."""
+class SweepFields(QObject):
+    """Adds to a form a parameter, and below it the values to try."""
 
     edited = Signal(object, object)  # the key or None, and the values
 
-    def __init__(self, name: str, tip: str) -> None:
-        super().__init__()
+    def __init__(self, form: Form, name: str, tip: str) -> None:
+        super().__init__(form)
+        self._form = form
         self._key: str | None = None
         self.key, self.values, self.refusal = Chooser({}), QLineEdit(), Notice()
         self.key.chosen.connect(self._set_key)
         self.values.editingFinished.connect(self._set_values)
         self.values.setAccessibleName(tr("At values"))
         self.values.setToolTip(tr("Separate them with commas or spaces: 0.1, 0.2"))
-        form = Form(self)
         form.add(name, self.key, tip)
         form.addRow(self.values)
         form.addRow(self.refusal)
@@ -49,7 +49,7 @@ class SweepFields(QWidget):
                 self.key.insertSeparator(self.key.count())
             self.key.addItem(long_name(offered), offered)
         self.key.set_current(key or "")
-        self.values.setVisible(bool(key or values))
+        self._form.setRowVisible(self.values, bool(key or values))
         self.values.setEnabled(bool(key))
         self.values.setText(", ".join(it if isinstance(it, str) else f"{it:.15g}" for it in values))
         self.values.setCursorPosition(0)
@@ -89,16 +89,6 @@ class ExperimentPanel(QWidget):
             box.committed.connect(self._set_number)
         self.unit = Chooser({"episodes": tr("episodes"), "steps": tr("steps")})
         self.unit.chosen.connect(self._set_unit)
-        self.over = SweepFields(
-            tr("Sweep over"),
-            tr("Plot each agent's score against a parameter, or against a rule of the world."),
-        )
-        self.by = SweepFields(
-            tr("Curves for"),
-            tr("Give each agent a curve for each value of a parameter, or of a rule of the world."),
-        )
-        self.over.edited.connect(self._set_over)
-        self.by.edited.connect(self._set_by)
 
         self._form = form = Form()
         longer = tr("Higher lets each run learn longer.")
@@ -115,12 +105,22 @@ class ExperimentPanel(QWidget):
             self.boxes["seed"],
             tr("Every agent is run with this seed and those that follow it."),
         )
+        self.over = SweepFields(
+            form,
+            tr("Sweep over"),
+            tr("Plot each agent's score against a parameter, or against a rule of the world."),
+        )
+        self.by = SweepFields(
+            form,
+            tr("Curves for"),
+            tr("Give each agent a curve for each value of a parameter, or of a rule of the world."),
+        )
+        self.over.edited.connect(self._set_over)
+        self.by.edited.connect(self._set_by)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(heading(tr("Experiment")))
         layout.addLayout(form)
-        layout.addWidget(self.over)
-        layout.addWidget(self.by)
 
     def show_experiment(
         self, experiment: Experiment, agents: tuple[Setup, ...], world: World

@@ -1,6 +1,8 @@
 """The summary table: a row for each curve."""
 
 import re
+from bisect import bisect
+from itertools import accumulate
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QResizeEvent
@@ -11,8 +13,6 @@ from gridlab.gui.compare.agents import agent_icon, row_style
 from gridlab.language import tr
 from gridlab.pictures.colors import theme_changed
 
-ROWS_SHOWN = 5
-
 _INTERVAL = re.compile(r" ± [^*]*| \(.*\)")
 
 
@@ -20,11 +20,12 @@ class SummaryTable(QTableWidget):
     """Nothing in it is ever cut. Short of room, it leaves the intervals to the tooltips, and then
     leaves out whole columns from the right."""
 
-    left_out = Signal(list)  # the headings of those columns
+    fitted = Signal(list, bool)  # the headings of those columns, and whether any interval shows
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._columns: list[Column] = []
+        self._height_limit = 0
         self.setAccessibleName(tr("Summary"))
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
@@ -44,6 +45,11 @@ class SummaryTable(QTableWidget):
         blanks = [""] * len(titles)  # for the curves with no run finished yet
         padded = (it._replace(cells=(it.cells + blanks)[: len(titles)]) for it in columns)
         self._columns = [Column(tr("Agent"), "", titles), *padded] if titles else []
+        self._fill()
+
+    def limit_height(self, height: int) -> None:
+        """Rows beyond it scroll, but two are always in sight."""
+        self._height_limit = height
         self._fill()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -70,8 +76,10 @@ class SummaryTable(QTableWidget):
         for row, height in enumerate(heights):
             self.setRowHeight(row, height)
         header = self.horizontalHeader().sizeHint().height() or line
-        self.setFixedHeight(header + max(sum(heights[:ROWS_SHOWN]), line) + 2)
-        self.left_out.emit([column.heading for column in self._columns[len(shown) :]])
+        rows = max(2, bisect(list(accumulate(heights)), self._height_limit))
+        self.setFixedHeight(header + max(sum(heights[:rows]), line) + 2)
+        has_intervals = any(_INTERVAL.search(cell) for it in shown[1:] for cell in it.cells)
+        self.fitted.emit([column.heading for column in self._columns[len(shown) :]], has_intervals)
 
     def _fitted(self) -> tuple[list[Column], list[int]]:
         """The columns that fit, and their widths. Very long names wrap."""

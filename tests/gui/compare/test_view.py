@@ -250,7 +250,7 @@ def test_a_short_experiment_is_in_view_from_its_second_episode(opening, name, fo
 def test_the_first_falls_do_not_flatten_the_cliffs_curves(opening):
     user = opening(read_world("example-6-6"))
     assert min(user.curves["Sarsa"]) < -150 < user.results.plot.ranges.y[0]
-    assert "Sarsa earns the most" in user.results.summary_note.text()
+    assert "Sarsa earns the most" in user.results.findings.text()
 
 
 def test_the_map_with_the_legend_is_as_large_as_the_others(opening):
