@@ -100,7 +100,9 @@ def explanation(comparison: Comparison, measure: Measure) -> str:
             return about[0]
         about.append(tr("The other columns are for the end of learning."))
     marks = {_mark(result, key) for result in comparison.best(measure) for key in _HEADINGS}
-    notes = (f"{mark}\N{NO-BREAK SPACE}{tr(it)}" for mark, it in _FOOTNOTES.items() if mark in marks)
+    notes = (
+        f"{mark}\N{NO-BREAK SPACE}{tr(it)}" for mark, it in _FOOTNOTES.items() if mark in marks
+    )
     return sentences([*about, *notes])
 
 

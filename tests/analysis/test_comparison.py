@@ -14,7 +14,14 @@ from gridlab.analysis.comparison import carry_out
 from gridlab.analysis.experiment import MEASURE_TITLES, can_measure
 from gridlab.analysis.statistics import Moments, share_interval
 from gridlab.analysis.study import Study
-from gridlab.analysis.summary import divergence_note, explanation, findings, interval_text, numbers, summary
+from gridlab.analysis.summary import (
+    divergence_note,
+    explanation,
+    findings,
+    interval_text,
+    numbers,
+    summary,
+)
 from gridlab.analysis.threads import in_order
 from gridlab.methods.catalogue import CATALOGUE
 from gridlab.methods.exact import Cancelled

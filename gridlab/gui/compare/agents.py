@@ -98,7 +98,7 @@ class AgentsPanel(QWidget):
                 self.list.addItems([""] * len(agents))
             ignored = ("episodes", "seed", experiment.over, experiment.by)
             for place, title in enumerate(titles(world, agents, ignored)):
-                self.list.item(place).setText(title.text)
+                self.list.item(place).setText(title.text.replace(" = ", "\xa0=\xa0"))
             self.list.setCurrentRow(row)
         self._restyle()
         self.remove_button.defaultAction().setEnabled(len(agents) > 1)

@@ -1,10 +1,11 @@
 """What stands in the window's top bar while Compare is shown."""
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QProgressBar, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QProgressBar, QSizePolicy, QToolButton, QWidget
 
 from gridlab.gui.widgets.commands import Command
 from gridlab.gui.widgets.controls import action_button, plain_label
+from gridlab.gui.widgets.row import Row
 from gridlab.language import later, tr
 
 COMMANDS = (
@@ -23,12 +24,12 @@ COMMANDS = (
     Command(
         "export_comparison_plot",
         later("Comparison plot…"),
-        later("Save the plot as a PNG or SVG picture"),
+        later("Save the plot as a PDF, PNG or SVG picture"),
     ),
     Command(
         "export_comparison_maps",
         later("Comparison maps…"),
-        later("Save the agents' maps as a PNG or SVG picture"),
+        later("Save the agents' maps as a PDF, PNG or SVG picture"),
     ),
     Command(
         "export_comparison_numbers",
@@ -38,9 +39,9 @@ COMMANDS = (
 )
 
 
-class Bar(QWidget):
+class Bar(Row):
     def __init__(self, actions: dict[str, QAction], parent: QWidget) -> None:
-        super().__init__(parent)
+        super().__init__(10, parent)
         self.run_button = action_button(actions["run_comparison"], "primary")
         self.cancel_button = action_button(actions["cancel_comparison"])
         self.progress = QProgressBar(self)
@@ -59,11 +60,11 @@ class Bar(QWidget):
         menu.addActions([action for key, action in actions.items() if key.startswith("export")])
         export.setMenu(menu)
 
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(10)
-        for widget in (self.run_button, self.cancel_button, self.progress, self.status, export):
-            layout.addWidget(widget, widget is self.status)
+        self.add(self.run_button)
+        self.add(self.cancel_button)
+        self.add(self.progress, extra=1)
+        self.add(self.status, stretch=1)
+        self.add(export)
 
     def allow(self, run: bool, cancel: bool) -> None:
         """The keyboard's focus stays with whichever of the two buttons can be pressed."""

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from gridlab.analysis.experiment import MEASURE_TITLES, Measure
 from gridlab.analysis.results import Comparison
@@ -12,6 +12,7 @@ from gridlab.gui.compare.maps import Maps
 from gridlab.gui.compare.picker import RunPicker
 from gridlab.gui.compare.table import SummaryTable
 from gridlab.gui.widgets.controls import GAP, Card, Notice, heading, plain_label, scrolling
+from gridlab.gui.widgets.splitter import ACROSS, Splitter
 from gridlab.gui.widgets.tabs import Tabs
 from gridlab.language import later, sentences, tr
 from gridlab.pictures.colors import colors, faded
@@ -78,12 +79,7 @@ class ResultsPanel(QWidget):
         self.picker.value_chosen.connect(self._draw_maps)
         self._veils = [_Veil(widget) for widget in (self.plot, self.maps, self.table)]
 
-        upper = QSplitter(self)
-        upper.setHandleWidth(GAP)
-        upper.setChildrenCollapsible(False)
-        upper.addWidget(self._plot_card())
-        upper.addWidget(self._maps_card())
-        upper.setSizes([7000, 3000])
+        upper = Splitter("compare", ACROSS, {self._plot_card(): 7, self._maps_card(): 3})
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(GAP)
@@ -138,7 +134,8 @@ class ResultsPanel(QWidget):
         return measure if found is None or measure in found.study.measures else found.study.measure
 
     def _explain_summary(self, left_out: list[str], has_intervals: bool) -> None:
-        names = tr(", ").join(left_out[:3]) + "…" * (len(left_out) > 3)
+        more = [tr("{count} more", count=len(left_out) - 2)]
+        names = tr(", ").join(left_out if len(left_out) <= 3 else left_out[:2] + more)
         missing = tr("No room for: {names}.", names=names) if left_out else ""
         intervals = tr("Intervals are 95%.") if has_intervals else ""
         self.summary_note.setText(sentences((self._explanation, intervals, missing)))

@@ -1,10 +1,12 @@
 """The experiment's own settings: how many runs, how long, and what to sweep."""
 
+import math
 import re
 import unicodedata
 
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtWidgets import QSizePolicy, QTextEdit, QVBoxLayout, QWidget
 
 from gridlab.analysis.experiment import MAX_RUNS, MAX_SEED, Experiment
 from gridlab.analysis.sweeps import read_sweep, sweepable
@@ -20,6 +22,36 @@ from gridlab.methods.setup import Setup
 from gridlab.world import World
 
 
+class ValuesField(QTextEdit):
+    """A line to type on. It wraps and grows, so that no number is out of sight."""
+
+    committed = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__(acceptRichText=False, tabChangesFocus=True)
+        self.setProperty("role", "field")
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.document().documentLayout().documentSizeChanged.connect(self._fit)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._commit()
+        else:
+            super().keyPressEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self._commit()
+
+    def _commit(self) -> None:
+        if self.document().isModified():
+            self.committed.emit(self.toPlainText())
+
+    def _fit(self) -> None:
+        self.setFixedHeight(math.ceil(self.document().size().height()) + 2 * self.frameWidth())
+
+
 class SweepFields(QObject):
     """Adds to a form a parameter, and below it the values to try."""
 
@@ -29,9 +61,9 @@ class SweepFields(QObject):
         super().__init__(form)
         self._form = form
         self._key: str | None = None
-        self.key, self.values, self.refusal = Chooser({}), QLineEdit(), Notice()
+        self.key, self.values, self.refusal = Chooser({}), ValuesField(), Notice()
         self.key.chosen.connect(self._set_key)
-        self.values.editingFinished.connect(self._set_values)
+        self.values.committed.connect(self._set_values)
         self.values.setAccessibleName(tr("At values"))
         self.values.setToolTip(tr("Separate them with commas or spaces: 0.1, 0.2"))
         form.add(name, self.key, tip)
@@ -51,8 +83,8 @@ class SweepFields(QObject):
         self.key.set_current(key or "")
         self._form.setRowVisible(self.values, bool(key or values))
         self.values.setEnabled(bool(key))
-        self.values.setText(", ".join(it if isinstance(it, str) else f"{it:.15g}" for it in values))
-        self.values.setCursorPosition(0)
+        written = (it if isinstance(it, str) else f"{it:.15g}" for it in values)
+        self.values.setPlainText(", ".join(written))
         self.refusal.say("")
 
     def _set_key(self, key: str) -> None:
@@ -61,11 +93,9 @@ class SweepFields(QObject):
         elif key != self._key:
             self.edited.emit(key, usual_values(key, self._world, self._agents))
 
-    def _set_values(self) -> None:
-        if not (self._key and self.values.isModified()):
-            return
+    def _set_values(self, text: str) -> None:
         try:
-            values = _read_values(self._key, self.values.text())
+            values = _read_values(str(self._key), text)
         except InputError as error:
             self.refusal.say(str(error))
         else:

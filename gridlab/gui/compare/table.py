@@ -4,7 +4,7 @@ import re
 from bisect import bisect
 from itertools import accumulate
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QRect, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
@@ -71,8 +71,7 @@ class SummaryTable(QTableWidget):
             self.selectRow(selected)
         line = self.fontMetrics().height() + 5
         self.verticalHeader().setMinimumSectionSize(line)
-        wraps = bool(shown) and widths[0] < self._widths(shown[:1])[0]
-        heights = [self.sizeHintForRow(row) if wraps else line for row in range(self.rowCount())]
+        heights = [self._height_of(name, widths[0]) for it in shown[:1] for name in it.cells]
         for row, height in enumerate(heights):
             self.setRowHeight(row, height)
         header = self.horizontalHeader().sizeHint().height() or line
@@ -80,6 +79,15 @@ class SummaryTable(QTableWidget):
         self.setFixedHeight(header + max(sum(heights[:rows]), line) + 2)
         has_intervals = any(_INTERVAL.search(cell) for it in shown[1:] for cell in it.cells)
         self.fitted.emit([column.heading for column in self._columns[len(shown) :]], has_intervals)
+
+    def _height_of(self, name: str, width: int) -> int:
+        room = QRect(0, 0, width - self._padding * 3, 0)
+        wrapped = self.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, name)
+        return max(wrapped.height(), self.fontMetrics().height()) + 5
+
+    @property
+    def _padding(self) -> int:
+        return max(self.fontMetrics().height(), 18)
 
     def _fitted(self) -> tuple[list[Column], list[int]]:
         """The columns that fit, and their widths. Very long names wrap."""
@@ -103,7 +111,7 @@ class SummaryTable(QTableWidget):
         metrics = self.fontMetrics()
         return [
             max(map(metrics.horizontalAdvance, (column.heading, *column.cells)))
-            + max(metrics.height(), 18) * (1 if column.meaning else 3)  # names have an icon
+            + (self._padding if column.meaning else self._padding * 3 + 2)  # names have an icon
             for column in columns
         ]
 

@@ -4,7 +4,7 @@ import time
 
 from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from gridlab.analysis.experiment import Experiment
 from gridlab.analysis.results import Comparison
@@ -21,7 +21,8 @@ from gridlab.gui.compare.results import ResultsPanel
 from gridlab.gui.compare.settings import ExperimentPanel
 from gridlab.gui.document.document import Document
 from gridlab.gui.widgets.commands import make_actions
-from gridlab.gui.widgets.controls import GAP, Card, scrolling
+from gridlab.gui.widgets.controls import GAP
+from gridlab.gui.widgets.panels import SettingsCard
 from gridlab.gui.widgets.view_state import ViewState
 from gridlab.language import sentences, tr
 from gridlab.methods.setup import Setup
@@ -50,7 +51,7 @@ class CompareView(QWidget):
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(GAP)
-        layout.addWidget(self._column())
+        layout.addWidget(SettingsCard(self.agents, self.experiment))
         layout.addWidget(self.results, 1)
         self._connect()
         self.results.plot.set_view(self.model.zoom)
@@ -67,23 +68,10 @@ class CompareView(QWidget):
         self._show()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._column_card.setFixedWidth(14 * self.fontMetrics().height())
         self._follow()
 
     def _keep_zoom(self, view: Ranges | None) -> None:
         self.model.zoom = view
-
-    def _column(self) -> Card:
-        self._column_card, content = Card(parent=self), QWidget(self)
-        column = QVBoxLayout(content)
-        column.setContentsMargins(0, 0, 8, 0)
-        column.setSpacing(14)
-        column.addWidget(self.agents)
-        column.addWidget(self.experiment)
-        column.addStretch()
-        self._column_card.body.setContentsMargins(12, 8, 4, 8)
-        self._column_card.body.addWidget(scrolling(content))
-        return self._column_card
 
     def _connect(self) -> None:
         self.commands["run_comparison"].triggered.connect(self.run)
@@ -248,7 +236,7 @@ class CompareView(QWidget):
         study, job = self.model.study, self.model.job
         total = study.runs * len(study.variants) if study else 0
         if job and job.is_running and job.is_compiling:
-            return 0, tr("Compiling the methods, which is needed only once…")
+            return 0, tr("Compiling, only this once…")
         if job and job.is_running:
             done = round(job.progress * total)
             return job.progress, tr("{done:,} of {total:,} runs", done=done, total=total)

@@ -9,43 +9,43 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import (
     QSizePolicy,
     QSpinBox,
     QStyledItemDelegate,
     QStyleOptionViewItem,
-    QTableWidget,
-    QTableWidgetItem,
     QWidget,
 )
 
+from gridlab.gui.widgets.whole_columns import WholeColumnsTable
 from gridlab.language import tr
 from gridlab.pictures.colors import theme_changed
 from gridlab.world import MAX_SIDE, World
 
 
-class WindRow(QTableWidget):
+class WindRow(WholeColumnsTable):
     committed = Signal(int, int)  # a column and its wind; by the user, never by `show_wind`
 
     def __init__(self, parent: QWidget | None = None) -> None:
-        super().__init__(1, 0, parent)
+        super().__init__(parent)
+        self.cells = QStandardItemModel(1, 0, self)
+        self.setModel(self.cells)
         self._shown: tuple[int, ...] = ()
         self.setProperty("role", "field")
         self.setAccessibleName(tr("Wind in each column"))
         self.setToolTip(tr("How many cells each column blows the agent up. Below 0, it blows down"))
         self.setItemDelegate(_Strength(self))
         self.setTabKeyNavigation(False)
-        self.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
-        triggers = QTableWidget.EditTrigger
+        self.setSelectionMode(self.SelectionMode.NoSelection)
+        triggers = self.EditTrigger
         self.setEditTriggers(triggers.AnyKeyPressed | triggers.EditKeyPressed)
-        self.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.verticalHeader().hide()
         self.horizontalHeader().setSectionsClickable(False)
-        self.itemClicked.connect(self.editItem)
-        self.itemChanged.connect(self._announce)
+        self.clicked.connect(self.edit)
+        self.cells.itemChanged.connect(self._announce)
         theme_changed.connect(self._fit_type)
         self._fit_type()
 
@@ -55,13 +55,18 @@ class WindRow(QTableWidget):
             return
         self._shown = wind
         with QSignalBlocker(self):
-            self.setColumnCount(world.width)
-            self.setHorizontalHeaderLabels([str(column) for column in range(world.width)])
+            self.cells.setColumnCount(world.width)
+            self.cells.setHorizontalHeaderLabels([str(column) for column in range(world.width)])
             for column, strength in enumerate(wind):
-                if (item := self.item(0, column)) is None:
-                    self.setItem(0, column, item := QTableWidgetItem())
+                if (item := self.cells.item(0, column)) is None:
+                    self.cells.setItem(0, column, item := QStandardItem())
                     item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
-                item.setData(Qt.ItemDataRole.EditRole, strength)
+                item.setData(strength, Qt.ItemDataRole.EditRole)
+        self.fit_columns()
+
+    def narrowest_column(self) -> int:
+        digits = max([3, *(len(str(strength)) for strength in self._shown)])
+        return self.fontMetrics().horizontalAdvance("0" * digits) + 8
 
     def event(self, event: QEvent) -> bool:
         """A digit typed here is a wind, and not the shortcut of a tile."""
@@ -79,13 +84,11 @@ class WindRow(QTableWidget):
         return self.sizeHint()
 
     def _fit_type(self) -> None:
-        metrics = self.fontMetrics()
-        self.horizontalHeader().setMinimumSectionSize(1)
-        self.horizontalHeader().setDefaultSectionSize(metrics.horizontalAdvance("000") + 6)
-        self.setRowHeight(0, metrics.height() + 6)
+        self.setRowHeight(0, self.fontMetrics().height() + 6)
+        self.fit_columns()
         self.updateGeometry()
 
-    def _announce(self, item: QTableWidgetItem) -> None:
+    def _announce(self, item: QStandardItem) -> None:
         self.committed.emit(item.column(), item.data(Qt.ItemDataRole.EditRole))
 
 

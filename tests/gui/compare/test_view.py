@@ -312,7 +312,7 @@ print({"scipy", "numba"} & set(sys.modules), view.model.study)
 
 def test_a_files_values_for_no_parameter_can_be_switched_off(opening):
     user = opening(contents(values=(0.1,)))
-    user.enter(user.view.experiment.over.values, "0.1 0.2")
+    assert not user.view.experiment.over.values.isEnabled()
     user.choose(user.view.experiment.over.key, "")
     assert user.document.contents.experiment.values == ()
 

@@ -41,7 +41,7 @@ def test_every_rule_can_be_set(qtbot, panel, document):
     enter(qtbot, panel.name, "<b>Mine")
     qtbot.keyClick(panel.moves, Key.Key_Down)
     qtbot.mouseClick(panel.gusts, LEFT, pos=QPoint(7, panel.gusts.height() // 2))
-    cell = panel.wind.visualItemRect(panel.wind.item(0, 2))
+    cell = panel.wind.visualRect(panel.wind.cells.index(0, 2))
     qtbot.mouseClick(panel.wind.viewport(), LEFT, pos=cell.center())
     enter(qtbot, QApplication.focusWidget(), "-2")
     qtbot.waitUntil(lambda: document.world.wind is not None)
@@ -50,7 +50,7 @@ def test_every_rule_can_be_set(qtbot, panel, document):
         name="<b>Mine", moves="king", gusts=True, wind=wind, **rules
     )
     document.undo_stack.setIndex(0)
-    shown = panel.name.text(), panel.numbers["slip"].text(), panel.wind.item(0, 2).text()
+    shown = panel.name.text(), panel.numbers["slip"].text(), panel.wind.cells.item(0, 2).text()
     assert shown == ("Cliff walking", "0", "0")
 
 
