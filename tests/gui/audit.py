@@ -46,6 +46,7 @@ SCREENS = ((1920, 1080), (1440, 900), (1280, 720))
 TITLE_BAR = 30
 SLACK = 1  # pixel, for rounding
 Role = Qt.ItemDataRole
+_GAP = re.compile(r"^[ \-/\u2028]|[\u2e80-\uffef“”]")  # around a line's end; Chinese breaks anywhere
 
 
 class Look(NamedTuple):
@@ -90,9 +91,7 @@ class AuditedLab(Lab):
     def fit_to(self, screen):
         width, height = screen
         room = QSize(width, height - TITLE_BAR * (self.look.mode == "usual"))
-        self.window.showNormal()
-        self.window.resize(room)
-        self._let_layouts_settle()
+        self.resize(room.width(), room.height())
         return room
 
     def audit(self, dialog=None, state="", smallest_only=False):
@@ -124,10 +123,6 @@ class AuditedLab(Lab):
         look()
         timer.stop()
         assert seen, f"{show} opened no dialog"
-
-    def _let_layouts_settle(self):
-        for _ in range(4):  # a layout that changes asks its parent's to follow, a round later
-            pause(0)
 
 
 def faults(window, room):
@@ -233,6 +228,13 @@ def _document(view):
         yield f"is too narrow for {view.toPlainText()[:40]!r}"
     if view.viewport().height() < view.fontMetrics().height():
         yield "has no room for a line"
+    block = view.document().begin()
+    while block.isValid():
+        text, layout = block.text(), block.layout()
+        for start in (layout.lineAt(n).textStart() for n in range(1, layout.lineCount())):
+            if not _GAP.search(text[start - 1 : start + 1]):
+                yield f"breaks a term: {text[:start][-12:]!r}, {text[start:][:12]!r}"
+        block = block.next()
 
 
 def _text_width(view, index):

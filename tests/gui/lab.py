@@ -1,4 +1,4 @@
-"""The real window, and a hand to work it with."""
+"""The real window, and ways to work it with mouse and keys."""
 
 import time
 
@@ -90,6 +90,15 @@ class Lab:
             return self.session.is_idle
 
         wait_until(is_idle, "the run to come to rest")
+
+    def lay_out(self):
+        for _ in range(4):  # a layout that changes asks its parent's to follow, a round later
+            pause(0)
+
+    def resize(self, width, height):
+        self.window.showNormal()
+        self.window.resize(width, height)
+        self.lay_out()
 
     def activate(self):
         if QApplication.activeWindow() is not self.window:

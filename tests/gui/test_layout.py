@@ -1,9 +1,13 @@
 """The layout audit of each view, panel, dialog and lesson. `audit.py` says how it works."""
 
+import pytest
+
 from gridlab.files.worlds import built_in_names
 from gridlab.gui.widgets.controls import Fold
 from gridlab.methods.catalogue import CATALOGUE
 from tests.gui.lab import wait_until
+
+pytestmark = pytest.mark.no_qt_log  # the offscreen platform remarks on each resize
 
 
 def open_folds(lab):
@@ -45,13 +49,24 @@ def test_the_settings_and_nine_moves(audited):
     audited.audit(state="table")
 
 
+def test_a_pair(audited):
+    audited.do("second_agent", "until_differ")
+    audited.audit(state="differing")
+    switch_on(audited, "table", "settings")
+    audited.click_cell((1, 3))
+    audited.audit(state="inspected")
+    audited.world("windy")
+    switch_on(audited, "second_agent", "your_turn")
+    audited.audit(state="asking")
+
+
 def test_every_method(audited):
     switch_on(audited, "settings")
     open_folds(audited)
     for name, method in CATALOGUE.items():
         audited.world(method.example)
         audited.method(name)
-        audited.do("finish")
+        audited.do("step")
         audited.audit(state=name, smallest_only=True)
 
 
@@ -78,5 +93,23 @@ def test_compare(audited):
 
 
 def test_the_dialogs(audited):
-    for key in ("new", "new_tile", "go_to", "until_error", "shortcuts", "about"):
+    for key in ("new", "new_tile", "go_to", "until_error", "shortcuts", "about", "guide"):
         audited.audit_dialog(key)
+
+
+def test_the_map_the_update_and_the_plot_are_legible_together(audited):
+    for world, method in (
+        ("cliff", "sarsa"),
+        ("cliff", "value-iteration"),
+        ("four-by-three", "value-iteration"),
+        ("frozen-lake", "value-iteration"),
+    ):
+        audited.world(world)
+        audited.method(method)
+        audited.do("finish", "finish", "step", "step", "step")
+        audited.audit(state=f"{world} {method}", smallest_only=True)
+        update, least = audited.view.update_panel, 14 if audited.look.mode == "presenting" else 12
+        assert update.text.verticalScrollBar().maximum() == 0, (world, method)
+        assert update.type_size >= least
+        assert audited.canvas.grid.side >= 3 * least
+        assert audited.view.plots.plot.visibleRegion().boundingRect().height() >= 8 * least

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, cast
+from typing import cast
 
 from PySide6.QtCore import QSize, QTimer, Signal
 from PySide6.QtGui import QAction, QActionGroup
@@ -27,6 +27,7 @@ from gridlab.world import World
 from gridlab.world.problems import Problem, problems
 
 CHECKED_AT_ONCE = 2500  # cells
+FEW_CELLS = 5  # along a side
 
 # fmt: off
 LAYERS = (
@@ -56,7 +57,6 @@ MISTAKES = Command(
 
 class MapCard(Card):
     pane_added = Signal(object)
-    editor: Any
 
     def __init__(
         self, session: Session, state: LearnState, walk: QAction, present: QAction, parent: QWidget
@@ -224,7 +224,8 @@ class MapCard(Card):
         if self._state.layer_kind != (kind := moments[0].snapshot.method.kind):
             self._state.layer, self._state.layer_kind = None, kind
         # From the back of a hall, arrows can be read where four numbers in a cell cannot.
-        usual: Layer = "policy" if is_type_large() and layers[0] == "actions" else layers[0]
+        is_crowded = is_type_large() and max(moments[0].world.shape) > FEW_CELLS
+        usual: Layer = "policy" if is_crowded and layers[0] == "actions" else layers[0]
         chosen = self._state.layer
         self._layer = chosen if chosen is not None and chosen in layers else usual
         self.commands[self._layer].setChecked(True)

@@ -34,9 +34,9 @@ class UpdatePanel(Card):
         self._index = 0
         self._said: tuple[Explanation, str | None, bool] | None = None
         self._fitted: tuple[object, ...] = ()  # what the size of type was chosen for
-        self._type_size = 0
+        self.type_size = em(self)  # in pixels
         self._form: QWidget | None = None
-        self.extent = Extent("", 0, 0, 0)
+        self.extent = Extent("", 0, 0, 0, "")
         self.title = heading(tr("This update"))
         self.text = QTextBrowser(self)
         self.text.setAccessibleName(tr("This update"))
@@ -106,6 +106,11 @@ class UpdatePanel(Card):
             self._said = said
             self._write()
 
+    def shrink_to(self, type_size: int) -> None:
+        if type_size < self.type_size:
+            self.type_size = type_size
+            self._write()
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
             self._write()
@@ -117,20 +122,20 @@ class UpdatePanel(Card):
             return
         room, bar = self.text.contentsRect().size(), self.text.verticalScrollBar()
         if (room, self.extent) != self._fitted:
-            self._fitted, self._type_size = (room, self.extent), em(self)
+            self._fitted, self.type_size = (room, self.extent), em(self)
         smallest = round(em(self) * (SMALLEST_LARGE_TYPE if is_type_large() else SMALLEST_TYPE))
         document, scroll, font = self.text.document(), bar.value(), QFont(self.font())
         width = room.width()
         while True:
-            font.setPixelSize(self._type_size)
+            font.setPixelSize(self.type_size)
             if font != document.defaultFont():
                 document.setDefaultFont(font)
             self.text.setHtml(as_html(*self._said[:2], font, width))
             document.setTextWidth(width)
             if document.size().height() <= room.height() or width < room.width():
                 break
-            if self._type_size > smallest:
-                self._type_size -= 1
+            if self.type_size > smallest:
+                self.type_size -= 1
             else:
                 width -= bar.sizeHint().width()
         document.setTextWidth(self.text.viewport().width())

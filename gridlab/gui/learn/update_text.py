@@ -25,13 +25,14 @@ _MARKS = re.compile(f"[{UPDATED}{SOURCE}]")
 
 
 class Extent(NamedTuple):
-    """About how long a method's explanations get, in characters. It does not change from step to
-    step, so a panel that is sized by it holds still."""
+    """About how long a method's explanations get. It does not change from step to step, so
+    a panel that is sized by it holds still."""
 
     formula: str
-    prose: int
+    prose: int  # characters
     rows: int
-    row: int
+    terms: int  # in a row
+    term: str  # a typical one
 
     @classmethod
     def of(cls, snapshot: Snapshot) -> "Extent":
@@ -39,16 +40,20 @@ class Extent(NamedTuple):
         formula = explain(snapshot, None).formula
         if snapshot.plan is not None:
             outcomes = min(len(dynamics(snapshot.world).chances), 3)
-            return cls(formula, 140, actions + 1, 40 if outcomes == 1 else 18 + 27 * outcomes)
+            term = "+ 0.1 × (−0.04 + 0.9 × ‹0.000›)" if outcomes > 1 else "−1 + 0.9 × ‹−10.00›"
+            return cls(formula, 140, actions + 1, outcomes, term)
         has_sum = method.estimate == "expected" or method.reach in ("n", "episode")
-        return cls(formula, 300 if method.reach == "traces" else 215, 3 + 2 * has_sum, 42)
+        prose = 300 if method.reach == "traces" else 215
+        return cls(formula, prose, 3 + 2 * has_sum, 1, "")
 
     def height(self, font: QFont, width: int) -> int:
-        metrics = QFontMetrics(font)
-        per_line = max(width / (metrics.horizontalAdvance("value −0.25 ") / 12), 1)
+        per_line = max(width / (width_of("the next value", font) / 14), 1)
         formula = 1.6 if width >= width_of(self.formula, font) else 2.6
-        lines = math.ceil(self.prose / per_line) + 1 + self.rows * math.ceil(self.row / per_line)
-        return round((lines + formula) * metrics.lineSpacing())
+        room = width - width_of("New value = −0.000", font) - LABEL_GAP - RESULT_GAP
+        abreast = max(room // max(width_of(self.term, font), 1), 1)
+        rows = self.rows * math.ceil(self.terms / abreast)
+        lines = math.ceil(self.prose / per_line) + 1 + formula + rows
+        return round(lines * QFontMetrics(font).lineSpacing())
 
 
 def width_of(text: str, font: QFont) -> int:

@@ -75,7 +75,6 @@ class LearnView(QWidget):
         self.settings = SettingsCard(self.agent_panel, self.world_panel)
         self.map = MapCard(session, state, run.actions["walk"], run.actions["present"], self)
         self.editor = Editor(session.document, self.panes[0].canvas, self)
-        self.map.editor = self.editor
         self.plots = PlotCard(session, self)
         self.table_card = TableCard(session, state, self)
         self.table = self.table_card.table
@@ -155,6 +154,8 @@ class LearnView(QWidget):
             pane.update_panel.show_moment(own)
         updates = [pane.update_panel for pane in self.panes[: len(session.moments)]]
         self._middle.fit(moment.world, updates)
+        for update in updates:
+            update.shrink_to(min(it.type_size for it in updates))
         for panel in (self.bar, self.plots):
             panel.show_moment(moment)
         for card in (self.pseudo_code, self.backup, self.route):

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
 
-from gridlab.gui.widgets.controls import Form, dialog_buttons
+from gridlab.gui.widgets.controls import dialog_buttons, plain_label
 from gridlab.gui.widgets.number_box import NumberBox
 from gridlab.language import tr
 
@@ -14,11 +14,10 @@ def ask_number(
     dialog.setWindowTitle("gridlab")
     box = NumberBox(low, high, whole=whole)
     box.set_value(value)
-    box.setMinimumWidth(8 * box.fontMetrics().height())
-    form = Form()
-    form.add(question, box, question)
+    box.setAccessibleName(question)
     layout = QVBoxLayout(dialog)
-    layout.addLayout(form)
+    layout.addWidget(plain_label(question))
+    layout.addWidget(box)
     layout.addWidget(dialog_buttons(dialog, tr("OK")))
     box.setFocus()
     box.selectAll()

@@ -1,0 +1,174 @@
+"""Where the Learn view's parts stand, and what it remembers."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QRect
+from PySide6.QtTest import QTest
+
+from gridlab.gui.learn.formulas import JOINER, NBSP, breakable
+from tests.gui.lab import LEFT, NO_KEY, Lab
+
+SARSA = "Q(S,A) ← Q(S,A) + α [ R + γ Q(S′,A′) − Q(S,A) ]"
+
+
+def place(widget):
+    return QRect(widget.mapTo(widget.window(), QPoint()), widget.size())
+
+
+def area(widget):
+    return widget.width() * widget.height()
+
+
+def drag_handle(lab, splitter, index, shift):
+    handle = splitter.handle(index)
+    middle = handle.rect().center()
+    QTest.mousePress(handle, LEFT, NO_KEY, middle)
+    QTest.mouseMove(handle, middle + shift)
+    QTest.mouseRelease(handle, LEFT, NO_KEY, middle)
+    lab.lay_out()
+
+
+@pytest.mark.parametrize(
+    ("formula", "room", "terms"),
+    [
+        (SARSA, 50, [SARSA]),
+        (SARSA, 35, ["Q(S,A) ← Q(S,A)", "+ α [ R + γ Q(S′,A′) − Q(S,A) ]"]),
+        (SARSA, 22, ["Q(S,A) ← Q(S,A)", "+ α [ R", "+ γ Q(S′,A′)", "− Q(S,A) ]"]),
+        ("0.8 × (−1 + 1 × 2) + 0.2 × (3 + 4)", 20, ["0.8 × (−1 + 1 × 2)", "+ 0.2 × (3 + 4)"]),
+        ("V(s) ← max Σ p(s′,r|s,a) [ r ]", 20, ["V(s) ←", "max Σ p(s′,r|s,a)", "[ r ]"]),
+    ],
+)
+def test_a_formula_breaks_only_between_terms(formula, room, terms):
+    pieces = breakable(formula, lambda term: len(term) <= room).split(" ")
+    assert [it.replace(NBSP, " ").replace(JOINER, "") for it in pieces] == terms
+
+
+def test_side_panels_that_do_not_fit_become_tabs(lab):
+    view = lab.view
+    cards = view.table_card, view.inspector, view.pseudo_code, view.backup
+    lab.resize(1366, 738)
+    lab.click_cell((1, 3))
+    lab.do("pseudo_code", "backup")
+    assert [card.isVisible() for card in cards] == [True, False, False, True]
+    lab.click(view.columns.right.tabs.buttons["inspector"])
+    assert [card.isVisible() for card in cards] == [True, True, False, False]
+    assert "(1,3)" in view.inspector.title.text()
+    lab.click(view.inspector.close_button)
+    assert (lab.session.selection, view.backup.isVisible()) == (None, True)
+    lab.click_cell((1, 3))
+    lab.resize(1920, 1200)
+    assert all(card.isVisible() for card in cards)
+    assert not view.columns.right.tabs.isVisible()
+
+
+def test_a_narrow_window_puts_the_settings_behind_a_tab(lab):
+    lab.resize(1000, 560)
+    assert lab.view.settings.isVisible() and not lab.view.table.isVisible()
+    lab.click(lab.view.columns.left.tabs.buttons["table"])
+    assert lab.view.table.isVisible() and not lab.view.settings.isVisible()
+
+
+def test_dragged_sizes_last_until_they_are_reset(lab):
+    usual = lab.view.table_card.width()
+    drag_handle(lab, lab.view.columns, 2, QPoint(-90, 0))
+    assert lab.view.table_card.width() == pytest.approx(usual + 90, abs=2)
+    lab.click_cell((1, 3))
+    assert lab.view.table_card.width() == pytest.approx(usual + 90, abs=2)
+    next_start = Lab()
+    try:
+        next_start.lay_out()
+        assert next_start.view.table_card.width() == pytest.approx(usual + 90, abs=2)
+        next_start.menu("View", "Reset")
+        assert next_start.view.table_card.width() == usual
+    finally:
+        next_start.close()
+
+
+@pytest.mark.parametrize("world", ["cliff", "frozen-lake", "windy"])
+def test_the_map_is_the_largest_thing(lab, world):
+    lab.world(world)
+    for size in ((1280, 690), (1920, 1050)):
+        lab.resize(*size)
+        view = lab.view
+        others = view.settings, view.table_card, view.update_panel, view.plots
+        assert area(view.map) > max(map(area, others))
+
+
+def test_a_pairs_maps_stack_or_stand_abreast_whichever_is_larger(lab):
+    lab.resize(1920, 1050)
+    lab.do("second_agent")
+    lab.lay_out()
+    first, second = (place(pane.canvas) for pane in lab.view.panes)
+    assert second.top() > first.bottom()  # the cliff is three times as wide as it is high
+    for pane in lab.view.panes:
+        assert place(pane.update_panel).left() > first.right()
+    for key, value in (("rows", 12), ("columns", 4)):
+        lab.type_into(lab.view.world_panel.numbers[key], value)
+    lab.lay_out()
+    first, second = (place(pane.canvas) for pane in lab.view.panes)
+    assert second.left() > first.right()
+    lab.do("second_agent")
+    assert not lab.view.panes[1].isVisible() and not lab.view.panes[1].update_panel.isVisible()
+
+
+def test_a_pair_shares_its_selection_zoom_and_colours(lab):
+    lab.do("second_agent", "race")
+    lab.lay_out()
+    first, second = (pane.canvas for pane in lab.view.panes)
+    assert first.scene.scale == second.scene.scale
+    lab.click(second, second.point_of(14))
+    assert first.scene.selection == second.scene.selection
+    assert (first.scene.selection[0], lab.session.focus) == (14, 1)
+    lab.do("zoom_in")
+    assert first.view == second.view and second.view.zoom > 1
+    lab.press("1")
+    lab.click(second, second.point_of(14))
+    assert not lab.document.world.acts[14]
+
+
+def test_the_table_shows_either_of_a_pair_or_their_difference(lab):
+    lab.do("second_agent", "race")
+    a, b = (moment.snapshot.table for moment in lab.session.moments)
+    assert not np.array_equal(a, b)
+    for key, expected in (("B", b), ("difference", a - b), ("A", a)):
+        lab.click(lab.view.table_card.whose.buttons[key])
+        assert np.array_equal(lab.view.table.table_model.values, expected)
+
+
+def test_the_term_in_which_a_pair_differs_is_marked(lab):
+    lab.do("second_agent", "step")
+    assert "underline" not in lab.view.update_panel.text.toHtml()
+    lab.do("until_differ")
+    for pane, term in zip(lab.view.panes, ("Q(S′,A′)", "Q(S′,·)"), strict=True):
+        assert pane.update_panel.text.document().find(term).charFormat().fontUnderline()
+
+
+def test_presenting_and_another_language_lose_nothing(lab):
+    lab.resize(1366, 738)
+    lab.do("finish", "zoom_in", "states", "route", "backup")
+    lab.view.route.slider.setValue(50)
+    lab.click(lab.view.columns.right.tabs.buttons["route"])
+    lab.click(lab.view.world_panel.fold.button)
+    zoom = lab.canvas.view
+    lab.do("presentation")
+    assert (lab.canvas.view, lab.view.map.options.layer) == (zoom, "states")
+    assert not lab.view.settings.isVisible() and not lab.view.table.isVisible()
+    lab.do("presentation")
+    lab.window.ask_for_look("language", "zh_CN")
+    lab.lay_out()
+    lab.resize(1366, 738)
+    view = lab.view
+    assert (lab.canvas.view, view.map.options.layer, view.route.gamma) == (zoom, "states", 0.5)
+    assert view.route.isVisible() and view.table.isVisible() and not view.backup.isVisible()
+    assert view.world_panel.moves.isVisible()
+
+
+def test_presenting_names_the_method_and_draws_arrows(lab):
+    lab.set(alpha=0.5)
+    lab.do("presentation")
+    caption = lab.view.panes[0].caption
+    assert caption.isVisible() and lab.view.map.options.layer == "policy"
+    assert "Sarsa" in caption.text()
+    assert "α = 0.5, γ = 1, ε = 0.1" in caption.text().replace(NBSP, " ")
+    lab.do("presentation")
+    assert not lab.view.panes[0].caption.isVisible() and lab.view.map.options.layer == "actions"
