@@ -46,6 +46,6 @@ def _gaps(text: str) -> dict[int, tuple[int, int]]:
             ranks[place] = depth, 1
         elif before in "←=":
             ranks[place] = depth, 2
-        elif after.startswith("[") and place > 4:
+        elif after == "× " or (after.startswith("[") and place > 4):
             ranks[place] = depth, 3
     return ranks

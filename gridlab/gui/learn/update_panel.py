@@ -138,7 +138,10 @@ class UpdatePanel(Card):
                 self.type_size -= 1
             else:
                 width -= bar.sizeHint().width()
-        document.setTextWidth(self.text.viewport().width())
+        policy = Qt.ScrollBarPolicy
+        self.text.setVerticalScrollBarPolicy(
+            policy.ScrollBarAlwaysOn if width < room.width() else policy.ScrollBarAlwaysOff
+        )
         bar.setValue(scroll)
 
     def _show_walker(self, moment: Moment) -> None:

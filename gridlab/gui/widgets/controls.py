@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QStyle,
     QStyleOptionComboBox,
+    QTextEdit,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -60,7 +61,7 @@ def plain_label(text: str = "", role: str = "") -> QLabel:
 
 def finish_typing() -> None:
     """A field hands over what was typed only when it loses the focus."""
-    if isinstance(field := QApplication.focusWidget(), QAbstractSpinBox | QLineEdit):
+    if isinstance(field := QApplication.focusWidget(), QAbstractSpinBox | QLineEdit | QTextEdit):
         field.clearFocus()
         field.setFocus()
 

@@ -40,6 +40,8 @@ class WholeColumnsTable(QTableView):
         # The spare pixels repeat, so that any `in_sight` neighbours fill the room exactly.
         for column in range(header.count()):
             header.resizeSection(column, width + (column % in_sight < spare))
+        self.updateGeometries()
+        header.setOffsetToSectionPosition(self.horizontalScrollBar().value())
 
     def fit_rows(self) -> None:
         """The heading takes up what is left by whole rows."""

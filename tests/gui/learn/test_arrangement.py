@@ -144,7 +144,7 @@ def test_the_term_in_which_a_pair_differs_is_marked(lab):
 
 
 def test_presenting_and_another_language_lose_nothing(lab):
-    lab.resize(1366, 738)
+    lab.resize(1280, 690)
     lab.do("finish", "zoom_in", "states", "route", "backup")
     lab.view.route.slider.setValue(50)
     lab.click(lab.view.columns.right.tabs.buttons["route"])
@@ -156,7 +156,7 @@ def test_presenting_and_another_language_lose_nothing(lab):
     lab.do("presentation")
     lab.window.ask_for_look("language", "zh_CN")
     lab.lay_out()
-    lab.resize(1366, 738)
+    lab.resize(1280, 690)
     view = lab.view
     assert (lab.canvas.view, view.map.options.layer, view.route.gamma) == (zoom, "states", 0.5)
     assert view.route.isVisible() and view.table.isVisible() and not view.backup.isVisible()
