@@ -10,6 +10,7 @@ from gymnasium.spaces import Discrete
 from gridlab.errors import InputError, quoted
 from gridlab.files.worlds import load
 from gridlab.language import tr
+from gridlab.pictures.plotting import world_pixels
 from gridlab.world import World
 from gridlab.world.dynamics import dynamics, transitions
 
@@ -21,7 +22,7 @@ Outcomes = dict[int, list[tuple[float, int, float, bool]]]
 class GridWorld(gymnasium.Env):
     """It never cuts an episode short: pass `max_episode_steps` to `gymnasium.make` for that."""
 
-    metadata = {"render_modes": ["ansi"], "render_fps": 4}  # noqa: RUF012 (Gymnasium's form)
+    metadata = {"render_modes": ["ansi", "rgb_array"], "render_fps": 4}  # noqa: RUF012 (Gymnasium's form)
 
     def __init__(self, world: World | str | Path = "cliff", render_mode: str | None = None) -> None:
         self.world = world if isinstance(world, World) else load(world)
@@ -51,6 +52,8 @@ class GridWorld(gymnasium.Env):
         return self.s, reward, terminated, False, {}
 
     def render(self) -> Any:
+        if self.render_mode == "rgb_array":
+            return world_pixels(self.world, self.s)
         if self.render_mode != "ansi":
             return None
         lines = [list(line) for line in self.world.map]

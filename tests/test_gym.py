@@ -8,6 +8,7 @@ from gymnasium.utils.env_checker import check_env
 
 from gridlab.errors import InputError
 from gridlab.files.worlds import built_in_names
+from gridlab.pictures.colors import colors
 from gridlab.world import World
 
 ID = "gridlab.gym:GridWorld-v0"
@@ -22,7 +23,7 @@ def merged(outcomes):
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("name", built_in_names())
-def test_gymnasiums_checker_passes(name):
+def test_gymnasiums_checker_passes(qapp, name):
     check_env(gymnasium.make(ID, world=name).unwrapped)
 
 
@@ -83,3 +84,15 @@ def test_it_needs_no_import_and_loads_neither_qt_nor_numba():
         b"False",
         b"False",
     ]
+
+
+def test_rgb_array_shows_where_the_agent_is(qapp):
+    env = gymnasium.make(ID, world=World.of("S...G"), render_mode="rgb_array")
+    env.reset()
+    for column in range(3):
+        frame = env.render()
+        height, width, channels = frame.shape
+        assert (frame.dtype, channels, height % 2, width % 2) == ("uint8", 3, 0, 0)
+        _, across = (frame == colors().agent.getRgb()[:3]).all(axis=2).nonzero()
+        assert across.mean() / width == pytest.approx((column + 0.5) / 5, abs=0.01)
+        env.step(1)

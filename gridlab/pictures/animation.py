@@ -1,12 +1,13 @@
-"""An episode or a training run as a GIF."""
+"""An episode or a training run as a GIF, and single frames as arrays."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PIL import Image
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from gridlab.engine.run import Run
@@ -16,15 +17,16 @@ from gridlab.files.saving import writing_atomically
 from gridlab.language import tr
 from gridlab.pictures.color_scale import ColorScale
 from gridlab.pictures.colors import colors, in_light_colors
-from gridlab.pictures.map.lettering import type_size
-from gridlab.pictures.map.moves import moves_of
+from gridlab.pictures.drawings import MAP_ROOM, snug
+from gridlab.pictures.map.lettering import Type, Writer, in_type_size
 from gridlab.pictures.map.painting import paint_scene
 from gridlab.pictures.map.scene import Scene
-from gridlab.pictures.saving import MAP_ROOM, snug
+from gridlab.pictures.map.values import known_values
+from gridlab.pictures.subjects import snapshot_layers
 
 TRAINING_FRAMES, EPISODE_FRAMES = 60, 150  # at most
 MOST_ENTRIES = 10_000_000  # in all frames together
-TRAIL_STEPS = 40
+TYPE_SIZE = 13  # pixels
 FRAME_MS, LAST_FRAME_MS = 140, 2000
 
 
@@ -53,37 +55,19 @@ def episode_frames(run: Run) -> list[Snapshot]:
     return frames
 
 
-def save_training_gif(path: str | Path, run: Run) -> None:
-    save_gif(path, training_frames(run))
-
-
 def save_gif(
     path: str | Path, frames: Sequence[Snapshot], progress: Callable[[int], None] = lambda _: None
 ) -> None:
     """`progress` is told how many frames are drawn, and may raise."""
-    from PIL import Image
-
-    last = _scene(frames[-1])
-    scale = ColorScale.fit(last.values if last.values is not None else [])
-    size = snug(last, MAP_ROOM * type_size()).toSize()
-    caption = QRectF(8, 4, size.width() - 16, 1.8 * type_size())
+    scenes = [_scene(frame) for frame in frames]
+    scale = _one_scale(scenes)
     # At every episode's end the agent would only stand on the goal, and hide its name.
-    hidden: dict[str, Any] = (
-        {"agent": None, "move": None} if all(it.is_between_episodes for it in frames) else {}
-    )
+    if all(it.is_between_episodes for it in frames):
+        scenes = [replace(scene, agent=None, move=None) for scene in scenes]
     pictures = []
-    for count, frame in enumerate(frames, 1):
-        image = QImage(
-            size.width(), size.height() + int(caption.bottom()), QImage.Format.Format_RGBX8888
-        )
-        with in_light_colors(), QPainter(image) as painter:
-            image.fill(colors().card)
-            painter.setPen(colors().ink)
-            painter.drawText(caption, Qt.AlignmentFlag.AlignCenter, _caption(frame))
-            room = QRectF(0, caption.bottom(), size.width(), size.height())
-            paint_scene(painter, room, replace(_scene(frame), scale=scale, **hidden))
-        picture = Image.frombytes("RGBX", (image.width(), image.height()), bytes(image.constBits()))
-        pictures.append(picture.convert("RGB").quantize(255, Image.Quantize.FASTOCTREE))
+    for count, (frame, scene) in enumerate(zip(frames, scenes, strict=True), 1):
+        pixels = frame_pixels(replace(scene, scale=scale), _caption(frame))
+        pictures.append(Image.fromarray(pixels).quantize(255, Image.Quantize.FASTOCTREE))
         progress(count)
     durations = [FRAME_MS] * (len(pictures) - 1) + [LAST_FRAME_MS]
     with writing_atomically(path) as file:
@@ -92,25 +76,35 @@ def save_gif(
         )
 
 
+def frame_pixels(scene: Scene, caption: str = "") -> np.ndarray:
+    """As uint8 [y, x, red green blue]. Both sides are even, as video formats require."""
+    with in_light_colors(), in_type_size(TYPE_SIZE):
+        _, size = snug(Scene(scene.world, rulers=scene.rulers), MAP_ROOM * TYPE_SIZE)
+        top = 2 * TYPE_SIZE if caption else 0
+        width, height = (2 * math.ceil(side / 2) for side in (size.width(), size.height() + top))
+        image = QImage(width, height, QImage.Format.Format_RGBX8888)
+        image.fill(colors().card)
+        with QPainter(image) as painter:
+            Writer(painter, Type(TYPE_SIZE), colors().ink).write_within(
+                width / 2, 0.6 * top, caption, width - 8
+            )
+            paint_scene(painter, QRectF(0, top, width, height - top), scene)
+    return np.array(image.constBits()).reshape(height, width, 4)[..., :3].copy()
+
+
 def _affordable(run: Run, frames: int) -> int:
-    return max(2, min(frames, MOST_ENTRIES // run.learner.agent.visits.size))
+    return max(2, min(frames, MOST_ENTRIES // (run.world.size * len(run.world.actions))))
 
 
 def _scene(snapshot: Snapshot) -> Scene:
-    world, learns_q = snapshot.world, snapshot.method.learns_q
-    values = np.where(world.acts[:, None], snapshot.table, np.nan)
-    trail = moves_of(world, snapshot.path[-TRAIL_STEPS:])
-    is_known = (snapshot.cell_visits > 0)[:, None] & (snapshot.method.learns != "given")
-    return Scene(
-        world,
-        values if learns_q else values[:, 0],
-        legend="Q" if learns_q else "V",
-        tried=snapshot.tried if learns_q else snapshot.tried[:, 0],
-        arrows=snapshot.arrows & is_known,
-        agent=trail[-1].next_state if trail else None,
-        move=trail[-1] if trail else None,
-        trail=trail,
-    )
+    values = "action-values" if snapshot.method.learns_q else "values"
+    return snapshot_layers(snapshot, has_route=False).scene((values, "policy", "agent"))
+
+
+def _one_scale(scenes: list[Scene]) -> ColorScale:
+    """For the last frame's values and the first one's, such as the 0 at which all began."""
+    first, last = known_values(scenes[0]), known_values(scenes[-1])
+    return ColorScale.fit(np.append(last, np.unique(first)))
 
 
 def _caption(snapshot: Snapshot) -> str:
@@ -119,3 +113,7 @@ def _caption(snapshot: Snapshot) -> str:
     if snapshot.plan is not None:
         return tr("{method}: sweep {n:,}", **fields)
     return tr("{method}: episode {n:,}, step {step:,}", **fields)
+
+
+def save_training_gif(path: str | Path, run: Run) -> None:
+    save_gif(path, training_frames(run))

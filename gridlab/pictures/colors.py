@@ -30,6 +30,7 @@ _NAMED = {
     "warning_soft": ("#fdf1d8", "#3d321b"),
     "wrong": ("#c2183c", "#ff7a90"),
     "agent": ("#7b2d90", "#e3a1f5"),
+    "route": ("#fff3c4", "#4d4420"),
     "leap": ("#ad62cc", "#bd7fdb"),
     "fall": ("#ff7a90", "#ff7a90"),
     "problem": ("#e08a00", "#f4c566"),
@@ -69,6 +70,7 @@ class Colors:
     warning_soft: QColor
     wrong: QColor
     agent: QColor
+    route: QColor  # `ink` can be read on it
     leap: QColor
     fall: QColor  # on `hazard`, which is dark in both themes
     problem: QColor

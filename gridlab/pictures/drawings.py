@@ -1,8 +1,8 @@
 """What a figure draws, a plot or some maps, and how its options shape that."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import ClassVar, NamedTuple
 
@@ -11,6 +11,7 @@ from PySide6.QtGui import QPainter
 
 from gridlab.errors import InputError
 from gridlab.language import tr
+from gridlab.pictures.captions import joined
 from gridlab.pictures.labels import heading_labels, paint_labels
 from gridlab.pictures.map.grid import lay_out
 from gridlab.pictures.map.layers import LayeredMap
@@ -77,6 +78,7 @@ class MapDrawing:
     usual_layers: tuple[str, ...]
     title: str = ""
     caption: str = ""
+    notes: Mapping[str, str] = field(default_factory=dict)  # on layers, to end the usual caption
 
     @property
     def layers(self) -> list[str]:
@@ -90,6 +92,9 @@ class MapDrawing:
                 tr("There is no {name} to draw here. Choose from: {names}.", name=name, names=known)
             )
         chosen = self.usual_layers if options.layers is None else options.layers
+        if options.caption is None:
+            notes = (self.notes.get(name, "") for name in chosen)
+            options = replace(options, caption=joined(self.caption, *notes))
         scenes = [replace(it.scene(chosen), decimals=options.decimals) for it in self.maps]
         em, (width, height) = type_size(), _pixels(options.size)
         margins = QSizeF(2, 2) * (MARGIN * em)

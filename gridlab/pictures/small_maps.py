@@ -2,19 +2,16 @@
 
 import math
 from dataclasses import replace
-from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter
 
 from gridlab.analysis.experiment import Measure
 from gridlab.analysis.results import Comparison, Result
-from gridlab.language import tr
 from gridlab.pictures.color_scale import ColorScale, ScaleKind
-from gridlab.pictures.colors import agent_color, colors, theme_changed
+from gridlab.pictures.colors import agent_color, colors
 from gridlab.pictures.map.grid import has_legend, lay_out, wind_height
 from gridlab.pictures.map.layers import Fields, LayeredMap, value_layer
 from gridlab.pictures.map.lettering import Type, font, type_size
@@ -179,48 +176,3 @@ def least_height(maps: list[SmallMap], width: float) -> int:
     em, columns = type_size(), min(_most_columns(maps, width), 2)
     captions = _row_captions(maps, columns, (width - GAP * em * (columns - 1)) / columns)
     return round(sum(captions) + len(captions) * em * (1 + min(maps[0].scene.world.height, 3)))
-
-
-class Maps(QWidget):
-    arrows_shown = Signal(bool)  # small cells have no room for them
-
-    def __init__(self, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
-        self.maps: list[SmallMap] = []
-        self.setAccessibleName(tr("Each agent's map"))
-        theme_changed.connect(self._redraw)
-
-    def show_maps(self, maps: list[SmallMap]) -> None:
-        self.maps = maps
-        self._fit()
-        self.update()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if not self.maps:
-            return
-        with QPainter(self) as painter:
-            rects = arrange(self.maps, QSizeF(self.size()))
-            extent = reduce(QRectF.united, rects)
-            spare = QRectF(self.rect()).center() - extent.center()
-            for rect, small in zip(rects, self.maps, strict=True):
-                rect.translate(spare)
-                if rect.intersects(event.rect()):
-                    paint_map(painter, rect, small)
-
-    def _fit(self) -> None:
-        maps = self.maps
-        self.setMinimumHeight(least_height(maps, self.width()) if maps else 0)
-        rects = arrange(maps, QSizeF(self.size())) if maps else []
-        self.arrows_shown.emit(
-            any(
-                lay_out(map_part(rect, small), small.scene, self.devicePixelRatioF()).detailed
-                for rect, small in zip(rects, maps, strict=True)
-                if small.scene.arrows is not None
-            )
-        )
-
-    def _redraw(self) -> None:
-        self.update()

@@ -58,6 +58,12 @@ def test_a_value_that_is_merely_the_best_stays_in_view():
     assert ranges_of(Chart([curve([0.001, 0.002, 0.002, 0.7], dotted=True)], whole=True)).y[1] > 0.7
 
 
+def test_a_total_that_begins_late_stays_in_view():
+    late = curve([*[0] * 70, *range(0, 300, 10)])
+    best = Series("optimal", np.array([0, 100]), np.array([0, 5000]), style="earlier")
+    assert 290 < ranges_of(Chart([late, best], whole=True)).y[1] < 400
+
+
 def test_only_a_whole_chart_shows_a_beginning_that_flattens_the_rest():
     values = [-2000, -900, *[-20, -25] * 100]
     assert ranges_of(Chart([curve(values)])).y[0] > -50
@@ -99,6 +105,7 @@ def test_no_label_is_cut_or_lies_on_another(series, levels, marks, titles, size,
     assert all(rect.adjusted(-1, -1, 1, 1).contains(label.rect) for label in layout.labels)
     assert not any(a.inner.intersects(b.inner) for a, b in combinations(layout.labels, 2))
     if rect.width() > 600 and rect.height() > 400:  # and none is left out to achieve it
+        assert layout.is_whole
         written = "".join(label.text for label in layout.labels).replace(" ", "")
         names = [it.name for it in series] if "more" not in written else []
         assert all(text.replace(" ", "") in written for text in (*titles, *names))

@@ -230,7 +230,7 @@ def test_the_policy_layer_has_large_arrows_and_a_bold_route():
     assert "7.5" not in words(scene)
     assert color_at(image, scene, 14, -0.17) == color_at(image, scene, 14, 0.22) == colors().ink
     assert color_at(image, scene, 14, -0.3, 0.2) == scene.scale.color(-7.5)
-    assert color_at(image, scene, 26, -0.3, 0.2) == colors().card
+    assert color_at(image, scene, 26, -0.3, 0.2) == colors().route
 
 
 def test_a_route_stops_where_nothing_is_preferred():

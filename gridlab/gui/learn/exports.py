@@ -1,6 +1,7 @@
 """Saves what the Learn view shows: the run, its numbers, pictures and animations."""
 
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
@@ -13,9 +14,11 @@ from PySide6.QtWidgets import QWidget
 from gridlab.engine.run import Run
 from gridlab.engine.snapshot import Snapshot
 from gridlab.errors import InputError
-from gridlab.files.saved_runs import write_run
+from gridlab.files.saved_runs import write_runs
 from gridlab.files.step_logs import write_step_log
 from gridlab.files.tables import table_text, write_returns, write_table
+from gridlab.gui.export.dialog import export_figure
+from gridlab.gui.learn.drawings import map_drawing, plot_drawing
 from gridlab.gui.learn.view import LearnView
 from gridlab.gui.running.moment import Moment
 from gridlab.gui.running.session import Session
@@ -25,8 +28,9 @@ from gridlab.gui.widgets.commands import Command, make_actions
 from gridlab.gui.widgets.waiting import progress_dialog, wait_for
 from gridlab.language import later, tr
 from gridlab.methods.exact import Cancelled
-from gridlab.pictures import animation
-from gridlab.pictures import saving as pictures
+from gridlab.pictures.animation import episode_frames, save_gif, training_frames
+from gridlab.pictures.drawings import Drawing
+from gridlab.pictures.plots.ranges import Ranges
 
 Result = TypeVar("Result")
 
@@ -34,8 +38,8 @@ Result = TypeVar("Result")
 COMMANDS = (
     Command("save_run", later("Save r&un…"),
             later("Save the trained run with its whole past, to go on with later")),
-    Command("export_map", later("&Map as a picture…"), later("Save the map as PNG or SVG")),
-    Command("export_plot", later("&Plot as a picture…"), later("Save the plot as PNG or SVG")),
+    Command("export_map", later("&Map as a picture…"), later("Save the map as PDF, PNG or SVG")),
+    Command("export_plot", later("&Plot as a picture…"), later("Save the plot as PDF, PNG or SVG")),
     Command("export_table", later("&Table of values…"), later("Save the table as CSV or .npy")),
     Command("export_returns", later("&Returns…"),
             later("Save each episode's return and length as CSV")),
@@ -62,8 +66,6 @@ class Exports(QObject):
         # Each command's file filters, the end of its suggested name, and what writes the file.
         self._exports: dict[str, tuple[str, str, Callable[[Path, Moment], None]]] = {
             "save_run": (later("Saved run (*.gridrun)"), ".gridrun", self._run),
-            "export_map": (pictures.FILTERS, "-map.png", self._map),
-            "export_plot": (pictures.FILTERS, "-plot.png", self._plot),
             "export_table": (
                 later("CSV table (*.csv);;NumPy array (*.npy)"),
                 "-table.csv",
@@ -76,14 +78,39 @@ class Exports(QObject):
         }
         for key in self._exports:
             self.actions[key].triggered.connect(lambda _=False, key=key: self._export(key))
+        self.actions["export_map"].triggered.connect(self._export_map)
+        self.actions["export_plot"].triggered.connect(self._export_plot)
         self.actions["copy_table"].triggered.connect(self._copy_table)
 
-    def _export(self, key: str) -> None:
-        filters, ending, write = self._exports[key]
+    def _begin(self) -> str:
+        """Pauses the run, and gives the beginning of a name for the file."""
         if self._session.doing:
             self._session.pause()
         self.begun.emit()
-        name = self._session.document.setup.algorithm + ending
+        moment = self._session.moment
+        return (moment.snapshot if moment else self._session.document).setup.algorithm
+
+    def _export_map(self) -> None:
+        name = self._begin()
+        if moments := self._session.moments:
+            drawing = map_drawing(moments, self._view.map.options)
+            self._export_figure("export_map", drawing, f"{name}-map")
+
+    def _export_plot(self) -> None:
+        name, plots = self._begin(), self._view.plots
+        if (moments := self._session.moments) and plots.plot.chart:
+            drawing = plot_drawing(moments, plots.plot.chart, plots.y_title)
+            self._export_figure("export_plot", drawing, f"{name}-plot", plots.plot.view)
+
+    def _export_figure(
+        self, key: str, drawing: Drawing, name: str, view: Ranges | None = None
+    ) -> None:
+        if path := export_figure(self._window, self.actions[key].iconText(), drawing, name, view):
+            self.said.emit(tr("Saved {name}", name=path.name))
+
+    def _export(self, key: str) -> None:
+        filters, ending, write = self._exports[key]
+        name = self._begin() + ending
         path = ask_save_path(self._window, self.actions[key].iconText(), tr(filters), name)
         if path is None or (moment := self._session.moment) is None:
             return
@@ -97,15 +124,8 @@ class Exports(QObject):
     def _run(self, path: Path, moment: Moment) -> None:
         document = self._session.document
         contents = document.contents.with_setup(document.setup)
-        self._with_run(lambda run: write_run(path, run, contents))
+        self._wait(self._session.do_with_runs(lambda runs: write_runs(path, runs, contents)))
         preferences.add_recent_file(path)
-
-    def _map(self, path: Path, moment: Moment) -> None:
-        pictures.save_scene(path, self._view.map.canvas.scene)
-
-    def _plot(self, path: Path, moment: Moment) -> None:
-        with self._view.plots.captioned(moment) as plot:
-            pictures.save_plot(path, plot)
 
     def _table(self, path: Path, moment: Moment) -> None:
         write_table(path, moment.snapshot.world, _shown_table(moment))
@@ -117,10 +137,10 @@ class Exports(QObject):
         self._with_run(lambda run: write_step_log(path, run.world, run.log()))
 
     def _episode(self, path: Path, moment: Moment) -> None:
-        self._animate(path, self._with_run(animation.episode_frames))
+        self._animate(path, self._with_run(episode_frames))
 
     def _training(self, path: Path, moment: Moment) -> None:
-        self._animate(path, self._with_run(animation.training_frames))
+        self._animate(path, self._with_run(training_frames))
 
     def _copy_table(self) -> None:
         if moment := self._session.moment:
@@ -137,13 +157,16 @@ class Exports(QObject):
                 raise Cancelled
 
         try:
-            animation.save_gif(path, frames, show)
+            save_gif(path, frames, show)
         finally:
             dialog.deleteLater()
 
     def _with_run(self, job: Callable[[Run], Result]) -> Result:
+        return self._wait(self._session.do_with_run(job))
+
+    def _wait(self, work: Future[Result]) -> Result:
         try:
-            return wait_for(self._session.do_with_run(job), self._window, tr("Saving…"))
+            return wait_for(work, self._window, tr("Saving…"))
         except Cancelled:
             self._session.pause()
             raise

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from gridlab.analysis.unanswered import findings
 from gridlab.engine.snapshot import Snapshot
 from gridlab.engine.walk import returns_along
 from gridlab.gui.running.moment import Moment
@@ -13,7 +14,7 @@ from gridlab.methods.records import Role
 from gridlab.pictures.color_scale import ColorScale, ScaleKind
 from gridlab.pictures.map.layers import greedy_route, shown_arrows
 from gridlab.pictures.map.moves import moves_of
-from gridlab.pictures.map.scene import Move, Scene
+from gridlab.pictures.map.scene import Flag, Move, Scene
 from gridlab.world.tiles import WALL
 
 Layer = Literal["actions", "states", "policy", "visits"]
@@ -48,6 +49,8 @@ def scene_of(moment: Moment, options: Options, previous: ColorScale | None = Non
     if world.table_layout != snapshot.world.table_layout:
         return scene
     scene = _with_values(scene, moment, options.layer, previous)
+    found = findings(moment.frame.snapshot, moment.reference, moment.truth != "learned")
+    scene = replace(scene, flags=[Flag(it.label, it.cells) for it in found])
     if options.mistakes and moment.reference:
         scene = _with_mistakes(scene, moment)
     if (walk := moment.frame.walk) is not None:

@@ -150,7 +150,7 @@ def _draw_route(painter: QPainter, centre: QPointF, radius: float) -> None:
 
 
 def _draw_band(painter: QPainter, centre: QPointF, radius: float) -> None:
-    for color, width in ((colors().ink, 1.3 * radius), (colors().card, 0.8 * radius)):
+    for color, width in ((colors().ink, 1.3 * radius), (colors().route, 0.8 * radius)):
         painter.setPen(pen(color, width))
         painter.drawLine(QLineF(-radius / 2, 0, radius / 2, 0).translated(centre))
 

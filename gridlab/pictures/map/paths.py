@@ -33,8 +33,8 @@ def draw_paths(painter: QPainter, grid: Grid, scene: Scene, progress: float) -> 
         trail.pop()  # the agent is still on its way
     if scene.policy_first and grid.side >= 20:
         band = 0.5 * grid.side
-        _draw_steps(painter, lanes, scene.route, c.ink, band + 2 * max(grid.side / 26, 1.5))
-        _draw_steps(painter, lanes, scene.route, c.card, band)
+        _draw_steps(painter, lanes, scene.route, c.ink, band + max(grid.side / 13, 3), 0.28)
+        _draw_steps(painter, lanes, scene.route, c.route, band, 0.28)
     else:
         boldness = 2 if scene.policy_first else 1
         _draw_steps(painter, lanes, scene.route, c.leap, boldness * max(width, 2))
@@ -187,7 +187,12 @@ def _draw_marked(painter: QPainter, lanes: Lanes, moves: Sequence[Move]) -> None
 
 
 def _draw_steps(
-    painter: QPainter, lanes: Lanes, moves: Sequence[Move], color: QColor, width: float
+    painter: QPainter,
+    lanes: Lanes,
+    moves: Sequence[Move],
+    color: QColor,
+    width: float,
+    cap: float = 0,
 ) -> None:
     grid, steps = lanes.grid, {move[:2] for move in moves if move[0] != move[1]}
     if len(steps) > _MOST_SMOOTH_STEPS:
@@ -203,7 +208,7 @@ def _draw_steps(
     elif steps:
         path = QPainterPath()  # one path, so that the colour does not deepen where steps meet
         for step in steps:
-            for piece in lanes.lines(*step, cap=width / 2 / grid.side):
+            for piece in lanes.lines(*step, cap):
                 path.moveTo(piece.p1())
                 path.lineTo(piece.p2())
         painter.strokePath(path, pen(color, width))

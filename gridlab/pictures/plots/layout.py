@@ -69,8 +69,10 @@ def series_color(series: Series) -> QColor:
     return colors().faint if series.style == "earlier" else agent_color(series.color)
 
 
-def level_color(level: Level) -> QColor:
-    return colors().muted if level.minor else colors().exact
+def level_color(level: Level, chart: Chart) -> QColor:
+    """Green, unless a third agent has that colour."""
+    is_taken = any(series.color >= 2 for series in chart.series)
+    return colors().muted if level.minor else colors().ink if is_taken else colors().exact
 
 
 def lay_out_chart(rect: QRectF, chart: Chart, ranges: Ranges) -> ChartLayout:
@@ -142,9 +144,12 @@ class _Builder:
         if not names or chart.turned or len(names) < sum(bool(it.name) for it in chart.series):
             return []
         ending_levels = filter(self._reaches_the_margin, chart.levels)
-        names += [_Name(level.value, level.text, level_color(level)) for level in ending_levels]
+        names += [
+            _Name(level.value, level.text, level_color(level, self.chart))
+            for level in ending_levels
+        ]
         fits = len(names) * self.line <= self.box.height() - self.line
-        return names if fits and self._margin_width(names) <= 0.3 * self.rect.width() else []
+        return names if fits and self._margin_width(names) <= 0.38 * self.rect.width() else []
 
     def _reaches_the_margin(self, level: Level) -> bool:
         (_, right), (low, high) = self.made.ranges
@@ -213,6 +218,7 @@ class _Builder:
     def _add_x_ticks(self) -> None:
         chart, made, (left, right) = self.chart, self.made, self.made.ranges.x
         y = self.box.bottom() + _TICK * self.em + self.line / 2
+        corner = self.box.left() - 0.45 * self.em  # where the y axis's numbers end
         is_counted = chart.ticks or not any((series.x % 1 > 0).any() for series in chart.series)
         most = len(chart.ticks) + 2 if chart.ticks else min(self.box.width() / (3.5 * self.em), 11)
         for step in tick_steps(right - left, most, 1 if is_counted else 0):
@@ -220,7 +226,9 @@ class _Builder:
             if words := chart.ticks:
                 found = {at: words[round(at)] for at in found if 0 <= at < len(words)}
             labels = [
-                self._within(label_at(float(made.x(at)), y, text, self.type, colors().muted))
+                self._within(
+                    label_at(float(made.x(at)), y, text, self.type, colors().muted), corner
+                )
                 for at, text in found.items()
             ]
             if all(b.rect.left() - a.rect.right() >= 0.6 * self.em for a, b in pairwise(labels)):
@@ -246,7 +254,7 @@ class _Builder:
 
     def _add_level(self, level: Level) -> None:
         """Beside its line, in the free place that hides least of the curves."""
-        made, box, color = self.made, self.box, level_color(level)
+        made, box, color = self.made, self.box, level_color(level, self.chart)
         if not level.text or not made.ranges.y[0] <= level.value <= made.ranges.y[1]:
             return
         start, end = made.x([level.start, level.end]).clip(box.left(), box.right()).tolist()
@@ -271,10 +279,10 @@ class _Builder:
                 heights.append(np.interp(across, x, y, left=np.nan, right=np.nan))
         return sum(int(((rect.top() < y) & (y < rect.bottom())).sum()) for y in heights)
 
-    def _within(self, label: Label) -> Label:
+    def _within(self, label: Label, left: float = -math.inf) -> Label:
         """Moved sideways, if it would cross the edge."""
         rect, edges = label.rect, self.rect
-        shift = max(edges.left() - rect.left(), 0) + min(edges.right() - rect.right(), 0)
+        shift = max(max(edges.left(), left) - rect.left(), 0) + min(edges.right() - rect.right(), 0)
         return label._replace(rect=rect.translated(shift, 0))
 
 

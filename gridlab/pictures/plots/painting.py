@@ -67,7 +67,9 @@ def _draw_inside(painter: QPainter, chart: Chart, layout: ChartLayout) -> None:
         if math.isfinite(level.value):
             start, end = layout.x([level.start, level.end]).clip(box.left(), box.right()).tolist()
             y = float(layout.y(level.value))
-            painter.setPen(pen(level_color(level), 1.2 * unit, (0.3, 3) if level.minor else (4, 3)))
+            painter.setPen(
+                pen(level_color(level, chart), 1.2 * unit, (0.3, 3) if level.minor else (4, 3))
+            )
             if start < end:
                 painter.drawLine(QLineF(start, y, end, y))
     now = chart.now
@@ -91,7 +93,7 @@ def _draw_band(painter: QPainter, chart: Chart, layout: ChartLayout, series: Ser
     outline = np.r_[along, along[::-1]], np.r_[series.band[0][known], series.band[1][known][::-1]]
     x, y = outline[::-1] if chart.turned else outline
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(faded(series_color(series), 0.18))
+    painter.setBrush(faded(series_color(series), 0.18 if len(chart.series) <= 4 else 0.1))
     painter.drawPolygon(_points(layout.x(x), layout.y(y)))
 
 

@@ -11,7 +11,8 @@ from gridlab.language import format_number
 from gridlab.pictures.plots.chart import Chart, Range, Series
 
 _SHORT = 50  # points
-_RUNAWAY = 30  # times the usual size: a value this large has diverged
+# A value that is so many times the usual size has diverged. A total may well grow a hundredfold.
+_RUNAWAY_IN_A_SWEEP, _RUNAWAY_IN_TIME = 30, 10_000
 _LABEL_ROOM = 0.14  # of the range, beyond a level
 
 
@@ -34,7 +35,10 @@ def _x_range(chart: Chart) -> Range:
     if chart.ticks or any(series.dotted for series in chart.series):
         margin = (0.06 if chart.ticks else 0.03) * (last - first)
         return first - margin, last + margin
-    return min(first, 0), last
+    # A curve of blocks ends in the middle of the last one, just short of a round number.
+    step = 10.0 ** math.floor(math.log10(last - first) - 0.5)
+    end = math.ceil(last / step) * step
+    return min(first, 0), end if end - last < 0.015 * (last - first) else last
 
 
 def _y_range(chart: Chart) -> Range:
@@ -44,9 +48,11 @@ def _y_range(chart: Chart) -> Range:
     low, high = _fitted(chart, own, anchors)
     if earlier := [series for series in chart.series if series.style == "earlier"]:
         # The last run is in view unless it would flatten this one.
-        both = _fitted(chart, own + earlier, anchors)
-        if not any(len(series.y) for series in own) or both[1] - both[0] < 3 * (high - low):
-            low, high = both
+        least, most = _fitted(chart, earlier, anchors)
+        if not any(len(series.y) for series in own):
+            low, high = least, most
+        elif max(high, most) - min(low, least) < 3 * (high - low):
+            low, high = min(low, least), max(high, most)
     span = high - low or abs(high) or 1.0
     bottom = low if low == 0 and (chart.from_zero or chart.turned) else low - 0.06 * span
     top = high + 0.06 * span
@@ -86,7 +92,8 @@ def _largest_sound(series: list[Series], anchors: np.ndarray) -> float:
     largest = 1e300
     while len(sizes):
         usual = max(np.quantile(sizes, 0.5, method="lower"), known)
-        if sizes.max() <= _RUNAWAY * max(usual, 1):
+        is_sweep = usual > 0 and any(it.dotted for it in series)
+        if sizes.max() <= (_RUNAWAY_IN_A_SWEEP if is_sweep else _RUNAWAY_IN_TIME) * max(usual, 1):
             break
         largest = 5 * usual or 1.0
         sizes = sizes[sizes <= largest]

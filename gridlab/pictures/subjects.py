@@ -1,0 +1,142 @@
+"""Turns a world, a run, a solution or a comparison into a drawing."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from gridlab.analysis.experiment import Measure
+from gridlab.analysis.reference import reference
+from gridlab.analysis.results import Comparison
+from gridlab.analysis.study import read_measure
+from gridlab.analysis.unanswered import Finding, findings, unanswered
+from gridlab.engine.run import Run
+from gridlab.engine.snapshot import Snapshot
+from gridlab.errors import InputError
+from gridlab.language import tr
+from gridlab.methods.exact import Solution
+from gridlab.pictures import captions
+from gridlab.pictures.color_scale import ColorScale
+from gridlab.pictures.drawings import Drawing, MapDrawing, PlotDrawing
+from gridlab.pictures.map.layers import Fields, LayeredMap, policy_layers, shown_arrows, value_layer
+from gridlab.pictures.map.moves import moves_of
+from gridlab.pictures.map.scene import Flag
+from gridlab.pictures.options import FigureKind
+from gridlab.pictures.plots.run_chart import run_chart
+from gridlab.pictures.plots.series import comparison_chart
+from gridlab.pictures.small_maps import layered_maps, usual_layers
+from gridlab.world import World
+
+TRAIL_STEPS = 40
+
+
+def drawing_of(thing: object, kind: FigureKind | None, measure: str | None) -> Drawing:
+    """With no `kind`: a curve for a comparison or where a measure is named, and else a map."""
+    is_curve = kind == "curve" or (kind is None and measure is not None)
+    if isinstance(thing, Comparison):
+        shown = _measured(thing, measure)
+        return comparison_maps(thing, shown) if kind == "map" else comparison_plot(thing, shown)
+    if isinstance(thing, Run):
+        return _run_plot(thing, measure) if is_curve else _run_map(thing)
+    if not isinstance(thing, World | Solution):
+        raise InputError(
+            tr(
+                "Expected a world, a run, a solution or a comparison, not {it}",
+                it=type(thing).__name__,
+            )
+        )
+    if is_curve:
+        raise InputError(tr("Only a run or a comparison has a curve"))
+    if isinstance(thing, Solution):
+        return _solution_map(thing)
+    return MapDrawing([LayeredMap(thing, {})], (), tr(thing.name), captions.world_caption(thing))
+
+
+def _run_map(run: Run) -> MapDrawing:
+    snapshot = run.snapshot(with_notes=False)
+    layered, caption = (
+        snapshot_layers(snapshot),
+        captions.snapshot_caption(snapshot, run.source != "own"),
+    )
+    if snapshot.plan is not None:
+        found = findings(snapshot, reference(run.world, run.setup), False)
+        layered = replace(layered, flags=_flags(found))
+    usual = ("action-values" if snapshot.method.learns_q else "values", "policy")
+    return MapDrawing([layered], usual, tr(run.world.name), caption)
+
+
+def snapshot_layers(snapshot: Snapshot, has_route: bool = True) -> LayeredMap:
+    world, is_swept = snapshot.world, snapshot.plan is not None
+    visited = None if is_swept else snapshot.cell_visits > 0
+    layers = {"values": value_layer(world, snapshot.values, "V", visited)}
+    if snapshot.q is not None:
+        tried = None if is_swept else np.broadcast_to(snapshot.tried, snapshot.q.shape)
+        layers["action-values"] = value_layer(world, snapshot.q, "Q", tried)
+    layers |= policy_layers(world, *shown_arrows(snapshot), has_route)
+    if not is_swept:
+        counts = value_layer(world, snapshot.cell_visits, tr("Visit counts"), visited)
+        layers["visits"] = {**counts, "scale": ColorScale.fit(snapshot.cell_visits, "counts")}
+        layers["agent"] = _agent_layer(snapshot)
+    return LayeredMap(world, layers)
+
+
+def _agent_layer(snapshot: Snapshot) -> Fields:
+    if not (trail := moves_of(snapshot.world, snapshot.path[-TRAIL_STEPS:])):
+        return {"agent": snapshot.state}
+    return {"agent": trail[-1].next_state, "move": trail[-1], "trail": trail}
+
+
+def _solution_map(solution: Solution) -> MapDrawing:
+    world, share = solution.world, solution.epsilon / len(solution.world.actions)
+    is_greedy = not ((solution.policy > share + 1e-12) & ~solution.best).any()
+    meaning = (
+        tr("greedy action")
+        if is_greedy
+        else tr("greedy for these values, not the policy evaluated")
+    )
+    layers = {
+        "values": value_layer(world, solution.values, "v"),
+        "action-values": value_layer(world, solution.q, "q"),
+        **policy_layers(world, solution.best, meaning),
+    }
+    caption = captions.solution_caption(solution)
+    layered = LayeredMap(world, layers, _flags(unanswered(solution)))
+    return MapDrawing([layered], ("values", "policy"), tr(world.name), caption)
+
+
+def _flags(found: Iterable[Finding]) -> tuple[Flag, ...]:
+    return tuple(Flag(it.label, it.cells) for it in found)
+
+
+def _run_plot(run: Run, measure: str | None) -> PlotDrawing:
+    chart = run_chart(run, measure)
+    caption = captions.snapshot_caption(run.snapshot(with_notes=False), run.source != "own")
+    return PlotDrawing(replace(chart, title=tr(run.world.name), caption=caption))
+
+
+def comparison_plot(comparison: Comparison, measure: Measure) -> PlotDrawing:
+    chart = comparison_chart(comparison, measure)
+    caption = captions.joined(captions.comparison_caption(comparison), chart.caption)
+    return PlotDrawing(replace(chart, caption=caption))
+
+
+def comparison_maps(comparison: Comparison, measure: Measure) -> MapDrawing:
+    study = comparison.study
+    runs = tr("runs: {runs:,}, each of {length}", runs=study.runs, length=study.length_text)
+    caption = captions.joined(captions.comparison_caption(comparison), runs)
+    maps = layered_maps(comparison, measure)
+    notes = dict.fromkeys(("values", "action-values"), tr("values: the mean over runs"))
+    notes |= {
+        "policy": tr("arrows: the commonest greedy action"),
+        "route": tr("route: the most travelled"),
+    }
+    return MapDrawing(maps, usual_layers(maps), tr(study.world.name), caption, notes)
+
+
+def _measured(comparison: Comparison, name: str | None) -> Measure:
+    measure = comparison.study.measure if name is None else read_measure(name)
+    if not any(result.has(measure) for result in comparison.agents):
+        raise InputError(
+            tr("{measure} was not measured. Name it in the measures of compare.", measure=measure)
+        )
+    return measure
