@@ -10,9 +10,10 @@ if TYPE_CHECKING:
     from gridlab.files.saved_runs import load_run
     from gridlab.files.worlds import load
     from gridlab.methods.exact import solve
+    from gridlab.pictures.plotting import plot
     from gridlab.world import World
 
-__all__ = ["InputError", "Run", "World", "compare", "load", "load_run", "solve"]
+__all__ = ["InputError", "Run", "World", "compare", "load", "load_run", "plot", "solve"]
 
 _HOMES = {
     "InputError": "errors",
@@ -21,6 +22,7 @@ _HOMES = {
     "compare": "analysis.comparison",
     "load": "files.worlds",
     "load_run": "files.saved_runs",
+    "plot": "pictures.plotting",
     "solve": "methods.exact",
 }
 
