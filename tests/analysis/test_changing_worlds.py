@@ -1,11 +1,14 @@
 """Comparisons in worlds that change, against single runs that are edited by hand."""
 
+from random import Random
+
 import numpy as np
 import pytest
 
 from gridlab import Run, World, compare, solve
 from gridlab.analysis import batches
 from gridlab.pictures.plots.series import comparison_chart
+from gridlab.world.generate import random_world
 
 OPEN = World.of("S..G/..../....", gamma=0.9, slip=0.1)
 WALLED = OPEN.replace(map="S#.G/.#../....")
@@ -98,3 +101,21 @@ def test_a_second_sweep_is_the_same_as_copies_of_the_agent():
     assert [(it.label, it.value, it.mean_returns.tolist()) for it in found] == [
         (it.label, it.value, it.mean_returns.tolist()) for it in copies
     ]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_comparison_and_a_run_replay_any_schedule_alike(seed):
+    random = Random(seed)
+    changes = [
+        {
+            random.choice(["at_step", "at_episode"]): random.choice([1, 2, 3, 8, 40]),
+            "map": random_world(4, 4, random.randrange(999), walls=0.35, holes=0.1).map,
+            "slip": random.choice([0, 0.2]),
+        }
+        for _ in range(4)
+    ]
+    world = random_world(4, 4, seed).replace(gamma=0.9, changes=changes)
+    (result,) = compare(world, "sarsa", 1, 12, errors=True, max_steps=30).agents
+    run = Run(world, "sarsa", max_steps=30)
+    run.advance(episodes=12)
+    assert result.mean_returns.tolist() == run.returns.tolist()
