@@ -43,9 +43,9 @@ _FOOTNOTES = {
 
 # What it means to be ahead of all others on a score.
 _LEADS = {
-    "late return": later("{agent} earns the most while it learns."),
+    "late return": later("While learning, {agent} earns the most."),
     "total-reward": later("{agent} earns the most in all."),
-    "last greedy-return": later("{agent} ends with the best greedy policy."),
+    "last greedy-return": later("Acting greedily, {agent} earns the most."),
 }
 
 
@@ -115,10 +115,22 @@ def findings(comparison: Comparison) -> str:
     if is_fair and len(results) > 1 and all(it.setup.method.learns_q and it.runs for it in results):
         for key, text in _LEADS.items():
             if key in results[0].by_run and not any(it.diverged for it in results):
-                *others, best = sorted(results, key=lambda it: float(it.score(key).mean))
-                if all(best.score(key).low > other.score(key).high + 1e-9 for other in others):
-                    said.append(tr(text, agent=best.title))
+                # The greedy return must lead with the runs that loop, and also as it is shown.
+                best = _leader([it.score(key) for it in results])
+                if best is not None and best == _leader([_shown(it, key) for it in results]):
+                    said.append(tr(text, agent=results[best].title))
     return sentences(said)
+
+
+def _leader(scores: list[Interval]) -> int | None:
+    *others, best = sorted(range(len(scores)), key=lambda place: float(scores[place].mean))
+    return best if all(scores[best].low > scores[it].high + 1e-9 for it in others) else None
+
+
+def _shown(result: Result, key: str) -> Interval:
+    if _mark(result, key) == "*":  # a loop's return tells only how large the step limit is
+        return Moments.of(result.by_run[key][result.by_run["loops"] == 0]).interval
+    return result.score(key)
 
 
 def _mark(result: Result, key: str) -> str:
@@ -144,9 +156,7 @@ def score_text(result: Result, key: str) -> str:
         return NOTHING
     if key in ("optimal", "loops"):
         return "{}% ({}–{})".format(*(_percent(float(share)) for share in result.score(key)))
-    if _mark(result, key) == "*":  # a loop's return tells only how large the step limit is
-        return interval_text(Moments.of(result.by_run[key][result.by_run["loops"] == 0]).interval)
-    return interval_text(result.score(key))
+    return interval_text(_shown(result, key))
 
 
 def interval_text(interval: Interval) -> str:

@@ -7,7 +7,9 @@ import pytest
 
 from gridlab.analysis.comparison import carry_out
 from gridlab.analysis.experiment import Experiment
+from gridlab.analysis.results import Comparison
 from gridlab.analysis.study import Study
+from gridlab.analysis.summary import findings
 from gridlab.files.worlds import built_in_names, load, read_built_in
 from gridlab.gui.compare.proposals import is_small
 
@@ -103,6 +105,7 @@ def test_figure_8_4():
 def test_figure_8_5():
     plus, plain = example("figure-8-5", runs=20)
     assert [it.reference.optimal_steps for it in plus.stretches] == [16, 10]
+    assert findings(Comparison(plus.study, (plus, plain))) == "Dyna-Q+ earns the most in all."
     assert earned(plain, 5000, 6000) < 1 / 16 < earned(plus, 5000, 6000)
 
 

@@ -189,7 +189,7 @@ def test_sarsas_safe_route_is_not_summed_up_as_a_failure():
     table = {column.heading: column.cells for column in summary(found, "return")}
     assert table["Optimal"] == ["–†", "100% (89–100)"]
     assert findings(found) == (
-        "Sarsa earns the most while it learns. Q-learning ends with the best greedy policy."
+        "While learning, Sarsa earns the most. Acting greedily, Q-learning earns the most."
     )
 
 
