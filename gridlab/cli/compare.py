@@ -17,6 +17,7 @@ from gridlab.analysis.study import Study, without
 from gridlab.analysis.sweeps import sweepable
 from gridlab.analysis.titles import value_text
 from gridlab.analysis.world_parameters import WORLD_PARAMETERS
+from gridlab.cli.figure_flags import FigureFlags, with_figure_flags
 from gridlab.cli.options import (
     JsonFlag,
     WorldArgument,
@@ -32,7 +33,6 @@ from gridlab.files.contents import WorldFile
 from gridlab.files.saving import check_outputs
 from gridlab.files.tables import write_columns
 from gridlab.methods.setup import Setup
-from gridlab.pictures.startup import start_without_display
 
 _JSON_NAMES = {"return": "returns"}
 _SHOWN_AT_THE_END = ("start-value", "bias-variance", "total-steps", "total-episodes")
@@ -44,6 +44,7 @@ def _option(flag: str, metavar: str, text: str) -> object:
 
 @with_parameter_flags
 @with_world_flags
+@with_figure_flags(plot="curve", maps="map")
 def compare(
     context: typer.Context,
     source: WorldArgument,
@@ -74,12 +75,17 @@ def compare(
         bool | None,
         typer.Option(help="Hold each run's last table against the exact answer. [if not --json]"),
     ] = None,
-    plot: Annotated[Path | None, _option("--plot", "FILE", "Draw the plot: .png or .svg.")] = None,
-    maps: Annotated[Path | None, _option("--maps", "FILE", "Draw the maps: .png or .svg.")] = None,
+    plot: Annotated[
+        Path | None, _option("--plot", "FILE", "Draw the plot: .pdf, .png or .svg.")
+    ] = None,
+    maps: Annotated[
+        Path | None, _option("--maps", "FILE", "Draw the maps: .pdf, .png or .svg.")
+    ] = None,
     csv: Annotated[Path | None, _option("--csv", "FILE", "Write the numbers as CSV.")] = None,
     as_json: JsonFlag = False,
     *,
     world_flags: WorldFlags,
+    figure: FigureFlags,
     **flags: str | None,
 ) -> None:
     """Run several agents on many seeds, and compare their means."""
@@ -106,26 +112,13 @@ def compare(
         **sweeps,
     )
     study.check_shown()
-    shown = study.measure
-    for picture in filter(None, (plot, maps)):
-        start_without_display()
-        from gridlab.pictures import saving
-
-        saving.check_picture_name(picture)
-
     comparison = _carried_out(study, jobs, with_references=bool(plot))
     if csv:
         write_columns(csv, summary.numbers(comparison))
     if plot:
-        start_without_display()
-        from gridlab.pictures import saving
-
-        saving.save_comparison_plot(plot, comparison, shown)
+        figure.save(plot, comparison, "curve")
     if maps:
-        start_without_display()
-        from gridlab.pictures import saving
-
-        saving.save_comparison_maps(maps, comparison, shown)
+        figure.save(maps, comparison, "map")
     if note := summary.divergence_note(comparison):
         typer.echo(f"Note: {note}", err=True)
     if as_json:
@@ -162,18 +155,14 @@ def _sweeps(experiment: Experiment, over: list[str], by: list[str], set_by_flags
     """The keywords of `Study.of`. A flag pins what the file sweeps over."""
     if len(over[1:] + by) > 1:
         raise InputError("At most two parameters can be swept: one with --over, and one with --by")
-    typed = (
-        [_read_sweep(text, set_by_flags) for text in over],
-        [_read_sweep(text, set_by_flags) for text in over[1:] + by],
-    )
-    taken = set_by_flags | {key for sweeps in typed for key, _ in sweeps}
-    in_file = (experiment.over, experiment.values), (experiment.by, experiment.by_values)
+    along = [_read_sweep(text, set_by_flags) for text in over[:1]]
+    across = [_read_sweep(text, set_by_flags) for text in over[1:] + by]
+    taken = set_by_flags | {key for key, _ in along + across}
     keywords: dict = {}
-    for names, own, usual in zip(
-        (("over", "values"), ("by", "by_values")), typed, in_file, strict=True
-    ):
-        if own or (any(usual) and usual[0] not in taken):
-            keywords |= zip(names, own[0] if own else usual, strict=True)
+    for key_name, values_name, typed in (("over", "values", along), ("by", "by_values", across)):
+        key, values = getattr(experiment, key_name), getattr(experiment, values_name)
+        if typed or ((key or values) and key not in taken):
+            keywords[key_name], keywords[values_name] = typed[0] if typed else (key, values)
     return keywords
 
 

@@ -259,5 +259,7 @@ class CompareView(QWidget):
 
     def _export(self) -> None:
         what, found = self.sender().objectName().rpartition("_")[2], self.model.found
-        if found and (path := export(self, what, found, self.model.measure)):
+        if what == "maps" and self.isVisible():
+            found = self.results.mapped
+        if found and (path := export(self, what, found, self.model.measure, self.model.zoom)):
             self.said.emit(tr("Saved {name}", name=path.name))

@@ -4,7 +4,6 @@ from PySide6.QtCore import (
     QEvent,
     QModelIndex,
     QPersistentModelIndex,
-    QSignalBlocker,
     QSize,
     Qt,
     Signal,
@@ -54,14 +53,16 @@ class WindRow(WholeColumnsTable):
         if wind == self._shown:
             return
         self._shown = wind
-        with QSignalBlocker(self):
-            self.cells.setColumnCount(world.width)
-            self.cells.setHorizontalHeaderLabels([str(column) for column in range(world.width)])
-            for column, strength in enumerate(wind):
-                if (item := self.cells.item(0, column)) is None:
-                    self.cells.setItem(0, column, item := QStandardItem())
-                    item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.cells.setColumnCount(world.width)
+        self.cells.setHorizontalHeaderLabels([str(column) for column in range(world.width)])
+        for column, strength in enumerate(wind):
+            if item := self.cells.item(0, column):
                 item.setData(strength, Qt.ItemDataRole.EditRole)
+            else:
+                item = QStandardItem()
+                item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+                item.setData(strength, Qt.ItemDataRole.EditRole)
+                self.cells.setItem(0, column, item)
         self.fit_columns()
 
     def narrowest_column(self) -> int:
@@ -89,7 +90,8 @@ class WindRow(WholeColumnsTable):
         self.updateGeometry()
 
     def _announce(self, item: QStandardItem) -> None:
-        self.committed.emit(item.column(), item.data(Qt.ItemDataRole.EditRole))
+        if (strength := item.data(Qt.ItemDataRole.EditRole)) != self._shown[item.column()]:
+            self.committed.emit(item.column(), strength)
 
 
 class _Strength(QStyledItemDelegate):

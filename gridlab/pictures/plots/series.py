@@ -10,7 +10,7 @@ from gridlab.analysis.results import Comparison, Result, exact_level
 from gridlab.analysis.statistics import Interval
 from gridlab.analysis.summary import sweep_title
 from gridlab.analysis.tally import Stretch, blocks
-from gridlab.analysis.titles import long_name, value_text
+from gridlab.analysis.titles import long_name, setting_text, value_text
 from gridlab.language import format_number, tr
 from gridlab.pictures.plots.chart import POINTS_DRAWN, Chart, Level, Mark, Series
 
@@ -22,9 +22,9 @@ def comparison_chart(comparison: Comparison, measure: Measure | None = None) -> 
     study = comparison.study
     measure = measure or study.measure
     curves = [results for results in comparison.by_curve if results[0].has(measure)][:MOST_SERIES]
-    about = {"title": tr(study.world.name), "caption": _caption(comparison, measure)}
+    title, caption = tr(study.world.name), _caption(comparison, measure)
     if study.over is None:
-        return _learning_chart([one for (one,) in curves], measure, **about)
+        return _learning_chart([one for (one,) in curves], measure, title, caption)
     places, ticks = _places(comparison)
     series = [it for results in curves for it in _swept(results, measure, places)]
     exact, levels = _swept_answer(curves, measure, places)
@@ -36,13 +36,17 @@ def comparison_chart(comparison: Comparison, measure: Measure | None = None) -> 
         ticks=ticks,
         from_zero=measure == "bias-variance",
         whole=True,
-        title=about["title"],
-        caption=about["caption"],
+        title=title,
+        caption=caption,
     )
 
 
 def _learning_chart(results: list[Result], measure: Measure, title: str, caption: str) -> Chart:
     series = [it for result in results for it in _curves(result, measure)]
+    methods = list(dict.fromkeys(result.setup.algorithm for result in results))
+    if len(methods) == 2 and len(series) == len(results) > 4:  # too many for colour alone
+        dashed = {result.color for result in results if result.setup.algorithm == methods[1]}
+        series = [it._replace(style="dashed") if it.color in dashed else it for it in series]
     in_steps = bool(results and results[0].study.steps)
     x_title, y_title = tr("Time step") if in_steps else tr("Episode"), tr(MEASURE_TITLES[measure])
     if measure == "total-reward":
@@ -160,14 +164,22 @@ def _levels(results: list[Result], measure: Measure) -> Iterator[Level]:
     """The exact answer in each stretch."""
     edges = [-math.inf, *_change_places(results), math.inf]
     for i in range(len(edges) - 1):
-        levels = {}
+        sharing: dict[Level, list[Result]] = {}
         for result in results:
-            if i < len(result.stretches) and (
-                level := _level(result, result.stretches[i], measure)
-            ):
-                levels[level.text] = level._replace(start=edges[i], end=edges[i + 1])
-        if len(levels) <= MOST_LEVELS:
-            yield from levels.values()
+            stretches = result.stretches
+            if i < len(stretches) and (level := _level(result, stretches[i], measure)):
+                sharing.setdefault(level, []).append(result)
+        for level, owners in sharing.items() if len(sharing) <= MOST_LEVELS else ():
+            whose = _whose(owners) if len(sharing) > 1 else ""
+            yield level._replace(text=level.text + whose, start=edges[i], end=edges[i + 1])
+
+
+def _whose(results: list[Result]) -> str:
+    """The values of the second sweep that a level is for."""
+    by, values = results[0].study.by, dict.fromkeys(result.by_value for result in results)
+    if by is None or None in values or len(values) > 2:
+        return ""
+    return f" ({', '.join(setting_text(by, value) for value in values)})"
 
 
 def _level(result: Result, stretch: Stretch, measure: Measure) -> Level | None:
@@ -235,6 +247,3 @@ def _pace(stretch: Stretch, result: Result) -> float:
     can_end = stretch.world.goals.any() or stretch.world.hazards.any()
     steps = exact.optimal_steps or (math.nan if can_end else result.setup.max_steps)
     return exact.optimal_return / steps
-
-
-Figure, figure = Chart, comparison_chart

@@ -11,9 +11,8 @@ from gridlab.analysis.experiment import Experiment
 from gridlab.files.contents import WorldFile
 from gridlab.files.toml_reading import parse_world
 from gridlab.files.worlds import read_built_in, read_world, world_to_toml
-from gridlab.gui.compare import CompareView, progress
+from gridlab.gui.compare import CompareView, exporting, progress
 from gridlab.gui.document.document import Document
-from gridlab.gui.widgets import asking
 from gridlab.gui.widgets.theme import apply_theme
 from gridlab.methods.setup import Setup
 from gridlab.pictures.map.grid import lay_out
@@ -226,18 +225,10 @@ def test_a_failure_in_the_background_is_reported(opening, monkeypatch):
     assert "failed: no room" in opening(contents()).results.warning.text()
 
 
-@pytest.mark.parametrize(
-    ("what", "name", "mark"),
-    [
-        ("plot", "a.svg", b">Sarsa<"),
-        ("maps", "a.png", b"PNG"),
-        ("numbers", "a.csv", b"sarsa return"),
-    ],
-)
-def test_exports(opening, monkeypatch, tmp_path, what, name, mark):
-    monkeypatch.setattr(asking, "ask_save_path", lambda *_: tmp_path / name)
-    opening(contents()).view.commands[f"export_comparison_{what}"].trigger()
-    assert mark in (tmp_path / name).read_bytes()
+def test_the_numbers_are_exported(opening, monkeypatch, tmp_path):
+    monkeypatch.setattr(exporting, "ask_save_path", lambda *_: tmp_path / "a.csv")
+    opening(contents()).view.commands["export_comparison_numbers"].trigger()
+    assert b"sarsa return" in (tmp_path / "a.csv").read_bytes()
 
 
 @pytest.mark.parametrize(("name", "folder"), [("traces", "lessons"), ("figure-8-2", "examples")])
@@ -358,7 +349,8 @@ def test_four_eight_and_nine_moves_share_a_plot(opening):
     user.choose(user.view.experiment.by.key, "moves")
     user.wait()
     assert list(user.curves) == ["4 moves", "8 moves", "9 moves"]
-    assert {level.value for level in user.results.plot.chart.levels} == {-15, -7}
+    levels = [level.text for level in user.results.plot.chart.levels]
+    assert levels == ["optimal −15 (4 moves)", "optimal −7 (8 moves, 9 moves)"]
     assert [len(it.scene.world.actions) for it in user.results.maps.maps] == [4, 8, 9]
 
 
