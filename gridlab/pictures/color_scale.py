@@ -17,7 +17,7 @@ ScaleKind = Literal["values", "difference", "counts"]
 # Lightness runs one way along a sequential ramp, and `ink` can be read on all of every ramp.
 _RAMPS = {
     "values": (
-        "#9a8cdc #84b2e6 #8ad6cc #c6e8a0 #fff6bd",
+        "#a49be0 #9dc2ea #a9e0d8 #d3edb0 #fff8c8",
         "#30205f #24427f #145f78 #1b6f53 #666a12",
     ),
     "difference": (

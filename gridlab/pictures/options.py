@@ -118,7 +118,7 @@ OPTIONS = {
         later("Caption"), later("The small line under the title. By default, what was run."),
         '"Sarsa, 500 episodes"', _read_text),
     "size": Option(
-        later("Size"), later("Width and height in inches, or with cm. A width alone will do."),
+        later("Size (inches)"), later("Width and height in inches, or write cm after them. A width alone will do."),
         "6x4", _read_size, parts=(later("width"), later("height"))),
     "text_size": Option(
         later("Text size"), later("In points. By default, 10."),

@@ -61,8 +61,8 @@ class FigureDialog(QDialog):
         right.addWidget(self.preview, 1)
         right.addWidget(self.refusal)
         above.setSpacing(self.fontMetrics().height())
-        above.addWidget(self.form)
-        above.addLayout(right, 1)
+        above.addWidget(self.form, 2)
+        above.addLayout(right, 5)
         below.addWidget(self.format)
         below.addWidget(self.size_note, 1, Qt.AlignmentFlag.AlignCenter)
         below.addWidget(self.buttons)
@@ -70,7 +70,7 @@ class FigureDialog(QDialog):
         layout.addLayout(above, 1)
         layout.addLayout(below)
         room = (parent.window().size() if parent else self.screen().availableSize()) * 0.9
-        self.resize((QSize(62, 30) * self.fontMetrics().height()).boundedTo(room))
+        self.resize((QSize(70, 34) * self.fontMetrics().height()).boundedTo(room))
         self._follow_form()
 
     def accept(self) -> None:

@@ -1,7 +1,9 @@
 """A field for each option that suits a drawing."""
 
+import math
+
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLineEdit, QSizePolicy, QVBoxLayout, QWidget
 
 from gridlab.gui.widgets.controls import Form
 from gridlab.language import tr
@@ -23,7 +25,7 @@ class OptionsForm(QWidget):
         texts = {key: [text] for key, text in self._words.items()}
         if view is not None:
             texts |= {
-                f"{axis}_range": [f"{end:.6g}" for end in ends]
+                f"{axis}_range": _rounded(ends)
                 for axis, ends in view._asdict().items()
             }
         form = Form(self)
@@ -55,6 +57,7 @@ class OptionsForm(QWidget):
         self.fields[key] = []
         for place, part in enumerate(option.parts or [""]):
             field = QLineEdit(row, maxLength=LONGEST_TEXT)
+            field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             field.setText(texts[place] if texts else "")
             field.setCursorPosition(0)
             field.setAccessibleName(f"{tr(option.title)} {tr(part)}".strip())
@@ -86,3 +89,9 @@ class OptionsForm(QWidget):
             for name in self.layers.keys() & set(COLORED_LAYERS) - {picked}:
                 self.layers[name].setChecked(False)
         self.changed.emit()
+
+
+def _rounded(ends: tuple[float, float]) -> list[str]:
+    """To about a hundredth of the range."""
+    decimals = 2 - math.floor(math.log10(ends[1] - ends[0]))
+    return [f"{round(end, decimals):.15g}" for end in ends]

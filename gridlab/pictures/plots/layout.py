@@ -264,6 +264,10 @@ class _Builder:
             for x, anchor in ((end - 3, 1), (start + 4, 0))
             for side in (-1, 1)
         ]
+        if level.minor and end >= box.right():  # else in a corner, after a sample of its dots
+            corners = box.bottom() - self.line / 2 - 2, box.top() + self.line / 2
+            text = f"··· {level.text}"
+            places += [label_at(end - 3, it, text, self.type, color, 1) for it in corners]
         places = [it for it in places if room.contains(it.rect) and made.is_free(it.rect)]
         if places and end - start >= places[0].rect.width() / 2:
             self.labels.append(min(places, key=self._hidden_by)._replace(backed=True))
