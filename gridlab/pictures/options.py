@@ -96,7 +96,9 @@ def _read_layers(value: object) -> tuple[str, ...]:
                 tr("Cannot draw the layer {name}. {hint}", name=quoted(name), hint=hint)
             )
     if len(colored := [name for name in COLORED_LAYERS if name in names]) > 1:
-        raise InputError(tr("A map shows {0} or {1}, not both").format(*colored))
+        raise InputError(
+            tr("A map shows {one} or {other}, not both", one=colored[0], other=colored[1])
+        )
     return tuple(name for name in LAYERS if name in names)
 
 
@@ -118,7 +120,8 @@ OPTIONS = {
         later("Caption"), later("The small line under the title. By default, what was run."),
         '"Sarsa, 500 episodes"', _read_text),
     "size": Option(
-        later("Size (inches)"), later("Width and height in inches, or write cm after them. A width alone will do."),
+        later("Size (inches)"),
+        later("Width and height in inches, or write cm after them. A width alone will do."),
         "6x4", _read_size, parts=(later("width"), later("height"))),
     "text_size": Option(
         later("Text size"), later("In points. By default, 10."),

@@ -3,9 +3,11 @@
 import html
 
 import numpy as np
+import pyqtgraph as pg
+from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent, MouseDragEvent
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QSinglePointEvent
-from PySide6.QtWidgets import QSizePolicy, QToolButton, QToolTip, QWidget
+from PySide6.QtGui import QHelpEvent, QPainter, QResizeEvent, QSinglePointEvent
+from PySide6.QtWidgets import QToolButton, QToolTip, QWidget
 
 from gridlab.gui.canvas.gestures import pan_shift, zoom_factor
 from gridlab.language import format_number, tr
@@ -16,20 +18,54 @@ from gridlab.pictures.plots.painting import paint_chart
 from gridlab.pictures.plots.ranges import Ranges, ranges_of
 
 _MOST_READINGS = 12
+_CLOSEST = 1e-6  # of the whole range
 
 
-class PlotView(QWidget):
-    """With `picks`, the left button picks a moment, and pans only once the plot is zoomed."""
+class _Box(pg.ViewBox):
+    """The part within the axes. It holds their ranges, and a drag pans them."""
+
+    pointed = Signal(float)  # at this x, with the left button
+    double_clicked = Signal()
+    drag_points = False  # in place of panning
+
+    def mouseClickEvent(self, event: MouseClickEvent) -> None:
+        if event.double():
+            self.double_clicked.emit()
+        elif event.button() == Qt.MouseButton.LeftButton:
+            self._point(event)
+
+    def mouseDragEvent(self, event: MouseDragEvent, axis: int | None = None) -> None:
+        if self.drag_points and event.button() == Qt.MouseButton.LeftButton:
+            self._point(event)
+        else:
+            super().mouseDragEvent(event, axis)
+
+    def _point(self, event: MouseClickEvent | MouseDragEvent) -> None:
+        event.accept()
+        self.pointed.emit(self.mapSceneToView(event.scenePos()).x())
+
+
+class PlotView(pg.GraphicsView):
+    """With `picks`, the left button picks a moment, and pans only once the plot is zoomed.
+
+    The chart is painted by the code that paints figures, so the window and a file look alike.
+    """
 
     picked = Signal(object)  # the x that was clicked or dragged to
 
     def __init__(self, parent: QWidget | None = None, picks: bool = False) -> None:
-        super().__init__(parent)
         self.chart: Chart | None = None
         self.view: Ranges | None = None  # the user's own ranges
+        self._box = _Box(enableMenu=False)
+        super().__init__(parent, background=None)
         self._picks = picks
         self._fitted = Ranges((0, 1), (0, 1))
-        self._grip: tuple[QPointF, Ranges] | None = None  # where a pan began
+        self._layout: ChartLayout | None = None
+        self.addItem(self._box)
+        self._box.sigRangeChangedManually.connect(self._follow_box)
+        self._box.double_clicked.connect(self.fit)
+        if picks:
+            self._box.pointed.connect(self._pick)
         self.reset_button = QToolButton(self)
         self.reset_button.setText(tr("Reset zoom"))
         self.reset_button.setAccessibleName(tr("Reset zoom"))
@@ -37,30 +73,28 @@ class PlotView(QWidget):
         self.reset_button.setProperty("role", "compact")
         self.reset_button.setCheckable(True)  # for the tinted look, which sets it off from curves
         self.reset_button.clicked.connect(self.fit)
-        self.reset_button.hide()
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.setAccessibleName(tr("Plot"))
         theme_changed.connect(self._redraw)
+        self.fit()
 
     def show_chart(self, chart: Chart | None) -> None:
         """The user's zoom holds for as long as the axes mean the same."""
-        before, self.chart = self.chart, chart
+        before, self.chart, view = self.chart, chart, self.view
         if chart is not None:
             is_alike = before is not None and _axes(before) == _axes(chart)
-            if before is not None and not is_alike:
-                self.set_view(None)
+            view = view if is_alike or before is None else None
             x, y = ranges_of(chart)
             is_growing = is_alike and chart.now is not None and chart.y_range is None
             self._fitted = Ranges(x, _steadied(self._fitted.y, y) if is_growing else y)
-        self.update()
+        self.set_view(view)
 
     def set_view(self, view: Ranges | None) -> None:
         self.view = view
         self.reset_button.setChecked(True)
         self.reset_button.setVisible(view is not None)
-        self._place_button()
-        self.update()
+        self._redraw()
 
     def fit(self) -> None:
         self.set_view(None)
@@ -71,8 +105,12 @@ class PlotView(QWidget):
 
     @property
     def chart_layout(self) -> ChartLayout:
-        room = QRectF(self.rect()).adjusted(0, 2, 0, 0)
-        return lay_out_chart(room, self.chart or Chart([]), self.ranges)
+        """Made when it is first needed, which also puts the box in its place."""
+        if self._layout is None:
+            room = QRectF(self.rect()).adjusted(0, 2, 0, 0)
+            self._layout = lay_out_chart(room, self.chart or Chart([]), self.ranges)
+            self._place_box(self._layout.box)
+        return self._layout
 
     def point_of(self, x: float, y: float) -> QPoint:
         return self.chart_layout.point(x, y).toPoint()
@@ -82,14 +120,15 @@ class PlotView(QWidget):
         assert self.chart is not None
         chart = self.chart
         lines: list[str] = []
-        place = self.chart_layout.values_at(point)[chart.turned]
+        at = self._values_at(point)
+        place = at.y() if chart.turned else at.x()
         shown = [it for it in chart.series if len(it.x) and it.style != "raw"]
         for series in shown[:_MOST_READINGS]:
             along, values = (series.y, series.x) if chart.turned else (series.x, series.y)
             index = int(np.nan_to_num(np.abs(along - place), nan=np.inf).argmin())
             if not lines:
                 where = chart.ticks[int(along[index])] if chart.ticks else f"{along[index]:,.10g}"
-                title = (chart.y_title if chart.turned else chart.x_title) or tr("Step")
+                title = (chart.y_title if chart.turned else chart.x_title) or tr("Time step")
                 lines.append(f"{title}: {where}")
             line = _short(values[index])
             if series.band and np.isfinite(series.band[0][index]):
@@ -100,78 +139,64 @@ class PlotView(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(30, 16) * self.fontMetrics().height()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), colors().card)
-            if self.chart is not None:
-                paint_chart(painter, self.chart, self.chart_layout)
+    def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
+        painter.fillRect(rect, colors().card)
+        if self.chart is not None:
+            paint_chart(painter, self.chart, self.chart_layout, quickly=True)
 
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self._place_button()
-        elif isinstance(event, QHelpEvent) and self.chart is not None:
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        self._redraw()
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if self.chart is None:
+            return super().viewportEvent(event)
+        if isinstance(event, QHelpEvent):
             self._show_tip(event)
-            return True
-        elif isinstance(event, QSinglePointEvent) and self.chart is not None:
-            if factor := zoom_factor(event):
-                self._zoom(factor, event.position())
-                return True
-            # Scrolling past a plot that shows everything must not push it out of view.
-            if (shift := pan_shift(event)) is not None and self.view:
-                self._pan(self.view, shift)
-                return True
-        return super().event(event)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        is_picking = self._picks and event.button() == Qt.MouseButton.LeftButton
-        if is_picking and self.view is None:
-            self._pick(event)
+        elif isinstance(event, QSinglePointEvent) and (factor := zoom_factor(event)):
+            self._zoom(factor, event.position())
+        elif (shift := pan_shift(event)) is not None:
+            if self.view is None:  # scrolling past the whole plot must not push it out of view
+                event.ignore()
+                return False
+            self._box.translateBy(self._values_at(QPointF()) - self._values_at(shift))
+            self._follow_box()
         else:
-            self._grip = event.position(), self.ranges
+            return super().viewportEvent(event)
+        return True
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._grip is None:
-            self._pick(event)
-        elif self._is_dragged(event):
-            self._pan(self._grip[1], event.position() - self._grip[0])
+    def _values_at(self, point: QPointF) -> QPointF:
+        self._place_box(self.chart_layout.box)
+        return self._box.mapSceneToView(point)
 
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        is_left = event.button() == Qt.MouseButton.LeftButton
-        if self._grip and is_left and not self._is_dragged(event):
-            self._pick(event)
-        self._grip = None
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.fit()
-
-    def _is_dragged(self, event: QMouseEvent) -> bool:
-        return self._grip is not None and (event.position() - self._grip[0]).manhattanLength() > 3
-
-    def _pick(self, event: QMouseEvent) -> None:
-        if self._picks and self.chart is not None:
-            self.picked.emit(max(round(self.chart_layout.values_at(event.position())[0]), 0))
+    def _pick(self, x: float) -> None:
+        self.picked.emit(max(round(x), 0))
 
     def _zoom(self, factor: float, point: QPointF) -> None:
         """What lies under `point` stays there. Over an axis's numbers, only that axis zooms."""
-        layout = self.chart_layout
-        x, y = layout.values_at(point)
-        across = 1 if point.x() < layout.box.left() else factor
-        up = 1 if point.y() > layout.box.bottom() else factor
-        x_range = _zoomed(self.ranges.x, x, across)
-        if x_range[1] - x_range[0] > self._fitted.x[1] - self._fitted.x[0]:
-            x_range = self._fitted.x  # beyond it there is nothing more to see
-        self.set_view(Ranges(x_range, _zoomed(self.ranges.y, y, up)))
+        box = self.chart_layout.box
+        across = 1 if point.x() < box.left() else 1 / factor
+        up = 1 if point.y() > box.bottom() else 1 / factor
+        self._box.scaleBy((across, up), self._values_at(point))
+        self._follow_box()
 
-    def _pan(self, ranges: Ranges, shift: QPointF) -> None:
-        box, ((left, right), (low, high)) = self.chart_layout.box, ranges
-        x, y = -shift.x() / box.width() * (right - left), shift.y() / box.height() * (high - low)
-        self.set_view(Ranges((left + x, right + x), (low + y, high + y)))
+    def _follow_box(self) -> None:
+        self.set_view(Ranges(*((low, high) for low, high in self._box.viewRange())))
 
-    def _place_button(self) -> None:
+    def _place_box(self, rect: QRectF) -> None:
+        (left, right), (low, high) = self._fitted
+        self._box.drag_points = self._picks and self.view is None
+        self._box.setGeometry(rect)
+        # To either side there is nothing more to see, while above there may be a diverging point.
+        self._box.setLimits(
+            xMin=left, xMax=right, minXRange=_CLOSEST * (right - left),
+            minYRange=_CLOSEST * (high - low), maxYRange=1e200,
+        )  # fmt: skip
+        self._box.setRange(xRange=self.ranges.x, yRange=self.ranges.y, padding=0)
         if self.view is not None:
             self.reset_button.adjustSize()
-            corner = self.chart_layout.box.bottomRight().toPoint()
-            self.reset_button.move(corner - self.reset_button.rect().bottomRight() - QPoint(4, 4))
+            corner = rect.bottomLeft().toPoint() - self.reset_button.rect().bottomLeft()
+            self.reset_button.move(corner + QPoint(4, -4))
 
     def _show_tip(self, event: QHelpEvent) -> None:
         hints = [tr("Click to go to that moment")] if self._picks else []
@@ -182,7 +207,8 @@ class PlotView(QWidget):
         QToolTip.showText(event.globalPos(), f"<p style='white-space:pre'>{lines}</p>", self)
 
     def _redraw(self) -> None:
-        self.update()
+        self._layout = None
+        self.viewport().update()
 
 
 def _axes(chart: Chart) -> tuple[object, ...]:
@@ -195,12 +221,6 @@ def _steadied(before: Range, wanted: Range) -> Range:
     if before[0] <= low and high <= before[1] and span >= 0.7 * (before[1] - before[0]):
         return before
     return low and low - 0.04 * span, high + 0.04 * span
-
-
-def _zoomed(limits: Range, fixed: float, factor: float) -> Range:
-    """As far as a float can tell the two ends apart."""
-    low, high = (fixed + (end - fixed) / factor for end in limits)
-    return (low, high) if 1e-9 * max(abs(fixed), 1e-3) < high - low < 1e200 else limits
 
 
 def _short(value: float) -> str:

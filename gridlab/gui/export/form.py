@@ -24,10 +24,7 @@ class OptionsForm(QWidget):
         self._words = {"title": drawing.title, "caption": drawing.caption}
         texts = {key: [text] for key, text in self._words.items()}
         if view is not None:
-            texts |= {
-                f"{axis}_range": _rounded(ends)
-                for axis, ends in view._asdict().items()
-            }
+            texts |= {f"{axis}_range": _rounded(ends) for axis, ends in view._asdict().items()}
         form = Form(self)
         for key, option in OPTIONS.items():
             if key == "layers" and isinstance(drawing, MapDrawing):

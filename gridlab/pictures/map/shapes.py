@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPen, QPolygonF, QTransform
 
-from gridlab.world.moves import ACTIONS, STAY, Action, Moves
+from gridlab.world.moves import STAY, Action, Moves
 
 Point = tuple[float, float]
 
@@ -70,10 +70,6 @@ def nearest_action(actions: Sequence[Action], x: ArrayLike, y: ArrayLike) -> NDA
     if STAY in actions:
         return np.where(np.hypot(x, y) < _STAY_RADIUS, actions.index(STAY), nearest)
     return nearest
-
-
-def action_at(moves: Moves, x: ArrayLike, y: ArrayLike) -> NDArray[np.intp]:
-    return nearest_action(ACTIONS[moves], x, y)
 
 
 def arrowhead(tip: QPointF, direction: Point, length: float) -> QPolygonF:

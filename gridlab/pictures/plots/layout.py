@@ -49,13 +49,6 @@ class ChartLayout:
     def point(self, x: float, y: float) -> QPointF:
         return QPointF(float(self.x(x)), float(self.y(y)))
 
-    def values_at(self, point: QPointF) -> tuple[float, float]:
-        (left, right), (low, high), box = *self.ranges, self.box
-        return (
-            left + (point.x() - box.left()) / box.width() * (right - left),
-            low + (box.bottom() - point.y()) / box.height() * (high - low),
-        )
-
     def is_free(self, rect: QRectF) -> bool:
         return not any(rect.intersects(label.rect) for label in self.labels)
 

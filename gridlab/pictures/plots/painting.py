@@ -1,28 +1,34 @@
 """Paints a Chart on anything: a widget, an image, a PDF or an SVG file."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
+import pyqtgraph as pg
+from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from gridlab.pictures.colors import colors, faded
 from gridlab.pictures.labels import paint_labels
 from gridlab.pictures.map.shapes import arrowhead, pen
-from gridlab.pictures.map.stamps import is_vector
 from gridlab.pictures.plots.chart import Chart, Series
 from gridlab.pictures.plots.layout import ChartLayout, level_color, series_color
 
+_LONG = 40  # points
 _DEPTH = {"raw": 0, "earlier": 1, "dashed": 2, "solid": 2}
 
 
-def paint_chart(painter: QPainter, chart: Chart, layout: ChartLayout) -> None:
+def paint_chart(
+    painter: QPainter, chart: Chart, layout: ChartLayout, quickly: bool = False
+) -> None:
+    """`quickly` gives up round joins and smooth bands on long curves, for the window's frames."""
     painter.save()
     _draw_axes(painter, layout)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.save()
     painter.setClipRect(layout.box, Qt.ClipOperation.IntersectClip)
-    _draw_inside(painter, chart, layout)
+    _draw_inside(painter, chart, layout, quickly)
     painter.restore()
     for series in chart.series:
         _draw_dots(painter, chart, layout, series)
@@ -54,12 +60,21 @@ def _draw_axes(painter: QPainter, layout: ChartLayout) -> None:
         painter.drawLine(QLineF(x, box.bottom(), x, box.bottom() + tick))
 
 
-def _draw_inside(painter: QPainter, chart: Chart, layout: ChartLayout) -> None:
+def _draw_inside(painter: QPainter, chart: Chart, layout: ChartLayout, quickly: bool) -> None:
     c, box, unit = colors(), layout.box, _unit(layout)
     for series in chart.series:
+        painter.setRenderHint(
+            QPainter.RenderHint.Antialiasing, not quickly or len(series.x) < _LONG
+        )
         _draw_band(painter, chart, layout, series)
     for series in sorted(chart.series, key=lambda series: _DEPTH[series.style]):
-        _draw_curve(painter, chart, layout, series)
+        is_quick = quickly and len(series.x) >= _LONG
+        painter.setRenderHint(
+            QPainter.RenderHint.Antialiasing, not (quickly and series.style == "raw")
+        )
+        for part in _parts(chart, layout, series):
+            (_draw_segments if is_quick else _draw_line)(painter, *part)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(pen(c.muted, unit, (4, 4)))
     for mark in chart.marks:
         painter.drawLine(_across(layout, mark.x, chart.turned))
@@ -94,17 +109,20 @@ def _draw_band(painter: QPainter, chart: Chart, layout: ChartLayout, series: Ser
     x, y = outline[::-1] if chart.turned else outline
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(faded(series_color(series), 0.18 if len(chart.series) <= 4 else 0.1))
-    painter.drawPolygon(_points(layout.x(x), layout.y(y)))
+    painter.drawPath(pg.arrayToQPath(layout.x(x), layout.y(y)))
 
 
-def _draw_curve(painter: QPainter, chart: Chart, layout: ChartLayout, series: Series) -> None:
+def _parts(
+    chart: Chart, layout: ChartLayout, series: Series
+) -> Iterator[tuple[np.ndarray, np.ndarray, QPen]]:
+    """A curve's past, and then its future in a paler pen."""
     x, y = layout.x(series.x), layout.y(series.y)
     width = 1.2 if len(chart.series) > 16 else 1.6 if series.style == "earlier" else 2
     line, past = _pen(series, width * _unit(layout)), _past(chart, series)
-    _draw_line(painter, x[:past], y[:past], line)
+    yield x[:past], y[:past], QPen(line)
     if past < len(x) and series.style != "raw":
         line.setColor(_tint(line.color(), 0.35))
-        _draw_line(painter, x[max(past - 1, 0) :], y[max(past - 1, 0) :], line)
+        yield x[max(past - 1, 0) :], y[max(past - 1, 0) :], line
 
 
 def _past(chart: Chart, series: Series) -> int:
@@ -122,17 +140,22 @@ def _pen(series: Series, width: float) -> QPen:
 
 def _draw_line(painter: QPainter, x: np.ndarray, y: np.ndarray, line: QPen) -> None:
     """It breaks where a value is missing."""
-    painter.setPen(line)
-    is_thin, is_solid = line.widthF() <= 1, line.style() == Qt.PenStyle.SolidLine
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, not is_thin or is_vector(painter))
-    edges = np.flatnonzero(np.diff(np.isfinite(x + y), prepend=False, append=False))
-    for first, last in edges.reshape(-1, 2).tolist():
-        points = _points(x[first:last], y[first:last])
-        if is_thin or not is_solid or is_vector(painter):
-            painter.drawPolyline(points)
-        elif len(points) > 1:  # twenty times quicker than one wide, smooth line
-            painter.drawLines(list(map(QLineF, points, points[1:])))
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.strokePath(pg.arrayToQPath(x, y, connect="finite"), line)
+
+
+def _draw_segments(painter: QPainter, x: np.ndarray, y: np.ndarray, line: QPen) -> None:
+    """Twenty times quicker than one wide, smooth line. Dashes are made by leaving segments out."""
+    ends = np.column_stack([x[:-1], y[:-1], x[1:], y[1:]])
+    is_drawn = np.isfinite(ends).all(axis=1)
+    if line.style() != Qt.PenStyle.SolidLine and len(ends):
+        period = max(7 * line.widthF(), 3 * np.nanmax(np.diff(x), initial=0))
+        is_drawn &= (x[:-1] - x[0]) % period < 0.6 * period
+    segments = PrimitiveArray(QLineF, 4)
+    segments.resize(int(is_drawn.sum()))
+    if len(segments):
+        segments.ndarray()[:] = ends[is_drawn]
+        painter.setPen(QPen(line.color(), line.widthF()))
+        painter.drawLines(*segments.drawargs())
 
 
 def _draw_dots(painter: QPainter, chart: Chart, layout: ChartLayout, series: Series) -> None:
@@ -143,7 +166,9 @@ def _draw_dots(painter: QPainter, chart: Chart, layout: ChartLayout, series: Ser
     box, radius = layout.box, 3 * _unit(layout)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(series_color(series))
-    for point in _points(layout.x(series.x[:past]), layout.y(series.y[:past])):
+    for point in map(
+        QPointF, layout.x(series.x[:past]).tolist(), layout.y(series.y[:past]).tolist()
+    ):
         if not box.left() - 1 <= point.x() <= box.right() + 1 or math.isnan(point.y()):
             continue
         if QRectF(box).adjusted(-1, -1, 1, 1).contains(point):
@@ -151,10 +176,6 @@ def _draw_dots(painter: QPainter, chart: Chart, layout: ChartLayout, series: Ser
         else:
             edge, way = (box.top(), -1) if point.y() < box.top() else (box.bottom(), 1)
             painter.drawPolygon(arrowhead(QPointF(point.x(), edge), (0, way), 3 * radius))
-
-
-def _points(x: np.ndarray, y: np.ndarray) -> list[QPointF]:
-    return list(map(QPointF, x.tolist(), y.tolist()))
 
 
 def _tint(color: QColor, share: float) -> QColor:

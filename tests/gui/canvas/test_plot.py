@@ -33,7 +33,7 @@ def plot(qtbot):
 def scroll(plot, point, turn, phase=Qt.ScrollPhase.NoScrollPhase):
     where, pixels = QPointF(point), QPoint() if phase == Qt.ScrollPhase.NoScrollPhase else turn
     how = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, phase, False
-    QApplication.sendEvent(plot, QWheelEvent(where, where, pixels, turn, *how))
+    QApplication.sendEvent(plot.viewport(), QWheelEvent(where, where, pixels, turn, *how))
 
 
 def test_the_wheel_zooms_about_the_pointer_until_the_button_resets_it(qtbot, plot):
@@ -53,7 +53,7 @@ def test_a_pinch_zooms_and_a_scroll_then_pans(plot):
     assert plot.view is None
     kind = Qt.NativeGestureType.ZoomNativeGesture
     QApplication.sendEvent(
-        plot, QNativeGestureEvent(kind, device, 2, point, point, point, 1.0, QPointF())
+        plot.viewport(), QNativeGestureEvent(kind, device, 2, point, point, point, 1.0, QPointF())
     )
     assert plot.ranges.x == pytest.approx((25, 75), abs=0.2)
     before = plot.point_of(50, -50)
@@ -62,15 +62,23 @@ def test_a_pinch_zooms_and_a_scroll_then_pans(plot):
 
 
 def test_a_click_picks_and_a_drag_pans_a_zoomed_plot(qtbot, plot):
-    qtbot.mouseClick(plot, LEFT, pos=plot.point_of(30, -50))
+    qtbot.mouseClick(plot.viewport(), LEFT, pos=plot.point_of(30, -50))
     scroll(plot, plot.point_of(50, -50), QPoint(0, 480))
-    qtbot.mouseClick(plot, LEFT, pos=plot.point_of(60, -50))
+    qtbot.mouseClick(plot.viewport(), LEFT, pos=plot.point_of(60, -50))
     start = plot.point_of(50, -50)
-    qtbot.mousePress(plot, LEFT, pos=start)
-    qtbot.mouseMove(plot, start + QPoint(40, 0))
-    qtbot.mouseRelease(plot, LEFT, pos=start + QPoint(40, 0))
+    qtbot.mousePress(plot.viewport(), LEFT, pos=start)
+    qtbot.mouseMove(plot.viewport(), start + QPoint(40, 0))
+    qtbot.mouseRelease(plot.viewport(), LEFT, pos=start + QPoint(40, 0))
     assert plot.heard == [30, 60]
     assert (plot.point_of(50, -50) - start - QPoint(40, 0)).manhattanLength() <= 1
+
+
+def test_a_double_click_resets_and_the_zoom_keeps_to_the_curves(qtbot, plot):
+    scroll(plot, plot.point_of(50, -50), QPoint(0, -960))
+    assert plot.ranges.x == (0, 100) and plot.ranges.y[0] < -200
+    qtbot.mouseDClick(plot.viewport(), LEFT, pos=(point := plot.point_of(50, -50)))
+    qtbot.mouseRelease(plot.viewport(), LEFT, pos=point)
+    assert plot.view is None
 
 
 def test_the_zoom_outlasts_new_points_but_not_another_measure(plot):
