@@ -128,6 +128,8 @@ def _robust_limits(ordered: NDArray[np.float64], kind: ScaleKind) -> tuple[float
     low = kept[0] - (high - kept[0]) * max(0.25, 2 / max(kept.size - 1, 1))
     if distinct[0] < 0 <= kept[0]:
         low = min(low, -0.25 * high or distinct[0])
+    if high - distinct[0] <= 1.5 * (high - low):  # so little is not worth a cut
+        low = distinct[0]
     # What is left after a cut must not blow up differences too small to read.
     return float(max(min(low, high - 0.1 * abs(high)), distinct[0])), float(high)
 

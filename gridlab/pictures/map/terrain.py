@@ -81,7 +81,7 @@ class _Terrain:
                 _draw_hatching(painter, side)
             return
         self._draw_seams(painter, side)
-        if self.bare and colors().dark and side >= 15:  # dark floor alone is lost on the card
+        if self.bare and side >= 15:  # floor alone is lost on a dark card, and on paper
             painter.strokePath(_body(side, 0.5), pen(colors().border, 1))
         if symbol == START and self.bare:
             _draw_letter(painter, side, symbol, tile_color(symbol, tile), colors().card)

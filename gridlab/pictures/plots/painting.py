@@ -102,7 +102,15 @@ def _across(layout: ChartLayout, place: float, turned: bool = False) -> QLineF:
 
 
 def _draw_band(painter: QPainter, chart: Chart, layout: ChartLayout, series: Series) -> None:
-    if series.band is None or not (known := np.isfinite(series.band).all(axis=0)).any():
+    """Not around a point that has diverged, whose interval would cover the whole plot."""
+    if series.band is None:
+        return
+    low, high = layout.ranges.x if chart.turned else layout.ranges.y
+    with np.errstate(invalid="ignore"):
+        known = np.abs(series.band[1] - series.band[0]) < (
+            10 * (high - low) if series.dotted else np.inf
+        )
+    if not known.any():
         return
     along = (series.y if chart.turned else series.x)[known]
     outline = np.r_[along, along[::-1]], np.r_[series.band[0][known], series.band[1][known][::-1]]

@@ -2,8 +2,10 @@ from xml.etree import ElementTree
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
 
 import gridlab
+from gridlab.gui.compare.exporting import export
 from gridlab.gui.export.dialog import FigureDialog
 from gridlab.gui.export.form import OptionsForm
 from gridlab.pictures.options import OPTIONS
@@ -35,6 +37,10 @@ def type_into(qtbot, form: OptionsForm, key, *texts):
         field.selectAll()
         qtbot.keyClick(field, Qt.Key.Key_Delete)
         qtbot.keyClicks(field, text)
+
+
+def words(path):
+    return " ".join(it.text or "" for it in ElementTree.parse(path).iterfind(".//{*}text"))
 
 
 def tick(qtbot, form, *names):
@@ -84,10 +90,28 @@ def test_learn_exports_what_it_shows_and_says_what_was_run(lab, user, tmp_path, 
     lab.do("race")
     user.will(tmp_path / "a.svg")
     lab.do(command)
-    said = " ".join(
-        it.text or "" for it in ElementTree.parse(tmp_path / "a.svg").iterfind(".//{*}text")
-    )
+    said = words(tmp_path / "a.svg")
     assert all(part in said for part in ("Cliff walking", "Sarsa", "episodes: 500", own))
+
+
+def test_a_pair_is_exported_with_both_maps(lab, user, tmp_path):
+    lab.do("second_agent")
+    lab.do("race")
+    user.will(tmp_path / "a.svg")
+    lab.do("export_map")
+    said = words(tmp_path / "a.svg")
+    assert said.count("back to start") == 2 and "A: Sarsa" in said and "B: Q-learning" in said
+
+
+@pytest.mark.parametrize(
+    ("what", "own"), [("plot", "Return per episode"), ("maps", "back to start")]
+)
+def test_a_comparison_is_exported(qtbot, user, tmp_path, what, own):
+    qtbot.addWidget(parent := QWidget())
+    found = gridlab.compare(gridlab.load("cliff"), ["sarsa", "q-learning"], 2, 10)
+    user.will(tmp_path / "a.svg")
+    assert export(parent, what, found, "return") == tmp_path / "a.svg"
+    assert all(part in words(tmp_path / "a.svg") for part in ("Sarsa", "Q-learning", own))
 
 
 def test_layout_of_the_export_dialogs(audited):
