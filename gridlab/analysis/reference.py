@@ -173,14 +173,14 @@ def _kind(world: World, setup: Setup) -> ReferenceKind:
         return "given"
     if not method.takes_steps:
         return "planned"
-    if method.converges == "unknown" or (method.converges == "deterministic" and _has_luck(world)):
+    if method.converges == "unknown" or (method.converges == "deterministic" and has_luck(world)):
         return "unknown"
     if values.get("behaviour") == "softmax":
         return "unknown" if method.learns == "behaviour" else "optimal"
     return "soft" if method.learns == "behaviour" and _last_epsilon(setup) > 0 else "optimal"
 
 
-def _has_luck(world: World) -> bool:
+def has_luck(world: World) -> bool:
     """Whether an action in a cell can have more than one outcome."""
     rules = dynamics(world)
     outcomes = rules.outcomes[rules.acts]

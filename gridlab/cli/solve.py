@@ -7,6 +7,7 @@ import typer
 
 from gridlab.analysis.reference import start_value
 from gridlab.analysis.unanswered import unanswered
+from gridlab.cli.figure_flags import FigureFlags, with_figure_flags
 from gridlab.cli.findings import findings_as_json, print_findings
 from gridlab.cli.options import (
     JsonFlag,
@@ -28,10 +29,10 @@ from gridlab.files.saving import check_outputs
 from gridlab.files.tables import check_table_name, write_table
 from gridlab.language import format_number
 from gridlab.methods import exact
-from gridlab.pictures.startup import start_without_display
 
 
 @with_world_flags
+@with_figure_flags(picture="map")
 def solve(
     source: WorldArgument,
     gamma: Annotated[float | None, typer.Option(help="The discount, if not the world's.")] = None,
@@ -43,6 +44,7 @@ def solve(
     as_json: JsonFlag = False,
     *,
     world_flags: WorldFlags,
+    figure: FigureFlags,
 ) -> None:
     """Compute the exact values and the best actions from the world's model."""
     check_outputs([table, picture], [source])
@@ -53,10 +55,7 @@ def solve(
     if table:
         write_table(table, world, solution.q)
     if picture:
-        start_without_display()
-        from gridlab.pictures import saving
-
-        saving.save_map(picture, world, solution.values, solution.best, "v")
+        figure.save(picture, solution)
     if as_json:
         print_json(
             {

@@ -7,6 +7,7 @@ import numpy as np
 import typer
 
 from gridlab.analysis.unanswered import PlanningVerdict, planning_verdict
+from gridlab.cli.figure_flags import FigureFlags, with_figure_flags
 from gridlab.cli.findings import findings_as_json, print_findings
 from gridlab.cli.options import (
     AlgorithmArgument,
@@ -28,6 +29,7 @@ from gridlab.cli.output import (
     progress_bar,
     warn_of_problems,
 )
+from gridlab.cli.why import Diagnosis, print_closing_line
 from gridlab.engine.run import Run
 from gridlab.engine.snapshot import Snapshot
 from gridlab.engine.walk import LONGEST_WALK, greedy_walk
@@ -41,9 +43,10 @@ from gridlab.methods.exact import solve
 from gridlab.methods.parameters import MAX_EPISODES
 from gridlab.methods.records import Status
 from gridlab.methods.setup import Setup, share_parameters
-from gridlab.pictures.startup import start_without_display
+from gridlab.pictures.plotting import save_training_gif
 
 EPISODES_SUMMED_UP = 100
+_WHY = "Say why it has not learned, and find a remedy by trying it on other seeds."
 _DECIDED_BY_A_LOG = ("episodes", "max_steps", "behaviour", "policy")
 
 
@@ -53,6 +56,7 @@ def _file(flag: str, text: str) -> object:
 
 @with_parameter_flags
 @with_world_flags
+@with_figure_flags(picture="map")
 def train(
     source: WorldArgument,
     algorithm: AlgorithmArgument,
@@ -63,9 +67,11 @@ def train(
     save: Annotated[Path | None, _file("--save", "Save the run, to open in the window.")] = None,
     gif: Annotated[Path | None, _file("--gif", "Animate the training as a GIF.")] = None,
     picture: PictureOption = None,
+    why: Annotated[bool, typer.Option("--why", help=_WHY)] = False,
     as_json: JsonFlag = False,
     *,
     world_flags: WorldFlags,
+    figure: FigureFlags,
     **flags: str | None,
 ) -> None:
     """Train one agent, and show what it has learned."""
@@ -82,21 +88,18 @@ def train(
         raise InputError("Planning takes no steps in the world, so it has no step log")
     if save and save.suffix.lower() != ".gridrun":
         raise InputError(f"{save}: a saved run's name must end in .gridrun")
-    if picture:
-        start_without_display()
-        from gridlab.pictures import saving
-
-        saving.check_picture_name(picture)
+    if why and (from_log or not setup.method.learns_q):
+        raise InputError("--why is for a control method that takes its own steps, such as sarsa")
     run = Run(world, setup, experience=read_experience(from_log, world) if from_log else None)
     # A log is learned from to its end, unless told otherwise.
     episodes = MAX_EPISODES if from_log and "episodes" not in setup.given else setup.episodes
     with progress_bar("Training", episodes) as show:
         run.player.between_stretches = lambda: show(run.episodes)
         run.advance(episodes=episodes)
-    if run.status == Status.DIVERGED:
+    if run.status == Status.DIVERGED and not why:
         raise InputError(f"The values diverged at step {run.t:,}. Lower alpha or lambda.")
 
-    snapshot, world = Snapshot.of(run.learner), run.world
+    snapshot, first_world, world = Snapshot.of(run.learner), world, run.world
     if log:
         write_step_log(log, world, run.log())
     if table:
@@ -106,21 +109,22 @@ def train(
     if save:
         write_run(save, run)
     if picture:
-        start_without_display()
-        from gridlab.pictures import saving
-
-        saving.save_map(picture, world, snapshot.table, snapshot.arrows, "Q")
+        figure.save(picture, run)
     if gif:
-        start_without_display()
-        from gridlab.pictures import animation
-
-        animation.save_training_gif(gif, run)
+        save_training_gif(gif, run)
+    diagnosis = Diagnosis(snapshot, run.steps, first_world) if why else None
     if as_json:
-        print_json(_as_json(run, snapshot))
-    else:
-        warn_of_problems(world)
-        print(f"{setup.method.title} on {world.name or source}")
+        more = {} if diagnosis is None else {"diagnosis": diagnosis.as_json()}
+        print_json(_as_json(run, snapshot) | more)
+        return
+    warn_of_problems(world)
+    print(f"{setup.method.title} on {world.name or source}")
+    if run.status != Status.DIVERGED:
         _print_summary(run, snapshot)
+    if diagnosis is not None:
+        diagnosis.print()
+    elif setup.method.learns_q and not from_log:
+        print_closing_line(snapshot)
 
 
 def _as_json(run: Run, snapshot: Snapshot) -> dict[str, object]:

@@ -33,7 +33,7 @@ def true_returns(
     from gridlab.methods.exact.model import model_of
 
     model = model_of(world)
-    return _totals(model, model.rewards, policies, max_steps, cancelled)
+    return expected_sums(model, model.rewards, policies, max_steps, 1, cancelled)
 
 
 def true_length(world: World, policy: np.ndarray, max_steps: int, cancelled: Poll = never) -> float:
@@ -41,12 +41,19 @@ def true_length(world: World, policy: np.ndarray, max_steps: int, cancelled: Pol
     from gridlab.methods.exact.model import model_of
 
     model = model_of(world)
-    return float(_totals(model, np.ones_like(model.rewards), policy[None], max_steps, cancelled)[0])
+    ones = np.ones_like(model.rewards)
+    return float(expected_sums(model, ones, policy[None], max_steps, 1, cancelled)[0])
 
 
-def _totals(
-    model: "Model", rewards: np.ndarray, policies: np.ndarray, steps: int, cancelled: Poll
+def expected_sums(
+    model: "Model",
+    rewards: np.ndarray,
+    policies: np.ndarray,
+    steps: int,
+    gamma: float,
+    cancelled: Poll,
 ) -> np.ndarray:
+    """For each policy, the discounted sum of any `rewards` [action, node] within so many steps."""
     from gridlab.methods.exact.model import reached_from
 
     # The tables of one run often share their policy.
@@ -60,7 +67,8 @@ def _totals(
         beginnings = np.arange(len(batch)) * size + model.restart
         nodes = np.flatnonzero(reached_from(moves, beginnings))
         chances = (nodes % size == model.restart).astype(float)
-        sums = _carry_forward(moves[nodes][:, nodes], earned[nodes], chances, steps, cancelled)
+        moves = gamma * moves[nodes][:, nodes]
+        sums = _carry_forward(moves, earned[nodes], chances, steps, cancelled)
         totals[batch] = np.bincount(nodes // size, sums)
     return totals[alike]
 
