@@ -17,7 +17,7 @@ ScaleKind = Literal["values", "difference", "counts"]
 # Lightness runs one way along a sequential ramp, and `ink` can be read on all of every ramp.
 _RAMPS = {
     "values": (
-        "#a49be0 #9dc2ea #a9e0d8 #d3edb0 #fff8c8",
+        "#a49be0 #9dc2ea #a9e0d8 #ceeca6 #fffad6",
         "#30205f #24427f #145f78 #1b6f53 #666a12",
     ),
     "difference": (

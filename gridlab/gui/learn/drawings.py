@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from gridlab.gui.learn.scenes import Options, layers_of, scene_of
 from gridlab.gui.running.moment import Moment
-from gridlab.language import tr
 from gridlab.pictures.captions import snapshot_caption
 from gridlab.pictures.drawings import MapDrawing, PlotDrawing
 from gridlab.pictures.map.layers import Fields, LayeredMap, policy_layers
@@ -26,17 +25,16 @@ _AGENT_FIELDS = (
 )
 
 
-def map_drawing(moments: Sequence[Moment], options: Options) -> MapDrawing:
+def map_drawing(moments: Sequence[Moment], options: Options, title: str) -> MapDrawing:
     """It begins with the layers on show. The agent is among them while an episode is under way."""
     is_busy = not all(it.snapshot.is_between_episodes for it in moments)
     has_marks = is_busy or options.mistakes or options.route_gamma is not None
     maps = [_layered(moment, options) for moment in moments]
     usual = (*_LAYERS[options.layer], *["agent"] * has_marks)
-    return MapDrawing(maps, usual, tr(moments[0].world.name), _caption(moments))
+    return MapDrawing(maps, usual, title, _caption(moments))
 
 
-def plot_drawing(moments: Sequence[Moment], chart: Chart, y_title: str) -> PlotDrawing:
-    title = tr(moments[0].world.name)
+def plot_drawing(moments: Sequence[Moment], chart: Chart, y_title: str, title: str) -> PlotDrawing:
     return PlotDrawing(replace(chart, title=title, caption=_caption(moments), y_title=y_title))
 
 

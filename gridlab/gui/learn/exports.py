@@ -82,6 +82,11 @@ class Exports(QObject):
         self.actions["export_plot"].triggered.connect(self._export_plot)
         self.actions["copy_table"].triggered.connect(self._copy_table)
 
+    @property
+    def _title(self) -> str:
+        """The document's name for the world, since a run is not told of a new one."""
+        return tr(self._session.document.world.name)
+
     def _begin(self) -> str:
         """Pauses the run, and gives the beginning of a name for the file."""
         if self._session.doing:
@@ -93,13 +98,13 @@ class Exports(QObject):
     def _export_map(self) -> None:
         name = self._begin()
         if moments := self._session.moments:
-            drawing = map_drawing(moments, self._view.map.options)
+            drawing = map_drawing(moments, self._view.map.options, self._title)
             self._export_figure("export_map", drawing, f"{name}-map")
 
     def _export_plot(self) -> None:
         name, plots = self._begin(), self._view.plots
         if (moments := self._session.moments) and plots.plot.chart:
-            drawing = plot_drawing(moments, plots.plot.chart, plots.y_title)
+            drawing = plot_drawing(moments, plots.plot.chart, plots.y_title, self._title)
             self._export_figure("export_plot", drawing, f"{name}-plot", plots.plot.view)
 
     def _export_figure(
