@@ -1,29 +1,41 @@
-"""Holds somebody's Q-table against the exact answer. What counts is its greedy policy."""
+"""Judges somebody's table of Q or V. It is wrong only if correct code would not give it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
 
 from gridlab.analysis.reference import Reference, reference
-from gridlab.checking.rounding import are_whole, rounding_errors
+from gridlab.checking.correct_runs import correct_runs
+from gridlab.checking.table_policy import Policy, fitting_order, judge_policy
+from gridlab.checking.table_values import (
+    EXACT,
+    LEARNED,
+    NOISY,
+    SETTLED,
+    Gap,
+    Other,
+    errors_of,
+    gap_to,
+    others,
+    outliers,
+)
+from gridlab.checking.variants import exits
 from gridlab.errors import InputError
 from gridlab.language import tr
-from gridlab.methods.exact import Solution, routes, solve
 from gridlab.methods.exact.cancelling import Poll, never
-from gridlab.methods.exact.returns import true_return
-from gridlab.methods.policies import Mask, epsilon_greedy_policy, greedy_mask
+from gridlab.methods.policies import Mask
 from gridlab.methods.setup import Setup
 from gridlab.world import World
-from gridlab.world.action_orders import Order, all_orders, common_orders
+from gridlab.world.action_orders import Order, common_orders
 from gridlab.world.dynamics import dynamics
 
-# The share of the best return that a policy may lose and still be near it.
-NEAR = 0.1
-# Or, while exploring, this share of what q*'s policy loses: max in place of A′ ends there.
-NEAR_WHILE_EXPLORING = 1 / 3
+OTHER_EPSILONS = (0.05, 0.2, 0.3)
+# Another answer explains a table if it is so many times nearer to it than any correct run comes.
+NEARER = 2.5
 
-Outcome = Literal["best", "near", "poor", "falls", "loops"]
+Finding = Literal["right", "empty", "other", "outside", "unsettled"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,28 +45,52 @@ class TableCheck:
     order: Order
     best_order: Order  # which may not be the one that was asked for
     is_order_guessed: bool
-    outcome: Outcome
-    true_return: float
-    # Like `reference.limit_return` where the method keeps exploring, and else the true return.
-    exploring_return: float
-    may_be_rounding: bool  # whole numbers leave it open which action is greedy on the route
-    # [state, action], in our order
-    table: np.ndarray
-    tried: Mask
-    greedy: Mask
-    # [state]
-    wrong: Mask  # on the route, and a greedy action is not among the best
-    rough: Mask  # the same off the route, or in a table that passes, which is no error
-    untried: Mask  # on the route, and a greedy action was never tried
-    looping: Mask  # reached, and the episode never ends from there
-
-    @property
-    def ok(self) -> bool:
-        return _passes(self.outcome, self.reference)
+    table: np.ndarray  # [state, action] in the world's order, or [state, 1]; NaN for blanks
+    gap: Gap
+    policy: Policy | None  # a table of V has none
+    finding: Finding = "unsettled"
+    runs: int = 0  # how many correct ones it was held against
+    others: list[Other] = field(default_factory=list)  # that explain it, nearest first
+    right_for: Setup | None = None
+    outliers: Mask | None = None  # like `table`
 
     @property
     def world(self) -> World:
         return self.reference.solution.world
+
+    @property
+    def has_chance(self) -> bool:
+        """Whether what is learned with a constant α stays noisy."""
+        rules, method = dynamics(self.world), self.setup.method
+        is_sampled = method.learns != "optimal" and self.reference.kind != "optimal"
+        return method.takes_steps and (is_sampled or len(rules.chances) > 1 or rules.noise > 0)
+
+    @property
+    def policy_passes(self) -> bool:
+        """Noise, or starts that are seldom drawn, leave a correct policy only near the best."""
+        may_be_near = self.has_chance or len(self.world.starts) > 1
+        outcome = self.policy.outcome if self.policy else "best"
+        return outcome == "best" or (outcome == "near" and may_be_near)
+
+    @property
+    def passes(self) -> bool:
+        limit = LEARNED if self.setup.method.takes_steps else SETTLED
+        if self.has_chance:
+            limit = NOISY if self.policy else NOISY / 2
+        return self.policy_passes and self.gap.size <= limit
+
+    @property
+    def wrong(self) -> Mask:
+        """The cells on the route with a greedy action that is not among the best."""
+        if self.policy is None or self.policy_passes:
+            return np.zeros(self.world.size, bool)
+        return self.policy.strays & self.policy.route
+
+    @property
+    def untried(self) -> Mask:
+        if self.policy is None:
+            return self.world.acts & np.isnan(self.table[:, 0])
+        return np.any(self.policy.greedy & ~self.policy.tried, axis=1) & self.policy.route
 
 
 def check_table(
@@ -64,123 +100,133 @@ def check_table(
     order: Order | None = None,
     cancelled: Poll = never,
 ) -> TableCheck:
-    """`table` is [state, action], with NaN for blanks. With no `order`, the best fit is taken."""
-    if not setup.method.learns_q:
+    """`table` is [state, action], or [state, 1] for V, with NaN for blanks. With no `order`, the
+    best fit of the usual ones is taken."""
+    initials = _initials(world, setup, table)
+    table = _as_learned(world, setup, table)
+    measured = partial(_measured, world, table=table, order=order, initial=initials[0])
+    check = measured(setup, cancelled=cancelled)
+    if check.reference.kind == "soft" and "epsilon" not in setup.given and not check.passes:
+        tries = (measured(setup.replace(epsilon=it), cancelled=cancelled) for it in OTHER_EPSILONS)
+        check = next((it for it in tries if it.passes), check)
+
+    filled = table[~np.isnan(table)]
+    if check.passes and check.gap.size + check.gap.rounding <= EXACT:
+        return replace(check, finding="right")
+    if np.all(filled == initials[0]):
+        return replace(check, finding="empty")
+    return _against_correct_runs(check, setup, table, order, initials, cancelled)
+
+
+def _measured(
+    world: World,
+    setup: Setup,
+    table: np.ndarray,
+    order: Order | None,
+    initial: float,
+    cancelled: Poll,
+) -> TableCheck:
+    exact, policy = reference(world, setup, cancelled), None
+    best_order = used = common_orders(world)[0]
+    if setup.method.learns_q:
+        best_order = fitting_order(exact.solution, table, initial)
+        used = order or best_order
+        table = table[:, np.argsort(used)]
+        policy = judge_policy(exact, table, initial, setup.max_steps, cancelled)
+    gap = gap_to(exact.solution, table, initial)
+    return TableCheck(setup, exact, used, best_order, order is None, table, gap, policy)
+
+
+def _against_correct_runs(
+    check: TableCheck,
+    setup: Setup,
+    as_filed: np.ndarray,
+    order: Order | None,
+    initials: list[float],
+    cancelled: Poll,
+) -> TableCheck:
+    world, exact, table = check.world, check.reference, check.table
+    varies = len(initials) > 1 or (initials[0] != 0 and "initial" not in setup.given)
+    can_vary = varies and "initial" in setup.method.parameters
+    setups = [setup.replace(initial=it) for it in initials] if can_vary else [setup]
+    runs = [correct_runs(world, it, exact.table, cancelled) for it in setups]
+    errors = errors_of(table, exact.solution) + (
+        0 if can_vary else max(map(abs, initials)) * varies
+    )
+    beyond = np.all([outliers(it, table, errors, order is not None) for it in runs], axis=0)
+    enough = max(2, np.sum(~np.isnan(table) & (table != initials[0])) / 20)
+    is_outside = beyond.sum() >= enough
+
+    candidates = others(exact.solution, setup, as_filed, order, initials[0], cancelled)
+    candidates = [it for it in candidates if it.gap.size < check.gap.size / 2]
+    fitting = []
+    for other in candidates:
+        gap, is_noisy = other.gap, check.has_chance or _is_noisy(other, setup)
+        limit = NOISY if is_noisy else LEARNED if is_outside else SETTLED
+        if gap.size <= limit and gap.size <= 1.5 * candidates[0].gap.size + EXACT:
+            fitting.append(other)
+    explaining = [
+        it
+        for it in fitting
+        if is_outside
+        or min(it.gap.of(each.values).min() for each in runs)
+        > NEARER * it.gap.size + it.gap.rounding + 2 * EXACT
+    ]
+
+    finding: Finding = "right" if check.passes else "unsettled"
+    finding = "other" if explaining else "outside" if is_outside else finding
+    settled = (it.setup for it in explaining or fitting if it.setup and it.is_right)
+    return replace(
+        check,
+        finding=finding,
+        runs=sum(it.runs for it in runs),
+        others=explaining,
+        right_for=None if finding == "right" else next(settled, None),
+        outliers=beyond,
+    )
+
+
+def _is_noisy(other: Other, setup: Setup) -> bool:
+    return setup.method.takes_steps and bool(other.solution.world.slip or other.solution.epsilon)
+
+
+def _as_learned(world: World, setup: Setup, table: np.ndarray) -> np.ndarray:
+    """Blank where the agent never acts, and with the method's own number of columns."""
+    method, table = setup.method, np.where(world.acts[:, None], table, np.nan)
+    if method.learns_q and table.shape[1] == 1:
+        raise InputError(
+            tr(
+                "The table has one value for each state, but {algorithm} learns one for each "
+                "action. For a table of V, name a method such as td or value-iteration.",
+                algorithm=setup.algorithm,
+            )
+        )
+    if method.learns == "given" and table.shape[1] > 1:
         raise InputError(
             tr("{algorithm} learns no Q-table. Name a control method.", algorithm=setup.algorithm)
         )
-    exact = reference(world, setup, cancelled)
-    solution, acts = exact.solution, world.acts
-    table = np.where(acts[:, None], table, np.nan)
-    initial = np.nan if setup["initial"] == "random" else float(setup["initial"] or 0)
-    best_order = _best_order(solution, table, initial)
-    order, is_order_guessed = order or best_order, order is None
-    table = table[:, np.argsort(order)]
+    if not method.learns_q:
+        return np.fmax.reduce(table, axis=1, keepdims=True)
+    # Some code has one action at an exit, and never writes the other entries.
+    is_written = np.nan_to_num(table) != 0
+    alone = exits(world) & (is_written.sum(axis=1) == 1)
+    table[alone] = np.nansum(table[alone], axis=1, keepdims=True)
+    return table
 
-    greedy = _greedy(solution, table)
-    # An entry that is still at its initial value may also just be right.
-    tried = ~np.isnan(table) & ((table != initial) | np.isclose(solution.q, initial, atol=1e-12))
-    is_touched = np.any(~np.isnan(table) & (table != initial), axis=1)
-    strays = np.any(greedy & ~solution.best, axis=1) & is_touched
-    # The route is where the policy goes, and where it would go with its mistakes put right.
-    right = greedy & solution.best
-    mended = np.where(right.any(axis=1, keepdims=True), right, solution.best)
-    route = routes.reachable(world, greedy) | routes.reachable(world, mended)
-    looping = routes.trapped(world, greedy)
 
-    def earns(mask: Mask, epsilon: float) -> float:
-        policy = epsilon_greedy_policy(mask, epsilon)
-        return true_return(world, policy, setup.max_steps, cancelled)
-
-    earned = exploring = earns(greedy, 0)
-    enough = exact.optimal_return - NEAR * abs(exact.optimal_return)
-    if exact.kind == "soft" and (most := exact.limit_return) is not None:
-        # Rough cells are no error, so off the route the best actions stand in.
-        exploring = earns(np.where(route[:, None], greedy, solution.best), solution.epsilon)
-        rash = earns(solve(world, solution.gamma, cancelled=cancelled).best, solution.epsilon)
-        enough = most - max(NEAR * abs(most), NEAR_WHILE_EXPLORING * (most - rash))
-
-    outcome: Outcome
-    if routes.is_optimal(solution, greedy):
-        outcome = "best"
-    elif _falls(solution, greedy):
-        outcome = "falls"
-    elif looping.any():
-        outcome = "loops"
-    else:
-        outcome = "near" if exploring >= enough else "poor"
-    wrong = strays & route & (not _passes(outcome, exact))
-    # Values that overflowed tie too, and more decimals would not part them.
-    is_tied = wrong & np.any(right & np.isfinite(table), axis=1)
-    return TableCheck(
-        setup,
-        exact,
-        order,
-        best_order,
-        is_order_guessed,
-        outcome,
-        earned,
-        exploring,
-        bool(is_tied.any()) and are_whole(table) and not are_whole(solution.q),
-        table,
-        tried,
-        greedy,
-        wrong=wrong,
-        rough=strays & ~wrong,
-        untried=np.any(greedy & ~tried, axis=1) & route,
-        looping=looping,
+def _initials(world: World, setup: Setup, table: np.ndarray) -> list[float]:
+    """What the table may have started from, likeliest first."""
+    if isinstance(given := setup.given.get("initial"), float):
+        return [given]
+    idle, entries = table[~world.acts], table[world.acts]
+    idle, entries = idle[np.isfinite(idle)], entries[np.isfinite(entries)]
+    # No update writes where the agent never acts. Some tables of V hold the rewards there.
+    if idle.any() and setup.method.learns_q:
+        return [*dict.fromkeys(float(np.clip(it, -1e6, 1e6)) for it in (idle.max(), idle.min()))]
+    if given == "random":
+        return [0.0, 1.0, -1.0]
+    rewards = np.abs(dynamics(world).outcomes["reward"][world.acts]).max()
+    is_hopeful = entries.all() and 0 < entries.max(initial=0) <= 10 * max(rewards, 1)
+    return (
+        [0.0, float(f"{entries.max():.1g}")] if is_hopeful and setup.method.takes_steps else [0.0]
     )
-
-
-def _falls(solution: Solution, greedy: Mask) -> bool:
-    """Whether it needlessly steps off an edge, or its likeliest route leads over one."""
-    world = solution.world
-    is_fatal = world.hazards[dynamics(world).outcomes["landed"]].all(axis=2) & ~solution.best
-    return bool((greedy & is_fatal)[routes.reachable(world, greedy)].any()) or any(
-        world.hazards[landed] for _, _, landed, _ in routes.likeliest_route(world, greedy)
-    )
-
-
-def _passes(outcome: Outcome, exact: Reference) -> bool:
-    """With a constant α, a method that learns about its own exploring never quite settles."""
-    return outcome == "best" or (outcome == "near" and exact.kind == "soft")
-
-
-def _greedy(solution: Solution, table: np.ndarray) -> Mask:
-    """Without the actions that tie with a best one only because the table was rounded."""
-    greedy = greedy_mask(np.where(np.isnan(table), -np.inf, table)) & solution.world.acts[:, None]
-    top = solution.q.max(axis=1, keepdims=True)
-    is_near = solution.q >= top - 2 * rounding_errors(table)
-    if are_whole(table):
-        # So coarse a tie says little, unless the entry is the exact value, rounded.
-        is_near |= table == solution.q.round()
-    has_best = np.any(greedy & solution.best, axis=1, keepdims=True)
-    is_flat = np.all(greedy & (table == 0), axis=1, keepdims=True)
-    return greedy & ~(has_best & is_near & ~solution.best & ~is_flat)
-
-
-def _best_order(solution: Solution, table: np.ndarray, initial: float) -> Order:
-    """One that makes the policy optimal, or else that ranks most pairs of actions rightly."""
-    exact, learned = _rankings(solution.q), np.where(table == initial, np.nan, table)
-    # Off the route, values are too rough to tell one order from another.
-    exact[~routes.reachable(solution.world, solution.best)] = 0
-
-    def agreement(order: Order) -> int:
-        return int(np.sum(_rankings(learned[:, np.argsort(order)]) * exact))
-
-    def fit(order: Order) -> tuple[bool, int]:
-        greedy = _greedy(solution, table[:, np.argsort(order)])
-        return routes.is_optimal(solution, greedy), agreement(order)
-
-    common = max(common_orders(solution.world), key=fit)
-    is_optimal, agreed = fit(common)
-    # Among so many, one may suit a wrong table by chance, so a rare order must win on both counts.
-    rare = [] if is_optimal else all_orders(solution.world)
-    rare = [order for order in rare if agreement(order) > agreed and fit(order)[0]]
-    return max(rare, key=agreement, default=common)
-
-
-def _rankings(q: np.ndarray) -> np.ndarray:
-    """[state, action, other action]: 1 if higher, -1 if lower, else 0."""
-    is_higher = (q[:, :, None] > q[:, None, :]).astype(np.int8)
-    return is_higher - is_higher.transpose(0, 2, 1)

@@ -224,13 +224,16 @@ def skips_of(form: Form, updates: Updates) -> Mask:
     }[form.skips]
 
 
+def rewards_of(form: Form, updates: Updates) -> Array:
+    paid = updates.total if form.reward == "total" else updates.reward
+    return paid * {"none": 0, "negated": -1}.get(form.reward, 1)
+
+
 def target_terms(form: Form, it: Updates, gamma: float, estimate: Array) -> tuple[Array, Array]:
     """The reward's part of the target, and the rest."""
     stops = stops_of(form, it)
-    paid = {"step": it.reward, "none": 0 * it.reward, "negated": -it.reward, "total": it.total}
-    R, rest = DISCOUNTS[form.discount](
-        paid[form.reward], gamma, np.where(stops, 0, estimate), it.old
-    )
+    estimate = np.where(stops, 0, estimate)
+    R, rest = DISCOUNTS[form.discount](rewards_of(form, it), gamma, estimate, it.old)
     if form.ending == "estimate":
         return R, rest
     last_reward = 0 if form.ending == "no-target" else it.reward

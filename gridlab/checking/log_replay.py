@@ -4,149 +4,192 @@ Since no row depends on our result for another, rounding cannot add up, one mist
 the later rows wrong, and all rows can be done at once.
 """
 
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, field, fields
+from functools import lru_cache, partial
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from gridlab.checking.rounding import FLOAT32, rounding_errors
-from gridlab.engine.log_matching import Matched
+from gridlab.checking import grammar
+from gridlab.checking.grammar import Form, Updates
+from gridlab.checking.log_table import LoggedTable
+from gridlab.checking.rounding import FLOAT32
+from gridlab.checking.schedules import Schedule
 from gridlab.methods.policies import Mask, softmax_policy
 from gridlab.methods.records import NONE
 from gridlab.methods.setup import Setup
-from gridlab.world import World
+
+Array = np.ndarray
+Range = tuple[Array, Array]
+
+LARGEST = 1e36  # beyond this, float32 may have overflowed
 
 
 class Rule(NamedTuple):
-    """A one-step update, right or mistaken."""
+    """A one-step update, right or mistaken, with its numbers."""
 
-    # What is read in S′: the A′ that was logged, the one taken next, any, the best, or the mean.
-    estimate: Literal["sample", "taken", "any", "max", "expected"]
-    alpha: float
-    alpha_decay: float
+    form: Form
     gamma: float
-    epsilon: float | None  # None: as the setup decays it
-    initial: float  # NaN where it is random
-    stops: Mask  # the rows whose target is the reward alone
+    initial: float  # of the entries whose first value is not known; NaN where it is random
+    alpha: Schedule
+    epsilon: Schedule
 
 
 class Calculation(NamedTuple):
-    """new = old + alpha × (reward + gamma × estimate − old), for one row."""
+    """One row under one rule."""
 
+    form: Form
     old: float
     alpha: float
-    reward: float
+    reward: float  # as it enters the target
     gamma: float
     estimate: float
+    target: float
     new: float
+    is_ending: bool  # whether the estimate is left out
+    is_skipped: bool
 
 
-class Redone(NamedTuple):
-    old: np.ndarray
-    alpha: np.ndarray
-    estimate: np.ndarray
-    new: np.ndarray  # NaN where it needs a value that the log does not give
-    is_wrong: Mask
-
-
+@dataclass(eq=False)
 class Replay:
-    def __init__(self, world: World, setup: Setup, log: Matched) -> None:
-        self.log, self.setup, self.steps = log, setup, log.steps
-        self.rows, count = np.arange(len(log.steps)), len(world.actions)
-        self.values = log.steps["value"]
-        self.taken = np.where(log.is_last, NONE, np.roll(log.steps["action"], -1))
-        self._errors = rounding_errors(self.values)
+    """Some rows of a log. Every array has an item for each, along its last axis."""
 
-        entries = log.steps["state"] * count + log.steps["action"]
-        self._by_entry = np.argsort(entries, kind="stable")
-        self._keys = (entries * len(entries) + self.rows)[self._by_entry]
-        self._visits = np.empty(len(entries))
-        self._visits[self._by_entry] = 1 + self.rows - self._first_places(entries[self._by_entry])
-        # The rows that last wrote Q(S,A) and Q(S′,·), or NONE.
-        self._old_rows = self._last_rows(entries)
-        self._next_rows = self._last_rows(
-            log.steps["next_state"] * count + np.arange(count)[:, None]
-        )
+    table: LoggedTable
+    temperature: float | None  # where the policy is softmax
+    rows: Array
+    is_exempt: Mask  # from being checked
+    given_alpha: Array
+    given_epsilon: Array
+    _read: Any = field(init=False)
 
-        is_mean = setup["alpha"] == "1/n"
-        estimate = setup.method.estimate
-        assert estimate in ("sample", "max", "expected")
-        self.correct = Rule(
-            estimate,
-            1.0 if is_mean else self._number("alpha"),
-            1.0 if is_mean else self._number("alpha_decay"),
-            setup.gamma(world),
-            None,
-            np.nan if setup["initial"] == "random" else self._number("initial"),
-            log.ends,
-        )
+    def __post_init__(self) -> None:
+        # Many rules read the same numbers, and a long log has room for only a few readings.
+        size = 64 if len(self.rows) < 10_000 else 1
+        self._read = lru_cache(size)(partial(self.table.read, self.rows))
 
-    def redo(self, rule: Rule) -> Redone:
-        values, errors = np.append(self.values, rule.initial), np.append(self._errors, 0)
-        old, rewards = values[self._old_rows], self.steps["reward"]
-        alpha = rule.alpha / self._visits**rule.alpha_decay
+    @classmethod
+    def of(cls, table: LoggedTable, setup: Setup, is_exempt: Mask) -> Self:
+        def number(key: str) -> float:
+            return float(setup[key] or 0)
+
+        visits, rows = table.counters["visit"], np.arange(len(is_exempt))
+        if setup["alpha"] == "1/n":
+            alpha = 1 / visits
+        else:
+            alpha = number("alpha") / visits ** number("alpha_decay")
+        epsilon = given_epsilons(setup, table.counters["episode"])
+        temperature = number("temperature") if setup["behaviour"] == "softmax" else None
+        return cls(table, temperature, rows, is_exempt, alpha, epsilon)
+
+    def part(self, places: Array | slice) -> Self:
+        arrays = (getattr(self, it.name)[places] for it in fields(self)[2:-1])
+        return type(self)(self.table, self.temperature, *arrays)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def values(self) -> Array:
+        return self.table.log.steps["value"][self.rows]
+
+    @property
+    def counters(self) -> dict[str, Array]:
+        return {name: counts[self.rows] for name, counts in self.table.counters.items()}
+
+    def read(self, form: Form, initial: float) -> tuple[Updates, Updates, Updates]:
+        """The numbers as logged, and as low and as high as their rounding allows."""
+        return self._read(np.nan if np.isnan(initial) else initial, form.table == "forgotten")
+
+    def estimates(self, form: Form, initial: float, epsilon: Any) -> Range:
+        """The least and the most that the estimate can have been."""
+        logged, low, high = (grammar.choice_of(form, it) for it in self.read(form, initial))
+        if form.estimate == "expected" and self.temperature:
+            policy = softmax_policy(logged.q.T, self.temperature).T
+            mean = (policy * logged.q).sum(axis=0)
+            sway = 1 + 2 * np.abs(logged.q - mean) / self.temperature
+            doubt = (policy * (high.q - logged.q) * sway).sum(axis=0)
+            return mean - doubt, mean + doubt
+        least, most = (grammar.ESTIMATES[form.estimate](it, epsilon) for it in (low, high))
+        if form.estimate in ("sample", "any"):
+            is_open = (logged.updates.next_action == NONE) | (form.estimate == "any")
+            return np.where(is_open, low.worst, least), np.where(is_open, high.best, most)
+        if form.estimate in ("argmax", "ties-twice"):
+            # Rounding may have made or broken a tie.
+            is_close = (np.sum(high.q >= low.best, axis=0) > 1) & (high.best > low.best)
+            widest = len(logged.q) * (1 if form.estimate == "argmax" else np.abs(high.q).max(0))
+            return np.where(is_close, -widest, least), np.where(is_close, widest, most)
+        return least, most
+
+    def new(self, form: Form, gamma: float, initial: float, alpha: Any, estimate: Array) -> Array:
+        updates = self.read(form, initial)[0]
+        terms = grammar.target_terms(form, updates, gamma, estimate)
+        return grammar.new_values(form, updates, alpha, terms)
+
+    def allowed(self, form: Form, initial: float, new: Array) -> Range:
+        """The new values that agree with the log, given that it is rounded, and `new` itself may
+        have been worked out in float32. NaN for a row that cannot be checked."""
+        logged, _, high = self.read(form, initial)
+        values = self.values
+        slack = self.table.errors[self.rows] + (high.old - logged.old) + 1e-37
+        slack += FLOAT32 * (np.abs(logged.old) + np.abs(logged.reward) + np.abs(new))
+        slack *= 1 if form.combine == "toward" else 2
+        is_open = self.is_exempt | ~(np.abs(new) + np.abs(logged.old) < LARGEST)
+        if form.stops == "cut":
+            is_open = is_open | (self.rows == len(self.table.errors) - 1)  # it may just stop there
+        values = np.where(is_open, np.nan, values)
+        if form.table == "whole":
+            return values - slack - (values <= 0), values + slack + (values >= 0)
+        return values - slack, values + slack
+
+    def judge(self, rule: Rule, estimates: Range | None = None) -> tuple[Mask, Mask]:
+        """The rows that can be checked, and those that are wrong."""
+        form, gamma, initial, alpha, epsilon = rule
         with np.errstate(all="ignore"):
-            # Where A′ is not known, it is whichever comes nearest to the logged value.
-            needed = (self.values - old - alpha * (rewards - old)) / (alpha * rule.gamma)
-            estimate, error = self._estimate(rule, values, errors, needed)
-            estimate, error = np.where(rule.stops, 0, [estimate, error])
-            new = old + alpha * (rewards + rule.gamma * estimate - old)
-            slack = self._errors + (1 - alpha) * errors[self._old_rows] + alpha * rule.gamma * error
-            slack += FLOAT32 * (np.abs(old) + np.abs(rewards) + np.abs(estimate)) + 1e-37
-            return Redone(old, alpha, estimate, new, np.abs(new - self.values) > slack)
+            ends = estimates or self.estimate_range(form, initial, epsilon)
+            corners = np.array(
+                [self.new(form, gamma, initial, size, it) for size in alpha[:2] for it in ends]
+            )
+            least, most = self.allowed(form, initial, np.abs(corners).max(axis=0))
+            return ~np.isnan(least), (corners.min(axis=0) > most) | (corners.max(axis=0) < least)
+
+    def estimate_range(self, form: Form, initial: float, epsilon: Schedule) -> Range:
+        if form.estimate not in grammar.READ_EPSILON:
+            return self.estimates(form, initial, None)
+        one, other = (self.estimates(form, initial, it) for it in epsilon[:2])
+        return np.minimum(one[0], other[0]), np.maximum(one[1], other[1])
 
     def calculation(self, rule: Rule, row: int) -> Calculation:
-        old, alpha, estimate, new = (float(column[row]) for column in self.redo(rule)[:4])
-        return Calculation(old, alpha, float(self.steps["reward"][row]), rule.gamma, estimate, new)
+        one, form, alpha = self.part(slice(row, row + 1)), rule.form, rule.alpha.at(row)
+        with np.errstate(all="ignore"):
+            updates = one.read(form, rule.initial)[0]
+            choice = grammar.choice_of(form, updates)
+            estimates = np.array(grammar.ESTIMATES[form.estimate](choice, rule.epsilon.at(row)))
+            if form.estimate == "expected" and self.temperature:
+                estimates = np.mean(one.estimates(form, rule.initial, None), axis=0)
+            elif form.estimate in ("sample", "any") and np.isnan(estimates[0]):
+                # An A′ that is not known is whichever comes nearest to the logged value.
+                news = one.new(form, rule.gamma, rule.initial, alpha, choice.q)
+                estimates = choice.q[np.abs(news - one.values).argmin() % len(choice.q)]
+            reward, rest = grammar.target_terms(form, updates, rule.gamma, estimates)
+            new = grammar.new_values(form, updates, alpha, (reward, rest))
+        stops, skips = grammar.stops_of(form, updates)[0], grammar.skips_of(form, updates)[0]
+        rewards = grammar.rewards_of(form, updates)
+        numbers = updates.old[0], alpha, rewards[0], rule.gamma, 0 if stops else estimates[0]
+        old, alpha, paid, gamma, estimate = map(float, numbers)
+        target = float(reward[0] + rest[0])
+        return Calculation(
+            form, old, alpha, paid, gamma, estimate, target, float(new[0]), stops, skips
+        )
 
-    def table_before(self, row: int, world: World) -> np.ndarray:
-        """The logged Q[state, action], with NaN where no row has written yet."""
-        entries = np.arange(world.size * len(world.actions)).reshape(world.size, -1)
-        return np.append(self.values, np.nan)[self._last_rows(entries, row)]
 
-    def _estimate(
-        self, rule: Rule, values: np.ndarray, errors: np.ndarray, needed: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """The value of S′ for each row, and how much of it may be rounding."""
-        q, doubts = values[self._next_rows], errors[self._next_rows]
-        if rule.estimate == "max":
-            top = q.max(axis=0)
-            return top, (q + doubts).max(axis=0) - top
-        if rule.estimate == "expected" and self.setup["behaviour"] == "softmax":
-            temperature = self._number("temperature")
-            policy = softmax_policy(q.T, temperature).T
-            mean = (policy * q).sum(axis=0)
-            return mean, (policy * doubts * (1 + 2 * np.abs(q - mean) / temperature)).sum(axis=0)
-        if rule.estimate == "expected":
-            epsilon = self._epsilons() if rule.epsilon is None else rule.epsilon
-            mean, high = (
-                (1 - epsilon) * each.max(axis=0) + epsilon * each.mean(axis=0)
-                for each in (q, q + doubts)
-            )
-            return mean, high - mean
-
-        logged = self.steps["next_action"]
-        first, second = (logged, self.taken) if rule.estimate == "sample" else (self.taken, logged)
-        actions = np.where(first == NONE, second, first)
-        nearest = (np.abs(q - needed) - doubts).argmin(axis=0)
-        actions = np.where((actions == NONE) | (rule.estimate == "any"), nearest, actions)
-        return q[actions, self.rows], doubts[actions, self.rows]
-
-    def _epsilons(self) -> np.ndarray | float:
-        first, last = self._number("epsilon"), self._number("epsilon_end")
-        if self.setup["epsilon_decay"] is None:
-            return first
-        by_step = self.setup["decay_by"] == "step"
-        counts = self.rows + 1 if by_step else self.log.is_last.cumsum() - self.log.is_last
-        return last + (first - last) * np.exp(-counts / self._number("epsilon_decay"))
-
-    def _number(self, key: str) -> float:
-        return float(self.setup[key] or 0)
-
-    def _first_places(self, entries: np.ndarray) -> np.ndarray:
-        return np.searchsorted(self._keys, entries * len(self.rows))
-
-    def _last_rows(self, entries: np.ndarray, before: int | None = None) -> np.ndarray:
-        """For each of `entries`, the last row that wrote it before its own row, or `before`."""
-        rows = self.rows if before is None else before
-        places = np.searchsorted(self._keys, entries * len(self.rows) + rows)
-        return np.where(places > self._first_places(entries), self._by_entry[places - 1], NONE)
+def given_epsilons(setup: Setup, episodes: Array) -> Array:
+    """For each row, ε as the setup has it. `episodes` counts from 0."""
+    first, last, decay = (
+        float(setup[key] or 0) for key in ("epsilon", "epsilon_end", "epsilon_decay")
+    )
+    if setup["behaviour"] == "random":
+        return np.ones(len(episodes))
+    if not decay:
+        return np.full(len(episodes), first)
+    counts = np.arange(1, len(episodes) + 1) if setup["decay_by"] == "step" else episodes
+    return last + (first - last) * np.exp(-counts / decay)

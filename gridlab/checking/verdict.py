@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
 from gridlab.language import later
+from gridlab.methods.policies import Mask
 
 Result = Literal["right", "wrong", "undecided"]
 
@@ -27,6 +28,7 @@ class Verdict:
     cause_id: str | None = None
     cause: str | None = None
     details: dict[str, Any] = field(default_factory=dict)  # the keys for this kind of work
+    greedy: Mask | None = None  # [state, action], for a table of Q
 
     @property
     def ok(self) -> bool:

@@ -1,104 +1,115 @@
 """gridlab check"""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-import numpy as np
 import typer
 
-from gridlab.checking.check_fitting import check_work, fit_text, other_fit
-from gridlab.checking.check_log import LogCheck
-from gridlab.checking.check_table import TableCheck
-from gridlab.checking.log_wording import CAUSES, Verdict, log_verdict
-from gridlab.checking.table_wording import table_verdict
+from gridlab.checking.pile import Mark, exit_status, homework_in, mark, summary, write_sheet
+from gridlab.checking.verdict import EXIT_STATUSES, Verdict
+from gridlab.checking.work import TIMEOUT, check_file, is_script
 from gridlab.cli.options import (
     AlgorithmArgument,
     JsonFlag,
     WorldArgument,
+    WorldFlags,
     given,
     open_world,
     with_parameter_flags,
+    with_world_flags,
 )
-from gridlab.cli.output import print_arrows, print_json
+from gridlab.cli.output import print_arrows, print_json, progress_bar
 from gridlab.errors import InputError
-from gridlab.files.kinds import classify, read_work
-from gridlab.methods.policies import Mask
+from gridlab.files.saving import check_outputs
 from gridlab.methods.setup import Setup, share_parameters
-from gridlab.world.action_orders import order_names, parse_order
+from gridlab.world.action_orders import parse_order
+
+_RUN = (
+    "Run .py and .ipynb files too. A script runs with your own rights: it can do all that you can."
+)
 
 
 @with_parameter_flags
+@with_world_flags
 def check(
     source: WorldArgument,
     algorithm: AlgorithmArgument,
-    path: Annotated[Path, typer.Argument(metavar="FILE", help="A Q-table or a step log.")],
+    path: Annotated[
+        Path,
+        typer.Argument(metavar="FILE|FOLDER", help="A step log, a table, a script, or a folder."),
+    ],
     order: Annotated[
         str | None,
         typer.Option(metavar="ACTIONS", help="Your action order, such as left,down,right,up."),
     ] = None,
+    run: Annotated[bool, typer.Option("--run", help=_RUN)] = False,
+    python: Annotated[
+        str | None,
+        typer.Option("--python", metavar="PYTHON", help="The Python that runs the scripts."),
+    ] = None,
+    timeout: Annotated[
+        float, typer.Option(metavar="SECONDS", min=0.1, max=1e6, help="For each script.")
+    ] = TIMEOUT,
+    sheet: Annotated[
+        Path | None, typer.Option(metavar="MARKS.csv", help="Write a row for each file.")
+    ] = None,
     as_json: JsonFlag = False,
+    *,
+    world_flags: WorldFlags,
     **flags: str | None,
 ) -> None:
-    """Check your own Q-table or step log. The exit status is 1 if it is wrong."""
-    world = open_world(source).world
+    """Check your own step log, table or script, or a folder of them.
+
+    α and ε are fitted unless you give them. The exit status is 0 for right, 1 for wrong, 2 if the
+    file cannot be checked, and 3 for undecided.
+    """
+    world = open_world(source, world_flags).world
     (setup,) = share_parameters([Setup.parse(algorithm)], given(flags))
+    setup.check(world)
     chosen = None if order is None else parse_order(world, order)
-    if classify(path, world) == "run" or path.suffix.lower() == ".toml":
-        raise InputError(f"{path}: FILE must be a Q-table or a step log, not a world or a run")
-    work, named = read_work(path, world)
-    result = check_work(world, setup, work, named or chosen)
-    if isinstance(result, LogCheck):
-        verdict, details = log_verdict(result), _log_details(result)
-    else:
-        verdict, details = table_verdict(result), _table_details(result)
-    if fitted := other_fit(result, work, named or chosen):
-        verdict.story.insert(0, fit_text(world, setup, fitted))
-    details["right_for"] = fitted and fitted.label
+    paths = homework_in(path) if path.is_dir() else [path]
+    check_outputs([sheet], [source, *paths])
+    judge = partial(check_file, world, setup, order=chosen, run=run, python=python, timeout=timeout)
+    if run and any(map(is_script, paths)):
+        typer.echo("Note: Scripts run with your own rights, and can do all that you can.", err=True)
 
+    if path.is_dir():
+        marks = _mark_all(path, paths, judge, prints=not as_json)
+        if sheet:
+            write_sheet(sheet, marks)
+        if as_json:
+            print_json({"ok": not exit_status(marks), "files": [it.as_json() for it in marks]})
+        else:
+            print(f"\n{summary(marks)}")
+        raise typer.Exit(exit_status(marks))
+
+    if sheet:
+        marks = [mark(path.parent, path, judge)]
+        write_sheet(sheet, marks)
+        if (verdict := marks[0].verdict) is None:
+            raise InputError(f"{path}: {marks[0].error}")
+    else:
+        verdict = judge(path)
     if as_json:
-        names = order_names(world, result.order)
-        print_json({"ok": result.ok, "verdict": verdict.headline, "action_order": names, **details})
+        print_json(verdict.as_json())
     else:
-        _print_verdict(verdict)
-        if isinstance(result, TableCheck):
-            print_arrows("Your greedy policy", world, result.greedy)
-    raise typer.Exit(0 if result.ok else 1)
+        print(verdict.text())
+        if verdict.greedy is not None:
+            print_arrows("Your greedy policy", world, verdict.greedy)
+    raise typer.Exit(EXIT_STATUSES[verdict.result])
 
 
-def _log_details(result: LogCheck) -> dict[str, object]:
-    fault = result.fault
-    cause = fault.cause if fault else None
-    return {
-        "first_wrong_row": fault and fault.row,
-        "cause": cause and CAUSES[cause].name,
-        "cause_id": cause,
-        "correct_value": fault and fault.correct.new,
-        "logged_value": fault and fault.step["value"],
-        "rows": result.rows,
-        "checked_rows": result.checked_rows,
-        "wrong_rows": fault.wrong_rows if fault else 0,
-    }
-
-
-def _table_details(result: TableCheck) -> dict[str, object]:
-    def cells(mask: Mask) -> np.ndarray:
-        return np.argwhere(mask.reshape(result.world.shape))
-
-    return {
-        "outcome": "rounded" if result.may_be_rounding else result.outcome,
-        "best_action_order": order_names(result.world, result.best_order),
-        "wrong_cells": cells(result.wrong),
-        "untried_cells": cells(result.untried),
-        "rough_cells": cells(result.rough),
-        "loops": result.looping.any(),
-        "true_return": result.true_return,
-        "optimal_return": result.reference.optimal_return,
-        "reference": result.reference.name,
-    }
-
-
-def _print_verdict(verdict: Verdict) -> None:
-    width = max((len(label) for label, _ in verdict.sums), default=0)
-    sums = [f"  {label:{width}}  {text}" for label, text in verdict.sums]
-    parts = [verdict.headline], verdict.story, sums, verdict.conclusion
-    print("\n\n".join("\n".join(lines) for lines in parts if lines))
+def _mark_all(
+    folder: Path, paths: list[Path], judge: Callable[[Path], Verdict], prints: bool
+) -> list[Mark]:
+    """Each result is printed as it comes, which shows progress where there is no bar."""
+    marks: list[Mark] = []
+    with progress_bar("Checking", len(paths)) as show:
+        for path in paths:
+            marks.append(last := mark(folder, path, judge))
+            show(len(marks))
+            if prints:
+                print(f"{last.result:9}  {last.file}: {last.headline}", flush=True)
+    return marks

@@ -52,6 +52,14 @@ def match_log(world: World, steps: np.ndarray, order: Order | None = None) -> Ma
     return Matched(steps, order, outcomes["landed"], ends, fell, is_last, mended)
 
 
+def trusted_log(world: World, steps: np.ndarray) -> Matched:
+    """For steps that were recorded from the environment itself, in the world's own numbers."""
+    outcomes, fits = nearest_outcomes(world, steps, steps["action"])
+    landed = np.where(fits, outcomes["landed"], steps["next_state"])
+    order, ends = common_orders(world)[0], steps["terminated"]
+    return Matched(steps, order, landed, ends, world.hazards[landed], episode_ends(steps), steps)
+
+
 def _hidden_cuts(world: World, steps: np.ndarray, is_last: Mask) -> Mask:
     """Without `episode` and `truncated`, a cut that finds the agent at the start leaves no trace.
     But the other cuts give the step limit away."""

@@ -51,6 +51,8 @@ def read_npz(data: bytes, world: World, keys: Sequence[str]) -> np.ndarray:
             except InputError:
                 if len(names) == 1:
                     raise
+    # A file that holds both Q and V is checked by its Q.
+    tables = [table for table in tables if table.shape[1] > 1] or tables
     if len(tables) != 1:
         raise InputError(
             tr("Cannot tell which array of {names} is the table. Name it q.", names=quoted(names))
@@ -58,22 +60,34 @@ def read_npz(data: bytes, world: World, keys: Sequence[str]) -> np.ndarray:
     return tables[0]
 
 
-def fit_table(array: np.ndarray, world: World) -> np.ndarray:
-    """[state, action], from that or from [row, column, action]."""
-    count = len(world.actions)
-    if array.shape not in ((world.size, count), (*world.shape, count)):
+def fit_table(array: np.ndarray, world: World, by_grid_rows: bool = False) -> np.ndarray:
+    """Q as [state, action], or V as [state, 1]. Q may come with its actions last or first, and
+    either as a grid. Where a line may be an action or a row of the grid, `by_grid_rows` prefers
+    the second."""
+    count, size, shape = len(world.actions), world.size, array.shape
+    readings = []
+    if shape in ((size, count), (*world.shape, count), (world.height, world.width * count)):
+        readings.append(array.reshape(size, count))
+    if shape in ((count, size), (count, *world.shape)):
+        is_likelier = len(shape) == 2 and size != count and not by_grid_rows
+        readings.insert(0 if is_likelier else 1, array.reshape(count, size).T)
+    if shape in ((size,), (size, 1), (1, size), world.shape):
+        readings.append(array.reshape(size, 1))
+    if not readings:
         raise InputError(
             tr(
                 "The table is {shape}, but this world needs {states}x{actions} (states by actions) "
-                "or {rows}x{columns}x{actions} (rows by columns by actions)",
-                shape="x".join(map(str, array.shape)) or 1,
-                states=world.size,
+                "or {rows}x{columns}x{actions} (rows by columns by actions), or for V "
+                "{rows}x{columns}",
+                shape="x".join(map(str, shape)) or 1,
+                states=size,
                 actions=count,
                 rows=world.height,
                 columns=world.width,
             )
         )
-    return array.reshape(world.size, count)
+    # Nothing is learned where the agent never acts, so those entries are alike if read rightly.
+    return min(readings, key=lambda table: len(np.unique(table[~world.acts])) > 1)
 
 
 @contextmanager

@@ -14,6 +14,9 @@ MAX_LINE = 100_000  # characters
 
 _NUMBER = re.compile(r"[-+]?(?:(?:\d++[.,]?\d*+|[.,]\d++)(?:e[-+]?\d++)?|(?a:inf|infinity))", re.I)
 _MISSING = {"", "nan", "none", "null", "na", "n/a", "#n/a"}
+_COMPASS = {"up": "north", "right": "east", "down": "south", "left": "west", "stay": "stop"}
+# As in the repr of a NumPy number.
+_WRAPPED = re.compile(r"np\.\w++\(([^()]*+)\)")
 _CHINESE = {"up": "上", "right": "右", "down": "下", "left": "左", "stay": "停"}
 
 
@@ -61,8 +64,13 @@ def _find_separator(text: str) -> str | None:
 
 def as_number(cell: str) -> float | None:
     """With a decimal point or comma. None if it is no number."""
-    cell = cell.replace("−", "-")
+    cell = unwrapped(cell.replace("−", "-"))
     return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
+
+
+def unwrapped(cell: str) -> str:
+    """ "(0, 1)" for "(0, np.int64(1))"."""
+    return _WRAPPED.sub(r"\1", cell) if "np." in cell else cell
 
 
 def as_whole(cell: str, count: int) -> int | None:
@@ -73,7 +81,7 @@ def as_whole(cell: str, count: int) -> int | None:
 
 def as_state(cell: str, world: World) -> int | None:
     """From its number, or from "(row, column)"."""
-    if found := re.fullmatch(r"[(\[] *(\d{1,3})[, ]+(\d{1,3}) *[)\]]", cell):
+    if found := re.fullmatch(r"[(\[] *(\d{1,3})[, ]+(\d{1,3}) *[)\]]", unwrapped(cell)):
         place = int(found[1]), int(found[2])
         return world.state(place) if world.contains(place) else None
     return as_whole(cell, world.size)
@@ -94,10 +102,13 @@ def plain_name(cell: str) -> str:
 
 
 def action_names(world: World) -> dict[str, int]:
-    """Each action's number, by the plain form of its name, its arrow, initials and Chinese."""
-    names: dict[str, int] = {}
+    """Each action's number, by the plain form of its name, its arrow, initials, compass point and
+    Chinese. All actions are alike at an exit, so the first stands for "exit"."""
+    names = {"exit": 0}
     for number, action in enumerate(world.actions):
         chinese = "".join(_CHINESE[word] for word in reversed(action.name.split("-")))
-        spellings = plain_name(action.name), action.arrow, action.initials, chinese
+        points = [_COMPASS[word] for word in action.name.split("-")]
+        compass = "".join(points), "_".join(points)
+        spellings = plain_name(action.name), action.arrow, action.initials, chinese, *compass
         names |= dict.fromkeys(spellings, number)
     return names

@@ -9,11 +9,19 @@ import numpy as np
 
 from gridlab.errors import InputError, quoted
 from gridlab.files.arrays import fit_table
-from gridlab.files.cells import action_names, as_action, as_number, as_state, is_missing, plain_name
+from gridlab.files.cells import (
+    action_names,
+    as_action,
+    as_number,
+    as_state,
+    is_missing,
+    plain_name,
+    unwrapped,
+)
 from gridlab.language import tr
 from gridlab.world import World
 
-TABLE_KEYS = ("q", "q_table", "qtable", "q_values")
+TABLE_KEYS = ("q", "q_table", "qtable", "q_values", "v", "values")
 
 
 def parse_json_table(text: str, world: World) -> tuple[np.ndarray, bool]:
@@ -22,18 +30,26 @@ def parse_json_table(text: str, world: World) -> tuple[np.ndarray, bool]:
         data = json.loads(text, parse_int=float)
     except (ValueError, RecursionError) as error:
         raise InputError(tr("It is not valid JSON: {cause}", cause=error)) from None
+    return table_from_data(data, world)
+
+
+def table_from_data(data: Any, world: World) -> tuple[np.ndarray, bool]:
+    """The same, from JSON that has been parsed with every number as a float."""
     names = None
     if isinstance(data, dict):
         named = {plain_name(key): value for key, value in data.items()}
         if key := next((key for key in TABLE_KEYS if key in named), None):
             data, names = named[key], named.get("actions")
     if isinstance(data, dict):
-        data = _by_state(_states_outermost(data, world), world)
+        data = {unwrapped(key): value for key, value in data.items()}
+        data = _by_state(data if _is_v(data, world) else _states_outermost(data, world), world)
     if not isinstance(data, list):
         raise InputError(
             tr("Expected a list of values for each state, not {value}", value=quoted(data))
         )
 
+    if (plain := _plain_array(data, world)) is not None:
+        return fit_table(plain, world), False
     is_grid = any(
         isinstance(cell, list | dict) for row in data if isinstance(row, list) for cell in row
     )
@@ -49,6 +65,25 @@ def parse_json_table(text: str, world: World) -> tuple[np.ndarray, bool]:
         if sorted(order) == list(range(len(world.actions))):
             return table[:, np.argsort(order)], True
     return table, False
+
+
+def _is_v(data: dict[str, Any], world: World) -> bool:
+    """Keys such as "(0, 1)" are cells, and not pairs of a state and an action, if all are there."""
+    states = {as_state(key, world) for key in data}
+    is_whole = None not in states and states >= set(np.flatnonzero(world.acts).tolist())
+    return is_whole and all(isinstance(value, float) for value in data.values())
+
+
+def _plain_array(data: list[Any], world: World) -> np.ndarray | None:
+    """V as a list or a grid, or Q with a list for each action. None for anything else."""
+    is_flat = len(data) == world.size and any(isinstance(it, float) for it in data)
+    rows = [data] if is_flat else data
+    shapes = (1, world.size), world.shape, (len(world.actions), world.size)
+    lengths = {len(row) if isinstance(row, list) else None for row in rows}
+    if len(lengths) != 1 or (len(rows), *lengths) not in shapes or len(rows) == world.size:
+        return None
+    numbers = [[_json_number(cell) for cell in row] for row in rows]
+    return None if any(None in row for row in numbers) else np.array(numbers)
 
 
 def _states_outermost(data: dict[str, Any], world: World) -> dict[str, Any]:

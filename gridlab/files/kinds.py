@@ -2,12 +2,14 @@
 
 from itertools import islice, permutations
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
 from gridlab.errors import InputError
+from gridlab.files.arrays import fit_table
 from gridlab.files.cells import as_number, is_missing, plain_name, read_rows
+from gridlab.files.json_tables import table_from_data
 from gridlab.files.maps.layout import is_cell
 from gridlab.files.step_logs import is_header, read_named_log
 from gridlab.files.tables import read_named_table, read_table
@@ -60,6 +62,27 @@ def read_work(path: str | Path, world: World) -> tuple[np.ndarray, Order | None]
     return work, common_orders(world)[0] if is_named else None
 
 
+def work_from_object(work: object, world: World) -> tuple[np.ndarray, Order | None]:
+    """The same for what a script holds: an array, lists, a dictionary or a DataFrame."""
+    if isinstance(work, np.ndarray) and work.dtype.names:
+        return work, None
+    if isinstance(work, np.ndarray) and work.dtype.kind in "fiu":
+        return fit_table(work.astype(float), world), None
+    table, is_named = table_from_data(_as_parsed(work), world)
+    return table, common_orders(world)[0] if is_named else None
+
+
+def _as_parsed(work: Any) -> object:
+    """As if it had been written as JSON and read again."""
+    if hasattr(work, "items"):
+        return {str(key): _as_parsed(value) for key, value in work.items()}
+    if isinstance(work, np.ndarray | np.generic):
+        work = work.tolist()
+    if isinstance(work, list | tuple):
+        return [_as_parsed(item) for item in work]
+    return float(work) if isinstance(work, int) else work
+
+
 def _are_steps(rows: list[list[str]]) -> bool:
     """Whatever its header, a log has a flag, and a state that was the row before's next state."""
     body = rows[1:-1]  # the last may be cut short
@@ -80,8 +103,8 @@ def _are_numbers(cells: list[str]) -> bool:
 
 
 def _fits(path: str | Path, world: World) -> bool:
+    """As a Q-table. A grid of V has the shape of a map, so its shape tells nothing."""
     try:
-        read_table(path, world)
+        return read_table(path, world).shape[1] > 1
     except InputError:
         return False
-    return True

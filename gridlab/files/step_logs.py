@@ -171,7 +171,7 @@ class _CellReaders:
         return as_state(cell, self.world)
 
     def action(self, cell: str) -> int | None:
-        self.saw_names |= plain_name(cell) in self.actions
+        self.saw_names |= plain_name(cell) in self.actions and plain_name(cell) != "exit"
         return as_action(cell, self.actions, len(self.world.actions))
 
     def next(self, cell: str) -> int | None:
@@ -206,14 +206,16 @@ def _refusing(column: str, read: Callable[[str], object], expected: str) -> Call
 def _split_done(steps: np.ndarray, world: World) -> None:
     """`done` covers terminals and cuts alike, but the world knows where its terminals are."""
     rows = np.flatnonzero(steps["terminated"])
-    is_terminal, outcomes = np.zeros(len(rows), bool), dynamics(world).outcomes
-    for by_state in outcomes.reshape(world.size, -1).T:
+    is_terminal, may_have_fallen, may_go_on = np.zeros((3, len(rows)), bool)
+    for by_state in dynamics(world).outcomes.reshape(world.size, -1).T:
         outcome = by_state[steps["state"][rows]]
-        # A fall that ends the episode may be logged as leading to the start.
-        fell = world.hazards[outcome["landed"]] & (outcome["reward"] == steps["reward"][rows])
-        fell &= np.isin(steps["next_state"][rows], world.starts)
+        pays_so = outcome["reward"] == steps["reward"][rows]
         arrived = outcome["next_state"] == steps["next_state"][rows]
-        is_terminal |= outcome["terminated"] & (arrived | fell)
+        is_terminal |= outcome["terminated"] & arrived
+        may_have_fallen |= outcome["terminated"] & pays_so & world.hazards[outcome["landed"]]
+        may_go_on |= ~outcome["terminated"] & pays_so & arrived
+    # A fall that ends the episode may be logged as leading to the start.
+    is_terminal |= may_have_fallen & ~may_go_on & np.isin(steps["next_state"][rows], world.starts)
     steps["terminated"][rows] = is_terminal
     steps["truncated"][rows] |= ~is_terminal
 

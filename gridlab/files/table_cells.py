@@ -33,6 +33,9 @@ def parse_table_cells(text: str, world: World) -> tuple[np.ndarray, bool]:
         raise InputError(tr("The table has no numbers"))
     header = _aligned(header, rows, world)
     columns = _named_actions(header, world)
+    is_named = bool(columns)
+    if not columns and header[-1:] in (["value"], ["v"]):
+        columns = [len(header) - 1]
     # Where the actions have no names, their columns come last.
     spare = len(header) - (0 if columns else len(world.actions))
     labels = {_LABELS[name]: i for i, name in enumerate(header) if name in _LABELS and i < spare}
@@ -42,7 +45,10 @@ def parse_table_cells(text: str, world: World) -> tuple[np.ndarray, bool]:
 
     width = _width(header, rows, world)
     unlabelled = [place for place in range(width) if place not in labels.values()]
-    if len(unlabelled) == len(world.actions) + 1 and _counts_up(rows, unlabelled[0]):
+    is_grid = (len(rows), len(unlabelled)) == (world.height, world.width + 1) and not columns
+    if is_grid and world.height > 1 and _counts_up(rows, unlabelled[0]):
+        del unlabelled[0]  # the index of a grid of V
+    elif len(unlabelled) == len(world.actions) + 1 and _counts_up(rows, unlabelled[0]):
         # An index without a name, as pandas writes it.
         labels = labels or {"state": unlabelled[0]}
         del unlabelled[0]
@@ -59,11 +65,9 @@ def parse_table_cells(text: str, world: World) -> tuple[np.ndarray, bool]:
         cells += [""] * (width - len(cells))
 
     values = np.array([[_value(row, place) for place in columns or unlabelled] for row in rows])
-    if labels and values.shape[1] == len(world.actions):
+    if labels and values.shape[1] in (1, len(world.actions)):
         values = _placed(values, [_state(row, labels, world) for row in rows], rows, world)
-    elif values.shape == (world.height, world.width * len(world.actions)):
-        values = values.reshape(world.size, -1)
-    return fit_table(values, world), bool(columns)
+    return fit_table(values, world, by_grid_rows=True), is_named
 
 
 def _rows(text: str) -> list[Row]:
@@ -127,7 +131,9 @@ def _named_actions(header: list[str], world: World) -> list[int]:
     known = action_names(world)
     names = [name.removeprefix("q").strip("_()[]") for name in header]
     found = [
-        (known[name], place) for place, name in enumerate(names) if name in known and name != "s"
+        (known[name], place)
+        for place, name in enumerate(names)
+        if name in known and name not in ("s", "exit")
     ]
     if len(found) < 2:
         return []
@@ -216,6 +222,6 @@ def _placed(values: np.ndarray, states: list[int], rows: list[Row], world: World
         if state in seen:
             raise InputError(tr("Line {line} gives state {state} again", line=line, state=state))
         seen.add(state)
-    table = np.full((world.size, len(world.actions)), np.nan)
+    table = np.full((world.size, values.shape[1]), np.nan)
     table[states] = values
     return table

@@ -20,7 +20,7 @@ from gridlab.world import World
 
 
 def read_table(path: str | Path, world: World) -> np.ndarray:
-    """Q[state, action], with NaN where the file has no value. Named actions get our order."""
+    """Q[state, action] or V[state, 1], with NaN for blanks. Named actions get the world's order."""
     return read_named_table(path, world)[0]
 
 

@@ -1,123 +1,96 @@
-"""The window in which a table or a log is checked. It follows the open world."""
+"""The window in which a file or a folder is checked. It follows the open world."""
 
-import traceback
-from concurrent.futures import Future
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import partial
+import threading
 from pathlib import Path
-from weakref import WeakKeyDictionary
 
-import numpy as np
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QDialog, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QMoveEvent, QResizeEvent
+from PySide6.QtWidgets import QDialog, QFileDialog, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
-from gridlab.checking.check_fitting import fit_text
-from gridlab.checking.check_log import LOG_ALGORITHMS, LogCheck
-from gridlab.checking.check_table import TableCheck
-from gridlab.checking.log_wording import log_verdict
-from gridlab.checking.table_wording import table_verdict
+from gridlab.checking.pile import WORK_SUFFIXES, Mark, homework_in, write_sheet
+from gridlab.checking.work import SCRIPT_SUFFIXES, is_script
+from gridlab.engine.background import Job
 from gridlab.errors import InputError
-from gridlab.gui.canvas.widget import Canvas
-from gridlab.gui.checking.verdict_view import VerdictView
-from gridlab.gui.checking.work import Outcome, Work
+from gridlab.files.saving import check_outputs
+from gridlab.gui.checking.findings import Finding, Request, Shown, examine
+from gridlab.gui.checking.pages import Introduction, PileCard, ResultCard
+from gridlab.gui.checking.settings import CheckSettings
+from gridlab.gui.checking.state import CheckState
 from gridlab.gui.document.document import Document
-from gridlab.gui.widgets.asking import ask_work_path
-from gridlab.gui.widgets.controls import Chooser, Form, Segmented, heading, plain_label, scrolling
-from gridlab.gui.widgets.parameter_form import ParameterForm
-from gridlab.gui.widgets.waiting import read_slowly
+from gridlab.gui.widgets import preferences
+from gridlab.gui.widgets.asking import Role, ask, ask_open_path, ask_save_path, complain
+from gridlab.gui.widgets.controls import em
+from gridlab.gui.widgets.panels import SettingsCard
+from gridlab.gui.widgets.view_state import ViewState
 from gridlab.language import tr
-from gridlab.methods.catalogue import CATALOGUE
-from gridlab.methods.exact import Cancelled
-from gridlab.methods.parameters import PARAMETERS
-from gridlab.methods.setup import Setup
-from gridlab.pictures.map.scene import Scene
-from gridlab.world.action_orders import Order, all_orders, order_text
+from gridlab.methods.exact.cancelling import stop_if
 
-_FOR_TABLES = {"gamma", "epsilon", "initial", "behaviour", "epsilon_decay", "epsilon_end"}
-_UNUSED_BY_LOGS = ("episodes", "seed", "max_steps")
-POLL_MS, POLLS_BEFORE_SAYING_SO = 20, 10
-
-
-@dataclass
-class Choices:
-    """What the user has set. It holds for the next file too; the rest is guessed for each."""
-
-    setup: Setup | None = None
-    order: Order | None = None
-
-
-_choices: WeakKeyDictionary[Document, Choices] = WeakKeyDictionary()
-
-
-def open_check(path: str | Path, document: Document, parent: QWidget | None) -> QDialog:
-    """An open dialog takes the file. Else raises InputError if it cannot be checked."""
-    for dialog in parent.findChildren(CheckDialog) if parent else ():
-        if dialog.isVisible():
-            dialog.open_file(Path(path))
-            return dialog
-    work = read_slowly(partial(Work, Path(path), document.world), parent)
-    dialog = CheckDialog(work, document, parent)
-    dialog.show()
-    return dialog
+POLL_MS = 30
 
 
 class CheckDialog(QDialog):
-    def __init__(self, work: Work, document: Document, parent: QWidget | None) -> None:
+    def __init__(self, document: Document, parent: QWidget) -> None:
         super().__init__(parent)
+        self._state = state = ViewState.of(document).get(CheckState)
+        geometry, state.is_open = state.geometry, True
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setAcceptDrops(True)
-        self._path, self._document, self._world = work.path, document, document.world
-        self._work: Work | None = None  # None after a file was refused
-        self._choices, self._setup = _choices.setdefault(document, Choices()), document.setup
-        self.outcome: Outcome | None = None  # None while working, or after a refusal
-        self._future: Future[Outcome] | None = None
-        self._timer, self._polls = QTimer(self, interval=POLL_MS), 0
+        self._document, self._world = document, document.world
+        self._timer = QTimer(self, interval=POLL_MS)
         self._timer.timeout.connect(self._collect)
 
-        self.algorithm, self.order = Chooser({}, self), Chooser({}, self)
-        self._log_form = ParameterForm(self, _UNUSED_BY_LOGS)
-        self._table_form = ParameterForm(self, tuple(PARAMETERS.keys() - _FOR_TABLES))
-        self.parameters = self._table_form
-        self.guessed = plain_label(role="muted")
-        self.guessed.setWordWrap(True)
-        self.guess = QPushButton(self)
-        self.layer = Segmented({"yours": tr("Your table"), "exact": tr("Exact")}, self)
-        self.canvas, self.verdict = Canvas(self), VerdictView(self)
-        self.next_file = QPushButton(tr("Check another file…"), self)
+        self.settings = CheckSettings(state, self._world)
+        self.introduction, self.pile = Introduction(self), PileCard(self)
+        self.result_card = ResultCard(self)
+        self.verdict, self.canvas = self.result_card.verdict, self.result_card.canvas
+        self.result_card.layer.set_current("exact" if state.shows_exact else "yours")
+        self.next_file = QPushButton(tr("Check a file…"), self)
         self.next_file.setShortcut(QKeySequence("Ctrl+K"))
+        self.next_folder = QPushButton(tr("Check a folder…"), self)
         self.again = QPushButton(tr("Check again"), self)
         self.again.setToolTip(tr("Read the file again, after you have changed your code"))
         self.close_button = QPushButton(tr("Close"), self)
-        self._caption = plain_label(role="muted")
         self._lay_out()
+        if geometry:
+            self.restoreGeometry(geometry)
 
-        self.algorithm.chosen.connect(self._switch)
-        self.order.chosen.connect(self._choose_order)
-        for form in (self._log_form, self._table_form):
-            form.fold.set_open(True)
-            form.edited.connect(self._choose)
-        self.guess.clicked.connect(
-            lambda: self._choose(None if self._choices.setup else self._setup)
-        )
-        self.layer.chosen.connect(self._draw)
+        self.settings.changed.connect(self._check)
+        self.result_card.layer.chosen.connect(self._choose_layer)
+        self.pile.files.currentRowChanged.connect(self._select)
+        self.pile.save.clicked.connect(self._save_marks)
         self.next_file.clicked.connect(self._ask_for_file)
-        self.again.clicked.connect(lambda: self.open_file(self._path))
+        self.next_folder.clicked.connect(self._ask_for_folder)
+        self.again.clicked.connect(lambda: self.open_path(state.path or Path()))
         self.close_button.clicked.connect(self.reject)
         document.changed.connect(self._follow)
-        self._list_orders()
-        self._take(work)
+        # Checking again puts the verdicts in this window's language, but must not rerun scripts.
+        if state.runs_scripts:
+            self._watch()
+        else:
+            self._check()
 
-    def open_file(self, path: Path) -> None:
+    @property
+    def outcome(self) -> Finding | None:
+        """That of the file that is shown, once it has been checked."""
+        state = self._state
+        return state.findings[state.selected] if state.selected < len(state.findings) else None
+
+    def open_path(self, path: Path) -> None:
         """A refusal takes the verdict's place, so that the last file's is not mistaken for it."""
-        self.raise_()
-        with suppress(Cancelled):
-            try:
-                self._take(read_slowly(partial(Work, path, self._world), self))
-            except InputError as error:
-                self._clear(path)
-                self.verdict.say(str(error), False)
+        state, refusal = self._state, None
+        try:
+            files = homework_in(path) if path.is_dir() else [path]
+        except InputError as error:
+            files, refusal = [], Finding(Mark(path.name, None, str(error)), Shown())
+        # Having agreed to a script, its author need not agree again after each edit.
+        is_agreed = state.runs_scripts and files == state.files
+        if (runs_scripts := is_agreed or self._may_run(files)) is None:
+            return
+        state.path, state.files, state.runs_scripts, state.selected = path, files, runs_scripts, 0
+        self._check()
+        if refusal:
+            state.findings.append(refusal)
+            self._show()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if [url.isLocalFile() for url in event.mimeData().urls()] == [True]:
@@ -126,166 +99,137 @@ class CheckDialog(QDialog):
     def dropEvent(self, event: QDropEvent) -> None:
         path = Path(event.mimeData().urls()[0].toLocalFile())
         event.acceptProposedAction()
-        # Reading it now would hold up the program that the file came from.
-        QTimer.singleShot(0, self, lambda: self.open_file(path))
+        # A question now would hold up the program that the file came from.
+        QTimer.singleShot(0, self, lambda: self.open_path(path))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._state.geometry = self.saveGeometry()
+
+    def moveEvent(self, event: QMoveEvent) -> None:
+        super().moveEvent(event)
+        self._state.geometry = self.saveGeometry()
 
     def done(self, result: int) -> None:
-        self._stop()
+        state = self._state
+        state.stop()
+        state.is_open, state.runs_scripts = False, False
+        state.path, state.files, state.findings = None, [], []
         super().done(result)
 
-    def _stop(self) -> None:
-        self._timer.stop()
-        if self._work:
-            self._work.abandon()
+    def _lay_out(self) -> None:
+        cards, buttons = QHBoxLayout(), QHBoxLayout()
+        cards.addWidget(SettingsCard(self.settings))
+        cards.addWidget(self.pile)
+        cards.addWidget(self.introduction, 1)
+        cards.addWidget(self.result_card, 1)
+        for button in (self.next_file, self.next_folder, self.again, self.close_button):
+            button.setAutoDefault(False)  # Enter belongs to the number being typed
+            buttons.addWidget(button)
+        buttons.insertStretch(3)
+        self.next_file.setProperty("role", "primary")
+        layout = QVBoxLayout(self)
+        layout.addLayout(cards, 1)
+        layout.addLayout(buttons)
+        # The screen's free room does not allow for the window's own frame.
+        room = self.screen().availableSize() - QSize(em(self), 4 * em(self))
+        self.resize(room.boundedTo(QSize(88, 52) * em(self)))
 
     def _ask_for_file(self) -> None:
-        if path := ask_work_path(self):
-            self.open_file(path)
+        patterns = " ".join(f"*{it}" for it in (*WORK_SUFFIXES, *SCRIPT_SUFFIXES))
+        kinds = f"{tr('Step logs, tables and scripts')} ({patterns});;{tr('All files')} (*)"
+        if path := ask_open_path(self, tr("Check my work"), kinds):
+            self.open_path(path)
 
-    def _clear(self, path: Path) -> None:
-        self._stop()
-        self._path, self._work, self.outcome = path, None, None
-        self.setWindowTitle(tr("Check my work: {name}", name=path.name))
-        self.verdict.say("", True)
-        self._draw()
+    def _ask_for_folder(self) -> None:
+        start = str(preferences.last_folder())
+        if name := QFileDialog.getExistingDirectory(self, tr("Check my work"), start):
+            preferences.set_last_folder(Path(name))
+            self.open_path(Path(name))
 
-    def _take(self, work: Work) -> None:
-        self._clear(work.path)
-        self._work = work
-        self.parameters = self._log_form if work.is_log else self._table_form
-        self._log_form.setVisible(work.is_log)
-        self._table_form.setVisible(not work.is_log)
-        self.layer.setVisible(not work.is_log)
-        self._check()
+    def _may_run(self, files: list[Path]) -> bool | None:
+        """None if the user cancels."""
+        if not (scripts := [it for it in files if is_script(it)]):
+            return False
+        answers = {"run": (tr("Run"), Role.AcceptRole)}
+        question = tr("Run {name}?", name=scripts[0].name)
+        if len(files) > 1:
+            answers = {"leave": (tr("Leave them out"), Role.ActionRole), **answers}
+            question = tr(
+                "Run the scripts in this folder? There are {count:,}.", count=len(scripts)
+            )
+        detail = tr(
+            "A script runs with your own rights. It can read, change or delete your files, so run "
+            "only one that you trust."
+        )
+        answer = ask(self, question, detail, answers)
+        return None if answer is None else answer == "run"
 
-    def _lay_out(self) -> None:
-        line = self.fontMetrics().height()
-        form, panel, buttons = Form(), QWidget(self), QHBoxLayout()
-        form.setRowWrapPolicy(Form.RowWrapPolicy.WrapAllRows)
-        form.add(tr("Method"), self.algorithm, tr("The method that your code is meant to be"))
-        form.add(tr("Action order"), self.order, tr("What your actions 0, 1, 2… stand for"))
-        for button in (self.guess, self.next_file, self.again, self.close_button):
-            button.setAutoDefault(False)  # Enter belongs to the number being typed
-        buttons.addWidget(self.again)
-        buttons.addWidget(self.close_button)
-        self.verdict.details.setAcceptDrops(False)
-        side, left = QVBoxLayout(panel), QVBoxLayout()
-        side.setContentsMargins(0, 0, 8, 0)
-        side.addWidget(heading(tr("What your code uses")))
-        side.addLayout(form)
-        for widget in (self._log_form, self._table_form, self.guessed, self.guess):
-            side.addWidget(widget)
-        side.addStretch()
-        settings = scrolling(panel)
-        settings.setFixedWidth(15 * line)
-        left.addWidget(settings, 1)
-        left.addWidget(self.next_file)
-        left.addLayout(buttons)
-
-        above, main = QHBoxLayout(), QVBoxLayout()
-        above.addWidget(self._caption, 1)
-        above.addWidget(self.layer)
-        main.addLayout(above)
-        main.addWidget(self.canvas, 1)
-        main.addWidget(self.verdict)
-        self.verdict.setFixedHeight(13 * line)
-        layout = QHBoxLayout(self)
-        layout.addLayout(left)
-        layout.addLayout(main, 1)
-        self.resize(self.screen().availableSize().boundedTo(QSize(70 * line, 38 * line)))
-
-    def _list_orders(self) -> None:
-        self._orders: list[Order | None] = [None, *all_orders(self._world)]
-        self.order.clear()
-        for order in self._orders:
-            self.order.addItem(order_text(self._world, order) if order else tr("Best fit"))
-        if self._choices.order not in self._orders:
-            self._choices.order = None
-        self.order.setCurrentIndex(self._orders.index(self._choices.order))
+    def _save_marks(self) -> None:
+        state = self._state
+        if path := ask_save_path(self, tr("Save the marks"), "CSV (*.csv)", "marks.csv"):
+            try:
+                check_outputs([path], state.files)
+                write_sheet(path, [it.mark for it in state.findings])
+            except InputError as error:
+                complain(self, str(error))
 
     def _follow(self) -> None:
         before, self._world = self._world, self._document.world
-        if self._world.moves != before.moves:
-            self._list_orders()
         if self._world != before:
-            self.canvas.set_scene(Scene(self._world))
+            self.settings.set_world(self._world)
             self._check()
 
-    def _switch(self, algorithm: str) -> None:
-        self._choose(self._setup.switched_to(algorithm))
-
-    def _choose(self, setup: Setup | None) -> None:
-        self._choices.setup = setup
-        self._check()
-
-    def _choose_order(self) -> None:
-        self._choices.order = self._orders[self.order.currentIndex()]
-        self._check()
-
-    def _show(self, setup: Setup) -> None:
-        self._setup = setup
-        self.algorithm.set_current(setup.algorithm)
-        self.parameters.show_setup(setup, self._world)
-
     def _check(self) -> None:
-        if self._work is None:
-            return
-        is_log, guess = self._work.is_log, self._choices.setup is None
-        names = LOG_ALGORITHMS if is_log else [n for n, m in CATALOGUE.items() if m.learns_q]
-        if self.algorithm.count() != len(names):
-            self.algorithm.clear()
-            for name in names:
-                self.algorithm.addItem(tr(CATALOGUE[name].title), name)
-        setup = self._choices.setup or self._document.setup
-        self._show(setup if setup.algorithm in names else setup.switched_to("q-learning"))
-        self.guess.setText(tr("Keep these settings") if guess else tr("Guess from the file"))
-        self.guessed.setText(
-            tr("Guessed from the file. Set what the code was meant to use.")
-            if guess
-            else tr("Your settings are kept for the next file.")
+        state = self._state
+        state.stop()
+        findings: list[Finding] = []
+        state.findings, state.job, files = findings, None, state.files
+        request = Request(
+            self._world, state.setup, state.guesses_method, state.order, state.runs_scripts
         )
-        self._future = self._work.start(self._world, self._setup, self._choices.order, guess)
-        self.outcome, self._polls = None, 0
+        if state.path and files:
+            folder = state.path if files != [state.path] else state.path.parent
+
+            def work(stop: threading.Event) -> None:
+                for path in files:
+                    stop_if(stop.is_set)
+                    findings.append(examine(folder, path, request, stop.is_set))
+
+            state.job = Job("check", work)
+        self._watch()
+
+    def _watch(self) -> None:
+        state = self._state
+        title = tr("Check my work: {name}", name=state.path.name) if state.path else ""
+        self.setWindowTitle(title or tr("Check my work"))
+        self.introduction.setVisible(state.path is None)
+        self.result_card.setVisible(state.path is not None)
+        self.again.setVisible(state.path is not None)
+        self.pile.setVisible(bool(state.files) and state.files != [state.path])
+        self.pile.files.clear()
+        self._show()
         self._timer.start()
+        self._collect()
 
     def _collect(self) -> None:
-        self._polls += 1
-        if self._future is None or not self._future.done():
-            if self._polls == POLLS_BEFORE_SAYING_SO:
-                self.verdict.say(tr("Checking…"), True)
-                self._draw()
-            return
-        self._timer.stop()
-        try:
-            self.outcome = self._future.result()
-        except InputError as error:
-            self.verdict.say(str(error), False)
-        except Exception as error:
-            traceback.print_exception(error)
-            self.verdict.say(f"{type(error).__name__}: {error}", False)
-        else:
-            check = self.outcome.check
-            words = log_verdict(check) if isinstance(check, LogCheck) else table_verdict(check)
-            if self._choices.setup is None:
-                self._show(check.setup)
-                words.story.insert(0, tr("The method and its parameters were guessed."))
-            elif fitted := self.outcome.right_for:
-                words.story.insert(0, fit_text(self._world, check.setup, fitted))
-            self.verdict.show_verdict(words, check.ok)
-        self._draw()
+        state = self._state
+        if state.job is None or state.job.done():
+            self._timer.stop()
+        self.pile.show_marks([it.mark for it in state.findings], len(state.files))
+        if self.pile.files.currentRow() < 0 and state.selected < self.pile.files.count():
+            self.pile.files.setCurrentRow(state.selected)
 
-    def _draw(self) -> None:
-        check, scene = self.outcome[:2] if self.outcome else (None, Scene(self._world))
-        caption = ""
-        if isinstance(check, TableCheck):
-            caption = tr("Held against {name}", name=check.reference.name)
-            if self.layer.current == "exact":
-                solution = check.reference.solution
-                values = np.where(self._world.acts[:, None], solution.q, np.nan)
-                scene = replace(scene, values=values, tried=None, arrows=solution.best, route=())
-        elif check is not None and check.fault:
-            caption = tr("Your table just before row {row}", row=check.fault.row)
-        elif check is not None:
-            caption = tr("Your table at the end of the log")
-        self._caption.setText(caption)
-        self.canvas.set_scene(scene)
+    def _select(self, row: int) -> None:
+        if row >= 0:
+            self._state.selected = row
+            self._show()
+
+    def _choose_layer(self, layer: str) -> None:
+        self._state.shows_exact = layer == "exact"
+        self._show()
+
+    def _show(self) -> None:
+        self.result_card.show_finding(self.outcome, self._world)
+        if self.outcome:
+            self.settings.show_found(self.outcome.shown.setup)

@@ -1,20 +1,23 @@
-"""The verdict, as a headline over a few lines that can be selected and copied."""
+"""A verdict, as a headline over a few lines that can be selected and copied."""
 
 import html
 
 from PySide6.QtWidgets import QTextBrowser, QVBoxLayout, QWidget
 
-from gridlab.checking.log_wording import Verdict
+from gridlab.checking.verdict import RESULT_TITLES, Verdict
 from gridlab.gui.widgets.controls import Notice
 from gridlab.language import sentences, tr
 
+SIGNS = {"right": "✓", "wrong": "✗", "undecided": "?", "error": "!"}
+
 
 class VerdictView(QWidget):
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.good, self.bad = Notice("info", self), Notice("warning", self)
         self.details = QTextBrowser(self)
         self.details.setAccessibleName(tr("Details of the check"))
+        self.details.setAcceptDrops(False)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         for widget in (self.good, self.bad, self.details):
@@ -24,13 +27,14 @@ class VerdictView(QWidget):
     def headline(self) -> str:
         return self.good.text() or self.bad.text()
 
-    def say(self, headline: str, is_good: bool) -> None:
+    def say(self, headline: str, is_good: bool, details: str = "") -> None:
         self.good.say(headline if is_good else "")
         self.bad.say("" if is_good else headline)
-        self.details.clear()
+        self.details.setHtml(_paragraph([details]))
 
-    def show_verdict(self, verdict: Verdict, ok: bool) -> None:
-        self.say(f"{'✓' if ok else '✗'} {verdict.headline}", ok)
+    def show_verdict(self, verdict: Verdict) -> None:
+        title = f"{SIGNS[verdict.result]} {tr(RESULT_TITLES[verdict.result])}"
+        self.say(tr("{result}: {verdict}", result=title, verdict=verdict.headline), verdict.ok)
         sums = "".join(
             f"<tr><td style='padding-right:16px'>{html.escape(label)}</td>"
             f"<td><b>{html.escape(text)}</b></td></tr>"

@@ -1,0 +1,247 @@
+"""Whether actions were chosen as a policy that prefers high values would, allowing for chance."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from gridlab.checking.causes import CAUSES
+from gridlab.checking.verdict import Result, Verdict
+from gridlab.language import format_number, tr
+from gridlab.methods.setup import Setup
+
+Array = np.ndarray
+
+# Correct code gives such evidence less often than this.
+CERTAIN, SUSPICIOUS = 1e-7, 1e-4
+MOSTLY_RANDOM = 0.6  # an ε from which a reversed test is the likelier reason
+SPLITS = (0.01, 0.03, 0.1, 0.3, 0.5)  # the shares of a run that may count as its beginning
+
+
+class Choices(NamedTuple):
+    result: Result
+    cause_id: str | None
+    sentences: list[str]
+    epsilon: float | None = None  # the share of random actions, if it is steady
+
+    def verdict(self) -> Verdict:
+        """For choices that are not right."""
+        assert self.cause_id is not None
+        cause = CAUSES[self.cause_id]
+        if self.result == "undecided":
+            headline = tr("The choice of actions is in doubt.")
+            return Verdict("undecided", headline, self.sentences)
+        headline = tr("The choice of actions is wrong: {cause}.", cause=tr(cause.name))
+        advice = [tr(cause.advice)]
+        return Verdict("wrong", headline, self.sentences, [], advice, self.cause_id, cause.name)
+
+
+class _Doubt(NamedTuple):
+    chance: float  # that correct code would give such evidence
+    cause_id: str
+    sentence: str
+
+
+def judge_choices(
+    q: Array,
+    actions: Array,
+    setup: Setup,
+    *,
+    epsilons: Array | None = None,
+    q_behind: Array | None = None,
+    names: list[str] | None = None,
+) -> Choices:
+    """`q` is [row, action]: the values from which each of `actions` was chosen, with NaN where
+    they are not known. Values that differ only by rounding must be equal. `epsilons` is what the
+    setup's decay gives each row, and `q_behind` holds the values of the state before."""
+    known = np.isfinite(q).all(axis=1)
+    seen = _Seen(q[known], actions[known])
+    if epsilons is None:
+        epsilon = 1.0 if setup["behaviour"] == "random" else float(setup["epsilon"] or 0)
+        epsilons = np.full(len(q), epsilon)
+    is_held = setup["behaviour"] == "random" or "epsilon" in setup.given
+    doubts = [*seen.worst(), *seen.never_drawn(names)]
+    if q_behind is not None:
+        doubts += seen.behind(q_behind[known])
+    if setup["behaviour"] != "softmax":
+        doubts += seen.against(epsilons[known]) if is_held else seen.unprompted()
+
+    for result, limit in ("wrong", CERTAIN), ("undecided", SUSPICIOUS):
+        for doubt in doubts:
+            if doubt.chance < limit:
+                sentences = [doubt.sentence]
+                if result == "undecided" and is_held:
+                    sentences.append(tr("That may be chance. Log more episodes."))
+                return Choices(
+                    "wrong" if limit == CERTAIN else "undecided", doubt.cause_id, sentences
+                )
+    return Choices("right", None, *seen.summary())
+
+
+class _Seen:
+    def __init__(self, q: Array, actions: Array) -> None:
+        self.q, self.actions, self.rows = q, actions, np.arange(len(q))
+        self.best = q == q.max(axis=1, keepdims=True)
+        self.explored = ~self.best[self.rows, actions]
+        # The chance that a random action is not a greedy one. A row of ties tells nothing.
+        self.shows = 1 - self.best.mean(axis=1)
+        self.telling = np.flatnonzero(self.shows > 0)
+
+    def epsilon(self, rows: Array) -> float:
+        return min(1.0, float(self.explored[rows].sum() / (self.shows[rows].sum() or 1)))
+
+    def summary(self) -> tuple[list[str], float | None]:
+        if len(self.telling) < 100:
+            return [], None
+        if self._trend(falls=True) < SUSPICIOUS:
+            first, last = (_rough(self.epsilon(it)) for it in self._ends())
+            text = tr("Its choices fit an ε that falls from about {first} to {last}.")
+            return [text.format(first=first, last=last)], None
+        epsilon = self.epsilon(self.telling)
+        text = tr("Its choices fit an ε of about {epsilon}.", epsilon=_rough(epsilon))
+        return [text], round(epsilon, 2)
+
+    def worst(self) -> Iterator[_Doubt]:
+        """Not even a random policy prefers the worst action to the best."""
+        rows = self.telling
+        worst = (self.q == self.q.min(axis=1, keepdims=True))[rows]
+        count = int(worst[np.arange(len(rows)), self.actions[rows]].sum())
+        # Exploring only among the other actions raises each one's share.
+        shares = worst.sum(axis=1) / np.maximum(self.q.shape[1] - 1, worst.sum(axis=1) + 1)
+        yield _Doubt(
+            _at_least(count, shares),
+            "takes-worst",
+            tr(
+                "Where the values differed, it took the lowest in {count:,} of {total:,} choices.",
+                count=count,
+                total=len(rows),
+            ),
+        )
+
+    def behind(self, q: Array) -> Iterator[_Doubt]:
+        """Where the state before has other greedy actions, whose does it take?"""
+        best = q == q.max(axis=1, keepdims=True)
+        rows = np.flatnonzero(best.any(axis=1) & ~np.any(best & self.best, axis=1))
+        theirs = best[rows, self.actions[rows]]
+        is_either = theirs | ~self.explored[rows]
+        sizes = best[rows].sum(axis=1), self.best[rows].sum(axis=1)
+        shares = np.maximum(sizes[0] / (sizes[0] + sizes[1]), 0.6)[is_either]
+        # A policy that prefers the worst action often agrees with the state before by accident.
+        count = int(theirs.sum()) if theirs.sum() > 0.5 * len(rows) else 0
+        yield _Doubt(
+            _at_least(count, shares),
+            "chooses-in-old-state",
+            tr(
+                "Where the state before had another best action, it took that one in {count:,} of "
+                "{total:,} choices.",
+                count=count,
+                total=len(rows),
+            ),
+        )
+
+    def never_drawn(self, names: list[str] | None) -> Iterator[_Doubt]:
+        count = self.q.shape[1]
+        drawn = np.bincount(self.actions[self.explored], minlength=count)
+        for action in np.flatnonzero(drawn == 0).tolist():
+            # Softmax may shun a bad action, so only the draws of one that is no better count.
+            is_as_good = self.q[:, action] >= self.q[self.rows, self.actions]
+            rows = self.explored & is_as_good & ~self.best[:, action]
+            if self._draws_evenly(action):
+                rows = self.explored & ~self.best[:, action]
+            chance = float(np.prod(1 - 1 / (count * self.shows[rows]).clip(min=2)))
+            ties = self.actions[self.shows == 0]
+            if action not in self.actions and len(ties):
+                # Among ties, all but the usual choice were drawn at random.
+                chance *= (1 - 1 / count) ** (len(ties) - np.bincount(ties).max())
+            name = names[action] if names else str(action)
+            text = tr("It explores with the other actions, but never with {action}.", action=name)
+            yield _Doubt(chance * count, "action-never-drawn", text)
+
+    def _draws_evenly(self, without: int) -> bool:
+        """Whether the other actions are drawn as often when they are the worst as when not."""
+        rows = np.flatnonzero(self.explored)
+        q = np.where(np.arange(self.q.shape[1]) == without, np.nan, self.q[rows])
+        is_worst = q[np.arange(len(rows)), self.actions[rows]] == np.fmin.reduce(q, axis=1)
+        return bool(len(rows) >= 30 and is_worst.mean() >= 0.3)
+
+    def against(self, epsilons: Array) -> Iterator[_Doubt]:
+        """Holds the share of random actions to the ε that was given, from which it may decay."""
+        rows = self.telling
+        if not len(rows):
+            return
+        count, found = int(self.explored.sum()), self.epsilon(rows)
+        text = tr(
+            "About {share:.0%} of its actions were random, where ε = {epsilon} was given.",
+            share=found,
+            epsilon=format_number(epsilons[0]),
+        )
+        is_reversed = abs(found - (1 - epsilons.mean())) < 0.25 * abs(1 - 2 * epsilons.mean())
+        cause = "epsilon-reversed" if is_reversed else "another-epsilon"
+        # Code that explores only among the other actions shows all of its ε.
+        yield _Doubt(_at_least(count, epsilons[rows]), cause, text)
+        chance = _at_most(count, (epsilons * self.shows)[rows])
+        if not count:
+            yield _Doubt(chance, "never-explores", text)
+        elif self._trend(falls=True) > 0.01:
+            first = self._ends()[0]
+            early = _at_most(int(self.explored[first].sum()), (epsilons * self.shows)[first])
+            yield _Doubt(chance if early < 0.01 else max(chance, CERTAIN), cause, text)
+
+    def unprompted(self) -> Iterator[_Doubt]:
+        """With no ε given, any is allowed. But it does not rise, and is seldom high for good."""
+        first, last = self._ends()
+        early, late = self.epsilon(first), self.epsilon(last)
+        if late < MOSTLY_RANDOM:
+            return
+        if early < late / 2:
+            text = tr(
+                "It grew more random as it learned: ε rose from about {first} to {last}.",
+                first=_rough(early),
+                last=_rough(late),
+            )
+            yield _Doubt(self._trend(falls=False), "epsilon-reversed", text)
+        if self._trend(falls=True) > SUSPICIOUS:
+            text = tr(
+                "About {share:.0%} of its actions were random, to the end. That is right if you "
+                "meant it, and is also what a reversed test against ε does. "
+                "Give your ε (--epsilon).",
+                share=self.epsilon(self.telling),
+            )
+            chance = _at_least(int(self.explored.sum()), 0.5 * self.shows[self.telling])
+            yield _Doubt(max(chance, CERTAIN), "epsilon-reversed", text)
+
+    def _ends(self) -> tuple[Array, Array]:
+        count = len(self.telling)
+        return self.telling[: count // 10 + 1], self.telling[count - count // 4 - 1 :]
+
+    def _trend(self, falls: bool) -> float:
+        """The chance that a steady ε would put so much of its exploring at one end."""
+        from scipy.stats import hypergeom
+
+        rows = self.telling
+        explored, chances = self.explored[rows], [1.0]
+        for share in SPLITS:
+            if 0 < (early := int(share * len(rows))) < len(rows):
+                count, total = int(explored[:early].sum()), int(explored.sum())
+                if falls:
+                    chances.append(hypergeom.sf(count - 1, len(rows), total, early))
+                else:
+                    chances.append(hypergeom.cdf(count, len(rows), total, early))
+        return float(min(chances)) * len(SPLITS)
+
+
+def _at_least(count: int, chances: Array) -> float:
+    """Of so many successes. Unequal chances only make the tails thinner than this."""
+    from scipy.special import bdtrc
+
+    return float(bdtrc(count - 1, len(chances), chances.mean())) if count else 1.0
+
+
+def _at_most(count: int, chances: Array) -> float:
+    from scipy.special import bdtr
+
+    return float(bdtr(count, len(chances), chances.mean()))
+
+
+def _rough(share: float) -> str:
+    return format_number(round(share, 2))

@@ -1,0 +1,216 @@
+"""Searches the grammar for the simplest mistakes that explain every row of a log."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from gridlab.checking import grammar
+from gridlab.checking.grammar import Form, Mistake
+from gridlab.checking.log_fitting import Terms, fit
+from gridlab.checking.log_replay import Replay, Rule
+from gridlab.checking.mistakes import Numbers, work_out
+from gridlab.checking.rounding import are_whole
+from gridlab.methods.exact.cancelling import Poll, stop_if
+from gridlab.methods.policies import Mask
+
+SAMPLE = 100  # rows of each kind, on which a rule is tried before the whole log
+ROWS_FOR_A_PAIR = 10  # among so many pairs of mistakes, one may explain fewer rows by chance
+
+# A log is a test of the rule only if it rules out mistakes in these parts.
+_CORE = ("estimate", "state", "discount", "combine")
+_CORE_CAUSES = ("future-left-out", "reward-left-out", "never-updated")
+_METHODS = {"max": "q-learning", "sample": "sarsa", "expected": "expected-sarsa"}
+
+
+class Explanation(NamedTuple):
+    cause_ids: tuple[str, ...]  # mistakes that were made together
+    rule: Rule
+
+    @property
+    def cost(self) -> float:
+        return len(self.cause_ids) + looseness(self.rule)
+
+    @property
+    def algorithm(self) -> str | None:
+        """The method for which the log is right, if only its settings were mistaken."""
+        form = self.rule.form
+        return _METHODS.get(form.estimate) if form == Form(form.estimate) else None
+
+
+def looseness(rule: Rule) -> float:
+    """How much a rule leaves open, where one mistake counts 1."""
+    return (
+        1.5 * np.isnan(rule.initial)
+        + 0.1 * (rule.initial != 0)
+        + 0.25 * (rule.alpha.is_free + rule.epsilon.is_free)
+        + 0.5 * (rule.form.estimate == "any" or rule.form.table == "whole")
+    )
+
+
+class Search:
+    def __init__(self, replay: Replay, right: Form, terms: Terms, cancelled: Poll) -> None:
+        self.replay, self.right, self.terms, self._cancelled = replay, right, terms, cancelled
+        self._sample = self._sampled(np.zeros(len(replay), bool))
+
+    def fit(self, form: Form, terms: Terms) -> Rule | None:
+        stop_if(self._cancelled)
+        rule = fit(self._sample, form, terms)
+        is_whole_log = len(self._sample) == len(self.replay)
+        return rule if rule is None or is_whole_log else fit(self.replay, form, terms)
+
+    def explanations(self, nearest: Rule, in_pairs: bool = True) -> list[Explanation]:
+        """All the simplest, likeliest first. `nearest` is the right rule that fits best."""
+        wrong = self.replay.judge(nearest)[1]
+        self._sample = self._sampled(wrong)
+        settings = [
+            Mistake(f"another-{key}", {f"holds_{key}": False})
+            for key in ("gamma", "alpha", "epsilon", "initial")
+            if getattr(self.terms, f"holds_{key}")
+            and (key != "epsilon" or self.right.estimate == "expected")
+        ]
+        mistakes = self._mistakes()
+        found = self._tried(([it] for it in [*mistakes, *settings]), self.terms, wrong)
+        if not any(it.cost < 2 for it in found):
+            methods = [[], *([it] for it in mistakes if it.change.get("estimate") in _METHODS)]
+            several = (some for n in (2, 3, 4) for some in combinations(settings, n))
+            groups = [[*method, *some] for some in several for method in methods]
+            if in_pairs and wrong.sum() >= ROWS_FOR_A_PAIR:
+                groups += [[one, other] for one in mistakes for other in settings]
+            found += self._tried(groups, self.terms, wrong)
+            if in_pairs and not found and wrong.sum() >= ROWS_FOR_A_PAIR:
+                pairs = (it for it in combinations(mistakes, 2) if _are_apart(*it))
+                terms = self.terms._replace(gamma=nearest.gamma, holds_gamma=True)
+                found = self._tried(pairs, terms, wrong)
+        found = found or self._random_terminals(nearest, wrong)
+        least = min((it.cost for it in found), default=0)
+        return list({it.cause_ids: it for it in found[::-1] if it.cost <= least}.values())[::-1]
+
+    def rivals(self, fitted: Rule) -> list[str]:
+        """The mistakes that a log which fits the right rule would fit too."""
+        terms = self.terms._replace(
+            gamma=fitted.gamma,
+            initial=fitted.initial,
+            holds_gamma=True,
+            holds_initial=True,
+            allows_schedules=fitted.alpha.is_free or fitted.epsilon.is_free,
+        )
+        updates = self.replay.read(self.right, fitted.initial)[0]
+        has_choice = np.any((updates.next_offered.sum(axis=0) > 1) & ~updates.is_terminal)
+        found = []
+        for mistake in self._mistakes():
+            form, (part,) = mistake.made_in(self.right), mistake.change
+            is_core = part in _CORE or mistake.cause_id in _CORE_CAUSES
+            is_loose = form.estimate in ("any", "ties-twice")
+            if not is_core or is_loose or (part == "estimate" and not has_choice):
+                continue
+            if not self._is_the_same(form, fitted) and (rule := self.fit(form, terms)):
+                # It may only seem to fit, by needing values that the log does not give.
+                checked = [self.replay.judge(it)[0].sum() for it in (rule, fitted)]
+                found += [mistake.cause_id] * bool(4 * checked[0] >= checked[1])
+        return found
+
+    def _mistakes(self) -> list[Mistake]:
+        hidden = set() if are_whole(self.replay.values) else {"whole-numbers"}
+        if not self.terms.holds_alpha:
+            hidden |= {"alpha-left-out", "weights-swapped"}  # they are just another α
+        return [it for it in grammar.mistakes(self.right.estimate) if it.cause_id not in hidden]
+
+    def _is_the_same(self, form: Form, rule: Rule) -> bool:
+        """Whether it is the right update at these settings, as γ left out is at γ = 1."""
+        is_greedy = self.terms.holds_epsilon and not self.replay.given_epsilon.any()
+        if is_greedy and form.estimate != self.right.estimate:
+            return form.estimate in (*_METHODS, *grammar.READ_EPSILON)
+        alpha = rule.alpha.ends[1]
+        numbers = Numbers(2, rule.gamma, alpha, 3, [5, 13, 7], [3, 17, 11], 0, 2, False, "")
+        numbers = numbers._replace(next_chances=[0.1, 0.7, 0.2])
+        theirs, ours = (work_out(it, numbers)[1] for it in (form, self.right))
+        if form.estimate == "mean" and self.right.estimate == "expected":
+            return bool(rule.epsilon.low.min() == 1)
+        return bool(np.isclose(theirs, ours))
+
+    def _tried(
+        self, groups: Iterable[Sequence[Mistake]], terms: Terms, wrong: Mask
+    ) -> list[Explanation]:
+        found = []
+        for group in groups:
+            changes = {key: value for it in group for key, value in it.change.items()}
+            form = self.right._replace(**{k: v for k, v in changes.items() if k in Form._fields})
+            freed = terms._replace(**{k: v for k, v in changes.items() if k in Terms._fields})
+            for way in _ways_to_end(form):
+                if (rule := self.fit(way, freed)) and self._covers(rule, wrong):
+                    found.append(Explanation(self._named(group, rule), rule))
+                    break
+        # A γ of 1 is γ left out, and needs no second name.
+        names = {it.cause_ids for it in found}
+        return [
+            it
+            for it in found
+            if it.rule.gamma != 1
+            or "another-gamma" not in it.cause_ids
+            or not any("gamma-left-out" in other for other in names)
+        ]
+
+    def _covers(self, rule: Rule, wrong: Mask) -> bool:
+        """A rule explains nothing by needing values that the log does not give."""
+        checked = self.replay.judge(rule)[0]
+        if rule.form == self.right:
+            return bool(checked.any())
+        return bool(np.sum(checked & wrong) >= min(3, wrong.sum()) and checked.any())
+
+    def _named(self, group: Sequence[Mistake], rule: Rule) -> tuple[str, ...]:
+        ids = [it.cause_id for it in group]
+        alpha, given = rule.alpha.ends[0], self.replay.given_alpha[0]
+        if ids[-2:] == ["another-gamma", "another-alpha"]:
+            is_swapped = np.allclose((alpha, rule.gamma), (self.terms.gamma, given))
+            return *ids[:-2], "alpha-gamma-swapped" if is_swapped else "another-alpha-and-gamma"
+        if ids == ["another-gamma"] and alpha == self.terms.gamma and rule.gamma < min(alpha, 0.5):
+            return ("alpha-gamma-swapped",)
+        renamed = {
+            "another-alpha": "alpha-by-visits" * (rule.alpha.follows == "1/n"),
+            "another-initial": "random-initial" * bool(np.isnan(rule.initial)),
+        }
+        return tuple(renamed.get(it) or it for it in ids)
+
+    def _random_terminals(self, nearest: Rule, wrong: Mask) -> list[Explanation]:
+        """No row shows a terminal's random values, but the first step into it gives them away."""
+        table, form = self.replay.table, self.right._replace(stops="never")
+        if not np.isnan(nearest.initial) or np.any(wrong & ~table.log.ends):
+            return []
+        first, terminals = table.first.copy(), table.log.steps["next_state"]
+        states, places = np.unique(terminals[wrong], return_index=True)
+        for state, row in zip(states, np.flatnonzero(wrong)[places], strict=True):
+            it = self.replay.calculation(nearest, row)
+            first[state] = (self.replay.values[row] - it.new) / (it.alpha * it.gamma or np.nan)
+        replay = self.replay.part(slice(None))
+        replay.table = copy(table)
+        replay.table.first, replay.table.errors = first, table.errors * 3 / nearest.alpha.ends[1]
+        rule = nearest._replace(form=form)
+        if wrong.sum() < len(states) + 3 or replay.part(slice(None)).judge(rule)[1].any():
+            return []
+        return [Explanation(("terminal-bootstrapped",), rule)]
+
+    def _sampled(self, wrong: Mask) -> Replay:
+        log = self.replay.table.log
+        everything = np.ones_like(wrong)
+        rows = [np.arange(min(SAMPLE, len(wrong))), np.flatnonzero(wrong)[:20]]
+        for kind in (everything, wrong, log.ends, log.is_last | log.fell):
+            chosen = np.flatnonzero(kind & ~self.replay.is_exempt)
+            rows.append(chosen[:: 1 + 2 * len(chosen) // SAMPLE])
+        return self.replay.part(np.unique(np.concatenate(rows)))
+
+
+def _ways_to_end(form: Form) -> Iterator[Form]:
+    """A mistake may be in all updates, or only in the branch for an episode that goes on."""
+    yield form
+    if form.ending == "estimate" and form.stops != "never":
+        if form.reward != "step" or form.discount != "times":
+            yield form._replace(ending="target")
+        if form.combine != "toward":
+            yield form._replace(ending="update")
+
+
+def _are_apart(one: Mistake, other: Mistake) -> bool:
+    return one.change.keys() != other.change.keys()

@@ -1,0 +1,114 @@
+"""A folder of homework, and the sheet of its marks."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from gridlab.checking.verdict import EXIT_STATUSES, Verdict
+from gridlab.checking.work import SCRIPT_SUFFIXES
+from gridlab.errors import InputError
+from gridlab.files.tables import write_columns
+from gridlab.language import tr
+from gridlab.methods.exact import Cancelled
+
+WORK_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".npy", ".npz")
+# Homework that cannot be read still gets a row, which says how to save it.
+UNREADABLE_SUFFIXES = (".xlsx", ".xls", ".pkl", ".pickle")
+MOST_FILES = 10_000
+
+_SHEET = ("file", "result", "cause_id", "verdict", "first_wrong_row", "details")
+_NOT_HOMEWORK = ("__pycache__", "__MACOSX", "site-packages", "requirements.txt")
+
+
+class Mark(NamedTuple):
+    file: str  # relative to the folder, with slashes
+    verdict: Verdict | None  # None if the file cannot be checked
+    error: str = ""
+
+    @property
+    def result(self) -> str:
+        return self.verdict.result if self.verdict else "error"
+
+    @property
+    def headline(self) -> str:
+        return self.verdict.headline if self.verdict else self.error
+
+    def as_json(self) -> dict[str, object]:
+        failed = {"ok": False, "result": "error", "verdict": self.error, "cause_id": None}
+        return {"file": self.file, **(self.verdict.as_json() if self.verdict else failed)}
+
+
+def homework_in(folder: Path) -> list[Path]:
+    """In its subfolders too, without hidden files and earlier sheets of marks."""
+    suffixes, found = (*WORK_SUFFIXES, *SCRIPT_SUFFIXES, *UNREADABLE_SUFFIXES), []
+    for path in _files(folder):
+        if path.suffix.lower() in suffixes and not _is_a_sheet(path):
+            found.append(path)
+        if len(found) > MOST_FILES:
+            text = tr("{path}: It has more than the limit of {limit:,} files")
+            raise InputError(text.format(path=folder, limit=MOST_FILES))
+    if not found:
+        raise InputError(tr("{path}: It holds no step log, table or script", path=folder))
+    return found
+
+
+def mark(folder: Path, path: Path, check: Callable[[Path], Verdict]) -> Mark:
+    """Whatever is wrong with one file costs only its own row."""
+    name = path.relative_to(folder).as_posix()
+    try:
+        return Mark(name, check(path))
+    except Cancelled:
+        raise
+    except InputError as error:
+        return Mark(name, None, str(error).removeprefix(f"{path}: "))
+    except Exception as error:
+        return Mark(name, None, f"{type(error).__name__}: {error}")
+
+
+def exit_status(marks: Iterable[Mark]) -> int:
+    """That of the worst: wrong, then not checked, then undecided."""
+    results = {it.result for it in marks}
+    return next((EXIT_STATUSES[it] for it in ("wrong", "error", "undecided") if it in results), 0)
+
+
+def summary(marks: list[Mark]) -> str:
+    counts = {it: sum(mark.result == it for mark in marks) for it in EXIT_STATUSES}
+    return tr(
+        "Right: {right:,}. Wrong: {wrong:,}. Undecided: {undecided:,}. Not checked: {error:,}.",
+        **counts,
+    )
+
+
+def write_sheet(path: Path, marks: list[Mark]) -> None:
+    rows = [it.as_json() | {"details": _explanation(it.verdict)} for it in marks]
+    write_columns(path, {key: [row.get(key) for row in rows] for key in _SHEET})
+
+
+def _explanation(verdict: Verdict | None) -> str:
+    if verdict is None:
+        return ""
+    sums = (f"{label}: {text}." for label, text in verdict.sums)
+    return " ".join([*verdict.story, *sums, *verdict.conclusion])
+
+
+def _files(folder: Path) -> Iterator[Path]:
+    try:
+        paths = sorted(folder.iterdir())
+    except OSError as error:
+        text = tr("Cannot read the file: {cause}", cause=error.strerror or error)
+        raise InputError(f"{folder}: {text}") from None
+    for path in paths:
+        if path.name.startswith((".", "~$")) or path.name in _NOT_HOMEWORK:
+            continue
+        # A link could lead round in a circle, and reading a pipe might never end.
+        if path.is_dir() and not path.is_symlink() and not (path / "pyvenv.cfg").exists():
+            yield from _files(path)
+        elif path.is_file():
+            yield path
+
+
+def _is_a_sheet(path: Path) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        return file.readline(200).strip().endswith(",".join(_SHEET).encode())
+    return False

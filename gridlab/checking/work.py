@@ -1,0 +1,102 @@
+"""Checks a piece of work of any kind: `gridlab.check`."""
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from gridlab.checking.check_log import check_log
+from gridlab.checking.check_table import check_table
+from gridlab.checking.table_wording import table_verdict
+from gridlab.checking.verdict import Verdict
+from gridlab.errors import InputError
+from gridlab.files.kinds import read_work, work_from_object
+from gridlab.files.saving import naming
+from gridlab.language import tr
+from gridlab.methods.exact.cancelling import Poll, never
+from gridlab.methods.setup import Setup
+from gridlab.world import World, check_world
+from gridlab.world.action_orders import Order, parse_order
+
+SCRIPT_SUFFIXES = (".py", ".ipynb")
+TIMEOUT = 60.0  # seconds for a script
+
+
+def check(
+    world: World,
+    algorithm: str | Setup,
+    work: object,
+    *,
+    order: str | Sequence[str] | None = None,
+    run: bool = False,
+    python: str | None = None,
+    timeout: float = TIMEOUT,
+    **parameters: object,
+) -> Verdict:
+    """Whether `work` is right for `algorithm`, such as "q-learning", with these `parameters`.
+
+    `work` is the path of a step log or a table; a table as an array, lists or a dictionary; or an
+    environment from `gridlab.watch`. A script's path needs `run=True`, and the script then runs
+    with your own rights. The result has the keys of `gridlab check --json` as attributes.
+    """
+    check_world(world)
+    setup = algorithm if isinstance(algorithm, Setup) else Setup.parse(str(algorithm))
+    setup = setup.replace(**parameters)
+    chosen = None
+    if order is not None:
+        chosen = parse_order(world, order if isinstance(order, str) else ",".join(map(str, order)))
+    if isinstance(work, str | PathLike):
+        return check_file(world, setup, Path(work), chosen, run=run, python=python, timeout=timeout)
+    array, named = work_from_object(work, world)
+    return check_array(world, setup, array, named or chosen)
+
+
+def check_file(
+    world: World,
+    setup: Setup,
+    path: Path,
+    order: Order | None = None,
+    *,
+    run: bool = False,
+    python: str | None = None,
+    timeout: float = TIMEOUT,
+    cancelled: Poll = never,
+) -> Verdict:
+    if is_script(path):
+        if not run:
+            raise InputError(
+                tr(
+                    "{path}: It is a script, and is checked by running it, with your own rights. "
+                    "If you trust it, add --run.",
+                    path=path,
+                )
+            )
+        from gridlab.checking.check_script import check_script
+
+        return check_script(
+            path, world, setup, python=python, timeout=timeout, order=order, cancelled=cancelled
+        )
+    work, named = read_homework(path, world)
+    with naming(path):
+        return check_array(world, setup, work, named or order, cancelled)
+
+
+def read_homework(path: Path, world: World) -> tuple[np.ndarray, Order | None]:
+    if path.suffix.lower() in (".toml", ".gridrun"):
+        text = tr("{path}: It must be a table, a step log or a script, not a world or a run")
+        raise InputError(text.format(path=path))
+    return read_work(path, world)
+
+
+def check_array(
+    world: World, setup: Setup, work: np.ndarray, order: Order | None, cancelled: Poll = never
+) -> Verdict:
+    """`work` is a table, or an array of STEP."""
+    if work.dtype.names:
+        return check_log(world, setup, work, order, cancelled=cancelled).verdict
+    return table_verdict(check_table(world, setup, work, order, cancelled))
+
+
+def is_script(path: Path) -> bool:
+    return path.suffix.lower() in SCRIPT_SUFFIXES

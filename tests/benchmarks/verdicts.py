@@ -1,0 +1,53 @@
+"""How often the check of a step log is right about generated programs.
+
+python -m tests.benchmarks.verdicts [FIRST_SEED] [COUNT]
+"""
+
+import sys
+import tempfile
+import warnings
+from collections import Counter
+from itertools import count, islice
+from pathlib import Path
+
+import gridlab
+from tests.benchmarks.students import program, write_log
+
+
+def verdicts(first_seed, mutated, folder):
+    """Each seed, its program and its verdict. A mutation that changes nothing is passed over."""
+    path = Path(folder) / "steps.csv"
+    for seed in count(first_seed):
+        it = program(seed, mutated)
+        with warnings.catch_warnings(action="ignore"):  # mutated values may overflow
+            unchanged = mutated and write_log(it.unmutated, path)
+            if write_log(it.source, path) == unchanged:
+                continue
+        yield seed, it, gridlab.check(it.world, it.algorithm, path, **it.given)
+
+
+def grade(it, verdict):
+    """For a wrong verdict: whether its cause is named, and whether alone or among several."""
+    if verdict.result != "wrong":
+        return verdict.result
+    causes = verdict.explanations or ([[verdict.cause_id]] if verdict.cause_id else [])
+    if not causes:
+        return "wrong, no cause"
+    if [it.cause_id] not in causes:
+        return "wrong, misnamed"
+    return "wrong, named" if len(causes) == 1 else "wrong, named among several"
+
+
+def main(first_seed=0, wanted=200):
+    with tempfile.TemporaryDirectory() as folder:
+        for mutated in (False, True):
+            grades = Counter()
+            for seed, it, verdict in islice(verdicts(first_seed, mutated, folder), wanted):
+                grades[result := grade(it, verdict)] += 1
+                if not result.startswith("wrong, named" if mutated else "right"):
+                    print(f"  seed {seed}, {it.cause_id}: {result}. {verdict.headline}", flush=True)
+            print("Mutated:" if mutated else "Correct:", dict(grades.most_common()), flush=True)
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
