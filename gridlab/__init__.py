@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from gridlab.analysis.comparison import compare
+    from gridlab.checking.work import check
     from gridlab.engine.run import Run
     from gridlab.errors import InputError
     from gridlab.files.saved_runs import load_run
@@ -13,12 +14,13 @@ if TYPE_CHECKING:
     from gridlab.pictures.plotting import plot
     from gridlab.world import World
 
-__all__ = ["InputError", "Run", "World", "compare", "load", "load_run", "plot", "solve"]
+__all__ = ["InputError", "Run", "World", "check", "compare", "load", "load_run", "plot", "solve"]
 
 _HOMES = {
     "InputError": "errors",
     "Run": "engine.run",
     "World": "world",
+    "check": "checking.work",
     "compare": "analysis.comparison",
     "load": "files.worlds",
     "load_run": "files.saved_runs",

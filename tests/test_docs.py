@@ -20,8 +20,8 @@ def blocks(page, language):
 
 def succeeds(*arguments, folder):
     done = subprocess.run([sys.executable, *arguments], cwd=folder, capture_output=True)
-    # `check` exits with 1 when it finds the fault that a page shows it.
-    assert done.returncode in ((0, 1) if "check" in arguments else (0,)), done.stderr.decode()
+    # `check` exits with 1 for the fault that a page shows it, and with 3 if it cannot decide.
+    assert done.returncode in ((0, 1, 3) if "check" in arguments else (0,)), done.stderr.decode()
     assert b"Traceback" not in done.stderr
 
 
