@@ -67,6 +67,7 @@ class MapCard(Card):
         self.flags: dict[int, Sequence[Flag]] = {}  # more marked cells, by the pane's index
         self.panes: list[Pane] = []  # those beyond the number of runs are hidden
         self._layer: Layer = "actions"
+        self._said_of: object = None
         self._layers: tuple[Layer, ...] = ()
         self._checked: tuple[World | None, list[Problem]] = None, []
         self._unchecked: World | None = None
@@ -149,6 +150,9 @@ class MapCard(Card):
         document, is_driving = self._session.document, self.canvas.driving
         warnings += _merged(moments, [notices.warnings(it) for it in moments])
         remarks = _merged(moments, [notices.remarks(it, document, is_driving) for it in moments])
+        if moments[0].frame.history.version != self._said_of:
+            self._said_of = moments[0].frame.history.version
+            self.line.say("", "")  # it gives back the height that the last run's notices took
         role = "warning" if warnings else "info" if remarks else ""
         self.line.say("  ·  ".join(warnings + remarks), role)
 

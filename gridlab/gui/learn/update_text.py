@@ -114,8 +114,12 @@ def as_html(explanation: Explanation, marked_term: str | None, font: QFont, widt
         for n, row in enumerate(rows)
     )
     # The formula is as large as one line allows, and breaks only at the size of the text.
-    scale = min(max(0.97 * width / width_of(explanation.formula or " ", font), 1), LARGE_FORMULA)
-    size = math.floor(scale * font.pixelSize())
+    size, large = font.pixelSize(), QFont(font)
+    for larger in range(size + 1, round(LARGE_FORMULA * size) + 1):
+        large.setPixelSize(larger)
+        if width_of(explanation.formula, large) > width - 4:
+            break
+        size = larger
     story = html.escape(sentences(explanation.story))
     if marked_term in ("action", "reach"):
         story = f"<span style='{marked}'>{story}</span>"
