@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QSizePolicy, QToolButton, QWidget
 
 from gridlab.gui.editor.icons import tool_icon
-from gridlab.gui.widgets.controls import action_button
+from gridlab.gui.widgets.controls import action_button, set_role
 from gridlab.language import tr
 from gridlab.pictures.colors import theme_changed
 from gridlab.world.tiles import CLIFF, GOAL, START, WALL
@@ -85,9 +85,7 @@ class ToolBar(QWidget):
     def _arrange(self, stage: int) -> QSize:
         tools, tiles, role = _STAGES[stage]
         for button in (*self.tool_buttons.values(), *self.tile_buttons.values(), self.more):
-            if button.property("role") != role:
-                button.setProperty("role", role)
-                button.setStyleSheet("* {}")  # makes Qt style and measure the button afresh
+            set_role(button, role)
         for button in self.tool_buttons.values():
             button.setToolButtonStyle(tools)
             button.setVisible(button.defaultAction().isVisible())

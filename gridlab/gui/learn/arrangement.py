@@ -19,12 +19,13 @@ RULERS = 1.6, 3.8  # the width and height that a map's numbers and legend take
 WIND = 1.6
 FORMULA_WIDTHS = 22, 30  # the least and the most that a formula is taken to need
 PLOT_WIDTH, PLOT_HEIGHT = 19, 11.5  # at least
-ROOMY_CELL = 4.8  # a larger one shows no more
+SMALL_CELL, ROOMY_CELL = 3, 4.8  # a cell has room for one number, and for all
 NARROWEST, NARROWEST_WITH_PLOT, ROOMY_FOR_A_PAIR = 26, 46, 62
 
 UPDATE_WIDTHS = 0.8, 1, 1.15, 1.3, 1.45, 1.6, 1.8, 2.1, 2.5  # those that are tried, in widths of the formula
 UNUSUAL = 0.82  # the worth of a cell in an arrangement other than the usual one
 IMPOSSIBLE = 1e-3
+SMALLER_TYPE = 0.85  # of the height that an update needs, in which it still need not scroll
 SCROLLING = 2  # how steeply that worth falls as an update or the plot gets too little room
 
 
@@ -137,8 +138,8 @@ class Middle(Splitter):
             worth = min(cell, ROOMY_CELL * unit + cell / 20) * details.comfort
             # A lone map has its update under it. Each of a pair's maps has its own next to it.
             is_usual = is_beside != is_abreast if count > 1 else not is_beside
-            worth *= 1 if is_usual else UNUSUAL
-            worth *= 1 if is_plot_wide or count == 1 else UNUSUAL
+            unusual = UNUSUAL if cell >= SMALL_CELL * unit or count == 1 else UNUSUAL**0.25
+            worth *= (1 if is_usual else unusual) * (1 if is_plot_wide or count == 1 else unusual)
             worth *= 1 if width >= self._map.minimumSizeHint().width() else IMPOSSIBLE
             plot = wide_plot if is_plot_wide else details.plot
             yield (
@@ -169,7 +170,8 @@ class Middle(Splitter):
     def _comfort(self, width: int, height: int) -> float:
         """1 for an update that is seen whole with its formula on one line, and less otherwise."""
         breadth = min(width / self._formula_width, 1)
-        return breadth * max(min(height / self._update_height(width), 1), 0.01) ** SCROLLING
+        share = max(min(height / self._update_height(width), 1), 0.01)
+        return breadth * share**0.5 * min(share / SMALLER_TYPE, 1) ** SCROLLING
 
     def _least_plot(self) -> int:
         return max(round(PLOT_HEIGHT * em(self)), self._plots.minimumSizeHint().height())

@@ -2,7 +2,8 @@
 
 import html
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QVBoxLayout, QWidget
 
 from gridlab.analysis.titles import setting_text
@@ -11,9 +12,11 @@ from gridlab.gui.learn.scenes import Options, layers_of, scene_of
 from gridlab.gui.learn.update_panel import UpdatePanel
 from gridlab.gui.running.moment import Moment
 from gridlab.gui.running.session import Session
+from gridlab.gui.widgets.controls import em
 from gridlab.language import tr
 from gridlab.pictures.color_scale import ColorScale
 from gridlab.pictures.colors import agent_color, colors
+from gridlab.pictures.map.grid import FITTED, lay_out
 from gridlab.pictures.map.scene import Scene
 
 STEP_GLIDE_MS = 160
@@ -34,6 +37,7 @@ class Pane(QWidget):
         self.canvas = Canvas(self)
         self.canvas.setMinimumSize(100, 60)
         self.canvas.set_scene(Scene(session.document.world))
+        self.canvas.view_changed.connect(self._keep_caption_close)
         self.update_panel = UpdatePanel(session, parent)
         self.caption = QLabel(self, textFormat=Qt.TextFormat.RichText, wordWrap=True)
         self.caption.setAlignment(Qt.AlignmentFlag.AlignHCenter)
@@ -42,8 +46,12 @@ class Pane(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
+        layout.setSizeConstraint(QVBoxLayout.SizeConstraint.SetNoConstraint)
         layout.addWidget(self.caption)
         layout.addWidget(self.canvas, 1)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.canvas.minimumSize()
 
     def hasHeightForWidth(self) -> bool:
         """The map takes whatever height the caption leaves."""
@@ -59,6 +67,7 @@ class Pane(QWidget):
     def show_scene(self, scene: Scene, moment: Moment) -> None:
         self.canvas.set_scene(scene, self._glide_ms(moment))
         self._shown = moment
+        self._keep_caption_close()
 
     def show_caption(self, moment: Moment, names_settings: bool) -> None:
         """A lone run needs no caption while the panel of settings names it."""
@@ -76,6 +85,19 @@ class Pane(QWidget):
             f"<b style='color:{color.name()}'>{html.escape(name)}</b>&nbsp; {html.escape(settings)}"
         )
         self.caption.setVisible(names_settings or bool(moment.letter))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._keep_caption_close()
+
+    def _keep_caption_close(self) -> None:
+        """The height that a map does not need goes above its caption, and not between the two."""
+        margin = 0
+        if not self.caption.isHidden() and self.canvas.view == FITTED:
+            height = self.height() - self.caption.heightForWidth(self.width())
+            grid = lay_out(QRectF(0, 0, self.width(), height), self.canvas.scene)
+            margin = max(int(grid.room.height() - grid.box.height()) // 2 - em(self), 0)
+        if margin != self.contentsMargins().top():
+            self.setContentsMargins(0, margin, 0, margin)
 
     def _glide_ms(self, moment: Moment) -> int:
         """0 unless the agent has taken exactly one more step."""

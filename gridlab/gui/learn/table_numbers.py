@@ -36,7 +36,8 @@ def _fitted(value: float, decimals: int, length: int) -> str:
     if not math.isfinite(value):
         return format_number(value)
     room = length - 1 + (value < 0)
-    is_tiny = 0 < abs(value) < 10.0 ** (1 - decimals) and round(value, decimals) != value
+    is_exact = math.isclose(round(value, decimals), value, rel_tol=1e-3)
+    is_tiny = abs(value) < 10.0 ** (1 - decimals) and not is_exact  # one digit would be left
     if not is_tiny and abs(value) < 1e7:
         for shown in range(decimals, -1, -1):
             if len(text := format_number(value, shown)) <= room:

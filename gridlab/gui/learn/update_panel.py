@@ -36,7 +36,7 @@ class UpdatePanel(Card):
         self._fitted: tuple[object, ...] = ()  # what the size of type was chosen for
         self.type_size = em(self)  # in pixels
         self._form: QWidget | None = None
-        self.extent = Extent("", 0, 0, 0, "")
+        self.extent = Extent("", 0, 0, 0, "0")
         self.title = heading(tr("This update"))
         self.text = QTextBrowser(self)
         self.text.setAccessibleName(tr("This update"))
@@ -50,6 +50,7 @@ class UpdatePanel(Card):
         self.walker.setPageStep(1)
         self.walker.valueChanged.connect(self._walk_to)
         self._header, walking = Row(4, self), QHBoxLayout()
+        self.title.setMinimumHeight(self.fontMetrics().height() + 11)  # as with buttons beside it
         self._header.add(self.title, 1)
         walking.addWidget(self.counter)
         walking.addWidget(self.walker, 1)

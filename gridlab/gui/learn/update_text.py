@@ -44,13 +44,13 @@ class Extent(NamedTuple):
             return cls(formula, 140, actions + 1, outcomes, term)
         has_sum = method.estimate == "expected" or method.reach in ("n", "episode")
         prose = 300 if method.reach == "traces" else 215
-        return cls(formula, prose, 3 + 2 * has_sum, 1, "")
+        return cls(formula, prose, 3 + 2 * has_sum, 1, "«−10.00» + 0.1 × (−1.0)")
 
     def height(self, font: QFont, width: int) -> int:
         per_line = max(width / (width_of("the next value", font) / 14), 1)
         formula = 1.6 if width >= width_of(self.formula, font) else 2.6
         room = width - width_of("New value = −0.000", font) - LABEL_GAP - RESULT_GAP
-        abreast = max(room // max(width_of(self.term, font), 1), 1)
+        abreast = max(room, 0) // width_of(self.term, font) or 0.5  # or else each term breaks
         rows = self.rows * math.ceil(self.terms / abreast)
         lines = math.ceil(self.prose / per_line) + 1 + formula + rows
         return round(lines * QFontMetrics(font).lineSpacing())

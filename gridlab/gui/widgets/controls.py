@@ -106,6 +106,12 @@ def action_button(action: QAction, role: str = "") -> QToolButton:
     return button
 
 
+def set_role(button: QToolButton, role: str) -> None:
+    if (button.property("role") or "") != role:
+        button.setProperty("role", role)
+        button.setStyleSheet("* {}")  # makes Qt style and measure the button afresh
+
+
 def dialog_buttons(dialog: QDialog, accept: str) -> QDialogButtonBox:
     """A button that says `accept`, and Cancel, in the platform's order and in our language."""
     buttons = QDialogButtonBox(dialog)

@@ -47,7 +47,7 @@ class PanelColumn(Splitter):
 
     def __init__(self, name: str, view: QWidget) -> None:
         super().__init__(name, DOWN, {})
-        self.tabs = Tabs({}, view, tr("Panels"), "compact")  # it moves into the card in front
+        self.tabs = Tabs({}, view, tr("Panels"))  # it moves into the card in front
         self.tabs.hide()
         self.tabs.chosen.connect(self.chosen)
         self._arranged: tuple[object, ...] = ()

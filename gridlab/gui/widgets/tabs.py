@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
-from gridlab.gui.widgets.controls import Chooser, Segmented
+from gridlab.gui.widgets.controls import Chooser, Segmented, set_role
 from gridlab.language import tr
 
 
@@ -16,9 +16,8 @@ class Tabs(QWidget):
     def __init__(
         self, tips: Mapping[str, str], parent: QWidget, name: str = "", role: str = ""
     ) -> None:
-        """`name` is what screen readers call the choice, and `role` that of its buttons."""
+        """`name` is what screen readers call the choice."""
         super().__init__(parent)
-        self._role = role
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._row = Segmented(dict.fromkeys(tips, ""), self)
         self.buttons = self._row.buttons
@@ -46,7 +45,7 @@ class Tabs(QWidget):
         self.list.clear()
         for place, key in enumerate(titles):
             if key not in self.buttons:
-                self._row.add(key, titles[key]).setProperty("role", self._role)
+                self._row.add(key, titles[key])
             self._row.items.insertWidget(place, self.buttons[key])
         for key, button in self.buttons.items():
             button.setVisible(key in titles)
@@ -67,6 +66,11 @@ class Tabs(QWidget):
         self.chosen.emit(key)
 
     def _fit(self) -> None:
-        has_room = self._row.sizeHint().width() <= self.width()
+        for role in ("", "compact"):
+            for button in self.buttons.values():
+                set_role(button, role)
+            self._row.items.invalidate()
+            if has_room := self._row.items.sizeHint().width() <= self.contentsRect().width():
+                break
         self._row.setVisible(has_room)
         self.list.setVisible(not has_room)
