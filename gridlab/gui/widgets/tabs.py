@@ -14,7 +14,7 @@ class Tabs(QWidget):
     chosen = Signal(str)
 
     def __init__(
-        self, tips: Mapping[str, str], parent: QWidget, name: str = "", role: str = ""
+        self, tips: Mapping[str, str], parent: QWidget, name: str = ""
     ) -> None:
         """`name` is what screen readers call the choice."""
         super().__init__(parent)
