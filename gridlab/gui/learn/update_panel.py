@@ -33,6 +33,7 @@ class UpdatePanel(Card):
         self._session = session
         self._index = 0
         self._said: tuple[Explanation, str | None, bool] | None = None
+        self._measured: tuple[object, ...] = ()  # what `extent` is of
         self._fitted: tuple[object, ...] = ()  # what the size of type was chosen for
         self.type_size = em(self)  # in pixels
         self._form: QWidget | None = None
@@ -97,7 +98,9 @@ class UpdatePanel(Card):
         is_inside = moment.frame.stage is not None and not moment.frame.is_held
         title = tr(PHASES[moment.stage.phase]) if is_inside and moment.stage else tr("This update")
         self.title.setText(f"{moment.letter} · {title}" if moment.letter else title)
-        self._index, self.extent = moment.index, Extent.of(moment.snapshot)
+        self._index, snapshot = moment.index, moment.snapshot
+        if (snapshot.setup, snapshot.world) != self._measured:
+            self._measured, self.extent = (snapshot.setup, snapshot.world), Extent.of(snapshot)
         self._show_walker(moment)
         if moment.frame.is_held:  # another pane asks for it, and this one must not give it away
             explanation = Explanation([], self.extent.formula, [], [])

@@ -11,6 +11,7 @@ from gridlab.gui.editor import Editor, WorldPanel
 from gridlab.gui.learn.agent_panel import AgentPanel
 from gridlab.gui.learn.arrangement import Middle
 from gridlab.gui.learn.backup_diagram import BackupCard
+from gridlab.gui.learn.closing_line import ClosingLine
 from gridlab.gui.learn.columns import Columns
 from gridlab.gui.learn.inspector import Inspector
 from gridlab.gui.learn.map_card import MapCard
@@ -75,6 +76,8 @@ class LearnView(QWidget):
         self.settings = SettingsCard(self.agent_panel, self.world_panel)
         self.map = MapCard(session, state, run.actions["walk"], run.actions["present"], self)
         self.editor = Editor(session.document, self.panes[0].canvas, self)
+        self._closing_line = ClosingLine(session, self.map)
+        self.why = self._closing_line.bar
         self.plots = PlotCard(session, self)
         self.table_card = TableCard(session, state, self)
         self.table = self.table_card.table
@@ -146,6 +149,7 @@ class LearnView(QWidget):
         self.columns.show_only(wanted)
         self.map.route_gamma = self.route.gamma if "route" in wanted else None
         self.map.redraw()
+        self._closing_line.follow()
         self.agent_panel.show_present_or_past()
         for pane, own in zip(self.panes, session.moments, strict=False):
             pane.show_caption(own, is_type_large() or not self.settings.isVisible())

@@ -1,0 +1,66 @@
+"""Shows the line with Why? under the maps whenever the run in focus has ended."""
+
+from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtGui import QGuiApplication
+
+from gridlab.gui.learn.map_card import MapCard
+from gridlab.gui.learn.why_bar import WhyBar
+from gridlab.gui.running.controller import RunController
+from gridlab.gui.running.session import Session
+from gridlab.gui.widgets.line import RETRY_MS
+from gridlab.gui.widgets.view_state import ViewState
+from gridlab.methods.setup import Setup
+
+
+class _LatestBar:
+    """So that its thread is stopped when the window is made again, or the program ends."""
+
+    bar: WhyBar | None = None
+
+    def close(self) -> None:
+        if self.bar is not None:
+            self.bar.stop()
+            self.bar = None
+
+
+class ClosingLine(QObject):
+    def __init__(self, session: Session, map_card: MapCard) -> None:
+        super().__init__(map_card)
+        self._session, self._map = session, map_card
+        self._ending: tuple[object, ...] | None = None
+        self._index = 0
+        self.bar = WhyBar(map_card)
+        map_card.add_closing_line(self.bar)
+        latest = ViewState.of(session.document).get(_LatestBar)
+        latest.close()
+        latest.bar = self.bar
+        self._retry = QTimer(self, singleShot=True, interval=RETRY_MS)
+        self._retry.timeout.connect(self.follow)
+        self.bar.marks_changed.connect(self._mark)
+        self.bar.remedy_chosen.connect(self._try)
+
+    def follow(self) -> None:
+        if (moment := self._session.moment) is None:
+            return
+        frame, snapshot, ending = moment.frame, moment.frame.snapshot, None
+        if frame.has_ended and frame.source == "own":
+            ending = frame.history.version, moment.index, snapshot.t, snapshot.world, snapshot.setup
+        if ending == self._ending:
+            return
+        if QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton:
+            self._retry.start()  # or the map would move under the brush
+            return
+        self._ending = ending
+        self.bar.clear()
+        if ending is not None:
+            self._index, first = moment.index, self._session.document.world
+            self.bar.show_end(snapshot, frame.history.lengths, first if first.changes else None)
+
+    def _mark(self) -> None:
+        self._map.flags = {self._index: self.bar.flags}
+        self._map.redraw()
+
+    def _try(self, setup: Setup) -> None:
+        self._session.document.edit_setup(setup, index=self._index)
+        self._session.send(RunController.reset, "halt")
+        self._session.send(RunController.race)
