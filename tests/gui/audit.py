@@ -39,14 +39,16 @@ from PySide6.QtWidgets import (
 from gridlab.gui.widgets import preferences
 from gridlab.gui.widgets.controls import Chooser
 from tests import fonts
-from tests.gui.lab import Lab, pause
+from tests.gui.lab import Lab
 
 FONTS = {"wide": fonts.WIDE, "middling": fonts.MIDDLING, "narrow": fonts.NARROW}
 SCREENS = ((1920, 1080), (1440, 900), (1280, 720))
 TITLE_BAR = 30
 SLACK = 1  # pixel, for rounding
 Role = Qt.ItemDataRole
-_GAP = re.compile(r"^[ \-/\u2028]|[\u2e80-\uffef“”]")  # around a line's end; Chinese breaks anywhere
+_GAP = re.compile(
+    r"^[ \-/\u2028]|[\u2e80-\uffef“”]"
+)  # around a line's end; Chinese breaks anywhere
 
 
 class Look(NamedTuple):

@@ -22,7 +22,17 @@ PLOT_WIDTH, PLOT_HEIGHT = 19, 11.5  # at least
 SMALL_CELL, ROOMY_CELL = 3, 4.8  # a cell has room for one number, and for all
 NARROWEST, NARROWEST_WITH_PLOT, ROOMY_FOR_A_PAIR = 26, 46, 62
 
-UPDATE_WIDTHS = 0.8, 1, 1.15, 1.3, 1.45, 1.6, 1.8, 2.1, 2.5  # those that are tried, in widths of the formula
+UPDATE_WIDTHS = (
+    0.8,
+    1,
+    1.15,
+    1.3,
+    1.45,
+    1.6,
+    1.8,
+    2.1,
+    2.5,
+)  # those that are tried, in widths of the formula
 UNUSUAL = 0.82  # the worth of a cell in an arrangement other than the usual one
 IMPOSSIBLE = 1e-3
 SMALLER_TYPE = 0.85  # of the height that an update needs, in which it still need not scroll

@@ -72,7 +72,9 @@ class PanelColumn(Splitter):
             had_focus = self.tabs.isAncestorOf(self.window().focusWidget() or self)
             cards[front].body.insertWidget(0, self.tabs)
             self.tabs.offer({key: titles[key] for key in tabbed}, front)
-            self.tabs.setContentsMargins(8 - min(cards[front].body.contentsMargins().left(), 8), 0, 0, 0)
+            self.tabs.setContentsMargins(
+                8 - min(cards[front].body.contentsMargins().left(), 8), 0, 0, 0
+            )
             self.tabs.show()
             if had_focus:
                 self.tabs.focus_current()

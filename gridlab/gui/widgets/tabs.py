@@ -13,9 +13,7 @@ from gridlab.language import tr
 class Tabs(QWidget):
     chosen = Signal(str)
 
-    def __init__(
-        self, tips: Mapping[str, str], parent: QWidget, name: str = ""
-    ) -> None:
+    def __init__(self, tips: Mapping[str, str], parent: QWidget, name: str = "") -> None:
         """`name` is what screen readers call the choice."""
         super().__init__(parent)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
