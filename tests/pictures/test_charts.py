@@ -64,6 +64,13 @@ def test_a_total_that_begins_late_stays_in_view():
     assert 290 < ranges_of(Chart([late, best], whole=True)).y[1] < 400
 
 
+def test_a_name_stands_where_its_curve_leaves_a_zoomed_plot():
+    line = Series("optimal", np.array([0, 100]), np.array([0, 100]))
+    layout, _ = painted(Chart([line], x_range=(0, 60)))
+    (name,) = (label for label in layout.labels if label.text == "optimal")
+    assert name.rect.center().y() == pytest.approx(layout.y(60), abs=1)
+
+
 def test_only_a_whole_chart_shows_a_beginning_that_flattens_the_rest():
     values = [-2000, -900, *[-20, -25] * 100]
     assert ranges_of(Chart([curve(values)])).y[0] > -50

@@ -74,6 +74,7 @@ class PlotView(pg.GraphicsView):
         self.reset_button.setCheckable(True)  # for the tinted look, which sets it off from curves
         self.reset_button.clicked.connect(self.fit)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)  # the chart is the background
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.setAccessibleName(tr("Plot"))
         theme_changed.connect(self._redraw)

@@ -130,10 +130,11 @@ class _Builder:
             return []
         for series in chart.series:
             known = np.isfinite(series.x + series.y)
-            shown = series.y[known & (series.x <= self.made.ranges.x[1])]
-            if series.name and len(shown):
-                ending = shown[-1 if series.dotted or chart.turned else -1 - len(shown) // 50 :]
-                names.append(_Name(float(ending.mean()), series.name, _readable(series)))
+            x, y, right = series.x[known], series.y[known], self.made.ranges.x[1]
+            if series.name and len(y):
+                last = y[-1 if series.dotted else -1 - len(y) // 50 :].mean()  # a noisy one's mean
+                ending = np.interp(right, x, y) if right < x[-1] else last
+                names.append(_Name(float(ending), series.name, _readable(series)))
         if not names or chart.turned or len(names) < sum(bool(it.name) for it in chart.series):
             return []
         ending_levels = filter(self._reaches_the_margin, chart.levels)

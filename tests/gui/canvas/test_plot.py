@@ -81,6 +81,16 @@ def test_a_double_click_resets_and_the_zoom_keeps_to_the_curves(qtbot, plot):
     assert plot.view is None
 
 
+def test_the_screen_follows_a_new_chart_and_the_zoom(plot):
+    seen = [plot.grab().toImage()]
+    plot.show_chart(replace(CHART, now=60))
+    seen.append(plot.grab().toImage())
+    plot.set_view(plot.ranges._replace(x=(10, 20)))
+    plot.reset_button.hide()
+    seen.append(plot.grab().toImage())
+    assert seen[0] != seen[1] != seen[2]
+
+
 def test_the_zoom_outlasts_new_points_but_not_another_measure(plot):
     scroll(plot, plot.point_of(50, -50), QPoint(0, 480))
     view = plot.view
