@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple, Self
 
 from gridlab.errors import InputError
 from gridlab.language import format_number, later, tr
+from gridlab.methods.catalogue.entry import EXPLORATION
 from gridlab.methods.setup import Setup
 
 Steps = Literal["same", "own-by-episode", "own-by-step"]
@@ -104,11 +105,14 @@ def why_not_same_steps(first: Setup, second: Setup) -> str:
     return ""
 
 
-def what_b_learns(second: Setup) -> str:
+def what_b_learns(first: Setup, second: Setup) -> str:
     """What it does to agent B that its steps are A's."""
     method = second.method
     if method.learns == "given":
         return ""
+    keys = (key for key in EXPLORATION if key in method.parameters)
+    if method.estimate != "expected" and any(second[key] != first.get(key) for key in keys):
+        return tr("B does not act, so its own exploration changes none of the steps.")
     if method.estimate != "sample":
         return tr("B learns only about the places where A goes.")
     return tr(

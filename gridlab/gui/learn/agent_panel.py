@@ -59,6 +59,7 @@ class AgentPanel(QWidget):
 
         for index, chooser in enumerate((self.method, self.second_method)):
             chooser.chosen.connect(partial(self._switch, index))
+        self.add_button.clicked.connect(lambda: self.differ_button.setFocus())
         self.steps.chosen.connect(self._choose_steps)
         self.form.edited.connect(self._edit)
         self._document.opened.connect(self._forget_arrows)
@@ -130,7 +131,7 @@ class AgentPanel(QWidget):
             self.differ_button.setEnabled(first.method.learns_q == second.setup.method.learns_q)
             self.steps.set_current(second.steps)
             self.steps.setToolTip(meaning := tr(STEPS_MEANINGS[second.steps]))
-            remark = what_b_learns(second.setup) if second.steps == "same" else ""
+            remark = what_b_learns(first, second.setup) if second.steps == "same" else ""
             self.summary.setText(sentences(filter(None, (meaning, remark))))
         self._show(self._setup, self._document.world)
 

@@ -21,6 +21,7 @@ from gridlab.gui.running.measures import SampledCurve
 from gridlab.gui.running.optimality import until_optimal
 from gridlab.gui.running.pacing import Activity, at_a_pace, at_full_speed
 from gridlab.language import later, tr
+from gridlab.methods.exact.cancelling import Poll, never
 from gridlab.methods.parameters import MAX_EPISODES
 from gridlab.methods.records import Status
 
@@ -37,19 +38,17 @@ _ENDINGS = {
 
 
 class RunController:
-    def __init__(
-        self, lineup: Lineup, say: Callable[[str], None], breathe: Callable[[], None]
-    ) -> None:
-        """`breathe` is called often during long work, and may raise."""
-        self._say = say
-        self.keeper = RunKeeper(lineup, say, breathe)
+    def __init__(self, lineup: Lineup, say: Callable[[str], None], cancelled: Poll = never) -> None:
+        """Long work asks `cancelled` often, and raises Cancelled once that is true."""
+        self._say, self._cancelled = say, cancelled
+        self.keeper = RunKeeper(lineup, say, cancelled)
         self.pace = 1.0  # steps a second
         self.focus = 0  # the run that a search is about
         self.doing: Doing = ""
         self._activity: Activity | None = None
         self._asking_at: Stop | None = None
         self._closeups: dict[Playable, Closeup] = {}
-        self._parts = FrameParts(self.group, frozenset())
+        self._parts = FrameParts(self.group, frozenset(), cancelled)
         self._further_end = self._walks = 0
 
     @property
@@ -270,7 +269,7 @@ class RunController:
         )
 
     def _notice_new_runs(self) -> None:
-        self._parts = FrameParts(self.group, self._parts.measures)
+        self._parts = FrameParts(self.group, self._parts.measures, self._cancelled)
         self._further_end = self._walks = 0
         self.pause()
 

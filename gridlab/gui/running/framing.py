@@ -6,13 +6,14 @@ from gridlab.engine.group import RunGroup
 from gridlab.engine.sampling import Curve, Sampler
 from gridlab.gui.running.frame import Clock, Marks
 from gridlab.gui.running.measures import SampledCurve
+from gridlab.methods.exact.cancelling import Poll
 
 
 class FrameParts:
     """The sampled curves and the timeline's marks of one group of runs."""
 
-    def __init__(self, group: RunGroup, measures: frozenset[SampledCurve]) -> None:
-        self.group = group
+    def __init__(self, group: RunGroup, measures: frozenset[SampledCurve], cancelled: Poll) -> None:
+        self.group, self._cancelled = group, cancelled
         self._samplers: dict[SampledCurve, list[Sampler]] = {}
         self._marked: tuple[object, Marks] | None = None
         self.want(measures)
@@ -24,7 +25,7 @@ class FrameParts:
     def want(self, measures: frozenset[SampledCurve]) -> None:
         runs = list(enumerate(self.group.runs))
         self._samplers = {
-            it: self._samplers.get(it) or [it.sampler(run, index) for index, run in runs]
+            it: self._samplers.get(it) or [it.sampler(run, index, self._cancelled) for index, run in runs]
             for it in measures
         }
 

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from gridlab.engine.run import Run, essence
 from gridlab.errors import InputError
 from gridlab.gui.running.frame import Learned
 from gridlab.language import tr
+from gridlab.methods.exact.cancelling import Poll, stop_if
 from gridlab.methods.setup import Setup
 from gridlab.world import World
 
@@ -45,9 +47,9 @@ class Lineup(NamedTuple):
 
 class RunKeeper:
     def __init__(
-        self, lineup: Lineup, say: Callable[[str], None], breathe: Callable[[], None]
+        self, lineup: Lineup, say: Callable[[str], None], cancelled: Poll
     ) -> None:
-        self._say, self._breathe = say, breathe
+        self._say, self._cancelled = say, cancelled
         self._replaced: deque[tuple[Lineup, RunGroup]] = deque(maxlen=KEPT_FOR_UNDO)
         self.open(lineup)
 
@@ -66,7 +68,7 @@ class RunKeeper:
     def show(self, runs: Sequence[Playable]) -> None:
         self.group = self.lineup.grouped(runs)
         for run in self.own_runs:
-            run.player.between_stretches = self._breathe
+            run.player.between_stretches = partial(stop_if, self._cancelled)
 
     def follow(self, lineup: Lineup, is_undo: bool) -> bool:
         """Takes over the document's changes, and says whether any of them matters to learning."""

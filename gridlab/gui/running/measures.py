@@ -7,6 +7,7 @@ from gridlab.analysis.reference import Reference
 from gridlab.engine.playable import Playable
 from gridlab.engine.sampling import Sampler
 from gridlab.engine.snapshot import Snapshot
+from gridlab.methods.exact.cancelling import Poll
 from gridlab.methods.exact.returns import true_return
 from gridlab.methods.policies import even_policy
 
@@ -18,7 +19,7 @@ POINTS_AN_ENTRY = 1024
 class RmsError:
     references: tuple[Reference | None, ...]  # one for each run
 
-    def sampler(self, run: Playable, index: int) -> Sampler:
+    def sampler(self, run: Playable, index: int, cancelled: Poll) -> Sampler:
         return Sampler(run, partial(self._measure, index), "episode", POINTS_A_RUN)
 
     def _measure(self, index: int, snapshot: Snapshot) -> float:
@@ -30,12 +31,13 @@ class RmsError:
 
 @dataclass(frozen=True)
 class GreedyReturn:
-    def sampler(self, run: Playable, index: int) -> Sampler:
-        return Sampler(run, self._measure, "episode", POINTS_A_RUN)
+    def sampler(self, run: Playable, index: int, cancelled: Poll) -> Sampler:
+        return Sampler(run, partial(self._measure, cancelled), "episode", POINTS_A_RUN)
 
     @staticmethod
-    def _measure(snapshot: Snapshot) -> float:
-        return true_return(snapshot.world, even_policy(snapshot.arrows), snapshot.setup.max_steps)
+    def _measure(cancelled: Poll, snapshot: Snapshot) -> float:
+        policy = even_policy(snapshot.arrows)
+        return true_return(snapshot.world, policy, snapshot.setup.max_steps, cancelled)
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class EntryValue:
     state: int
     column: int | None  # None for the value of the cell
 
-    def sampler(self, run: Playable, index: int) -> Sampler:
+    def sampler(self, run: Playable, index: int, cancelled: Poll) -> Sampler:
         return Sampler(run, self._measure, "step", POINTS_AN_ENTRY)
 
     def _measure(self, snapshot: Snapshot) -> float:

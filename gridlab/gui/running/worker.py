@@ -71,7 +71,7 @@ class Worker:
     def _live(self, stop: threading.Event) -> None:
         never_wait_for_the_compiler()
         self._stop = stop
-        self._controller = RunController(self._beginning, self.news.append, self._breathe)
+        self._controller = RunController(self._beginning, self.news.append, self._must_give_way)
         self._is_stale = True
         while not self._stop.is_set():
             self._wake.clear()
@@ -131,10 +131,10 @@ class Worker:
         self._is_stale = self._frame_is_taken = False
         self.frames = self._controller.frames(self._done)
 
-    def _breathe(self) -> None:
-        is_halted = self._gives_way == "to halts" and self._last_halt > self._done + 1
-        if self._stop.is_set() or is_halted or (self._gives_way == "always" and self._commands):
-            raise Cancelled
+    def _must_give_way(self) -> bool:
+        if self._gives_way == "to halts" and self._last_halt > self._done + 1:
+            return True
+        return self._stop.is_set() or (self._gives_way == "always" and bool(self._commands))
 
     def _fail(self, error: Exception) -> None:
         self._controller.pause()

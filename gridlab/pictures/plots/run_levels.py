@@ -61,7 +61,7 @@ def _levels(stretch: Stretch, reference: Reference, plotted: Plotted) -> list[Le
         return [] if steps is None else [_level(text, steps)]
     if limit is None or np.isclose(limit, best.value, rtol=0.01, atol=1e-3):
         return [best]
-    return [best, _level(later("{value} while exploring"), limit)._replace(minor=True)]
+    return [best, _level(later("tends to {value} while exploring"), limit)._replace(minor=True)]
 
 
 def _level(text: str, value: float, within: str = "") -> Level:

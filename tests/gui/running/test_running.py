@@ -5,11 +5,14 @@ import pytest
 
 import gridlab
 from gridlab.engine import stops
+from gridlab.engine.background import Job
 from gridlab.errors import InputError
+from gridlab.gui.running import compiler, measures
 from gridlab.gui.running.controller import RunController
 from gridlab.gui.running.keeper import Lineup
 from gridlab.gui.running.measures import EntryValue
 from gridlab.gui.running.worker import Worker
+from gridlab.methods.exact.cancelling import stop_if
 from gridlab.methods.setup import Setup
 from tests.gui.lab import wait_until
 
@@ -72,7 +75,7 @@ def test_it_outlives_a_run_that_cannot_be_shown(worker, monkeypatch, broken):
 
 
 def test_a_search_does_not_go_on_in_the_world_before_an_edit():
-    controller = RunController(Lineup(CLIFF, SARSA), say=print, breathe=lambda: None)
+    controller = RunController(Lineup(CLIFF, SARSA), say=print)
     controller.run_until(stops.at_an_error_above(1e6), "")
     assert controller.doing == "searching"
     t, edited = controller.run.t, CLIFF.replace(step_reward=-2)
@@ -85,6 +88,44 @@ def test_a_search_does_not_go_on_in_the_world_before_an_edit():
     straight.change(edited)
     straight.advance(episodes=3)
     assert np.array_equal(controller.run.returns, straight.returns)
+
+
+def test_a_fault_in_the_compiler_is_reported_once_and_the_run_goes_on(qapp, monkeypatch):
+    monkeypatch.setattr(compiler, "is_loaded", lambda _: False)
+    monkeypatch.setattr(compiler, "is_ready", lambda _: True)
+    monkeypatch.setattr(compiler, "load_kernel", break_down)
+    worker = Worker(Lineup(CLIFF, SARSA))
+    wait_until(lambda: worker.failures)
+    finish(worker, lambda controller: controller.step(is_fine=False))
+    worker.close()
+    assert list(worker.failures) == [
+        "Sarsa could not be compiled, so it runs much more slowly. RuntimeError: Broken"
+    ]
+    assert worker.frames[0].snapshot.t == 1
+
+
+def test_a_costly_curve_gives_way_to_a_command(worker, monkeypatch):
+    began = []
+
+    def endless(world, policy, steps, cancelled):
+        began.append(True)
+        while True:
+            stop_if(cancelled)
+
+    monkeypatch.setattr(measures, "true_return", endless)
+    worker.send(lambda controller: controller.want(frozenset({measures.GreedyReturn()})), "plain")
+    wait_until(lambda: began)
+    worker.send(lambda controller: controller.step(is_fine=False), "plain")
+    wait_until(lambda: worker.frames[0].snapshot.t == 1)
+    assert not worker.failures
+
+
+def test_a_job_keeps_its_result_or_its_fault_and_can_be_stopped():
+    waiting = Job("test", lambda stop: stop.wait())
+    assert not waiting.done()
+    waiting.stop()
+    assert waiting.result(60) is True
+    assert str(Job("test", break_down).exception(60)) == "Broken"
 
 
 def test_a_solver_that_fails_says_so(lab, user, monkeypatch):
