@@ -219,4 +219,6 @@ def test_same_steps_are_refused_where_they_have_no_meaning(a, b, reason):
 
 def test_only_on_policy_followers_are_said_to_learn_about_the_others_policy():
     names = ("sarsa", "monte-carlo", "n-step-sarsa", "q-learning", "expected-sarsa", "dyna-q")
-    assert ["A's policy" in what_b_learns(Setup.of("sarsa"), Setup.of(it)) for it in names] == [True] * 3 + [False] * 3
+    assert ["A's policy" in what_b_learns(Setup.of("sarsa"), Setup.of(it)) for it in names] == [
+        True
+    ] * 3 + [False] * 3

@@ -1,11 +1,5 @@
 """The line above the canvas: what is wrong with the world, or special about this moment."""
 
-import html
-
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
-
 from gridlab.analysis.world_parameters import WORLD_PARAMETERS
 from gridlab.engine.wording.notation import number
 from gridlab.gui.document.document import Document
@@ -13,45 +7,6 @@ from gridlab.gui.running.moment import Moment
 from gridlab.language import format_number, tr
 from gridlab.methods.parameters import PARAMETERS
 from gridlab.methods.records import Status
-
-
-class Line(QLabel):
-    """A line of plain text, or with word wrap two, cut to fit. It keeps its height while empty, so
-    that the canvas never moves under a brush."""
-
-    def __init__(self, role: str, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
-        self.whole_text = ""
-        self.setTextFormat(Qt.TextFormat.PlainText)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.setProperty("role", role)
-
-    def say(self, text: str, role: str, tip: str = "") -> None:
-        if role != self.property("role"):
-            self.setProperty("role", role)
-            self.style().polish(self)
-        self.setToolTip(f"<p>{html.escape(tip or text)}</p>" if text else "")
-        if text != self.whole_text:
-            self.whole_text = text
-            self._fit()
-
-    def sizeHint(self) -> QSize:
-        return QSize(0, (1 + self.wordWrap()) * self.fontMetrics().height() + 8)
-
-    def heightForWidth(self, width: int) -> int:
-        return self.sizeHint().height()
-
-    def minimumSizeHint(self) -> QSize:
-        return self.sizeHint()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit()
-
-    def _fit(self) -> None:
-        room = int((self.width() - 24) * (1.8 if self.wordWrap() else 1))
-        self.setText(
-            self.fontMetrics().elidedText(self.whole_text, Qt.TextElideMode.ElideRight, room)
-        )
 
 
 def warnings(moment: Moment) -> list[str]:
@@ -68,10 +23,9 @@ def remarks(moment: Moment, document: Document, is_driving: bool) -> list[str]:
             frame.walk.verdict if is_over else tr("The greedy policy walks, and learns nothing.")
         ]
     said = [frame.remark] if frame.remark else []
-    if moment.index == 0:  # what holds for both of a pair is said once
-        said += _about_all_runs(moment, is_driving)
     if frame.parting is not None:
-        return said
+        return [*said, frame.parting.text]
+    said += _about_all_runs(moment, is_driving)
     if moment.is_past and frame.source != "script":
         said += _differences(moment, document)
     elif moment.truth != "learned" and moment.reference:
@@ -85,8 +39,6 @@ def remarks(moment: Moment, document: Document, is_driving: bool) -> list[str]:
 
 def _about_all_runs(moment: Moment, is_driving: bool) -> list[str]:
     frame, said = moment.frame, []
-    if frame.parting is not None:
-        return [frame.parting.text]
     if moment.is_past and frame.source != "script":
         said.append(tr("This is the past. A change made here drops what came after."))
     if is_driving and len(moment.world.actions) > 4:

@@ -29,10 +29,8 @@ class TimelineSlider(QSlider):
         self.valueChanged.connect(self._announce)
 
     def show_moment(self, moment: Moment) -> None:
-        self.show_position(*moment.frame.clock)
-
-    def show_position(self, t: int, end: int, marks: Marks) -> None:
-        self._end, self.marks = end, marks
+        t, end, self.marks = moment.frame.clock
+        self._end = end
         if not self.isSliderDown():
             with QSignalBlocker(self):
                 self.setRange(0, min(end, NOTCHES))

@@ -95,10 +95,6 @@ class Frame:
         return self.history.end
 
     @property
-    def marks(self) -> Marks:
-        return self.clock.marks
-
-    @property
     def is_from_log(self) -> bool:
         return self.source == "log"
 

@@ -25,7 +25,8 @@ class FrameParts:
     def want(self, measures: frozenset[SampledCurve]) -> None:
         runs = list(enumerate(self.group.runs))
         self._samplers = {
-            it: self._samplers.get(it) or [it.sampler(run, index, self._cancelled) for index, run in runs]
+            it: self._samplers.get(it)
+            or [it.sampler(run, index, self._cancelled) for index, run in runs]
             for it in measures
         }
 

@@ -46,9 +46,7 @@ class Lineup(NamedTuple):
 
 
 class RunKeeper:
-    def __init__(
-        self, lineup: Lineup, say: Callable[[str], None], cancelled: Poll
-    ) -> None:
+    def __init__(self, lineup: Lineup, say: Callable[[str], None], cancelled: Poll) -> None:
         self._say, self._cancelled = say, cancelled
         self._replaced: deque[tuple[Lineup, RunGroup]] = deque(maxlen=KEPT_FOR_UNDO)
         self.open(lineup)

@@ -107,7 +107,7 @@ def test_an_entrys_history_and_its_updates(lab):
     lab.click_cell((3, 0), UP)
     inspector = lab.view.inspector
     assert inspector.summary.text() == "Now −0.19 · exact −13 · visits 2"
-    assert inspector.plot.chart.main.y.tolist() == pytest.approx(
+    assert inspector.plot.chart.series[0].y.tolist() == pytest.approx(
         [0, -0.1, -0.1, -0.19, -0.19, -0.19]
     )
     assert "(2,0)" in inspector.model_text.toPlainText()
