@@ -1,7 +1,7 @@
 """The line above the canvas: what is wrong with the world, or special about this moment."""
 
+from gridlab.analysis.unanswered import planning_line, planning_verdict, unanswered
 from gridlab.analysis.world_parameters import WORLD_PARAMETERS
-from gridlab.engine.wording.notation import number
 from gridlab.gui.document.document import Document
 from gridlab.gui.running.moment import Moment
 from gridlab.language import format_number, tr
@@ -12,6 +12,8 @@ from gridlab.methods.records import Status
 def warnings(moment: Moment) -> list[str]:
     if moment.snapshot.status == Status.DIVERGED:
         return [tr("The values have grown without limit (diverged). Lower α or λ, and reset.")]
+    if _has_stopped_short(moment):
+        return [planning_line(moment.snapshot, moment.reference)]
     return []
 
 
@@ -32,9 +34,19 @@ def remarks(moment: Moment, document: Document, is_driving: bool) -> list[str]:
         said.append(moment.reference.description)
     if frame.sits_out and snapshot.status == Status.RUNNING and frame.doing != "racing":
         said.append(tr("Its episode is over, and it waits for the other."))
-    if snapshot.plan is not None:
-        said.append(_planning_phase(moment))
+    if snapshot.plan is not None and not _has_stopped_short(moment):
+        said.append(planning_line(snapshot, moment.reference))
+    elif snapshot.plan is None and moment.truth != "learned" and moment.reference:
+        said += [it.message for it in unanswered(moment.reference.solution)]
     return said
+
+
+def _has_stopped_short(moment: Moment) -> bool:
+    """Whether a planner has stopped without the exact answer."""
+    snapshot, reference = moment.snapshot, moment.reference
+    if snapshot.plan is None or snapshot.status != Status.CONVERGED or reference is None:
+        return False
+    return not planning_verdict(snapshot, reference.solution).is_done
 
 
 def _about_all_runs(moment: Moment, is_driving: bool) -> list[str]:
@@ -69,27 +81,3 @@ def _name_of(key: str) -> str:
     """As the settings call it."""
     parameter = PARAMETERS.get(key) or WORLD_PARAMETERS.get(key)
     return (parameter.symbol or tr(parameter.title)) if parameter else key
-
-
-def _planning_phase(moment: Moment) -> str:
-    snapshot = moment.snapshot
-    assert snapshot.plan is not None
-    sweep = snapshot.plan.sweep[0]
-    has_phases = snapshot.method.has_phases
-    if snapshot.status == Status.CONVERGED and has_phases:
-        return tr("Done: the policy is stable. Improvements: {n:,}.", n=sweep["improvements"])
-    if snapshot.status == Status.CONVERGED:
-        return tr("Done: no value changes by θ any more. Sweeps: {n:,}.", n=snapshot.episodes)
-    if has_phases:
-        fields = {"policy": sweep["improvements"] + 1, "n": sweep["evaluations"]}
-        if sweep["improving"]:
-            return tr("Improvement: policy {policy} is being made greedy.", **fields)
-        return tr(
-            "Evaluation of policy {policy}. Sweeps so far: {n:,}. Run > Finish the phase ends it.",
-            **fields,
-        )
-    if not snapshot.episodes or sweep["last_change"] == float("inf"):
-        return tr("A step backs up one cell, and a sweep backs up each cell once.")
-    return tr(
-        "The last sweep changed a value by at most {change}.", change=number(sweep["last_change"])
-    )

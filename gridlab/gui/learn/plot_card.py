@@ -120,7 +120,7 @@ class PlotCard(Card):
         for moment in moments:
             name = moment.title if moment.letter else ""
             if self.tabs.current == "error" and moment.reference:
-                against = tr("against {name}", name=moment.reference.name)
+                against = tr("against {name}", name=moment.reference.symbol)
                 name = f"{name}, {against}" if name else against
             if (curve := moment.frame.curves.get(measure)) is not None:
                 series.append(_series(name, curve, moment))

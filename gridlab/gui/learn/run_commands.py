@@ -65,7 +65,7 @@ COMMANDS = (
     Command("next_update", later("Ne&xt update of the selection"),
             later("Go on to the step that next changes the selected entry"), "Ctrl+]",
             later("Next update ▶")),
-    Command("second_agent", later("A se&cond agent"),
+    Command("second_agent", later("A second &agent"),
             later("Run a second agent beside the first, to see how they differ"), checkable=True),
     Command("keep_edits", later("&Keep these edits"),
             later("Make the edits of this run part of the world, to happen again in every run")),

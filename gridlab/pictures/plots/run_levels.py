@@ -51,14 +51,14 @@ def _levels(stretch: Stretch, reference: Reference, plotted: Plotted) -> list[Le
     if not method.takes_steps and plotted == "return":
         values = reference.solution.values[stretch.world.starts]
         return [_level(text, sum(values.tolist()) / len(values))]
-    best, limit = _level(text, reference.optimal_return), reference.limit_return
+    best, limit = _level(text, reference.optimal_return, reference.within), reference.limit_return
     if plotted == "greedy":
         return [best]
     if method.starts_anywhere:  # its episodes do not begin where the optimum's do
         return []
     if plotted == "steps":
         steps = reference.optimal_steps
-        return [] if steps is None else [_level(text, steps)]
+        return [] if steps is None else [_level(text, steps, reference.within)]
     if limit is None or np.isclose(limit, best.value, rtol=0.01, atol=1e-3):
         return [best]
     return [best, _level(later("tends to {value} while exploring"), limit)._replace(minor=True)]
