@@ -20,6 +20,7 @@ class Document(QObject):
 
     opened = Signal()  # other contents altogether; `changed` follows
     changed = Signal()
+    stretch_shown = Signal()  # the run has passed a scheduled change, or gone back before one
     filed = Signal()  # `path` or `is_modified` has changed
 
     def __init__(self, contents: WorldFile, parent: QObject | None = None) -> None:
@@ -69,6 +70,11 @@ class Document(QObject):
         self.opened.emit()
         self.changed.emit()
         self.filed.emit()
+
+    def set_progress(self, steps: int, episodes: int) -> None:
+        before, self.progress = self.shown_world, (steps, episodes)
+        if self.shown_world is not before:
+            self.stretch_shown.emit()
 
     def mark_saved(self, path: Path) -> None:
         self.path = path

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from gridlab.engine.experience import as_experience
@@ -13,10 +13,11 @@ from gridlab.errors import InputError
 from gridlab.files.saved_runs import read_runs
 from gridlab.files.saving import naming
 from gridlab.files.step_logs import read_experience
+from gridlab.gui.checking import open_check, restore_check
 from gridlab.gui.document.filing import Filing
 from gridlab.gui.running.session import Session
 from gridlab.gui.widgets import preferences
-from gridlab.gui.widgets.asking import ask_open_path, ask_work_path, complain
+from gridlab.gui.widgets.asking import ask_open_path, complain
 from gridlab.gui.widgets.commands import Command, make_actions
 from gridlab.gui.widgets.waiting import read_slowly
 from gridlab.language import later, tr
@@ -29,7 +30,7 @@ COMMANDS = (
     Command("own_steps", later("Learn from the agent's o&wn steps"),
             later("Put the step log away, and start a new run")),
     Command("check", later("&Check my work…"),
-            later("Check a Q-table or a step log against this world"), "Ctrl+K"),
+            later("Check your own step log, table or script, or a folder of them"), "Ctrl+K"),
 )
 # fmt: on
 
@@ -47,6 +48,7 @@ class Imports(QObject):
         self.actions["check"].triggered.connect(self._ask_for_work)
         session.changed.connect(self._enable)
         self._enable()
+        QTimer.singleShot(0, self, lambda: restore_check(session.document, window))
 
     def open_other(self, path: Path, kind: str) -> None:
         self._attempt(self._open_run if kind == "run" else self._check, path)
@@ -70,7 +72,7 @@ class Imports(QObject):
         )
 
     def _ask_for_work(self) -> None:
-        self._attempt(self._check, ask_work_path(self._window))
+        open_check(None, self._session.document, self._window)
 
     def _learn_from(self, path: Path) -> None:
         document = self._session.document
@@ -86,8 +88,6 @@ class Imports(QObject):
         self._session.send(lambda controller: controller.learn_from(None), "halt")
 
     def _check(self, path: Path) -> None:
-        from gridlab.gui.checking import open_check
-
         open_check(path, self._session.document, self._window)
 
     def _open_run(self, path: Path) -> None:

@@ -157,7 +157,7 @@ class Session(QObject):
         is_same = len(moments) == len(before) and all(map(_is_same, moments, before))
         if doing != self.doing or not is_same:
             self.moments, self.doing = moments, doing
-            self.document.progress = frames[0].snapshot.t, frames[0].snapshot.episodes
+            self.document.set_progress(frames[0].snapshot.t, frames[0].snapshot.episodes)
             self.changed.emit()
 
     def close(self) -> None:

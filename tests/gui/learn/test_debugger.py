@@ -19,7 +19,7 @@ def test_the_timeline_returns_every_view_to_that_moment(lab, user):
     lab.press("F8")
     latest = lab.snapshot.table
     plot = lab.view.plots.plot
-    lab.click(plot, plot.point_of(100, -50))
+    lab.click(plot.viewport(), plot.point_of(100, -50))
     assert abs(lab.snapshot.episodes - 100) <= 1
     user.will(101)
     lab.press("Ctrl+G")
