@@ -1,0 +1,92 @@
+"""The form in which the recorder writes.
+
+An event is four numbers: its kind and three fields. States, actions, keys and descriptions are
+written once, as labels, and events refer to them by number. The stream is a series of chunks: a
+line of JSON with the new labels and a count, and then that many doubles.
+"""
+
+from __future__ import annotations
+
+import json
+import numbers
+import threading
+from array import array
+from enum import Enum
+from typing import Any, BinaryIO
+
+# Kinds 0 to 3 are steps, with these flags added up. Fields: action, state reached, reward.
+TERMINATED, TRUNCATED = 1, 2
+EPISODE = 4  # state, environment, place in the code
+AT = 5  # state: where the script says that the next step begins
+CHANGED = 6  # table, key, value
+SHOWN = 7  # the same, for an entry that is seen for the first time
+IN_SIGHT = 8  # table: for each that the episode's code can reach, nearest first
+ENDED = 9  # how
+
+# How a stream ends. One that is killed has no such event.
+FINISHED, FAILED, FULL = range(3)
+
+MAX_STEPS = 1_000_000
+MAX_EVENTS = 6_000_000
+LONGEST_LABEL = 64  # items of a sequence
+
+
+class Stream:
+    def __init__(self, file: BinaryIO) -> None:
+        self.file = file
+        self.events: list[float] = []  # flat, four to an event
+        self.written = 0  # events
+        self._numbers: dict[Any, int] = {}
+        self._labels: list[Any] = []
+        self._labels_written = 0
+        self._writing = threading.Lock()
+
+    def label(self, value: Any) -> int:
+        """The number of a state, an action or a key."""
+        try:
+            return self._numbers[value]
+        except (KeyError, TypeError):
+            value = plain(value)
+        if value not in self._numbers:
+            self._numbers[value] = self.describe(value)
+        return self._numbers[value]
+
+    def describe(self, description: Any) -> int:
+        self._labels.append(description)
+        return len(self._labels) - 1
+
+    def flush(self) -> None:
+        """May be called from another thread than the one that records."""
+        with self._writing:
+            count = len(self.events)
+            labels = self._labels[self._labels_written :]  # second, so that none is missing
+            if not count:
+                return
+            chunk = array("d", self.events[:count])
+            del self.events[:count]
+            self._labels_written += len(labels)
+            self.written += count // 4
+            head = json.dumps({"labels": labels, "count": count}).encode()
+            self.file.write(head + b"\n" + chunk.tobytes())
+            self.file.flush()
+
+
+def plain(value: Any, depth: int = 3) -> Any:
+    """As numbers, text and tuples, which later changes to `value` leave alone."""
+    if type(value) is int:
+        return value
+    if isinstance(value, Enum):
+        return int(value) if isinstance(value, int) else value.name
+    if value is None or isinstance(value, str):
+        return value
+    if isinstance(value, numbers.Real):
+        return int(value) if float(value).is_integer() else float(value)  # type: ignore[call-overload]
+    if hasattr(value, "tolist"):
+        return plain(value.tolist(), depth)
+    if isinstance(value, dict):
+        value = list(value.values())
+    elif hasattr(value, "__dict__") and not isinstance(value, tuple):
+        value = list(vars(value).values())
+    if isinstance(value, (list, tuple)) and depth and len(value) <= LONGEST_LABEL:
+        return tuple(plain(item, depth - 1) for item in value)
+    return "<" + type(value).__name__ + ">"
