@@ -1,0 +1,222 @@
+"""Checks the record of an n-step method or of Monte Carlo."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from gridlab.checking.return_causes import MONTE_CARLO_MISTAKES, N_STEP_MISTAKES
+from gridlab.checking.return_fitting import (
+    GAMMAS,
+    MEAN,
+    Numbers,
+    StepSize,
+    fit_numbers,
+    redo_with,
+)
+from gridlab.checking.return_rules import WHOLE_EPISODE, Redone, ReturnRule, Updates
+from gridlab.methods.exact import Cancelled
+from gridlab.methods.setup import Setup
+from gridlab.watching.record import Record
+
+CHANGES_FOR_FITTING = 600
+LARGEST_N = 128
+
+
+class Fitted(NamedTuple):
+    rule: ReturnRule
+    numbers: Numbers
+    redone: Redone
+
+
+@dataclass(frozen=True, eq=False)
+class ReturnCheck:
+    record: Record
+    setup: Setup  # as it was asked for
+    correct: Fitted
+    # Where that has faults: each cause that explains every update, with its own arithmetic.
+    explanations: dict[str, Fitted]
+
+
+def check_returns(
+    record: Record, setup: Setup, fit_gamma: bool, cancelled: Callable[[], bool]
+) -> ReturnCheck:
+    """α and n are held to a value only where `setup` gives one."""
+    if np.isnan(record.initial).any():  # a dictionary's default is nearly always 0
+        check = _Search(record.with_default(0.0), setup, fit_gamma, cancelled).check()
+        if not check.correct.redone.faults or check.explanations:
+            return check
+    return _Search(record, setup, fit_gamma, cancelled).check()
+
+
+def likeliest_lag(record: Record) -> int:
+    """Counting back from 1, the step whose entry most often changes while an episode goes on."""
+    steps, changes = record.steps, record.changes
+    is_last = steps["terminated"] | steps["truncated"]
+    changes = changes[~is_last[changes["t"] - 1]][:2000]
+    if not len(changes):
+        return WHOLE_EPISODE
+    rows = changes["t"][:, None] - np.arange(1, LARGEST_N + 1)
+    changed = changes["state"] * record.initial.shape[1] + changes["action"]
+    hits = (record.entries[rows.clip(0)] == changed[:, None]) & (rows >= 0)
+    return int(hits.sum(axis=0).argmax()) + 1
+
+
+class _Search:
+    def __init__(
+        self, record: Record, setup: Setup, fit_gamma: bool, cancelled: Callable[[], bool]
+    ) -> None:
+        self.record, self.setup, self._cancelled = record, setup, cancelled
+        self.beginning = record.beginning(CHANGES_FOR_FITTING)
+        self.is_monte_carlo = setup.method.reach == "episode"
+        given = setup.given
+        is_free = fit_gamma and "gamma" not in given
+        self.gammas = GAMMAS if is_free else (setup.gamma(record.world),)
+        self.step_size = None
+        if given.get("alpha") == "1/n":
+            self.step_size = MEAN
+        elif "alpha" in given:
+            decay = float(given.get("alpha_decay") or 0)
+            self.step_size = StepSize(float(given["alpha"] or 0), decay)
+
+    def check(self) -> ReturnCheck:
+        allowed = [rule for rule in self._rules() if self._is_as_given(rule)]
+        allowed = allowed or [self._rules()[0]._replace(n=int(self.setup["n"] or 1))]
+        correct = self._fit(allowed, self.gammas, self.step_size)
+        if not correct.redone.faults:
+            return ReturnCheck(self.record, self.setup, correct, self._cut_as_terminal(correct))
+        explanations = self._mistakes(allowed)
+        for cause, fitted in self._other_settings().items():
+            # A free α for each episode can imitate a mistake, and is then the worse explanation.
+            if not explanations or fitted.numbers.step_size.by != "episode":
+                explanations[cause] = fitted
+        if len(explanations) == 1:  # the correct sum is shown with the script's own numbers
+            gamma, size = next(iter(explanations.values())).numbers
+            gammas = self.gammas if len(self.gammas) == 1 else (gamma,)
+            correct = self._fit(allowed, gammas, self.step_size or size)
+        return ReturnCheck(self.record, self.setup, correct, explanations)
+
+    def _rules(self) -> list[ReturnRule]:
+        """All that the book allows, the commonest first."""
+        if self.is_monte_carlo:
+            ways = [
+                ReturnRule(WHOLE_EPISODE, visits, is_backward, cuts="ends")
+                for visits in ("first", "every")
+                for is_backward in (True, False)
+            ]
+            others = ({"cuts": "skipped"}, {"is_batched": True}, {"cuts": "unchecked"})
+            return [*ways, *(way._replace(**other) for other in others for way in ways)]
+        lag = likeliest_lag(self.record)
+        if lag == WHOLE_EPISODE:  # no episode was long enough to show n
+            lag = int(np.bincount(self.record.steps["episode"]).max())
+            lag = max(lag, int(self.setup.given.get("n") or 0))
+        estimate = "max" if self.setup.method.estimate == "max" else "sample"
+        return [
+            ReturnRule(lag - is_late, "every", is_backward, is_late, cuts=cuts, estimate=estimate)
+            for cuts in ("unchecked", "skipped")
+            for is_late in (False, True)[:lag]
+            for is_backward in (False, True)
+        ]
+
+    def _is_as_given(self, rule: ReturnRule) -> bool:
+        given = self.setup.given
+        n = 1 if self.setup.method.reach == "step" else given.get("n", rule.n)
+        return n == rule.n and given.get("visits", rule.visits) == rule.visits
+
+    def _fit(
+        self, rules: Iterable[ReturnRule], gammas: Sequence[float], size: StepSize | None
+    ) -> Fitted:
+        """The first that explains the whole record, or else the one that holds for longest."""
+        tried = []
+        for fitted in self._on_the_beginning(rules, gammas, size):
+            if not fitted.redone.faults and not (fitted := self._on_all(fitted)).redone.faults:
+                return fitted
+            tried.append(fitted)
+        return self._on_all(max(tried, key=lambda it: (it.redone.first_fault, -it.redone.faults)))
+
+    def _explain(
+        self, rules: Iterable[ReturnRule], gammas: Sequence[float], size: StepSize | None
+    ) -> Fitted | None:
+        promising = (
+            it for it in self._on_the_beginning(rules, gammas, size) if not it.redone.faults
+        )
+        whole = (self._on_all(fitted) for fitted in promising)
+        return next((it for it in whole if not it.redone.faults and evidence(it.redone)), None)
+
+    def _on_the_beginning(
+        self, rules: Iterable[ReturnRule], gammas: Sequence[float], size: StepSize | None
+    ) -> Iterator[Fitted]:
+        for rule in rules:
+            if self._cancelled():
+                raise Cancelled
+            updates = Updates(self.beginning, rule)
+            for numbers in fit_numbers(updates, gammas, size):
+                # Returns can be saved up only if their mean is taken.
+                if not rule.is_batched or numbers.step_size == MEAN:
+                    yield Fitted(rule, numbers, redo_with(updates, numbers))
+
+    def _on_all(self, fitted: Fitted) -> Fitted:
+        if fitted.redone.updates.record is self.record:
+            return fitted
+        return fitted._replace(redone=redo_with(Updates(self.record, fitted.rule), fitted.numbers))
+
+    def _mistakes(self, allowed: list[ReturnRule]) -> dict[str, Fitted]:
+        found = {}
+        rules = [it for it in allowed if not it.is_batched]
+        rules = [
+            it for it in rules if it.cuts != ("unchecked" if self.is_monte_carlo else "skipped")
+        ]
+        for mistake in MONTE_CARLO_MISTAKES if self.is_monte_carlo else N_STEP_MISTAKES:
+            mistaken = [rule._replace(mistake=mistake) for rule in rules]
+            if fitted := self._explain(mistaken, self.gammas, self.step_size):
+                found[mistake] = fitted
+        return found
+
+    def _other_settings(self) -> dict[str, Fitted]:
+        """A correct rule, but not with what was asked for."""
+        is_held = len(self.gammas) == 1 or self.setup.given
+        if not is_held or not (fitted := self._explain(self._rules(), GAMMAS, None)):
+            return {}
+        gamma, size = fitted.numbers
+        if not self._is_as_given(fitted.rule):
+            return {"another-visits" if self.is_monte_carlo else "another-n": fitted}
+        has_other_alpha = self.step_size not in (None, size)
+        if gamma in self.gammas:
+            return {"alpha-left-out" if size == StepSize(1.0) else "another-alpha": fitted}
+        if has_other_alpha:
+            return {"another-alpha-and-gamma": fitted}
+        return {"gamma-left-out" if gamma == 1 else "another-gamma": fitted}
+
+    def _cut_as_terminal(self, correct: Fitted) -> dict[str, Fitted]:
+        """Whether an n-step method, told of each cut, left out a value that mattered."""
+        updates = correct.redone.updates
+        at_cuts = updates.is_at_cut & (updates.t < len(self.record.steps))
+        if self.is_monte_carlo or not self.record.tells_cuts or not at_cuts.any():
+            return {}
+        if not (np.abs(updates.next_values[at_cuts]).min(axis=1) > 1e-3).any():
+            return {}
+        rule = correct.rule._replace(cuts="ends")
+        fitted = Fitted(
+            rule, correct.numbers, redo_with(Updates(self.record, rule), correct.numbers)
+        )
+        return {} if fitted.redone.faults else {"cut-as-terminal": fitted}
+
+
+def evidence(redone: Redone) -> int:
+    """How many checked updates moved a value, with more in their target than one reward."""
+    updates = redone.updates
+    moved = np.abs(redone.new - redone.old) > 10 * updates.slack(np.abs(redone.old))
+    is_telling = moved & updates.is_checked & ((updates.span > 1) | (updates.estimates != 0))
+    return int(is_telling.sum())
+
+
+def fitted_setup(check: ReturnCheck) -> Setup:
+    """With the numbers that the script was found to use."""
+    rule, (gamma, size), _ = check.correct
+    found: dict[str, object] = {"gamma": gamma, "alpha": size.alpha, "alpha_decay": size.decay}
+    if size.decay == size.alpha == 1:
+        found |= {"alpha": "1/n", "alpha_decay": 0}
+    found |= {"n": min(rule.n, LARGEST_N), "visits": rule.visits}
+    keys = check.setup.method.parameters
+    return check.setup.replace(**{key: it for key, it in found.items() if key in keys})

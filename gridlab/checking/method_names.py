@@ -1,0 +1,52 @@
+"""The methods that a script can be checked for, and which of them its names speak of."""
+
+import re
+from collections.abc import Iterable
+
+from gridlab.errors import InputError
+from gridlab.language import tr
+from gridlab.methods.setup import Setup
+
+CHECKED_ALGORITHMS = (
+    *("q-learning", "sarsa", "expected-sarsa", "n-step-sarsa", "monte-carlo", "monte-carlo-es"),
+    *("td", "monte-carlo-prediction"),
+)
+
+# The first that matches counts, so the longer names come first.
+_PATTERNS = {
+    "double-q": r"double",
+    "sarsa-lambda": r"sarsa.*(lambda|trace)",
+    "q-lambda": r"\bq.*(lambda|trace)|watkins",
+    "td-lambda": r"lambda|trace",
+    "prioritized-sweeping": r"prioriti",
+    "dyna-q": r"\bdyna ?(q|\b)",
+    "monte-carlo-off-policy": r"importance|off ?policy.*(mc|monte)|(mc|monte).*off ?policy",
+    "expected-sarsa": r"\bexp(ected)? ?sarsa",
+    "n-step-sarsa": r"\bn ?step.*sarsa|sarsa.*\bn ?step",
+    "monte-carlo": r"monte ?carlo|\bmc\b",
+    "q-learning": r"q ?learn|sarsa ?max",
+    "sarsa": r"sarsa",
+}
+
+
+def check_can_be_checked(setup: Setup) -> None:
+    if setup.algorithm not in CHECKED_ALGORITHMS:
+        raise InputError(
+            tr(
+                "A script can be checked for {names}, not for {algorithm}",
+                names=", ".join(CHECKED_ALGORITHMS),
+                algorithm=setup.algorithm,
+            )
+        )
+
+
+def named_method(names: Iterable[str]) -> tuple[Setup, str] | None:
+    """The method of the first name that speaks of just one, and that name."""
+    for name in names:
+        words = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|[\W_]+", " ", name).lower()
+        for algorithm, pattern in _PATTERNS.items():
+            if re.search(pattern, words):
+                if algorithm == "q-learning" and re.search("sarsa(?! ?max)", words):
+                    break
+                return Setup.of(algorithm), name
+    return None

@@ -1,0 +1,78 @@
+"""Runs generated students' programs as scripts, and counts how their verdicts come out.
+
+    python -m tests.benchmarks.scripts [COUNT] [FIRST_SEED]
+
+COUNT are correct and COUNT mutated. Three in ten are n-step Sarsa or Monte Carlo.
+"""
+
+import sys
+import tempfile
+from collections import Counter
+from itertools import count
+from pathlib import Path
+
+from gridlab.checking.check_script import ScriptCheck
+from gridlab.errors import InputError
+from gridlab.methods.exact.cancelling import never
+from gridlab.methods.setup import Setup
+from gridlab.watching.running import run_script
+from tests.benchmarks import return_students, students
+
+
+def program(seed, mutated):
+    if seed % 10 < 3:
+        return return_students.program(seed, mutated)
+    return students.program(seed, mutated, logs=False)
+
+
+def run(source, folder):
+    path = Path(folder, "student.py")
+    path.write_text(source, encoding="utf-8")
+    return run_script(path)
+
+
+def behaves_alike(one, other):
+    """In its steps and in the values that it writes."""
+    return all(
+        one.events.rows[field].tobytes() == other.events.rows[field].tobytes()
+        for field in ("kind", "third")
+    )
+
+
+def outcome(seed, mutated, folder):
+    """None for a mutation that changes nothing."""
+    student = program(seed, mutated)
+    recorded = run(student.source, folder)
+    try:
+        setup = Setup.of(student.algorithm, **student.given)
+        verdict = ScriptCheck(recorded).mark(student.world, setup, never)
+    except InputError as error:
+        return "error", str(error)
+    if not mutated:
+        return verdict.result, verdict.text()
+    if verdict.result != "wrong":
+        is_harmless = behaves_alike(recorded, run(student.unmutated, folder))
+        return None if is_harmless else (verdict.result, f"{student.cause_id}: {verdict.text()}")
+    if verdict.cause_id == student.cause_id:
+        return "wrong, named" if student.cause_id else "wrong, in no catalogue", ""
+    kind = "wrong, MISNAMED" if verdict.cause_id else "wrong, not named"
+    return kind, f"{student.cause_id}: {verdict.text()}"
+
+
+def main(wanted=200, first_seed=0):
+    with tempfile.TemporaryDirectory() as folder:
+        for mutated in (False, True):
+            tally = Counter()
+            for seed in count(first_seed):
+                if found := outcome(seed, mutated, folder):
+                    kind, text = found
+                    tally[kind] += 1
+                    if text and (mutated or kind != "right"):
+                        print(f"Seed {seed}, {kind}. {' '.join(text.split())}", flush=True)
+                if tally.total() == wanted:
+                    break
+            print("Mutated:" if mutated else "Correct:", dict(tally), flush=True)
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

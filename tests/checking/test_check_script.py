@@ -1,0 +1,158 @@
+"""Verdicts on scripts and on a notebook's loop."""
+
+import random
+
+import gymnasium
+import numpy as np
+import pytest
+
+import gridlab
+from gridlab.checking.check_script import ScriptCheck, check_script, check_watched
+from gridlab.errors import InputError
+from gridlab.methods.setup import Setup
+from gridlab.watching.notebook import watch
+from gridlab.watching.running import read_record_file, run_script
+from tests.watching.scripts import cliff, q_learning, save
+
+CLIFF = gridlab.load("cliff")
+Q_LEARNING = Setup.of("q-learning", gamma=0.9)
+
+# Each update waits until the next step has been taken.
+LATE_SARSA = """
+Q = [[0.0] * 4 for _ in range(48)]
+def learn(s, a, r, future):
+    Q[s][a] += 0.5 * (r + 0.9 * future - Q[s][a])
+for episode in range(20):
+    s, done, waiting = env.reset(), False, None
+    while not done:
+        a = random.randrange(4) if random.random() < 0.1 else Q[s].index(max(Q[s]))
+        s2, r, done = env.step(a)
+        if waiting:
+            learn(*waiting, Q[s][a])
+        waiting, s = (s, a, r), s2
+    learn(*waiting, 0)
+"""
+
+
+def marked(folder, *parts, setup=Q_LEARNING):
+    return check_script(save(folder, *parts), CLIFF, setup)
+
+
+def guessed(folder, *parts, name="agent.py"):
+    return ScriptCheck(run_script(save(folder, *parts, name=name))).check(0, None, None)
+
+
+def test_a_correct_script_is_right_with_its_own_numbers(tmp_path):
+    check = guessed(tmp_path, cliff(), q_learning())
+    assert check.verdict.ok
+    assert (check.setup.algorithm, check.setup["alpha"], check.setup["gamma"]) == (
+        "q-learning",
+        0.5,
+        0.9,
+    )
+
+
+def test_min_for_max_is_named(tmp_path):
+    verdict = marked(tmp_path, cliff(), q_learning(estimate="min", episodes=3))
+    assert (verdict.result, verdict.cause_id) == ("wrong", "lowest-value")
+
+
+def test_a_name_says_which_method_is_meant(tmp_path):
+    verdict = guessed(tmp_path, cliff(), q_learning(), name="my_sarsa.py").verdict
+    assert (verdict.result, verdict.cause_id) == ("wrong", "max-for-sample")
+    assert "my_sarsa" in verdict.text()
+
+
+def test_an_update_may_wait_for_the_next_step(tmp_path):
+    assert marked(tmp_path, cliff(), LATE_SARSA, setup=Setup.of("sarsa", gamma=0.9)).ok
+    assert guessed(tmp_path, cliff(), LATE_SARSA).verdict.ok
+
+
+@pytest.mark.parametrize(
+    ("write", "cause_id"),
+    [("Q[s2][a]", "state-advanced-early"), ("Q[s][a] = Q[s][a - 1]", "wrong-entry")],
+)
+def test_a_write_to_another_entry_is_seen(tmp_path, write, cause_id):
+    limited = q_learning(write=write).replace("while not done", "for _ in range(12)")
+    verdict = marked(tmp_path, cliff(), limited)
+    assert (verdict.result, verdict.cause_id, verdict.first_wrong_row) == ("wrong", cause_id, 1)
+
+
+def test_stepping_on_after_the_end_is_pointed_out(tmp_path):
+    with pytest.raises(InputError, match="had already ended"):
+        marked(tmp_path, cliff(), q_learning().replace("while not done", "for _ in range(300)"))
+
+
+def test_rewards_of_its_own_are_not_called_wrong(tmp_path):
+    shaping = "        old = ", "        r = -7 if r == -100 else r\n        old = "
+    verdict = marked(tmp_path, cliff(), q_learning(episodes=5).replace(*shaping))
+    assert verdict.result == "undecided"
+    assert "paid −100 and the update used −7" in verdict.text()
+
+
+def test_a_table_that_is_made_anew_for_each_episode(tmp_path):
+    inside = "    s, done =", "    Q = [[0.0] * 4 for _ in range(48)]\n    s, done ="
+    assert marked(tmp_path, cliff(), q_learning().replace(*inside)).cause_id == "table-forgotten"
+
+
+def test_a_method_that_cannot_be_checked_is_not_called_wrong(tmp_path):
+    planning = q_learning(write="Q[random.randrange(36)][0] = Q[s][a]")
+    limited = planning.replace("while not done", "for _ in range(12)")
+    assert guessed(tmp_path, cliff(), limited, name="dyna_q.py").verdict.result == "undecided"
+
+
+def test_right_updates_in_a_variant_of_the_world_are_said_to_be_so(tmp_path):
+    verdict = marked(tmp_path, cliff(goal=0), q_learning())
+    assert (verdict.result, verdict.cause_id) == ("undecided", "another-world")
+    assert "G pays 0" in verdict.text()
+
+
+def test_a_script_that_crashes_is_right_only_if_its_training_was_over(tmp_path):
+    verdict = marked(tmp_path, cliff(), q_learning(), "print(Q[48])")
+    assert verdict.result == "undecided" and "IndexError" in verdict.text()
+    verdict = marked(
+        tmp_path, cliff(), q_learning(), "env.reset(), env.step(0), env.step(0), 1 / 0"
+    )
+    assert verdict.ok and "ZeroDivisionError" in verdict.text()
+    with pytest.raises(InputError, match="NameError"):
+        marked(tmp_path, "print(Q)")
+
+
+def test_of_two_methods_in_one_script_the_one_asked_for_is_checked(tmp_path):
+    both = cliff(), LATE_SARSA, q_learning()
+    assert "training 2" in marked(tmp_path, *both).text()
+    assert marked(tmp_path, *both).ok
+
+
+def train(env, future):
+    dice, table = random.Random(0), np.zeros((48, 4))
+    for _ in range(15):
+        s, done = env.reset()[0], False
+        while not done:
+            a = dice.randrange(4) if dice.random() < 0.1 else table[s].argmax()
+            s2, r, done, _, _ = env.step(a)
+            table[s, a] += 0.5 * (r + 0.9 * future(table[s2]) - table[s, a])
+            s = s2
+
+
+def test_a_notebook_is_checked_by_its_latest_training(tmp_path):
+    env = watch(gymnasium.make("CliffWalking-v1"))
+    assert env.action_space.n == 4
+    train(gymnasium.wrappers.RecordEpisodeStatistics(env), np.max)
+    assert check_watched(env, CLIFF, Q_LEARNING).ok
+    train(env, np.mean)
+    assert check_watched(env, CLIFF, Q_LEARNING).cause_id == "mean-value"
+
+    env.save_record(tmp_path / "a.gridwatch")
+    assert ScriptCheck(read_record_file(tmp_path / "a.gridwatch")).check(0, None, None).verdict.ok
+
+
+def test_a_damaged_record_is_refused(tmp_path):
+    env, path = watch(gymnasium.make("CliffWalking-v1")), tmp_path / "a.gridwatch"
+    train(env, np.max)
+    env.save_record(path)
+    whole = path.read_bytes()
+    for damaged in (whole[:-9], whole[30:], whole.replace(b'"tells_cuts"', b'"tells_cats"')):
+        path.write_bytes(damaged)
+        with pytest.raises(InputError, match="record"):
+            read_record_file(path)
