@@ -23,6 +23,7 @@ from gridlab.watching.recorder.stream import FINISHED, FULL
 
 SCRIPT_SUFFIXES = (".py", ".ipynb")
 RECORD_SUFFIX = ".gridwatch"
+WATCHED_SUFFIXES = (*SCRIPT_SUFFIXES, RECORD_SUFFIX)
 RECORD_HEADER = b"gridlab record, format 1\n"
 MAX_RECORD_BYTES = 300 * MEGABYTE
 USUAL_TIMEOUT = 60.0  # seconds

@@ -1,0 +1,187 @@
+"""The side panel of a watched script: its verdict, its output, and what gridlab must ask."""
+
+import html
+from collections.abc import Mapping
+
+from PySide6.QtGui import QAction, QFontDatabase
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QPlainTextEdit,
+    QPushButton,
+    QStackedWidget,
+    QTextBrowser,
+    QVBoxLayout,
+    QWidget,
+)
+
+from gridlab.checking.method_names import CHECKED_ALGORITHMS
+from gridlab.checking.verdict import RESULT_TITLES, Verdict
+from gridlab.gui.watching.state import WatchState
+from gridlab.gui.widgets.controls import (
+    Chooser,
+    Form,
+    Segmented,
+    action_button,
+    plain_label,
+    scrolling,
+)
+from gridlab.gui.widgets.side_card import SideCard
+from gridlab.language import sentences, tr
+from gridlab.methods.catalogue import CATALOGUE
+from gridlab.pictures.colors import colors, theme_changed
+from gridlab.watching.questions import TableUnclear, WorldUnclear
+
+SIGNS = {"right": "✓", "wrong": "✗", "undecided": "?"}
+LINES_KEPT = 2000  # of the output
+
+
+class WatchPanel(SideCard):
+    def __init__(
+        self, state: WatchState, actions: Mapping[str, QAction], parent: QWidget | None = None
+    ) -> None:
+        super().__init__(tr("My script"), parent)
+        self._state, self._html = state, ""
+        titles = {"verdict": tr("Verdict"), "output": tr("Output"), "python": tr("Python")}
+        self.tabs = Segmented(titles, self)
+        self.verdict = QTextBrowser(self)
+        self.verdict.setAccessibleName(tr("Verdict"))
+        self.verdict.document().setDocumentMargin(0)
+        self.output = QPlainTextEdit(self, readOnly=True, maximumBlockCount=LINES_KEPT)
+        self.output.setAccessibleName(tr("The script's output"))
+        family = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
+        self.output.setStyleSheet(f'font-family: "{family}"')
+
+        methods = {name: tr(CATALOGUE[name].title) for name in CHECKED_ALGORITHMS}
+        self.method = Chooser({"": tr("Guess")} | methods, self)
+        self.training, self.table = Chooser({}, self), Chooser({}, self)
+        self.use_world = QPushButton(tr("Use the open world"), self)
+        self.python = plain_label("", "muted")
+        self.choose_python = QPushButton(tr("Choose a Python…"), self)
+        self.own_python = QPushButton(tr("Use gridlab's own"), self)
+        self.again = action_button(actions["run_again"], "compact")
+        self.stop = action_button(actions["stop_script"], "compact")
+        self.go = action_button(actions["show_script"], "compact")
+        self._lay_out()
+        self.tabs.chosen.connect(self._turn_to)
+        theme_changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        state = self._state
+        if (request := state.request) is None:
+            return
+        outcome = None if state.is_busy else state.outcome
+        refusal = outcome.refusal if outcome else None
+        self.tabs.set_current(state.page)
+        self._stack.setCurrentWidget(self._pages[state.page])
+        self.again.setVisible(not state.is_running)
+        self.stop.setVisible(state.is_running)
+        self.go.setVisible(bool(outcome and outcome.verdict))
+        self.method.set_current(request.setup.algorithm if request.setup else "")
+        titles = state.outcome.titles if state.outcome else []
+        _offer(self.training, {str(n): f"{n + 1}. {title}" for n, title in enumerate(titles)})
+        self.training.set_current(str(state.outcome.chosen if state.outcome else 0))
+        names = refusal.names if isinstance(refusal, TableUnclear) else []
+        if names:
+            _offer(self.table, {name: name for name in names})
+            self.table.setCurrentIndex(-1)
+        self._form.setRowVisible(self.training, len(titles) > 1)
+        self._form.setRowVisible(self.table, bool(names))
+        self.use_world.setVisible(isinstance(refusal, WorldUnclear))
+        self.python.setText(_breakable(request.python or tr("gridlab's own")))
+        self.own_python.setEnabled(bool(request.python))
+        self._show_text(self._text())
+        self.show_output()
+
+    def show_output(self) -> None:
+        text = "\n".join(self._state.output.shown.split("\n")[-LINES_KEPT:])
+        if self._state.page == "output" and text != self.output.toPlainText():
+            self.output.setPlainText(text)
+            self.output.verticalScrollBar().setValue(self.output.verticalScrollBar().maximum())
+
+    def _lay_out(self) -> None:
+        self._form = Form()
+        self._form.add(tr("Table"), self.table, tr("The variable that holds your values"))
+        self._form.add(tr("Training"), self.training, tr("The script trains more than once"))
+        self._form.add(tr("Meant as"), self.method, tr("The method that your script should be"))
+        verdict, python = QWidget(self), QWidget(self)
+        column = _column(verdict)
+        column.addWidget(self.verdict, 1)
+        column.addWidget(self.use_world)
+        column.addLayout(self._form)
+
+        advice = plain_label(tr("The script runs in this Python, which must have its packages:"))
+        column = _column(python)
+        for widget in (advice, self.python, self.choose_python, self.own_python):
+            column.addWidget(widget)
+        column.addStretch()
+        for label in (advice, self.python):
+            label.setWordWrap(True)
+
+        self._pages = {"verdict": verdict, "output": self.output, "python": scrolling(python)}
+        self._stack = QStackedWidget(self)
+        for page in self._pages.values():
+            self._stack.addWidget(page)
+        buttons = QHBoxLayout()
+        for button in (self.again, self.stop, self.go):
+            buttons.addWidget(button)
+        buttons.addStretch()
+        self.body.addWidget(self.tabs)
+        self.body.addWidget(self._stack, 1)
+        self.body.addLayout(buttons)
+
+    def _turn_to(self, page: str) -> None:
+        self._state.page = page
+        self.refresh()
+
+    def _show_text(self, text: str) -> None:
+        if text != self._html:
+            self._html = text
+            self.verdict.setHtml(text)
+
+    def _text(self) -> str:
+        state = self._state
+        assert state.request is not None
+        name = _paragraph([state.request.path.name], f"color:{colors().muted.name()}")
+        if state.is_busy or state.outcome is None:
+            return name + _paragraph([tr("Running…") if state.is_running else tr("Checking…")])
+        if state.outcome.verdict is None:
+            return name + _paragraph([str(state.outcome.refusal)], "font-weight:600")
+        return name + _verdict_text(state.outcome.verdict)
+
+
+def _verdict_text(verdict: Verdict) -> str:
+    result = f"{SIGNS[verdict.result]} {tr(RESULT_TITLES[verdict.result])}"
+    muted = f"color:{colors().muted.name()}"
+    sums = "".join(
+        _paragraph([label], f"{muted};margin-bottom:0") + _paragraph([text], "margin-top:0")
+        for label, text in verdict.sums
+    )
+    return (
+        _paragraph([result], "font-size:large;font-weight:600")
+        + _paragraph([verdict.headline], "font-weight:600")
+        + sums
+        + _paragraph(verdict.conclusion)
+        + _paragraph(verdict.story, muted)
+    )
+
+
+def _paragraph(texts: list[str], style: str = "") -> str:
+    text = html.escape(sentences(texts))
+    return f"<p style='margin:3px 0;{style}'>{text}</p>" if text else ""
+
+
+def _breakable(path: str) -> str:
+    return path.replace("/", "/\u200b").replace("\\", "\\\u200b")
+
+
+def _column(page: QWidget) -> QVBoxLayout:
+    column = QVBoxLayout(page)
+    column.setContentsMargins(0, 4, 0, 0)
+    return column
+
+
+def _offer(chooser: Chooser, choices: Mapping[str, str]) -> None:
+    if [chooser.itemText(row) for row in range(chooser.count())] != list(choices.values()):
+        chooser.clear()
+        for key, label in choices.items():
+            chooser.addItem(label, key)

@@ -1,0 +1,184 @@
+"""The commands that watch a script, and what they do to the document and the run."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings, QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from gridlab.files.contents import WorldFile
+from gridlab.gui.document.filing import Filing
+from gridlab.gui.document.origin import Origin
+from gridlab.gui.running.session import Session
+from gridlab.gui.watching.panel import WatchPanel
+from gridlab.gui.watching.state import WatchState
+from gridlab.gui.widgets import preferences
+from gridlab.gui.widgets.asking import Role, ask, ask_open_path
+from gridlab.gui.widgets.commands import Command, make_actions
+from gridlab.gui.widgets.view_state import ViewState
+from gridlab.language import later, tr
+from gridlab.methods.setup import Setup
+from gridlab.watching.request import WatchRequest
+from gridlab.watching.running import WATCHED_SUFFIXES
+
+POLL_MS = 50
+PYTHON_KEY = "script_python"
+
+# fmt: off
+COMMANDS = (
+    Command("watch_script", later("Watch m&y script…"),
+            later("Run your own script or notebook, and step through what it did"), "Ctrl+Shift+W"),
+    Command("run_again", later("Run my script a&gain"),
+            later("Run the watched script again, as it is now saved"), "Ctrl+Shift+A",
+            later("Run again")),
+    Command("stop_script", later("Stop my script"),
+            later("Stop the script, and check what it has done so far"), short=later("Stop")),
+    Command("show_script", later("Show my script's run"),
+            later("Go to the first wrong update, or else to the end"), short=later("Show")),
+)
+# fmt: on
+
+
+class Watcher(QObject):
+    panel_wanted = Signal(bool)
+    run_replaced = Signal()
+
+    def __init__(self, session: Session, filing: Filing, window: QWidget) -> None:
+        super().__init__(window)
+        self._session, self._filing, self._window = session, filing, window
+        self.state = ViewState.of(session.document).get(WatchState)
+        self.actions = make_actions(COMMANDS, self)
+        self.panel = WatchPanel(self.state, self.actions, window)
+        self._timer = QTimer(self, interval=POLL_MS)
+        self._connect()
+        self._refresh()
+
+    def open(self, path: Path) -> None:
+        """Asks before it runs anything."""
+        request = WatchRequest(path, python=str(_settings().value(PYTHON_KEY, "", str)) or None)
+        answers = {"no": (tr("Cancel"), Role.RejectRole), "run": (tr("Run it"), Role.AcceptRole)}
+        question = tr("Run {name} and watch it?", name=path.name)
+        warning = tr(
+            "A script runs with your own rights: it can read, change and delete your files. Run "
+            "only code that you trust."
+        )
+        if not request.runs_code or ask(self._window, question, warning, answers) == "run":
+            self.start(request)
+
+    def start(self, request: WatchRequest) -> None:
+        self.state.index, self.state.page = None, "verdict"
+        self._run(replace(request, world=request.world or self._session.document.world))
+
+    def _connect(self) -> None:
+        actions, panel = self.actions, self.panel
+        actions["watch_script"].triggered.connect(self._ask_for_script)
+        actions["run_again"].triggered.connect(lambda: self._run_again())
+        actions["stop_script"].triggered.connect(self.state.stop)
+        actions["show_script"].triggered.connect(self._show_run)
+        panel.dismissed.connect(self._put_away)
+        panel.method.chosen.connect(self._choose_method)
+        panel.training.chosen.connect(self._choose_training)
+        panel.table.chosen.connect(self._choose_table)
+        panel.use_world.clicked.connect(self._use_the_open_world)
+        panel.choose_python.clicked.connect(self._ask_for_python)
+        panel.own_python.clicked.connect(self._use_own_python)
+        self._timer.timeout.connect(self._poll)
+
+    def _ask_for_script(self) -> None:
+        filters = tr("Scripts and notebooks") + f" (*{' *'.join(WATCHED_SUFFIXES)})"
+        if path := ask_open_path(self._window, tr("Watch my script"), filters):
+            self.open(path)
+
+    def _run(self, request: WatchRequest) -> None:
+        self.state.start(request)
+        self.state.is_shown = True
+        self.panel_wanted.emit(True)
+        self.run_replaced.emit()
+        self._refresh()
+
+    def _run_again(self, **changes: object) -> None:
+        state, world = self.state, self._session.document.world
+        assert state.request is not None
+        request = replace(state.request, **changes)  # type: ignore[arg-type]
+        shown = state.outcome.playback if state.outcome else None
+        has_opened_another = shown is not None and world != shown.world
+        self._run(replace(request, world=world) if has_opened_another else request)
+
+    def _put_away(self) -> None:
+        self.state.is_shown = False
+        self.state.close()
+        self._refresh()
+
+    def _choose_method(self, algorithm: str) -> None:
+        self._change(setup=Setup.of(algorithm) if algorithm else None)
+
+    def _choose_training(self, index: str) -> None:
+        self.state.index = int(index)
+        self._change()
+
+    def _choose_table(self, name: str) -> None:
+        self._run_again(table=name)
+
+    def _use_the_open_world(self) -> None:
+        self._change(world=self._session.document.world)
+
+    def _ask_for_python(self) -> None:
+        filters = tr("Python") + " (python*);;" + tr("All files") + " (*)"
+        if path := ask_open_path(self._window, tr("Choose a Python"), filters):
+            self._use_python(str(path))
+
+    def _use_own_python(self) -> None:
+        self._use_python("")
+
+    def _use_python(self, python: str) -> None:
+        _settings().setValue(PYTHON_KEY, python)
+        self.state.page = "verdict"
+        self._run_again(python=python or None)
+
+    def _change(self, **changes: object) -> None:
+        self.state.change(**changes)
+        self._refresh()
+
+    def _poll(self) -> None:
+        state = self.state
+        if not self._window.isVisible():  # another window has taken over
+            return
+        was_running = state.is_running
+        if state.poll():
+            if state.run and state.run.ending == "failed" and not state.run.events.step_count:
+                state.page = "output" if "ModuleNotFound" not in state.run.problem else "verdict"
+            self._refresh()
+            self._show_run()
+        elif was_running != state.is_running or not state.is_busy:
+            self._refresh()
+        else:
+            self.panel.show_output()
+
+    def _refresh(self) -> None:
+        state = self.state
+        self.actions["run_again"].setEnabled(state.request is not None)
+        self.actions["stop_script"].setEnabled(state.is_running)
+        self.actions["show_script"].setEnabled(bool(state.outcome and state.outcome.playback))
+        self.panel.refresh()
+        (self._timer.start if state.is_busy else self._timer.stop)()
+
+    def _show_run(self) -> None:
+        outcome, session, document = self.state.outcome, self._session, self._session.document
+        if outcome is None or outcome.playback is None:
+            return
+        run = outcome.playback.scout()
+        run.seek(run.pause_at or run.history().end)
+        is_the_users = document.path is not None or Origin.of(document).has_work
+        if is_the_users and document.world == run.world and document.contents.second is None:
+            document.edit_setup(run.setup)
+            session.send(lambda controller: controller.show(run), "halt")
+        else:
+            session.open_with(run)
+            self._filing.open_contents(WorldFile(run.world, (run.setup,)))
+            session.open_with(None)
+        self.panel_wanted.emit(True)
+        self.run_replaced.emit()
+
+
+def _settings() -> QSettings:
+    return QSettings(str(preferences.settings_path()), QSettings.Format.IniFormat)
