@@ -73,7 +73,7 @@ def _clear_shares(step: _Step, numbers: Places | None, side: float) -> list[list
     x, y = shares * step.right, shares * step.down + step.drop
     clear = np.ones(shares.size, bool)
     if numbers:
-        half_height = (0.4 * numbers.size + 2) / side
+        half_height = (0.4 * numbers.size + 2) / side + 0.035 * (not step.drop)  # a round end
         for at_x, at_y, room in numbers.spots:
             beside = np.abs(x - x.round() - at_x) > room / 2
             clear &= beside | (np.abs(y - y.round() - at_y) > half_height)
