@@ -113,7 +113,3 @@ def _caption(snapshot: Snapshot) -> str:
     if snapshot.plan is not None:
         return tr("{method}: sweep {n:,}", **fields)
     return tr("{method}: episode {n:,}, step {step:,}", **fields)
-
-
-def save_training_gif(path: str | Path, run: Run) -> None:
-    save_gif(path, training_frames(run))
