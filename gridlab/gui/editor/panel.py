@@ -1,7 +1,7 @@
 """The World section: which world, its size, and its rules."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import cast
 
 from PySide6.QtCore import Signal
@@ -102,24 +102,26 @@ class WorldPanel(QWidget):
         self.gusts.clicked.connect(self._set_gusts)
         self.schedule.edited.connect(self._set_changes)
         document.changed.connect(self._show)
+        document.stretch_shown.connect(self._show)
         self._show()
 
     def _show(self) -> None:
         world = self._document.world
+        rules = self._document.shown_world  # as on the map, after any scheduled changes
         names = {title: name for name, title in _titles().items()}
         self.chooser.setPlaceholderText(tr(world.name) or tr("Your own world"))
         self.chooser.set_current(names.get(world.name, ""))
         if not (self.name.hasFocus() and self.name.isModified()):
             self.name.setText(tr(world.name))
             self.name.setCursorPosition(0)
-        bump = world.step_reward if world.bump_reward is None else world.bump_reward
-        values = dict(world) | {"rows": world.height, "columns": world.width, "bump_reward": bump}
+        bump = rules.step_reward if rules.bump_reward is None else rules.bump_reward
+        values = dict(rules) | {"rows": world.height, "columns": world.width, "bump_reward": bump}
         for key, box in self.numbers.items():
             box.set_value(values[key])
         self.numbers["slip"].setEnabled(world.moves != "line")
         self.moves.set_current(world.moves)
-        self.wind.show_wind(world)
-        self.gusts.setChecked(world.gusts)
+        self.wind.show_wind(rules)
+        self.gusts.setChecked(rules.gusts)
         self.schedule.show_changes(world.changes)
         self.notice.say("")
 
@@ -127,9 +129,16 @@ class WorldPanel(QWidget):
         self._show()  # the choice shows once that world is open, and the user may yet cancel
         self.built_in_chosen.emit(name)
 
-    def _edit(self, name: str, change: Callable[[World], World], gesture: object = None) -> None:
+    def _edit(
+        self, name: str, edit: Callable[[World], World], gesture: object = None, whole: bool = False
+    ) -> None:
+        """Edits the stretch that is on show, or else the `whole` world with its schedule."""
+        document = self._document
         try:
-            self._document.edit_world(change(self._document.world), name, gesture)
+            if whole:
+                document.edit_world(edit(document.world), name, gesture)
+            else:
+                document.edit_shown_world(edit(document.shown_world), name, gesture)
         except InputError as error:
             self._show()
             self.notice.say(str(error))
@@ -138,9 +147,9 @@ class WorldPanel(QWidget):
         box = self.sender()
         key = box.objectName()
         if key in ("rows", "columns"):
-            self._edit(tr("Resize"), self._resize, box)
+            self._edit(tr("Resize"), self._resize, box, whole=True)
             return
-        follows = key == "bump_reward" and value == self._document.world.step_reward
+        follows = key == "bump_reward" and value == self._document.shown_world.step_reward
         rule = {key: None if follows else value}
         self._edit(tr("Change the rules"), lambda world: world.replace(**rule), box)
 
@@ -154,16 +163,17 @@ class WorldPanel(QWidget):
     def _rename(self) -> None:
         if self.name.isModified():
             self.name.setModified(False)
-            self._edit(tr("Rename"), lambda world: world.replace(name=self.name.text().strip()))
+            name = self.name.text().strip()
+            self._edit(tr("Rename"), lambda world: world.replace(name=name), whole=True)
 
     def _set_moves(self, moves: str) -> None:
-        self._edit(tr("Change the moves"), lambda world: edits.set_moves(world, cast(Moves, moves)))
+        self._edit(tr("Change the moves"), partial(edits.set_moves, moves=cast(Moves, moves)), whole=True)
 
     def _set_wind(self, column: int, strength: int) -> None:
         self._edit(tr("Change the wind"), lambda world: edits.set_wind(world, column, strength))
 
     def _set_changes(self, changes: tuple[ScheduledChange, ...], gesture: object) -> None:
-        self._edit(tr("Change the schedule"), lambda world: world.replace(changes=changes), gesture)
+        self._edit(tr("Change the schedule"), partial(World.replace, changes=changes), gesture, whole=True)
 
     def _set_gusts(self, gusts: bool) -> None:
         self._edit(tr("Change the wind"), lambda world: world.replace(gusts=gusts))

@@ -8,10 +8,9 @@ import numpy as np
 from gridlab.analysis.experiment import MEASURE_TITLES, PER_EPISODE, TOTALS, Measure
 from gridlab.analysis.results import Comparison, Result, exact_level
 from gridlab.analysis.statistics import Interval
-from gridlab.analysis.summary import sweep_title
 from gridlab.analysis.tally import Stretch, blocks
 from gridlab.analysis.titles import long_name, setting_text, value_text
-from gridlab.language import format_number, tr
+from gridlab.language import format_number, later, tr
 from gridlab.pictures.plots.chart import POINTS_DRAWN, Chart, Level, Mark, Series
 
 MOST_SERIES = 40
@@ -79,7 +78,8 @@ def _caption(comparison: Comparison, measure: Measure) -> str:
         parts = [tr("mean of {runs:,} runs, 95% confidence", runs=runs)]
     block = blocks(max(result.setup.episodes for result in results))[1][0]
     if study.over is not None:
-        parts.append(sweep_title(study, measure))
+        each = later("each point is after {length}") if measure in TOTALS else later("each point is the mean of all {length}")
+        parts.append(tr(each, length=study.length_text))
     elif measure in PER_EPISODE and block > 1:
         parts.append(tr("in blocks of {count:,} episodes", count=block))
     if diverged := sum(len(result.diverged) for result in results):

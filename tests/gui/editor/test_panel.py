@@ -125,3 +125,13 @@ def test_a_scheduled_change_can_be_moved_and_removed(qtbot, panel, document):
 def test_slip_and_reward_noise_are_told_apart(panel):
     assert panel.numbers["step_noise"].accessibleName() == "Reward noise"
     assert "CS188 calls it noise" in panel.numbers["slip"].toolTip()
+
+
+def test_the_rules_are_those_of_the_stretch_on_show(qtbot, panel, document):
+    document.open(WorldFile(World.of("S.G", changes=[{"at_step": 5, "step_reward": -3}])))
+    document.set_progress(5, 0)
+    assert panel.numbers["step_reward"].number == -3
+    enter(qtbot, panel.numbers["slip"], "0.2")
+    assert (document.world.slip, document.world.changes[0].slip) == (0, 0.2)
+    document.set_progress(0, 0)
+    assert (panel.numbers["step_reward"].number, panel.numbers["slip"].number) == (-1, 0)
