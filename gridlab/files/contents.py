@@ -35,6 +35,13 @@ class WorldFile:
             return replace(self, agents=(setup,), learn=None)
         return replace(self, learn=None if (setup,) == self.agents[:1] else setup)
 
+    def keeping_method(self, algorithm: str) -> Self:
+        """For a built-in world. One of the two methods that worlds open with gives way to this
+        world's own agent, but any other is the user's choice, and stays."""
+        if self.setup is None or algorithm in ("sarsa", "q-learning"):
+            return self
+        return self.with_setup(Setup.of(algorithm))
+
     def with_comparison(self, agents: tuple[Setup, ...], experiment: Experiment) -> Self:
         """The agent of the Learn view stays as it is."""
         changed = replace(self, agents=agents, experiment=experiment)

@@ -17,3 +17,9 @@ def test_a_built_in_world_opens_with_an_agent_that_learns_it(name):
         learned.append(judge.has_learned(run.q))
     assert learned[0]
     assert sum(learned) >= 8
+
+
+def test_a_method_that_the_user_chose_outlasts_the_worlds_own():
+    windy = read_built_in("windy")
+    assert windy.keeping_method("sarsa") == windy
+    assert windy.keeping_method("value-iteration").setup == Setup.of("value-iteration")

@@ -167,13 +167,17 @@ class WorldPanel(QWidget):
             self._edit(tr("Rename"), lambda world: world.replace(name=name), whole=True)
 
     def _set_moves(self, moves: str) -> None:
-        self._edit(tr("Change the moves"), partial(edits.set_moves, moves=cast(Moves, moves)), whole=True)
+        self._edit(
+            tr("Change the moves"), partial(edits.set_moves, moves=cast(Moves, moves)), whole=True
+        )
 
     def _set_wind(self, column: int, strength: int) -> None:
         self._edit(tr("Change the wind"), lambda world: edits.set_wind(world, column, strength))
 
     def _set_changes(self, changes: tuple[ScheduledChange, ...], gesture: object) -> None:
-        self._edit(tr("Change the schedule"), partial(World.replace, changes=changes), gesture, whole=True)
+        self._edit(
+            tr("Change the schedule"), partial(World.replace, changes=changes), gesture, whole=True
+        )
 
     def _set_gusts(self, gusts: bool) -> None:
         self._edit(tr("Change the wind"), lambda world: world.replace(gusts=gusts))

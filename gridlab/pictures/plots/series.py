@@ -78,7 +78,11 @@ def _caption(comparison: Comparison, measure: Measure) -> str:
         parts = [tr("mean of {runs:,} runs, 95% confidence", runs=runs)]
     block = blocks(max(result.setup.episodes for result in results))[1][0]
     if study.over is not None:
-        each = later("each point is after {length}") if measure in TOTALS else later("each point is the mean of all {length}")
+        each = (
+            later("each point is after {length}")
+            if measure in TOTALS
+            else later("each point is the mean of all {length}")
+        )
         parts.append(tr(each, length=study.length_text))
     elif measure in PER_EPISODE and block > 1:
         parts.append(tr("in blocks of {count:,} episodes", count=block))
