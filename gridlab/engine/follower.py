@@ -47,7 +47,7 @@ class Follower(Learner):
     def looks_ahead(self) -> bool:
         return self.method.looks_ahead or self._leader.looks_ahead
 
-    def advance(self, t_end: int, episode_end: int = NEVER, errand: int = STEPS) -> None:
+    def advance(self, t_end: int, episode_end: int = NEVER) -> None:
         t_end = min(t_end, self.t + self._steps_in_a_call)
         self._learn_from(lambda: self._leader.advance(t_end, episode_end))
 

@@ -21,7 +21,7 @@ from gridlab.methods.kernel.agent import (
 )
 from gridlab.methods.kernel.compiling import compiled, interpreted
 from gridlab.methods.kernel.dice import streams
-from gridlab.methods.kernel.loop import ACT_ONLY, CHOOSE, CUT, STEPS, Kernel, place_at_start
+from gridlab.methods.kernel.loop import CHOOSE, CUT, STEPS, Kernel, place_at_start
 from gridlab.methods.parameters import MAX_EPISODES
 from gridlab.methods.plan_start import begin_plan, change_plan, prepare_plan
 from gridlab.methods.records import MOVE, NONE, RECORDED, UPDATE, WATCHED, How, Status
@@ -38,8 +38,6 @@ STRETCH_SECONDS = 0.02  # of `run_to`
 MOST_UPDATES_IN_A_CALL = 4_000_000
 
 _DICE = ("acting_dice", "learning_dice", "start_dice")
-_NOTHING_DONE = np.zeros(1, PROGRESS)[0]
-_NOTHING_DONE["next_action"] = _NOTHING_DONE["supplied"] = NONE
 
 
 class Checkpoint(NamedTuple):
@@ -64,7 +62,6 @@ class Learner:
         recorded: np.ndarray = NO_EXPERIENCE,
         curves: Curves | None = None,
         kept_tables: int = 0,
-        album_pages: int = 0,
     ) -> None:
         """With `kept_tables`, `tables[episode % kept_tables]` is the table as that episode ends."""
         setup.check(world)
@@ -72,15 +69,15 @@ class Learner:
         self.curves = curves or Curves()
         states, actions = world.size, len(world.actions)
         shape = (states, actions if self.method.learns_q else 1)
-        self.tables = self.album = np.zeros((kept_tables or album_pages, *shape))
+        self.tables = np.zeros((kept_tables, *shape))
         self._recorded, self._recorded_from = frozen(recorded), 0
         self._first_world, self._first_setup = world, setup
         self._kernel: Kernel | None = None
         self._stretch = 64  # steps; it adapts, since one step can cost a million times another
-        self._driven: list[int] = []
         self._watched = np.zeros(0, WATCHED)
         self._progress = np.zeros(1, PROGRESS)
         self.now = self._progress[0]  # by key, which Python reads ten times faster
+        self._dice = [self._progress[name]["state"] for name in _DICE]
         self.agent = Agent(
             Q=np.zeros(shape),
             N=np.zeros(shape, np.int64),
@@ -103,14 +100,15 @@ class Learner:
         """Forgets everything, changes included, and takes the dice of `seed`."""
         if self.world is not self._first_world or self.setup is not self._first_setup:
             self._adopt(self._first_world, self._first_setup)
-        agent, now = self.agent, self.now
+        agent = self.agent
         blank = self.method.memory.blank(*agent.visits.shape)
         for array, empty in zip(agent.memory, blank, strict=True):
             array[...] = empty
-        self._progress[0] = _NOTHING_DONE
+        self._progress.view(np.uint8).fill(0)  # far quicker than field by field
+        self.now["next_action"] = self.now["supplied"] = NONE
         *states, self._initial_dice = streams(seed, 4)
-        for dice, state in zip(_DICE, states, strict=True):
-            now[dice]["state"] = state
+        for dice, state in zip(self._dice, states, strict=True):
+            dice[0] = state
         self._start_afresh(slice(None))
         if not self.method.takes_steps:
             begin_plan(agent, self.world, self.setup)
@@ -142,19 +140,10 @@ class Learner:
         is_short = self.t < t_end and self.episodes < min(episode_end, MAX_EPISODES)
         return is_short and int(self.now["status"]) == Status.RUNNING
 
-    def advance(self, t_end: int, episode_end: int = NEVER, errand: int = STEPS) -> None:
+    def advance(self, t_end: int, episode_end: int = NEVER) -> None:
         """One call of the kernel. It may stop early, so that no call takes long, or because
         `curves` or the notebook is full."""
-        if errand == ACT_ONLY:
-            self._driven = self._driven or [NONE]
-        elif self._driven:
-            driven, self._driven = self._driven, []
-            self.take_step(*driven)
-        else:
-            self._call(min(t_end, self.t + self._steps_in_a_call), episode_end, STEPS)
-
-    def supply(self, action: int) -> None:
-        self._driven.append(action)
+        self._call(min(t_end, self.t + self._steps_in_a_call), episode_end, STEPS)
 
     def run_to(
         self,

@@ -42,6 +42,16 @@ def count_ties(q: np.ndarray, best: float) -> int:
 @rule
 def argmax(q: np.ndarray, dice: np.record) -> tuple[int, int]:
     """A best action, with ties broken at random, and how many there were to choose from."""
+    if len(q) == 4:  # the usual case, as branches, which a processor can guess and run ahead of
+        q0, q1, q2, q3 = q[0], q[1], q[2], q[3]
+        if q0 > q1 and q0 > q2 and q0 > q3:
+            return 0, 1
+        if q1 > q0 and q1 > q2 and q1 > q3:
+            return 1, 1
+        if q2 > q0 and q2 > q1 and q2 > q3:
+            return 2, 1
+        if q3 > q0 and q3 > q1 and q3 > q2:
+            return 3, 1
     best = maximum(q)
     ties = count_ties(q, best)
     to_pass = below(dice, ties) if ties > 1 else 0

@@ -52,7 +52,9 @@ _SOURCES = {
 _own_rules: set[object] = set()
 _outside_rules: set[object] = set()
 _unregistered: list[Callable[..., Any]] = []
-_compiled: dict[Hashable, Any] = {}
+_preparations: list[Callable[[], None]] = []
+_compiled: dict[Hashable, Callable[..., None]] = {}
+_dispatchers: list[Any] = []  # they own the machine code
 _loaded_names: set[str] = set()
 _lock = threading.Lock()
 _is_impatient = ContextVar("is_impatient", default=False)
@@ -62,6 +64,12 @@ def rule(function: Function) -> Function:
     """Marks a function that compiled code may call. It stays callable from Python."""
     (_own_rules if _is_from_the_sources(function) else _outside_rules).add(function)
     _unregistered.append(function)
+    return function
+
+
+def before_compiling(function: Callable[[], None]) -> Callable[[], None]:
+    """Marks a function that needs numba, and is to be called once before anything is compiled."""
+    _preparations.append(function)
     return function
 
 
@@ -79,27 +87,29 @@ def index(number: int) -> int:
 def compiled(
     name: str, function: Callable[..., None], arguments: tuple
 ) -> Callable[..., None] | None:
-    """`function` as machine code, which runs without the GIL. It checks no types, for that takes
-    as long as a thousand steps, so it may be called only with arguments like these. None on a
-    thread that does not wait for the compiler, until another has loaded it."""
+    """`function` as machine code, which runs without the GIL. It checks no types, which would
+    take as long as a thousand steps, so it may be called only with arguments like these.
+
+    On a thread that does not wait for the compiler it is None, until another has loaded it."""
     is_own = _is_from_the_sources(function) and _own_rules.issuperset(enclosed(function))
-    key = function if is_own else fingerprint(function, _is_outside)
-    if key not in _compiled and _is_impatient.get():
-        return None
-
-    import numba
-
-    if numba.config.DISABLE_JIT:
-        _loaded_names.add(name)
-        return interpreted(function)
-    signature = tuple(numba.typeof(argument) for argument in arguments)
-    if key not in _compiled or signature not in _compiled[key].signatures:
+    key = function if is_own else fingerprint(function, _is_outside), _layout(arguments)
+    if key not in _compiled:
+        if _is_impatient.get():
+            return None
         with _lock:
-            kernel = _compiled.get(key) or _compile(name, function, signature, is_own)
-            kernel.compile(signature)
-            _compiled[key] = kernel
+            if key not in _compiled:
+                _compiled[key] = _compile(name, function, arguments, is_own)
     _loaded_names.add(name)
-    return _compiled[key].get_overload(signature)
+    return _compiled[key]
+
+
+def _layout(value: Any) -> Hashable:
+    """All that decides a value's type in compiled code."""
+    if isinstance(value, tuple):
+        return type(value), tuple(map(_layout, value))
+    if isinstance(value, np.ndarray | np.void):
+        return value.dtype, value.ndim, value.flags.c_contiguous, value.flags.writeable
+    return type(value)
 
 
 def interpreted(function: Callable[..., None]) -> Callable[..., None]:
@@ -164,30 +174,40 @@ def _is_outside(value: object) -> bool:
     return callable(value) and value in _outside_rules
 
 
-def _compile(name: str, function: Callable[..., None], signature: tuple, is_own: bool) -> Any:
+def _compile(
+    name: str, function: Callable[..., None], arguments: tuple, is_own: bool
+) -> Callable[..., None]:
     import numba
     from numba.extending import register_jitable
 
+    if numba.config.DISABLE_JIT:
+        return interpreted(function)
     register = register_jitable(forceinline=True, **_OPTIONS)
+    while _preparations:
+        _preparations.pop()()
     while _unregistered:
         register(_unregistered.pop())
+    signature = tuple(numba.typeof(argument) for argument in arguments)
+
+    def machine_code(function: Callable[..., None], cache: bool) -> Callable[..., None]:
+        _dispatchers.append(numba.njit(cache=cache, nogil=True, **_OPTIONS)(function))
+        return _dispatchers[-1].compile(signature)
+
     if not is_own:
         # Nothing would tell a later process that the rule was edited, so it is not kept on disk.
-        return numba.njit(nogil=True, **_OPTIONS)(copied(function, _is_outside, register))
+        return machine_code(copied(function, _is_outside, register), cache=False)
 
     # The kernels are closures of one function. A name of its own gives each its own cache files.
     function.__qualname__ = _identifier(name)
     own_folder = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(cache_root() / _digest())
     try:
-        kernel = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
-        kernel.compile(signature)
-        return kernel
+        return machine_code(function, cache=True)
     except Exception:
-        # A damaged cache can raise anything. A fault in the rule raises again in the next compile.
+        # A damaged cache can raise anything. A fault in the rule itself raises again below.
         for path in _cache_files(name):
             with suppress(OSError):
                 path.unlink()
-        return numba.njit(nogil=True, **_OPTIONS)(function)
+        return machine_code(function, cache=False)
     finally:
         numba.config.CACHE_DIR = own_folder

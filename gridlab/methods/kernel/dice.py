@@ -53,5 +53,7 @@ def draw(dice: np.record, chances: np.ndarray) -> int:
 
 def streams(seed: int, count: int) -> list[int]:
     """Unrelated starting states for several dice."""
-    names = [b"%d %d" % (seed, index) for index in range(count)]
-    return [int.from_bytes(blake2b(name, digest_size=8).digest()) for name in names]
+    return [
+        int.from_bytes(blake2b(b"%d %d" % (seed, index), digest_size=8).digest())
+        for index in range(count)
+    ]

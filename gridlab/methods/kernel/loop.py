@@ -9,8 +9,13 @@ from gridlab.methods.kernel.choosing import behave
 from gridlab.methods.kernel.compiling import index, int64, rule
 from gridlab.methods.kernel.dice import below, draw, uniform, uniform_at
 from gridlab.methods.kernel.noting import has_room_for_notes, note_action, note_learning
+from gridlab.methods.kernel.shortcut import is_usual, on_the_stack, put_back
 from gridlab.methods.records import NONE, How, Status
 from gridlab.world.dynamics import RESTART, Dynamics
+
+Learn = Callable[[Agent, int, int, float, int], None]  # (agent, S, A, R, S′), after each step
+Finish = Callable[[Agent, int], None]  # (agent, S′), after an episode's last step
+Choose = Callable[[Agent, int], int]  # (agent, S), for A
 
 # (agent, world, surroundings, last step, last episode, mode)
 Kernel = Callable[[Agent, Dynamics, Surroundings, int, int, int], None]
@@ -19,7 +24,46 @@ Kernel = Callable[[Agent, Dynamics, Surroundings, int, int, int], None]
 STEPS = 0
 CUT = 1  # end the episode where it stands
 CHOOSE = 2  # choose the next action, and do not take it
-ACT_ONLY = -1
+
+
+@rule
+def take_steps(
+    agent: Agent,
+    world: Dynamics,
+    around: Surroundings,
+    t_end: int,
+    episode_end: int,
+    choose: Choose,
+    learn: Learn,
+    finish: Finish,
+) -> None:
+    """The two loops of the book's boxes, over episodes and over their steps, as one. So it can
+    stop after any step, and go on from there. At a terminal, S_next is NONE."""
+    now = agent.now
+    while may_go_on(agent, around, t_end, episode_end):
+        S = index(now.state)
+        if len(around.recorded) == 0:
+            # Sarsa and its kin have chosen this action already, as A′.
+            A = index(choose(agent, S) if now.next_action == NONE else now.next_action)
+            R, S_next = act(agent, world, S, A)
+        else:
+            A, R, S_next = replay(agent, around, S)
+        note_action(agent, around.watched)
+
+        learn(agent, S, A, R, S_next)
+
+        if now.terminated or now.truncated:
+            end_episode(agent, around, finish)
+        else:
+            note_learning(agent, around.watched)
+
+
+@rule
+def end_episode(agent: Agent, around: Surroundings, finish: Finish) -> None:
+    finish(agent, agent.now.state)
+    note_learning(agent, around.watched)
+    close_episode(agent, around)
+    place_at_start(agent.now, around)
 
 
 @rule
@@ -27,13 +71,8 @@ def nothing_left(agent: Agent, S_last: int) -> None:
     """The end of an episode, for the methods that have learned as they went."""
 
 
-def learning_loop(
-    learn: Callable[[Agent, int, int, float, int], None],
-    finish: Callable[[Agent, int], None] = nothing_left,
-    choose: Callable[[Agent, int], int] = behave,
-) -> Kernel:
-    """A kernel that calls learn(agent, S, A, R, S′) after each step, and finish(agent, S′) after
-    an episode's last. At a terminal, S′ is NONE."""
+def learning_loop(learn: Learn, finish: Finish = nothing_left, choose: Choose = behave) -> Kernel:
+    """The kernel of a method that learns by these rules."""
 
     def kernel(
         agent: Agent, world: Dynamics, around: Surroundings, t_end: int, episode_end: int, mode: int
@@ -41,34 +80,18 @@ def learning_loop(
         now = agent.now
         if now.length == 0:
             place_at_start(now, around)
-
-        while mode == STEPS and may_go_on(agent, around, t_end, episode_end):
-            S = index(now.state)
-            if len(around.recorded) == 0:
-                A = index(choose(agent, S) if now.next_action == NONE else now.next_action)
-                R, S_next = act(agent, world, S, A)
-            else:
-                A, R, S_next = replay(agent, around, S)
-            note_action(agent, around.watched)
-
-            learn(agent, S, A, R, S_next)
-            is_over = now.terminated or now.truncated
-            if is_over:
-                finish(agent, S_next)
-            note_learning(agent, around.watched)
-
-            if is_over:
-                close_episode(agent, around)
-                place_at_start(now, around)
-
+        quick = on_the_stack(agent)
         if mode == CUT:
             now.truncated = True
-            finish(agent, now.state)
-            note_learning(agent, around.watched)
-            close_episode(agent, around)
-            place_at_start(now, around)
-        elif mode == CHOOSE and now.next_action == NONE:
-            now.next_action = choose(agent, now.state)
+            end_episode(agent, around, finish)
+        elif mode == CHOOSE:
+            if now.next_action == NONE:
+                now.next_action = choose(agent, index(now.state))
+        elif is_usual(quick, around):
+            take_steps(quick, world, around, t_end, episode_end, choose, learn, finish)
+            put_back(now, quick.now)
+        else:
+            take_steps(agent, world, around, t_end, episode_end, choose, learn, finish)
         now.supplied = NONE
 
     return kernel
@@ -130,7 +153,8 @@ def place_at_start(now: np.record, around: Surroundings) -> None:
     """The start depends on the episode's number alone, so it can be found again after an edit."""
     starts, row = around.starts, now.t - around.recorded_from
     if len(around.recorded) == 0:
-        now.state = starts[int(uniform_at(now.start_dice.state, now.episodes) * len(starts))]
+        luck = uniform_at(now.start_dice.state, now.episodes) if len(starts) > 1 else 0.0
+        now.state = starts[index(int(luck * len(starts)))]
     elif row < len(around.recorded):
         now.state = around.recorded[row].state
     else:

@@ -6,7 +6,6 @@ reads them from memory again at every use. Copies of them on the stack can stay 
 inside `if is_usual(…)`, it drops every branch for the other cases. Together that is worth a fifth.
 """
 
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -22,6 +21,8 @@ def is_usual(agent: Agent, around: Surroundings) -> bool:
     return (
         agent.Q.shape[1] == 4
         and agent.settings.behaviour == EPSILON_GREEDY
+        and agent.settings.epsilon_decay == 0
+        and agent.settings.alpha_decay == 0
         and agent.notebook.watching == 0
         and len(around.recorded) == 0
     )
