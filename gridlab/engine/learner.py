@@ -274,7 +274,9 @@ class Learner:
 
     @cached_property
     def given_policy(self) -> np.ndarray:
-        return _policy_table(self.world, self.setup.gamma(self.world), str(self.setup["policy"]))
+        world, setup = self.world, self.setup
+        is_coarse = setup.get("precision") == "coarse"
+        return _policy_table(world, setup.gamma(world), str(setup["policy"]), is_coarse)
 
     def _make_room(self) -> None:
         agent, notebook = self.agent, self.agent.notebook
@@ -306,9 +308,9 @@ class Learner:
 
 
 @lru_cache(maxsize=8)
-def _policy_table(world: World, gamma: float, policy: str) -> np.ndarray:
+def _policy_table(world: World, gamma: float, policy: str, is_coarse: bool) -> np.ndarray:
     """Kept, or each change of α, each scout and each replay would solve the world again."""
-    return frozen(policy_table(world, gamma, policy))
+    return frozen(policy_table(world, gamma, policy, coarse=is_coarse))
 
 
 def _problem(world: World, setup: Setup) -> tuple[object, ...]:

@@ -94,7 +94,8 @@ class SavedRun(BaseModel):
 class Header(BaseModel):
     format: int = FORMAT
     document: str  # the world file that was open
-    agents: list[SavedAgent]  # those that it opens the Learn view with
+    first: SavedAgent | None  # the agents that it opens the Learn view with
+    second: SavedAgent | None = None
     runs: Annotated[list[SavedRun], Field(min_length=1, max_length=2)]
 
 
@@ -120,8 +121,8 @@ def _from_format_1(fields: dict[str, Any]) -> Header:
         end=fields["end"],
         episodes=fields["episodes"],
     )
-    agents = [_agent_1(open_agent)] if open_agent else []
-    return Header(format=1, document=fields["document"], agents=agents, runs=[run])
+    first = _agent_1(open_agent) if open_agent else None
+    return Header(format=1, document=fields["document"], first=first, runs=[run])
 
 
 def _agent_1(setup: Setup) -> SavedAgent:

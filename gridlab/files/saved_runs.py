@@ -4,6 +4,7 @@ import io
 import json
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,7 +49,8 @@ def write_runs(path: str | Path, runs: Sequence[Run], document: WorldFile | None
     arrays: dict[str, np.ndarray] = {}
     header = Header(
         document=world_to_toml(document),
-        agents=[SavedAgent.of(document.setup)] if document.setup else [],
+        first=SavedAgent.of(document.setup) if document.setup else None,
+        second=SavedAgent.of(document.second.setup) if document.second else None,
         runs=[_described(run, f"run-{n}/", arrays) for n, run in enumerate(runs, 1)],
     )
     text = header.model_dump_json().encode()
@@ -215,9 +217,11 @@ def _rebuilt(saved: SavedRun, folder: _Folder) -> Run:
 
 
 def _document(header: Header, run: Run) -> WorldFile:
-    """Its agent keeps the parameters that it had, or opening it would change the run."""
+    """Its agents keep the parameters that they had, or opening it would change the runs."""
     document = parse_world(header.document)
-    setup = header.agents[0].setup() if header.agents else run.setup
+    if header.second and document.second:
+        document = replace(document, second=document.second._replace(setup=header.second.setup()))
+    setup = header.first.setup() if header.first else run.setup
     _check_fits(run, Change(document.world, setup))
     return document if document.setup in (None, setup) else document.with_setup(setup)
 
