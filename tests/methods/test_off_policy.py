@@ -52,3 +52,12 @@ def test_changing_the_choice_cuts_the_episode():
     run = driven(PAYING, NAME, "right")
     run.change(improve="each-episode")
     assert run.steps.tolist() == [1]
+
+
+def test_a_low_initial_value_finds_a_route_on_the_cliff_as_the_docs_say():
+    cliff, routes = gridlab.load("cliff"), 0
+    for seed in range(10):
+        run = Run(cliff, NAME, initial=-1000, seed=seed)
+        run.advance()
+        routes += gridlab.solve(cliff, policy=run.policy).values[36] > -25
+    assert routes >= 8

@@ -10,11 +10,15 @@ import pytest
 from gridlab.methods.catalogue import CATALOGUE
 from gridlab.methods.parameters import PARAMETERS
 
-PAGE = (Path(__file__).parents[2] / "docs" / "methods.md").read_text(encoding="utf-8")
+PAGE, PLANNING_PAGE = (
+    (Path(__file__).parents[2] / "docs" / name).read_text(encoding="utf-8")
+    for name in ("methods.md", "planning.md")
+)
+BOTH = f"{PAGE}\n{PLANNING_PAGE}"
 
 
 def section(heading):
-    return PAGE.split(f"# {heading}\n\n")[1].split("\n#")[0]
+    return BOTH.split(f"# {heading}\n\n")[1].split("\n#")[0]
 
 
 def table(text):
@@ -36,7 +40,7 @@ def test_the_table_of_parameters_is_the_catalogues():
 
 
 def test_the_page_has_a_section_for_each_method_and_no_other():
-    assert re.findall(r"^### `(.*)`", PAGE, re.MULTILINE) == list(CATALOGUE)
+    assert re.findall(r"^### `(.*)`", BOTH, re.MULTILINE) == list(CATALOGUE)
     assert f"has {len(CATALOGUE)} tabular methods" in PAGE
 
 
@@ -61,7 +65,7 @@ def test_a_methods_section_agrees_with_its_entry(name):
         }[method.converges]
     )
     for key, changes in method.adjusted.items():
-        if "default" in changes and method.kind != "planning":
+        if "default" in changes and method.takes_steps:
             assert f"Its default `{key}` is {shown(changes['default'])}" in text
 
 

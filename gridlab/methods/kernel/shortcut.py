@@ -3,7 +3,7 @@ the rules can skip this file.
 
 The compiler must assume that a write to Q may change the agent's counters and settings, so it
 reads them from memory again at every use. Copies of them on the stack can stay in registers. And
-inside `if is_usual(…)`, it drops every branch for the other cases. Together that is worth a fifth.
+inside `if is_usual(…)`, it drops every branch for the other cases. Together that is worth a third.
 """
 
 from typing import Any
