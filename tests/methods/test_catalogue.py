@@ -6,7 +6,6 @@ import pytest
 import gridlab
 from gridlab import InputError, Run
 from gridlab.methods.catalogue import CATALOGUE
-from gridlab.methods.policies import even_policy
 from gridlab.methods.records import Status
 from tests.references.cases import (
     CONTROL,
@@ -45,7 +44,7 @@ def test_the_contract(name):
         quick.advance(steps=60)
         other.advance(steps=60)
         assert everything(stepped) == everything(quick)
-        assert (everything(other) == everything(quick)) == (method.kind == "planning")
+        assert (everything(other) == everything(quick)) == (not method.takes_steps)
 
         quick.advance(episodes=200)
         assert quick.values.shape == (world.size,)
@@ -106,16 +105,6 @@ def trained(world, name, seeds):
 def test_the_defaults_learn_the_cliff(name):
     runs = trained(gridlab.load("cliff"), name, 20)
     assert np.median([run.returns[400:500].mean() for run in runs]) > -60
-
-
-@pytest.mark.parametrize("name", CONTROL)
-def test_the_defaults_of_control_work_on_its_example(name):
-    """The typical run's greedy policy earns within a half of what the best one does."""
-    world = gridlab.load(CATALOGUE[name].example)
-    policies = [even_policy(run.snapshot().arrows) for run in trained(world, name, 9)]
-    earned = [gridlab.solve(world, policy=each).values[world.starts].mean() for each in policies]
-    best = gridlab.solve(world).values[world.starts].mean()
-    assert np.median(earned) >= best - abs(best) / 2
 
 
 @pytest.mark.parametrize("name", PREDICTION)

@@ -82,6 +82,7 @@ METHODS = (
         reach="episode",
         memory=monte_carlo.Visited,
         adjusted=ON_POLICY,
+        example="frozen-lake-dry",
         pseudo_code=(EACH_STEP, CHOOSE, KEEP_STEP, AT_THE_END, RETURN, AVERAGE, PLAIN_MEAN),
     ),
     Method(
@@ -97,6 +98,7 @@ METHODS = (
         reach="n",
         looks_ahead=True,
         adjusted=ON_POLICY,
+        example="berkeley-book",
         pseudo_code=(
             EACH_STEP,
             CARRY_ON,
@@ -164,6 +166,7 @@ METHODS = (
         memory=traces.Traces,
         looks_ahead=True,
         adjusted=ON_POLICY,
+        example="frozen-lake-dry",
         pseudo_code=(EACH_STEP, CARRY_ON, ACT, CHOOSE_NEXT, SARSA_TARGET, MARK, SPREAD),
     ),
     Method(
@@ -179,6 +182,7 @@ METHODS = (
         reach="traces",
         memory=traces.Traces,
         looks_ahead=True,
+        example="frozen-lake-dry",
         pseudo_code=(
             *(EACH_STEP, CARRY_ON, ACT, CHOOSE_NEXT, MAX_TARGET, MARK, SPREAD),
             Line("update", later("If A′ was not greedy, clear all traces")),
@@ -201,7 +205,7 @@ METHODS = (
         reach="episode",
         memory=monte_carlo.Visited,
         starts_anywhere=True,
-        example="corners",
+        example="frozen-lake-dry",
         pseudo_code=(
             Line("start", later("Start in any cell, with any action"), 0),
             EACH_STEP,
@@ -223,8 +227,7 @@ METHODS = (
         memory=off_policy.Weights,
         importance_sampling=True,
         learns_from_logs=False,
-        # Where steps cost, an untried action looks best, and the loop that it makes has no weight.
-        example="dyna-maze",
+        example="random-walk-19",
         pseudo_code=(
             *(EACH_STEP, CHOOSE, KEEP_STEP),
             Line("start", later("When the episode ends, G ← 0 and W ← 1. Newest step first:"), 0),
@@ -267,7 +270,7 @@ METHODS = (
         learns="optimal",
         converges="unknown",
         memory=dyna.Model,
-        example="dyna-maze",
+        example="windy",
         pseudo_code=(
             *Q_LEARNING,
             REMEMBER,
