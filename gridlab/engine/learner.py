@@ -30,9 +30,9 @@ from gridlab.world import World
 from gridlab.world.dynamics import Dynamics, dynamics
 
 NEVER = 2**62
-NOTED_STEPS = 4096  # the most that one stretch of watching holds
+NOTED_STEPS = 4096  # the most that one spell of watching holds
 NO_EXPERIENCE = np.zeros(0, RECORDED)
-STRETCH_SECONDS = 0.02  # of `run_to`
+POLL_SECONDS = 0.02  # of work, between two polls of `run_to`
 # A step can turn dear all at once, as when an episode grows past n. So one call of the kernel is
 # held to this many updates, even if each step were to make the most that it can.
 MOST_UPDATES_IN_A_CALL = 4_000_000
@@ -73,7 +73,7 @@ class Learner:
         self._recorded, self._recorded_from = frozen(recorded), 0
         self._first_world, self._first_setup = world, setup
         self._kernel: Kernel | None = None
-        self._stretch = 64  # steps; it adapts, since one step can cost a million times another
+        self._stride = 64  # steps; it adapts, since one step can cost a million times another
         self._watched = np.zeros(0, WATCHED)
         self._progress = np.zeros(1, PROGRESS)
         self.now = self._progress[0]  # by key, which Python reads ten times faster
@@ -146,19 +146,16 @@ class Learner:
         self._call(min(t_end, self.t + self._steps_in_a_call), episode_end, STEPS)
 
     def run_to(
-        self,
-        t_end: int,
-        episode_end: int = NEVER,
-        between_stretches: Callable[[], None] = lambda: None,
+        self, t_end: int, episode_end: int = NEVER, poll: Callable[[], None] = lambda: None
     ) -> None:
-        """Goes on until either end, or a stop. `between_stretches` may raise, to interrupt."""
+        """Goes on until either end, or a stop. `poll` is called often, and may raise, to interrupt."""
         while self.is_short_of(t_end, episode_end):
-            between_stretches()
-            began, stretch_end = perf_counter(), self.t + self._stretch
-            self.advance(min(t_end, stretch_end), episode_end)
-            if self.t == stretch_end:
-                seconds = max(perf_counter() - began, STRETCH_SECONDS / 16)
-                self._stretch = math.ceil(self._stretch * STRETCH_SECONDS / seconds)
+            poll()
+            began, stride_end = perf_counter(), self.t + self._stride
+            self.advance(min(t_end, stride_end), episode_end)
+            if self.t == stride_end:
+                seconds = max(perf_counter() - began, POLL_SECONDS / 16)
+                self._stride = math.ceil(self._stride * POLL_SECONDS / seconds)
 
     def take_step(self, action: int = NONE, next_action: int = NONE) -> None:
         """One step, with a driver's A or A′ in place of the agent's own choice."""

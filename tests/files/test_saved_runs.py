@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from numpy.lib import recfunctions
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from numpy.lib import recfunctions
 
 import gridlab
 from gridlab.engine.pairing import SecondAgent

@@ -103,7 +103,7 @@ def compiled(
     return _compiled[key]
 
 
-def _layout(value: Any) -> Hashable:
+def _layout(value: Any) -> object:
     """All that decides a value's type in compiled code."""
     if isinstance(value, tuple):
         return type(value), tuple(map(_layout, value))

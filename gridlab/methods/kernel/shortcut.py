@@ -40,6 +40,7 @@ def put_back(record: np.record, copy: np.record) -> None:
 @before_compiling
 def _define_for_numba() -> None:
     from numba.core import cgutils, types
+    from numba.core.types.containers import BaseNamedTuple
     from numba.extending import lower_builtin, type_callable
 
     def copy(context: Any, builder: Any, record: Any, to: Any, source: Any) -> None:
@@ -48,7 +49,7 @@ def _define_for_numba() -> None:
     type_callable(on_the_stack)(lambda _: lambda agent: agent)
     type_callable(put_back)(lambda _: lambda record, copy: types.none)
 
-    @lower_builtin(on_the_stack, types.BaseNamedTuple)
+    @lower_builtin(on_the_stack, BaseNamedTuple)
     def _(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         (agent,), (fields,) = arguments, signature.args
         for place in map(fields.fields.index, ("now", "settings", "notebook")):

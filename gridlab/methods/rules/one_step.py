@@ -2,6 +2,8 @@
 
 Each rule is called after action A in state S has earned R and led to S_next. At a terminal,
 S_next is NONE and is worth 0. The `note_` lines only record numbers for the explanation.
+
+tests/references/learners.py has every learning method again, in ordinary Python.
 """
 
 from typing import NamedTuple
