@@ -1,3 +1,4 @@
+import gc
 import threading
 
 import pytest
@@ -5,6 +6,16 @@ import pytest
 from tests.gui.audit import LOOKS, AuditedLab
 from tests.gui.lab import Lab
 from tests.gui.user import User
+
+
+@pytest.fixture(autouse=True)
+def collect_on_the_windows_thread():
+    """As in the program: a collection on another thread can free a QObject there, and deadlock."""
+    gc.disable()
+    yield
+    gc.collect(0)  # all of this test's garbage is still in the youngest generation
+    if not any("gridlab" in it.name for it in threading.enumerate()):
+        gc.enable()
 
 
 @pytest.fixture

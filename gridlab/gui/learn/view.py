@@ -195,8 +195,8 @@ class LearnView(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.columns)
         self.panes[0].update_panel.add_action(self.your_turn.action)
-        for key in ("pseudo_code", "backup"):
-            self.panes[0].update_panel.add_action(self.commands[key], extra=2)
+        for extra, key in enumerate(("pseudo_code", "backup"), 2):
+            self.panes[0].update_panel.add_action(self.commands[key], extra)
 
     def _connect(self) -> None:
         commands = self.commands

@@ -288,3 +288,12 @@ def test_a_last_run_that_went_badly_does_not_flatten_this_one(lab):
     lab.method("expected-sarsa")
     lab.press("F8")
     assert lab.view.plots.plot.ranges[1][0] > -300
+
+
+def test_a_key_that_drives_too_late_is_dropped(lab):
+    """The window has yet to hear that the new method cannot be driven."""
+    lab.press("Ctrl+D")
+    lab.document.edit_setup(lab.document.setup.switched_to("value-iteration"))
+    QTest.keyClick(lab.canvas, Qt.Key.Key_Up)
+    lab.settle()
+    assert (lab.snapshot.t, lab.failures) == (0, [])
