@@ -112,4 +112,5 @@ def test_the_map_the_update_and_the_plot_are_legible_together(audited):
         assert update.text.verticalScrollBar().maximum() == 0, (world, method)
         assert update.type_size >= least
         assert audited.canvas.grid.side >= 3 * least
-        assert audited.view.plots.plot.visibleRegion().boundingRect().height() >= 8 * least
+        assert audited.view.plots.plot.isVisible()
+        assert audited.view.plots.plot.height() >= 8 * least

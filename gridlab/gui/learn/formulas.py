@@ -24,12 +24,18 @@ def _unbreakable(term: str) -> str:
     return _TIGHT.sub(lambda found: found[0] + JOINER, term).replace(" ", NBSP)
 
 
-def _terms(text: str, fits: Callable[[str], bool]) -> list[str]:
-    if fits(text) or not (ranks := _gaps(text)):
-        return [text]
-    best = min(ranks.values())
+def outer_terms(text: str) -> list[str]:
+    """The text, split at the best places to break it."""
+    ranks = _gaps(text)
+    best = min(ranks.values(), default=None)
     cuts = [-1, *(place for place, rank in ranks.items() if rank == best), len(text)]
-    return [term for a, b in pairwise(cuts) for term in _terms(text[a + 1 : b], fits)]
+    return [text[before + 1 : after] for before, after in pairwise(cuts)]
+
+
+def _terms(text: str, fits: Callable[[str], bool]) -> list[str]:
+    if fits(text) or len(outer := outer_terms(text)) == 1:
+        return [text]
+    return [term for part in outer for term in _terms(part, fits)]
 
 
 def _gaps(text: str) -> dict[int, tuple[int, int]]:

@@ -12,7 +12,7 @@ from gridlab.engine.wording import Explanation, explain
 from gridlab.engine.wording.notation import SOURCE, UPDATED
 from gridlab.engine.wording.story import outcome
 from gridlab.engine.wording.sums import lambda_weights
-from gridlab.gui.learn.formulas import breakable
+from gridlab.gui.learn.formulas import breakable, outer_terms
 from gridlab.gui.running.moment import Moment
 from gridlab.language import sentences, tr
 from gridlab.pictures.colors import colors
@@ -53,7 +53,8 @@ class Extent(NamedTuple):
         abreast = max(room, 0) // width_of(self.term, font) or 0.5  # or else each term breaks
         rows = self.rows * math.ceil(self.terms / abreast)
         lines = math.ceil(self.prose / per_line) + 1 + formula + rows
-        return round(lines * QFontMetrics(font).lineSpacing())
+        # Chinese comes from a font whose lines are taller.
+        return round(lines * QFontMetrics(font).size(0, tr("New value")).height())
 
 
 def width_of(text: str, font: QFont) -> int:
@@ -99,18 +100,20 @@ def as_html(explanation: Explanation, marked_term: str | None, font: QFont, widt
     def written(text: str, room: float) -> str:
         return html.escape(breakable(text, lambda term: width_of(term, font) <= room))
 
-    room = width - LABEL_GAP - RESULT_GAP - 8
-    room -= max((width_of(row.label, font) for row in rows), default=0)
-    room -= max((width_of(f"= {row.result}", font) for row in rows), default=0)
+    room = width - LABEL_GAP - 8 - max((width_of(row.label, font) for row in rows), default=0)
+    results = RESULT_GAP + max((width_of(f"= {row.result}", font) for row in rows), default=0)
+    terms = (term for row in rows for term in outer_terms(row.expression))
+    # The results have a column of their own, unless that leaves too little for a term.
+    has_column = all(width_of(term, font) <= room - results for term in terms)
     targets = [n for n, row in enumerate(rows) if row.label in (tr("Target"), tr("Target G"))]
     marked_rows = {"rewards": targets or [0], "discount": targets or [0], "alpha": [len(rows) - 1]}
+    before_result = f"</td><td valign=bottom style='padding-left:{RESULT_GAP}px'>"
     table = "".join(
         f"<tr><td style='{muted};white-space:pre;padding-right:{LABEL_GAP}px'>"
         f"{html.escape(row.label)}</td>"
         f"<td><span style='{marked if n in marked_rows.get(marked_term or '', ()) else ''}'>"
-        f"{written(row.expression, room)}</span></td>"
-        f"<td valign=bottom style='white-space:pre;padding-left:{RESULT_GAP}px'>"
-        f"= {html.escape(row.result)}</td></tr>"
+        f"{written(row.expression, room - results * has_column)}</span>"
+        f"{before_result if has_column else ' '}{written(f'= {row.result}', width)}</td></tr>"
         for n, row in enumerate(rows)
     )
     # The formula is as large as one line allows, and breaks only at the size of the text.
