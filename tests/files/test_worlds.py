@@ -124,7 +124,7 @@ def test_a_file_comes_before_a_built_in_but_a_folder_does_not(tmp_path, monkeypa
         ),
         ('map = "SG"\n[learn]\nalgorithm = "td"\npolicy = ">>>"', "Line 4: policy must be"),
         ('map = "SG"\n[experiment]\nruns = 0', "Line 3: runs must be at least 1"),
-        ('map = "SG"\n[experiment]\nover = "alfa"', "Line 3: Unknown parameter"),
+        ('map = "SG"\n[experiment]\nover = "alfa"', "Line 3: over: Unknown parameter"),
         (
             'map = "SG"\n[lesson]\ntitle = "a"\ntext = """\ntri = 1\n"""\ntri = 2',
             "Line 7: Unknown key",
