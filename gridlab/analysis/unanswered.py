@@ -184,8 +184,8 @@ def _endless(solution: Solution) -> tuple[Finding, ...]:
 
 def _too_far(gamma: float, where: Mask) -> tuple[Finding, ...]:
     message = tr(
-        "From the marked cells, γ = {gamma} shrinks the goal's reward below rounding, so their "
-        "actions tie. Raise γ.",
+        "With γ = {gamma}, the goal is so far from the marked cells that its worth falls below "
+        "rounding, and their actions tie. Raise γ.",
         gamma=format_number(gamma),
     )
     return finding(tr("goal too far"), message, where)

@@ -126,10 +126,12 @@ def _no_route(it: Evidence) -> Cause | None:
 
 
 def _cut_short(it: Evidence) -> Cause | None:
-    if not it.standard.aim_ends or it.cut < MANY_CUT * it.episodes or it.method.starts_anywhere:
+    if not it.standard.aim_ends or not it.cut or it.method.starts_anywhere:
         return None
-    if it.method.importance_sampling and it.standard.aim_steps < it.setup.max_steps:
-        return None  # it wanders because it cannot learn, and not the other way round
+    # Off-policy Monte Carlo wanders because it cannot learn, and not the other way round.
+    is_cause = it.cut >= MANY_CUT * it.episodes and not it.method.importance_sampling
+    if not is_cause and it.standard.aim_steps <= it.setup.max_steps:
+        return None
     text = tr(
         "{cut:,} of its {episodes:,} episodes were cut at {limit:,} steps, before they could end. "
         "The best route takes {steps}.",
@@ -273,11 +275,11 @@ def _unfinished(it: Evidence) -> Cause:
         )
         return it.cause("too-slow", text)
     text = tr(
-        "Earlier luck still misleads it. At {cell}, {arrow} stands at {value} and should be "
+        "Its values have strayed. At {cell}, {arrow} stands at {value} and should be "
         "{exact}, and {episodes:,} episodes have not put that right.",
         **facts,
     )
-    return it.cause("early-luck", text)
+    return it.cause("strayed", text)
 
 
 def _spread_of_targets(it: Evidence, s: int) -> np.ndarray:

@@ -52,7 +52,7 @@ def advice(cause: Cause, remedy: Remedy | None) -> str:
         return remedy.text
     if cause.id == "no-route":
         return ""
-    return tr("No change of settings that was tried makes it learn reliably. Try another method.")
+    return tr("No change that was tried makes it learn on 9 of 10 seeds.")
 
 
 def find_remedy(

@@ -144,7 +144,9 @@ class WhyBar(QWidget):
 
     def _collect(self) -> None:
         if (job := self._job) is not None and job.done():
-            self._drop_job()
+            # It is not stopped, since what it has made still asks it whether to go on.
+            self._job = None
+            self._timer.stop()
             self._when_done(job.result())
 
     def _drop_job(self, wait: float = 0) -> None:

@@ -1,0 +1,82 @@
+"""The line that ends a run, with Why? and Try it, and what the window says of a planner."""
+
+import threading
+
+from gridlab import World
+from gridlab.methods.exact.cancelling import stop_if
+from tests.gui.lab import wait_until
+
+
+def at_rest(lab):
+    bar = lab.view.why
+    lab.settle()
+    wait_until(lambda: bar.isVisible() and not bar.is_working, "the closing line")
+    return bar
+
+
+def failed_run(lab):
+    lab.window.open_built_in("why-learning-fails", "lessons")
+    lab.settle()
+    lab.do("race")
+    return at_rest(lab)
+
+
+def test_a_run_that_has_learned_says_so_until_it_moves(lab):
+    assert not lab.view.why.isVisible()
+    lab.method("q-learning")
+    lab.do("race")
+    bar = at_rest(lab)
+    assert bar.line.text().startswith("It has learned") and not bar.button.isVisible()
+    lab.do("back")
+    assert not bar.isVisible()
+
+
+def test_why_marks_the_cause_and_try_it_mends_the_run(lab):
+    bar = failed_run(lab)
+    assert bar.line.text().startswith("It has not learned") and bar.button.text() == "Why?"
+    lab.click(bar.button)
+    at_rest(lab)
+    assert "never reached the marked reward" in bar.line.text()
+    assert bar.line.text().endswith("With initial value 1, 10 of 10 seeds learn it.")
+    assert [tuple(flag.states) for flag in lab.scene.flags] == [(39,)]
+
+    lab.click(bar.button)
+    assert at_rest(lab).line.text().startswith("It has learned")
+    assert lab.document.setup["initial"] == 1 and not lab.scene.flags
+
+
+def test_the_search_for_a_remedy_can_be_cancelled(lab, monkeypatch):
+    began, ended = threading.Event(), threading.Event()
+
+    def endless(evidence, cause, world, cancelled):
+        began.set()
+        while not cancelled():
+            ended.wait(0.001)
+        ended.set()
+        stop_if(cancelled)
+
+    monkeypatch.setattr("gridlab.gui.learn.why_bar.find_remedy", endless)
+    bar = failed_run(lab)
+    lab.click(bar.button)
+    wait_until(began.is_set)
+    assert bar.button.text() == "Cancel"
+    lab.click(bar.button)
+    wait_until(ended.is_set)
+    assert bar.button.text() == "Find a remedy" and "never reached" in bar.line.text()
+
+
+def test_a_planner_marks_the_cells_that_have_no_answer(lab):
+    lab.document.edit_world(World.of("S.G#."), "Draw")
+    lab.method("value-iteration")
+    lab.do("race")
+    wait_until(lambda: lab.settle() or "Stopped." in lab.notice, "the verdict")
+    assert "−∞" in lab.notice and "Done" not in lab.notice
+    assert [tuple(flag.states) for flag in lab.scene.flags] == [(4,)]
+
+
+def test_layout_of_why(audited):
+    bar = failed_run(audited)
+    audited.audit()
+    audited.click(bar.button)
+    at_rest(audited)
+    audited.audit()
