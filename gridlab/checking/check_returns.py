@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gridlab.checking.own_rewards import with_own_returns
 from gridlab.checking.return_causes import MONTE_CARLO_MISTAKES, N_STEP_MISTAKES
 from gridlab.checking.return_fitting import (
     GAMMAS,
@@ -37,6 +38,8 @@ class ReturnCheck:
     correct: Fitted
     # Where that has faults: each cause that explains every update, with its own arithmetic.
     explanations: dict[str, Fitted]
+    # Failing that: the first steps with other rewards, if those would make the updates right.
+    own_rewards: np.ndarray | None = None
 
 
 def check_returns(
@@ -45,7 +48,7 @@ def check_returns(
     """α and n are held to a value only where `setup` gives one."""
     if np.isnan(record.initial).any():  # a dictionary's default is nearly always 0
         check = _Search(record.with_default(0.0), setup, fit_gamma, cancelled).check()
-        if not check.correct.redone.faults or check.explanations:
+        if not check.correct.redone.faults or check.explanations or check.own_rewards is not None:
             return check
     return _Search(record, setup, fit_gamma, cancelled).check()
 
@@ -91,6 +94,10 @@ class _Search:
             # A free α for each episode can imitate a mistake, and is then the worse explanation.
             if not explanations or fitted.numbers.step_size.by != "episode":
                 explanations[cause] = fitted
+        if not explanations:
+            candidates = (Updates(self.beginning, rule) for rule in allowed[:4])
+            own_rewards = with_own_returns(candidates, self.gammas)
+            return ReturnCheck(self.record, self.setup, correct, {}, own_rewards)
         if len(explanations) == 1:  # the correct sum is shown with the script's own numbers
             gamma, size = next(iter(explanations.values())).numbers
             gammas = self.gammas if len(self.gammas) == 1 else (gamma,)
@@ -214,9 +221,9 @@ def evidence(redone: Redone) -> int:
 def fitted_setup(check: ReturnCheck) -> Setup:
     """With the numbers that the script was found to use."""
     rule, (gamma, size), _ = check.correct
-    found: dict[str, object] = {"gamma": gamma, "alpha": size.alpha, "alpha_decay": size.decay}
-    if size.decay == size.alpha == 1:
-        found |= {"alpha": "1/n", "alpha_decay": 0}
+    found: dict[str, object] = {"gamma": gamma, "alpha": "1/n" if size == MEAN else size.alpha}
+    if size.decay and size != MEAN:
+        found["alpha_decay"] = size.decay
     found |= {"n": min(rule.n, LARGEST_N), "visits": rule.visits}
     keys = check.setup.method.parameters
     return check.setup.replace(**{key: it for key, it in found.items() if key in keys})

@@ -1,12 +1,16 @@
 """Scripts often put rewards of their own in place of the environment's, such as −1 for a hole."""
 
+from collections.abc import Iterable, Sequence
+
 import numpy as np
 
+from gridlab.checking.return_rules import Updates, summed
 from gridlab.checking.verdict import Verdict
 from gridlab.language import format_number, tr
 from gridlab.methods.setup import Setup
 from gridlab.watching.record import Record
 
+MOST_KINDS = 16
 FEWEST_ROWS = 30  # beyond the numbers that are fitted
 
 
@@ -40,8 +44,41 @@ def with_own_rewards(record: Record, setup: Setup) -> np.ndarray | None:
     return mended if not np.allclose(mended["reward"], record.steps["reward"]) else None
 
 
+def with_own_returns(candidates: Iterable[Updates], gammas: Sequence[float]) -> np.ndarray | None:
+    """The same for n-step methods and Monte Carlo. There a reward may depend only on the one that
+    was paid, and on whether the move was a bump or the last. One of them must be as it was paid."""
+    for updates in candidates:
+        steps = updates.record.steps
+        bumps = steps["state"] == steps["next_state"]
+        traits = np.c_[steps["reward"], bumps, steps["terminated"], steps["truncated"]]
+        kinds, kind = np.unique(traits, axis=0, return_inverse=True)
+        single = np.flatnonzero((updates.sizes == 1) & updates.is_checked[updates.writes])
+        if len(kinds) > MOST_KINDS or len(single) < len(kinds) + FEWEST_ROWS:
+            return None
+        made, old, new = updates.writes[single], updates.before[single], updates.after[single]
+        span = updates.first[made], updates.until[made]
+        for gamma in gammas:
+            shares = [summed(1.0 * (kind == it), gamma, *span) for it in range(len(kinds))]
+            rest = (updates.discounts(gamma) * updates.estimates)[made] - old
+            columns = np.column_stack([*shares, rest])
+            for moved in (new - old, (new - old) * updates.counts[made]):  # α, or 1/visits
+                if not np.isfinite(columns).all() or not np.isfinite(moved).all():
+                    return None
+                *slopes, alpha = fitted = np.linalg.lstsq(columns, moved)[0]
+                is_exact = np.abs(moved - columns @ fitted).max() <= 1e-5 * np.abs(moved).max()
+                if is_exact and 1e-6 < alpha < 1.0001:
+                    is_seen = columns[:, :-1].any(axis=0)
+                    rewards = np.where(is_seen, (np.array(slopes) / alpha).round(6), kinds[:, 0])
+                    is_kept = np.isclose(rewards, kinds[:, 0])
+                    if (is_kept & is_seen & (rewards != 0)).any() and not is_kept.all():
+                        mended = steps.copy()
+                        mended["reward"] = rewards[kind]
+                        return mended
+    return None
+
+
 def own_rewards_verdict(record: Record, mended: np.ndarray, setup: Setup) -> Verdict:
-    row = int(np.abs(mended["reward"] - record.steps["reward"]).argmax())
+    row = int(np.abs(mended["reward"] - record.steps["reward"][: len(mended)]).argmax())
     story = tr(
         "At step {t:,}, for one, the environment paid {paid} and the update used {used}.",
         t=row + 1,
@@ -56,4 +93,4 @@ def own_rewards_verdict(record: Record, mended: np.ndarray, setup: Setup) -> Ver
         "If you change the rewards on purpose, do so in the environment or in a wrapper, where "
         "gridlab sees them."
     )
-    return Verdict("undecided", headline, [story], [], [advice], details={"rows": len(mended)})
+    return Verdict("undecided", headline, [story], [], [advice], details={"rows": len(record.steps)})

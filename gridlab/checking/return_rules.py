@@ -117,30 +117,30 @@ class Updates:
             case "reward-only":
                 return rewards[first]
             case "reward-discounted":
-                return gamma * _summed(rewards, gamma, first, until)
+                return gamma * summed(rewards, gamma, first, until)
             case "rewards-undiscounted":
-                return _summed(rewards, 1.0, first, until)
+                return summed(rewards, 1.0, first, until)
             case "own-reward-missed":
-                return _summed(rewards, gamma, first + 1, until)
+                return summed(rewards, gamma, first + 1, until)
             case "last-reward-missed":
-                return _summed(rewards, gamma, first, until - 1)
+                return summed(rewards, gamma, first, until - 1)
             case "whole-return":
-                return _summed(rewards, gamma, self.begin, until)
+                return summed(rewards, gamma, self.begin, until)
             case "discounted-from-start":
-                return gamma ** (first - self.begin) * _summed(rewards, gamma, first, until)
+                return gamma ** (first - self.begin) * summed(rewards, gamma, first, until)
             case "discounts-reversed":
-                return _summed(rewards[::-1], gamma, len(rewards) - until, len(rewards) - first)
+                return summed(rewards[::-1], gamma, len(rewards) - until, len(rewards) - first)
             case "return-so-far":
                 last = len(rewards) - 1
-                return _summed(rewards[::-1], gamma, last - first, last + 1 - self.begin)
+                return summed(rewards[::-1], gamma, last - first, last + 1 - self.begin)
             case "return-not-reset":
-                return _summed(rewards, gamma, first, until) + self._carried(gamma)
-        return _summed(rewards, gamma, first, until)
+                return summed(rewards, gamma, first, until) + self._carried(gamma)
+        return summed(rewards, gamma, first, until)
 
     def _carried(self, gamma: float) -> np.ndarray:
         begins, places, episode = np.unique(self.begin, return_index=True, return_inverse=True)
         ends, carried = self.until[places], [0.0]
-        returns = _summed(self.record.steps["reward"], gamma, begins, ends)
+        returns = summed(self.record.steps["reward"], gamma, begins, ends)
         for G, discount in zip(returns.tolist(), (gamma ** (ends - begins)).tolist(), strict=True):
             carried.append(G + discount * carried[-1])
         return gamma**self.span * np.array(carried)[episode]
@@ -219,7 +219,7 @@ def _counted_visits(rule: ReturnRule, steps: np.ndarray, entries: np.ndarray) ->
     return counted
 
 
-def _summed(rewards: np.ndarray, gamma: float, first: np.ndarray, until: np.ndarray) -> np.ndarray:
+def summed(rewards: np.ndarray, gamma: float, first: np.ndarray, until: np.ndarray) -> np.ndarray:
     """rewards[first] + γ rewards[first + 1] + …, short of rewards[until]."""
     from scipy.signal import lfilter  # slow to import, and one-step methods do without it
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from gridlab.checking.check_returns import Fitted, ReturnCheck, evidence
+from gridlab.checking.own_rewards import own_rewards_verdict
 from gridlab.checking.return_causes import RETURN_CAUSES
 from gridlab.checking.return_rules import WHOLE_EPISODE
 from gridlab.checking.verdict import Verdict
@@ -28,6 +29,8 @@ def return_verdict(check: ReturnCheck) -> Verdict:
     if not len(check.record.changes):
         advice = tr("Rewards were paid, so either no update is made, or they are left out of it.")
         return Verdict("wrong", tr("The table never changed."), [advice], details=details)
+    if check.own_rewards is not None:
+        return own_rewards_verdict(check.record, check.own_rewards, check.setup)
     if redone.faults or check.explanations:
         return _first_fault(check, details)
     if evidence(redone) < ENOUGH_EVIDENCE:

@@ -189,14 +189,13 @@ class Playback(Playable):
         return self._record.values_at(states[:, None] * columns + np.arange(columns), t[:, None])
 
     def _how(self, rows: np.ndarray) -> np.ndarray:
-        """Only the choice shows, not the dice. It may precede the last update, or follow it."""
-        steps, how = self._record.steps[rows], np.full(len(rows), How.EXPLORING)
-        for t in ((rows - 1).clip(0), rows):
-            q = self._rows(steps["state"], t)
-            best = q == q.max(axis=1, keepdims=True)
-            greedy = np.where(best.sum(axis=1) > 1, How.TIED, How.GREEDY)
-            how = np.where(best[np.arange(len(rows)), steps["action"]], greedy, how)
-        return how
+        """Only the choice shows, not the dice. An A′ is chosen before the update that uses it."""
+        steps = self._record.steps[rows]
+        is_ahead = self._setup.method.looks_ahead & (rows != self._begins[steps["episode"] - 1])
+        q = self._rows(steps["state"], rows - is_ahead)
+        best = q == q.max(axis=1, keepdims=True)
+        greedy = np.where(best.sum(axis=1) > 1, How.TIED, How.GREEDY)
+        return np.where(best[np.arange(len(rows)), steps["action"]], greedy, How.EXPLORING)
 
 
 def _between(times: np.ndarray, start: int, end: int) -> slice:

@@ -12,6 +12,7 @@ from itertools import count
 from pathlib import Path
 
 from gridlab.checking.check_script import ScriptCheck
+from gridlab.checking.return_causes import RETURN_CAUSES
 from gridlab.errors import InputError
 from gridlab.methods.exact.cancelling import never
 from gridlab.methods.setup import Setup
@@ -56,6 +57,9 @@ def outcome(seed, mutated, folder):
     if verdict.cause_id == student.cause_id:
         return "wrong, named" if student.cause_id else "wrong, in no catalogue", ""
     kind = "wrong, MISNAMED" if verdict.cause_id else "wrong, not named"
+    if not verdict.cause_id and student.cause_id:
+        is_listed = RETURN_CAUSES[student.cause_id].name in verdict.text()
+        kind = "wrong, listed with others that fit too" if is_listed else kind
     return kind, f"{student.cause_id}: {verdict.text()}"
 
 

@@ -73,6 +73,14 @@ def test_what_is_given_is_held(algorithm, text, given, cause_id):
     assert verdict_on(first_program(algorithm, "correct", text), **given).cause_id == cause_id
 
 
+@pytest.mark.parametrize("algorithm", ["n-step-sarsa", "monte-carlo"])
+def test_rewards_of_its_own_are_not_called_wrong(algorithm):
+    student = first_program(algorithm, "correct", "alpha = 0.1\n")
+    shaped = student.source.replace("R.append(r)", "R.append(3 if r == 10 else r)")
+    verdict = verdict_on(student._replace(source=shaped))
+    assert verdict.result == "undecided" and "paid 10 and the update used 3" in verdict.text()
+
+
 class Corridor:
     def reset(self):
         self.state = 0

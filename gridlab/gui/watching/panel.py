@@ -36,6 +36,8 @@ LINES_KEPT = 2000  # of the output
 
 
 class WatchPanel(SideCard):
+    least_lines, growth = 21, 2.0  # so that the cause and both calculations are in sight
+
     def __init__(
         self, state: WatchState, actions: Mapping[str, QAction], parent: QWidget | None = None
     ) -> None:

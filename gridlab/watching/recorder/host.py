@@ -46,6 +46,7 @@ def main() -> None:
     try:
         for code in _compiled(script, vars(module)):
             exec(code, vars(module))
+            skip_pauses()
     except SystemExit as leaving:
         if leaving.code not in (None, 0):
             print(f"SystemExit: {leaving.code}", file=sys.stderr)
@@ -108,7 +109,6 @@ def _watch_new_classes(recorder: Recorder) -> None:
         made = build(*arguments, **keywords)
         if isinstance(made, type) and _method(made, "step") and _method(made, "reset"):
             _watch_class(made, recorder)
-        skip_pauses()
         return made
 
     builtins.__build_class__ = build_and_watch
@@ -120,7 +120,11 @@ def _method(made: type, name: str) -> FunctionType | None:
 
 
 def _watch_class(made: type, recorder: Recorder) -> None:
-    for name, through in (("step", recorder.step), ("reset", recorder.reset), ("render", render)):
+    def reset(*call: Any) -> Any:
+        skip_pauses()  # by now the script has imported what it draws with
+        return recorder.reset(*call)
+
+    for name, through in (("step", recorder.step), ("reset", reset), ("render", render)):
         method = _method(made, name)
         if method is not None and not hasattr(method, "is_watched"):
             setattr(made, name, _passing(method, through, recorder))

@@ -15,10 +15,21 @@ _PRINTING = {"print", "stdout"}
 
 def skip_pauses() -> None:
     """May be called again, once the script has imported more."""
-    time.sleep = lambda seconds: sleep(0)
+    time.sleep = _no_sleep
     clocks: Any = sys.modules.get("pygame.time")
     if clocks is not None:
         clocks.Clock, clocks.delay, clocks.wait = _Clock, int, int
+    pyplot: Any = sys.modules.get("matplotlib.pyplot")
+    if pyplot is not None:  # a notebook's `show` takes arguments that Agg's refuses
+        pyplot.show = pyplot.pause = _nothing
+
+
+def _nothing(*arguments: Any, **keywords: Any) -> None:
+    pass
+
+
+def _no_sleep(seconds: Any) -> None:
+    sleep(0)  # other threads still get their turn
 
 
 class _Clock:
