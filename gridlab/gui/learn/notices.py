@@ -32,7 +32,7 @@ def remarks(moment: Moment, document: Document, is_driving: bool) -> list[str]:
         said += _differences(moment, document)
     elif moment.truth != "learned" and moment.reference:
         said.append(moment.reference.description)
-    if frame.sits_out and snapshot.status == Status.RUNNING and frame.doing != "racing":
+    if frame.is_ahead and snapshot.status == Status.RUNNING and frame.doing != "racing":
         said.append(tr("Its episode is over, and it waits for the other."))
     if snapshot.plan is not None and not _has_stopped_short(moment):
         said.append(planning_line(snapshot, moment.reference))

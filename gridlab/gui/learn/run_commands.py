@@ -148,7 +148,7 @@ class RunCommands(QObject):
         self.actions["second_agent"].setChecked(document.second is not None)
         enabled = {
             "finish_phase": method.has_phases,
-            "keep_edits": has_edits_to_keep(moments[0].frame, document.world),
+            "keep_edits": has_edits_to_keep([it.frame for it in moments], document.world),
             "until_differ": len(shapes) == 2 and shapes[0] == shapes[1],
             "until_off_policy": acts and (method.estimate, method.reach) == ("sample", "step"),
             "walk": chooses,
@@ -223,7 +223,7 @@ class RunCommands(QObject):
     def _keep_edits(self) -> None:
         session, document = self._session, self._session.document
         try:
-            world = with_edits_kept(session.moments[0].frame, document.world)
+            world = with_edits_kept([it.frame for it in session.moments], document.world)
         except InputError as error:
             complain(self._parent, str(error))
             return

@@ -202,7 +202,7 @@ class RunController:
 
     def drive(self, action: int) -> None:
         self._stand_still()
-        if not self.keeper.own_runs:
+        if not self.keeper.can_be_driven:  # the key was on its way when the agent changed
             return
         if self.group.t < self.group.end:  # a new future begins, as with any change
             self.apply_document()
@@ -257,7 +257,7 @@ class RunController:
                 snapshot=run.snapshot(),
                 source=run.source,
                 remark=run.remark,
-                sits_out=group.sits_out(run),
+                is_ahead=group.sits_out(run) and run.episodes > group.episodes,
                 history=run.history(),
                 stretches=run.stretches(),
                 curves=self._parts.curves(index),

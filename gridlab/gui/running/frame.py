@@ -75,7 +75,7 @@ class Frame:
     snapshot: Snapshot
     source: Source
     remark: str
-    sits_out: bool  # whether it took no step in the latest tick, while another did
+    is_ahead: bool  # whether it has ended its episode, and waits for another run to do so
     history: History
     stretches: list[Stretch]
     curves: Mapping[object, Curve]

@@ -56,6 +56,11 @@ class RunKeeper:
         """Empty while a recording is shown."""
         return [run for run in self.group.runs if isinstance(run, Run)]
 
+    @property
+    def can_be_driven(self) -> bool:
+        runs = self.group.runs
+        return runs[0].source == "own" and all(run.setup.method.takes_steps for run in runs)
+
     def open(self, lineup: Lineup, runs: Sequence[Playable] = ()) -> None:
         self.lineup = lineup
         self.last_run: History | None = None

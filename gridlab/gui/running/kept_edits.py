@@ -1,5 +1,6 @@
 """Turns the edits that were made during a run into the world's schedule."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 from gridlab.engine.playable import Stretch
@@ -8,21 +9,26 @@ from gridlab.world import World
 from gridlab.world.schedule import with_schedule
 
 
-def has_edits_to_keep(frame: Frame, world: World) -> bool:
-    """Whether the run's world changed at a time at which `world` has no scheduled change."""
-    return any(
-        not any(it.at_step == edit.t or it.at_episode == edit.episodes for it in world.changes)
-        for edit in _edits(frame.stretches)
-    )
+def has_edits_to_keep(frames: Sequence[Frame], world: World) -> bool:
+    """Whether the runs' world changed at a time at which `world` has no scheduled change."""
+
+    def is_kept(edit: Stretch) -> bool:
+        return any(it.at_step == edit.t or it.at_episode == edit.episodes for it in world.changes)
+
+    return not any(all(map(is_kept, _edits(frame.stretches))) for frame in frames)
 
 
-def with_edits_kept(frame: Frame, world: World) -> World:
-    """The world that the run began in, set to change as it did, under the name of `world`.
+def with_edits_kept(frames: Sequence[Frame], world: World) -> World:
+    """The world that the runs began in, set to change as it did, under the name of `world`.
 
-    Edits that were all made between episodes are timed by episode, and any others by step."""
+    Edits that were all made between episodes are timed by episode, and any others by step. In a
+    pair they are the steps of the run that has taken fewer, so that both have passed them."""
+    frame = min(frames, key=lambda it: it.end)
     stretches, lengths = frame.stretches, frame.history.lengths
-    edits = _edits(stretches)
-    by_episode = all(it.t == lengths[: it.episodes].sum() for it in edits)
+    edits, finished = _edits(stretches), min(len(it.history.lengths) for it in frames)
+    by_episode = all(
+        it.t == lengths[: it.episodes].sum() and it.episodes <= finished for it in edits
+    )
     by_episode &= all(change.at_step is None for change in world.changes)
     later = [
         (None, it.episodes, it.world) if by_episode else (it.t, None, it.world) for it in edits

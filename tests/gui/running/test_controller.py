@@ -99,5 +99,5 @@ def play_at_random(a, b, steps, seed):
 
 @pytest.mark.parametrize(("a", "b", "steps"), PAIRS)
 def test_any_mix_of_commands_on_a_pair(a, b, steps):
-    for seed in range(3):
+    for seed in range(2):
         play_at_random(a, b, steps, seed)

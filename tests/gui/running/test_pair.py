@@ -65,6 +65,10 @@ def test_on_their_own_steps_each_is_the_run_that_it_would_be_alone(pair):
     assert [level.text for level in chart.levels if not level.minor] == ["optimal −13"]
     pair.press("Ctrl+Shift+B")
     assert [moment.snapshot.episodes for moment in pair.session.moments] == [59, 59]
+    assert "waits" not in pair.notice
+    pair.press("Ctrl+B")
+    assert sorted(moment.snapshot.episodes for moment in pair.session.moments) == [58, 59]
+    assert "waits for the other" in pair.notice
 
 
 def test_a_parameter_belongs_to_one_agent_and_an_edit_to_both(pair):
@@ -159,6 +163,18 @@ def test_edits_that_are_kept_happen_again_in_the_next_run(lab):
     lab.drag((0, 7), (0, 7))  # the brush paints the map that is on show
     assert lab.scene.world.map[0] == ".....#.#...."
     assert lab.document.world.map == CLIFF.map
+
+
+@pytest.mark.parametrize("further", [0, 1])
+def test_keeping_the_edits_of_a_pair_takes_none_of_them_back(pair, further):
+    pair.choose(pair.view.agent_panel.steps, "own-by-episode")
+    pair.canvas.setFocus()
+    pair.press("F7", "F7", "F7", "F4", *["F5", "F5"] * further, "1")
+    pair.drag((0, 5), (0, 5))
+    pair.menu("Run", "Keep these edits")
+    assert [it.snapshot.world.map[0] for it in pair.session.moments] == [".....#......"] * 2
+    assert pair.document.world.map == CLIFF.map
+    assert not pair.window.commands["keep_edits"].isEnabled()
 
 
 def test_each_stretch_between_edits_has_its_own_optimal_line(lab):
