@@ -64,9 +64,9 @@ class PlotCard(Card):
 
     def measure(self, moment: Moment) -> SampledCurve | None:
         """The costly curve that is on show, if any."""
-        references = tuple(it.reference for it in self._session.moments)
-        if self.tabs.current == "error" and all(references):
-            return RmsError(references)
+        moments = self._session.moments
+        if self.tabs.current == "error" and all(all(it.stretch_references) for it in moments):
+            return RmsError(tuple(it.references_by_step for it in moments))
         return GreedyReturn() if self.tabs.current == "greedy" else None
 
     def show_moment(self, moment: Moment) -> None:

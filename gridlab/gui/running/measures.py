@@ -17,15 +17,17 @@ POINTS_AN_ENTRY = 1024
 
 @dataclass(frozen=True)
 class RmsError:
-    references: tuple[Reference | None, ...]  # one for each run
+    # For each run, the step after which each stretch begins, with that stretch's exact answer.
+    references: tuple[tuple[tuple[int, Reference | None], ...], ...]
 
     def sampler(self, run: Playable, index: int, cancelled: Poll) -> Sampler:
         return Sampler(run, partial(self._measure, index), "episode", POINTS_A_RUN)
 
     def _measure(self, index: int, snapshot: Snapshot) -> float:
-        reference = self.references[index] if index < len(self.references) else None
+        stretches = self.references[index] if index < len(self.references) else ()
+        reference = next((it for t, it in stretches[::-1] if t < max(snapshot.t, 1)), None)
         if reference is None or snapshot.table.shape != reference.table.shape:
-            return float("nan")  # a new reference is on its way
+            return float("nan")  # it is not solved, or a new one is on its way
         return float(reference.rms_error(snapshot.table))
 
 

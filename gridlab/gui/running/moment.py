@@ -79,6 +79,12 @@ class Moment:
         return snapshot.notes.updates[stage.focus]
 
     @property
+    def references_by_step(self) -> tuple[tuple[int, Reference | None], ...]:
+        """`stretch_references`, each with the step after which its stretch begins."""
+        stretches = self.frame.stretches[-len(self.stretch_references) :]
+        return tuple(zip((it.t for it in stretches), self.stretch_references, strict=False))
+
+    @property
     def marked_term(self) -> Term | None:
         """The part of the update in which it differs from the other method's."""
         return self.frame.parting.term if self.frame.parting else None

@@ -21,6 +21,16 @@ def test_a_return_that_the_step_limit_cuts_says_so(lab):
     assert [level[:2] for level in plot.chart.levels] == [("exact −9", -9)]
 
 
+def test_each_stretch_has_its_error_against_its_own_exact_answer(lab):
+    world = World.of("S..G", moves="line", changes=[{"at_episode": 3, "step_reward": -2}])
+    plot = open_world(lab, world, "value-iteration")
+    lab.click(lab.view.plots.tabs.buttons["error"])
+    lab.press("F8")
+    errors = plot.chart.series[0].y
+    # By hand: the values -3, -2, -1 after three sweeps, and then -4, -3, -2 against -6, -4, -2.
+    assert errors[[0, 3, 4, -1]] == pytest.approx([(14 / 3) ** 0.5, 0, (5 / 3) ** 0.5, 0])
+
+
 def test_a_planners_first_sweeps_are_in_view(lab):
     plot = open_world(lab, World.of("S" + "." * 28 + "G", moves="line"), "value-iteration")
     lab.press("F8")
