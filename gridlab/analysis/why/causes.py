@@ -16,7 +16,7 @@ from gridlab.methods.records import Status
 
 MANY_CUT = 0.2  # of the episodes
 SELDOM = 0.02  # of the episodes
-FEW_TRIES = 5
+FEW_TRIES = 50  # too few for a small α to forget a bad beginning
 ARRIVED = 0.75  # of the way from the initial values to the exact ones
 
 
@@ -125,6 +125,14 @@ def _no_route(it: Evidence) -> Cause | None:
     )
 
 
+def _endless_reward(it: Evidence) -> Cause | None:
+    endless = np.isposinf(it.standard.optimum.values)
+    if not endless[it.world.starts].any():
+        return None
+    text = tr("A loop pays for ever and γ is 1, so the marked cells have no finite value to learn.")
+    return it.cause("endless-reward", text, tr("value ∞"), endless)
+
+
 def _cut_short(it: Evidence) -> Cause | None:
     if not it.standard.aim_ends or not it.cut or it.method.starts_anywhere:
         return None
@@ -153,8 +161,8 @@ def _prize_unseen(it: Evidence) -> Cause | None:
     if it.chance_of_ending(lesser) > 0.5:
         text = tr("It has settled for a near, small reward, and has hardly seen the marked one.")
         return it.cause("near-reward", text, tr("the better reward"), it.prizes)
-    if it.world.step_reward < 0 and it.chance_of_ending(it.world.hazards) > 0.5:
-        return _ending_is_cheaper(it)
+    if cause := _ending_is_cheaper(it):
+        return cause
     if not it.arrivals:
         text = tr(
             "It has never reached the marked reward, so it has nothing to learn the way from."
@@ -173,7 +181,9 @@ def _ending_is_cheaper(it: Evidence) -> Cause | None:
     needless = it.chance_of_ending(hazards) - standard.chance_of(
         hazards[it.outcomes["landed"]], standard.aim
     )
-    if it.world.step_reward >= 0 or needless < 0.5:
+    best = standard.solution.best[s := it.worst]
+    looks_dear = it.table[s, best].max() < min(it.exact[s].max(), it.initial)
+    if it.world.step_reward >= 0 or needless < 0.5 or not looks_dear:
         return None
     text = tr(
         "Every step costs, and its early episodes wandered. So a quick fall looked cheaper than "
@@ -224,12 +234,13 @@ def _unexplored(it: Evidence) -> Cause | None:
     s, best = it.worst, it.standard.solution.best[it.worst]
     tries, taken = int(it.visits[s, best].max()), int(it.visits[s, it.greedy[s]].max())
     # An action that looks worse than it is, and that is left alone for that reason.
-    is_underrated = it.table[s, best].max() < it.exact[s, it.greedy[s]].min()
-    if not is_underrated or tries > max(FEW_TRIES, taken / 100) or taken < 5 * (tries + 1):
+    errors = it.exact[s] - it.table[s]
+    is_underrated = errors[best].min() > 2 * np.abs(errors[it.greedy[s]]).max()
+    if not is_underrated or tries > FEW_TRIES or taken < 5 * (tries + 1):
         return None
     text = tr(
-        "It keeps to what it found first. At {cell} it took a worse action {taken:,} times, and "
-        "tries of the best one come to only {tries:,}.",
+        "It keeps to what it found first. At {cell}, its tries of a worse action outnumber those "
+        "of the best by {taken:,} to {tries:,}.",
         cell=_name(it, s),
         taken=taken,
         tries=tries,
@@ -314,6 +325,7 @@ def _name(it: Evidence, state: int) -> str:
 _TESTS: tuple[Callable[[Evidence], Cause | None], ...] = (
     _diverged,
     _no_route,
+    _endless_reward,
     _cut_short,
     _prize_unseen,
     _short_tails,

@@ -114,7 +114,12 @@ def outcome_of(snapshot: Snapshot, standard: Standard) -> Outcome:
     value, aim = _worth(standard, greedy), _worth(standard, standard.aim)
     is_trifle = 0 < abs(value) < abs(aim) / 1000
     worth = {"value": tr("almost 0") if is_trifle else rounded(value), "aim": rounded(aim)}
-    if standard.is_met_by(greedy[None])[0]:
+    has_learned = bool(standard.is_met_by(greedy[None])[0])
+    if aim == np.inf and has_learned:
+        return Outcome(True, tr("It has learned: its greedy policy keeps to a loop that pays."))
+    if aim == np.inf:
+        return Outcome(False, tr("It has not learned: its greedy policy misses the best loop."))
+    if has_learned:
         if routes.is_optimal(standard.optimum, greedy):
             text = tr("It has learned: its greedy policy is optimal.")
         elif standard.solution.epsilon:

@@ -19,6 +19,7 @@ from gridlab.methods.policies import greedy_mask
 from gridlab.methods.records import Status
 from gridlab.methods.setup import Setup
 from gridlab.world import World
+from gridlab.world.tiles import MAX_REWARD
 
 SEEDS, ENOUGH = 10, 9
 SECONDS = 2.5  # of work, for the whole search
@@ -113,10 +114,10 @@ def _ideas(it: Evidence) -> Iterator[Idea]:
     fading: Change = {"behaviour": "epsilon-greedy", "epsilon": 1, "epsilon_decay": FADES}
     exploring: list[Change] = [fading]
     if (highest := values.max(initial=0)) > it.initial:
-        exploring.insert(0, {"initial": _round_up(highest)})
+        exploring.insert(0, {"initial": _round_up(highest) if highest else 0})
     if method.reach == "episode" and (lowest := values.min(initial=0)) < 0:
         exploring.insert(0, {"initial": -_round_up(-10 * lowest)})
-    if it.initial > 2 * highest and it.initial:
+    if it.initial > 2 * highest:
         exploring.append({"initial": 0})
     exploring.append(
         {"behaviour": "epsilon-greedy", "epsilon": 0.1 if setup.get("epsilon") != 0.1 else 0.3}
@@ -146,6 +147,8 @@ def _news(setup: Setup, change: Change) -> Change:
 
 
 def _round_up(value: float) -> float:
+    """To 1, 2 or 5 times a power of ten, and within what a parameter may be."""
+    value = min(value, MAX_REWARD)
     unit = 10.0 ** math.floor(math.log10(value))
     return next(float(f"{n * unit:g}") for n in (1, 2, 5, 10) if n * unit >= value * (1 - 1e-9))
 

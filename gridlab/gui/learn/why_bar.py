@@ -30,13 +30,15 @@ class WhyBar(QWidget):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.flags: tuple[Flag, ...] = ()
+        self.prefix = ""  # says which agent of a pair is meant
         self.line, self.button = Line("", self), QPushButton(self)
         self._job: Job[Any] | None = None
         self._when_done: Callable[[Any], None] = self._show_outcome
         self._when_pressed: Callable[[], None] = self.clear
         self._timer = QTimer(self, interval=POLL_MS)
         self._timer.timeout.connect(self._collect)
-        self.button.setAutoDefault(False)
+        # A click must not take the focus, which would jump elsewhere when the bar goes.
+        self.button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.button.clicked.connect(self._press)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
@@ -127,7 +129,7 @@ class WhyBar(QWidget):
         self.button.setVisible(bool(button))
         self._when_pressed = when_pressed or self.clear
         self.show()
-        self.line.say(text, role)
+        self.line.say(self.prefix + text, role)
 
     def _press(self) -> None:
         self._when_pressed()

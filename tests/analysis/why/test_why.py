@@ -91,6 +91,7 @@ def test_the_closing_line():
         ("frozen-lake", "dyna-q", "one-outcome"),
         ("cliff", "monte-carlo-off-policy", "short-tails"),
         ("cliff", "sarsa-lambda:alpha=1,lambda=1,traces=accumulating", "diverged"),
+        (NEAR_PRIZE.replace(gamma=1, bump_reward=1), "q-learning:episodes=1", "endless-reward"),
         (World.of("S.#G"), "q-learning", "no-route"),
     ],
     ids=lambda it: it if isinstance(it, str) else "drawn",
@@ -108,7 +109,9 @@ def test_the_evidence_is_the_runs_own():
     assert cause_of(evidence_of(trained(NEAR_PRIZE, "q-learning"))).cells == (6,)
 
 
-@pytest.mark.parametrize("world", ["windy", "frozen-lake", NEAR_PRIZE], ids=["windy", "lake", "near"])
+@pytest.mark.parametrize(
+    "world", ["windy", "frozen-lake", NEAR_PRIZE], ids=["windy", "lake", "near"]
+)
 def test_a_remedy_works_on_seeds_that_it_was_not_tried_on(world):
     run = trained(world, "q-learning")
     evidence = evidence_of(run)
