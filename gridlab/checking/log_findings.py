@@ -45,6 +45,13 @@ class Findings:
     rivals: list[str]  # mistakes that the log does not rule out
 
     def fitted(self, setup: Setup, rule: Rule) -> Setup:
+        """`setup` with the numbers of `rule`, and ε as the choices show it."""
+        setup, epsilon = self.settings(setup, rule), self.choices.epsilon
+        is_known = "epsilon" in setup.given or epsilon is None
+        return setup if is_known else setup.replace(epsilon=epsilon)
+
+    @staticmethod
+    def settings(setup: Setup, rule: Rule) -> Setup:
         """`setup` with the numbers of `rule`. A schedule is given by where it begins."""
         initial = "random" if np.isnan(rule.initial) else rule.initial
         numbers: dict[str, Value] = {"gamma": rule.gamma}
@@ -54,8 +61,6 @@ class Findings:
             numbers["alpha"] = "1/n" if rule.alpha.follows == "1/n" else rule.alpha.ends[0]
         if rule.epsilon.follows != "given":
             numbers["epsilon"] = rule.epsilon.ends[0]
-        elif not self.terms.holds_epsilon and self.choices.epsilon is not None:
-            numbers["epsilon"] = self.choices.epsilon
         return setup.replace(**numbers)
 
 

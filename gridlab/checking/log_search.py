@@ -80,13 +80,17 @@ class Search:
             if in_pairs and wrong.sum() >= ROWS_FOR_A_PAIR:
                 groups += [[one, other] for one in mistakes for other in settings]
             found += self._tried(groups, self.terms, wrong)
-            if in_pairs and not found and wrong.sum() >= ROWS_FOR_A_PAIR:
+            if in_pairs and not any(it.cost < 3 for it in found) and wrong.sum() >= ROWS_FOR_A_PAIR:
                 pairs = (it for it in combinations(mistakes, 2) if _are_apart(*it))
                 terms = self.terms._replace(gamma=nearest.gamma, holds_gamma=True)
-                found = self._tried(pairs, terms, wrong)
+                found += self._tried(pairs, terms, wrong)
         found = found or self._random_terminals(nearest, wrong)
         least = min((it.cost for it in found), default=0)
-        return list({it.cause_ids: it for it in found[::-1] if it.cost <= least}.values())[::-1]
+        simplest: dict[tuple[str, ...], Explanation] = {}
+        for it in found:
+            if it.cost <= least:
+                simplest.setdefault(it.cause_ids, it)
+        return list(simplest.values())
 
     def rivals(self, fitted: Rule) -> list[str]:
         """The mistakes that a log which fits the right rule would fit too."""

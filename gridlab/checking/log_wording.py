@@ -184,7 +184,7 @@ def _fault_verdict(found: Findings, fault: Fault, setup: Setup) -> Verdict:
         theirs = found.explanations[0]
         fitted = _fitted(found, theirs.rule)
         if theirs.algorithm and fault.column == "value" and found.choices.result == "right":
-            other = found.fitted(setup.switched_to(theirs.algorithm), theirs.rule)
+            other = found.settings(setup.switched_to(theirs.algorithm), theirs.rule)
             if not (theirs.rule.alpha.is_free or theirs.rule.epsilon.is_free):
                 story.insert(0, settings_text(world, setup, other))
                 details["right_for"] = other.label
@@ -203,10 +203,10 @@ def _fitted(found: Findings, rule: Rule) -> list[str]:
     if rule.epsilon.follows != "given":
         numbers.append(rule.epsilon.text("ε"))
     if math.isnan(rule.initial) and not math.isnan(terms.initial):
-        numbers.append(tr("the table starts at values that the log does not give"))
+        numbers.append(tr("a table that starts at values that it does not give"))
     elif rule.initial != terms.initial and not math.isnan(rule.initial):
-        numbers.append(tr("the table starts at {initial}", initial=format_number(rule.initial)))
-    return [tr("From the log: {numbers}.", numbers=tr("; ").join(numbers))] if numbers else []
+        numbers.append(tr("a table that starts at {initial}", initial=format_number(rule.initial)))
+    return [tr("The log fits {numbers}.", numbers=tr(" and ").join(numbers))] if numbers else []
 
 
 def _limits(found: Findings) -> list[str]:

@@ -9,11 +9,11 @@ from gridlab.language import format_number, later, tr
 
 # What a schedule may follow. "visit" counts an entry's updates, and "state" a state's.
 _FALLS = {
-    "visit": later("{symbol} falls from {first} to {last} with an entry's visits"),
-    "trained visit": later("{symbol} falls from {first} to {last} with an entry's visits"),
-    "episode": later("{symbol} falls from {first} to {last} over the episodes"),
-    "state": later("{symbol} falls from {first} to {last} with a state's visits"),
-    "step": later("{symbol} falls from {first} to {last} over the steps"),
+    "visit": later("{symbol} falling from {first} to {last} with an entry's visits"),
+    "trained visit": later("{symbol} falling from {first} to {last} with an entry's visits"),
+    "episode": later("{symbol} falling from {first} to {last} over the episodes"),
+    "state": later("{symbol} falling from {first} to {last} with a state's visits"),
+    "step": later("{symbol} falling from {first} to {last} over the steps"),
 }
 
 

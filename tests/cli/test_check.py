@@ -1,5 +1,6 @@
 """gridlab check, on the work of a Gymnasium script that is broken in each usual way."""
 
+import csv
 import json
 import subprocess
 import sys
@@ -19,8 +20,9 @@ OURS, LAKES = ["up", "right", "down", "left"], ["left", "down", "right", "up"]
 def check(run_gridlab):
     def run(*arguments):
         status, out, error = run_gridlab("check", *arguments, "--json")
-        assert status in (0, 1), error
+        assert status in (0, 1, 3), error
         result = json.loads(out)
+        assert result["result"] == {0: "right", 1: "wrong", 3: "undecided"}[status]
         assert result["ok"] == (status == 0)
         return result
 
@@ -74,7 +76,7 @@ BUGS = [
     *[(algorithm, "fall flag", "a fall taken for a terminal") for algorithm in ALGORITHMS],
     *[(algorithm, "gamma", "γ left out") for algorithm in ALGORITHMS],
     *[(algorithm, "alpha", "another α") for algorithm in ALGORITHMS],
-    *[(algorithm, "no old value", None) for algorithm in ALGORITHMS],
+    *[(algorithm, "no old value", "− Q(S,A) missing from the bracket") for algorithm in ALGORITHMS],
     ("sarsa", "q-learning", "max in place of A′"),
     ("q-learning", "sarsa", "A′ in place of max"),
     ("expected-sarsa", "q-learning", "max in place of the expectation"),
@@ -115,7 +117,9 @@ def test_one_stray_value_has_no_cause(run_gridlab, check, log):
 )
 def test_other_parameters_are_worked_out(run_gridlab, log, theirs, said):
     write_log(log, train("expected-sarsa", **theirs)[1], style="{:.3f}")
-    assert said in run_gridlab("check", "cliff", "expected-sarsa", log, *SETTINGS)[1]
+    held = *SETTINGS, "--epsilon", 0.1, "--initial", 0
+    status, out, _ = run_gridlab("check", "cliff", "expected-sarsa", log, *held)
+    assert status == 1 and said in out
 
 
 def test_the_real_command_shows_both_calculations(tmp_path, log):
@@ -125,7 +129,7 @@ def test_the_real_command_shows_both_calculations(tmp_path, log):
     arguments = [sys.executable, "-X", "utf8", *command.split()]
     done = subprocess.run(arguments, cwd=tmp_path, capture_output=True, encoding="utf-8")
     assert done.returncode == 1
-    assert "Row 1 is the first wrong one: bootstrapping from a terminal." in done.stdout
+    assert "Row 1 is the first wrong one: bootstrapping from a terminal, or " in done.stdout
     assert "Correct  5 + 1 × [−1 + 0.9 × 0 − 5] = −1" in done.stdout
     assert "Yours    5 + 1 × [−1 + 0.9 × 5 − 5] = 3.5" in done.stdout
 
@@ -153,7 +157,7 @@ def test_a_log_from_the_frozen_lake_has_another_action_order(run_gridlab, check,
     ],
 )
 def test_our_own_logs_pass(run_gridlab, check, log, world, agent):
-    run_gridlab("train", world, agent, "--episodes", 20, "--max-steps", 30, "--log", log)
+    run_gridlab("train", world, agent, "--episodes", 60, "--max-steps", 30, "--log", log)
     assert check(world, agent, log)["ok"]
 
 
@@ -215,12 +219,15 @@ def test_wrong_actions_and_loops(check, saved, learned):
 def test_sarsa_is_held_against_its_own_limit(check, saved, learned):
     assert [2, 0] in check("cliff", "sarsa", saved(learned))["wrong_cells"]
     assert check("cliff", "sarsa", saved(learned), "--epsilon", 0)["ok"]
+    result = check("cliff", "sarsa", saved(learned), "--epsilon", 0.1)
+    assert (result["result"], result["cause_id"]) == ("wrong", "max-for-sample")
 
 
 @pytest.mark.parametrize("blank", [0.0, np.nan])
 def test_an_empty_table_is_untried_and_not_wrong(check, saved, blank):
     result = check("cliff", "q-learning", saved(np.full((48, 4), blank)))
-    assert (result["ok"], result["wrong_cells"], len(result["untried_cells"])) == (False, [], 37)
+    assert (result["result"], result["wrong_cells"]) == ("undecided", [])
+    assert len(result["untried_cells"]) == 37
 
 
 @pytest.mark.parametrize("start", [[-9, -2, -3, -9], [-9, -3, -2, -9], [-9, -2, -2, -9]])
@@ -276,8 +283,10 @@ def test_a_wrong_flag_is_told_from_a_wrong_update(check, log):
 
 def test_a_random_start_is_recognised(run_gridlab, log):
     write_log(log, train("q-learning", initial=np.random.default_rng(0).random((48, 4)))[1])
-    out = run_gridlab("check", "cliff", "q-learning", log, *SETTINGS)[1]
-    assert "--initial random" in out and "worked back" in out
+    status, out, _ = run_gridlab("check", "cliff", "q-learning", log, *SETTINGS)
+    assert status == 0 and "values that it does not give" in out
+    status, out, _ = run_gridlab("check", "cliff", "q-learning", log, *SETTINGS, "--initial", 0)
+    assert status == 1 and "a random initial table" in out and "worked back" in out
 
 
 @pytest.mark.parametrize("header", ["", "ep,s,a,r,s2,a2,done,trunc,q\n"])
@@ -312,13 +321,65 @@ def test_a_safe_route_is_told_from_a_loop_and_a_fall(check, saved, changes, outc
         table[state, action] = -20.5
     result = check("cliff", "sarsa", saved(table), "--order", "URDL")
     assert (result["outcome"], result["true_return"]) == (outcome, approx(earned))
-    assert result["ok"] == (outcome == "near")
+    assert not result["ok"]  # the values are not Sarsa's, whatever the route
     assert not check("cliff", "q-learning", saved(table), "--order", "URDL")["ok"]
 
 
-def test_a_rare_order_is_found_but_names_are_believed(check, saved, learned, log):
-    result = check("cliff", "q-learning", saved(learned[:, [0, 2, 1, 3]]))
-    assert (result["ok"], result["action_order"]) == (True, ["up", "down", "right", "left"])
+def test_a_rare_order_is_not_invented_and_names_are_believed(check, saved, learned, log):
+    rare = saved(learned[:, [2, 3, 0, 1]])
+    assert check("cliff", "q-learning", rare)["result"] == "undecided"
+    assert check("cliff", "q-learning", rare, "--order", "DLUR")["ok"]
     np.savetxt(log, learned[:, ::-1], delimiter=",", header=",".join(OURS))
     result = check("cliff", "q-learning", log)
-    assert (result["ok"], result["action_order"]) == (False, OURS)
+    assert (result["result"], result["action_order"]) == ("wrong", OURS)
+
+
+@pytest.fixture
+def pile(tmp_path, learned):
+    folder = tmp_path / "pile"
+    (folder / "ann").mkdir(parents=True)
+    write_log(folder / "ann" / "steps.csv", train("q-learning")[1])
+    write_log(folder / "=bo.csv", train("q-learning", "gamma")[1])
+    write_log(folder / "cy.csv", train("q-learning")[1][:1])
+    (folder / "di.npy").write_bytes(b"broken")
+    (folder / "ed.py").write_text("open('ran', 'w').close()\nwhile True: pass")
+    (folder / "notes.md").write_text("No homework")
+    return folder
+
+
+def test_a_folder_gets_a_row_for_each_file(run_gridlab, pile):
+    for _ in range(2):  # the first time's sheet is no homework
+        arguments = "check", "cliff", "q-learning", pile, *SETTINGS, "--sheet", pile / "marks.csv"
+        status, out, _ = run_gridlab(*arguments)
+        with (pile / "marks.csv").open(encoding="utf-8-sig") as file:
+            rows = list(csv.DictReader(file))
+        assert [(row["file"], row["result"], row["cause_id"]) for row in rows] == [
+            ("'=bo.csv", "wrong", "gamma-left-out"),
+            ("ann/steps.csv", "right", ""),
+            ("cy.csv", "undecided", ""),
+            ("di.npy", "error", ""),
+            ("ed.py", "error", ""),
+        ]
+    assert status == 1 and "Right: 1. Wrong: 1. Undecided: 1. Not checked: 2." in out
+    assert "--run" in rows[-1]["verdict"] and not list(pile.parent.rglob("ran"))
+
+
+def test_scripts_run_only_when_asked_and_an_endless_one_costs_one_row(run_gridlab, pile):
+    arguments = "check", "cliff", "q-learning", pile, *SETTINGS, "--run", "--timeout", 2, "--json"
+    _, out, error = run_gridlab(*arguments)
+    results = {it["file"]: it["result"] for it in json.loads(out)["files"]}
+    assert (results["ed.py"], results["ann/steps.csv"]) == ("error", "right")
+    assert "your own rights" in error and list(pile.parent.rglob("ran"))
+
+
+def test_the_sheet_may_not_replace_homework(run_gridlab, pile):
+    before = (pile / "cy.csv").read_bytes()
+    status, _, error = run_gridlab("check", "cliff", "sarsa", pile, "--sheet", pile / "cy.csv")
+    assert status == 2 and "an input" in error and (pile / "cy.csv").read_bytes() == before
+
+
+def test_the_worlds_rules_are_flags(check, log):
+    write_log(log, train("q-learning", world="CliffWalkingSlippery-v1")[1])
+    result = check("cliff", "q-learning", log, *SETTINGS)
+    assert (result["result"], result["fits_world"]) == ("undecided", "cliff-slippery")
+    assert check("cliff", "q-learning", log, *SETTINGS, "--slip", 0.6667)["ok"]

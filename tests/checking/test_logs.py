@@ -1,0 +1,186 @@
+"""Verdicts on step logs, from a plain learner that is broken in one way at a time."""
+
+from itertools import islice
+
+import gymnasium
+import numpy as np
+import pytest
+
+import gridlab
+from gridlab import World
+from gridlab.checking.guessing import guess_setup
+from gridlab.files.step_logs import read_step_log
+from gridlab.methods.setup import Setup
+from tests.benchmarks.verdicts import grade, verdicts
+
+HEADER = "episode,state,action,reward,next_state,terminated,truncated,value\n"
+
+
+def right_update(Q, s, a, r, s2, ends, alpha):
+    return Q[s, a] + alpha * (r + 0.9 * Q[s2].max() * (not ends) - Q[s, a])
+
+
+def epsilon_greedy(q, dice):
+    return dice.integers(4) if dice.random() < 0.1 else q.argmax()
+
+
+@pytest.fixture
+def log(tmp_path):
+    def write(
+        update=right_update,
+        choose=epsilon_greedy,
+        alpha=lambda episode: 0.5,
+        learns=lambda episode: True,
+        reward=lambda r, ends: r,
+        advance=lambda s, s2: s2,
+        world="CliffWalking-v1",
+        rows=None,
+    ):
+        env, dice, lines = gymnasium.make(world, max_episode_steps=80), np.random.default_rng(1), []
+        Q = np.zeros((env.observation_space.n, 4))
+        for episode in range(40):
+            s, done = env.reset(seed=episode)[0], False
+            while not done:
+                a = choose(Q[s], dice) if learns(episode) else Q[s].argmax()
+                s2, r, ends, cut, _ = env.step(a)
+                r = reward(r, ends)
+                if learns(episode):
+                    Q[s, a] = update(Q, s, a, r, s2, ends, alpha(episode))
+                lines.append(f"{episode},{s},{a},{r},{s2},{ends},{cut},{Q[s, a]}\n")
+                s, done = advance(s, s2), ends or cut
+        (tmp_path / "log.csv").write_text(HEADER + "".join(lines[:rows]))
+        return tmp_path / "log.csv"
+
+    return write
+
+
+def check(path, world="cliff", **given):
+    return gridlab.check(gridlab.load(world), "q-learning", path, gamma=0.9, **given)
+
+
+@pytest.mark.parametrize(
+    ("choose", "given", "cause_id"),
+    [
+        (lambda q, dice: dice.integers(4) if dice.random() < 0.1 else q.argmin(), {}, "takes-worst"),
+        (
+            lambda q, dice: dice.integers(4) if dice.random() > 0.1 else q.argmax(),
+            {"epsilon": 0.1},
+            "epsilon-reversed",
+        ),
+        (
+            lambda q, dice: dice.integers(3) if dice.random() < 0.2 else q.argmax(),
+            {},
+            "action-never-drawn",
+        ),
+        (lambda q, dice: q.argmax(), {"epsilon": 0.1}, "never-explores"),
+        (epsilon_greedy, {"epsilon": 0.02}, "another-epsilon"),
+    ],
+)
+def test_right_updates_do_not_excuse_wrong_choices(log, choose, given, cause_id):
+    verdict = check(log(choose=choose), **given)
+    assert (verdict.result, verdict.cause_id, verdict.wrong_rows) == ("wrong", cause_id, 0)
+
+
+def test_mostly_random_choices_are_right_only_if_they_were_meant(log):
+    path = log(choose=lambda q, dice: dice.integers(4) if dice.random() > 0.1 else q.argmax())
+    assert (check(path).result, check(path, epsilon=0.9).result) == ("undecided", "right")
+
+
+def test_softmax_is_not_taken_for_a_mistake(log):
+    def softmax(q, dice):
+        return (q / 0.2 + dice.gumbel(size=4)).argmax()
+
+    assert check(log(choose=softmax)).ok
+
+
+def test_a_reversed_flag_is_not_another_gamma(log):
+    path = log(lambda Q, s, a, r, s2, ends, alpha: right_update(Q, s, a, r, s2, not ends, alpha))
+    verdict = check(path)
+    assert verdict.explanations == [["flag-reversed"], ["future-left-out"]]
+    assert "if not done" in verdict.text() and "cannot tell 2 causes apart" in verdict.text()
+    world = gridlab.load("cliff")
+    guess = guess_setup(world, Setup.of("q-learning"), read_step_log(path, world))
+    assert guess.gamma(world) > 0 and not gridlab.check(world, guess, path).ok
+
+
+@pytest.mark.parametrize(
+    ("new", "causes"),
+    [
+        (lambda q, r, q2, a: q + 0.5 * (r + 0.9 * q2[a] - q), ["same-action"]),
+        (lambda q, r, q2, a: q + 0.5 * (r + 0.9 * q2.max()), ["old-value-kept"]),
+        (lambda q, r, q2, a: q + 0.5 * (r + 0.9 - q2.max() - q), ["minus-for-times"]),
+        (lambda q, r, q2, a: int(q + 0.5 * (r + 0.9 * q2.max() - q)), ["whole-numbers"]),
+        (lambda q, r, q2, a: q + 0.5 * (r + q2.min() - q), ["gamma-left-out", "lowest-value"]),
+        (lambda q, r, q2, a: q + 0.5 * (r + 0.83 * q2.mean() - q), ["mean-value", "another-gamma"]),
+        (lambda q, r, q2, a: q + 0.5 * (r + 0.9 * q2[1] - q), None),
+    ],
+)
+def test_a_cause_is_named_only_if_it_explains_every_row(log, new, causes):
+    verdict = check(log(lambda Q, s, a, r, s2, ends, alpha: new(Q[s, a], r, Q[s2], a)))
+    assert (verdict.result, verdict.explanations) == ("wrong", [causes] if causes else [])
+
+
+def test_the_sums_show_the_mistake_as_it_was_written(log):
+    path = log(lambda Q, s, a, r, s2, *_: Q[s, a] + 0.5 * (r + 0.9 - Q[s2].max() - Q[s, a]))
+    assert check(path).sums == [
+        ("Correct", "0 + 0.5 × [−1 + 0.9 × 0 − 0] = −0.5"),
+        ("Yours", "0 + 0.5 × [−1 + 0.9 − 0 − 0] = −0.05"),
+    ]
+
+
+def test_a_state_that_never_moves_on_is_a_mistake_and_not_a_bad_file(log):
+    assert check(log(advance=lambda s, s2: s)).cause_id == "state-not-advanced"
+
+
+@pytest.mark.parametrize(
+    ("alpha", "said"),
+    [
+        (lambda episode: 0.5 if episode < 5 else 0.01, "from 0.5 to 0.01 over the episodes"),
+        (lambda episode: 1 / (1 + episode), "from 1 to 0.025 over the episodes"),
+    ],
+)
+def test_a_schedule_of_alpha_is_reported_unless_alpha_is_given(log, alpha, said):
+    verdict = check(path := log(alpha=alpha))
+    assert verdict.ok and said in verdict.text()
+    assert check(path, alpha=0.5).cause_id == "another-alpha"
+
+
+@pytest.mark.parametrize("learns", [lambda episode: episode < 30, lambda episode: episode % 4 < 3])
+def test_episodes_of_testing_are_allowed(log, learns):
+    verdict = check(log(learns=learns), alpha=0.5, epsilon=0.1)
+    assert verdict.ok and "tested without learning: 10." in verdict.text()
+
+
+def test_a_log_that_never_learns_is_no_test(log):
+    assert check(log(learns=lambda episode: False)).cause_id == "never-updated"
+
+
+def test_a_log_that_any_rule_would_pass_is_undecided(log):
+    lake = check(log(world="FrozenLake-v1"), "frozen-lake")
+    assert lake.result == "undecided" and "No reward was ever seen" in lake.text()
+    assert check(log(rows=1)).result == "undecided"
+
+
+def test_a_log_from_a_near_variant_says_which(log):
+    verdict = check(log(reward=lambda r, ends: 0 if ends else r))
+    assert (verdict.result, verdict.cause_id) == ("undecided", "another-world")
+    assert "right for this world where G pays 0" in verdict.headline
+
+
+@pytest.mark.parametrize(("across", "out"), [("right", "up"), ("east", "exit")])
+def test_an_exit_may_have_one_action(tmp_path, across, out):
+    tiles = {"B": {"reward": -1, "then": "end", "when": "leave"}}
+    world = World.of("SB", gamma=0.9, step_reward=0, tiles=tiles)
+    rows = [f"0,{across},0,1,no,{it}\n1,{out},-1,1,yes,{end}\n" for it, end in [(0, -0.5), (-0.225, -0.75)]]
+    (tmp_path / "log.csv").write_text("state,action,reward,next_state,done,value\n" + "".join(rows))
+    assert gridlab.check(world, "q-learning", tmp_path / "log.csv", alpha=0.5).ok
+
+
+def test_generated_correct_programs_are_never_wrong(tmp_path):
+    results = [it.result for *_, it in islice(verdicts(0, False, tmp_path), 12)]
+    assert "wrong" not in results and results.count("right") >= 9
+
+
+def test_generated_mutations_are_never_right_or_misnamed(tmp_path):
+    grades = [grade(it, verdict) for _, it, verdict in islice(verdicts(0, True, tmp_path), 12)]
+    assert all(it.startswith("wrong, named") for it in grades)
