@@ -79,6 +79,8 @@ def check_log(
     first = np.full((world.size, len(world.actions)), np.nan)
     first = first if initial is None else initial[:, np.argsort(log.order)]
     terms = _terms(world, setup, fit_gamma)
+    if not terms.holds_initial and np.all(steps["value"] == steps["value"][0]):
+        terms = terms._replace(initial=float(steps["value"][0]) * (len(steps) > 2), holds_initial=True)
     readings = []
     for offered in _offered_actions(played, log):
         table = LoggedTable(played, log, offered, first)

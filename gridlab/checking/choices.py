@@ -157,12 +157,13 @@ class _Seen:
             text = tr("It explores with the other actions, but never with {action}.", action=name)
             yield _Doubt(chance * count, "action-never-drawn", text)
 
-    def _draws_evenly(self, without: int) -> bool:
-        """Whether the other actions are drawn as often when they are the worst as when not."""
+    def _draws_evenly(self, without: int = -1) -> bool:
+        """Whether it explores with the worst action as often as with any, as softmax does not."""
         rows = np.flatnonzero(self.explored)
         q = np.where(np.arange(self.q.shape[1]) == without, np.nan, self.q[rows])
         is_worst = q[np.arange(len(rows)), self.actions[rows]] == np.fmin.reduce(q, axis=1)
-        return bool(len(rows) >= 30 and is_worst.mean() >= 0.3)
+        even = 1 / max(self.q.shape[1] - 1 - (without >= 0), 1)
+        return bool(len(rows) >= 30 and is_worst.mean() >= even - 2 / np.sqrt(len(rows)))
 
     def against(self, epsilons: Array) -> Iterator[_Doubt]:
         """Holds the share of random actions to the ε that was given, from which it may decay."""
@@ -191,7 +192,7 @@ class _Seen:
         """With no ε given, any is allowed. But it does not rise, and is seldom high for good."""
         first, last = self._ends()
         early, late = self.epsilon(first), self.epsilon(last)
-        if late < MOSTLY_RANDOM:
+        if late < MOSTLY_RANDOM or not self._draws_evenly():
             return
         if early < late / 2:
             text = tr(

@@ -54,7 +54,7 @@ class Findings:
     def settings(setup: Setup, rule: Rule) -> Setup:
         """`setup` with the numbers of `rule`. A schedule is given by where it begins."""
         initial = "random" if np.isnan(rule.initial) else rule.initial
-        numbers: dict[str, Value] = {"gamma": rule.gamma}
+        numbers: dict[str, Value] = {"gamma": 1 if rule.form.discount == "left-out" else rule.gamma}
         if initial != setup["initial"]:
             numbers["initial"] = initial
         if rule.alpha.follows != "given":

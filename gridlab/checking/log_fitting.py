@@ -208,5 +208,5 @@ def _initials(replay: Replay, rule: Rule) -> list[float]:
             for it in (0.0, 1.0)
         )
         initial = float((first.values[0] - at_0) / (at_1 - at_0))
-        guesses += [round(initial, decimals) + 0.0 for decimals in (0, 1, 2, 3, 5)]
+        guesses += [round(initial, decimals) + 0.0 for decimals in (0, 1, 2, 3)]
     return [it for it in dict.fromkeys([*guesses, *USUAL_INITIALS]) if abs(it) <= MAX_REWARD]

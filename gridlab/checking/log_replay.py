@@ -113,11 +113,18 @@ class Replay:
         if form.estimate in ("sample", "any"):
             is_open = (logged.updates.next_action == NONE) | (form.estimate == "any")
             return np.where(is_open, low.worst, least), np.where(is_open, high.best, most)
-        if form.estimate in ("argmax", "ties-twice"):
-            # Rounding may have made or broken a tie.
-            is_close = (np.sum(high.q >= low.best, axis=0) > 1) & (high.best > low.best)
-            widest = len(logged.q) * (1 if form.estimate == "argmax" else np.abs(high.q).max(0))
-            return np.where(is_close, -widest, least), np.where(is_close, widest, most)
+        # Rounding may have made or broken a tie.
+        if form.estimate == "argmax":
+            numbers, is_close = logged.updates.numbering[:, None], high.q >= low.best
+            first = np.where(is_close, numbers, np.inf).min(axis=0) + 0 * logged.best
+            return first, np.where(is_close, numbers, 0).max(axis=0) + 0 * logged.best
+        if form.estimate == "ties-twice":
+            ends = [
+                (1 - epsilon) * it.best * ties + epsilon * it.mean
+                for it in (low, high)
+                for ties in (1, np.sum(high.q >= low.best, axis=0))
+            ]
+            return np.min(ends, axis=0), np.max(ends, axis=0)
         return least, most
 
     def new(self, form: Form, gamma: float, initial: float, alpha: Any, estimate: Array) -> Array:

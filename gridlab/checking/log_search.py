@@ -37,6 +37,7 @@ class Explanation(NamedTuple):
     def algorithm(self) -> str | None:
         """The method for which the log is right, if only its settings were mistaken."""
         form = self.rule.form
+        form = form._replace(discount="times") if form.discount == "left-out" else form
         return _METHODS.get(form.estimate) if form == Form(form.estimate) else None
 
 
@@ -45,6 +46,7 @@ def looseness(rule: Rule) -> float:
     return (
         1.5 * np.isnan(rule.initial)
         + 0.1 * (rule.initial != 0)
+        + 0.05 * (rule.gamma < 0.5)
         + 0.25 * (rule.alpha.is_free + rule.epsilon.is_free)
         + 0.5 * (rule.form.estimate == "any" or rule.form.table == "whole")
     )
@@ -89,7 +91,7 @@ class Search:
         simplest: dict[tuple[str, ...], Explanation] = {}
         for it in found:
             if it.cost <= least:
-                simplest.setdefault(it.cause_ids, it)
+                simplest.setdefault(tuple(sorted(it.cause_ids)), it)
         return list(simplest.values())
 
     def rivals(self, fitted: Rule) -> list[str]:
@@ -147,15 +149,7 @@ class Search:
                 if (rule := self.fit(way, freed)) and self._covers(rule, wrong):
                     found.append(Explanation(self._named(group, rule), rule))
                     break
-        # A γ of 1 is γ left out, and needs no second name.
-        names = {it.cause_ids for it in found}
-        return [
-            it
-            for it in found
-            if it.rule.gamma != 1
-            or "another-gamma" not in it.cause_ids
-            or not any("gamma-left-out" in other for other in names)
-        ]
+        return found
 
     def _covers(self, rule: Rule, wrong: Mask) -> bool:
         """A rule explains nothing by needing values that the log does not give."""
@@ -173,6 +167,7 @@ class Search:
         if ids == ["another-gamma"] and alpha == self.terms.gamma and rule.gamma < min(alpha, 0.5):
             return ("alpha-gamma-swapped",)
         renamed = {
+            "another-gamma": "gamma-left-out" * (rule.gamma == 1),
             "another-alpha": "alpha-by-visits" * (rule.alpha.follows == "1/n"),
             "another-initial": "random-initial" * bool(np.isnan(rule.initial)),
         }

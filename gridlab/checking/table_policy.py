@@ -81,16 +81,18 @@ def mended(solution: Solution, table: np.ndarray) -> Mask:
 
 
 def fitting_order(solution: Solution, table: np.ndarray, initial: float) -> Order:
-    """Of the orders that courses use, the one that ranks most pairs of actions rightly. Among all
-    orders, one might suit a wrong table by chance."""
-    exact, learned = _rankings(solution.q), np.where(table == initial, np.nan, table)
-    # Off the route, values are too rough to tell one order from another.
-    exact[~routes.reachable(solution.world, solution.best)] = 0
+    """Of the orders that courses use, the one that ranks the actions best. Among all orders, one
+    might suit a wrong table by chance."""
+    learned = np.where(table == initial, np.nan, table)
+    with np.errstate(invalid="ignore"):
+        leads = np.nan_to_num(solution.q[:, :, None] - solution.q[:, None, :], posinf=0, neginf=0)
+    # A wide lead is learned early and surely, and counts for more.
+    leads = np.sign(leads) * np.sqrt(np.abs(leads))
 
-    def fit(order: Order) -> tuple[bool, int]:
+    def fit(order: Order) -> tuple[bool, float]:
         columns = np.argsort(order)
         is_optimal = routes.is_optimal(solution, greedy_actions(solution, table[:, columns]))
-        return is_optimal, int(np.sum(_rankings(learned[:, columns]) * exact))
+        return is_optimal, float(np.sum(_rankings(learned[:, columns]) * leads))
 
     return max(common_orders(solution.world), key=fit)
 

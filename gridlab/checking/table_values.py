@@ -153,6 +153,9 @@ def _problems(
     if method.learns_q and exact.epsilon:
         cause_id = "max-for-expected" if method.estimate == "expected" else "max-for-sample"
         yield cause_id, setup.switched_to("q-learning"), solved(epsilon=0)
+        for gamma in (it for it in USUAL_GAMMAS[:4] if it != exact.gamma):
+            other = setup.switched_to("q-learning").replace(gamma=gamma)
+            yield "another-gamma", other, solved(gamma=gamma, epsilon=0)
     elif method.learns_q and method.learns == "optimal":
         epsilon = float(setup.values(world).get("epsilon") or 0.1)
         yield "sample-for-max", setup.switched_to("sarsa"), solved(epsilon=epsilon)

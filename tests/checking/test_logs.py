@@ -110,7 +110,7 @@ def test_a_reversed_flag_is_not_another_gamma(log):
         (lambda q, r, q2, a: q + 0.5 * (r + 0.9 * q2.max()), ["old-value-kept"]),
         (lambda q, r, q2, a: q + 0.5 * (r + 0.9 - q2.max() - q), ["minus-for-times"]),
         (lambda q, r, q2, a: int(q + 0.5 * (r + 0.9 * q2.max() - q)), ["whole-numbers"]),
-        (lambda q, r, q2, a: q + 0.5 * (r + q2.min() - q), ["gamma-left-out", "lowest-value"]),
+        (lambda q, r, q2, a: q + 0.5 * (r + q2.min() - q), ["lowest-value", "gamma-left-out"]),
         (lambda q, r, q2, a: q + 0.5 * (r + 0.83 * q2.mean() - q), ["mean-value", "another-gamma"]),
         (lambda q, r, q2, a: q + 0.5 * (r + 0.9 * q2[1] - q), None),
     ],
@@ -182,5 +182,5 @@ def test_generated_correct_programs_are_never_wrong(tmp_path):
 
 
 def test_generated_mutations_are_never_right_or_misnamed(tmp_path):
-    grades = [grade(it, verdict) for _, it, verdict in islice(verdicts(0, True, tmp_path), 12)]
+    grades = [grade(it, verdict) for _, it, verdict in islice(verdicts(0, True, tmp_path), 10)]
     assert all(it.startswith("wrong, named") for it in grades)

@@ -99,9 +99,9 @@ def test_numpy_files(tmp_path):
 def test_numpy_files_that_are_refused(tmp_path):
     np.save(tmp_path / "a.npy", {"q": Q})
     np.savez(tmp_path / "b.npz", first=Q, second=Q)
-    np.save(tmp_path / "c.npy", Q.T)
+    np.save(tmp_path / "c.npy", Q.T[:3])
     (tmp_path / "d.npz").write_text("text")
-    refusals = {"a.npy": "run code", "b.npz": "Name it q", "c.npy": "4x6.*6x4", "d.npz": "damaged"}
+    refusals = {"a.npy": "run code", "b.npz": "Name it q", "c.npy": "3x6.*6x4", "d.npz": "damaged"}
     for name, message in refusals.items():
         with pytest.raises(InputError, match=message):
             read_table(tmp_path / name, WORLD)
@@ -118,7 +118,7 @@ def test_numpy_files_that_are_refused(tmp_path):
         ("q.csv", table_text(World.of("S./../.G"), Q), "Line 4 is not about a cell"),
         ("q.csv", "", "no numbers"),
         ("q.json", "[[1, 2]]", "State 0 must have 4 numbers"),
-        ("q.json", '{"values": []}', 'Expected a key "q"'),
+        ("q.json", '{"returns": []}', 'Expected a key "q"'),
         ("q.json", "[" * 100_000, "not valid JSON"),
     ],
     ids=range(10),
@@ -198,3 +198,35 @@ def test_a_chinese_header_must_be_utf_8(read, tmp_path):
     (tmp_path / "q.csv").write_bytes(text.encode("gbk"))
     with pytest.raises(InputError, match="UTF-8"):
         read_table(tmp_path / "q.csv", WORLD)
+
+
+def test_actions_may_come_first_and_keys_may_be_numpy_numbers(read, tmp_path):
+    np.save(tmp_path / "q.npy", Q.T)
+    assert_array_equal(read_table(tmp_path / "q.npy", WORLD), Q)
+    pairs = {f"(np.int64({s}), np.int64({a}))": Q[s, a] for s, a in np.ndindex(6, 4)}
+    for text in (json.dumps(pairs), json.dumps(Q.T.tolist())):
+        assert_array_equal(read(text, "q.json"), Q)
+    assert_array_equal(read("west,south,east,north\n" + lines(Q[:, ::-1])), Q)
+
+
+def test_a_line_is_an_action_or_a_row_of_the_grid_by_where_the_blanks_are(tmp_path):
+    world = World.of("S.H./..../.H../...G")  # both readings are 4x16
+    table = np.where(world.acts[:, None], np.arange(64.0).reshape(16, 4) + 1, 0)
+    for saved in (table.T, table.reshape(4, 16)):
+        np.savetxt(tmp_path / "q.csv", saved, delimiter=",")
+        assert_array_equal(read_table(tmp_path / "q.csv", world), table)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("v.csv", "0,1.5,2\n3,4,0\n"),
+        ("v.csv", "0\n1.5\n2\n3\n4\n0\n"),
+        ("v.csv", table_text(WORLD, np.array([0, 1.5, 2, 3, 4, 0]))),
+        ("v.json", "[0, 1.5, 2, 3, 4, 0]"),
+        ("v.json", '{"values": [[null, 1.5, 2], [3, 4, null]]}'),
+        ("v.json", '{"(0, 1)": 1.5, "(0, 2)": 2, "(1, 0)": 3, "(1, 1)": 4}'),
+    ],
+)
+def test_a_table_of_v_is_one_column(read, name, text):
+    assert read(text, name)[1:5].tolist() == [[1.5], [2], [3], [4]]
