@@ -79,8 +79,9 @@ def check_log(
     first = np.full((world.size, len(world.actions)), np.nan)
     first = first if initial is None else initial[:, np.argsort(log.order)]
     terms = _terms(world, setup, fit_gamma)
-    if not terms.holds_initial and np.all(steps["value"] == steps["value"][0]):
-        terms = terms._replace(initial=float(steps["value"][0]) * (len(steps) > 2), holds_initial=True)
+    value = steps["value"][0]
+    if not terms.holds_initial and len(steps) > 2 and np.all(steps["value"] == value):
+        terms = terms._replace(initial=float(value), holds_initial=True)  # it has never changed
     readings = []
     for offered in _offered_actions(played, log):
         table = LoggedTable(played, log, offered, first)
@@ -89,7 +90,7 @@ def check_log(
         readings.append(Search(replay, Form(setup.method.estimate), terms, cancelled))
     found = _best_reading(readings, setup)
 
-    verdict = log_verdict(found, setup)
+    verdict = log_verdict(found, setup, has_rows=not trusted)
     if played is not world:
         verdict = variant_verdict(verdict, world, played)
     fault, rule = found.fault, found.rule

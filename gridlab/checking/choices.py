@@ -71,7 +71,7 @@ def judge_choices(
             if doubt.chance < limit:
                 sentences = [doubt.sentence]
                 if result == "undecided" and is_held:
-                    sentences.append(tr("That may be chance. Log more episodes."))
+                    sentences.append(tr("That may be chance. Run more episodes."))
                 return Choices(
                     "wrong" if limit == CERTAIN else "undecided", doubt.cause_id, sentences
                 )
@@ -217,18 +217,23 @@ class _Seen:
 
     def _trend(self, falls: bool) -> float:
         """The chance that a steady ε would put so much of its exploring at one end."""
-        from scipy.stats import hypergeom
+        explored = self.explored[self.telling]
+        marks = explored if falls else ~explored
+        counts = (int(share * len(marks)) for share in SPLITS)
+        return len(SPLITS) * min(_crowded(marks, count) for count in counts)
 
-        rows = self.telling
-        explored, chances = self.explored[rows], [1.0]
-        for share in SPLITS:
-            if 0 < (early := int(share * len(rows))) < len(rows):
-                count, total = int(explored[:early].sum()), int(explored.sum())
-                if falls:
-                    chances.append(hypergeom.sf(count - 1, len(rows), total, early))
-                else:
-                    chances.append(hypergeom.cdf(count, len(rows), total, early))
-        return float(min(chances)) * len(SPLITS)
+
+def _crowded(marks: Array, count: int) -> float:
+    """The chance that a shuffle leaves as many of the marks among the first `count` places."""
+    from scipy.special import gammaln
+
+    def ways(n: int, k: Array | int) -> Array:
+        return gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1)
+
+    total = int(marks.sum())
+    found = np.arange(marks[:count].sum(), min(count, total) + 1)
+    logs = ways(total, found) + ways(len(marks) - total, count - found) - ways(len(marks), count)
+    return float(np.exp(logs).sum())
 
 
 def _at_least(count: int, chances: Array) -> float:

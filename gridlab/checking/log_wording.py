@@ -46,16 +46,18 @@ _UPDATES = {
 }
 
 
-def log_verdict(found: Findings, setup: Setup) -> Verdict:
+def log_verdict(found: Findings, setup: Setup, has_rows: bool) -> Verdict:
+    """A script's steps are not the rows of a file."""
     table, fault, choices = found.replay.table, found.fault, found.choices
     method, rows = tr(setup.method.title), len(found.replay)
     agrees = tr(
-        "Every update agrees with {method}. Rows checked: {count:,}.",
+        "Every update agrees with {method}. Updates checked: {count:,}.",
         method=method,
         count=found.checked_rows,
     )
     if fault:
-        verdict = _fault_verdict(found, fault, setup)
+        place = tr("Row {row}") if has_rows else tr("Step {row}")
+        verdict = _fault_verdict(found, fault, setup, place.format(row=fault.row))
         if choices.result == "wrong" and fault.causes and fault.column == "value":
             verdict = verdict.with_remarks(choices.verdict().headline, *choices.sentences)
     elif choices.result == "wrong":
@@ -109,10 +111,11 @@ def loop_verdict(
         before=_place(world, steps["next_state"][row - 1]),
         state=_place(world, steps["state"][row]),
     )
+    place = tr("Row {row}", row=row + 1)
     details = {"first_wrong_row": row + 1, "wrong_rows": int(is_lost.sum())}
     return Verdict(
         "wrong",
-        tr("Row {row} is the first wrong one: {cause}.", row=row + 1, cause=tr(cause.name)),
+        tr("{place} is the first wrong one: {cause}.", place=place, cause=tr(cause.name)),
         [story],
         [],
         [tr(cause.advice)],
@@ -147,7 +150,7 @@ def _order_remark(world: World, order: Order) -> list[str]:
     return [] if is_ours else [tr("Actions were read as {order}.", order=order_text(world, order))]
 
 
-def _fault_verdict(found: Findings, fault: Fault, setup: Setup) -> Verdict:
+def _fault_verdict(found: Findings, fault: Fault, setup: Setup, place: str) -> Verdict:
     world = found.replay.table.world
     story, sums, value = _story(world, fault), [], float(fault.step["value"])
     counts = {"wrong": fault.wrong_rows, "rows": len(found.replay)}
@@ -158,24 +161,24 @@ def _fault_verdict(found: Findings, fault: Fault, setup: Setup) -> Verdict:
             sums.append((tr("Yours"), _sum(fault.theirs._replace(new=value))))
         elif not math.isnan(value):
             sums.append((tr("Yours"), _implied(fault.correct, value)))
-            conclusion.append(tr("Your target was worked back from the value that you logged."))
+            conclusion.append(tr("Your target was worked back from your new value."))
     if not fault.causes:
-        headline = tr("Row {row} is the first wrong one.", row=fault.row)
+        headline = tr("{place} is the first wrong one.", place=place)
         conclusion += [
-            tr("None of the usual mistakes explains every row, so none is named."),
-            tr("Wrong rows: {wrong:,} of {rows:,}.", **counts),
+            tr("None of the usual mistakes explains every update, so none is named."),
+            tr("Wrong updates: {wrong:,} of {rows:,}.", **counts),
         ]
         return Verdict("wrong", headline, story, sums, conclusion)
 
     names = [tr(" and ").join(tr(CAUSES[it].name) for it in ids) for ids in fault.causes]
     cause = tr(", or ").join(names[:MOST_NAMED])
-    headline = tr("Row {row} is the first wrong one: {cause}.", row=fault.row, cause=cause)
+    headline = tr("{place} is the first wrong one: {cause}.", place=place, cause=cause)
     advice = [tr(CAUSES[it].advice) for ids in fault.causes[:MOST_NAMED] for it in ids]
-    extent = tr("Wrong rows: {wrong:,} of {rows:,}. This explains them all.", **counts)
+    extent = tr("Wrong updates: {wrong:,} of {rows:,}. This explains them all.", **counts)
     if len(names) > 1:
         extent = tr(
-            "Wrong rows: {wrong:,} of {rows:,}. The log cannot tell {count} causes apart: each "
-            "explains them all.",
+            "Wrong updates: {wrong:,} of {rows:,}. Each of {count} causes explains them all, so "
+            "they cannot be told apart.",
             count=len(names),
             **counts,
         )
@@ -203,10 +206,10 @@ def _fitted(found: Findings, rule: Rule) -> list[str]:
     if rule.epsilon.follows != "given":
         numbers.append(rule.epsilon.text("ε"))
     if math.isnan(rule.initial) and not math.isnan(terms.initial):
-        numbers.append(tr("a table that starts at values that it does not give"))
+        numbers.append(tr("a table that starts at unknown values"))
     elif rule.initial != terms.initial and not math.isnan(rule.initial):
         numbers.append(tr("a table that starts at {initial}", initial=format_number(rule.initial)))
-    return [tr("The log fits {numbers}.", numbers=tr(" and ").join(numbers))] if numbers else []
+    return [tr("It fits {numbers}.", numbers=tr(" and ").join(numbers))] if numbers else []
 
 
 def _limits(found: Findings) -> list[str]:
@@ -217,19 +220,24 @@ def _limits(found: Findings) -> list[str]:
         remarks.append(tr("Episodes that tested without learning: {count:,}.", count=count))
     if unchecked := len(found.replay) - found.checked_rows - np.sum(found.replay.is_exempt):
         remarks.append(
-            tr("Rows not checked, for lack of a value that they need: {count:,}.", count=unchecked)
+            tr(
+                "Updates not checked, for lack of a value that they need: {count:,}.",
+                count=unchecked,
+            )
         )
     if not log.ends.any() and rules.outcomes["terminated"][rules.acts].any():
         remarks.append(tr("No episode reached a terminal, so the update there was not tested."))
     meant = rules.outcomes["landed"][log.steps["state"], log.steps["action"], 0]
     if table.world.slip * len(meant) > 30 and np.all(meant == log.landed):
-        remarks.append(tr("No move ever slipped, so the log was made in this world without slip."))
+        remarks.append(tr("No move ever slipped, so it was run in this world without slip."))
     return remarks
 
 
 def _undecided(found: Findings, method: str) -> Verdict:
     steps = found.replay.table.log.steps
-    headline = tr("The log agrees with {method}, but wrong code would pass too.", method=method)
+    headline = tr(
+        "Every update agrees with {method}, but wrong code would pass too.", method=method
+    )
     if not steps["reward"].any() and not np.nan_to_num(steps["value"]).any():
         reason = tr("No reward was ever seen, so every value stayed at 0, as under any rule.")
         advice = tr(
@@ -238,7 +246,7 @@ def _undecided(found: Findings, method: str) -> Verdict:
         return Verdict("undecided", headline, [reason], [], [advice])
     names = [tr(CAUSES[it].name) for it in dict.fromkeys(found.rivals)]
     reason = tr("It would be the same with: {causes}.", causes=tr("; ").join(names[:MOST_NAMED]))
-    advice = tr("Log more episodes, with some exploring and every decimal. Then check again.")
+    advice = tr("Run more episodes, with some exploring, and round nothing. Then check again.")
     return Verdict("undecided", headline, [reason] if names else [], [], [advice])
 
 

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gridlab.checking.verdict import EXIT_STATUSES, Verdict
-from gridlab.checking.work import SCRIPT_SUFFIXES
 from gridlab.errors import InputError
 from gridlab.files.tables import write_columns
 from gridlab.language import tr
 from gridlab.methods.exact import Cancelled
+from gridlab.watching.running import SCRIPT_SUFFIXES
 
 WORK_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".npy", ".npz")
 # Homework that cannot be read still gets a row, which says how to save it.

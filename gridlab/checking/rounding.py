@@ -30,5 +30,6 @@ def are_whole(numbers: np.ndarray) -> bool:
 def _are_multiples(sizes: np.ndarray, unit: np.ndarray | float) -> bool:
     """Also when the rounded numbers were then stored as float32."""
     counts = sizes / unit
+    counts = counts[counts < 1e13]  # a double cannot show the last digits of a larger one
     slack = np.minimum(FLOAT32 / 2 * counts, 0.1)
     return bool(np.all(np.abs(counts - counts.round()) <= slack))

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from gridlab.checking.check_log import check_log
+from gridlab.checking.check_script import check_script, check_watched
 from gridlab.checking.check_table import check_table
 from gridlab.checking.table_wording import table_verdict
 from gridlab.checking.verdict import Verdict
@@ -16,11 +17,10 @@ from gridlab.files.saving import naming
 from gridlab.language import tr
 from gridlab.methods.exact.cancelling import Poll, never
 from gridlab.methods.setup import Setup
+from gridlab.watching.notebook import WatchedEnv
+from gridlab.watching.running import SCRIPT_SUFFIXES, USUAL_TIMEOUT
 from gridlab.world import World, check_world
 from gridlab.world.action_orders import Order, parse_order
-
-SCRIPT_SUFFIXES = (".py", ".ipynb")
-TIMEOUT = 60.0  # seconds for a script
 
 
 def check(
@@ -31,7 +31,7 @@ def check(
     order: str | Sequence[str] | None = None,
     run: bool = False,
     python: str | None = None,
-    timeout: float = TIMEOUT,
+    timeout: float = USUAL_TIMEOUT,
     **parameters: object,
 ) -> Verdict:
     """Whether `work` is right for `algorithm`, such as "q-learning", with these `parameters`.
@@ -48,6 +48,8 @@ def check(
         chosen = parse_order(world, order if isinstance(order, str) else ",".join(map(str, order)))
     if isinstance(work, str | PathLike):
         return check_file(world, setup, Path(work), chosen, run=run, python=python, timeout=timeout)
+    if isinstance(work, WatchedEnv):
+        return check_watched(work, world, setup)
     array, named = work_from_object(work, world)
     return check_array(world, setup, array, named or chosen)
 
@@ -60,7 +62,7 @@ def check_file(
     *,
     run: bool = False,
     python: str | None = None,
-    timeout: float = TIMEOUT,
+    timeout: float = USUAL_TIMEOUT,
     cancelled: Poll = never,
 ) -> Verdict:
     if is_script(path):
@@ -72,11 +74,7 @@ def check_file(
                     path=path,
                 )
             )
-        from gridlab.checking.check_script import check_script
-
-        return check_script(
-            path, world, setup, python=python, timeout=timeout, order=order, cancelled=cancelled
-        )
+        return check_script(path, world, setup, python=python, timeout=timeout, cancelled=cancelled)
     work, named = read_homework(path, world)
     with naming(path):
         return check_array(world, setup, work, named or order, cancelled)

@@ -9,7 +9,7 @@ import typer
 
 from gridlab.checking.pile import Mark, exit_status, homework_in, mark, summary, write_sheet
 from gridlab.checking.verdict import EXIT_STATUSES, Verdict
-from gridlab.checking.work import TIMEOUT, check_file, is_script
+from gridlab.checking.work import check_file, is_script
 from gridlab.cli.options import (
     AlgorithmArgument,
     JsonFlag,
@@ -24,6 +24,7 @@ from gridlab.cli.output import print_arrows, print_json, progress_bar
 from gridlab.errors import InputError
 from gridlab.files.saving import check_outputs
 from gridlab.methods.setup import Setup, share_parameters
+from gridlab.watching.running import USUAL_TIMEOUT
 from gridlab.world.action_orders import parse_order
 
 _RUN = (
@@ -51,7 +52,7 @@ def check(
     ] = None,
     timeout: Annotated[
         float, typer.Option(metavar="SECONDS", min=0.1, max=1e6, help="For each script.")
-    ] = TIMEOUT,
+    ] = USUAL_TIMEOUT,
     sheet: Annotated[
         Path | None, typer.Option(metavar="MARKS.csv", help="Write a row for each file.")
     ] = None,

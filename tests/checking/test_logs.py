@@ -97,7 +97,7 @@ def test_a_reversed_flag_is_not_another_gamma(log):
     path = log(lambda Q, s, a, r, s2, ends, alpha: right_update(Q, s, a, r, s2, not ends, alpha))
     verdict = check(path)
     assert verdict.explanations == [["flag-reversed"], ["future-left-out"]]
-    assert "if not done" in verdict.text() and "cannot tell 2 causes apart" in verdict.text()
+    assert "if not done" in verdict.text() and "Each of 2 causes" in verdict.text()
     world = gridlab.load("cliff")
     guess = guess_setup(world, Setup.of("q-learning"), read_step_log(path, world))
     assert guess.gamma(world) > 0 and not gridlab.check(world, guess, path).ok

@@ -284,7 +284,7 @@ def test_a_wrong_flag_is_told_from_a_wrong_update(check, log):
 def test_a_random_start_is_recognised(run_gridlab, log):
     write_log(log, train("q-learning", initial=np.random.default_rng(0).random((48, 4)))[1])
     status, out, _ = run_gridlab("check", "cliff", "q-learning", log, *SETTINGS)
-    assert status == 0 and "values that it does not give" in out
+    assert status == 0 and "starts at unknown values" in out
     status, out, _ = run_gridlab("check", "cliff", "q-learning", log, *SETTINGS, "--initial", 0)
     assert status == 1 and "a random initial table" in out and "worked back" in out
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QMoveEvent,
 from PySide6.QtWidgets import QDialog, QFileDialog, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from gridlab.checking.pile import WORK_SUFFIXES, Mark, homework_in, write_sheet
-from gridlab.checking.work import SCRIPT_SUFFIXES, is_script
+from gridlab.checking.work import is_script
 from gridlab.engine.background import Job
 from gridlab.errors import InputError
 from gridlab.files.saving import check_outputs
@@ -24,6 +24,7 @@ from gridlab.gui.widgets.panels import SettingsCard
 from gridlab.gui.widgets.view_state import ViewState
 from gridlab.language import tr
 from gridlab.methods.exact.cancelling import stop_if
+from gridlab.watching.running import SCRIPT_SUFFIXES
 
 POLL_MS = 30
 

@@ -115,9 +115,9 @@ class CheckSettings(QWidget):
         self._state.order = self._orders[self.order.currentIndex()]
         self.changed.emit()
 
-    def _tick(self, key: str, is_held: bool) -> None:
+    def _tick(self, key: str, *_: object) -> None:
         setup = self._state.setup
-        if is_held:
+        if self.ticks[key].isChecked():
             self._hold(key, self.fields[key].number)
         else:
             self._take(Setup.of(setup.algorithm, **{k: v for k, v in setup.chosen if k != key}))
