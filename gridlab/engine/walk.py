@@ -7,7 +7,7 @@ import numpy as np
 
 from gridlab.engine.notes import falls
 from gridlab.engine.wording.notation import cell_name, number
-from gridlab.language import later, tr
+from gridlab.language import later, sentences, tr
 from gridlab.methods.exact.routes import trapped
 from gridlab.methods.policies import Mask
 from gridlab.methods.records import MOVE
@@ -33,12 +33,14 @@ class Walk(NamedTuple):
 
     @property
     def verdict(self) -> str:
-        return tr(
+        told = tr(
             _VERDICTS[self.ending],
             cell=cell_name(self.world, self.path["next_state"][-1]),
             steps=len(self.path),
             total=number(self.path["reward"].sum()),
         )
+        has_luck = len(dynamics(self.world).chances) > 1 and self.ending != "loop"
+        return sentences([told, tr("With other luck, a walk may differ.") if has_luck else ""])
 
 
 def greedy_walk(world: World, mask: Mask, max_steps: int, seed: int) -> Walk:

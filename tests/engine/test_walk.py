@@ -30,6 +30,11 @@ def test_a_walk_says_how_it_ended(rows, arrows, ending, states, verdict):
     assert verdict in walked.verdict
 
 
+def test_one_walk_does_not_speak_for_a_slippery_world():
+    assert "other luck" in walk("S.G", "→→.", slip=0.5).verdict
+    assert "other luck" not in walk("S.G", "→→.").verdict
+
+
 def test_a_walk_that_is_too_long_is_cut():
     walked = walk("S...G", "→→→→.", max_steps=3)
     assert (walked.ending, len(walked.path)) == ("cut", 3)

@@ -12,7 +12,7 @@ from gridlab.methods.exact.returns import true_length, true_return, true_returns
 from gridlab.methods.exact.routes import is_optimal
 from gridlab.methods.policies import even_policy
 from gridlab.world import World
-from gridlab.world.dynamics import transitions
+from tests.references.judge import dense
 
 seeded = settings(max_examples=120, derandomize=True, deadline=None, database=None)
 
@@ -40,17 +40,6 @@ def worlds(draw):
         gusts=draw(st.booleans()),
         tiles={"A": draw(tile), "B": draw(tile)},
     )
-
-
-def dense(world):
-    """p[s, a, s′] of going on, and the mean reward r[s, a]."""
-    p = np.zeros((world.size, len(world.actions), world.size))
-    r = np.zeros(p.shape[:2])
-    for s, a in np.ndindex(r.shape):
-        for chance, reached, reward, ends in transitions(world, s, a) if world.acts[s] else []:
-            p[s, a, reached] += chance * (not ends)
-            r[s, a] += chance * reward
-    return p, r
 
 
 def any_policy(world, seed):

@@ -7,22 +7,30 @@ from gridlab.world.dynamics import transitions
 STEPS = 1000
 
 
+def dense(world):
+    """p[s, a, s′] of going on, and the mean reward r[s, a]."""
+    p = np.zeros((world.size, len(world.actions), world.size))
+    r = np.zeros(p.shape[:2])
+    for s, a in np.ndindex(r.shape):
+        for chance, reached, reward, ends in transitions(world, s, a) if world.acts[s] else []:
+            p[s, a, reached] += chance * (not ends)
+            r[s, a] += chance * reward
+    return p, r
+
+
 class Judge:
     def __init__(self, world, setup):
         self.world, self.gamma = world, setup.gamma(world)
-        shape = world.size, len(world.actions)
-        self.p, self.r = np.zeros((*shape, world.size)), np.zeros(shape)
-        for s, a in np.ndindex(shape):
-            for chance, reached, reward, ends in transitions(world, s, a) if world.acts[s] else []:
-                self.p[s, a, reached] += chance * (not ends)
-                self.r[s, a] += chance * reward
+        self.p, self.r = dense(world)
         explores = setup.method.learns == "behaviour"
         self.near, epsilon = (0.15, setup["epsilon"]) if explores else (0.1, 0)
         # Just under 1, so that of two ways to one reward, the one that gets there wins.
         v, gamma = np.zeros(world.size), min(self.gamma, 1 - 1e-6)
         for _ in range(3 * STEPS):
-            q = self.r + gamma * self.p @ v
-            v = (1 - epsilon) * q.max(axis=1) + epsilon * q.mean(axis=1)
+            q = self.r + gamma * (self.p @ v)
+            v, before = (1 - epsilon) * q.max(axis=1) + epsilon * q.mean(axis=1), v
+            if np.array_equal(v, before):
+                break
         self.aim = q
 
     def earns(self, table, rewards, gamma):
@@ -31,7 +39,7 @@ class Judge:
         moves, paid = np.einsum("sa,saz->sz", policy, self.p), (policy * rewards).sum(axis=1)
         total = np.zeros(len(paid))
         for _ in range(STEPS):
-            total = paid + gamma * moves @ total
+            total = paid + gamma * (moves @ total)
         return total[self.world.starts].mean()
 
     def is_near(self, table, rewards, gamma):

@@ -24,6 +24,7 @@ from gridlab.world.tiles import MAX_REWARD
 SEEDS, ENOUGH = 10, 9
 SECONDS = 2.5  # of work, for the whole search
 TRIMMING_SECONDS = 1.0
+SHORT_RUN = 300_000  # steps
 BUDGETS = (100, 500, 2000, 5000, 20_000, 100_000)  # episodes
 FADES = "fades"  # stands for a decay of ε that suits the number of episodes
 
@@ -78,7 +79,7 @@ def find_remedy(
             if trials.seconds_left <= pause_at:
                 break
             remedy = trials.remedy(idea, episodes)
-            if remedy and remedy.learned == SEEDS:
+            if remedy and trials.is_reliable(remedy):
                 return _trimmed(trials, idea, episodes, remedy)
             best = best or remedy
         if is_last_chance:
@@ -94,7 +95,8 @@ def _trimmed(trials: "_Trials", idea: Idea, episodes: int, remedy: Remedy) -> Re
         for part in sorted(idea, key=len, reverse=True):
             rest = tuple(other for other in idea if other is not part)
             smaller = trials.remedy(rest, budget)
-            if smaller and smaller.learned == SEEDS and len(smaller.changes) < len(remedy.changes):
+            is_smaller = smaller is not None and len(smaller.changes) < len(remedy.changes)
+            if smaller and is_smaller and trials.is_reliable(smaller):
                 idea, remedy = rest, smaller
     return remedy
 
@@ -164,6 +166,7 @@ class _Trials:
         self._standards = {evidence.world: evidence.standard}
         self._promises: dict[str, tuple[float, ...]] = {}
         self._tried: dict[Setup, int] = {}
+        self._steps: dict[Setup, int] = {}  # of a run
 
     @property
     def seconds_left(self) -> float:
@@ -194,14 +197,30 @@ class _Trials:
             else None
         )
 
+    def is_reliable(self, remedy: Remedy) -> bool:
+        """Of many ideas, one may pass ten seeds by luck. Where runs are short, ten more follow."""
+        setup = remedy.setup
+        if remedy.learned < SEEDS or self._steps[setup] > SHORT_RUN:
+            return remedy.learned == SEEDS
+        learner = Learner(self._world, setup)
+        try:
+            tables = np.array([self._train(learner, seed) for seed in _seeds(setup, SEEDS + 1)])
+        except _OutOfTime:
+            return True
+        return bool(self._have_learned(learner.world, tables).all())
+
+    def _have_learned(self, world: World, tables: np.ndarray) -> np.ndarray:
+        is_met = self._standard(world).is_met_by(greedy_mask(tables))
+        return is_met & np.isfinite(tables).all(axis=(1, 2))
+
     def _count_learners(self, setup: Setup, idea: str) -> int:
         """It gives up, with 0, as soon as too many have failed."""
         learner, learned, failed = Learner(self._world, setup), 0, 0
-        seeds = [(setup.seed + n) % 2**53 for n in range(1, SEEDS + 1)]
+        seeds = _seeds(setup, 1)
         for some in (seeds[:2], seeds[2:5], [*seeds[5:], setup.seed]):
             tables = np.array([self._train(learner, seed) for seed in some])
             standard = self._standard(learner.world)
-            is_met = standard.is_met_by(greedy_mask(tables)) & np.isfinite(tables).all(axis=(1, 2))
+            is_met, self._steps[setup] = self._have_learned(learner.world, tables), learner.t
             if some[-1] == setup.seed and not is_met[-1]:
                 return 0
             passed = is_met[: len(some) - (some[-1] == setup.seed)]
@@ -231,6 +250,10 @@ class _Trials:
         stop_if(self._cancelled)
         if self.seconds_left < 0:
             raise _OutOfTime
+
+
+def _seeds(setup: Setup, first: int) -> list[int]:
+    return [(setup.seed + first + n) % 2**53 for n in range(SEEDS)]
 
 
 def _agreement(standard: Standard, tables: np.ndarray) -> float:
