@@ -20,7 +20,8 @@ WIND = 1.6
 FORMULA_WIDTHS = 22, 30  # the least and the most that a formula is taken to need
 PLOT_WIDTH, PLOT_HEIGHT = 19, 11.5  # at least
 SMALL_CELL, ROOMY_CELL = 3, 4.8  # a cell has room for one number, and for all
-NARROWEST, NARROWEST_WITH_PLOT, ROOMY_FOR_A_PAIR = 26, 46, 62
+NARROWEST, NARROWEST_WITH_PLOT = 26, 46
+ROOMY, ROOMY_FOR_A_PAIR = 42, 62  # a side column takes the plot from a narrower middle
 
 UPDATE_WIDTHS = (
     0.8,
@@ -80,7 +81,7 @@ class Middle(Splitter):
     @property
     def roomy_width(self) -> int:
         """Below this, the maps gain much if the plot stands elsewhere."""
-        return (ROOMY_FOR_A_PAIR if len(self._updates) > 1 else NARROWEST_WITH_PLOT) * em(self)
+        return (ROOMY_FOR_A_PAIR if len(self._updates) > 1 else ROOMY) * em(self)
 
     def show_parts(self, details: bool, plot: bool) -> None:
         """Without `plot`, it leaves the plot to be placed elsewhere."""

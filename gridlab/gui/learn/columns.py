@@ -10,7 +10,7 @@ from gridlab.gui.widgets.panels import PanelColumn
 from gridlab.gui.widgets.splitter import ACROSS, Splitter
 
 SETTINGS, PLOT = "settings", "plot"
-SIDE_EMS = 21  # what a side panel gets, unless it needs more
+SIDE_EMS, PLOT_EMS = 21, 16  # what a side panel gets, unless it needs more
 ROOM_TO_KEEP = 32  # ems for the settings and the map, before a table of many columns grows
 TINY = 100  # pixels
 
@@ -67,7 +67,7 @@ class Columns(Splitter):
         self.changed.emit()
 
     def _arrange(self) -> None:
-        least = {key: self._cards[key].minimumSizeHint().width() for key in self._wanted}
+        least = {key: _least_width(self._cards[key]) for key in self._wanted}
         usual = {key: self._usual_width(key, width) for key, width in least.items()}
         if (
             widths := (self.size(), least, usual, list(self._latest), self._middle.roomy_width)
@@ -99,9 +99,13 @@ class Columns(Splitter):
         self.propose(shares)
 
     def _usual_width(self, key: str, least: int) -> int:
-        if key in (SETTINGS, PLOT):
+        if key == SETTINGS:
             return least
         if key != "table":
-            return max(least, SIDE_EMS * em(self))
+            return max(least, (PLOT_EMS if key == PLOT else SIDE_EMS) * em(self))
         spare = self.width() - (self._middle.width_with_plot + ROOM_TO_KEEP * em(self))
         return max(least, min(self._cards[key].sizeHint().width(), spare))
+
+
+def _least_width(card: Card) -> int:
+    return max(card.minimumWidth(), card.minimumSizeHint().width())

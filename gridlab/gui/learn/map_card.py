@@ -157,7 +157,7 @@ class MapCard(Card):
         self.line.say("  ·  ".join(warnings + remarks), role)
 
     def _add_pane(self) -> None:
-        pane, index = Pane(self._session, self), len(self.panes)
+        pane, index = Pane(self._session, self.panes, self), len(self.panes)
         self.panes.append(pane)
         self._maps.addWidget(pane, 1)
         pane.canvas.set_view(self._state.zoom)

@@ -1,9 +1,10 @@
 """One run on screen: its map and its worked update. The Learn view has a pane for each run."""
 
 import html
+import math
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QResizeEvent, QTextDocument
 from PySide6.QtWidgets import QLabel, QSizePolicy, QVBoxLayout, QWidget
 
 from gridlab.analysis.titles import setting_text
@@ -28,8 +29,9 @@ NOT_IN_A_CAPTION = ("episodes", "seed")
 class Pane(QWidget):
     """The widget is the map with its caption. `update_panel` is placed wherever it fits best."""
 
-    def __init__(self, session: Session, parent: QWidget) -> None:
+    def __init__(self, session: Session, all_panes: "list[Pane]", parent: QWidget) -> None:
         super().__init__(parent)
+        self._all_panes = all_panes
         self._session = session
         self._shown: Moment | None = None
         self._own_scale: ColorScale | None = None
@@ -42,6 +44,7 @@ class Pane(QWidget):
         self.caption = QLabel(self, textFormat=Qt.TextFormat.RichText, wordWrap=True)
         self.caption.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         self.caption.hide()
+        self._ruler = QTextDocument(self, documentMargin=0)  # measures the caption's text
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -84,17 +87,30 @@ class Pane(QWidget):
         self.caption.setText(
             f"<b style='color:{color.name()}'>{html.escape(name)}</b>&nbsp; {html.escape(settings)}"
         )
+        self._ruler.setHtml(self.caption.text())
         self.caption.setVisible(names_settings or bool(moment.letter))
+        for pane in self._all_panes:
+            pane._keep_caption_close()
+
+    def caption_height(self, width: int) -> int:
+        self._ruler.setTextWidth(width)
+        return math.ceil(self._ruler.size().height())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._keep_caption_close()
 
     def _keep_caption_close(self) -> None:
         """The height that a map does not need goes above its caption, and not between the two."""
-        margin = 0
-        if not self.caption.isHidden() and self.canvas.view == FITTED:
-            height = self.height() - self.caption.heightForWidth(self.width())
-            grid = lay_out(QRectF(0, 0, self.width(), height), self.canvas.scene)
+        if self.caption.isHidden():
+            self.setContentsMargins(0, 0, 0, 0)
+            return
+        # Captions of one height leave maps of one size.
+        shown = [pane for pane in self._all_panes if not pane.isHidden()] or [self]
+        height, margin = max(pane.caption_height(self.width()) for pane in shown), 0
+        if height != self.caption.maximumHeight():
+            self.caption.setFixedHeight(height)
+        if self.canvas.view == FITTED:
+            grid = lay_out(QRectF(0, 0, self.width(), self.height() - height), self.canvas.scene)
             margin = max(int(grid.room.height() - grid.box.height()) // 2 - em(self), 0)
         if margin != self.contentsMargins().top():
             self.setContentsMargins(0, margin, 0, margin)

@@ -92,7 +92,7 @@ class UpdatePanel(Card):
         return text + edges.top() + edges.bottom() + rows * self._header.sizeHint().height()
 
     def minimumSizeHint(self) -> QSize:
-        return super().minimumSizeHint().expandedTo(QSize(16 * em(self), 0))
+        return super().minimumSizeHint().expandedTo(QSize(11 * em(self), 0))
 
     def show_moment(self, moment: Moment) -> None:
         is_inside = moment.frame.stage is not None and not moment.frame.is_held
