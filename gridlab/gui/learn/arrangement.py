@@ -18,7 +18,8 @@ from gridlab.world import World
 RULERS = 1.6, 3.8  # the width and height that a map's numbers and legend take
 WIND = 1.6
 FORMULA_WIDTHS = 22, 30  # the least and the most that a formula is taken to need
-PLOT_WIDTH, PLOT_HEIGHT = 19, 11.5  # at least
+PLOT_WIDTHS = 19, 26  # the least, and a roomy one
+PLOT_HEIGHT = 11.5  # at least
 SMALL_CELL, ROOMY_CELL = 3, 4.8  # a cell has room for one number, and for all
 NARROWEST, NARROWEST_WITH_PLOT = 26, 46
 ROOMY, ROOMY_FOR_A_PAIR = 42, 62  # a side column takes the plot from a narrower middle
@@ -175,7 +176,8 @@ class Middle(Splitter):
         depth, plot = min(wanted, round(0.48 * height)), room - count * update
         comfort = self._comfort(update, depth)
         if with_plot:
-            comfort *= max(min(plot / (PLOT_WIDTH * em(self)), 1), 0) ** (2 * SCROLLING)
+            least, roomy = (max(min(plot / (it * em(self)), 1), 0) for it in PLOT_WIDTHS)
+            comfort *= least ** (2 * SCROLLING) * roomy**0.4
         return _Details(depth, update, plot, comfort)
 
     def _comfort(self, width: int, height: int) -> float:

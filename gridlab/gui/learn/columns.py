@@ -91,7 +91,8 @@ class Columns(Splitter):
         shares: dict[QWidget, float] = {}
         for column, keys in ((self.right, right), (self.left, left)):
             cards = {key: self._cards[key] for key in keys}
-            column.show_cards(cards, self._titles, self._latest, self.height())
+            stays = PLOT if PLOT in keys else next(iter(keys), "")
+            column.show_cards(cards, self._titles, self._latest, self.height(), stays)
             column.setMinimumWidth(max((least[key] for key in keys), default=0))
             shares[column] = max((usual[key] for key in keys), default=-GAP)
         self._middle.show_parts(PLOT in self._wanted, not is_plot_aside)

@@ -24,7 +24,7 @@ OUTCOMES_LISTED = 18  # for one action
 
 
 class Inspector(SideCard):
-    least_lines = 18
+    least_lines = 17
 
     def __init__(
         self, session: Session, jumps: list[QAction], parent: QWidget | None = None

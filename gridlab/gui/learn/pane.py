@@ -85,7 +85,8 @@ class Pane(QWidget):
             settings = ", ".join(text.replace(" ", "\N{NBSP}") for text in _settings_of(moment))
         color = agent_color(moment.index) if moment.letter else colors().ink
         self.caption.setText(
-            f"<b style='color:{color.name()}'>{html.escape(name)}</b>&nbsp; {html.escape(settings)}"
+            f"<span style='color:{color.name()};font-weight:600'>{html.escape(name)}</span>"
+            f"&nbsp; {html.escape(settings)}"
         )
         self._ruler.setHtml(self.caption.text())
         self.caption.setVisible(names_settings or bool(moment.letter))

@@ -217,6 +217,7 @@ class LearnView(QWidget):
         commands["details"].toggled.connect(self.refresh)
         commands["reset_sizes"].triggered.connect(self._reset_sizes)
         commands["inspect"].toggled.connect(self._show_tools)
+        commands["inspect"].toggled.connect(self.refresh)
         commands["drive"].toggled.connect(self._set_driving)
         self.agent_panel.form.painting_wanted.connect(commands["arrows"].trigger)
         self.panes[0].canvas.driven.connect(self._drive)

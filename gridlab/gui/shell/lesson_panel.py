@@ -60,16 +60,17 @@ class LessonPanel(SideCard):
         page.setProperty("role", "plain")
         column = QVBoxLayout(page)
         column.setContentsMargins(0, 4, 6, 4)
+        column.setSpacing(round(0.6 * em(self)))
         self.answer, self.reveal = _text(lesson.answer, "info"), QPushButton(tr("Show the answer"))
         self.reveal.clicked.connect(self._reveal)
         for widget, is_shown in (
-            (_text(lesson.text), lesson.text),
+            *((_text(it), it) for it in paragraphs(lesson.text)),
             (heading(tr("Predict")), lesson.predict),
             (_text(lesson.predict), lesson.predict),
             (self.reveal, lesson.answer),
             (self.answer, ""),
             (heading(tr("Try")), lesson.try_),
-            (_text(lesson.try_), lesson.try_),
+            *((_text(it), it) for it in paragraphs(lesson.try_)),
         ):
             column.addWidget(widget)
             widget.setVisible(bool(is_shown))

@@ -40,8 +40,8 @@ class SettingsCard(Card):
 
 
 class PanelColumn(Splitter):
-    """Stacks its cards if they all fit. If not, they take turns behind tabs: under the first card,
-    or where there is no room for two, along with it. A card says its `least_lines`."""
+    """Stacks its cards if they all fit. If not, they take turns behind tabs, except for one that
+    stays in sight if there is room for two. A card says its `least_lines`."""
 
     chosen = Signal(str)  # a card's key, by its tab
 
@@ -53,15 +53,16 @@ class PanelColumn(Splitter):
         self._arranged: tuple[object, ...] = ()
 
     def show_cards(
-        self, cards: Mapping[str, Card], titles: Mapping[str, str], latest: Sequence[str], room: int
+        self, cards: Mapping[str, Card], titles: Mapping[str, str], latest: Sequence[str], room: int, stays: str
     ) -> None:
         """Of the cards that take turns, the first in `latest` is shown. `room` is the height."""
         line = self.fontMetrics().lineSpacing()
         least = {key: getattr(card, "least_lines", 10) * line + GAP for key, card in cards.items()}
         tabbed = list(cards) if len(cards) > 1 and sum(least.values()) > room + GAP else []
         if len(tabbed) > 2:
-            tallest = max(least[key] for key in tabbed[1:]) + self.tabs.sizeHint().height()
-            tabbed = tabbed[1:] if least[tabbed[0]] + tallest <= room + GAP else tabbed
+            others = [key for key in cards if key != stays]
+            tallest = max(least[key] for key in others) + self.tabs.sizeHint().height()
+            tabbed = others if least[stays] + tallest <= room + GAP else tabbed
         front = next((key for key in (*latest, *tabbed) if key in tabbed), "")
         if (list(cards), tabbed, front, room) == self._arranged:
             return
