@@ -187,8 +187,8 @@ def _fits(metrics, text, room, wraps=False):
 
 def _label(label):
     text = label.text()
-    if getattr(label, "whole_text", text) != text:
-        yield f"shortens {label.whole_text!r}"
+    if text.endswith("…") and text[:-1] in label.toolTip() and text not in label.toolTip():
+        yield f"shortens its text to {text!r}"
     elif text and label.textFormat() == Qt.TextFormat.PlainText:
         if not _fits(label.fontMetrics(), text, label.contentsRect(), label.wordWrap()):
             yield f"cuts {text!r}"

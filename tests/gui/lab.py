@@ -78,11 +78,11 @@ class Lab:
 
     @property
     def notice(self):
-        return self.view.map.line.whole_text
+        return self.view.map.line.text()
 
     @property
     def news(self):
-        return self.window.status.news.whole_text
+        return self.window.status.news.text()
 
     def settle(self):
         def is_idle():

@@ -147,7 +147,7 @@ class Middle(Splitter):
             width -= (details.depth + GAP) * is_beside
             height -= (details.depth + GAP) * (not is_beside)
             cell, is_abreast = self._largest_cell(width, height)
-            worth = min(cell, ROOMY_CELL * unit + cell / 20) * details.comfort
+            worth = min(cell, (2 * ROOMY_CELL * unit + cell) / 3) * details.comfort
             # A lone map has its update under it. Each of a pair's maps has its own next to it.
             is_usual = is_beside != is_abreast if count > 1 else not is_beside
             unusual = UNUSUAL if cell >= SMALL_CELL * unit or count == 1 else UNUSUAL**0.25

@@ -107,15 +107,18 @@ def as_html(explanation: Explanation, marked_term: str | None, font: QFont, widt
     has_column = all(width_of(term, font) <= room - results for term in terms)
     targets = [n for n, row in enumerate(rows) if row.label in (tr("Target"), tr("Target G"))]
     marked_rows = {"rewards": targets or [0], "discount": targets or [0], "alpha": [len(rows) - 1]}
-    before_result = f"</td><td valign=bottom style='padding-left:{RESULT_GAP}px'>"
-    table = "".join(
-        f"<tr><td style='{muted};white-space:pre;padding-right:{LABEL_GAP}px'>"
-        f"{html.escape(row.label)}</td>"
-        f"<td><span style='{marked if n in marked_rows.get(marked_term or '', ()) else ''}'>"
-        f"{written(row.expression, room - results * has_column)}</span>"
-        f"{before_result if has_column else ' '}{written(f'= {row.result}', width)}</td></tr>"
-        for n, row in enumerate(rows)
-    )
+    table = ""
+    for n, row in enumerate(rows):
+        expression = written(row.expression, room - results * has_column)
+        style = marked if n in marked_rows.get(marked_term or "", ()) else ""
+        is_one_line = width_of(row.expression, font) <= room - results
+        first, last = ("middle", "middle") if is_one_line else ("top", "bottom")
+        gap = f"</td><td valign={last} style='padding-left:{RESULT_GAP}px'>" if has_column else " "
+        table += (
+            f"<tr><td valign={first} style='{muted};white-space:pre;padding-right:{LABEL_GAP}px'>"
+            f"{html.escape(row.label)}</td><td valign=middle><span style='{style}'>{expression}"
+            f"</span>{gap}{written(f'= {row.result}', width)}</td></tr>"
+        )
     # The formula is as large as one line allows, and breaks only at the size of the text.
     size, large = font.pixelSize(), QFont(font)
     for larger in range(size + 1, round(LARGE_FORMULA * size) + 1):

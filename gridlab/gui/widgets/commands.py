@@ -1,5 +1,6 @@
 """Actions as data. One declaration feeds menus, buttons, tooltips and the shortcut sheet."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -8,6 +9,8 @@ from PySide6.QtGui import QAction, QKeySequence
 
 from gridlab.gui.widgets.controls import finish_typing
 from gridlab.language import tr
+
+_BRACKETED_KEY = re.compile(r"\(&\w\)")  # as in a Chinese menu, and never on a button
 
 
 class Command(NamedTuple):
@@ -30,6 +33,8 @@ def _action(command: Command, parent: QObject) -> QAction:
     action.setCheckable(command.checkable)
     if command.short:
         action.setIconText(tr(command.short))
+    elif (plain := _BRACKETED_KEY.sub("", action.text())) != action.text():
+        action.setIconText(plain)
     if isinstance(command.keys, QKeySequence.StandardKey):
         action.setShortcuts(command.keys)
     elif command.keys:
