@@ -24,10 +24,6 @@ class Line(QLabel):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setProperty("role", role)
 
-    @property
-    def whole_text(self) -> str:
-        return self.text()
-
     def say(self, text: str, role: str, tip: str = "") -> None:
         if role != self.property("role"):
             self.setProperty("role", role)

@@ -53,7 +53,12 @@ class PanelColumn(Splitter):
         self._arranged: tuple[object, ...] = ()
 
     def show_cards(
-        self, cards: Mapping[str, Card], titles: Mapping[str, str], latest: Sequence[str], room: int, stays: str
+        self,
+        cards: Mapping[str, Card],
+        titles: Mapping[str, str],
+        latest: Sequence[str],
+        room: int,
+        stays: str,
     ) -> None:
         """Of the cards that take turns, the first in `latest` is shown. `room` is the height."""
         line = self.fontMetrics().lineSpacing()
