@@ -173,15 +173,20 @@ def _against_correct_runs(
         > NEARER * it.gap.size + it.gap.rounding + 2 * EXACT
     ]
 
+    if order is None and not check.passes and (settled := [it for it in fitting if it.is_right]):
+        # The answer that the table has reached is the surer guide to the order of its actions.
+        used = settled[0].order or check.order
+        check = _measured(world, check.setup, as_filed, used, initials[0], cancelled)
+        check = replace(check, best_order=used, is_order_guessed=True)
     finding: Finding = "right" if check.passes else "unsettled"
     finding = "other" if explaining else "outside" if is_outside else finding
-    settled = (it.setup for it in explaining or fitting if it.setup and it.is_right)
+    setups_met = (it.setup for it in explaining or fitting if it.setup and it.is_right)
     return replace(
         check,
         finding=finding,
         runs=sum(it.runs for it in runs),
         others=explaining,
-        right_for=None if finding == "right" else next(settled, None),
+        right_for=None if finding == "right" else next(setups_met, None),
         outliers=beyond,
     )
 

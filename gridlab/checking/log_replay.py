@@ -116,8 +116,10 @@ class Replay:
         # Rounding may have made or broken a tie.
         if form.estimate == "argmax":
             numbers, is_close = logged.updates.numbering[:, None], high.q >= low.best
-            first = np.where(is_close, numbers, np.inf).min(axis=0) + 0 * logged.best
-            return first, np.where(is_close, numbers, 0).max(axis=0) + 0 * logged.best
+            is_rounded = np.any(is_close & (high.q - logged.q > 1e-6 * np.abs(logged.q)), axis=0)
+            first = np.where(is_close, numbers, np.inf).min(axis=0)
+            last = np.where(is_close, numbers, 0).max(axis=0)
+            least, most = np.where(is_rounded, [first, last], logged.argmax) + 0 * logged.best
         if form.estimate == "ties-twice":
             ends = [
                 (1 - epsilon) * it.best * ties + epsilon * it.mean

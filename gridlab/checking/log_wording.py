@@ -170,15 +170,15 @@ def _fault_verdict(found: Findings, fault: Fault, setup: Setup, place: str) -> V
         ]
         return Verdict("wrong", headline, story, sums, conclusion)
 
-    names = [tr(" and ").join(tr(CAUSES[it].name) for it in ids) for ids in fault.causes]
+    names = [tr(", and ").join(tr(CAUSES[it].name) for it in ids) for ids in fault.causes]
     cause = tr(", or ").join(names[:MOST_NAMED])
     headline = tr("{place} is the first wrong one: {cause}.", place=place, cause=cause)
     advice = [tr(CAUSES[it].advice) for ids in fault.causes[:MOST_NAMED] for it in ids]
     extent = tr("Wrong updates: {wrong:,} of {rows:,}. This explains them all.", **counts)
     if len(names) > 1:
         extent = tr(
-            "Wrong updates: {wrong:,} of {rows:,}. Each of {count} causes explains them all, so "
-            "they cannot be told apart.",
+            "Wrong updates: {wrong:,} of {rows:,}. Each of {count} causes explains them all, "
+            "so they cannot be told apart.",
             count=len(names),
             **counts,
         )

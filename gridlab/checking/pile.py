@@ -1,14 +1,15 @@
 """A folder of homework, and the sheet of its marks."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from gridlab.checking.verdict import EXIT_STATUSES, Verdict
+from gridlab.checking.verdict import EXIT_STATUSES, RESULT_TITLES, Verdict
 from gridlab.errors import InputError
 from gridlab.files.tables import write_columns
-from gridlab.language import tr
+from gridlab.language import later, tr
 from gridlab.methods.exact import Cancelled
 from gridlab.watching.running import SCRIPT_SUFFIXES
 
@@ -72,12 +73,11 @@ def exit_status(marks: Iterable[Mark]) -> int:
     return next((EXIT_STATUSES[it] for it in ("wrong", "error", "undecided") if it in results), 0)
 
 
-def summary(marks: list[Mark]) -> str:
-    counts = {it: sum(mark.result == it for mark in marks) for it in EXIT_STATUSES}
-    return tr(
-        "Right: {right:,}. Wrong: {wrong:,}. Undecided: {undecided:,}. Not checked: {error:,}.",
-        **counts,
-    )
+def summary(marks: list[Mark]) -> list[str]:
+    """How many files had each result."""
+    counts = Counter(it.result for it in marks)
+    titles = {**RESULT_TITLES, "error": later("Not checked")}.items()
+    return [tr("{result}: {count:,}", result=tr(title), count=counts[it]) for it, title in titles]
 
 
 def write_sheet(path: Path, marks: list[Mark]) -> None:

@@ -86,8 +86,9 @@ def fitting_order(solution: Solution, table: np.ndarray, initial: float) -> Orde
     learned = np.where(table == initial, np.nan, table)
     with np.errstate(invalid="ignore"):
         leads = np.nan_to_num(solution.q[:, :, None] - solution.q[:, None, :], posinf=0, neginf=0)
-    # A wide lead is learned early and surely, and counts for more.
+    # A wide lead is learned early, and so is one on the route. Both count for more.
     leads = np.sign(leads) * np.sqrt(np.abs(leads))
+    leads[routes.reachable(solution.world, solution.best)] *= 30
 
     def fit(order: Order) -> tuple[bool, float]:
         columns = np.argsort(order)

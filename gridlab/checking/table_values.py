@@ -53,7 +53,8 @@ class Other(NamedTuple):
     setup: Setup | None  # if it is right for other settings
     solution: Solution
     gap: Gap
-    table: Array  # with its actions in the order that fits that answer
+    order: Order | None  # of the actions, as given or as fits that answer
+    table: Array  # in the world's order
 
     @property
     def is_right(self) -> bool:
@@ -90,10 +91,9 @@ def others(
     """Nearest first. `table` has its columns as the file has them."""
 
     def other(cause_id: str, setup: Setup | None, solution: Solution) -> Other:
-        ordered = table
-        if table.shape[1] > 1:
-            ordered = table[:, np.argsort(order or fitting_order(solution, table, initial))]
-        return Other(cause_id, setup, solution, gap_to(solution, ordered, initial), ordered)
+        used = order or fitting_order(solution, table, initial) if table.shape[1] > 1 else None
+        ordered = table[:, np.argsort(used)] if used else table
+        return Other(cause_id, setup, solution, gap_to(solution, ordered, initial), used, ordered)
 
     if exact.world.size > MOST_STATES:
         return []

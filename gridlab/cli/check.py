@@ -83,7 +83,7 @@ def check(
         if as_json:
             print_json({"ok": not exit_status(marks), "files": [it.as_json() for it in marks]})
         else:
-            print(f"\n{summary(marks)}")
+            print(f"\n{'. '.join(summary(marks))}.")
         raise typer.Exit(exit_status(marks))
 
     if sheet:

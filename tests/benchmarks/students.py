@@ -150,6 +150,14 @@ def write_log(source, path):
     return path.read_text()
 
 
+def final_table(source):
+    """Runs a generated script in this process, and returns its Q as it keeps it."""
+    names = {"__name__": "__main__"}
+    with patch.object(sys, "argv", ["student.py"]):
+        exec(source, names)
+    return names["Q"]
+
+
 def _world(dice, needs_cliff):
     limit = dice.choice([40, 60, 100, 200])
     name = dice.choice(["cliff"] if needs_cliff else [*GYM_WORLDS, "cliff", None, None, None])
@@ -292,12 +300,16 @@ def _source(parts):
     making = f"Q = {parts['table']}"
     body = {
         "script": [making, *training],
-        "function": ["def train(env):", *_indented([making, *training, "return Q"]), "train(env)"],
+        "function": [
+            "def train(env):",
+            *_indented([making, *training, "return Q"]),
+            "Q = train(env)",
+        ],
         "class": [
             "class Agent:",
             *_indented(["def __init__(self):", f"    self.{making}", "def train(self, env):"]),
             indent("\n".join(training).replace("Q[", "self.Q["), " " * 8),
-            "Agent().train(env)",
+            *["agent = Agent()", "agent.train(env)", "Q = agent.Q"],
         ],
     }[parts["style"]]
     saving = [

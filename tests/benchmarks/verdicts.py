@@ -1,6 +1,6 @@
-"""How often the check of a step log is right about generated programs.
+"""How often the check of a step log or a table is right about generated programs.
 
-python -m tests.benchmarks.verdicts [FIRST_SEED] [COUNT]
+python -m tests.benchmarks.verdicts logs|tables [FIRST_SEED] [COUNT]
 """
 
 import sys
@@ -11,19 +11,20 @@ from itertools import count, islice
 from pathlib import Path
 
 import gridlab
-from tests.benchmarks.students import program, write_log
+from tests.benchmarks.students import final_table, program, write_log
 
 
-def verdicts(first_seed, mutated, folder):
+def verdicts(first_seed, mutated, folder, kind="logs"):
     """Each seed, its program and its verdict. A mutation that changes nothing is passed over."""
     path = Path(folder) / "steps.csv"
     for seed in count(first_seed):
         it = program(seed, mutated)
         with warnings.catch_warnings(action="ignore"):  # mutated values may overflow
             unchanged = mutated and write_log(it.unmutated, path)
-            if write_log(it.source, path) == unchanged:
+            if (mutated or kind == "logs") and write_log(it.source, path) == unchanged:
                 continue
-        yield seed, it, gridlab.check(it.world, it.algorithm, path, **it.given)
+            work = path if kind == "logs" else final_table(it.source)
+        yield seed, it, gridlab.check(it.world, it.algorithm, work, **it.given)
 
 
 def grade(it, verdict):
@@ -38,16 +39,17 @@ def grade(it, verdict):
     return "wrong, named" if len(causes) == 1 else "wrong, named among several"
 
 
-def main(first_seed=0, wanted=200):
+def main(kind, first_seed=0, wanted=200):
     with tempfile.TemporaryDirectory() as folder:
         for mutated in (False, True):
             grades = Counter()
-            for seed, it, verdict in islice(verdicts(first_seed, mutated, folder), wanted):
+            for seed, it, verdict in islice(verdicts(first_seed, mutated, folder, kind), wanted):
                 grades[result := grade(it, verdict)] += 1
                 if not result.startswith("wrong, named" if mutated else "right"):
-                    print(f"  seed {seed}, {it.cause_id}: {result}. {verdict.headline}", flush=True)
+                    said = " ".join([verdict.headline, *verdict.story[:1]])
+                    print(f"  seed {seed}, {it.cause_id}: {result}. {said}", flush=True)
             print("Mutated:" if mutated else "Correct:", dict(grades.most_common()), flush=True)
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(sys.argv[1], *map(int, sys.argv[2:]))

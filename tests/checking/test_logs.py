@@ -61,7 +61,11 @@ def check(path, world="cliff", **given):
 @pytest.mark.parametrize(
     ("choose", "given", "cause_id"),
     [
-        (lambda q, dice: dice.integers(4) if dice.random() < 0.1 else q.argmin(), {}, "takes-worst"),
+        (
+            lambda q, dice: dice.integers(4) if dice.random() < 0.1 else q.argmin(),
+            {},
+            "takes-worst",
+        ),
         (
             lambda q, dice: dice.integers(4) if dice.random() > 0.1 else q.argmax(),
             {"epsilon": 0.1},
@@ -171,7 +175,10 @@ def test_a_log_from_a_near_variant_says_which(log):
 def test_an_exit_may_have_one_action(tmp_path, across, out):
     tiles = {"B": {"reward": -1, "then": "end", "when": "leave"}}
     world = World.of("SB", gamma=0.9, step_reward=0, tiles=tiles)
-    rows = [f"0,{across},0,1,no,{it}\n1,{out},-1,1,yes,{end}\n" for it, end in [(0, -0.5), (-0.225, -0.75)]]
+    rows = [
+        f"0,{across},0,1,no,{it}\n1,{out},-1,1,yes,{end}\n"
+        for it, end in [(0, -0.5), (-0.225, -0.75)]
+    ]
     (tmp_path / "log.csv").write_text("state,action,reward,next_state,done,value\n" + "".join(rows))
     assert gridlab.check(world, "q-learning", tmp_path / "log.csv", alpha=0.5).ok
 

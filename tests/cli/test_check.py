@@ -76,7 +76,7 @@ BUGS = [
     *[(algorithm, "fall flag", "a fall taken for a terminal") for algorithm in ALGORITHMS],
     *[(algorithm, "gamma", "γ left out") for algorithm in ALGORITHMS],
     *[(algorithm, "alpha", "another α") for algorithm in ALGORITHMS],
-    *[(algorithm, "no old value", "− Q(S,A) missing from the bracket") for algorithm in ALGORITHMS],
+    *[(algorithm, "no old value", "−Q(S,A) missing from the bracket") for algorithm in ALGORITHMS],
     ("sarsa", "q-learning", "max in place of A′"),
     ("q-learning", "sarsa", "A′ in place of max"),
     ("expected-sarsa", "q-learning", "max in place of the expectation"),

@@ -80,7 +80,7 @@ class PileCard(Card):
         self.progress.setRange(0, total)
         self.progress.setValue(len(marks))
         self.progress.setVisible(len(marks) < total)
-        self.summary.setText(summary(marks))
+        self.summary.setText("\n".join(summary(marks)))
         self.save.setEnabled(len(marks) == total)
 
 

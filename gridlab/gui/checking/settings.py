@@ -49,6 +49,7 @@ class CheckSettings(QWidget):
             for widget in (tick, field):
                 widget.setToolTip(tr("Ticked, the work must use this value"))
             field.setAccessibleName(name)
+            tick.setMinimumHeight(field.sizeHint().height())
             tick.clicked.connect(partial(self._tick, key))
             field.committed.connect(partial(self._hold, key))
             self._numbers.addRow(tick, field)
