@@ -148,7 +148,7 @@ class Learner:
     def run_to(
         self, t_end: int, episode_end: int = NEVER, poll: Callable[[], None] = lambda: None
     ) -> None:
-        """Goes on until either end, or a stop. `poll` is called often, and may raise, to interrupt."""
+        """Goes on until either end, or a stop. `poll` is called often, and may raise."""
         while self.is_short_of(t_end, episode_end):
             poll()
             began, stride_end = perf_counter(), self.t + self._stride

@@ -107,7 +107,8 @@ class Setup:
         if switched.method.takes_steps != self.method.takes_steps:
             carried = [item for item in self.chosen if item[0] in ("gamma", "policy")]
         else:
-            carried = list(self.chosen)
+            # Coarse precision is there for the sake of an old saved run, not of the next one.
+            carried = [item for item in self.chosen if item[0] != "precision"]
         for key, value in carried:
             with suppress(InputError):
                 switched = switched.replace(**{key: value})

@@ -97,3 +97,9 @@ def test_a_run_of_format_1_has_the_past_and_future_that_its_release_saw(label, t
     assert document.setup == run.setup  # or the window would change the run as it opens it
     if label.endswith("rough"):
         assert digests(load_run(tmp_path / "again.gridrun"), past["last"]) == past["digests"]
+
+
+def test_another_planner_does_not_inherit_the_precision_of_an_old_run():
+    setup = load_run(RELEASED / "runs-1" / "value-iteration.long.gridrun").setup
+    assert setup["precision"] == "coarse"
+    assert setup.switched_to("policy-iteration")["precision"] == "full"

@@ -53,7 +53,8 @@ def test_only_q_learning_overestimates_noisy_rewards():
         for run in runs:
             run.advance(steps=10_000)
         means[name] = np.mean([run.values[world.starts[0]] for run in runs])
-    assert means["double-q"] < 0.362656 < means["q-learning"] - 1
+    exact = 5 * 0.95**4 - sum(0.95**k for k in range(4))  # four steps of −1 on average, then 5
+    assert means["double-q"] < exact < means["q-learning"] - 1
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -96,13 +97,17 @@ def test_q_learning_with_easyrl_settings_takes_the_edge():
 @pytest.mark.parametrize(
     ("world", "name", "sweeps", "top_row", "within"),
     [
+        # Sutton & Barto, Figure 4.1.
         ("corners", "policy-evaluation", 3, [0, -2.4, -2.9, -3.0], 0.05),
         ("corners", "policy-evaluation", 10, [0, -6.1, -8.4, -9.0], 0.05),
         ("corners", "policy-evaluation", None, [0, -14, -20, -22], 1e-5),
+        # Their Figures 3.2 and 3.5.
         ("jumps", "policy-evaluation", None, [3.3, 8.8, 4.4, 5.3, 1.5], 0.05),
         ("jumps", "policy-iteration", None, [22.0, 24.4, 22.0, 19.4, 17.5], 0.05),
         ("jumps", "value-iteration", None, [22.0, 24.4, 22.0, 19.4, 17.5], 0.05),
+        # Berkeley CS188, the reinforcement learning project: value iteration after 5 sweeps.
         ("berkeley-book", "value-iteration", 5, [0.51, 0.72, 0.84, 1.00], 0.005),
+        # Russell & Norvig, fourth edition: the utilities of the 4x3 world.
         ("four-by-three", "policy-iteration", None, [0.8516, 0.9078, 0.9578, 0], 5e-5),
     ],
 )

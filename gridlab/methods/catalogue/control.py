@@ -230,7 +230,8 @@ METHODS = (
         example="random-walk-19",
         pseudo_code=(
             *(EACH_STEP, CHOOSE, KEEP_STEP),
-            Line("start", later("When the episode ends, G ← 0 and W ← 1. Newest step first:"), 0),
+            Line("start", later("When the episode ends: G ← 0; W ← 1"), 0),
+            Line("start", later("For each step, newest first:"), 0),
             Line("finish", later("G ← γ G + R")),
             Line("finish", later("C(S,A) ← C(S,A) + W")),
             Line("finish", later("Q(S,A) ← Q(S,A) + W / C(S,A) [G − Q(S,A)]")),
