@@ -125,6 +125,8 @@ def dialog_buttons(dialog: QDialog, accept: str) -> QDialogButtonBox:
 class Form(QFormLayout):
     """Labelled fields, each with an accessible name and a tooltip."""
 
+    LABEL_EMS = 6.7  # at least, so that the fields of one form line up with the next one's
+
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.setContentsMargins(0, 0, 0, 0)
@@ -135,6 +137,7 @@ class Form(QFormLayout):
     def add(self, name: str, widget: QWidget, tip: str) -> None:
         label = plain_label(name)
         label.setBuddy(widget)
+        label.setMinimumWidth(max(label.sizeHint().width(), round(self.LABEL_EMS * em(label))))
         label.setToolTip(tip)
         widget.setToolTip(tip)
         widget.setAccessibleName(name)
