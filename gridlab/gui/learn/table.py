@@ -215,10 +215,11 @@ class Table(WholeColumnsTable):
                 painter.setFont(self._bold if mark or is_strong else usual)
                 painter.setPen(c.on_accent if mark else c.ink if is_tried else c.faint)
                 painter.drawText(rect.adjusted(0, 0, -3, 0), RIGHT_ALIGNED, text)
-                # A dashed frame tells the source from the updated entry, as on the canvas.
+                # Dashes tell the source from the updated entry, as on the canvas.
                 if mark is c.source:
                     painter.setPen(QPen(c.on_accent, 1, Qt.PenStyle.DashLine))
-                    painter.drawRect(rect.adjusted(1, 1, -2, -2))
+                    for y in (rect.top() + 1, rect.bottom() - 1):  # a side would read as a digit
+                        painter.drawLine(rect.left(), y, rect.right(), y)
                 if moment.selection in (entry, (entry[0], None)):
                     painter.setPen(QPen(c.ink, 2))
                     painter.drawRect(rect.adjusted(1, 1, -1, -1))

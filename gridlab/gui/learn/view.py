@@ -94,6 +94,7 @@ class LearnView(QWidget):
             self.commands[key].setChecked(True)
         self._lay_out()
         self._connect()
+        self.refresh()
 
     @property
     def panes(self) -> list[Pane]:

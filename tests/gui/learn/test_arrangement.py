@@ -172,3 +172,13 @@ def test_presenting_names_the_method_and_draws_arrows(lab):
     assert "α = 0.5, γ = 1, ε = 0.1" in caption.text().replace(NBSP, " ")
     lab.do("presentation")
     assert not lab.view.panes[0].caption.isVisible() and lab.view.map.options.layer == "actions"
+
+
+def test_presenting_keeps_a_trained_pair(lab):
+    lab.do("second_agent", "race")
+    lab.click(lab.view.table_card.whose.buttons["difference"])
+    difference = lab.view.table.table_model.values
+    lab.do("presentation")
+    assert [pane.isVisible() for pane in lab.view.panes] == [True, True]
+    lab.do("presentation")
+    assert np.array_equal(lab.view.table.table_model.values, difference)
