@@ -1,16 +1,17 @@
-"""Runs a command, and ends it and all that it started once our standard input closes.
+"""Runs a command, and ends it and all that it started once our standard input speaks or closes.
 
 gridlab holds the other end of that pipe, so this works even if gridlab is killed, and whatever
-the script is busy with. It is run as a file, and imports nothing of gridlab's.
+the script is busy with. It is run as a file, and imports nothing of gridlab's. Its arguments
+are the temporary folder of the record, and then the command.
 """
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import threading
 
-CANNOT_START = 127
 
 
 def main() -> None:
@@ -20,29 +21,29 @@ def main() -> None:
         flags = subprocess.CREATE_NO_WINDOW
     try:
         child = subprocess.Popen(
-            sys.argv[1:],
+            sys.argv[2:],
             stdin=subprocess.DEVNULL,
             stdout=sys.stdout,
             stderr=sys.stdout,
             creationflags=flags,
         )
     except OSError as error:
-        print(f"{sys.argv[1]}: {error.strerror}")
-        sys.exit(CANNOT_START)
-    threading.Thread(target=_wait_for_gridlab, daemon=True).start()
+        print(f"{sys.argv[2]}: {error.strerror}")
+        return
+    is_abandoned = threading.Event()
+    threading.Thread(target=_listen, args=(child, is_abandoned), daemon=True).start()
     child.wait()
-    _end_all()
-
-
-def _wait_for_gridlab() -> None:
-    os.read(sys.stdin.fileno(), 1)
-    _end_all()
-
-
-def _end_all() -> None:
+    if is_abandoned.is_set():  # nobody is left to read the record
+        shutil.rmtree(sys.argv[1], ignore_errors=True)
     if sys.platform != "win32" and os.getpgrp() == os.getpid():
         os.killpg(os.getpid(), signal.SIGKILL)
     os._exit(0)
+
+
+def _listen(child: "subprocess.Popen[bytes]", is_abandoned: threading.Event) -> None:
+    if not os.read(sys.stdin.fileno(), 1):
+        is_abandoned.set()
+    child.kill()
 
 
 if sys.platform == "win32":

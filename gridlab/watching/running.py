@@ -8,8 +8,9 @@ import sys
 import tempfile
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from io import BufferedReader
+from io import BufferedReader, BufferedWriter
 from pathlib import Path
 from time import monotonic
 from typing import Literal, cast
@@ -119,7 +120,7 @@ def run_script(
         stream = Path(folder, "events")
         command = [interpreter, "-c", _BOOTSTRAP, *recorder.__path__, str(stream), table]
         began = monotonic()
-        child = _start([*command, str(script), *arguments], script.parent)
+        child = _start([folder, *command, str(script), *arguments], script.parent)
         reader = threading.Thread(target=output.read, args=(child.stdout,), daemon=True)
         reader.start()
         ending = _wait(child, began + timeout, is_cancelled)
@@ -192,5 +193,6 @@ def _wait(
             return "failed"
         return "stopped"
     finally:
-        cast(BufferedReader, child.stdin).close()
+        with suppress(OSError), cast(BufferedWriter, child.stdin) as pipe:  # it may be gone
+            pipe.write(b"!")
         child.wait()

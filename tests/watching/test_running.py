@@ -2,6 +2,8 @@
 
 import ast
 import json
+import os
+import sqlite3
 import subprocess
 import sys
 import time
@@ -32,8 +34,6 @@ def wait_until(condition):
 
 
 def wait_for_the_lock(folder):
-    import sqlite3
-
     connection = sqlite3.connect(folder / "lock.db", timeout=60)
     connection.execute("begin exclusive")
     connection.close()
@@ -127,11 +127,14 @@ def test_stopping_also_ends_what_the_script_started(tmp_path):
 def test_the_script_ends_when_gridlab_is_killed(tmp_path):
     script = save(tmp_path, LOCKING, "10 ** 10 ** 10")  # never lets go of the interpreter
     watching = "from gridlab.watching.running import *; run_script(Path(sys.argv[1]))"
-    gridlab = subprocess.Popen([sys.executable, "-c", watching, script])
+    (temporary := tmp_path / "temporary").mkdir()
+    variables = os.environ | {"TMPDIR": str(temporary)}
+    gridlab = subprocess.Popen([sys.executable, "-c", watching, script], env=variables)
     wait_until((tmp_path / "locked").exists)
     gridlab.kill()
     gridlab.wait()
     wait_for_the_lock(tmp_path)
+    wait_until(lambda: not any(temporary.iterdir()))
 
 
 def test_a_notebook_runs_without_its_magics(tmp_path):
