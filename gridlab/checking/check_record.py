@@ -161,7 +161,9 @@ def _by_returns(record: Record, setup: Setup, fit_gamma: bool, cancelled: Poll) 
             setup = setup.replace(epsilon=choices.epsilon)
     if verdict.result != "wrong" and setup.method.starts_anywhere:
         # With exploring starts and no ε, only the greedy choice can be at fault.
-        choices = judge_choices(_chosen_from(record), record.steps["action"], Setup.of("monte-carlo"))
+        choices = judge_choices(
+            _chosen_from(record), record.steps["action"], Setup.of("monte-carlo")
+        )
         if choices.cause_id == "takes-worst":
             verdict = replace(choices.verdict(), details=verdict.details)
     if setup.method.is_given_a_policy and "policy" not in setup.given:

@@ -149,7 +149,9 @@ class _Search:
             it for it in self._on_the_beginning(rules, gammas, size) if not it.redone.faults
         )
         whole = (self._on_all(fitted) for fitted in promising)
-        return next((it for it in whole if not it.redone.faults and evidence(it.redone)), None)
+        return next(
+            (it for it in whole if not it.redone.faults and _checks_enough(it.redone)), None
+        )
 
     def _on_the_beginning(
         self, rules: Iterable[ReturnRule], gammas: Sequence[float], size: StepSize | None
@@ -208,6 +210,11 @@ class _Search:
             rule, correct.numbers, redo_with(Updates(self.record, rule), correct.numbers)
         )
         return {} if fitted.redone.faults else {"cut-as-terminal": fitted}
+
+
+def _checks_enough(redone: Redone) -> bool:
+    """A rule that leaves nearly everything unchecked explains nothing."""
+    return bool(np.mean(redone.updates.is_checked & np.isfinite(redone.new)) > 0.1)
 
 
 def evidence(redone: Redone) -> int:

@@ -93,4 +93,6 @@ def own_rewards_verdict(record: Record, mended: np.ndarray, setup: Setup) -> Ver
         "If you change the rewards on purpose, do so in the environment or in a wrapper, where "
         "gridlab sees them."
     )
-    return Verdict("undecided", headline, [story], [], [advice], details={"rows": len(record.steps)})
+    return Verdict(
+        "undecided", headline, [story], [], [advice], details={"rows": len(record.steps)}
+    )

@@ -5,6 +5,7 @@ import numpy as np
 from gridlab.checking.check_returns import Fitted, ReturnCheck, evidence
 from gridlab.checking.own_rewards import own_rewards_verdict
 from gridlab.checking.return_causes import RETURN_CAUSES
+from gridlab.checking.return_fitting import StepSize
 from gridlab.checking.return_rules import WHOLE_EPISODE
 from gridlab.checking.verdict import Verdict
 from gridlab.engine.wording.notation import entry_name
@@ -19,6 +20,7 @@ def return_verdict(check: ReturnCheck) -> Verdict:
     checked = redone.updates.is_checked & np.isfinite(redone.new)
     details = {
         **dict.fromkeys(("first_wrong_row", "correct_value", "logged_value")),
+        "explanations": [[cause] for cause in check.explanations],
         "rows": len(steps),
         "checked_rows": int(checked.sum()),
         "wrong_rows": redone.faults,
@@ -31,12 +33,19 @@ def return_verdict(check: ReturnCheck) -> Verdict:
         return Verdict("wrong", tr("The table never changed."), [advice], details=details)
     if check.own_rewards is not None:
         return own_rewards_verdict(check.record, check.own_rewards, check.setup)
+    if _sums_returns(check):
+        headline = tr("This table seems to hold sums of returns, and not their means.")
+        advice = tr("gridlab can check only a table of means that is kept up to date.")
+        return Verdict("undecided", headline, [advice], details=details | {"explanations": []})
     if redone.faults or check.explanations:
         return _first_fault(check, details)
     if evidence(redone) < ENOUGH_EVIDENCE:
         advice = tr(
             "Too few updates moved a value to tell one rule from another. Train for longer."
         )
+        return Verdict("undecided", tr("No update is wrong so far."), [advice], details=details)
+    if check.correct.rule.cuts != "ends" and not steps["terminated"].any():
+        advice = tr("No episode reached a terminal, so the update there was not tested.")
         return Verdict("undecided", tr("No update is wrong so far."), [advice], details=details)
     headline = tr(
         "Every update agrees with {method}. Updates checked: {count:,}.",
@@ -49,6 +58,14 @@ def return_verdict(check: ReturnCheck) -> Verdict:
             tr("Updates not checked, at a cut or for lack of a number: {count:,}.", count=unchecked)
         )
     return Verdict("right", headline, conclusion=remarks, details=details)
+
+
+def _sums_returns(check: ReturnCheck) -> bool:
+    """Some scripts keep sums and counts, and divide only when they need a value."""
+    adding = check.explanations.get("old-value-kept")
+    return bool(
+        adding and adding.rule.n == WHOLE_EPISODE and adding.numbers.step_size == StepSize(1)
+    )
 
 
 def _first_fault(check: ReturnCheck, details: dict[str, object]) -> Verdict:

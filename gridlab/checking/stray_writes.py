@@ -36,6 +36,7 @@ def stray_verdict(record: Record) -> Verdict:
     details = {
         **dict.fromkeys(("correct_value", "logged_value")),
         "first_wrong_row": t,
+        "explanations": [[cause_id]],
         "rows": len(record.steps),
         "checked_rows": len(record.steps),
         "wrong_rows": len(np.unique(wrong["t"])),

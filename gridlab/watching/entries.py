@@ -38,20 +38,23 @@ def find_entries(
     some_keys = list(keys.values())[:: len(keys) // KEYS_LOOKED_AT + 1]
     count = len(fit.world.actions)
 
-    def score(reading: tuple[Any, Any]) -> tuple[float, float]:
+    def score(reading: tuple[Any, Any]) -> tuple[int, ...]:
+        """Where the episode's states leave it open, the keys are the environment's own states."""
         split, states = reading
         parts = [split(key) for key in some_keys]
         if len({column for state, column in parts if state in states}) > count:
-            return -1, 0
-        hits = 0
+            return -1, 0, 0, 0
+        in_episode = latest = 0
         for key, step, taken in sample:
             state = states.get(split(keys[key])[0])
-            hits += (state in taken) + (state == step["state"]) + (state == step["next_state"])
-        return hits, sum(state in states for state, _ in parts)
+            in_episode += state in taken or state == step["next_state"]
+            latest += state == step["state"]
+        placed = sum(state in states for state, _ in parts)
+        return in_episode, placed > 0 and states is fit.states, latest, placed
 
     ways = (fit.states, *numberings(fit.world))
     split, states = reading = max(((it, way) for it in _SPLITS for way in ways), key=score)
-    hits, placed = score(reading)
+    hits, *_, placed = score(reading)
     if hits < len(sample) / 2 or (keys and not placed):
         text = tr("The keys of {name} do not match the script's states.", name=training.table)
         raise TableUnclear(text, [it for it in training.variables if it != training.table])

@@ -73,6 +73,9 @@ class Events:
             told, places = self.of_kind(kind)
             steps["state"][places] = told["first"]
         beginnings = self.of_kind(EPISODE)[1]
+        if len(beginnings) > 1 and self.labels[steps["state"][0]] is None:
+            # With no reset before it, the first episode began where the others do.
+            steps["state"][0] = np.bincount(steps["state"][beginnings[1:]]).argmax()
         steps["episode"] = np.searchsorted(beginnings, np.arange(len(steps)), side="right") - 1
         return steps[: max(len(taken) - (self.ending != FINISHED), 0)]
 

@@ -13,7 +13,6 @@ import sys
 import threading
 
 
-
 def main() -> None:
     flags = 0
     if sys.platform == "win32":

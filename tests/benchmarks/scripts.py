@@ -11,12 +11,15 @@ from collections import Counter
 from itertools import count
 from pathlib import Path
 
+import numpy as np
+
 from gridlab.checking.check_script import ScriptCheck
-from gridlab.checking.return_causes import RETURN_CAUSES
 from gridlab.errors import InputError
 from gridlab.methods.exact.cancelling import never
 from gridlab.methods.setup import Setup
+from gridlab.watching.reading import read_record
 from gridlab.watching.running import run_script
+from gridlab.watching.trainings import find_trainings
 from tests.benchmarks import return_students, students
 
 
@@ -32,12 +35,11 @@ def run(source, folder):
     return run_script(path)
 
 
-def behaves_alike(one, other):
-    """In its steps and in the values that it writes."""
-    return all(
-        one.events.rows[field].tobytes() == other.events.rows[field].tobytes()
-        for field in ("kind", "third")
-    )
+def behaves_alike(one, other, world):
+    """In its steps, and but for rounding in the values that it writes."""
+    records = [read_record(find_trainings(run.events)[0], world) for run in (one, other)]
+    moves, values = ([it.steps[key] for it in records] for key in (["state", "action"], "value"))
+    return np.array_equal(*moves) and np.allclose(*values, rtol=1e-6, equal_nan=True)
 
 
 def outcome(seed, mutated, folder):
@@ -52,14 +54,15 @@ def outcome(seed, mutated, folder):
     if not mutated:
         return verdict.result, verdict.text()
     if verdict.result != "wrong":
-        is_harmless = behaves_alike(recorded, run(student.unmutated, folder))
+        is_harmless = behaves_alike(recorded, run(student.unmutated, folder), student.world)
         return None if is_harmless else (verdict.result, f"{student.cause_id}: {verdict.text()}")
-    if verdict.cause_id == student.cause_id:
+    causes = [cause for each in verdict.details.get("explanations", ()) for cause in each]
+    causes = causes or [verdict.cause_id]
+    if student.cause_id in causes:
+        if len(causes) > 1:
+            return "wrong, named among several", ""
         return "wrong, named" if student.cause_id else "wrong, in no catalogue", ""
-    kind = "wrong, MISNAMED" if verdict.cause_id else "wrong, not named"
-    if not verdict.cause_id and student.cause_id:
-        is_listed = RETURN_CAUSES[student.cause_id].name in verdict.text()
-        kind = "wrong, listed with others that fit too" if is_listed else kind
+    kind = "wrong, misnamed" if any(causes) else "wrong, not named"
     return kind, f"{student.cause_id}: {verdict.text()}"
 
 

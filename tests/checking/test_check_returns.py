@@ -36,8 +36,9 @@ def first_program(algorithm, cause_id, *texts):
 @pytest.mark.parametrize("seed", range(14))
 def test_no_correct_program_is_called_wrong(seed):
     student = program(seed)
-    is_paid = student.world.step_reward != 0
-    assert verdict_on(student).result in (["right"] if is_paid else ["right", "undecided"])
+    verdict = verdict_on(student)
+    shows_little = student.world.step_reward == 0 or "No episode reached" in verdict.text()
+    assert verdict.ok or (verdict.result == "undecided" and shows_little)
 
 
 @pytest.mark.parametrize(
@@ -79,6 +80,12 @@ def test_rewards_of_its_own_are_not_called_wrong(algorithm):
     shaped = student.source.replace("R.append(r)", "R.append(3 if r == 10 else r)")
     verdict = verdict_on(student._replace(source=shaped))
     assert verdict.result == "undecided" and "paid 10 and the update used 3" in verdict.text()
+
+
+def test_a_table_of_sums_is_not_taken_for_wrong_values():
+    student = first_program("monte-carlo", "correct", "if True")
+    summing = student.source.replace("old + alpha * (G - old)", "old + G")
+    assert "sums of returns" in verdict_on(student._replace(source=summing)).headline
 
 
 class Corridor:

@@ -189,6 +189,12 @@ def test_an_unknown_grid_is_drawn_from_its_steps(tmp_path):
     assert (world.step_reward, world.tiles["G"].reward, world.tiles["H"].reward) == (-0.5, 5, -3)
 
 
+def test_a_script_may_reset_only_after_each_episode(tmp_path, plainest):
+    late = q_learning().replace("env.reset(), False", "36, False") + "    env.reset()"
+    made = record(tmp_path, cliff(), "env.row, env.column = 3, 0", late)
+    assert made.steps.tolist() == plainest.steps.tolist()
+
+
 def test_an_exploring_start_is_seen(tmp_path):
     script = """
         import gymnasium, numpy as np

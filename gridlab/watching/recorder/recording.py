@@ -184,7 +184,8 @@ class Recorder:
         """For exploring starts, a script puts the agent elsewhere after the reset."""
         stream, first = self.stream, self._first_states.pop(id(self._env), None)
         first = first if mirrored is None else mirrored
-        self._reached = self._reached if first is None else stream.label(first)
+        if first is not None or self._reached < 0:
+            self._reached = stream.label(first)
         stream.events += (EPISODE, self._reached, self._env_number, self._places[self._place])
         for sighting in self._sightings:
             stream.events += (IN_SIGHT, sighting.table.number, 0, 0)
