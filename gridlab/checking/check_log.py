@@ -179,7 +179,7 @@ def _examine(search: Search, fitted: Rule | None, setup: Setup) -> Findings:
     choices = _judge_choices(replay, rule, setup, tests)
     fault = _first_fault(replay, rule, wrong, explanations)
     rivals = [] if fault else [*doubts, *search.rivals(rule)]
-    count = int(checked.sum())
+    count = int(np.sum(checked | (replay.table.is_test & ~tests)))
     return Findings(replay, terms, rule, count, explanations, tests, choices, fault, rivals)
 
 
@@ -193,20 +193,19 @@ def _tests(replay: Replay, rule: Rule) -> Mask:
 
 def _judge_choices(replay: Replay, rule: Rule, setup: Setup, tests: Mask) -> Choices:
     table, steps, rows = replay.table, replay.table.log.steps, replay.rows
-    logged, low, high = replay.read(rule.form._replace(table="kept"), rule.initial)
+    logged, _, high = replay.read(rule.form, rule.initial)
+    follows, before = ~np.roll(table.log.is_last, 1), np.maximum(rows - 1, 0)
+    q, earlier = logged.values.T, table.seen_from(steps["state"], before, rule.initial)
+    is_open = tests | table.is_after_training | ~logged.offered.all(axis=0)
+    if rule.form.estimate == "sample":
+        q = np.where(follows[:, None], earlier, q)  # Sarsa chooses A′ before it updates
+    else:
+        is_open |= follows & np.any(greedy_mask(earlier) != greedy_mask(q), axis=1)  # these may too
     with np.errstate(invalid="ignore"):
         # Values that differ only by rounding count as tied.
-        q = np.where(
-            high.values >= low.values.max(axis=0), logged.values.max(axis=0), logged.values
-        )
-    q, previous = q.T.copy(), np.roll(steps["state"], 1)
-    follows = ~np.roll(table.log.is_last, 1)
-    # A′ may be chosen before the update or after it, which matters if that was in this state.
-    earlier = table.seen_from(steps["state"], np.maximum(rows - 1, 0), rule.initial)
-    is_reordered = np.any(greedy_mask(earlier) != greedy_mask(logged.values.T), axis=1)
-    is_open = (follows & is_reordered) | ~logged.offered.all(axis=0)
-    q[is_open | tests | table.is_after_training] = np.nan
-    behind = table.seen_from(previous, np.maximum(rows - 1, 0), rule.initial)
+        best, errors = q.max(axis=1, keepdims=True), (high.values - logged.values).T
+        q = np.where(is_open[:, None], np.nan, np.where(q >= best - 2 * errors, best, q))
+    behind = table.seen_from(np.roll(steps["state"], 1), before, rule.initial)
     behind[~follows] = np.nan
     names = [tr(action.name) for action in table.world.actions]
     return judge_choices(

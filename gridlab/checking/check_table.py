@@ -170,7 +170,7 @@ def _against_correct_runs(
         for it in fitting
         if is_outside
         or min(it.gap.of(each.values).min() for each in runs)
-        > NEARER * it.gap.size + it.gap.rounding + 2 * EXACT
+        > NEARER * it.gap.size + it.gap.rounding + (LEARNED / 2 if check.has_chance else 2 * EXACT)
     ]
 
     if order is None and not check.passes and (settled := [it for it in fitting if it.is_right]):
@@ -233,5 +233,5 @@ def _initials(world: World, setup: Setup, table: np.ndarray) -> list[float]:
     rewards = np.abs(dynamics(world).outcomes["reward"][world.acts]).max()
     is_hopeful = entries.all() and 0 < entries.max(initial=0) <= 10 * max(rewards, 1)
     return (
-        [0.0, float(f"{entries.max():.1g}")] if is_hopeful and setup.method.takes_steps else [0.0]
+        [0.0, float(f"{entries.max():.2g}")] if is_hopeful and setup.method.takes_steps else [0.0]
     )

@@ -40,6 +40,7 @@ class _Doubt(NamedTuple):
     chance: float  # that correct code would give such evidence
     cause_id: str
     sentence: str
+    suspicious: float = SUSPICIOUS  # the chance below which it leaves the verdict undecided
 
 
 def judge_choices(
@@ -66,15 +67,12 @@ def judge_choices(
     if setup["behaviour"] != "softmax":
         doubts += seen.against(epsilons[known]) if is_held else seen.unprompted()
 
-    for result, limit in ("wrong", CERTAIN), ("undecided", SUSPICIOUS):
-        for doubt in doubts:
-            if doubt.chance < limit:
-                sentences = [doubt.sentence]
-                if result == "undecided" and is_held:
-                    sentences.append(tr("That may be chance. Run more episodes."))
-                return Choices(
-                    "wrong" if limit == CERTAIN else "undecided", doubt.cause_id, sentences
-                )
+    if doubt := next((it for it in doubts if it.chance < CERTAIN), None):
+        return Choices("wrong", doubt.cause_id, [doubt.sentence])
+    if doubt := next((it for it in doubts if it.chance < it.suspicious), None):
+        is_by_chance = is_held or doubt.cause_id != "epsilon-reversed"
+        advice = [tr("That may be chance. Run more episodes.")] * is_by_chance
+        return Choices("undecided", doubt.cause_id, [doubt.sentence, *advice])
     return Choices("right", None, *seen.summary())
 
 
@@ -155,7 +153,8 @@ class _Seen:
                 chance *= (1 - 1 / count) ** (len(ties) - np.bincount(ties).max())
             name = names[action] if names else str(action)
             text = tr("It explores with the other actions, but never with {action}.", action=name)
-            yield _Doubt(chance * count, "action-never-drawn", text)
+            # Until an action has been drawn, nothing shows that it can be.
+            yield _Doubt(chance * count, "action-never-drawn", text, suspicious=0.8)
 
     def _draws_evenly(self, without: int = -1) -> bool:
         """Whether it explores with the worst action as often as with any, as softmax does not."""

@@ -195,14 +195,15 @@ def _gammas(replay: Replay, form: Form, terms: Terms, initial: float) -> Iterato
     columns = columns[np.isfinite(columns).all(axis=1) & ~replay.is_exempt]
     alpha, gamma, product = np.linalg.lstsq(columns[:, :3], columns[:, 3])[0]
     best = float(gamma if np.any(np.abs(columns[:, 1]) > 1e-9) else product / alpha)
-    guesses = dict.fromkeys([*(round(best, decimals) for decimals in DECIMALS), *USUAL_GAMMAS])
+    swapped = float(replay.given_alpha[0])
+    guesses = dict.fromkeys([*(round(best, it) for it in DECIMALS), *USUAL_GAMMAS, swapped])
     yield from (it for it in guesses if LEAST_GAMMA <= it <= 1 and it != terms.gamma)
 
 
 def _initials(replay: Replay, rule: Rule) -> list[float]:
     """In the first row, every entry still has the initial value."""
     first, guesses = replay.part(slice(1)), []
-    for alpha in dict.fromkeys((rule.alpha.at(0), 0.1, 0.5)):
+    for alpha in dict.fromkeys((rule.alpha.at(0), 0.1, 0.5, 1.0)):
         at_0, at_1 = (
             first.new(rule.form, rule.gamma, it, alpha, first.estimates(rule.form, it, 0.1)[0])[0]
             for it in (0.0, 1.0)

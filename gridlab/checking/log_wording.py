@@ -218,7 +218,8 @@ def _limits(found: Findings) -> list[str]:
     log, rules = table.log, dynamics(table.world)
     if count := np.sum(found.tests & log.is_last):
         remarks.append(tr("Episodes that tested without learning: {count:,}.", count=count))
-    if unchecked := len(found.replay) - found.checked_rows - np.sum(found.replay.is_exempt):
+    skipped = found.tests | (found.replay.is_exempt & ~table.is_test)
+    if unchecked := len(found.replay) - found.checked_rows - np.sum(skipped):
         remarks.append(
             tr(
                 "Updates not checked, for lack of a value that they need: {count:,}.",

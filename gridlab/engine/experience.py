@@ -12,7 +12,7 @@ from gridlab.world.dynamics import RESTART, dynamics, transitions
 
 def as_experience(world: World, setup: Setup, steps: np.ndarray) -> np.ndarray:
     """STEP rows as RECORDED ones: with each A′ filled in, and every episode ended or cut."""
-    if setup.method.kind == "planning":
+    if not setup.method.takes_steps:
         raise InputError(tr("Planning uses the world's model, and cannot learn from a log"))
     if not setup.method.learns_from_logs:
         raise InputError(

@@ -3,6 +3,7 @@
 python -m tests.benchmarks.verdicts logs|tables [FIRST_SEED] [COUNT]
 """
 
+import re
 import sys
 import tempfile
 import warnings
@@ -20,11 +21,16 @@ def verdicts(first_seed, mutated, folder, kind="logs"):
     for seed in count(first_seed):
         it = program(seed, mutated)
         with warnings.catch_warnings(action="ignore"):  # mutated values may overflow
-            unchanged = mutated and write_log(it.unmutated, path)
-            if (mutated or kind == "logs") and write_log(it.source, path) == unchanged:
+            unchanged = mutated and rounded(write_log(it.unmutated, path))
+            if (mutated or kind == "logs") and rounded(write_log(it.source, path)) == unchanged:
                 continue
             work = path if kind == "logs" else final_table(it.source)
         yield seed, it, gridlab.check(it.world, it.algorithm, work, **it.given)
+
+
+def rounded(log):
+    """The same sum in another order differs in its last digits, which is no change."""
+    return re.sub(r"\d+\.\d{9,}", lambda number: f"{float(number[0]):.7g}", log)
 
 
 def grade(it, verdict):
