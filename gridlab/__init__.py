@@ -12,9 +12,21 @@ if TYPE_CHECKING:
     from gridlab.files.worlds import load
     from gridlab.methods.exact import solve
     from gridlab.pictures.plotting import plot
+    from gridlab.watching.notebook import watch
     from gridlab.world import World
 
-__all__ = ["InputError", "Run", "World", "check", "compare", "load", "load_run", "plot", "solve"]
+__all__ = [
+    "InputError",
+    "Run",
+    "World",
+    "check",
+    "compare",
+    "load",
+    "load_run",
+    "plot",
+    "solve",
+    "watch",
+]
 
 _HOMES = {
     "InputError": "errors",
@@ -26,6 +38,7 @@ _HOMES = {
     "load_run": "files.saved_runs",
     "plot": "pictures.plotting",
     "solve": "methods.exact",
+    "watch": "watching.notebook",
 }
 
 

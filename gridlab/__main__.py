@@ -3,7 +3,7 @@
 import io
 import sys
 
-from gridlab.cli import COMMANDS
+from gridlab.cli import COMMANDS, WindowWanted
 from gridlab.errors import InputError
 
 
@@ -19,7 +19,12 @@ def main() -> int:
             return launch(*arguments)
         from gridlab.cli.app import run_command
 
-        run_command(arguments)
+        try:
+            run_command(arguments)
+        except WindowWanted as wanted:
+            from gridlab.gui.shell.launch import launch
+
+            return launch(watched=wanted.args[0])
     except InputError as error:
         print(f"gridlab: {error}", file=sys.stderr)
         return 2

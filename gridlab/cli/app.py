@@ -5,11 +5,13 @@ from typing import Annotated
 
 import typer
 
+from gridlab.cli import WindowWanted
 from gridlab.cli.check import check
 from gridlab.cli.compare import compare
 from gridlab.cli.listing import list_everything
 from gridlab.cli.solve import solve
 from gridlab.cli.train import train
+from gridlab.cli.watch import watch
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command("list")(list_everything)
@@ -18,6 +20,7 @@ app.command()(solve)
 app.command()(compare)
 app.command("sweep", help="Compare agents at each value of a parameter, given by --over.")(compare)
 app.command()(check)
+app.command()(watch)
 
 
 def _show_version(is_wanted: bool) -> None:
@@ -26,7 +29,12 @@ def _show_version(is_wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback(context_settings={"help_option_names": ["-h", "--help"]})
+def _hand_over(request: object, **_: object) -> None:
+    if request is not None:
+        raise WindowWanted(request)
+
+
+@app.callback(context_settings={"help_option_names": ["-h", "--help"]}, result_callback=_hand_over)
 def _about(
     _: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")

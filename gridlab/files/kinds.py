@@ -32,6 +32,8 @@ _ACTION_NAMES = {plain_name(action.name) for action in ACTIONS["king+stay"]}
 
 def classify(path: str | Path, world: World | None = None) -> FileKind:
     """Never refuses: the reader for that kind is the one to say what is wrong with the file."""
+    if Path(path).is_dir():  # of homework
+        return "log"
     if kind := _BY_SUFFIX.get(Path(path).suffix.lower()):
         return kind
     try:

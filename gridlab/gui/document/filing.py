@@ -28,6 +28,7 @@ from gridlab.gui.widgets.asking import Role, ask, ask_open_path, ask_save_path, 
 from gridlab.gui.widgets.commands import Command, make_actions
 from gridlab.gui.widgets.controls import finish_typing
 from gridlab.language import later, tr
+from gridlab.watching.running import WATCHED_SUFFIXES
 
 _Key = QKeySequence.StandardKey
 
@@ -65,6 +66,7 @@ def last_saved_world() -> tuple[WorldFile, Path | None]:
 class Filing(QObject):
     said = Signal(str)  # news for the status bar
     saved = Signal(str)  # the file's name
+    script_file = Signal(object)  # the Path of a script, a notebook or its record
     other_file = Signal(object, str)  # the Path of a file that is no world, and its kind
 
     def __init__(
@@ -105,6 +107,9 @@ class Filing(QObject):
     def open_path(self, path: Path) -> bool:
         """Whether the document now shows this file."""
         path = path.absolute()
+        if path.suffix.lower() in WATCHED_SUFFIXES:
+            self.script_file.emit(path)
+            return False
         if (kind := classify(path, self._document.world)) != "world":
             self.other_file.emit(path, kind)
             return False

@@ -14,7 +14,7 @@ MENUS = {
     "file": (
         later("&File"),
         "new open recent save save_as - save_run learn_from_log own_steps - "
-        "check watch_script run_again - export - quit",
+        "check watch_script run_again stop_script show_script - export - quit",
     ),
     "edit": (
         later("&Edit"),
@@ -66,10 +66,8 @@ def build_menus(
                 menus[key].addSeparator()
             elif item in menus:
                 menus[key].addMenu(menus[item])
-            elif item in commands:  # TEMPORARY
+            else:
                 menus[key].addAction(commands[item])
-    placed = {item for _, items in MENUS.values() for item in items.split()}
-    window.addActions([it for key, it in commands.items() if key not in placed])  # TEMPORARY
     for key in BAR:
         window.menuBar().addMenu(menus[key])
     return menus

@@ -41,6 +41,7 @@ from gridlab.gui.shell.lesson_panel import LessonPanel
 from gridlab.gui.shell.menus import add_choices, build_menus, list_built_ins, undo_actions
 from gridlab.gui.shell.status import StatusBar
 from gridlab.gui.shell.translation import LANGUAGE_NAMES
+from gridlab.gui.watching.watcher import Watcher
 from gridlab.gui.widgets import preferences
 from gridlab.gui.widgets.asking import Role, ask, complain
 from gridlab.gui.widgets.commands import Command, make_actions
@@ -86,6 +87,9 @@ class MainWindow(QMainWindow):
         self.lesson = LessonPanel(self.document, language, self)
         self.assumptions = Notice("info", self)
         self.imports = Imports(session, self.filing, self)
+        self.watcher = Watcher(session, self.filing, self)
+        self.learn.add_panel("script", self.watcher.panel, tr("My script"))
+        self.learn.show_panel("script", self.watcher.state.is_shown)
         self.exports = Exports(session, self.learn, self)
         self.commands: dict[str, QAction] = {
             **make_actions(COMMANDS, self),
@@ -94,6 +98,7 @@ class MainWindow(QMainWindow):
             **self.compare.commands,
             **self.filing.actions,
             **self.imports.actions,
+            **self.watcher.actions,
             **self.exports.actions,
         }
         self.commands["presentation"].setChecked(look.is_presenting)
@@ -227,6 +232,9 @@ class MainWindow(QMainWindow):
         self.filing.other_file.connect(self.imports.open_other)
         self.session.failed.connect(self._report_failure)
         self.imports.run_replaced.connect(self._show_learn)
+        self.filing.script_file.connect(self.watcher.open)
+        self.watcher.run_replaced.connect(self._show_learn)
+        self.watcher.panel_wanted.connect(partial(self.learn.show_panel, "script"))
         self.exports.begun.connect(self._show_learn)
         speakers = (self.session, self.filing, self.compare, self.exports, self.imports)
         for signal in (*(it.said for it in speakers), self.learn.editor.refused):
