@@ -54,6 +54,7 @@ class ClosingLine(QObject):
         self.bar.clear()
         if ending is not None:
             self._index, first = moment.index, self._session.document.world
+            self.bar.prefix = f"{moment.letter}: " if moment.letter else ""
             self.bar.show_end(snapshot, frame.history.lengths, first if first.changes else None)
 
     def _mark(self) -> None:

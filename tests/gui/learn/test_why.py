@@ -31,6 +31,12 @@ def test_a_run_that_has_learned_says_so_until_it_moves(lab):
     assert not bar.isVisible()
 
 
+def test_the_line_names_the_agent_of_a_pair(lab):
+    lab.do("second_agent", "race")
+    lab.session.set_focus(0)
+    wait_until(lambda: lab.settle() or lab.view.why.line.text().startswith("A: It has"), "A's line")
+
+
 def test_why_marks_the_cause_and_try_it_mends_the_run(lab):
     bar = failed_run(lab)
     assert bar.line.text().startswith("It has not learned") and bar.button.text() == "Why?"
