@@ -94,7 +94,7 @@ def train(
     # A log is learned from to its end, unless told otherwise.
     episodes = MAX_EPISODES if from_log and "episodes" not in setup.given else setup.episodes
     with progress_bar("Training", episodes) as show:
-        run.player.between_stretches = lambda: show(run.episodes)
+        run.player.between_bursts = lambda: show(run.episodes)
         run.advance(episodes=episodes)
     if run.status == Status.DIVERGED and not why:
         raise InputError(f"The values diverged at step {run.t:,}. Lower alpha or lambda.")

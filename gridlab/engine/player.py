@@ -25,7 +25,7 @@ class Player:
 
     def __init__(self, timeline: Timeline, learner: Learner, leads: bool) -> None:
         self.timeline, self.learner, self.leads = timeline, learner, leads
-        self.between_stretches: Callable[[], None] = lambda: None  # may raise, to interrupt
+        self.between_bursts: Callable[[], None] = lambda: None  # may raise, to interrupt
         self._stride = FIRST_STRIDE
         self._replay_seconds = 0.0  # since the last checkpoint
         self._saving_seconds = 0.0
@@ -36,7 +36,7 @@ class Player:
         learner = new_learner(*timeline.beginning, timeline.recorded, timeline.curves)
         learner.load(self.learner.save())
         scout = Player(timeline, learner, leads=False)
-        scout.between_stretches = self.between_stretches
+        scout.between_bursts = self.between_bursts
         return scout
 
     def burst(self, t_end: int, episode_end: int = NEVER) -> bool:
@@ -70,7 +70,7 @@ class Player:
 
     def advance(self, t_end: int, episode_end: int = NEVER) -> None:
         while self.burst(t_end, episode_end):
-            self.between_stretches()
+            self.between_bursts()
 
     def seek(self, t: int) -> None:
         checkpoint = self.timeline.checkpoints.at_or_before(t)

@@ -283,7 +283,7 @@ class Run(Playable):
         scout.seek(0)
         while scout.learner.is_short_of(t_end, NEVER):
             yield scout.watch(t_end).with_values()
-            scout.between_stretches()
+            scout.between_bursts()
 
     def _in_force(self) -> Change:
         learner, (known, restated) = self.learner, self._restated

@@ -71,7 +71,7 @@ class RunKeeper:
     def show(self, runs: Sequence[Playable]) -> None:
         self.group = self.lineup.grouped(runs)
         for run in self.own_runs:
-            run.player.between_stretches = partial(stop_if, self._cancelled)
+            run.player.between_bursts = partial(stop_if, self._cancelled)
 
     def follow(self, lineup: Lineup, is_undo: bool) -> bool:
         """Takes over the document's changes, and says whether any of them matters to learning."""

@@ -14,12 +14,12 @@ from gridlab.errors import InputError
 from gridlab.pictures.startup import NO_DISPLAY, start_qt
 from gridlab.watching.request import WatchRequest
 
-# The worker needs the GIL for a moment between stretches, and should not wait 5 ms for it.
+# The worker needs the GIL for a moment between bursts, and should not wait 5 ms for it.
 # Windows waits in whole milliseconds, and would spin on less.
 SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0005
 
 
-def launch(source: str | None = None, watched: WatchRequest | None = None) -> int:
+def launch(source: str | None = None, *, watched: WatchRequest | None = None) -> int:
     """With no `source`, on the world that was last saved."""
     from gridlab.files.maps.symbols import UnknownSymbols
     from gridlab.files.worlds import read_world

@@ -117,7 +117,10 @@ class MainWindow(QMainWindow):
         self.learn.map.canvas.setFocus()
 
     def open_built_in(self, name: str, folder: str = "worlds") -> None:
-        self.filing.open_contents(read_built_in(name, folder))
+        contents = read_built_in(name, folder)
+        if folder == "worlds":
+            contents = contents.keeping_method(self.document.setup.algorithm)
+        self.filing.open_contents(contents)
 
     def ask_for_look(self, field: str, value: Any) -> None:
         self.look_wanted.emit(self.look._replace(**{field: value}))

@@ -4,6 +4,10 @@
   <context>
     <name>gridlab</name>
     <message>
+      <source> and </source>
+      <translation>，</translation>
+    </message>
+    <message>
       <source> or </source>
       <translation> 或 </translation>
     </message>
@@ -172,20 +176,24 @@
       <translation>({row},{column}) 是跳转的目标，须保持畅通</translation>
     </message>
     <message>
-      <source>* Without the runs that loop.</source>
-      <translation>* 不含陷入死循环的运行。</translation>
-    </message>
-    <message>
-      <source>+ Q(S,A) in place of − Q(S,A)</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
       <source>+= in place of =, which counts Q(S,A) twice</source>
-      <translation type="unfinished" />
+      <translation>把 = 写成了 +=，Q(S,A) 被算了两次</translation>
+    </message>
+    <message>
+      <source>+Q(S,A) in place of −Q(S,A)</source>
+      <translation>把 −Q(S,A) 写成了 +Q(S,A)</translation>
     </message>
     <message>
       <source>, </source>
       <translation>、</translation>
+    </message>
+    <message>
+      <source>, and </source>
+      <translation>，并且</translation>
+    </message>
+    <message>
+      <source>, or </source>
+      <translation>，或者</translation>
     </message>
     <message>
       <source>1 episode</source>
@@ -197,15 +205,19 @@
     </message>
     <message>
       <source>1 − ε given to each tied action</source>
-      <translation type="unfinished" />
+      <translation>每个并列的动作都分到了 1 − ε</translation>
     </message>
     <message>
       <source>1/n</source>
       <translation>1/n</translation>
     </message>
     <message>
+      <source>; </source>
+      <translation>；</translation>
+    </message>
+    <message>
       <source>= in place of +=</source>
-      <translation type="unfinished" />
+      <translation>把 += 写成了 =</translation>
     </message>
     <message>
       <source>A &amp;change of the selected cell's greedy action</source>
@@ -224,6 +236,10 @@
       <translation>访问所选格子(&amp;V)</translation>
     </message>
     <message>
+      <source>A CSV file with a row for each step. It shows the first wrong update and its cause. Its first row names these columns, where the last is Q(S,A) after the update:</source>
+      <translation>每步一行的 CSV 文件，可以找出第一个错误的更新及其原因。首行写明以下各列，最后一列是更新后的 Q(S,A)：</translation>
+    </message>
+    <message>
       <source>A and B (the same steps)</source>
       <translation>A 和 B（相同的步）</translation>
     </message>
@@ -232,28 +248,64 @@
       <translation>每个变化须有 at_step 或 at_episode 之一</translation>
     </message>
     <message>
+      <source>A constant α keeps its values noisy. At {cell} they wobble by about ±{wobble}, and the best action leads by {gap}.</source>
+      <translation>恒定的 α 让价值一直带有噪声。在 {cell}，价值的波动约为 ±{wobble}，而最优动作只领先 {gap}。</translation>
+    </message>
+    <message>
+      <source>A folder</source>
+      <translation>文件夹</translation>
+    </message>
+    <message>
+      <source>A guess cannot know what was asked for. To mark work, choose the method.</source>
+      <translation>猜测无法知道题目的要求。批改作业时，请选定方法。</translation>
+    </message>
+    <message>
+      <source>A long way round</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>A loop pays for ever and γ is 1, so the marked cells have no finite value to learn.</source>
+      <translation>有一个环路能无限获得奖励，而 γ 为 1，所以标出的格子没有有限的价值可学。</translation>
+    </message>
+    <message>
       <source>A loop pays forever, so with γ = 1 the best return is infinite</source>
       <translation>有一个循环能不断获得奖励，因此 γ = 1 时最优回报为无穷大</translation>
     </message>
     <message>
-      <source>A map shows {0} or {1}, not both</source>
-      <translation type="unfinished" />
+      <source>A map shows {one} or {other}, not both</source>
+      <translation>地图只能显示 {one} 或 {other} 中的一个</translation>
     </message>
     <message>
       <source>A never moves on</source>
-      <translation type="unfinished" />
+      <translation>A 从未前移</translation>
     </message>
     <message>
       <source>A random action must be drawn from all of them. NumPy's randint and integers leave out their upper limit.</source>
-      <translation type="unfinished" />
+      <translation>随机动作必须从全部动作中抽取。NumPy 的 randint 和 integers 不包含上限。</translation>
     </message>
     <message>
       <source>A run ends at {n:,} episodes. Reset to start anew.</source>
       <translation>一次运行最多 {n:,} 个回合。请重置后重新开始。</translation>
     </message>
     <message>
-      <source>A se&amp;cond agent</source>
-      <translation>第二个智能体(&amp;C)</translation>
+      <source>A script can be checked for {names}, not for {algorithm}</source>
+      <translation>脚本可以按 {names} 检查，不能按 {algorithm} 检查</translation>
+    </message>
+    <message>
+      <source>A script or a notebook</source>
+      <translation>脚本或笔记本</translation>
+    </message>
+    <message>
+      <source>A script runs with your own rights. It can read, change or delete your files, so run only one that you trust.</source>
+      <translation>脚本以你本人的权限运行，可以读取、修改或删除你的文件，因此只运行你信任的脚本。</translation>
+    </message>
+    <message>
+      <source>A script runs with your own rights: it can read, change and delete your files. Run only code that you trust.</source>
+      <translation>脚本以你自己的权限运行：它可以读取、修改和删除你的文件。请只运行你信任的代码。</translation>
+    </message>
+    <message>
+      <source>A second &amp;agent</source>
+      <translation>第二个智能体(&amp;A)</translation>
     </message>
     <message>
       <source>A second agent needs a first one</source>
@@ -264,12 +316,28 @@
       <translation>近处的小奖励</translation>
     </message>
     <message>
+      <source>A smaller θ lets the sweeps go on.</source>
+      <translation>把 θ 调小，遍历就会继续。</translation>
+    </message>
+    <message>
       <source>A step backs up one cell, and a sweep backs up each cell once.</source>
       <translation>每一步回溯一个格子，每轮遍历把所有格子各回溯一次。</translation>
     </message>
     <message>
+      <source>A step log</source>
+      <translation>单步日志</translation>
+    </message>
+    <message>
       <source>A step log can be checked for {names}, not for {algorithm}</source>
       <translation>单步日志可以按 {names} 检查，不能按 {algorithm} 检查</translation>
+    </message>
+    <message>
+      <source>A step log or the script will show the first wrong update.</source>
+      <translation>用单步日志或脚本可以找出第一个错误的更新。</translation>
+    </message>
+    <message>
+      <source>A step's return is its own reward plus γ times the next step's return. Go backward through the episode, from G = 0, with G ← R + γ G.</source>
+      <translation>一步的回报等于它自己的奖励加上 γ 乘以下一步的回报。从 G = 0 开始，用 G ← R + γ G 从后往前遍历这个回合。</translation>
     </message>
     <message>
       <source>A sweep has at most {most} values</source>
@@ -280,8 +348,16 @@
       <translation>同步遍历读取上一轮的价值；就地遍历读取最新的价值。</translation>
     </message>
     <message>
+      <source>A table</source>
+      <translation>价值表</translation>
+    </message>
+    <message>
+      <source>A table can hide a mistake. Only a step log or the script shows every update.</source>
+      <translation>价值表可能掩盖错误。只有单步日志或脚本才能显示每一次更新。</translation>
+    </message>
+    <message>
       <source>A title or caption has at most {most} characters</source>
-      <translation type="unfinished" />
+      <translation>标题或说明最多 {most} 个字符</translation>
     </message>
     <message>
       <source>A visit sets the entry's trace to 1 (replacing), or adds 1 to it (accumulating).</source>
@@ -290,6 +366,10 @@
     <message>
       <source>A world has at most {most} changes</source>
       <translation>一个世界最多有 {most} 个变化</translation>
+    </message>
+    <message>
+      <source>A {kind} has no {key}</source>
+      <translation>{kind} 没有 {key} 选项</translation>
     </message>
     <message>
       <source>A ← the A′ already chosen, or at the start a fresh choice</source>
@@ -308,12 +388,24 @@
       <translation>关于 gridlab</translation>
     </message>
     <message>
+      <source>About {share:.0%} of its actions were random, to the end. That is right if you meant it, and is also what a reversed test against ε does. Give your ε (--epsilon).</source>
+      <translation>直到最后仍有约 {share:.0%} 的动作是随机的。如果这是你的本意，那没有错；但把与 ε 的比较写反了也会如此。请给出你的 ε（--epsilon）。</translation>
+    </message>
+    <message>
+      <source>About {share:.0%} of its actions were random, where ε = {epsilon} was given.</source>
+      <translation>约 {share:.0%} 的动作是随机的，而给定的是 ε = {epsilon}。</translation>
+    </message>
+    <message>
       <source>Act at random when the random number is below ε, and greedily otherwise.</source>
-      <translation type="unfinished" />
+      <translation>随机数小于 ε 时随机行动，否则采取贪心动作。</translation>
     </message>
     <message>
       <source>Acting</source>
       <translation>执行动作</translation>
+    </message>
+    <message>
+      <source>Acting greedily, {agent} earns the most.</source>
+      <translation>按贪心策略行动时，{agent} 得到的最多。</translation>
     </message>
     <message>
       <source>Action order</source>
@@ -357,7 +449,7 @@
     </message>
     <message>
       <source>Agent and marks</source>
-      <translation type="unfinished" />
+      <translation>智能体和标记</translation>
     </message>
     <message>
       <source>Agents</source>
@@ -381,7 +473,7 @@
     </message>
     <message>
       <source>An array of integers drops each new value's decimals. Make it one of floats.</source>
-      <translation type="unfinished" />
+      <translation>整数数组会丢掉每个新值的小数部分。请改用浮点数数组。</translation>
     </message>
     <message>
       <source>An episode is cut after this many steps. Higher lets it wander for longer.</source>
@@ -416,6 +508,10 @@
       <translation>已假定：四个移动方向，不打滑，每步奖励 −1，γ = 1。</translation>
     </message>
     <message>
+      <source>At step {t:,}, for one, the environment paid {paid} and the update used {used}.</source>
+      <translation>例如在第 {t:,} 步，环境给出的奖励是 {paid}，更新用的却是 {used}。</translation>
+    </message>
+    <message>
       <source>At that time: {values}.</source>
       <translation>当时：{values}。</translation>
     </message>
@@ -424,8 +520,8 @@
       <translation>回合结束时</translation>
     </message>
     <message>
-      <source>At the end of learning, with 95% intervals.</source>
-      <translation>学习结束时的结果，附 95% 置信区间。</translation>
+      <source>At the end of learning.</source>
+      <translation>学习结束时的结果。</translation>
     </message>
     <message>
       <source>At the end, Sarsa and Q-learning have the same target.</source>
@@ -448,6 +544,10 @@
       <translation>该用期望却用了 A′</translation>
     </message>
     <message>
+      <source>B does not act, so its own exploration changes none of the steps.</source>
+      <translation>B 并不行动，所以它自己的探索设置不会改变任何一步。</translation>
+    </message>
+    <message>
       <source>B learns from A's steps, so every difference comes from how they learn.</source>
       <translation>B 从 A 的步中学习，所以一切差别都来自学习方式。</translation>
     </message>
@@ -465,7 +565,7 @@
     </message>
     <message>
       <source>Backup</source>
-      <translation type="unfinished" />
+      <translation>回溯图</translation>
     </message>
     <message>
       <source>Backup diagram</source>
@@ -494,10 +594,6 @@
     <message>
       <source>Berkeley discount grid</source>
       <translation>伯克利折扣网格</translation>
-    </message>
-    <message>
-      <source>Best Q at the start</source>
-      <translation>起点的最高 Q 值</translation>
     </message>
     <message>
       <source>Best fit</source>
@@ -573,7 +669,7 @@
     </message>
     <message>
       <source>Cannot draw the layer {name}. {hint}</source>
-      <translation type="unfinished" />
+      <translation>无法绘制图层 {name}。{hint}</translation>
     </message>
     <message>
       <source>Cannot paste this as a map. {cause}</source>
@@ -593,7 +689,7 @@
     </message>
     <message>
       <source>Caption</source>
-      <translation type="unfinished" />
+      <translation>说明</translation>
     </message>
     <message>
       <source>Change a tile</source>
@@ -632,16 +728,16 @@
       <translation>检查</translation>
     </message>
     <message>
-      <source>Check a Q-table or a step log against this world</source>
-      <translation>对照这个世界检查 Q 表或单步日志</translation>
+      <source>Check a file…</source>
+      <translation>检查文件…</translation>
+    </message>
+    <message>
+      <source>Check a folder…</source>
+      <translation>检查文件夹…</translation>
     </message>
     <message>
       <source>Check again</source>
       <translation>重新检查</translation>
-    </message>
-    <message>
-      <source>Check another file…</source>
-      <translation>检查另一个文件…</translation>
     </message>
     <message>
       <source>Check my work</source>
@@ -650,6 +746,10 @@
     <message>
       <source>Check my work: {name}</source>
       <translation>检查我的作业：{name}</translation>
+    </message>
+    <message>
+      <source>Check your own step log, table or script, or a folder of them</source>
+      <translation>检查你自己的单步日志、表或脚本，或装有它们的文件夹</translation>
     </message>
     <message>
       <source>Checking…</source>
@@ -668,12 +768,20 @@
       <translation>在 S′ 根据 Q 选择 A′，带探索</translation>
     </message>
     <message>
+      <source>Choose a Python</source>
+      <translation>选择 Python</translation>
+    </message>
+    <message>
+      <source>Choose a Python…</source>
+      <translation>选择 Python…</translation>
+    </message>
+    <message>
       <source>Choose another name</source>
       <translation>换个名字</translation>
     </message>
     <message>
       <source>Choose each action from the values of the state in which it is taken.</source>
-      <translation type="unfinished" />
+      <translation>每个动作都应根据执行它时所在状态的价值来选择。</translation>
     </message>
     <message>
       <source>Choose from: {names}.</source>
@@ -725,7 +833,7 @@
     </message>
     <message>
       <source>Code</source>
-      <translation type="unfinished" />
+      <translation>伪代码</translation>
     </message>
     <message>
       <source>Columns</source>
@@ -748,8 +856,8 @@
       <translation>比较曲线…</translation>
     </message>
     <message>
-      <source>Compiling the methods, which is needed only once…</source>
-      <translation>正在编译这些方法，仅需一次…</translation>
+      <source>Compiling, only this once…</source>
+      <translation>正在编译，只需这一次…</translation>
     </message>
     <message>
       <source>Computes a policy's values from the model, sweep by sweep.</source>
@@ -788,16 +896,20 @@
       <translation>正确的</translation>
     </message>
     <message>
-      <source>Correct code can also end here if it has not converged. A step log will tell.</source>
-      <translation>正确的代码若尚未收敛，也会得到这样的结果。用单步日志可以分辨。</translation>
+      <source>Correct code does not give these values.</source>
+      <translation>正确的代码不会得出这些价值。</translation>
     </message>
     <message>
-      <source>Correct code often ends here. Only a step log shows every mistake.</source>
-      <translation>正确的代码常常得到这样的结果。只有单步日志才能显示所有错误。</translation>
+      <source>Correct sweeps pass through such values before they have settled.</source>
+      <translation>正确的遍历在收敛之前也会经过这样的价值。</translation>
     </message>
     <message>
       <source>Count in</source>
       <translation>计数单位</translation>
+    </message>
+    <message>
+      <source>Count the powers of γ from the step that is updated: its own reward has none.</source>
+      <translation>γ 的幂要从被更新的那一步算起：它自己的奖励不打折扣。</translation>
     </message>
     <message>
       <source>Create</source>
@@ -817,7 +929,7 @@
     </message>
     <message>
       <source>Decimals</source>
-      <translation type="unfinished" />
+      <translation>小数位数</translation>
     </message>
     <message>
       <source>Define a tile</source>
@@ -852,12 +964,12 @@
       <translation>不保存</translation>
     </message>
     <message>
-      <source>Done: no value changes by θ any more. Sweeps: {n:,}.</source>
-      <translation>完成：所有价值的变化都已小于 θ。共遍历 {n:,} 轮。</translation>
+      <source>Done: the greedy policy is optimal.</source>
+      <translation>完成：贪心策略已是最优。</translation>
     </message>
     <message>
-      <source>Done: the policy is stable. Improvements: {n:,}.</source>
-      <translation>完成：策略已稳定。改进次数：{n:,}。</translation>
+      <source>Done: these are the policy's values.</source>
+      <translation>完成：这就是该策略的价值。</translation>
     </message>
     <message>
       <source>Double Q-learning</source>
@@ -882,6 +994,10 @@
     <message>
       <source>Draw A from the policy π in S</source>
       <translation>在 S 按策略 π 抽取 A</translation>
+    </message>
+    <message>
+      <source>Drawn from your steps</source>
+      <translation>根据你的步骤绘制</translation>
     </message>
     <message>
       <source>Drive a route, or play an episode.</source>
@@ -940,8 +1056,20 @@
       <translation>每回合未折扣的奖励之和，含原始值与平滑值</translation>
     </message>
     <message>
+      <source>Each file in it gets a verdict, and you can save them as a sheet.</source>
+      <translation>其中每个文件都会得到一个结论，并可保存为成绩表。</translation>
+    </message>
+    <message>
       <source>Each number is an exit that pays it on entering: {exits}.</source>
       <translation>每个数字是一个出口，进入时得到该奖励：{exits}。</translation>
+    </message>
+    <message>
+      <source>Each of these would explain every update: {causes}.</source>
+      <translation>以下每个原因都能解释全部更新：{causes}。</translation>
+    </message>
+    <message>
+      <source>Each pair of state and action has its own first visit.</source>
+      <translation>每个状态-动作对都有自己的首次访问。</translation>
     </message>
     <message>
       <source>Each row of the grid must have {count} cells, not {value}</source>
@@ -949,7 +1077,11 @@
     </message>
     <message>
       <source>Each side must be from 2 to 30 inches (5.1 to 76 cm)</source>
-      <translation type="unfinished" />
+      <translation>每条边须为 2 到 30 英寸（5.1 到 76 厘米）</translation>
+    </message>
+    <message>
+      <source>Each update overshoots, since α times an entry's trace is too large.</source>
+      <translation>α 与资格迹的乘积太大，每次更新都冲过了头。</translation>
     </message>
     <message>
       <source>EasyRL: the cliff with decaying ε</source>
@@ -961,11 +1093,11 @@
     </message>
     <message>
       <source>End each step with A ← A′.</source>
-      <translation type="unfinished" />
+      <translation>每一步结束时令 A ← A′。</translation>
     </message>
     <message>
       <source>End each step with S ← S′.</source>
-      <translation type="unfinished" />
+      <translation>每一步结束时令 S ← S′。</translation>
     </message>
     <message>
       <source>Enter</source>
@@ -978,6 +1110,14 @@
     <message>
       <source>Enter a whole number from {low} to {high}</source>
       <translation>请输入 {low} 到 {high} 之间的整数</translation>
+    </message>
+    <message>
+      <source>Entries that it changed with no sum shown: {count}, such as {entry}.</source>
+      <translation>它改动了但没有列出算式的表项：{count} 个，例如 {entry}。</translation>
+    </message>
+    <message>
+      <source>Entries that lie well outside all that {runs} correct runs gave, at any stage: {count:,}, in {cells}.</source>
+      <translation>有 {count:,} 个表项远远超出 {runs} 次正确运行在任何阶段得出的范围，位于 {cells}。</translation>
     </message>
     <message>
       <source>Episode</source>
@@ -1000,6 +1140,10 @@
       <translation>累计回合数</translation>
     </message>
     <message>
+      <source>Episodes that tested without learning: {count:,}.</source>
+      <translation>只测试而不学习的回合：{count:,}。</translation>
+    </message>
+    <message>
       <source>Erase</source>
       <translation>擦除</translation>
     </message>
@@ -1016,8 +1160,8 @@
       <translation>起点的估计价值</translation>
     </message>
     <message>
-      <source>Evaluate: sweep until no value changes by θ, or k times:</source>
-      <translation>评估：遍历到价值的变化都小于 θ，或满 k 轮：</translation>
+      <source>Evaluate: sweep until the values settle, or k times:</source>
+      <translation>评估：遍历到价值稳定为止，最多 k 轮：</translation>
     </message>
     <message>
       <source>Evaluates a policy, makes it greedy, and repeats until it stops changing.</source>
@@ -1025,15 +1169,15 @@
     </message>
     <message>
       <source>Evaluating a policy takes the mean over its actions, and planning takes the max.</source>
-      <translation type="unfinished" />
+      <translation>策略评估对动作取期望，而规划取最大值。</translation>
     </message>
     <message>
       <source>Evaluation</source>
       <translation>评估轮数</translation>
     </message>
     <message>
-      <source>Evaluation of policy {policy}. Sweeps so far: {n:,}. Run &gt; Finish the phase ends it.</source>
-      <translation>正在评估策略 {policy}。已遍历 {n:,} 轮。可在“运行”菜单中完成本阶段。</translation>
+      <source>Evaluation of policy {policy}. Sweeps so far: {n:,}.</source>
+      <translation>正在评估第 {policy} 个策略。已遍历 {n:,} 轮。</translation>
     </message>
     <message>
       <source>Evaluation: {cell} takes the mean over the policy's actions.</source>
@@ -1041,7 +1185,7 @@
     </message>
     <message>
       <source>Every action gets an equal share of ε, and the best ones share the other 1 − ε on top of it.</source>
-      <translation type="unfinished" />
+      <translation>每个动作均分 ε，最优的动作再另外均分其余的 1 − ε。</translation>
     </message>
     <message>
       <source>Every agent is run with this seed and those that follow it.</source>
@@ -1052,8 +1196,24 @@
       <translation>所有字母和数字都已被地块占用</translation>
     </message>
     <message>
-      <source>Every update agrees with {method}. Rows checked: {count:,}.</source>
-      <translation>每次更新都与 {method} 一致，共检查 {count:,} 行。</translation>
+      <source>Every step costs, and its early episodes wandered. So a quick fall looked cheaper than living, and now it seldom tries anything else.</source>
+      <translation>每一步都有代价，而最初的回合一直在游走。于是尽快掉下去显得比活着更划算，现在它很少再尝试别的。</translation>
+    </message>
+    <message>
+      <source>Every update agrees with {method}, but wrong code would pass too.</source>
+      <translation>每次更新都符合 {method}，但错误的代码也能通过。</translation>
+    </message>
+    <message>
+      <source>Every update agrees with {method}. Updates checked: {count:,}.</source>
+      <translation>每次更新都与 {method} 一致。已检查的更新：{count:,} 次。</translation>
+    </message>
+    <message>
+      <source>Every update so far is right, but the script did not run to its end.</source>
+      <translation>到目前为止每次更新都正确，但脚本没有运行到结束。</translation>
+    </message>
+    <message>
+      <source>Every value is still the initial one. Correct code ends so too if it never sees a reward.</source>
+      <translation>所有价值仍是初始值。正确的代码若从未得到奖励，也会如此。</translation>
     </message>
     <message>
       <source>Exact</source>
@@ -1112,6 +1272,14 @@
       <translation>需要 gridlab.load 返回的世界，而不是 {it}</translation>
     </message>
     <message>
+      <source>Expected a world, a run, a solution or a comparison, not {it}</source>
+      <translation>应为世界、运行、精确解或比较，而不是 {it}</translation>
+    </message>
+    <message>
+      <source>Expected an environment with reset and step, not {it}</source>
+      <translation>需要一个带有 reset 和 step 的环境，而不是 {it}</translation>
+    </message>
+    <message>
       <source>Expected name=value, not {pair}, in {text}</source>
       <translation>{text} 中需要“名称=取值”，而不是 {pair}</translation>
     </message>
@@ -1122,6 +1290,10 @@
     <message>
       <source>Exploration</source>
       <translation>探索率</translation>
+    </message>
+    <message>
+      <source>Explore more: break ties at random, raise ε, or run more episodes. Then check again.</source>
+      <translation>请多探索：随机打破并列、调高 ε 或增加回合数，然后再检查。</translation>
     </message>
     <message>
       <source>Explores only by starting anywhere with any action, and is greedy from there.</source>
@@ -1176,12 +1348,28 @@
       <translation>“文件 &gt; 保存运行”可以保留它及其全部历史。</translation>
     </message>
     <message>
+      <source>Files</source>
+      <translation>文件</translation>
+    </message>
+    <message>
+      <source>Files checked</source>
+      <translation>已检查的文件</translation>
+    </message>
+    <message>
       <source>Files that gridlab reads</source>
       <translation>gridlab 可读的文件</translation>
     </message>
     <message>
       <source>Fill</source>
       <translation>填充</translation>
+    </message>
+    <message>
+      <source>Find a remedy</source>
+      <translation>寻找办法</translation>
+    </message>
+    <message>
+      <source>Find the cause, and try a few changes on other seeds</source>
+      <translation>找出原因，并用其他种子试几种改动</translation>
     </message>
     <message>
       <source>Finer s&amp;teps</source>
@@ -1216,6 +1404,10 @@
       <translation>对回合中的每一步：</translation>
     </message>
     <message>
+      <source>For each step, newest first:</source>
+      <translation>对每一步，从最后一步往前：</translation>
+    </message>
+    <message>
       <source>For every live trace: value ← value + α δ z; z ← γ λ z</source>
       <translation>对每条非零的迹：价值 ← 价值 + α δ z；z ← γ λ z</translation>
     </message>
@@ -1225,7 +1417,7 @@
     </message>
     <message>
       <source>Forget the sizes that you have dragged</source>
-      <translation type="unfinished" />
+      <translation>恢复各面板被拖动之前的大小</translation>
     </message>
     <message>
       <source>Forget what was learned, and start again</source>
@@ -1238,6 +1430,14 @@
     <message>
       <source>From memory</source>
       <translation>从记忆回放</translation>
+    </message>
+    <message>
+      <source>From the marked cells a loop pays for ever, so with γ = 1 their value is ∞.</source>
+      <translation>从标出的格子出发，可以绕圈无限获得奖励，所以 γ = 1 时其价值为 ∞。</translation>
+    </message>
+    <message>
+      <source>From the marked cells an episode may never end, so with γ = 1 their value is −∞.</source>
+      <translation>从标出的格子出发，回合可能永不结束，所以 γ = 1 时其价值为 −∞。</translation>
     </message>
     <message>
       <source>Frozen lake</source>
@@ -1257,7 +1457,11 @@
     </message>
     <message>
       <source>Full ties only what rounding cannot tell apart. Coarse is for runs saved by older versions: it ties within 1e-10.</source>
-      <translation type="unfinished" />
+      <translation>“完全”只把舍入误差无法区分的动作算作并列。“粗略”用于旧版本保存的运行：相差 1e-10 以内即算并列。</translation>
+    </message>
+    <message>
+      <source>G carried over from the last episode</source>
+      <translation>G 沿用了上一回合的值</translation>
     </message>
     <message>
       <source>G ends the episode.</source>
@@ -1281,7 +1485,7 @@
     </message>
     <message>
       <source>G ← γ G + R</source>
-      <translation type="unfinished" />
+      <translation>G ← γ G + R</translation>
     </message>
     <message>
       <source>GIF animation (*.gif)</source>
@@ -1298,6 +1502,10 @@
     <message>
       <source>Give the values of {key} to sweep over</source>
       <translation>请给出要扫描的 {key} 的取值</translation>
+    </message>
+    <message>
+      <source>Give your ε (--epsilon), or check a step log or the script.</source>
+      <translation>请给出你的 ε（--epsilon），或者检查单步日志或脚本。</translation>
     </message>
     <message>
       <source>Go back one step</source>
@@ -1344,6 +1552,10 @@
       <translation>前往使两个智能体的表首次不同的那次更新</translation>
     </message>
     <message>
+      <source>Go to the first wrong update, or else to the end</source>
+      <translation>跳到第一次错误的更新；没有错误则跳到结尾</translation>
+    </message>
+    <message>
       <source>Go to the prese&amp;nt</source>
       <translation>回到现在(&amp;N)</translation>
     </message>
@@ -1354,6 +1566,10 @@
     <message>
       <source>Goal</source>
       <translation>终点</translation>
+    </message>
+    <message>
+      <source>Going backward, the first visit that you meet is the episode's last. Update a step only if its state and action do not appear earlier in the episode.</source>
+      <translation>从后往前遍历时，最先遇到的访问其实是回合中的最后一次。只有当某一步的状态和动作没有在回合的更早处出现时，才更新它。</translation>
     </message>
     <message>
       <source>Greedy return</source>
@@ -1368,12 +1584,12 @@
       <translation>带跳转的网格世界</translation>
     </message>
     <message>
-      <source>Guess from the file</source>
-      <translation>根据文件推测</translation>
+      <source>Guess</source>
+      <translation>推测</translation>
     </message>
     <message>
-      <source>Guessed from the file. Set what the code was meant to use.</source>
-      <translation>根据文件推测得出。请设为代码本应使用的设置。</translation>
+      <source>Guess from the file</source>
+      <translation>根据文件推测</translation>
     </message>
     <message>
       <source>Gusts</source>
@@ -1476,16 +1692,24 @@
       <translation>若 A′ 不是贪心动作，清空所有资格迹</translation>
     </message>
     <message>
-      <source>If that is the world that you meant, check against it.</source>
-      <translation type="unfinished" />
+      <source>If it is one of {names}, name it (--table).</source>
+      <translation>如果它是 {names} 之一，请指明（--table）。</translation>
     </message>
     <message>
-      <source>If yours is another, set the action order (--order).</source>
-      <translation>如果你用的是别的顺序，请设置动作顺序（--order）。</translation>
+      <source>If that is the world that you meant, check against it.</source>
+      <translation>如果你要的就是那个世界，请用它来检查。</translation>
+    </message>
+    <message>
+      <source>If you change the rewards on purpose, do so in the environment or in a wrapper, where gridlab sees them.</source>
+      <translation>如果你是有意修改奖励，请在环境或包装器中修改，这样 gridlab 才能看到。</translation>
+    </message>
+    <message>
+      <source>If your own Python has that package, name that Python (--python).</source>
+      <translation>如果你自己的 Python 装有这个包，请指定那个 Python（--python）。</translation>
     </message>
     <message>
       <source>Improve π</source>
-      <translation type="unfinished" />
+      <translation>改进 π</translation>
     </message>
     <message>
       <source>Improve: sweep once:</source>
@@ -1500,16 +1724,24 @@
       <translation>改进：{cell} 改用看起来最好的动作，价值不变。</translation>
     </message>
     <message>
+      <source>Improvements: {n:,}.</source>
+      <translation>共改进 {n:,} 次。</translation>
+    </message>
+    <message>
       <source>Improving</source>
       <translation>改进策略</translation>
     </message>
     <message>
-      <source>In episode {episode}, it went {action} from {start}, earned {reward} and reached {reached}.</source>
-      <translation>在第 {episode} 回合，它从 {start} 执行“{action}”，得到 {reward}，到达 {reached}。</translation>
+      <source>In episode {episode}, it changed another entry than Q(S,A).</source>
+      <translation>在第 {episode} 回合，它改动了 Q(S,A) 以外的表项。</translation>
+    </message>
+    <message>
+      <source>In episode {episode}, it chose {action} in {start}, earned {reward} and reached {reached}.</source>
+      <translation>在第 {episode} 回合，它在{start}选择了{action}，得到奖励 {reward}，到达{reached}。</translation>
     </message>
     <message>
       <source>In points. By default, 10.</source>
-      <translation type="unfinished" />
+      <translation>单位为磅，默认为 10。</translation>
     </message>
     <message>
       <source>In steps, all agents get equal experience, and are scored by their total reward.</source>
@@ -1544,6 +1776,14 @@
       <translation>查看</translation>
     </message>
     <message>
+      <source>Intervals are 95%.</source>
+      <translation>区间为 95% 置信区间。</translation>
+    </message>
+    <message>
+      <source>It checks Sarsa, Q-learning, Expected Sarsa, n-step Sarsa, n-step TD and on-policy Monte Carlo. If you meant one of them, choose it (--algorithm) to see the first wrong update.</source>
+      <translation>它能检查 Sarsa、Q 学习、期望 Sarsa、n 步 Sarsa、n 步 TD 和同策略蒙特卡洛。如果你写的是其中之一，请选择它（--algorithm），即可看到第一次错误的更新。</translation>
+    </message>
+    <message>
       <source>It earned {reward} and ended the episode at {landed}.</source>
       <translation>它得到 {reward}，并在 {landed} 结束回合。</translation>
     </message>
@@ -1556,6 +1796,10 @@
       <translation>它得到 {reward}，留在原地。</translation>
     </message>
     <message>
+      <source>It explores with the other actions, but never with {action}.</source>
+      <translation>它用其他动作探索，却从不用“{action}”。</translation>
+    </message>
+    <message>
       <source>It fell at {landed} and earned {reward}. The episode goes on from {reached}.</source>
       <translation>它在 {landed} 坠落，得到 {reward}。回合从 {reached} 继续。</translation>
     </message>
@@ -1564,8 +1808,40 @@
       <translation>它在 {landed} 坠落，得到 {reward}。回合结束。</translation>
     </message>
     <message>
+      <source>It fits {numbers}.</source>
+      <translation>拟合结果：{numbers}。</translation>
+    </message>
+    <message>
+      <source>It fits {variant}.</source>
+      <translation>它符合{variant}。</translation>
+    </message>
+    <message>
+      <source>It grew more random as it learned: ε rose from about {first} to {last}.</source>
+      <translation>它越学越随机：ε 从约 {first} 升到了 {last}。</translation>
+    </message>
+    <message>
       <source>It has format {version}, which needs a newer gridlab</source>
       <translation>文件格式为第 {version} 版，需要较新版本的 gridlab</translation>
+    </message>
+    <message>
+      <source>It has hardly ever seen the marked reward: in about {n:,} of {episodes:,} episodes.</source>
+      <translation>它几乎没见过标出的奖励：{episodes:,} 个回合里只有约 {n:,} 个。</translation>
+    </message>
+    <message>
+      <source>It has learned: its greedy policy is optimal.</source>
+      <translation>学会了：它的贪心策略已是最优。</translation>
+    </message>
+    <message>
+      <source>It has learned: its greedy policy is worth {value}, near the best it can do while exploring (ε-greedy).</source>
+      <translation>学会了：贪心策略的价值为 {value}，接近它边探索边行动（ε-贪心）所能做到的最好水平。</translation>
+    </message>
+    <message>
+      <source>It has learned: its greedy policy is worth {value}; the best is {aim}.</source>
+      <translation>学会了：贪心策略的价值为 {value}，最优为 {aim}。</translation>
+    </message>
+    <message>
+      <source>It has learned: its greedy policy keeps to a loop that pays.</source>
+      <translation>学会了：它的贪心策略一直沿着有奖励的环路走。</translation>
     </message>
     <message>
       <source>It has more than the limit of {limit:,} cells</source>
@@ -1574,6 +1850,38 @@
     <message>
       <source>It has more than the limit of {limit:,} rows</source>
       <translation>超过了 {limit:,} 行的上限</translation>
+    </message>
+    <message>
+      <source>It has never reached the marked reward, so it has nothing to learn the way from.</source>
+      <translation>它从未到达标出的奖励，所以无从学会怎么走。</translation>
+    </message>
+    <message>
+      <source>It has not learned: it cannot get to a goal.</source>
+      <translation>还没学会：它到不了终点。</translation>
+    </message>
+    <message>
+      <source>It has not learned: its greedy policy can loop for ever.</source>
+      <translation>还没学会：它的贪心策略可能永远绕圈。</translation>
+    </message>
+    <message>
+      <source>It has not learned: its greedy policy is worth {value}, and should reach {aim}.</source>
+      <translation>还没学会：贪心策略的价值为 {value}，应达到 {aim}。</translation>
+    </message>
+    <message>
+      <source>It has not learned: its greedy policy misses the best loop.</source>
+      <translation>还没学会：它的贪心策略没有走最好的环路。</translation>
+    </message>
+    <message>
+      <source>It has not learned: its greedy policy misses the best route.</source>
+      <translation>还没学会：它的贪心策略没有走最优路线。</translation>
+    </message>
+    <message>
+      <source>It has not learned: its values have grown without bound.</source>
+      <translation>还没学会：它的价值已无限增大。</translation>
+    </message>
+    <message>
+      <source>It has settled for a near, small reward, and has hardly seen the marked one.</source>
+      <translation>它满足于近处的小奖励，几乎没见过标出的那个。</translation>
     </message>
     <message>
       <source>It is a Python pickle. gridlab never opens those, since they can run code. In your own program, save the numbers with numpy.save or json.dump.</source>
@@ -1586,6 +1894,10 @@
     <message>
       <source>It is a picture or a PDF. gridlab reads maps and tables as text, such as CSV.</source>
       <translation>这是图片或 PDF。gridlab 读取文本形式的地图和表格，例如 CSV。</translation>
+    </message>
+    <message>
+      <source>It is a script, and was not run.</source>
+      <translation>这是脚本，未被运行。</translation>
     </message>
     <message>
       <source>It is a workbook or another packed file, such as .xlsx. In your spreadsheet, choose Save As and then CSV UTF-8.</source>
@@ -1612,12 +1924,36 @@
       <translation>这不是 UTF-8 文本，请用 UTF-8 编码重新保存。</translation>
     </message>
     <message>
+      <source>It is not a record that this version of gridlab can read</source>
+      <translation>这不是此版本的 gridlab 能读取的记录</translation>
+    </message>
+    <message>
       <source>It is not valid JSON: {cause}</source>
       <translation>这不是有效的 JSON：{cause}</translation>
     </message>
     <message>
       <source>It is not valid TOML: {cause}</source>
       <translation>这不是有效的 TOML：{cause}</translation>
+    </message>
+    <message>
+      <source>It is run unchanged, with your own rights, once you have agreed. Every update is checked.</source>
+      <translation>经你同意后，它会以你本人的权限原样运行，每一次更新都会被检查。</translation>
+    </message>
+    <message>
+      <source>It is the update of {entry} in episode {episode}.</source>
+      <translation>这是第 {episode} 回合中对 {entry} 的更新。</translation>
+    </message>
+    <message>
+      <source>It is, or is nearest to: {world}.</source>
+      <translation>它就是或最接近：{world}。</translation>
+    </message>
+    <message>
+      <source>It keeps to what it found first. At {cell}, its tries of a worse action outnumber those of the best by {taken:,} to {tries:,}.</source>
+      <translation>它守着最先找到的做法。在 {cell}，它选了 {taken:,} 次较差的动作，最优动作却只试过 {tries:,} 次。</translation>
+    </message>
+    <message>
+      <source>It learns only from the greedy tail of each episode, and those tails are short. In the marked cells it has taken actions whose values never moved.</source>
+      <translation>它只从每个回合末尾的贪心部分学习，而这部分很短。在标出的格子里，有些动作做过了，价值却从未改变。</translation>
     </message>
     <message>
       <source>It looks like a step log, which needs a header row that names {columns}, and value if its updates are to be checked</source>
@@ -1636,20 +1972,40 @@
       <translation>地图大小和移动方式必须保持不变</translation>
     </message>
     <message>
+      <source>It needs more sweeps.</source>
+      <translation>还需要更多轮遍历。</translation>
+    </message>
+    <message>
       <source>It stands alone.</source>
-      <translation type="unfinished" />
+      <translation>它只能单独使用。</translation>
     </message>
     <message>
       <source>It unpacks to more than the limit of {limit:g} MB</source>
       <translation>解压后超过了 {limit:g} MB 的上限</translation>
     </message>
     <message>
+      <source>It was checked as {method}, going by the name {name}.</source>
+      <translation>根据名称 {name}，按 {method} 进行了检查。</translation>
+    </message>
+    <message>
       <source>It was saved by a newer gridlab. Update gridlab to open it.</source>
       <translation>它由较新版本的 gridlab 保存，请升级 gridlab 后再打开。</translation>
     </message>
     <message>
+      <source>It would be the same with: {causes}.</source>
+      <translation>即使犯了以下错误，结果也一样：{causes}。</translation>
+    </message>
+    <message>
       <source>Its A′ was {announced}, but the next row goes {taken}.</source>
       <translation>它的 A′ 是“{announced}”，下一行执行的却是“{taken}”。</translation>
+    </message>
+    <message>
+      <source>Its choices fit an ε of about {epsilon}.</source>
+      <translation>它的动作选择符合约为 {epsilon} 的 ε。</translation>
+    </message>
+    <message>
+      <source>Its choices fit an ε that falls from about {first} to {last}.</source>
+      <translation>它的动作选择符合从约 {first} 降到 {last} 的 ε。</translation>
     </message>
     <message>
       <source>Its episode is over, and it waits for the other.</source>
@@ -1664,6 +2020,10 @@
       <translation>键或括号嵌套得太深</translation>
     </message>
     <message>
+      <source>Its model keeps only the last outcome of each action, and here outcomes vary. So it plans as if that piece of luck were certain.</source>
+      <translation>它的模型只记得每个动作最近一次的结果，而这里的结果是随机的。于是它把那一次的运气当成必然来规划。</translation>
+    </message>
+    <message>
       <source>Its next action will be {action} ({how}).</source>
       <translation>下一个动作将是 {action}（{how}）。</translation>
     </message>
@@ -1672,16 +2032,28 @@
       <translation>这一步的更新在等待 A′：请按方向键。</translation>
     </message>
     <message>
+      <source>Its values are still on their way: {episodes:,} episodes are too few at this pace. At {cell}, {arrow} has come to {value}, and should reach {exact}.</source>
+      <translation>它的价值还在半路上：照这个速度，{episodes:,} 个回合不够。在 {cell}，{arrow} 才到 {value}，应达到 {exact}。</translation>
+    </message>
+    <message>
+      <source>Its values are within what {count} correct runs gave on their way, so the table cannot tell a mistake from learning that has not settled.</source>
+      <translation>它的价值在 {count} 次正确运行途中出现过的范围之内，因此仅凭价值表无法区分是有错，还是尚未收敛。</translation>
+    </message>
+    <message>
+      <source>Its values are within {gap} of those.</source>
+      <translation>它的价值与之相差不超过 {gap}。</translation>
+    </message>
+    <message>
+      <source>Its values have strayed. At {cell}, {arrow} stands at {value} and should be {exact}, and {episodes:,} episodes have not put that right.</source>
+      <translation>它的价值走偏了。在 {cell}，{arrow} 现在是 {value}，应为 {exact}，{episodes:,} 个回合也没能纠正过来。</translation>
+    </message>
+    <message>
       <source>Jump to a cell</source>
       <translation>跳到某一格</translation>
     </message>
     <message>
       <source>Keep these edits</source>
       <translation>保留这些编辑</translation>
-    </message>
-    <message>
-      <source>Keep these settings</source>
-      <translation>保留这些设置</translation>
     </message>
     <message>
       <source>Kept. Every new run and every comparison now makes these changes.</source>
@@ -1709,7 +2081,7 @@
     </message>
     <message>
       <source>Layers</source>
-      <translation type="unfinished" />
+      <translation>图层</translation>
     </message>
     <message>
       <source>Learn as fast as possible</source>
@@ -1766,6 +2138,10 @@
     <message>
       <source>Learns the greedy policy from exploring episodes, by weighted importance sampling.</source>
       <translation>用加权重要性采样，从带探索的回合中学习贪心策略。</translation>
+    </message>
+    <message>
+      <source>Leave them out</source>
+      <translation>不运行它们</translation>
     </message>
     <message>
       <source>Left, right</source>
@@ -1845,7 +2221,11 @@
     </message>
     <message>
       <source>Make the table once, before the loop over episodes.</source>
-      <translation type="unfinished" />
+      <translation>只创建一次价值表，放在回合循环之前。</translation>
+    </message>
+    <message>
+      <source>Make these changes, and run again from the start</source>
+      <translation>采用这些改动，并从头再运行一次</translation>
     </message>
     <message>
       <source>Many runs, side by side</source>
@@ -1886,6 +2266,10 @@
     <message>
       <source>Mean of both</source>
       <translation>两表平均</translation>
+    </message>
+    <message>
+      <source>Meant as</source>
+      <translation>应为</translation>
     </message>
     <message>
       <source>Median run</source>
@@ -1964,6 +2348,10 @@
       <translation>移动</translation>
     </message>
     <message>
+      <source>My script</source>
+      <translation>我的脚本</translation>
+    </message>
+    <message>
       <source>Name</source>
       <translation>名称</translation>
     </message>
@@ -2004,16 +2392,36 @@
       <translation>下一课 ▶</translation>
     </message>
     <message>
-      <source>No limit is known with these settings, so q* is only a reference.</source>
-      <translation>这些设置下的极限未知，q* 仅供参考。</translation>
+      <source>No change that was tried makes it learn on 9 of 10 seeds.</source>
+      <translation>试过的改动都不能让它在 10 个种子中学会 9 个。</translation>
+    </message>
+    <message>
+      <source>No episode reached a terminal, so the update there was not tested.</source>
+      <translation>没有回合到达终止状态，因此那里的更新未得到检验。</translation>
     </message>
     <message>
       <source>No longer learning from the log. {reason}</source>
       <translation>已停止从日志学习。{reason}</translation>
     </message>
     <message>
+      <source>No map can pay just as your environment does. The updates are checked with your own rewards, but the exact answer is the map's.</source>
+      <translation>没有哪张地图能给出与你的环境完全相同的奖励。更新是用你自己的奖励检查的，但精确解是这张地图的。</translation>
+    </message>
+    <message>
+      <source>No move ever slipped, so it was run in this world without slip.</source>
+      <translation>没有一步打滑，因此它是在这个世界不打滑的版本中运行的。</translation>
+    </message>
+    <message>
       <source>No recent files</source>
       <translation>没有最近的文件</translation>
+    </message>
+    <message>
+      <source>No reward was ever seen, so any rule would pass. Explore more, or for longer.</source>
+      <translation>从未得到过奖励，所以任何规则都能通过。请多探索，或训练更久。</translation>
+    </message>
+    <message>
+      <source>No reward was ever seen, so every value stayed at 0, as under any rule.</source>
+      <translation>从未得到奖励，所以所有价值都保持为 0，任何规则都会如此。</translation>
     </message>
     <message>
       <source>No room for: {names}.</source>
@@ -2024,6 +2432,10 @@
       <translation>从起点到终点没有通路</translation>
     </message>
     <message>
+      <source>No route leads from the start to a goal, so no setting can help. Open a way.</source>
+      <translation>从起点没有通往终点的路，所以改任何设置都没用。请打通一条路。</translation>
+    </message>
+    <message>
       <source>No route to the goal from the marked starts</source>
       <translation>从标出的起点到终点没有通路</translation>
     </message>
@@ -2032,16 +2444,52 @@
       <translation>没有起点：回合从任意空地格开始</translation>
     </message>
     <message>
+      <source>No step had been recorded.</source>
+      <translation>还没有记录到任何一步。</translation>
+    </message>
+    <message>
+      <source>No step was recorded. The script must train on an environment: one of Gymnasium or gym, or a class of its own with the methods reset and step.</source>
+      <translation>没有记录到任何一步。脚本必须在环境上训练：Gymnasium 或 gym 的环境，或者自己写的带有 reset 和 step 方法的类。</translation>
+    </message>
+    <message>
+      <source>No table named {name} was in reach when the script took a step.</source>
+      <translation>脚本走一步时，找不到名为 {name} 的表。</translation>
+    </message>
+    <message>
+      <source>No table of values was found. It must be an array, lists or a dictionary of numbers, in a variable or an attribute.</source>
+      <translation>没有找到价值表。它必须是存放在变量或属性中的数组、列表或字典，内容为数字。</translation>
+    </message>
+    <message>
       <source>No update at this moment</source>
       <translation>此刻没有更新</translation>
+    </message>
+    <message>
+      <source>No update is wrong so far.</source>
+      <translation>到目前为止没有错误的更新。</translation>
     </message>
     <message>
       <source>Noisy rewards</source>
       <translation>带噪声的奖励</translation>
     </message>
     <message>
-      <source>None of the usual mistakes explains it. Check that the parameters are yours.</source>
-      <translation>常见的错误都解释不了它。请确认参数与你的代码一致。</translation>
+      <source>None of the usual mistakes explains every update, so none is named.</source>
+      <translation>常见错误中没有一个能解释全部更新，因此不给出原因。</translation>
+    </message>
+    <message>
+      <source>None of the usual mistakes explains every update. They were worked out with the rewards that the environment paid.</source>
+      <translation>没有哪种常见错误能解释全部更新。计算时用的是环境给出的奖励。</translation>
+    </message>
+    <message>
+      <source>None of {count} correct runs gave such a table here.</source>
+      <translation>在这里，{count} 次正确运行没有一次得出这样的表。</translation>
+    </message>
+    <message>
+      <source>Not checked</source>
+      <translation>未检查</translation>
+    </message>
+    <message>
+      <source>Not its aim: it seeks the best it can do while exploring (ε-greedy).</source>
+      <translation>这不是它的目标：它追求的是边探索边能做到的最好（ε-贪心）。</translation>
     </message>
     <message>
       <source>Not now</source>
@@ -2080,8 +2528,16 @@
       <translation>还没有学习：回合结束时才知道回报。</translation>
     </message>
     <message>
+      <source>Nothing that it learns is kept: {cause}.</source>
+      <translation>它学到的东西都没有保留：{cause}。</translation>
+    </message>
+    <message>
       <source>Now {value} · exact {exact} · visits {n:,}</source>
       <translation>当前 {value} · 精确值 {exact} · 访问 {n:,} 次</translation>
+    </message>
+    <message>
+      <source>Numbers that are not ticked are fitted, but γ is then the world's.</source>
+      <translation>未勾选的数值由拟合得出，但 γ 取世界自带的值。</translation>
     </message>
     <message>
       <source>OK</source>
@@ -2089,11 +2545,15 @@
     </message>
     <message>
       <source>Of the numbers in the cells, or on the y axis.</source>
-      <translation type="unfinished" />
+      <translation>用于格子中的数字或纵轴上的数字。</translation>
     </message>
     <message>
       <source>Off-policy: learns the value of acting greedily, whatever it really does.</source>
       <translation>异策略：无论实际怎么做，都学习贪心行动的价值。</translation>
+    </message>
+    <message>
+      <source>Old value</source>
+      <translation>旧价值</translation>
     </message>
     <message>
       <source>On entering it</source>
@@ -2138,6 +2598,10 @@
     <message>
       <source>One that loops</source>
       <translation>死循环的一次</translation>
+    </message>
+    <message>
+      <source>Only a run or a comparison has a curve</source>
+      <translation>只有运行或比较才有曲线</translation>
     </message>
     <message>
       <source>Only an agent that chooses its own actions can be driven</source>
@@ -2200,6 +2664,10 @@
       <translation>结果已过时</translation>
     </message>
     <message>
+      <source>Output</source>
+      <translation>输出</translation>
+    </message>
+    <message>
       <source>Overwrite</source>
       <translation>覆盖</translation>
     </message>
@@ -2217,15 +2685,11 @@
     </message>
     <message>
       <source>PDF document (*.pdf)</source>
-      <translation type="unfinished" />
+      <translation>PDF 文档 (*.pdf)</translation>
     </message>
     <message>
       <source>PNG picture (*.png)</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>PNG picture (*.png);;SVG drawing (*.svg)</source>
-      <translation>PNG 图片 (*.png);;SVG 矢量图 (*.svg)</translation>
+      <translation>PNG 图片 (*.png)</translation>
     </message>
     <message>
       <source>Pace</source>
@@ -2273,7 +2737,7 @@
     </message>
     <message>
       <source>Panels</source>
-      <translation type="unfinished" />
+      <translation>面板</translation>
     </message>
     <message>
       <source>Pasted a {rows}x{columns} map</source>
@@ -2301,7 +2765,7 @@
     </message>
     <message>
       <source>Pinch or turn the wheel to zoom, and drag to pan</source>
-      <translation type="unfinished" />
+      <translation>双指捏合或滚动滚轮可缩放，拖动可平移</translation>
     </message>
     <message>
       <source>Planning</source>
@@ -2313,7 +2777,7 @@
     </message>
     <message>
       <source>Planning takes no steps in the world, so it can share none</source>
-      <translation type="unfinished" />
+      <translation>规划不在世界中行动，因此没有可共用的步</translation>
     </message>
     <message>
       <source>Planning takes no steps in the world, so it has no step log</source>
@@ -2337,7 +2801,7 @@
     </message>
     <message>
       <source>Plot</source>
-      <translation type="unfinished" />
+      <translation>曲线图</translation>
     </message>
     <message>
       <source>Plot each agent's score against a parameter, or against a rule of the world.</source>
@@ -2373,7 +2837,7 @@
     </message>
     <message>
       <source>Precision</source>
-      <translation type="unfinished" />
+      <translation>精度</translation>
     </message>
     <message>
       <source>Predict</source>
@@ -2420,12 +2884,20 @@
       <translation>收起单步日志，开始新的运行</translation>
     </message>
     <message>
+      <source>Python</source>
+      <translation>Python</translation>
+    </message>
+    <message>
+      <source>Q or V, as .npy, .npz, .json or .csv. It is held against the exact answer, and against what correct code learns.</source>
+      <translation>Q 或 V，格式为 .npy、.npz、.json 或 .csv。它会与精确解以及正确代码学到的结果对照。</translation>
+    </message>
+    <message>
       <source>Q(S,A) must be updated after every step, inside the loop.</source>
-      <translation type="unfinished" />
+      <translation>必须在循环之内、每一步之后更新 Q(S,A)。</translation>
     </message>
     <message>
       <source>Q(S,A) set to the last reward, without α</source>
-      <translation type="unfinished" />
+      <translation>Q(S,A) 被直接设为最后的奖励，没有用 α</translation>
     </message>
     <message>
       <source>Q(S,A) ← Q(S,A) + W / C(S,A) [G − Q(S,A)]</source>
@@ -2441,7 +2913,7 @@
     </message>
     <message>
       <source>Q(S′,A), with the action just taken</source>
-      <translation type="unfinished" />
+      <translation>用了 Q(S′,A)，即刚执行过的动作</translation>
     </message>
     <message>
       <source>Q-learning</source>
@@ -2569,11 +3041,11 @@
     </message>
     <message>
       <source>Reset the panels' si&amp;zes</source>
-      <translation type="unfinished" />
+      <translation>重置面板大小(&amp;Z)</translation>
     </message>
     <message>
       <source>Reset zoom</source>
-      <translation type="unfinished" />
+      <translation>重置缩放</translation>
     </message>
     <message>
       <source>Resize</source>
@@ -2604,8 +3076,8 @@
       <translation>每回合的回报</translation>
     </message>
     <message>
-      <source>Return while exploring</source>
-      <translation>探索时的回报</translation>
+      <source>Return within {steps:,} steps</source>
+      <translation>{steps:,} 步内的回报</translation>
     </message>
     <message>
       <source>Reward</source>
@@ -2624,6 +3096,10 @@
       <translation>奖励之和</translation>
     </message>
     <message>
+      <source>Rewards were paid, so either no update is made, or they are left out of it.</source>
+      <translation>环境给出了奖励，所以要么没有做更新，要么更新中漏掉了奖励。</translation>
+    </message>
+    <message>
       <source>Rewards, in order</source>
       <translation>奖励（按顺序）</translation>
     </message>
@@ -2633,7 +3109,7 @@
     </message>
     <message>
       <source>Right</source>
-      <translation type="unfinished" />
+      <translation>正确</translation>
     </message>
     <message>
       <source>Right at the first try: {right} of {asked}.</source>
@@ -2644,12 +3120,12 @@
       <translation>正确。</translation>
     </message>
     <message>
-      <source>Rough cells, which are no error: {count:,}.</source>
-      <translation>估值粗略的格子（不算错误）：{count:,} 个。</translation>
+      <source>Route</source>
+      <translation>路线</translation>
     </message>
     <message>
-      <source>Route</source>
-      <translation type="unfinished" />
+      <source>Row {row}</source>
+      <translation>第 {row} 行</translation>
     </message>
     <message>
       <source>Row {row} (line {line}): {cause}</source>
@@ -2664,24 +3140,12 @@
       <translation>第 {row} 行在这个世界中不可能发生：{why}</translation>
     </message>
     <message>
-      <source>Row {row} is the first wrong one.</source>
-      <translation>第一处错误在第 {row} 行。</translation>
-    </message>
-    <message>
-      <source>Row {row} is the first wrong one: {cause}.</source>
-      <translation>第一处错误在第 {row} 行：{cause}。</translation>
-    </message>
-    <message>
       <source>Rows</source>
       <translation>行数</translation>
     </message>
     <message>
       <source>Rows count from 0 at the top</source>
       <translation>行从最上面的 0 数起</translation>
-    </message>
-    <message>
-      <source>Rows not checked, for lack of a value that they need: {count:,}.</source>
-      <translation>有 {count:,} 行缺少所需的值，未作检查。</translation>
     </message>
     <message>
       <source>Run</source>
@@ -2692,12 +3156,36 @@
       <translation>并排运行第二个智能体，看看两者有何不同</translation>
     </message>
     <message>
+      <source>Run again</source>
+      <translation>再次运行</translation>
+    </message>
+    <message>
       <source>Run every agent on every seed</source>
       <translation>让每个智能体在每个种子上运行</translation>
     </message>
     <message>
+      <source>Run it</source>
+      <translation>运行</translation>
+    </message>
+    <message>
+      <source>Run more episodes, with some exploring, and round nothing. Then check again.</source>
+      <translation>请多运行一些回合，保留一定的探索，不要舍入，然后再检查。</translation>
+    </message>
+    <message>
+      <source>Run my script a&amp;gain</source>
+      <translation>再次运行我的脚本(&amp;G)</translation>
+    </message>
+    <message>
       <source>Run the comparison</source>
       <translation>运行比较</translation>
+    </message>
+    <message>
+      <source>Run the scripts in this folder? There are {count:,}.</source>
+      <translation>要运行此文件夹中的脚本吗？共有 {count:,} 个。</translation>
+    </message>
+    <message>
+      <source>Run the watched script again, as it is now saved</source>
+      <translation>按当前保存的内容再次运行正在观察的脚本</translation>
     </message>
     <message>
       <source>Run unt&amp;il</source>
@@ -2740,6 +3228,22 @@
       <translation>运行到出现分歧</translation>
     </message>
     <message>
+      <source>Run your own script or notebook, and step through what it did</source>
+      <translation>运行你自己的脚本或笔记本，并逐步查看它做了什么</translation>
+    </message>
+    <message>
+      <source>Run {name} and watch it?</source>
+      <translation>要运行并观察 {name} 吗？</translation>
+    </message>
+    <message>
+      <source>Run {name}?</source>
+      <translation>要运行 {name} 吗？</translation>
+    </message>
+    <message>
+      <source>Running…</source>
+      <translation>正在运行…</translation>
+    </message>
+    <message>
       <source>Runs</source>
       <translation>运行次数</translation>
     </message>
@@ -2757,15 +3261,15 @@
     </message>
     <message>
       <source>S moves on too early</source>
-      <translation type="unfinished" />
+      <translation>S 前移得太早</translation>
     </message>
     <message>
       <source>S never moves on</source>
-      <translation type="unfinished" />
+      <translation>S 从未前移</translation>
     </message>
     <message>
       <source>SVG drawing (*.svg)</source>
-      <translation type="unfinished" />
+      <translation>SVG 矢量图 (*.svg)</translation>
     </message>
     <message>
       <source>Same steps</source>
@@ -2832,8 +3336,8 @@
       <translation>保存运行(&amp;U)…</translation>
     </message>
     <message>
-      <source>Save the agents' maps as a PNG or SVG picture</source>
-      <translation>把各智能体的地图保存为 PNG 或 SVG 图片</translation>
+      <source>Save the agents' maps as a PDF, PNG or SVG picture</source>
+      <translation>把各智能体的地图保存为 PDF、PNG 或 SVG 图片</translation>
     </message>
     <message>
       <source>Save the changes to {name}?</source>
@@ -2844,20 +3348,28 @@
       <translation>把至今的学习过程保存为动画</translation>
     </message>
     <message>
-      <source>Save the map as PNG or SVG</source>
-      <translation>把地图保存为 PNG 或 SVG</translation>
+      <source>Save the map as PDF, PNG or SVG</source>
+      <translation>将地图保存为 PDF、PNG 或 SVG</translation>
+    </message>
+    <message>
+      <source>Save the marks</source>
+      <translation>保存成绩</translation>
+    </message>
+    <message>
+      <source>Save the marks…</source>
+      <translation>保存成绩…</translation>
     </message>
     <message>
       <source>Save the means and their intervals as CSV</source>
       <translation>把均值及其置信区间保存为 CSV</translation>
     </message>
     <message>
-      <source>Save the plot as PNG or SVG</source>
-      <translation>把曲线保存为 PNG 或 SVG</translation>
+      <source>Save the plot as PDF, PNG or SVG</source>
+      <translation>将曲线图保存为 PDF、PNG 或 SVG</translation>
     </message>
     <message>
-      <source>Save the plot as a PNG or SVG picture</source>
-      <translation>把曲线保存为 PNG 或 SVG 图片</translation>
+      <source>Save the plot as a PDF, PNG or SVG picture</source>
+      <translation>把曲线图保存为 PDF、PNG 或 SVG 图片</translation>
     </message>
     <message>
       <source>Save the plot, the maps or the numbers</source>
@@ -2905,7 +3417,7 @@
     </message>
     <message>
       <source>Save…</source>
-      <translation type="unfinished" />
+      <translation>保存…</translation>
     </message>
     <message>
       <source>Saving…</source>
@@ -2922,6 +3434,10 @@
     <message>
       <source>Score: {score}.</source>
       <translation>得分：{score}。</translation>
+    </message>
+    <message>
+      <source>Scripts and notebooks</source>
+      <translation>脚本和笔记本</translation>
     </message>
     <message>
       <source>Searching (Pause cancels)</source>
@@ -2949,7 +3465,7 @@
     </message>
     <message>
       <source>Selection</source>
-      <translation type="unfinished" />
+      <translation>所选项</translation>
     </message>
     <message>
       <source>Separate them with commas or spaces: 0.1, 0.2</source>
@@ -2957,7 +3473,7 @@
     </message>
     <message>
       <source>Settings</source>
-      <translation type="unfinished" />
+      <translation>设置</translation>
     </message>
     <message>
       <source>Settings of {letter}</source>
@@ -2972,8 +3488,12 @@
       <translation>Shift+单击</translation>
     </message>
     <message>
+      <source>Show</source>
+      <translation>显示</translation>
+    </message>
+    <message>
       <source>Show A's values minus B's</source>
-      <translation type="unfinished" />
+      <translation>显示 A 的价值减去 B 的价值</translation>
     </message>
     <message>
       <source>Show G at each cell of the episode, for any γ</source>
@@ -2985,7 +3505,7 @@
     </message>
     <message>
       <source>Show agent {letter}'s table</source>
-      <translation type="unfinished" />
+      <translation>显示智能体 {letter} 的表</translation>
     </message>
     <message>
       <source>Show how often each cell was acted in</source>
@@ -2998,6 +3518,10 @@
     <message>
       <source>Show me</source>
       <translation>看答案</translation>
+    </message>
+    <message>
+      <source>Show my script's run</source>
+      <translation>显示我的脚本的运行</translation>
     </message>
     <message>
       <source>Show one value for each cell</source>
@@ -3025,7 +3549,7 @@
     </message>
     <message>
       <source>Show the policy as large arrows, with its route</source>
-      <translation type="unfinished" />
+      <translation>用大箭头显示策略及其路线</translation>
     </message>
     <message>
       <source>Show the settings and the table of agent {letter}</source>
@@ -3049,7 +3573,7 @@
     </message>
     <message>
       <source>Show the whole plot again</source>
-      <translation type="unfinished" />
+      <translation>重新显示整幅曲线图</translation>
     </message>
     <message>
       <source>Show this file's lesson</source>
@@ -3064,8 +3588,8 @@
       <translation>显示这次更新采样了什么、自举了什么</translation>
     </message>
     <message>
-      <source>Size</source>
-      <translation type="unfinished" />
+      <source>Size (inches)</source>
+      <translation>尺寸（英寸）</translation>
     </message>
     <message>
       <source>Slip</source>
@@ -3124,10 +3648,6 @@
       <translation>状态 {state} 必须有 {count} 个数，每个动作一个，而不是 {value}</translation>
     </message>
     <message>
-      <source>Step</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
       <source>Step &amp;back</source>
       <translation>后退一步(&amp;B)</translation>
     </message>
@@ -3148,6 +3668,10 @@
       <translation>单步日志</translation>
     </message>
     <message>
+      <source>Step logs, tables and scripts</source>
+      <translation>单步日志、价值表和脚本</translation>
+    </message>
+    <message>
       <source>Step reward</source>
       <translation>每步奖励</translation>
     </message>
@@ -3156,8 +3680,16 @@
       <translation>步长</translation>
     </message>
     <message>
+      <source>Step {row}</source>
+      <translation>第 {row} 步</translation>
+    </message>
+    <message>
       <source>Step {t:,}</source>
       <translation>第 {t:,} 步</translation>
+    </message>
+    <message>
+      <source>Step {t:,} was taken when the episode had already ended. Leave the loop over steps once the environment says so, and call reset.</source>
+      <translation>第 {t:,} 步是在回合已经结束后走的。环境表示结束时，请退出步循环并调用 reset。</translation>
     </message>
     <message>
       <source>Step ▶</source>
@@ -3188,8 +3720,24 @@
       <translation>累计步数</translation>
     </message>
     <message>
+      <source>Stop</source>
+      <translation>停止</translation>
+    </message>
+    <message>
       <source>Stop if π did not change; else evaluate again</source>
       <translation>若 π 没有变化则停止，否则再次评估</translation>
+    </message>
+    <message>
+      <source>Stop my script</source>
+      <translation>停止我的脚本</translation>
+    </message>
+    <message>
+      <source>Stop the script, and check what it has done so far</source>
+      <translation>停止脚本，并检查它到目前为止做了什么</translation>
+    </message>
+    <message>
+      <source>Stop trying changes</source>
+      <translation>停止尝试改动</translation>
     </message>
     <message>
       <source>Stop where target and value differ (|δ|) by more than</source>
@@ -3224,6 +3772,10 @@
       <translation>已停在终点。</translation>
     </message>
     <message>
+      <source>Stopped.</source>
+      <translation>已停止。</translation>
+    </message>
+    <message>
       <source>Summary</source>
       <translation>汇总</translation>
     </message>
@@ -3240,8 +3792,12 @@
       <translation>扫描参数</translation>
     </message>
     <message>
-      <source>Sweep over the cells s, until no value changes by θ:</source>
-      <translation>遍历各格 s，直到价值的变化都小于 θ：</translation>
+      <source>Sweep over the cells s, until the values settle:</source>
+      <translation>遍历各个格子 s，直到价值稳定：</translation>
+    </message>
+    <message>
+      <source>Sweep until no value changes by more than 0.0001. Then check again.</source>
+      <translation>请遍历到所有价值的变化都不超过 0.0001，然后再检查。</translation>
     </message>
     <message>
       <source>Sweep {sweep:,}, cell {cell:,}</source>
@@ -3250,6 +3806,14 @@
     <message>
       <source>Sweeps</source>
       <translation>遍历轮数</translation>
+    </message>
+    <message>
+      <source>Sweeps stop once no value changes by this much. Unless it is set, they go on until only rounding is left. Higher stops sooner, perhaps at a worse policy.</source>
+      <translation>所有价值的变化都小于它时，遍历停止。不设置则一直遍历到只剩舍入误差。越大停得越早，策略可能更差。</translation>
+    </message>
+    <message>
+      <source>Sweeps: {n:,}.</source>
+      <translation>共遍历 {n:,} 轮。</translation>
     </message>
     <message>
       <source>Symbols of this map</source>
@@ -3273,7 +3837,7 @@
     </message>
     <message>
       <source>Table</source>
-      <translation type="unfinished" />
+      <translation>表</translation>
     </message>
     <message>
       <source>Table of V</source>
@@ -3313,7 +3877,7 @@
     </message>
     <message>
       <source>Text size</source>
-      <translation type="unfinished" />
+      <translation>字号</translation>
     </message>
     <message>
       <source>That does not happen by the end of episode {n:,}.</source>
@@ -3328,8 +3892,12 @@
       <translation>此前没有发生过。</translation>
     </message>
     <message>
+      <source>That is right if your ε decays to 0. If it does not, look for max in the target.</source>
+      <translation>如果你的 ε 衰减到 0，这是对的；否则请看看目标里是否用了 max。</translation>
+    </message>
+    <message>
       <source>That is the change. It is still to be added to the old value.</source>
-      <translation type="unfinished" />
+      <translation>这是变化量，还要加到旧值上。</translation>
     </message>
     <message>
       <source>That is the error: the target − the old value.</source>
@@ -3338,6 +3906,10 @@
     <message>
       <source>That is the old value.</source>
       <translation>那是旧价值。</translation>
+    </message>
+    <message>
+      <source>That may be chance. Run more episodes.</source>
+      <translation>这也可能是巧合。请多运行一些回合。</translation>
     </message>
     <message>
       <source>That works for gridlab's own runs, not for a script's.</source>
@@ -3372,8 +3944,20 @@
       <translation>方向键选择格子，N 键选择该格的下一个动作。</translation>
     </message>
     <message>
+      <source>The bonus for long-untried actions stays in its values. At {cell} that adds {excess}, where the best action leads by only {gap}.</source>
+      <translation>给久未尝试的动作的额外奖励留在了价值里。在 {cell}，它多出了 {excess}，而最优动作只领先 {gap}。</translation>
+    </message>
+    <message>
       <source>The book's box averages the returns: set alpha=1/n.</source>
-      <translation type="unfinished" />
+      <translation>书中的算法对回报取平均：请设 alpha=1/n。</translation>
+    </message>
+    <message>
+      <source>The book's box updates in place: set order=in-place.</source>
+      <translation>书中的算法是就地更新的：请把顺序设为“就地”。</translation>
+    </message>
+    <message>
+      <source>The cause is {cause}. This explains every update.</source>
+      <translation>原因是：{cause}。这能解释全部更新。</translation>
     </message>
     <message>
       <source>The chance that a move turns 90 degrees, half to each side. CS188 calls it noise.</source>
@@ -3382,6 +3966,14 @@
     <message>
       <source>The change {when}: {cause}</source>
       <translation>{when}的变化：{cause}</translation>
+    </message>
+    <message>
+      <source>The choice of actions is in doubt.</source>
+      <translation>动作的选择存疑。</translation>
+    </message>
+    <message>
+      <source>The choice of actions is wrong: {cause}.</source>
+      <translation>动作的选择有误：{cause}。</translation>
     </message>
     <message>
       <source>The clipboard holds no text</source>
@@ -3397,7 +3989,7 @@
     </message>
     <message>
       <source>The entry to update is Q(S,A): the state that was left, and the action taken.</source>
-      <translation type="unfinished" />
+      <translation>应更新的表项是 Q(S,A)：离开的状态和执行的动作。</translation>
     </message>
     <message>
       <source>The entry's value over the run</source>
@@ -3428,6 +4020,10 @@
       <translation>无法计算精确解。{cause}</translation>
     </message>
     <message>
+      <source>The exact answer is the random policy's, and your script follows another.</source>
+      <translation>精确解是随机策略的，而你的脚本遵循另一个策略。</translation>
+    </message>
+    <message>
       <source>The file is read-only</source>
       <translation>文件是只读的</translation>
     </message>
@@ -3437,11 +4033,19 @@
     </message>
     <message>
       <source>The first line. By default, the world's name.</source>
-      <translation type="unfinished" />
+      <translation>第一行。默认为世界的名称。</translation>
     </message>
     <message>
       <source>The first seed must be at most {most:,}</source>
       <translation>起始种子不能超过 {most:,}</translation>
+    </message>
+    <message>
+      <source>The first wrong update follows step {t:,}.</source>
+      <translation>第一次错误的更新在第 {t:,} 步之后。</translation>
+    </message>
+    <message>
+      <source>The first wrong update follows step {t:,}: {cause}.</source>
+      <translation>第一次错误的更新在第 {t:,} 步之后：{cause}。</translation>
     </message>
     <message>
       <source>The full screen and large type, for a projector</source>
@@ -3449,7 +4053,7 @@
     </message>
     <message>
       <source>The greedy action has the highest value. Use argmax, not argmin.</source>
-      <translation type="unfinished" />
+      <translation>贪心动作的价值最高。请用 argmax，而不是取最小。</translation>
     </message>
     <message>
       <source>The greedy action here is untried</source>
@@ -3560,6 +4164,10 @@
       <translation>地图的高度</translation>
     </message>
     <message>
+      <source>The keys of {name} do not match the script's states.</source>
+      <translation>{name} 的键与脚本的状态对不上。</translation>
+    </message>
+    <message>
       <source>The last sweep changed a value by at most {change}.</source>
       <translation>上一轮遍历中，价值最多变化了 {change}。</translation>
     </message>
@@ -3572,40 +4180,20 @@
       <translation>学习方法</translation>
     </message>
     <message>
-      <source>The log fits a table that starts at random. Set the initial value to random (--initial random).</source>
-      <translation>日志与随机初始化的表相符。请把初始值设为随机（--initial random）。</translation>
-    </message>
-    <message>
-      <source>The log fits a table that starts at {initial}.</source>
-      <translation>日志符合初始值为 {initial} 的价值表。</translation>
-    </message>
-    <message>
-      <source>The log fits α = 1/n, where n counts the entry's visits.</source>
-      <translation>日志符合 α = 1/n，其中 n 是该表项的访问次数。</translation>
-    </message>
-    <message>
-      <source>The log fits α = {alpha} and γ = {gamma}.</source>
-      <translation>日志符合 α = {alpha}、γ = {gamma}。</translation>
-    </message>
-    <message>
-      <source>The log fits α = {alpha}.</source>
-      <translation>日志符合 α = {alpha}。</translation>
-    </message>
-    <message>
-      <source>The log fits γ = {gamma}.</source>
-      <translation>日志符合 γ = {gamma}。</translation>
-    </message>
-    <message>
-      <source>The log fits ε = {epsilon}.</source>
-      <translation>日志符合 ε = {epsilon}。</translation>
-    </message>
-    <message>
       <source>The log has no more steps. Pick another method, or reset.</source>
       <translation>日志中没有更多的步了。请换一种方法或重置。</translation>
     </message>
     <message>
       <source>The log has no steps</source>
       <translation>日志中没有任何一步</translation>
+    </message>
+    <message>
+      <source>The log is impossible here, but right for {variant}.</source>
+      <translation>这份日志在此世界中不可能出现，但对于{variant}是正确的。</translation>
+    </message>
+    <message>
+      <source>The log was made in {variant}, and was checked there.</source>
+      <translation>这份日志来自{variant}，已在那里检查。</translation>
     </message>
     <message>
       <source>The map has more than {limit} different numbers</source>
@@ -3624,12 +4212,28 @@
       <translation>地图各行长短不一：第 {row} 行有 {length} 格，而第 0 行有 {width} 格</translation>
     </message>
     <message>
+      <source>The map is too large</source>
+      <translation>地图太大</translation>
+    </message>
+    <message>
       <source>The map is {rows}x{columns}, and the limit is {limit}x{limit}</source>
       <translation>地图为 {rows}x{columns}，而上限是 {limit}x{limit}</translation>
     </message>
     <message>
       <source>The map needs a start or a floor cell to begin in</source>
       <translation>地图需要一个起点，或一块可供出发的空地</translation>
+    </message>
+    <message>
+      <source>The map was drawn from your steps. Cells never entered are walls.</source>
+      <translation>地图是根据你的步骤绘制的。从未进入过的格子画成了墙。</translation>
+    </message>
+    <message>
+      <source>The marked loop gains what it loses, so with γ = 1 its sum has no limit. The exact values are the means of what it swings between.</source>
+      <translation>标出的环路得失相抵，所以 γ = 1 时奖励之和没有极限。精确价值取的是它来回摆动的平均值。</translation>
+    </message>
+    <message>
+      <source>The mean for Q(S,A) divides by the number of its own returns.</source>
+      <translation>Q(S,A) 的平均值要除以它自己的回报个数。</translation>
     </message>
     <message>
       <source>The mean over runs, after the last episode.</source>
@@ -3648,16 +4252,28 @@
       <translation>最后十分之一回合的平均步数</translation>
     </message>
     <message>
-      <source>The method and its parameters were guessed.</source>
-      <translation>方法及其参数是推测得出的。</translation>
-    </message>
-    <message>
       <source>The method that your code is meant to be</source>
       <translation>你的代码要实现的方法</translation>
     </message>
     <message>
+      <source>The method that your script should be</source>
+      <translation>你的脚本应当实现的方法</translation>
+    </message>
+    <message>
+      <source>The method was guessed from the updates: {method}. If you meant another, choose it (--algorithm).</source>
+      <translation>方法是根据更新推测的：{method}。如果你写的是别的方法，请选择它（--algorithm）。</translation>
+    </message>
+    <message>
+      <source>The method was guessed: {method}.</source>
+      <translation>方法是猜测的：{method}。</translation>
+    </message>
+    <message>
       <source>The most sweeps spent on a policy. Higher evaluates it more fully.</source>
       <translation>每个策略最多评估几轮。越大，评估越充分。</translation>
+    </message>
+    <message>
+      <source>The nearest reward counts in full, and each later one gets one more γ.</source>
+      <translation>最近的奖励全额计入，之后的每个奖励再多乘一个 γ。</translation>
     </message>
     <message>
       <source>The numbers for this update</source>
@@ -3668,8 +4284,24 @@
       <translation>其余各列是学习结束时的结果。</translation>
     </message>
     <message>
+      <source>The policy is not optimal in the marked cells.</source>
+      <translation>在标出的格子里，策略不是最优的。</translation>
+    </message>
+    <message>
       <source>The policy whose values are wanted: random, optimal, or a map of arrows.</source>
       <translation>要求出价值的策略：随机、最优，或一张箭头图。</translation>
+    </message>
+    <message>
+      <source>The record ends here. Go back, or run the script again.</source>
+      <translation>记录到此结束。请后退，或再次运行脚本。</translation>
+    </message>
+    <message>
+      <source>The record is damaged</source>
+      <translation>记录已损坏</translation>
+    </message>
+    <message>
+      <source>The record is full after {count:,} steps, and ends there.</source>
+      <translation>记录在 {count:,} 步后已满，到此结束。</translation>
     </message>
     <message>
       <source>The results would not fit in memory. Use fewer agents, values or episodes.</source>
@@ -3680,6 +4312,10 @@
       <translation>两者目标中的奖励分别合计为 {a} 和 {b}。</translation>
     </message>
     <message>
+      <source>The row before ended in {before}, but this one updates {state}.</source>
+      <translation>上一行结束于{before}，这一行却更新了{state}。</translation>
+    </message>
+    <message>
       <source>The row says terminated, but this world has no terminal there.</source>
       <translation>这一行标为 terminated，但这个世界在那里并不终止。</translation>
     </message>
@@ -3688,8 +4324,40 @@
       <translation>运行因出错而暂停。{cause}</translation>
     </message>
     <message>
+      <source>The same while exploring</source>
+      <translation>探索时的同一回报</translation>
+    </message>
+    <message>
       <source>The same δ moves every entry that has a trace ({count} more).</source>
       <translation>同一个 δ 会更新所有带资格迹的项（另有 {count} 项）。</translation>
+    </message>
+    <message>
+      <source>The script ended with an error: {error}</source>
+      <translation>脚本因错误而结束：{error}</translation>
+    </message>
+    <message>
+      <source>The script runs in this Python, which must have its packages:</source>
+      <translation>脚本在这个 Python 中运行，它必须装有脚本所需的包：</translation>
+    </message>
+    <message>
+      <source>The script trains more than once</source>
+      <translation>脚本训练了不止一次</translation>
+    </message>
+    <message>
+      <source>The script trains more than once, and this is training {number}: {title}.</source>
+      <translation>脚本训练了不止一次，这是第 {number} 次训练：{title}。</translation>
+    </message>
+    <message>
+      <source>The script was stopped at the time limit of {seconds} s.</source>
+      <translation>脚本达到 {seconds} 秒的时限，已被停止。</translation>
+    </message>
+    <message>
+      <source>The script's output</source>
+      <translation>脚本的输出</translation>
+    </message>
+    <message>
+      <source>The script's process ended without a word.</source>
+      <translation>脚本的进程结束了，没有任何输出。</translation>
     </message>
     <message>
       <source>The seed of the run to open</source>
@@ -3729,7 +4397,7 @@
     </message>
     <message>
       <source>The small line under the title. By default, what was run.</source>
-      <translation type="unfinished" />
+      <translation>标题下方的小字。默认写明运行的内容。</translation>
     </message>
     <message>
       <source>The step before has had its update:</source>
@@ -3737,7 +4405,7 @@
     </message>
     <message>
       <source>The step into a terminal is learned like any other, with the reward as its target.</source>
-      <translation type="unfinished" />
+      <translation>进入终止状态的一步与其他步一样要学习，其目标就是奖励。</translation>
     </message>
     <message>
       <source>The step is queued with priority {p}.</source>
@@ -3748,8 +4416,12 @@
       <translation>步数上限只是截断回合。terminated 为真时去掉 S′ 的价值，truncated 为真时则要保留。</translation>
     </message>
     <message>
-      <source>The steps are possible, but no update can be checked. That needs a column named value, with Q(S,A) after each update, and a known initial value.</source>
-      <translation>这些步都可能发生，但无法检查任何更新。检查需要名为 value 的列，记录每次更新后的 Q(S,A)，还需要已知的初始值。</translation>
+      <source>The steps are possible, but no update can be checked. That needs a column named value, with Q(S,A) after each update.</source>
+      <translation>这些步骤都可能发生，但无法检查更新。这需要名为 value 的一列，记录每次更新后的 Q(S,A)。</translation>
+    </message>
+    <message>
+      <source>The steps of {name} fit no grid that gridlab knows or can draw. Which world is it? Open it or name it (--world). Its first step goes from {state} to {reached}.</source>
+      <translation>{name} 的步骤不符合 gridlab 已知或能绘制的任何网格。它是哪个世界？请打开或指明它（--world）。它的第一步从 {state} 走到 {reached}。</translation>
     </message>
     <message>
       <source>The sum of all rewards in a run</source>
@@ -3760,20 +4432,44 @@
       <translation>求和读取的是上一轮的价值，地图上显示的已是新值。</translation>
     </message>
     <message>
+      <source>The sweeps have stopped.</source>
+      <translation>遍历已停止。</translation>
+    </message>
+    <message>
       <source>The sweeps have stopped. Change the world, or reset.</source>
       <translation>遍历已停止。请修改世界或重置。</translation>
+    </message>
+    <message>
+      <source>The table has learned nothing.</source>
+      <translation>这张表什么也没学到。</translation>
     </message>
     <message>
       <source>The table has no numbers</source>
       <translation>表中没有数字</translation>
     </message>
     <message>
+      <source>The table has one value for each state, but {algorithm} learns one for each action. For a table of V, name a method such as td or value-iteration.</source>
+      <translation>这张表每个状态只有一个值，而 {algorithm} 为每个动作学习一个值。若是 V 表，请指定 td 或 value-iteration 等方法。</translation>
+    </message>
+    <message>
+      <source>The table holds the optimal values, as if it had stopped exploring.</source>
+      <translation>表中是最优价值，就像它已停止探索一样。</translation>
+    </message>
+    <message>
+      <source>The table is right for {variant}.</source>
+      <translation>这张表对于{variant}是正确的。</translation>
+    </message>
+    <message>
       <source>The table is rounded to whole numbers, which hides its greedy actions. Save it with more decimals.</source>
       <translation>表中的值被舍入为整数，看不出贪心动作。请保留更多小数位后重新保存。</translation>
     </message>
     <message>
-      <source>The table is {shape}, but this world needs {states}x{actions} (states by actions) or {rows}x{columns}x{actions} (rows by columns by actions)</source>
-      <translation>表的形状是 {shape}，但这个世界需要 {states}x{actions}（状态×动作）或 {rows}x{columns}x{actions}（行×列×动作）</translation>
+      <source>The table is {shape}, but this world needs {states}x{actions} (states by actions) or {rows}x{columns}x{actions} (rows by columns by actions), or for V {rows}x{columns}</source>
+      <translation>表的形状是 {shape}，但此世界需要 {states}x{actions}（状态×动作）或 {rows}x{columns}x{actions}（行×列×动作），V 表则需要 {rows}x{columns}</translation>
+    </message>
+    <message>
+      <source>The table never changed.</source>
+      <translation>表从未改变。</translation>
     </message>
     <message>
       <source>The target</source>
@@ -3781,7 +4477,11 @@
     </message>
     <message>
       <source>The target is R + γ × the value of S′.</source>
-      <translation type="unfinished" />
+      <translation>目标是 R + γ × S′ 的价值。</translation>
+    </message>
+    <message>
+      <source>The target is R₁ + γ R₂ + … + γⁿ⁻¹ Rₙ + γⁿ × the value of what follows.</source>
+      <translation>目标是 R₁ + γ R₂ + … + γⁿ⁻¹ Rₙ + γⁿ × 后续的价值。</translation>
     </message>
     <message>
       <source>The target is the same, but they go {a} and {b} of the way.</source>
@@ -3789,7 +4489,11 @@
     </message>
     <message>
       <source>The target uses the highest Q(S′,·) in Q-learning, Q(S′,A′) in Sarsa, and their mean under the policy in Expected Sarsa.</source>
-      <translation type="unfinished" />
+      <translation>Q 学习的目标使用最大的 Q(S′,·)，Sarsa 使用 Q(S′,A′)，期望 Sarsa 使用它们在策略下的期望。</translation>
+    </message>
+    <message>
+      <source>The time limit must be more than 0 seconds</source>
+      <translation>时限必须大于 0 秒</translation>
     </message>
     <message>
       <source>The training as a &amp;GIF…</source>
@@ -3813,11 +4517,23 @@
     </message>
     <message>
       <source>The update is Q(S,A) ← Q(S,A) + α × [target − Q(S,A)].</source>
-      <translation type="unfinished" />
+      <translation>更新式是 Q(S,A) ← Q(S,A) + α × [目标 − Q(S,A)]。</translation>
     </message>
     <message>
       <source>The update is right, so mend only the log: terminated is true at a terminal and nowhere else.</source>
       <translation>更新是正确的，只需修改日志：terminated 只在终止状态为 true。</translation>
+    </message>
+    <message>
+      <source>The updates agree with {method}, but with other rewards than the environment's.</source>
+      <translation>更新与 {method} 一致，但用的奖励与环境给出的不同。</translation>
+    </message>
+    <message>
+      <source>The updates are right, but were made in another world than the given one.</source>
+      <translation>更新是正确的，但不是在给定的世界中做的。</translation>
+    </message>
+    <message>
+      <source>The updates fit no method that gridlab can check.</source>
+      <translation>这些更新不符合 gridlab 能检查的任何方法。</translation>
     </message>
     <message>
       <source>The value at which the agent does best on the plot</source>
@@ -3829,11 +4545,31 @@
     </message>
     <message>
       <source>The value of S′ belongs in the target while the episode goes on. Look for “if not done” in place of “if done”, or the reverse.</source>
-      <translation type="unfinished" />
+      <translation>回合未结束时，目标中才应包含 S′ 的价值。请看看是否把“if done”写成了“if not done”，或者相反。</translation>
     </message>
     <message>
       <source>The value of S′ must be multiplied by γ.</source>
       <translation>S′ 的价值必须乘以 γ。</translation>
+    </message>
+    <message>
+      <source>The values agree with the exact ones, to {gap}.</source>
+      <translation>价值与精确值一致，相差不超过 {gap}。</translation>
+    </message>
+    <message>
+      <source>The values are off by up to {error}.</source>
+      <translation>价值的误差最大为 {error}。</translation>
+    </message>
+    <message>
+      <source>The values are those of {cause}.</source>
+      <translation>这些价值对应于：{cause}。</translation>
+    </message>
+    <message>
+      <source>The values are {gap} from the exact ones.</source>
+      <translation>价值与精确值相差 {gap}。</translation>
+    </message>
+    <message>
+      <source>The values fit, so your actions may be in another order. Give it (--order).</source>
+      <translation>价值是吻合的，所以你的动作顺序可能不同。请给出顺序（--order）。</translation>
     </message>
     <message>
       <source>The values have grown without limit (diverged). Go back, or reset.</source>
@@ -3842,6 +4578,10 @@
     <message>
       <source>The values have grown without limit (diverged). Lower α or λ, and reset.</source>
       <translation>价值无限增大（发散）。请调低 α 或 λ，然后重置。</translation>
+    </message>
+    <message>
+      <source>The variable that holds your values</source>
+      <translation>存放你的价值的变量</translation>
     </message>
     <message>
       <source>The whole log has been learned from.</source>
@@ -3857,7 +4597,7 @@
     </message>
     <message>
       <source>The words do not fit. Choose a larger size or a smaller text size.</source>
-      <translation type="unfinished" />
+      <translation>文字放不下。请增大尺寸或减小字号。</translation>
     </message>
     <message>
       <source>The world changes once a run has lasted this long</source>
@@ -3884,12 +4624,24 @@
       <translation>给出了取值，却没有指定要扫描的参数</translation>
     </message>
     <message>
+      <source>There is no Python at {path}</source>
+      <translation>{path} 处没有 Python</translation>
+    </message>
+    <message>
       <source>There is no agent to compare</source>
       <translation>没有可比较的智能体</translation>
     </message>
     <message>
+      <source>There is no curve yet: finish an episode first</source>
+      <translation>还没有曲线：请先完成一个回合</translation>
+    </message>
+    <message>
       <source>There is no error to plot, since no exact value is finite.</source>
       <translation>没有有限的精确值，所以画不出误差。</translation>
+    </message>
+    <message>
+      <source>There is no file named {path}</source>
+      <translation>没有名为 {path} 的文件</translation>
     </message>
     <message>
       <source>There is no file or built-in world named {name}. {hint}</source>
@@ -3901,7 +4653,7 @@
     </message>
     <message>
       <source>There is no {name} to draw here. Choose from: {names}.</source>
-      <translation type="unfinished" />
+      <translation>这里没有可绘制的 {name}。可选：{names}。</translation>
     </message>
     <message>
       <source>There is nothing to animate yet: finish an episode first</source>
@@ -3940,28 +4692,36 @@
       <translation>这是过去的时刻。在此修改会丢弃之后的历史。</translation>
     </message>
     <message>
-      <source>This method keeps exploring, so it tends to the values of the best ε-greedy policy with ε = {epsilon}, not to q*.</source>
-      <translation>此方法一直在探索，所以趋向 ε = {epsilon} 时最优 ε-贪心策略的价值，而不是 q*。</translation>
+      <source>This method keeps exploring, so it tends to the best that it can do while exploring (ε-greedy, with ε = {epsilon}).</source>
+      <translation>这种方法一直在探索，所以它趋向于边探索边行动时的最好水平（ε-贪心，ε = {epsilon}）。</translation>
     </message>
     <message>
-      <source>This method learns the values of the policy that made the log, which is unknown.</source>
-      <translation>此方法学到的是生成日志的策略的价值，而该策略未知。</translation>
+      <source>This method learns the values of the policy that chose these steps, which is unknown.</source>
+      <translation>这种方法学到的是选出这些步骤的那个策略的价值，而该策略未知。</translation>
     </message>
     <message>
-      <source>This method tends to q*, the action values of the optimal policy.</source>
-      <translation>此方法趋向 q*，即最优策略的动作价值。</translation>
+      <source>This method tends to the action values of the best policy (q*).</source>
+      <translation>这种方法趋向于最优策略的动作价值（q*）。</translation>
     </message>
     <message>
-      <source>This method tends to v*, the state values of the optimal policy.</source>
-      <translation>此方法趋向 v*，即最优策略的状态价值。</translation>
+      <source>This method tends to the state values of the best policy (v*).</source>
+      <translation>这种方法趋向于最优策略的状态价值（v*）。</translation>
     </message>
     <message>
-      <source>This method tends to vπ, the state values of the given policy.</source>
-      <translation>此方法趋向 vπ，即给定策略的状态价值。</translation>
+      <source>This method tends to the true values of the given policy (vπ).</source>
+      <translation>这种方法趋向于给定策略的真实价值（vπ）。</translation>
     </message>
     <message>
       <source>This much is added to or taken from each step or bump reward, with equal odds.</source>
       <translation>每步奖励或撞墙奖励会等概率地加上或减去这个数。</translation>
+    </message>
+    <message>
+      <source>This run has no curve of {name}. Choose from: {names}.</source>
+      <translation>这次运行没有 {name} 曲线。可选：{names}。</translation>
+    </message>
+    <message>
+      <source>This table seems to hold sums of returns, and not their means.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>This update</source>
@@ -3978,6 +4738,10 @@
     <message>
       <source>Threshold</source>
       <translation>阈值</translation>
+    </message>
+    <message>
+      <source>Ticked, the work must use this value</source>
+      <translation>勾选后，作业必须使用这个值</translation>
     </message>
     <message>
       <source>Tile</source>
@@ -4001,7 +4765,7 @@
     </message>
     <message>
       <source>Title</source>
-      <translation type="unfinished" />
+      <translation>标题</translation>
     </message>
     <message>
       <source>To column</source>
@@ -4012,8 +4776,16 @@
       <translation>目标行</translation>
     </message>
     <message>
+      <source>To see it step by step, use File &gt; Watch my script.</source>
+      <translation>要逐步查看，请使用“文件 &gt; 观察我的脚本”。</translation>
+    </message>
+    <message>
       <source>To the present</source>
       <translation>回到现在</translation>
+    </message>
+    <message>
+      <source>Too few updates moved a value to tell one rule from another. Train for longer.</source>
+      <translation>改变了价值的更新太少，无法区分不同的规则。请训练更久。</translation>
     </message>
     <message>
       <source>Took the first column for the rows' numbers, and left it out.</source>
@@ -4056,8 +4828,16 @@
       <translation>请先在这个世界中训练一个控制或规划方法。</translation>
     </message>
     <message>
-      <source>True return</source>
-      <translation>真实回报</translation>
+      <source>Train for longer with a smaller α, or check a step log or the script.</source>
+      <translation>请用更小的 α 训练更久，或者检查单步日志或脚本。</translation>
+    </message>
+    <message>
+      <source>Train for longer with a smaller α. Then check again.</source>
+      <translation>请用更小的 α 训练更久，然后再检查。</translation>
+    </message>
+    <message>
+      <source>Training</source>
+      <translation>训练</translation>
     </message>
     <message>
       <source>True return of the greedy policy</source>
@@ -4066,6 +4846,18 @@
     <message>
       <source>Try</source>
       <translation>试一试</translation>
+    </message>
+    <message>
+      <source>Try a few changes on other seeds</source>
+      <translation>用其他种子试几种改动</translation>
+    </message>
+    <message>
+      <source>Try it</source>
+      <translation>试一试</translation>
+    </message>
+    <message>
+      <source>Trying changes on other seeds…</source>
+      <translation>正在用其他种子尝试改动…</translation>
     </message>
     <message>
       <source>Turn cells back into floor</source>
@@ -4093,7 +4885,7 @@
     </message>
     <message>
       <source>Undecided</source>
-      <translation type="unfinished" />
+      <translation>无法判定</translation>
     </message>
     <message>
       <source>Unknown action {name}. {hint}</source>
@@ -4113,7 +4905,7 @@
     </message>
     <message>
       <source>Unknown option {name}. {hint}</source>
-      <translation type="unfinished" />
+      <translation>未知的选项 {name}。{hint}</translation>
     </message>
     <message>
       <source>Unknown parameter {name}. {hint}</source>
@@ -4128,16 +4920,20 @@
       <translation>未命名</translation>
     </message>
     <message>
-      <source>Untried entries</source>
-      <translation>未尝试的表项</translation>
-    </message>
-    <message>
       <source>Update Q(S,A) first, and only then let S ← S′.</source>
-      <translation type="unfinished" />
+      <translation>先更新 Q(S,A)，然后再令 S ← S′。</translation>
     </message>
     <message>
       <source>Update the steps that are still owed it</source>
       <translation>补上尚未更新的各步</translation>
+    </message>
+    <message>
+      <source>Updates not checked, at a cut or for lack of a number: {count:,}.</source>
+      <translation>因截断或缺少数值而未检查的更新：{count:,} 次。</translation>
+    </message>
+    <message>
+      <source>Updates not checked, for lack of a value that they need: {count:,}.</source>
+      <translation>因缺少所需的值而未检查的更新：{count:,}。</translation>
     </message>
     <message>
       <source>Updating</source>
@@ -4148,12 +4944,20 @@
       <translation>请使用 . # S G C H，或在单独一格中写一个不超过十亿的数。</translation>
     </message>
     <message>
+      <source>Use gridlab's own</source>
+      <translation>使用 gridlab 自带的</translation>
+    </message>
+    <message>
+      <source>Use the open world</source>
+      <translation>使用已打开的世界</translation>
+    </message>
+    <message>
       <source>Use the painting tool on the selected cell</source>
       <translation>在所选格子上使用绘图工具</translation>
     </message>
     <message>
       <source>Use the value that was asked for, or give the check the one that you use.</source>
-      <translation type="unfinished" />
+      <translation>请使用题目要求的值，或者把你所用的值告诉检查。</translation>
     </message>
     <message>
       <source>User &amp;guide</source>
@@ -4192,6 +4996,14 @@
       <translation>价值</translation>
     </message>
     <message>
+      <source>Values of {policy}</source>
+      <translation>{policy}的价值</translation>
+    </message>
+    <message>
+      <source>Verdict</source>
+      <translation>结论</translation>
+    </message>
+    <message>
       <source>Visit counts</source>
       <translation>访问次数</translation>
     </message>
@@ -4201,7 +5013,7 @@
     </message>
     <message>
       <source>W ← W / b(A|S)</source>
-      <translation type="unfinished" />
+      <translation>W ← W / b(A|S)</translation>
     </message>
     <message>
       <source>Waits for the episode's end, and learns from the returns that really followed.</source>
@@ -4222,6 +5034,14 @@
     <message>
       <source>Walls</source>
       <translation>墙</translation>
+    </message>
+    <message>
+      <source>Watch m&amp;y script…</source>
+      <translation>观察我的脚本(&amp;Y)…</translation>
+    </message>
+    <message>
+      <source>Watch my script</source>
+      <translation>观察我的脚本</translation>
     </message>
     <message>
       <source>Watch the &amp;greedy policy</source>
@@ -4261,7 +5081,11 @@
     </message>
     <message>
       <source>What is drawn on the map. With none, the map is blank.</source>
-      <translation type="unfinished" />
+      <translation>地图上绘制的内容。都不选则为空白地图。</translation>
+    </message>
+    <message>
+      <source>What it should be</source>
+      <translation>作业的要求</translation>
     </message>
     <message>
       <source>What stands for this tile on the map</source>
@@ -4288,20 +5112,24 @@
       <translation>你的动作 0、1、2… 各代表什么</translation>
     </message>
     <message>
-      <source>What your code uses</source>
-      <translation>你的代码所用的参数</translation>
-    </message>
-    <message>
       <source>Wheel or pinch</source>
       <translation>滚轮或双指捏合</translation>
     </message>
     <message>
-      <source>When the episode ends, G ← 0 and W ← 1. Newest step first:</source>
-      <translation type="unfinished" />
+      <source>When an episode ends, update every step that still waits, however few there are.</source>
+      <translation>回合结束时，要更新所有仍在等待的步骤，哪怕只有几步。</translation>
+    </message>
+    <message>
+      <source>When the episode ends, n − 1 steps still wait for their updates. Make them with the rewards that there are.</source>
+      <translation>回合结束时，还有 n − 1 步在等待更新。请用已有的奖励完成这些更新。</translation>
     </message>
     <message>
       <source>When the episode ends, oldest step first:</source>
       <translation>回合结束时，从最早的一步起：</translation>
+    </message>
+    <message>
+      <source>When the episode ends: G ← 0; W ← 1</source>
+      <translation>回合结束时：G ← 0；W ← 1</translation>
     </message>
     <message>
       <source>When the world changes</source>
@@ -4309,7 +5137,7 @@
     </message>
     <message>
       <source>When π turns greedy in the new values: after each update, as in the book, or only once the whole episode has been learned from.</source>
-      <translation type="unfinished" />
+      <translation>π 何时按新的价值变为贪心：像书中那样在每次更新之后，还是学完整个回合之后。</translation>
     </message>
     <message>
       <source>Where playing stops if the values have not settled. Higher waits longer.</source>
@@ -4320,28 +5148,56 @@
       <translation>播放到此停止。越大，训练越久；到达后也可以继续。</translation>
     </message>
     <message>
+      <source>Where the state before had another best action, it took that one in {count:,} of {total:,} choices.</source>
+      <translation>在上一状态的最优动作与当前不同的 {total:,} 次选择中，它有 {count:,} 次选了上一状态的。</translation>
+    </message>
+    <message>
+      <source>Where the values differed, it took the lowest in {count:,} of {total:,} choices.</source>
+      <translation>在价值有高有低的 {total:,} 次选择中，它有 {count:,} 次选了最低的。</translation>
+    </message>
+    <message>
       <source>Where the x axis begins and ends. Either end may be left out.</source>
-      <translation type="unfinished" />
+      <translation>横轴的起点和终点。任一端都可以留空。</translation>
     </message>
     <message>
       <source>Where the y axis begins and ends. Either end may be left out.</source>
-      <translation type="unfinished" />
+      <translation>纵轴的起点和终点。任一端都可以留空。</translation>
+    </message>
+    <message>
+      <source>Where there is an answer, it has been found.</source>
+      <translation>有答案的格子都已求出。</translation>
+    </message>
+    <message>
+      <source>Where this method settles is not known here. The best policy's values (q*) are shown only for comparison.</source>
+      <translation>这种方法在这里会收敛到何处尚不可知。最优策略的价值（q*）仅供对照。</translation>
     </message>
     <message>
       <source>Whether the decay of ε counts episodes or steps.</source>
       <translation>ε 的衰减按回合还是按步计数。</translation>
     </message>
     <message>
+      <source>Which is the table of values: {names}? Name it (--table).</source>
+      <translation>哪一个是价值表：{names}？请指明（--table）。</translation>
+    </message>
+    <message>
       <source>Which run</source>
       <translation>哪次运行</translation>
+    </message>
+    <message>
+      <source>While learning, {agent} earns the most.</source>
+      <translation>学习过程中，{agent} 得到的最多。</translation>
     </message>
     <message>
       <source>Whose steps they learn from</source>
       <translation>从谁的步中学习</translation>
     </message>
     <message>
-      <source>Width and height in inches, or with cm. A width alone will do.</source>
-      <translation type="unfinished" />
+      <source>Why?</source>
+      <translation>为什么？</translation>
+    </message>
+    <message>
+      <source>Width and height in inches, or write cm after them. A width alone will do.</source>
+      <translation>宽和高，单位为英寸；在数字后写 cm 则为厘米。也可以只填宽。</translation>
     </message>
     <message>
       <source>Wind in column {column}</source>
@@ -4365,11 +5221,35 @@
     </message>
     <message>
       <source>With improve=each-episode, π changes only after the loop.</source>
-      <translation type="unfinished" />
+      <translation>若 improve=each-episode，π 在循环结束后才改变。</translation>
     </message>
     <message>
       <source>With no S, an episode starts on any floor cell.</source>
       <translation>没有 S，回合可从任意空地开始。</translation>
+    </message>
+    <message>
+      <source>With other luck, a walk may differ.</source>
+      <translation>换一种运气，走法可能不同。</translation>
+    </message>
+    <message>
+      <source>With these rewards, a goal is not worth going to.</source>
+      <translation>在这样的奖励下，终点不值得去。</translation>
+    </message>
+    <message>
+      <source>With {changes}, {n} of {seeds} seeds learn it.</source>
+      <translation>改为 {changes} 后，{seeds} 个种子中有 {n} 个学会了。</translation>
+    </message>
+    <message>
+      <source>With γ = {gamma}, the goal is so far from the marked cells that its worth falls below rounding, and their actions tie. Raise γ.</source>
+      <translation>γ = {gamma} 时，终点离标出的格子太远，其价值已小于舍入误差，所以各动作并列。请调大 γ。</translation>
+    </message>
+    <message>
+      <source>Without the runs that loop.</source>
+      <translation>不含陷入循环的运行。</translation>
+    </message>
+    <message>
+      <source>Worked out with {reach}, γ = {gamma} and α = {alpha}.</source>
+      <translation>按 {reach}、γ = {gamma}、α = {alpha} 计算。</translation>
     </message>
     <message>
       <source>World</source>
@@ -4392,32 +5272,36 @@
       <translation>最差的一次</translation>
     </message>
     <message>
+      <source>Write a CSV file with a row for each file</source>
+      <translation>写出每个文件一行的 CSV 文件</translation>
+    </message>
+    <message>
       <source>Wrong</source>
-      <translation type="unfinished" />
+      <translation>错误</translation>
     </message>
     <message>
-      <source>Wrong rows: {wrong:,} of {rows:,}.</source>
-      <translation>{rows:,} 行中有 {wrong:,} 行出错。</translation>
+      <source>Wrong updates: {wrong:,} of {rows:,}.</source>
+      <translation>错误的更新：{rows:,} 次中有 {wrong:,} 次。</translation>
     </message>
     <message>
-      <source>Wrong rows: {wrong:,} of {rows:,}. This explains them all.</source>
-      <translation>{rows:,} 行中有 {wrong:,} 行出错，全都可以由此解释。</translation>
+      <source>Wrong updates: {wrong:,} of {rows:,}. Each of {count} causes explains them all, so they cannot be told apart.</source>
+      <translation>错误的更新：{rows:,} 次中有 {wrong:,} 次。有 {count} 种原因都能解释全部，因此无法区分。</translation>
     </message>
     <message>
-      <source>Wrong rows: {wrong:,} of {rows:,}. This leaves {left:,} unexplained.</source>
-      <translation>{rows:,} 行中有 {wrong:,} 行出错，其中 {left:,} 行无法由此解释。</translation>
+      <source>Wrong updates: {wrong:,} of {rows:,}. This explains them all.</source>
+      <translation>错误的更新：{rows:,} 次中有 {wrong:,} 次。这个原因能解释全部。</translation>
     </message>
     <message>
       <source>You added the old value in the bracket, where it is taken away.</source>
-      <translation type="unfinished" />
+      <translation>你在括号里加上了旧值，而那里应当减去。</translation>
     </message>
     <message>
       <source>You added up the next values.</source>
-      <translation type="unfinished" />
+      <translation>你把下一状态的各个价值加在了一起。</translation>
     </message>
     <message>
       <source>You counted a value for the terminal, which is worth 0.</source>
-      <translation type="unfinished" />
+      <translation>你给终止状态算了价值，而它的价值是 0。</translation>
     </message>
     <message>
       <source>You did not discount the estimate.</source>
@@ -4429,7 +5313,7 @@
     </message>
     <message>
       <source>You did not take the old value away from the target.</source>
-      <translation type="unfinished" />
+      <translation>你没有从目标中减去旧值。</translation>
     </message>
     <message>
       <source>You did not weigh the outcomes by their chances.</source>
@@ -4441,11 +5325,11 @@
     </message>
     <message>
       <source>You discounted the reward too.</source>
-      <translation type="unfinished" />
+      <translation>你把奖励也打了折扣。</translation>
     </message>
     <message>
       <source>You discounted the reward, and not the next value.</source>
-      <translation type="unfinished" />
+      <translation>你给奖励打了折扣，却没有给下一状态的价值打折扣。</translation>
     </message>
     <message>
       <source>You discounted the rewards in reverse order.</source>
@@ -4453,35 +5337,39 @@
     </message>
     <message>
       <source>You gave α to the old value, and 1 − α to the target.</source>
-      <translation type="unfinished" />
+      <translation>你把 α 给了旧值，把 1 − α 给了目标。</translation>
     </message>
     <message>
       <source>You left out the reward.</source>
-      <translation type="unfinished" />
+      <translation>你漏掉了奖励。</translation>
     </message>
     <message>
       <source>You left out α, and went all the way to the target.</source>
-      <translation type="unfinished" />
+      <translation>你漏掉了 α，一步就走到了目标。</translation>
     </message>
     <message>
       <source>You left out γ.</source>
-      <translation type="unfinished" />
+      <translation>你漏掉了 γ。</translation>
     </message>
     <message>
       <source>You moved away from the target: the error is target − old value.</source>
-      <translation type="unfinished" />
+      <translation>你朝背离目标的方向走了：误差是目标 − 旧值。</translation>
     </message>
     <message>
       <source>You multiplied only the reward by α, not the whole bracket.</source>
-      <translation type="unfinished" />
+      <translation>你只把奖励乘了 α，而不是整个括号。</translation>
     </message>
     <message>
       <source>You read the values of the state that was left, not of the next one.</source>
-      <translation type="unfinished" />
+      <translation>你读的是刚离开的状态的价值，而不是下一状态的。</translation>
     </message>
     <message>
       <source>You reversed the reward's sign.</source>
-      <translation type="unfinished" />
+      <translation>你把奖励的符号弄反了。</translation>
+    </message>
+    <message>
+      <source>You stopped the script.</source>
+      <translation>你停止了脚本。</translation>
     </message>
     <message>
       <source>You took the best action, as value iteration does.</source>
@@ -4493,11 +5381,11 @@
     </message>
     <message>
       <source>You took the next value away, where it is added.</source>
-      <translation type="unfinished" />
+      <translation>你减去了下一状态的价值，而它应当加上。</translation>
     </message>
     <message>
       <source>You took α of the target, and left out the old value.</source>
-      <translation type="unfinished" />
+      <translation>你取了目标的 α 倍，却漏掉了旧值。</translation>
     </message>
     <message>
       <source>You used only the first reward, as one step does.</source>
@@ -4509,43 +5397,47 @@
     </message>
     <message>
       <source>You used the action just taken, in the next state.</source>
-      <translation type="unfinished" />
+      <translation>你在下一状态用了刚执行过的动作。</translation>
     </message>
     <message>
       <source>You used the action that is taken next, as Sarsa does.</source>
-      <translation type="unfinished" />
+      <translation>你用了接下来执行的动作，这是 Sarsa 的做法。</translation>
     </message>
     <message>
       <source>You used the best next action, as Q-learning does.</source>
-      <translation type="unfinished" />
+      <translation>你用了下一状态的最优动作，这是 Q 学习的做法。</translation>
     </message>
     <message>
       <source>You used the lowest of the next values.</source>
-      <translation type="unfinished" />
+      <translation>你用了下一状态中最低的价值。</translation>
     </message>
     <message>
       <source>You used the mean under the policy, as Expected Sarsa does.</source>
-      <translation type="unfinished" />
+      <translation>你用了策略下的期望，这是期望 Sarsa 的做法。</translation>
     </message>
     <message>
       <source>You used the plain mean of the next values.</source>
-      <translation type="unfinished" />
+      <translation>你用了下一状态各价值的简单平均。</translation>
     </message>
     <message>
       <source>You used the reward alone, without the value of the next state.</source>
-      <translation type="unfinished" />
+      <translation>你只用了奖励，没有加上下一状态的价值。</translation>
     </message>
     <message>
       <source>Your answer</source>
       <translation>你的答案</translation>
     </message>
     <message>
+      <source>Your environment differs from {world}: {changes}.</source>
+      <translation>你的环境与“{world}”不同：{changes}。</translation>
+    </message>
+    <message>
       <source>Your own world</source>
       <translation>自定义世界</translation>
     </message>
     <message>
-      <source>Your settings are kept for the next file.</source>
-      <translation>你的设置会沿用到下一个文件。</translation>
+      <source>Your script has {theirs} in {entry}, where the sum shown gives {correct}.</source>
+      <translation>你的脚本在 {entry} 中写的是 {theirs}，而所示算式得出 {correct}。</translation>
     </message>
     <message>
       <source>Your table</source>
@@ -4560,8 +5452,8 @@
       <translation>你的价值表（第 {row} 行之前）</translation>
     </message>
     <message>
-      <source>Your target was worked back from the value that you logged.</source>
-      <translation>你的目标值是根据日志中记录的值反推出来的。</translation>
+      <source>Your target was worked back from your new value.</source>
+      <translation>你的目标是由你的新值反推出来的。</translation>
     </message>
     <message>
       <source>Yours</source>
@@ -4578,6 +5470,10 @@
     <message>
       <source>Zoom out</source>
       <translation>缩小</translation>
+    </message>
+    <message>
+      <source>a bump pays {reward}</source>
+      <translation>撞墙的奖励是 {reward}</translation>
     </message>
     <message>
       <source>a cut taken for a terminal</source>
@@ -4597,7 +5493,7 @@
     </message>
     <message>
       <source>a new table for each episode</source>
-      <translation type="unfinished" />
+      <translation>每个回合都新建了价值表</translation>
     </message>
     <message>
       <source>a number</source>
@@ -4620,8 +5516,24 @@
       <translation>0 到 {last} 之间的状态</translation>
     </message>
     <message>
+      <source>a step pays {reward}</source>
+      <translation>每步的奖励是 {reward}</translation>
+    </message>
+    <message>
+      <source>a step's own reward left out of its return</source>
+      <translation>回报中漏掉了该步自己的奖励</translation>
+    </message>
+    <message>
       <source>a table of whole numbers</source>
-      <translation type="unfinished" />
+      <translation>价值表是整数类型</translation>
+    </message>
+    <message>
+      <source>a table that starts at unknown values</source>
+      <translation>价值表的初始值未知</translation>
+    </message>
+    <message>
+      <source>a table that starts at {initial}</source>
+      <translation>价值表的初始值为 {initial}</translation>
     </message>
     <message>
       <source>a tile's name is one letter or digit other than S, not {name}</source>
@@ -4660,12 +5572,28 @@
       <translation>智能体改变</translation>
     </message>
     <message>
+      <source>all it can reach</source>
+      <translation>能到达的范围</translation>
+    </message>
+    <message>
+      <source>almost 0</source>
+      <translation>近乎 0</translation>
+    </message>
+    <message>
       <source>an action that is never drawn</source>
-      <translation type="unfinished" />
+      <translation>有一个动作从未被抽到</translation>
+    </message>
+    <message>
+      <source>an episode's last steps never updated</source>
+      <translation>回合的最后几步从未更新</translation>
     </message>
     <message>
       <source>an exploring start</source>
       <translation>试探性出发</translation>
+    </message>
+    <message>
+      <source>an update with {mistake}</source>
+      <translation>犯了“{mistake}”这一错误的更新</translation>
     </message>
     <message>
       <source>and queue the steps that lead to its cell</source>
@@ -4677,19 +5605,23 @@
     </message>
     <message>
       <source>another entry updated</source>
-      <translation type="unfinished" />
+      <translation>更新了别的表项</translation>
     </message>
     <message>
       <source>another initial value</source>
       <translation>初始值不同</translation>
     </message>
     <message>
+      <source>another n</source>
+      <translation>另一个 n</translation>
+    </message>
+    <message>
       <source>another policy's values</source>
-      <translation type="unfinished" />
+      <translation>另一个策略的价值</translation>
     </message>
     <message>
       <source>another world</source>
-      <translation type="unfinished" />
+      <translation>另一个世界</translation>
     </message>
     <message>
       <source>another α</source>
@@ -4709,19 +5641,23 @@
     </message>
     <message>
       <source>argmax gives the best action's number. The target needs a value from the table.</source>
-      <translation type="unfinished" />
+      <translation>argmax 给出的是最优动作的编号，而目标需要的是表中的价值。</translation>
     </message>
     <message>
       <source>argmax in place of a value</source>
-      <translation type="unfinished" />
+      <translation>把 argmax 当成了价值</translation>
     </message>
     <message>
       <source>arrows</source>
       <translation>箭头</translation>
     </message>
     <message>
+      <source>arrows: the commonest greedy action</source>
+      <translation>箭头：最常见的贪心动作</translation>
+    </message>
+    <message>
       <source>automatic</source>
-      <translation type="unfinished" />
+      <translation>自动</translation>
     </message>
     <message>
       <source>back to start</source>
@@ -4729,11 +5665,7 @@
     </message>
     <message>
       <source>best action</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>best ε-greedy q</source>
-      <translation>最优 ε-贪心 q</translation>
+      <translation>最佳动作</translation>
     </message>
     <message>
       <source>bootstrapping from a terminal</source>
@@ -4749,7 +5681,11 @@
     </message>
     <message>
       <source>coarse</source>
-      <translation type="unfinished" />
+      <translation>粗略</translation>
+    </message>
+    <message>
+      <source>diverged</source>
+      <translation>已发散</translation>
     </message>
     <message>
       <source>down</source>
@@ -4764,12 +5700,24 @@
       <translation>右下</translation>
     </message>
     <message>
+      <source>each episode</source>
+      <translation>每个回合</translation>
+    </message>
+    <message>
+      <source>each point is after {length}</source>
+      <translation>每个点是 {length}之后的值</translation>
+    </message>
+    <message>
+      <source>each point is the mean of all {length}</source>
+      <translation>每个点是全部 {length}的平均</translation>
+    </message>
+    <message>
       <source>each-episode</source>
-      <translation type="unfinished" />
+      <translation>每回合</translation>
     </message>
     <message>
       <source>each-step</source>
-      <translation type="unfinished" />
+      <translation>每步</translation>
     </message>
     <message>
       <source>ends</source>
@@ -4788,12 +5736,20 @@
       <translation>回合</translation>
     </message>
     <message>
+      <source>episodes: {n:,}, steps: {steps:,}</source>
+      <translation>回合数：{n:,}，步数：{steps:,}</translation>
+    </message>
+    <message>
       <source>epsilon-greedy</source>
       <translation>ε-贪心</translation>
     </message>
     <message>
       <source>every</source>
       <translation>每次</translation>
+    </message>
+    <message>
+      <source>every visit</source>
+      <translation>每次访问</translation>
     </message>
     <message>
       <source>exact</source>
@@ -4820,12 +5776,20 @@
       <translation>首次</translation>
     </message>
     <message>
+      <source>first visits</source>
+      <translation>首次访问</translation>
+    </message>
+    <message>
+      <source>first visits to states, not to pairs</source>
+      <translation>按状态而不是按状态-动作对判断首次访问</translation>
+    </message>
+    <message>
       <source>floor</source>
       <translation>空地</translation>
     </message>
     <message>
       <source>from</source>
-      <translation type="unfinished" />
+      <translation>起点</translation>
     </message>
     <message>
       <source>from the log</source>
@@ -4833,11 +5797,15 @@
     </message>
     <message>
       <source>full</source>
-      <translation type="unfinished" />
+      <translation>完全</translation>
     </message>
     <message>
       <source>goal</source>
       <translation>终点</translation>
+    </message>
+    <message>
+      <source>goal too far</source>
+      <translation>终点太远</translation>
     </message>
     <message>
       <source>going {action} from state {state} gives {possible}, not {logged}</source>
@@ -4849,11 +5817,27 @@
     </message>
     <message>
       <source>greedy action</source>
-      <translation type="unfinished" />
+      <translation>贪心动作</translation>
+    </message>
+    <message>
+      <source>greedy for these values, not the policy evaluated</source>
+      <translation>对这些价值贪心的动作，并非被评估的策略</translation>
     </message>
     <message>
       <source>greedy, one of a tie</source>
       <translation>贪心，并列之一</translation>
+    </message>
+    <message>
+      <source>gridlab can check only a table of means that is kept up to date.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>gridlab cannot check {method} from a script.</source>
+      <translation>gridlab 无法根据脚本检查 {method}。</translation>
+    </message>
+    <message>
+      <source>gridlab checks a learner that you wrote, in the open world. Drop one of these here:</source>
+      <translation>gridlab 会在当前世界中检查你自己写的学习程序。请把以下任意一种拖到这里：</translation>
     </message>
     <message>
       <source>gridlab stopped before they were saved ({when}). What you neither restore nor discard is offered again at the next start.</source>
@@ -4868,8 +5852,16 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
 方法与符号遵循 Sutton 和 Barto 的《强化学习》第二版。中文翻译由模型撰写。</translation>
     </message>
     <message>
+      <source>gridlab's own</source>
+      <translation>gridlab 自带的</translation>
+    </message>
+    <message>
+      <source>hardly ever reached</source>
+      <translation>几乎没到过</translation>
+    </message>
+    <message>
       <source>height</source>
-      <translation type="unfinished" />
+      <translation>高</translation>
     </message>
     <message>
       <source>hole</source>
@@ -4904,12 +5896,16 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>刚学到的</translation>
     </message>
     <message>
+      <source>kind must be "map" or "curve", not {value}</source>
+      <translation>kind 须为 "map" 或 "curve"，而不是 {value}</translation>
+    </message>
+    <message>
       <source>left</source>
       <translation>左</translation>
     </message>
     <message>
       <source>likeliest route</source>
-      <translation type="unfinished" />
+      <translation>最可能的路线</translation>
     </message>
     <message>
       <source>max in place of A′</source>
@@ -4918,6 +5914,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>max in place of the expectation</source>
       <translation>该用期望却用了 max</translation>
+    </message>
+    <message>
+      <source>mean of the last {n:,}</source>
+      <translation>最近 {n:,} 个的平均</translation>
     </message>
     <message>
       <source>mean of {runs:,} runs, 95% confidence</source>
@@ -4956,8 +5956,24 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>n 步时序差分</translation>
     </message>
     <message>
+      <source>never reached</source>
+      <translation>从未到过</translation>
+    </message>
+    <message>
       <source>no exploring</source>
-      <translation type="unfinished" />
+      <translation>没有探索</translation>
+    </message>
+    <message>
+      <source>no limit</source>
+      <translation>没有极限</translation>
+    </message>
+    <message>
+      <source>not optimal</source>
+      <translation>不是最优</translation>
+    </message>
+    <message>
+      <source>nothing learned from episodes of fewer than n steps</source>
+      <translation>不足 n 步的回合什么也没学</translation>
     </message>
     <message>
       <source>off</source>
@@ -4969,11 +5985,11 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     </message>
     <message>
       <source>only an episode's last step learned</source>
-      <translation type="unfinished" />
+      <translation>只学习了回合的最后一步</translation>
     </message>
     <message>
       <source>only steps with a reward learned</source>
-      <translation type="unfinished" />
+      <translation>只学习了有奖励的步</translation>
     </message>
     <message>
       <source>optimal</source>
@@ -4990,6 +6006,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>other tiles</source>
       <translation>其他格子</translation>
+    </message>
+    <message>
+      <source>other visits than were asked for</source>
+      <translation>计入的访问与要求的不同</translation>
     </message>
     <message>
       <source>other wind</source>
@@ -5020,16 +6040,12 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>policy 必须是 random、optimal，或 {rows} 行、每行 {columns} 个的箭头，而不是 {value}</translation>
     </message>
     <message>
+      <source>powers of γ counted from the episode's start</source>
+      <translation>γ 的幂从回合开头算起</translation>
+    </message>
+    <message>
       <source>q(s,a) ← Σ p(s′,r|s,a) [r + γ V(s′)], for each a</source>
       <translation>对每个 a：q(s,a) ← Σ p(s′,r|s,a) [r + γ V(s′)]</translation>
-    </message>
-    <message>
-      <source>q*</source>
-      <translation>q*</translation>
-    </message>
-    <message>
-      <source>q* (reference only)</source>
-      <translation>q*（仅供参考）</translation>
     </message>
     <message>
       <source>random</source>
@@ -5042,6 +6058,22 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>right</source>
       <translation>右</translation>
+    </message>
+    <message>
+      <source>route: the most travelled</source>
+      <translation>路线：走得最多的一条</translation>
+    </message>
+    <message>
+      <source>runs: {runs:,}, each of {length}</source>
+      <translation>运行 {runs:,} 次，每次 {length}</translation>
+    </message>
+    <message>
+      <source>seed {seed}</source>
+      <translation>种子 {seed}</translation>
+    </message>
+    <message>
+      <source>slip is {slip}</source>
+      <translation>打滑概率是 {slip}</translation>
     </message>
     <message>
       <source>slip must be 0 when moves is "line": there is no side to slip to</source>
@@ -5080,12 +6112,20 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>目标所含的步</translation>
     </message>
     <message>
+      <source>sweeps: {n:,}</source>
+      <translation>遍历次数：{n:,}</translation>
+    </message>
+    <message>
       <source>symbols must be like %=wall,P=start, not {value}. A symbol can be a number, for an exit that pays it, or one of: {meanings}.</source>
       <translation>symbols 应形如 %=wall,P=start，而不是 {value}。符号可以表示一个数（给出该奖励的出口），或以下之一：{meanings}。</translation>
     </message>
     <message>
       <source>synchronous</source>
       <translation>同步</translation>
+    </message>
+    <message>
+      <source>takes a worse action</source>
+      <translation>选了较差的动作</translation>
     </message>
     <message>
       <source>target ← R + γ Q(S′,A′)</source>
@@ -5108,8 +6148,12 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>目标 ← R + γ Σ π(a|S′) Q(S′,a)</translation>
     </message>
     <message>
+      <source>tends to {value} while exploring</source>
+      <translation>探索时趋向 {value}</translation>
+    </message>
+    <message>
       <source>the action chosen for the state before</source>
-      <translation type="unfinished" />
+      <translation>按上一状态选择了动作</translation>
     </message>
     <message>
       <source>the action really chosen, {arrow} ({value})</source>
@@ -5121,15 +6165,39 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     </message>
     <message>
       <source>the best action's share of ε left out</source>
-      <translation type="unfinished" />
+      <translation>漏掉了最优动作分到的那份 ε</translation>
     </message>
     <message>
       <source>the best action, {arrow} ({value})</source>
       <translation>最好的动作 {arrow}（{value}）</translation>
     </message>
     <message>
+      <source>the best any policy can do (q*, only for comparison)</source>
+      <translation>任何策略的最好水平（q*，仅供对照）</translation>
+    </message>
+    <message>
+      <source>the best it can do (q*)</source>
+      <translation>它的最好水平（q*）</translation>
+    </message>
+    <message>
+      <source>the best it can do (v*)</source>
+      <translation>它的最好水平（v*）</translation>
+    </message>
+    <message>
+      <source>the best it can do while exploring (ε-greedy)</source>
+      <translation>边探索边行动的最好水平（ε-贪心）</translation>
+    </message>
+    <message>
+      <source>the better reward</source>
+      <translation>更好的奖励</translation>
+    </message>
+    <message>
       <source>the bracket lost, so that α multiplies only R</source>
-      <translation type="unfinished" />
+      <translation>漏了括号，α 只乘了 R</translation>
+    </message>
+    <message>
+      <source>the discounts in reverse order</source>
+      <translation>折扣的顺序反了</translation>
     </message>
     <message>
       <source>the end</source>
@@ -5145,11 +6213,11 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     </message>
     <message>
       <source>the episode's total in place of the reward</source>
-      <translation type="unfinished" />
+      <translation>把回合的累计奖励当成了奖励</translation>
     </message>
     <message>
       <source>the error's sign reversed</source>
-      <translation type="unfinished" />
+      <translation>误差的符号反了</translation>
     </message>
     <message>
       <source>the expectation in place of A′</source>
@@ -5160,44 +6228,92 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>该用 max 却用了期望</translation>
     </message>
     <message>
+      <source>the first reward discounted too</source>
+      <translation>第一个奖励也打了折扣</translation>
+    </message>
+    <message>
       <source>the first {count} curves</source>
       <translation>前 {count} 条曲线</translation>
     </message>
     <message>
+      <source>the given policy</source>
+      <translation>给定策略</translation>
+    </message>
+    <message>
+      <source>the given policy's values (vπ, only for comparison)</source>
+      <translation>给定策略的价值（vπ，仅供对照）</translation>
+    </message>
+    <message>
+      <source>the given world</source>
+      <translation>给定的世界</translation>
+    </message>
+    <message>
+      <source>the last reward left out of the sum</source>
+      <translation>求和时漏掉了最后一个奖励</translation>
+    </message>
+    <message>
       <source>the last reward masked with the value of S′</source>
-      <translation type="unfinished" />
+      <translation>最后的奖励连同 S′ 的价值一起被去掉了</translation>
+    </message>
+    <message>
+      <source>the last visit in place of the first</source>
+      <translation>用最后一次访问代替了首次访问</translation>
     </message>
     <message>
       <source>the lowest Q(S′,·), with min</source>
-      <translation type="unfinished" />
+      <translation>用了最低的 Q(S′,·)</translation>
+    </message>
+    <message>
+      <source>the optimal policy</source>
+      <translation>最优策略</translation>
     </message>
     <message>
       <source>the plain mean of Q(S′,·)</source>
-      <translation type="unfinished" />
+      <translation>用了 Q(S′,·) 的简单平均</translation>
     </message>
     <message>
       <source>the policy evaluated</source>
-      <translation type="unfinished" />
+      <translation>被评估的策略</translation>
     </message>
     <message>
       <source>the policy so far</source>
-      <translation type="unfinished" />
+      <translation>当前的策略</translation>
     </message>
     <message>
       <source>the policy's average ({value})</source>
       <translation>策略下的平均值（{value}）</translation>
     </message>
     <message>
+      <source>the policy's true values (vπ)</source>
+      <translation>策略的真实价值（vπ）</translation>
+    </message>
+    <message>
+      <source>the random policy</source>
+      <translation>随机策略</translation>
+    </message>
+    <message>
       <source>the reward discounted too</source>
-      <translation type="unfinished" />
+      <translation>奖励也被打了折扣</translation>
+    </message>
+    <message>
+      <source>the reward in place of the return</source>
+      <translation>用奖励代替了回报</translation>
     </message>
     <message>
       <source>the reward left out</source>
-      <translation type="unfinished" />
+      <translation>漏掉了奖励</translation>
     </message>
     <message>
       <source>the reward's sign reversed</source>
-      <translation type="unfinished" />
+      <translation>奖励的符号反了</translation>
+    </message>
+    <message>
+      <source>the rewards before a step in place of those after it</source>
+      <translation>用了某一步之前而不是之后的奖励</translation>
+    </message>
+    <message>
+      <source>the rewards not discounted</source>
+      <translation>奖励没有打折扣</translation>
     </message>
     <message>
       <source>the same rules</source>
@@ -5205,39 +6321,55 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     </message>
     <message>
       <source>the step into a terminal not learned</source>
-      <translation type="unfinished" />
+      <translation>没有学习进入终止状态的一步</translation>
     </message>
     <message>
       <source>the sum of Q(S′,·)</source>
-      <translation type="unfinished" />
+      <translation>用了 Q(S′,·) 的总和</translation>
     </message>
     <message>
       <source>the table never updated</source>
-      <translation type="unfinished" />
+      <translation>价值表从未更新</translation>
     </message>
     <message>
       <source>the test against ε reversed</source>
-      <translation type="unfinished" />
+      <translation>与 ε 的比较写反了</translation>
     </message>
     <message>
       <source>the test for the end reversed</source>
-      <translation type="unfinished" />
+      <translation>对回合结束的判断写反了</translation>
+    </message>
+    <message>
+      <source>the value after the n rewards left out</source>
+      <translation>漏掉了 n 个奖励之后的价值</translation>
     </message>
     <message>
       <source>the value of S′ left out</source>
-      <translation type="unfinished" />
+      <translation>漏掉了 S′ 的价值</translation>
     </message>
     <message>
       <source>the value of S′ outside the bracket of α</source>
-      <translation type="unfinished" />
+      <translation>S′ 的价值在 α 的括号之外</translation>
     </message>
     <message>
       <source>the value of S′ subtracted</source>
-      <translation type="unfinished" />
+      <translation>S′ 的价值被减去了</translation>
     </message>
     <message>
       <source>the values of S in place of those of S′</source>
-      <translation type="unfinished" />
+      <translation>用了 S 的价值而不是 S′ 的</translation>
+    </message>
+    <message>
+      <source>the whole episode's return for every step</source>
+      <translation>每一步都用了整个回合的回报</translation>
+    </message>
+    <message>
+      <source>the wind is gusty</source>
+      <translation>风是阵风</translation>
+    </message>
+    <message>
+      <source>the wind is steady</source>
+      <translation>风是稳定的</translation>
     </message>
     <message>
       <source>the world changes</source>
@@ -5249,11 +6381,15 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     </message>
     <message>
       <source>the worst action taken for the best</source>
-      <translation type="unfinished" />
+      <translation>把最差的动作当成了最优的</translation>
+    </message>
+    <message>
+      <source>this world {changes}</source>
+      <translation>这个世界的变体（{changes}）</translation>
     </message>
     <message>
       <source>to</source>
-      <translation type="unfinished" />
+      <translation>终点</translation>
     </message>
     <message>
       <source>to start</source>
@@ -5284,24 +6420,56 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>右上</translation>
     </message>
     <message>
-      <source>v*</source>
-      <translation>v*</translation>
+      <source>value −∞</source>
+      <translation>价值为 −∞</translation>
     </message>
     <message>
-      <source>vπ</source>
-      <translation>vπ</translation>
+      <source>value ∞</source>
+      <translation>价值为 ∞</translation>
     </message>
     <message>
-      <source>vπ (reference only)</source>
-      <translation>vπ（仅供参考）</translation>
+      <source>values: the mean over runs</source>
+      <translation>价值：各次运行的平均</translation>
+    </message>
+    <message>
+      <source>visited, not learned</source>
+      <translation>到过，但没学到</translation>
+    </message>
+    <message>
+      <source>visits</source>
+      <translation>访问次数</translation>
+    </message>
+    <message>
+      <source>visits counted for the state, not for the pair</source>
+      <translation>按状态而不是按状态-动作对统计访问次数</translation>
     </message>
     <message>
       <source>wall</source>
       <translation>墙</translation>
     </message>
     <message>
+      <source>where a bump pays {reward}</source>
+      <translation>撞墙奖励为 {reward}</translation>
+    </message>
+    <message>
+      <source>where a step pays {reward}</source>
+      <translation>每步奖励为 {reward}</translation>
+    </message>
+    <message>
+      <source>where {tile} ends the episode</source>
+      <translation>{tile} 会结束回合</translation>
+    </message>
+    <message>
+      <source>where {tile} leads back to the start</source>
+      <translation>{tile} 会送回起点</translation>
+    </message>
+    <message>
+      <source>where {tile} pays {reward}</source>
+      <translation>{tile} 的奖励为 {reward}</translation>
+    </message>
+    <message>
       <source>width</source>
-      <translation type="unfinished" />
+      <translation>宽</translation>
     </message>
     <message>
       <source>wind</source>
@@ -5314,6 +6482,26 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>wind, with gusts</source>
       <translation>风（有阵风）</translation>
+    </message>
+    <message>
+      <source>with slip</source>
+      <translation>会打滑</translation>
+    </message>
+    <message>
+      <source>with slip {slip}</source>
+      <translation>打滑概率为 {slip}</translation>
+    </message>
+    <message>
+      <source>within {steps:,} steps</source>
+      <translation>{steps:,} 步以内</translation>
+    </message>
+    <message>
+      <source>without slip</source>
+      <translation>不打滑</translation>
+    </message>
+    <message>
+      <source>without wind</source>
+      <translation>没有风</translation>
     </message>
     <message>
       <source>world changed</source>
@@ -5329,11 +6517,11 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     </message>
     <message>
       <source>x axis</source>
-      <translation type="unfinished" />
+      <translation>横轴</translation>
     </message>
     <message>
       <source>y axis</source>
-      <translation type="unfinished" />
+      <translation>纵轴</translation>
     </message>
     <message>
       <source>your choice</source>
@@ -5342,14 +6530,6 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>{agent} earns the most in all.</source>
       <translation>{agent} 的总奖励最高。</translation>
-    </message>
-    <message>
-      <source>{agent} earns the most while it learns.</source>
-      <translation>{agent} 在学习过程中得到的回报最高。</translation>
-    </message>
-    <message>
-      <source>{agent} ends with the best greedy policy.</source>
-      <translation>{agent} 最终的贪心策略最好。</translation>
     </message>
     <message>
       <source>{agent}: bias²</source>
@@ -5376,8 +6556,12 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>{algorithm} 用模型做规划，没有回合，也没有随机性可供比较。请在“学习”中观察，或使用 gridlab train。</translation>
     </message>
     <message>
+      <source>{alpha} at first, falling by episode</source>
+      <translation>起初为 {alpha}，逐回合减小</translation>
+    </message>
+    <message>
       <source>{arrows}, and its value</source>
-      <translation type="unfinished" />
+      <translation>{arrows}及其价值</translation>
     </message>
     <message>
       <source>{cells} and {count:,} more</source>
@@ -5404,8 +6588,16 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>{count} 个回合</translation>
     </message>
     <message>
+      <source>{count} more</source>
+      <translation>另外 {count} 列</translation>
+    </message>
+    <message>
       <source>{count} moves</source>
       <translation>{count} 种移动</translation>
+    </message>
+    <message>
+      <source>{cut:,} of its {episodes:,} episodes were cut at {limit:,} steps, before they could end. The best route takes {steps}.</source>
+      <translation>{episodes:,} 个回合中有 {cut:,} 个还没结束就在第 {limit:,} 步被截断。最优路线需要 {steps} 步。</translation>
     </message>
     <message>
       <source>{done:,} of {total:,} runs</source>
@@ -5421,7 +6613,7 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     </message>
     <message>
       <source>{inches} inches, {cm} cm</source>
-      <translation type="unfinished" />
+      <translation>{inches} 英寸，{cm} 厘米</translation>
     </message>
     <message>
       <source>{index} of {count}</source>
@@ -5493,7 +6685,7 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     </message>
     <message>
       <source>{key} must be two numbers, as in {example}</source>
-      <translation type="unfinished" />
+      <translation>{key} 须为两个数，例如 {example}</translation>
     </message>
     <message>
       <source>{key} must be {allowed}, not {value}</source>
@@ -5505,7 +6697,7 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     </message>
     <message>
       <source>{key} must rise, but goes from {low:g} to {high:g}</source>
-      <translation type="unfinished" />
+      <translation>{key} 须由小到大，现在却是从 {low:g} 到 {high:g}</translation>
     </message>
     <message>
       <source>{level} within {count:,} steps</source>
@@ -5524,6 +6716,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>没有为 {label} 测量 {measure}</translation>
     </message>
     <message>
+      <source>{measure} was not measured. Name it in the measures of compare.</source>
+      <translation>没有测量 {measure}。请在 compare 的 measures 中列出它。</translation>
+    </message>
+    <message>
       <source>{measure}, after {length}</source>
       <translation>{measure}，{length}之后</translation>
     </message>
@@ -5540,8 +6736,12 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>{method}靠起点来探索，所以需要自己的步。请让它做智能体 A。</translation>
     </message>
     <message>
+      <source>{method} learns a table of {wanted}, and the script's is not one.</source>
+      <translation>{method} 学习的是 {wanted} 表，而脚本的表不是。</translation>
+    </message>
+    <message>
       <source>{method} learns only from its own steps, since it needs the probability with which each action was chosen</source>
-      <translation type="unfinished" />
+      <translation>{method}只能从自己的步中学习，因为它需要知道每个动作被选中的概率</translation>
     </message>
     <message>
       <source>{method} learns the value of what is really done (on-policy): here, A's policy.</source>
@@ -5568,6 +6768,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>{method}：第 {n:,} 轮遍历</translation>
     </message>
     <message>
+      <source>{n:,} episodes</source>
+      <translation>{n:,} 个回合</translation>
+    </message>
+    <message>
       <source>{names}, or a number from 0 to {last}</source>
       <translation>{names}，或 0 到 {last} 之间的数字</translation>
     </message>
@@ -5578,6 +6782,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>{name} already exists. Replace it?</source>
       <translation>{name} 已存在，要替换吗？</translation>
+    </message>
+    <message>
+      <source>{name} cannot be checked.</source>
+      <translation>无法检查 {name}。</translation>
     </message>
     <message>
       <source>{name} has changed on disk since it was opened or saved.</source>
@@ -5624,48 +6832,136 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>{pace:,.0f}/秒</translation>
     </message>
     <message>
+      <source>{path} is not a .py or .ipynb file</source>
+      <translation>{path} 不是 .py 或 .ipynb 文件</translation>
+    </message>
+    <message>
+      <source>{path} must end in {suffix}</source>
+      <translation>{path} 必须以 {suffix} 结尾</translation>
+    </message>
+    <message>
       <source>{path}: A table is saved as .csv or .npy</source>
       <translation>{path}：价值表只能保存为 .csv 或 .npy</translation>
     </message>
     <message>
-      <source>{path}: a picture's name must end in .pdf, .png or .svg</source>
-      <translation type="unfinished" />
+      <source>{path}: It has more than the limit of {limit:,} files</source>
+      <translation>{path}：文件数超过了 {limit:,} 个的上限</translation>
     </message>
     <message>
-      <source>{path}: a picture's name must end in .png or .svg</source>
-      <translation>{path}：图片的文件名必须以 .png 或 .svg 结尾</translation>
+      <source>{path}: It holds no step log, table or script</source>
+      <translation>{path}：其中没有单步日志、价值表或脚本</translation>
+    </message>
+    <message>
+      <source>{path}: It is a script, and is checked by running it, with your own rights. If you trust it, add --run.</source>
+      <translation>{path}：这是脚本，要以你本人的权限运行才能检查。如果你信任它，请加上 --run。</translation>
+    </message>
+    <message>
+      <source>{path}: It must be a table, a step log or a script, not a world or a run</source>
+      <translation>{path}：必须是价值表、单步日志或脚本，不能是世界或运行记录</translation>
+    </message>
+    <message>
+      <source>{path}: a picture's name must end in .pdf, .png or .svg</source>
+      <translation>{path}：图片的文件名须以 .pdf、.png 或 .svg 结尾</translation>
+    </message>
+    <message>
+      <source>{place} is the first wrong one.</source>
+      <translation>{place}最先出错。</translation>
+    </message>
+    <message>
+      <source>{place} is the first wrong one: {cause}.</source>
+      <translation>{place}最先出错：{cause}。</translation>
+    </message>
+    <message>
+      <source>{policy}, after {n:,} sweeps from zero</source>
+      <translation>{policy}，从零开始遍历 {n:,} 轮后</translation>
+    </message>
+    <message>
+      <source>{policy}, exploring with ε = {epsilon}</source>
+      <translation>{policy}，以 ε = {epsilon} 探索</translation>
     </message>
     <message>
       <source>{rate:,.1f} million steps a second</source>
       <translation>每秒 {rate:,.1f} 百万步</translation>
     </message>
     <message>
+      <source>{result}: {count:,}</source>
+      <translation>{result}：{count:,}</translation>
+    </message>
+    <message>
+      <source>{result}: {verdict}</source>
+      <translation>{result}：{verdict}</translation>
+    </message>
+    <message>
       <source>{reward}, {then}</source>
       <translation>{reward}，{then}</translation>
     </message>
     <message>
-      <source>{score}, with 95% intervals.</source>
-      <translation>{score}，附 95% 置信区间。</translation>
+      <source>{some} and {last}</source>
+      <translation>{some}、{last}</translation>
     </message>
     <message>
-      <source>{value} while exploring</source>
-      <translation type="unfinished" />
+      <source>{sum}, the last of {count} updates</source>
+      <translation>{sum}（{count} 次更新中的最后一次）</translation>
+    </message>
+    <message>
+      <source>{symbol} falling from {first} to {last} over the episodes</source>
+      <translation>{symbol} 随回合从 {first} 降到 {last}</translation>
+    </message>
+    <message>
+      <source>{symbol} falling from {first} to {last} over the steps</source>
+      <translation>{symbol} 随步数从 {first} 降到 {last}</translation>
+    </message>
+    <message>
+      <source>{symbol} falling from {first} to {last} with a state's visits</source>
+      <translation>{symbol} 随状态的访问次数从 {first} 降到 {last}</translation>
+    </message>
+    <message>
+      <source>{symbol} falling from {first} to {last} with an entry's visits</source>
+      <translation>{symbol} 随表项的访问次数从 {first} 降到 {last}</translation>
+    </message>
+    <message>
+      <source>{table} in {function}()</source>
+      <translation>{function}() 中的 {table}</translation>
+    </message>
+    <message>
+      <source>{tile} ends the episode</source>
+      <translation>{tile} 会结束回合</translation>
+    </message>
+    <message>
+      <source>{tile} is a jump</source>
+      <translation>{tile} 是跳转格</translation>
+    </message>
+    <message>
+      <source>{tile} leads back to the start</source>
+      <translation>{tile} 会送回起点</translation>
+    </message>
+    <message>
+      <source>{tile} pays {reward}</source>
+      <translation>{tile} 的奖励是 {reward}</translation>
+    </message>
+    <message>
+      <source>{value}, unchanged</source>
+      <translation>{value}，未改变</translation>
+    </message>
+    <message>
+      <source>{value}, with no update</source>
+      <translation>{value}，没有更新</translation>
+    </message>
+    <message>
+      <source>{yours} (best: {best})</source>
+      <translation>{yours}（最优：{best}）</translation>
     </message>
     <message>
       <source>{yours} (exact: {exact})</source>
       <translation>{yours}（精确值：{exact}）</translation>
     </message>
     <message>
-      <source>{yours} (optimal: {exact})</source>
-      <translation>{yours}（最优：{exact}）</translation>
-    </message>
-    <message>
       <source>α and 1 − α swapped</source>
-      <translation type="unfinished" />
+      <translation>α 与 1 − α 互换了</translation>
     </message>
     <message>
       <source>α and γ swapped</source>
-      <translation type="unfinished" />
+      <translation>α 与 γ 互换了</translation>
     </message>
     <message>
       <source>α decay</source>
@@ -5673,15 +6969,19 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     </message>
     <message>
       <source>α left out</source>
-      <translation type="unfinished" />
+      <translation>漏掉了 α</translation>
     </message>
     <message>
       <source>α multiplies the error, and γ the value of S′.</source>
-      <translation type="unfinished" />
+      <translation>α 乘的是误差，γ 乘的是 S′ 的价值。</translation>
     </message>
     <message>
       <source>γ + Q in place of γ × Q</source>
-      <translation type="unfinished" />
+      <translation>把 γ × Q 写成了 γ + Q</translation>
+    </message>
+    <message>
+      <source>γ in place of γⁿ</source>
+      <translation>用 γ 代替了 γⁿ</translation>
     </message>
     <message>
       <source>γ left out</source>
@@ -5689,11 +6989,15 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     </message>
     <message>
       <source>γ on the reward, and not on the value of S′</source>
-      <translation type="unfinished" />
+      <translation>γ 乘在了奖励上，而不是 S′ 的价值上</translation>
     </message>
     <message>
       <source>γ − Q in place of γ × Q</source>
-      <translation type="unfinished" />
+      <translation>把 γ × Q 写成了 γ − Q</translation>
+    </message>
+    <message>
+      <source>γⁿ left out</source>
+      <translation>漏掉了 γⁿ</translation>
     </message>
     <message>
       <source>ε at the end</source>
@@ -5705,31 +7009,27 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     </message>
     <message>
       <source>ε not divided among the actions</source>
-      <translation type="unfinished" />
+      <translation>ε 没有在各动作之间均分</translation>
     </message>
     <message>
       <source>π(S) ← argmax Q(S,·). If A is not π(S), stop</source>
-      <translation type="unfinished" />
+      <translation>π(S) ← argmax Q(S,·)。若 A 不是 π(S)，则停止</translation>
     </message>
     <message>
       <source>π(s) ← the actions with the highest q(s,a)</source>
       <translation>π(s) ← q(s,a) 最高的动作</translation>
     </message>
     <message>
-      <source>† Not its aim: it seeks the best it can do while exploring (ε-greedy).</source>
-      <translation>† 这不是它的目标：它追求的是边探索边能做到的最好（ε-贪心）。</translation>
+      <source>−Q(S,A) inside the bracket of γ</source>
+      <translation>−Q(S,A) 被放进了 γ 的括号</translation>
     </message>
     <message>
-      <source>− Q(S,A) inside the bracket of γ</source>
-      <translation type="unfinished" />
+      <source>−Q(S,A) missing from the bracket</source>
+      <translation>括号里漏掉了 −Q(S,A)</translation>
     </message>
     <message>
-      <source>− Q(S,A) missing from the bracket</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>− Q(S,A) outside the bracket of α</source>
-      <translation type="unfinished" />
+      <source>−Q(S,A) outside the bracket of α</source>
+      <translation>−Q(S,A) 在 α 的括号之外</translation>
     </message>
     <message>
       <source>◀ Back</source>

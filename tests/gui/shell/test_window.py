@@ -117,7 +117,7 @@ def test_two_methods_learn_from_the_same_log(lab, user, tmp_path):
         lab.method(name)
         lab.press("F8")
         assert np.array_equal(lab.session.moment.frame.history.returns, walker.returns)
-        is_own_limit = "only for comparison" not in lab.view.map.reference_line.whole_text
+        is_own_limit = "only for comparison" not in lab.view.map.reference_label.text()
         assert is_own_limit == (name == "q-learning")
     lab.press("F9")
     assert "Steps: 13" in lab.notice
