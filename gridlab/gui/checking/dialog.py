@@ -156,9 +156,7 @@ class CheckDialog(QDialog):
         question = tr("Run {name}?", name=scripts[0].name)
         if len(files) > 1:
             answers = {"leave": (tr("Leave them out"), Role.ActionRole), **answers}
-            question = tr(
-                "Run the scripts in this folder? There are {count:,}.", count=len(scripts)
-            )
+            question = tr("Scripts in this folder: {count:,}. Run them?", count=len(scripts))
         detail = tr(
             "A script runs with your own rights. It can read, change or delete your files, so run "
             "only one that you trust."

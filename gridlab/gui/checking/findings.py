@@ -7,22 +7,24 @@ from typing import NamedTuple
 import numpy as np
 
 from gridlab.checking.check_log import check_log
+from gridlab.checking.check_script import ScriptCheck
 from gridlab.checking.check_table import TableCheck, check_table
 from gridlab.checking.guessing import guess_setup
 from gridlab.checking.log_findings import LogCheck
 from gridlab.checking.pile import Mark, mark
 from gridlab.checking.table_wording import table_verdict
 from gridlab.checking.verdict import Verdict
-from gridlab.checking.work import check_file, is_script, read_homework
+from gridlab.checking.work import is_script, read_homework
 from gridlab.errors import InputError
 from gridlab.files.saving import naming
-from gridlab.language import tr
-from gridlab.methods.exact.cancelling import Poll
+from gridlab.language import format_number, tr
+from gridlab.methods.exact.cancelling import Poll, stop_if
 from gridlab.methods.exact.routes import Leg, likeliest_route
 from gridlab.methods.policies import greedy_mask
 from gridlab.methods.setup import Setup
 from gridlab.pictures.map.moves import route_of
 from gridlab.pictures.map.scene import Scene
+from gridlab.watching.running import run_script
 from gridlab.world import World
 from gridlab.world.action_orders import Order
 
@@ -62,31 +64,52 @@ def examine(folder: Path, path: Path, request: Request, cancelled: Poll) -> Find
 
 
 def _checked(path: Path, request: Request, cancelled: Poll) -> tuple[Verdict, Shown]:
-    world, setup, guesses, order, runs_scripts = request
     if is_script(path):
-        if not runs_scripts:
-            raise InputError(tr("It is a script, and was not run."))
-        verdict = check_file(world, setup, path, order, run=True, cancelled=cancelled)
-        remark = tr("To see it step by step, use File > Watch my script.")
-        return verdict.with_remarks(remark), Shown()
-
-    work, named = read_homework(path, world)
-    order = named or order
-    with naming(path):
-        if guesses:
-            guess = guess_setup(world, setup, work, order, cancelled=cancelled)
-            held = {key: it for key, it in setup.given.items() if key in guess.method.parameters}
-            setup = guess.replace(**held)
-        if work.dtype.names:
-            log = check_log(world, setup, work, order, cancelled=cancelled)
-            verdict, shown = log.verdict, _of_log(log)
-        else:
-            table = check_table(world, setup, work, order, cancelled)
-            verdict, shown = table_verdict(table), _of_table(table)
-    if guesses:
-        text = tr("The method was guessed: {method}.", method=tr(setup.method.title))
+        with naming(path):
+            verdict, shown = _of_script(path, request, cancelled)
+    else:
+        work, named = read_homework(path, request.world)
+        with naming(path):
+            verdict, shown = _of_array(work, named or request.order, request, cancelled)
+    if request.guesses_method and shown.setup:
+        text = tr(
+            "The settings were guessed: {method}, γ = {gamma}.",
+            method=tr(shown.setup.method.title),
+            gamma=format_number(shown.setup.gamma(request.world)),
+        )
         verdict = replace(verdict, story=[text, *verdict.story])
     return verdict, shown
+
+
+def _with_held(guess: Setup, request: Request) -> Setup:
+    """The guessed method and γ, and the numbers that the user has ticked."""
+    held = {key: it for key, it in request.setup.chosen if key in guess.method.parameters}
+    kept = {key: it for key, it in guess.chosen if key in ("gamma", "policy", "n", "visits")}
+    return Setup.of(guess.algorithm, **kept | held)
+
+
+def _of_script(path: Path, request: Request, cancelled: Poll) -> tuple[Verdict, Shown]:
+    if not request.runs_scripts:
+        raise InputError(tr("It is a script, and was not run."))
+    script, setup = ScriptCheck(run_script(path, is_cancelled=cancelled)), request.setup
+    stop_if(cancelled)
+    if request.guesses_method:
+        setup = _with_held(script.check(0, request.world, None, cancelled).setup, request)
+    remark = tr("To see it step by step, use File > Watch my script.")
+    return script.mark(request.world, setup, cancelled).with_remarks(remark), Shown(setup)
+
+
+def _of_array(
+    work: np.ndarray, order: Order | None, request: Request, cancelled: Poll
+) -> tuple[Verdict, Shown]:
+    world, setup = request.world, request.setup
+    if request.guesses_method:
+        setup = _with_held(guess_setup(world, setup, work, order, cancelled=cancelled), request)
+    if work.dtype.names:
+        log = check_log(world, setup, work, order, cancelled=cancelled)
+        return log.verdict, _of_log(log)
+    table = check_table(world, setup, work, order, cancelled)
+    return table_verdict(table), _of_table(table)
 
 
 def _of_table(check: TableCheck) -> Shown:

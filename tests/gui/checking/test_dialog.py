@@ -1,4 +1,5 @@
 import csv
+from itertools import count
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from gridlab.gui.checking import open_check
 from gridlab.gui.checking.dialog import CheckDialog
 from gridlab.gui.document.document import Document
 from gridlab.methods.exact import solve
+from tests.benchmarks.students import program
 from tests.gui.lab import wait_until
 from tests.references.homework import train, write_log
 
@@ -155,6 +157,15 @@ def test_a_script_runs_only_after_the_question(document, tmp_path, monkeypatch, 
     if answer:
         wait_for(dialog, "cannot be checked")
     assert "your own rights" in asked[0] and (tmp_path / "ran").exists() == bool(answer)
+
+
+def test_a_scripts_method_is_guessed_too(document, tmp_path, monkeypatch):
+    programs = (program(seed, logs=False) for seed in count())
+    mine = next(it for it in programs if (it.world, it.algorithm) == (document.world, "sarsa"))
+    (tmp_path / "mine.py").write_text(mine.source)
+    monkeypatch.setattr("gridlab.gui.checking.dialog.ask", lambda *_: "run")
+    dialog = open_check(tmp_path / "mine.py", document, document.parent())
+    assert f"guessed: Sarsa, γ = {mine.given['gamma']:g}." in wait_for(dialog, "Right")
 
 
 def test_an_open_check_outlives_its_window(lab, qtbot, pile):
