@@ -227,7 +227,7 @@ def _crowded(marks: Array, count: int) -> float:
     from scipy.special import gammaln
 
     def ways(n: int, k: Array | int) -> Array:
-        return gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1)
+        return np.asarray(gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1))
 
     total = int(marks.sum())
     found = np.arange(marks[:count].sum(), min(count, total) + 1)

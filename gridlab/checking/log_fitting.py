@@ -130,7 +130,8 @@ def _alphas(replay: Replay, rule: Rule, terms: Terms) -> Iterator[Schedule]:
         for estimate in replay.estimate_range(form, initial, rule.epsilon)
     ]
     for schedule in _schedules(replay, rule, np.array(lines), terms):
-        if schedule.high.max() > LEAST_ALPHA:
+        # An α that is 0 wherever it shows is a skipped update.
+        if max(schedule.low.max(), schedule.high.min()) > LEAST_ALPHA:
             yield schedule
 
 

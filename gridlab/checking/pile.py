@@ -76,7 +76,7 @@ def exit_status(marks: Iterable[Mark]) -> int:
 def summary(marks: list[Mark]) -> list[str]:
     """How many files had each result."""
     counts = Counter(it.result for it in marks)
-    titles = {**RESULT_TITLES, "error": later("Not checked")}.items()
+    titles = [*RESULT_TITLES.items(), ("error", later("Not checked"))]
     return [tr("{result}: {count:,}", result=tr(title), count=counts[it]) for it, title in titles]
 
 

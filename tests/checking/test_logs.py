@@ -34,12 +34,14 @@ def log(tmp_path):
         reward=lambda r, ends: r,
         advance=lambda s, s2: s2,
         world="CliffWalking-v1",
+        keeps_table=True,
         rows=None,
     ):
         env, dice, lines = gymnasium.make(world, max_episode_steps=80), np.random.default_rng(1), []
         Q = np.zeros((env.observation_space.n, 4))
         for episode in range(40):
             s, done = env.reset(seed=episode)[0], False
+            Q *= keeps_table
             while not done:
                 a = choose(Q[s], dice) if learns(episode) else Q[s].argmax()
                 s2, r, ends, cut, _ = env.step(a)
@@ -130,6 +132,57 @@ def test_the_sums_show_the_mistake_as_it_was_written(log):
         ("Correct", "0 + 0.5 × [−1 + 0.9 × 0 − 0] = −0.5"),
         ("Yours", "0 + 0.5 × [−1 + 0.9 − 0 − 0] = −0.05"),
     ]
+
+
+def expectation(weights):
+    def update(Q, s, a, r, s2, ends, alpha):
+        return Q[s, a] + alpha * (r + 0.9 * (weights(Q[s2]) @ Q[s2]) * (not ends) - Q[s, a])
+
+    return update
+
+
+@pytest.mark.parametrize(
+    ("weights", "cause_id"),
+    [
+        (lambda q: 0.025 + 0.9 * np.eye(4)[q.argmax()], None),
+        (lambda q: 0.1 + 0.9 * np.eye(4)[q.argmax()], "epsilon-not-shared"),
+        (lambda q: np.where(np.arange(4) == q.argmax(), 0.9, 0.025), "greedy-share-short"),
+        (lambda q: 0.025 + 0.9 * (q == q.max()), "ties-counted-twice"),
+    ],
+)
+def test_the_chances_in_an_expectation(log, weights, cause_id):
+    path, world = log(expectation(weights)), gridlab.load("cliff")
+    verdict = gridlab.check(world, "expected-sarsa", path, gamma=0.9)
+    assert (verdict.ok, verdict.cause_id) == (cause_id is None, cause_id)
+
+
+def test_mistakes_in_the_loop_around_the_update(log):
+    def assigns_the_last(Q, s, a, r, s2, ends, alpha):
+        return r if ends else right_update(Q, s, a, r, s2, ends, alpha)
+
+    assert check(log(assigns_the_last)).cause_id == "terminal-assigned"
+    assert check(log(keeps_table=False)).cause_id == "table-forgotten"
+    path = log()
+    rows = [line.split(",") for line in path.read_text().splitlines()[1:]]
+    path.write_text(HEADER + "".join(",".join([it[0], it[4], *it[2:]]) + "\n" for it in rows))
+    assert check(path).cause_id == "state-advanced-early"
+
+
+def test_moves_into_walls_may_be_left_out(tmp_path):
+    dice, lines = np.random.default_rng(0), []
+    moves = {0: {1: 1, 2: 3}, 1: {1: 2, 2: 4, 3: 0}, 2: {2: 5, 3: 1}, 3: {0: 0, 1: 4}}
+    moves[4] = {0: 1, 1: 5, 3: 3}
+    Q = {s: dict.fromkeys(ways, 0.0) for s, ways in moves.items()} | {5: {0: 0.0}}
+    for episode in range(50):
+        s = 0
+        while s != 5:
+            a = dice.choice(list(Q[s])) if dice.random() < 0.3 else max(Q[s], key=Q[s].get)
+            s2 = moves[s][a]
+            Q[s][a] += 0.5 * (-1 + 0.9 * max(Q[s2].values()) - Q[s][a])
+            lines.append(f"{episode},{s},{a},-1,{s2},{s2 == 5},False,{Q[s][a]}\n")
+            s = s2
+    (tmp_path / "log.csv").write_text(HEADER + "".join(lines))
+    assert gridlab.check(World.of("S../..G"), "q-learning", tmp_path / "log.csv", gamma=0.9).ok
 
 
 def test_a_state_that_never_moves_on_is_a_mistake_and_not_a_bad_file(log):

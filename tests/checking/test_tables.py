@@ -48,6 +48,14 @@ def test_a_table_for_a_near_variant_says_which(world, variant, gamma):
     assert "is right for this world with" in verdict.headline
 
 
+@pytest.mark.parametrize("names", ["left down right up", "up right down left"])
+def test_a_lake_table_is_read_in_gymnasiums_order_or_that_of_format_1(names):
+    ours = [action.name for action in LAKE.actions]
+    table = gridlab.solve(LAKE).q[:, [ours.index(name) for name in names.split()]]
+    verdict = gridlab.check(LAKE, "q-learning", table)
+    assert (verdict.result, verdict.action_order) == ("right", names.split())
+
+
 def test_a_table_that_never_saw_a_reward_is_undecided():
     verdict = gridlab.check(LAKE, "q-learning", np.zeros((16, 4)))
     assert verdict.result == "undecided" and "Explore more" in verdict.text()
