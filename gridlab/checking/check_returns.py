@@ -90,7 +90,8 @@ class _Search:
         if not correct.redone.faults:
             return ReturnCheck(self.record, self.setup, correct, self._cut_as_terminal(correct))
         explanations = self._mistakes(allowed)
-        for cause, fitted in self._other_settings().items():
+        # Beside a mistake that explains everything, only a γ that was left out is a likely rival.
+        for cause, fitted in self._other_settings((1.0,) if explanations else GAMMAS).items():
             # A free α for each episode can imitate a mistake, and is then the worse explanation.
             if not explanations or fitted.numbers.step_size.by != "episode":
                 explanations[cause] = fitted
@@ -182,10 +183,10 @@ class _Search:
                 found[mistake] = fitted
         return found
 
-    def _other_settings(self) -> dict[str, Fitted]:
+    def _other_settings(self, gammas: Sequence[float]) -> dict[str, Fitted]:
         """A correct rule, but not with what was asked for."""
         is_held = len(self.gammas) == 1 or self.setup.given
-        if not is_held or not (fitted := self._explain(self._rules(), GAMMAS, None)):
+        if not is_held or not (fitted := self._explain(self._rules(), gammas, None)):
             return {}
         gamma, size = fitted.numbers
         if not self._is_as_given(fitted.rule):
