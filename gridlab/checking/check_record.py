@@ -9,6 +9,7 @@ from gridlab.checking.check_log import LOG_ALGORITHMS, check_log
 from gridlab.checking.check_returns import check_returns, fitted_setup, likeliest_lag
 from gridlab.checking.choices import judge_choices
 from gridlab.checking.guessing import guess_setup
+from gridlab.checking.log_findings import LogCheck
 from gridlab.checking.method_names import CHECKED_ALGORITHMS, check_can_be_checked, named_method
 from gridlab.checking.own_rewards import own_rewards_verdict, with_own_rewards
 from gridlab.checking.return_rules import WHOLE_EPISODE, Redone
@@ -130,21 +131,27 @@ def _by_steps(record: Record, setup: Setup, fit_gamma: bool, cancelled: Poll) ->
         late = _by_returns(record, setup, fit_gamma, cancelled)
         if late.verdict.result != "wrong" or late.verdict.cause_id:
             return late
-    check = check_log(
-        record.world,
-        setup,
-        record.steps,
-        tuple(range(len(record.order))),
-        record.initial,
-        tells_cuts=record.tells_cuts,
-        fit_gamma=fit_gamma,
-        trusted=True,
-        cancelled=cancelled,
-    )
+
+    def judged(steps: np.ndarray) -> LogCheck:
+        return check_log(
+            record.world,
+            setup,
+            steps,
+            tuple(range(len(record.order))),
+            record.initial,
+            tells_cuts=record.tells_cuts,
+            fit_gamma=fit_gamma,
+            trusted=True,
+            cancelled=cancelled,
+        )
+
+    check = judged(record.steps)
     verdict = stray_verdict(record) if has_strays else check.verdict
     is_unexplained = check.fault is not None and not check.fault.causes and not has_strays
     if is_unexplained and (mended := with_own_rewards(record, setup)) is not None:
-        verdict = own_rewards_verdict(record, mended, setup)
+        check = judged(mended)
+        chooses_wrongly = check.verdict.result == "wrong" and check.fault is None
+        verdict = check.verdict if chooses_wrongly else own_rewards_verdict(record, mended, setup)
     return RecordCheck(record, check.setup, verdict, check.alphas)
 
 

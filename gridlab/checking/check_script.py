@@ -22,7 +22,7 @@ from gridlab.watching.reading import read_record
 from gridlab.watching.running import USUAL_TIMEOUT, ScriptRun, run_script
 from gridlab.watching.trainings import Training, find_trainings
 from gridlab.world import World
-from gridlab.world.action_orders import Order, order_names
+from gridlab.world.action_orders import order_names
 
 FORGETFUL = 10  # tables in a row that each last for one episode
 
@@ -34,10 +34,9 @@ def check_script(
     *,
     python: str | None = None,
     timeout: float = USUAL_TIMEOUT,
-    order: Order | None = None,
     cancelled: Poll = never,
 ) -> Verdict:
-    """Runs it, with the user's own rights. Its moves show the order of its actions."""
+    """Runs it, with the user's own rights."""
     check_can_be_checked(setup)
     run = run_script(path, python, timeout, is_cancelled=cancelled)
     if run.ending == "stopped":

@@ -50,7 +50,7 @@ def find_entries(
             in_episode += state in taken or state == step["next_state"]
             latest += state == step["state"]
         placed = sum(state in states for state, _ in parts)
-        return in_episode, placed > 0 and states is fit.states, latest, placed
+        return in_episode, placed > len(parts) / 2 and states is fit.states, latest, placed
 
     ways = (fit.states, *numberings(fit.world))
     split, states = reading = max(((it, way) for it in _SPLITS for way in ways), key=score)
