@@ -23,7 +23,7 @@ class Columns(Splitter):
 
     def __init__(self, middle: Middle, latest: list[str], view: QWidget) -> None:
         """`latest` is kept up to date: the panels' keys, the one last asked for first."""
-        self._middle, self._latest = middle, latest
+        self._middle, self._latest, self._view = middle, latest, view
         self._cards: dict[str, Card] = {}
         self._titles: dict[str, str] = {}
         self._wanted: list[str] = []
@@ -36,6 +36,8 @@ class Columns(Splitter):
 
     def add(self, key: str, card: Card, tab_title: str) -> None:
         self._cards[key], self._titles[key] = card, tab_title
+        if card.parentWidget() is None:  # or one that is never shown would outlive the window
+            card.setParent(self._view)
         card.setHidden(key != PLOT)
 
     def bring_forward(self, key: str) -> None:

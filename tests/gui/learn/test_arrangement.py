@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QRect
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from gridlab.gui.learn.formulas import JOINER, NBSP, breakable
+from gridlab.gui.widgets.panels import SettingsCard
 from tests.gui.lab import LEFT, NO_KEY, Lab
 
 SARSA = "Q(S,A) ← Q(S,A) + α [ R + γ Q(S′,A′) − Q(S,A) ]"
@@ -172,6 +174,8 @@ def test_presenting_names_the_method_and_draws_arrows(lab):
     assert "α = 0.5, γ = 1, ε = 0.1" in caption.text().replace(NBSP, " ")
     lab.do("presentation")
     assert not lab.view.panes[0].caption.isVisible() and lab.view.map.options.layer == "actions"
+    left = [it for it in QApplication.allWidgets() if isinstance(it, SettingsCard)]
+    assert all(card.window() is lab.window for card in left)
 
 
 def test_presenting_keeps_a_trained_pair(lab):
