@@ -70,6 +70,10 @@ def nearest(replay: Replay, form: Form, terms: Terms) -> Rule:
             if checked >= 2 * reach + 10:
                 alpha, epsilon = (it.over(len(replay)) for it in (rule.alpha, rule.epsilon))
                 best, reach = rule._replace(alpha=alpha, epsilon=epsilon), checked
+    # Those first rows may allow a number to be 0, which would excuse all the later ones.
+    given = given_rule(replay, form, terms)
+    unknown = (key for key in ("alpha", "epsilon") if not getattr(best, key).low.any())
+    best = best._replace(**{key: getattr(given, key) for key in unknown})
     return with_held(replay, best, terms)
 
 
@@ -177,7 +181,9 @@ def _samples_its_policy(replay: Replay, rule: Rule) -> bool:
     counts = (logged.updates.next_action >= 0) & ~np.all(fits, axis=0)
     used_best = np.any(fits & is_best, axis=0)[counts].sum()
     took_best = (high.of(logged.updates.next_action) >= low.best)[counts].sum()
-    return bool(np.any(fits, axis=0).all() and used_best >= 0.85 * took_best - 5)
+    is_one_action = counts.sum() >= 20 and np.all(fits, axis=1).any()
+    is_sampled = np.any(fits, axis=0).all() and not is_one_action
+    return bool(is_sampled and used_best >= 0.85 * took_best - 5)
 
 
 def _gammas(replay: Replay, form: Form, terms: Terms, initial: float) -> Iterator[float]:

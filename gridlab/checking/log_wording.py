@@ -199,11 +199,11 @@ def _fault_verdict(found: Findings, fault: Fault, setup: Setup, place: str) -> V
 def _fitted(found: Findings, rule: Rule) -> list[str]:
     """The numbers that were not given, or are not the ones given."""
     terms, numbers = found.terms, []
-    if rule.alpha.follows != "given" and rule.form.skips != "always":
+    if rule.alpha.follows != "given" and rule.alpha.low.any():
         numbers.append(rule.alpha.text("α"))
     if rule.gamma != terms.gamma or not terms.holds_gamma:
         numbers.append(f"γ = {format_number(rule.gamma)}")
-    if rule.epsilon.follows != "given":
+    if rule.epsilon.follows != "given" and rule.epsilon.low.any():
         numbers.append(rule.epsilon.text("ε"))
     if math.isnan(rule.initial) and not math.isnan(terms.initial):
         numbers.append(tr("a table that starts at unknown values"))

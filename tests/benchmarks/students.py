@@ -114,6 +114,8 @@ MUTATIONS = [
 # These amount to another α or ε, which is a mistake only where a value was asked for.
 NEEDS_ALPHA = {"weights-swapped", "alpha-left-out", "alpha-gamma-swapped"}
 NEEDS_EPSILON = {"epsilon-reversed", "never-explores"}
+# At γ = 1 these are the right update.
+NEEDS_DISCOUNT = {"gamma-left-out", "reward-discounted", "gamma-on-reward", "old-value-discounted"}
 
 
 class Program(NamedTuple):
@@ -183,6 +185,8 @@ def _settings(dice, algorithm, cause):
         dice.choice([0.05, 0.1, 0.2, 0.3]),
     )
     given = {"gamma": dice.choice([0.8, 0.9, 0.95, 0.99, 1.0])}
+    if cause in NEEDS_DISCOUNT:
+        given["gamma"] = min(given["gamma"], 0.99)
     alphas = [
         f"max(0.01, {alpha} * 0.99**episode)",
         f"{alpha} if episode < 20 else {alpha / 2}",

@@ -212,6 +212,12 @@ def test_a_log_that_never_learns_is_no_test(log):
     assert check(log(learns=lambda episode: False)).cause_id == "never-updated"
 
 
+def test_a_reward_that_is_seen_and_never_learned_is_no_alpha_of_0(log):
+    path = log(lambda *_: 0.0, reward=lambda r, ends: -1 * ends, world="FrozenLake-v1")
+    verdict = check(path, "frozen-lake")
+    assert verdict.result == "wrong" and ["terminal-skipped"] in verdict.explanations
+
+
 def test_a_log_that_any_rule_would_pass_is_undecided(log):
     lake = check(log(world="FrozenLake-v1"), "frozen-lake")
     assert lake.result == "undecided" and "No reward was ever seen" in lake.text()
