@@ -130,6 +130,33 @@ def test_spaces_in_a_drawn_maze_are_floor(form):
     assert contents.world == World.of("#####/#S..#/#.#G#/#####")
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "#####/#S..#/...../#..G#/#####",
+        "##.##/#S.G#/##.##",
+        "####/.S.#/#.G./####",
+        "..#G/S.#.",
+    ],
+)
+@pytest.mark.parametrize("indent", ["", "    "])
+def test_spaces_may_fill_a_row_or_a_column_or_be_doors(rows, indent):
+    text = "".join(indent + row.replace(".", " ") + "\n" for row in rows.split("/"))
+    assert parse_pasted(text).world == World.of(rows)
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("S..\n..G\n\nS.#\n..G", "as one map"),
+        ("np.array([[0, 1, 0], [0, 0, 0]]).T", "rest of the code"),
+        ("flipud([[0, 1, 0], [0, 0, 0]])", "rest of the code"),
+    ],
+)
+def test_what_may_have_been_meant_otherwise_is_told(text, note):
+    assert note in " ".join(parse_pasted(text).assumptions)
+
+
 MAZE = World.of("S.#./#.#./...G")
 
 
@@ -143,6 +170,8 @@ MAZE = World.of("S.#./#.#./...G")
         "maze = np.array([\n  ['S', 0, 1, 0],  # top\n  [1, 0, 1, 0],\n  [0, 0, 0, 'G'],\n])\n",
         "map = [['S', 0, 1, 0], [1, 0, 1, 0], [0, 0, 0, 'G']]\n",
         "['S', 0, 1, 0],\n[1, 0, 1, 0],\n[0, 0, 0, 'G'],\n",
+        '"small": [\n  "S.#.",\n  "#.#.",\n  "...G"\n],\n',
+        'desc=["S.#.", "#.#.", "...G"],\n',
         "grid = ('S.#.', '#.#.', '...G')\n",
         'layout = """\nS.#.\n#.#.\n...G\n"""\n',
         "S 0 1 0\n1 0 1 0\n0 0 0 G\n",
@@ -196,6 +225,8 @@ def test_a_moving_ai_map():
         ('["SFF",\n "FXH",\n "HFG"]', "X", "X=hole", "S../.HH/H.G"),
         ("%%%%\n%P %\n%%%%", "P", "P=start", "####/#S.#/####"),
         ("wwww\nw  w\nwwww", "w", "w=wall", "####/#..#/####"),
+        ("WWWW\n#S.#\n####", "W", "W=wall", "####/#S.#/####"),
+        ("S,0,0\n0,#,1", "01", "0=floor,1=goal", "S../.#G"),
         ("2,5\n###FF\n#S...", "F", "F=goal", "###GG/#S..."),
         ("2,0,1\n0,0,3", "2013", "0=floor, 1=wall, 2=start, 3=goal", "S.#/..G"),
         ("+--+\n|S |\n+--+", "+-|", "+=wall,-=wall,|=wall", "####/#S.#/####"),
@@ -214,7 +245,8 @@ def test_other_symbols_are_asked_for(text, unknown, symbols, rows):
         ('{"a": ["SG"],\n "b": ["S.G"]}', "several maps, at lines 1, 2"),
         ('["S..",\n "." * 3]', "Line 2: Write each row and cell out"),
         ('["S..",\n "..G"', "no Python list"),
-        ('["S.."\n "...",\n "..G"]', "ragged"),
+        ('["S.."\n "...",\n "..G"]', "Line 1: A comma is missing"),
+        ('["S.."\n "..G"]', "Line 1: A comma is missing"),
         ("[" * 500, "no Python list"),
     ],
     ids=lambda value: value[:20],

@@ -39,8 +39,10 @@ def text_layout(text: str) -> Layout:
             raise too_large()
     notes: list[str] = []
     rows = _without_size(_without_titles(rows, notes), text, notes)
-    rows = _drawn(rows, text) or _without_numbering(rows, notes)
-    return Layout(split_runs(rows), notes)
+    rows = split_runs(_drawn(rows, text) or _without_numbering(rows, notes))
+    if rows and rows[-1][0] - rows[0][0] >= len(rows):
+        notes.append(tr("Left out the blank lines between the rows, and read them as one map."))
+    return Layout(rows, notes)
 
 
 def split_runs(rows: list[Row]) -> list[Row]:
@@ -132,15 +134,33 @@ def _lines_of(rows: list[Row], text: str) -> dict[int, str]:
 
 
 def _drawn(rows: list[Row], text: str) -> list[Row]:
-    """Spaces are cells, not separators, if they make each line as long as one that has none."""
-    lines = _lines_of(rows, text)
-    if (
-        len(set(map(len, lines.values()))) == 1
-        and {" " in it for it in lines.values()} == {True, False}
-        and not any(all(mark in it for it in lines.values()) for mark in ",;|\t")
-    ):
-        return [(line, [cell.strip() for cell in it]) for line, it in lines.items()]
+    """Spaces are cells, not separators, if they make all lines as long as each other, and other
+    cells touch. They may stand at the edges too, as a maze's doors do, or fill a row."""
+    if not rows:
+        return []
+    first, last = rows[0][0], rows[-1][0]
+    block = text.split("\n")[first - 1 : last]
+    indent = min(len(it) - len(it.lstrip()) for it in block if it.strip())
+    trimmed = {line: it.strip() for line, it in enumerate(block, first) if it.strip()}
+    whole = {line: it[indent:] for line, it in enumerate(block, first) if line in trimmed}
+    for lines in (trimmed, whole):
+        width, *others = set(map(len, lines.values()))
+        if not others and _has_blank_cells(list(lines.values())):
+            floor = {n: "" for n, it in enumerate(block, first) if it[indent:] == " " * width}
+            return [
+                (line, [cell.strip() for cell in it.ljust(width)])
+                for line, it in sorted((floor | lines).items())
+            ]
     return []
+
+
+def _has_blank_cells(lines: list[str]) -> bool:
+    if any(all(mark in it for it in lines) for mark in ",;|\t"):
+        return False
+    if not all(" " in it for it in lines):
+        return any(" " in it for it in lines)
+    runs = [word for it in lines for word in it.split() if len(word) > 1]
+    return bool(runs) and all(_is_symbols(it) or not re.search(r"\d|\w\w|,", it) for it in runs)
 
 
 def is_cell(cell: str) -> bool:
@@ -179,7 +199,9 @@ def _is_title(cells: list[str], below: list[Row]) -> bool:
     ]
     if not strange or 2 * sum(map(letters.count, FLOOR + WALL)) >= len(letters):
         return False
-    if set(letters) <= {sign for _, row in below[-MAX_SIDE:] for sign in "".join(row)}:
+    if len(signs := set(letters)) <= 3 and len(letters) >= 2 * len(signs):
+        return False  # such as a wall of w
+    if signs <= {sign for _, row in below[-MAX_SIDE:] for sign in "".join(row)}:
         return False  # it is drawn with the map's own symbols
     if sum(map(bool, map_row)) == 1 and is_run(run := "".join(map_row)):
         is_one_case = letters in (letters.upper(), letters.lower())

@@ -14,6 +14,7 @@ MAX_CODE = 1_000_000  # characters: fifteen for each cell of the largest map
 
 # A list that begins with a row or a cell, or a text of several lines.
 _OPENING = re.compile(r"""[\[(]\s*+(?:#.*\s*+)?(?:\[|b?["']|\([-\d]|-?\d[\d.]*+[ ,])|\"\"\"|'''""")
+_ENTRY = re.compile(r"""\s*+["'][^"'\n]*+["'] *+:""")  # one of a dictionary, such as "4x4": [...]
 
 
 def python_layout(text: str) -> Layout | None:
@@ -30,6 +31,8 @@ def python_layout(text: str) -> Layout | None:
     # The lines above the list may be more code, or a title.
     for skipped in range(min(first, 20) + 1):
         code = "\n" * skipped + textwrap.dedent("\n".join(lines[skipped:])).lstrip(" \t")
+        if _ENTRY.match(code):
+            code = "{" + code + "\n}"
         try:
             with warnings.catch_warnings(action="ignore"):
                 module = ast.parse(code)
@@ -48,7 +51,7 @@ def _layout(module: ast.Module, notes: list[str]) -> Layout | None:
     bare = [_without_comma(it.value) for it in module.body if isinstance(it, ast.Expr)]
     loose = [it for it in bare if _is_row(it)]  # a row to a line, with no brackets around them all
     found = [ast.List(loose)] if len(loose) > 1 else list(_maps_in(module))
-    if len(module.body) > max(len(loose), 1):
+    if len(module.body) > max(len(loose), 1) or any(map(_may_alter_a_map, ast.walk(module))):
         notes.append(tr("Took the map from the code, and left the rest of the code out."))
     if not found:
         return None
@@ -65,6 +68,14 @@ def _layout(module: ast.Module, notes: list[str]) -> Layout | None:
     return Layout(split_runs(rows) if all(len(it) == 1 for _, it in rows) else rows, notes)
 
 
+def _may_alter_a_map(node: ast.AST) -> bool:
+    """As `.T`, `np.flipud(…)` and `[::-1]` do."""
+    match node:
+        case ast.Attribute(attr=name, ctx=ast.Load()) | ast.Call(ast.Name(name)):
+            return name not in ("array", "asarray", "list")
+    return isinstance(node, ast.BinOp | ast.Subscript)
+
+
 def _without_comma(row: ast.expr) -> ast.expr:
     return row.elts[0] if isinstance(row, ast.Tuple) and len(row.elts) == 1 else row
 
@@ -73,7 +84,7 @@ def _maps_in(tree: ast.AST) -> Iterator[ast.expr]:
     waiting = [tree]
     for node in waiting:  # grows as it goes
         if isinstance(node, ast.expr) and _is_map(node):
-            yield node
+            yield inner if _is_map(inner := _without_comma(node)) else node
         else:
             waiting += ast.iter_child_nodes(node)
 
@@ -98,6 +109,8 @@ def _row(node: ast.expr) -> Row:
             return node.lineno, [_cell(cell).strip() for cell in cells]
         case ast.Call(ast.Name("list"), [text]) if _is_text(text):
             return _row(text)
+        case _ if _is_text(node) and node.end_lineno != node.lineno:  # Python joins the two
+            raise InputError(tr("Line {line}: A comma is missing after the row.", line=node.lineno))
         case _ if _is_text(node):
             return node.lineno, [sign.strip() for sign in _cell(node)]
     raise _not_plain(node)

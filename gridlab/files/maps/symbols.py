@@ -78,7 +78,7 @@ def _customary(layout: Layout, counts: Counter[str]) -> dict[str, str]:
     if layout.is_moving_ai or ("@" in counts and counts.keys() <= set(".@T") and counts["@"] > 1):
         return _MOVING_AI
     numbers = {cell: as_number(cell) for cell in _numbers_without_floor(counts)}
-    if 0 in numbers.values() and set(numbers.values()) <= {0, 1}:
+    if 0 in numbers.values() and set(numbers.values()) <= {0, 1} and WALL not in counts:
         return {cell: "wall" if number else "floor" for cell, number in numbers.items()}
     walls = _WALLS & counts.keys()
     return dict.fromkeys(walls, "wall") if len(walls) == 1 and WALL not in counts else {}
