@@ -41,7 +41,7 @@ def finding(label: str, message: str, where: Mask) -> tuple[Finding, ...]:
 
 
 def unanswered(solution: Solution) -> tuple[Finding, ...]:
-    return _endless(solution) + _too_far(solution.gamma, solution.too_far)
+    return _endless(solution) + _too_far(solution.gamma, solution.too_far) + _too_long(solution)
 
 
 def findings(
@@ -92,15 +92,22 @@ def planning_verdict(snapshot: Snapshot, solution: Solution) -> PlanningVerdict:
     """Holds a planner that has stopped against the exact answer."""
     from gridlab.methods.exact.endless import endless_cells
 
-    counted = solution.world.acts & ~endless_cells(solution)
+    endless = endless_cells(solution)
+    counted = solution.world.acts & ~endless
     exact = solution.values[counted]
     error = np.abs(snapshot.values[counted] - exact).max(initial=0)
     too_far = wrong = np.zeros_like(counted)
     if solution.policy_kind == "optimal":
         too_far, wrong = (counted & cells for cells in _faults(snapshot, solution))
+    unsettled = _endless(solution) + finding(
+        tr("leads to the loop"),
+        tr("The other marked cells lead to that loop."),
+        endless & np.isfinite(solution.values) & ~solution.no_limit,
+    )
     found = (
-        _endless(solution)
+        unsettled
         + _too_far(solution.gamma, too_far)
+        + _too_long(solution)
         + finding(tr("not optimal"), tr("The policy is not optimal in the marked cells."), wrong)
     )
     is_rough = error > ROUGH * max(np.abs(exact).max(initial=0), _largest_reward(solution) * ROUGH)
@@ -110,6 +117,8 @@ def planning_verdict(snapshot: Snapshot, solution: Solution) -> PlanningVerdict:
         sweeps = sentences([tr("Improvements: {n:,}.", n=improvements), sweeps])
 
     said = [it.message for it in found]
+    if unsettled:
+        said.insert(len(unsettled), tr("The sweeps' numbers there are not the true values."))
     if is_rough:
         said.append(
             tr("The values are off by up to {error}.", error=format_number(float(f"{error:.2g}")))
@@ -180,6 +189,14 @@ def _endless(solution: Solution) -> tuple[Finding, ...]:
             solution.no_limit,
         )
     )
+
+
+def _too_long(solution: Solution) -> tuple[Finding, ...]:
+    message = tr(
+        "From the marked cells an episode lasts too long to calculate with, so their true values "
+        "are further from 0 than the exact ones shown. Lower γ."
+    )
+    return finding(tr("too long"), message, solution.too_long)
 
 
 def _too_far(gamma: float, where: Mask) -> tuple[Finding, ...]:

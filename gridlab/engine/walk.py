@@ -30,6 +30,7 @@ class Walk(NamedTuple):
     world: World
     path: np.ndarray  # MOVE
     ending: Ending
+    mask: Mask  # the greedy actions
 
     @property
     def verdict(self) -> str:
@@ -39,7 +40,8 @@ class Walk(NamedTuple):
             steps=len(self.path),
             total=number(self.path["reward"].sum()),
         )
-        has_luck = len(dynamics(self.world).chances) > 1 and self.ending != "loop"
+        has_ties = (self.mask[self.path["state"]].sum(axis=1) > 1).any()
+        has_luck = (has_ties or len(dynamics(self.world).chances) > 1) and self.ending != "loop"
         return sentences([told, tr("With other luck, a walk may differ.") if has_luck else ""])
 
 
@@ -57,12 +59,11 @@ def greedy_walk(world: World, mask: Mask, max_steps: int, seed: int) -> Walk:
         move["reward"], state, move["landed"], terminated = model.sample_step(state, action, dice)
         move["next_state"] = state
         if terminated:
-            return Walk(
-                world, path[: t + 1], "fall" if falls(world, path[t : t + 1])[0] else "goal"
-            )
+            has_fallen = falls(world, path[t : t + 1])[0]
+            return Walk(world, path[: t + 1], "fall" if has_fallen else "goal", mask)
         if state in seen and is_trap[state]:
-            return Walk(world, path[: t + 1], "loop")
-    return Walk(world, path, "cut")
+            return Walk(world, path[: t + 1], "loop", mask)
+    return Walk(world, path, "cut", mask)
 
 
 def returns_along(rewards: Iterable[float], gamma: float) -> list[float]:

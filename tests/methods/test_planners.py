@@ -70,8 +70,17 @@ def test_a_loop_that_gains_what_it_loses_is_marked(name):
     run, verdict = planned(COIN, name)
     assert run.status == Status.CONVERGED and not verdict.is_done
     assert "no limit" in verdict.text and "Done" not in verdict.text
-    assert verdict.findings == unanswered(gridlab.solve(COIN))
-    assert 1 in verdict.cells and set(verdict.cells) <= {0, 1, 2}
+    (loop,) = unanswered(exact := gridlab.solve(COIN))
+    assert verdict.findings[0] == loop and 1 in loop.cells and set(loop.cells) <= {0, 1, 2}
+    assert set(np.flatnonzero(~np.isclose(run.values, exact.values))) <= set(verdict.cells)
+
+
+def test_a_value_too_large_for_the_solver_is_marked():
+    # A random walk must pass each cliff, so every one multiplies the length of an episode.
+    short, long = (World.of(["." * (n + 2), "S" + "C" * n + "G"]) for n in (10, 80))
+    assert not unanswered(gridlab.solve(short, policy="random"))
+    (found,) = unanswered(gridlab.solve(long, policy="random"))
+    assert "too long" in found.message and long.starts[0] in found.cells
 
 
 @pytest.mark.parametrize("name", PLANNING)

@@ -37,9 +37,11 @@ class Chain:
             is_sound = gamma < 1 or bool(np.all((waits > 0) & (waits < LONGEST_WAIT)))
         except RuntimeError:
             is_sound = False
+        self.too_long = np.zeros(model.size, dtype=bool)  # where the cap takes 0.1% or more off
         if not is_sound:
             self._discounts *= 1 - 1 / LONGEST_WAIT
             self._factors = factorise(self.moves, self._discounts)
+            self.too_long = self._factors.solve(np.ones(model.size)) > LONGEST_WAIT / 1000
 
     def paid(self, rewards: np.ndarray) -> np.ndarray:
         """From [action, node] to what the policy earns in each node."""

@@ -27,6 +27,7 @@ class Answer(NamedTuple):
     best: np.ndarray  # [action, node]
     no_limit: np.ndarray  # [node]
     too_far: np.ndarray  # [node]
+    too_long: np.ndarray  # [node]
 
 
 class Objective:
@@ -100,4 +101,5 @@ class Objective:
             if (is_lost := criteria[0].sizes.max(axis=0) < TINY).any():
                 paying = np.flatnonzero(chain.paid(self._sizes))
                 too_far = is_lost & reached_from(chain.moves.T, paying)
-        return Answer(values, np.where(best, top, q), best, chain.swings(gain), too_far)
+        too_long = chain.too_long & np.isfinite(values) & (values != 0)
+        return Answer(values, np.where(best, top, q), best, chain.swings(gain), too_far, too_long)

@@ -39,11 +39,13 @@ class Solution:
     epsilon: float  # the share of random actions in `policy`
     no_limit: Mask  # [state]: loops that gain what they lose; `values` are the means of the sums
     too_far: Mask  # [state]: γ has shrunk the rewards ahead to less than a float can hold
+    too_long: Mask  # [state]: episodes last too long for floats, so `values` fall short in size
     policy_kind: PolicyKind
     sweeps: int | None  # where the values are those after so many sweeps
 
     def __post_init__(self) -> None:
-        for array in (self.values, self.q, self.best, self.policy, self.no_limit, self.too_far):
+        marks = self.no_limit, self.too_far, self.too_long
+        for array in (self.values, self.q, self.best, self.policy, *marks):
             array.flags.writeable = False
 
     @property
@@ -97,7 +99,7 @@ def solve(
     if count is not None:
         values = swept_values(model, gamma, followed, epsilon, count, cancelled)
         q, greedy = look_ahead(model, gamma, values)
-        answer = Answer(values, q, greedy, *np.zeros((2, model.size), dtype=bool))
+        answer = Answer(values, q, greedy, *np.zeros((3, model.size), dtype=bool))
     else:
         objective = Objective(model, gamma)
         if followed is None:
@@ -108,13 +110,15 @@ def solve(
         answer = objective.answer(chain)
     if followed is None:
         followed = epsilon_greedy_policy(greedy.T, epsilon).T
-    values, q, best, no_limit, too_far, followed = map(model.to_states, (*answer, followed))
+    values, q, best, no_limit, too_far, too_long, followed = map(
+        model.to_states, (*answer, followed)
+    )
     # Adding 0 turns -0.0 into 0.0.
     values, q = values + 0.0, q + 0.0
     is_random = isinstance(policy, str) and PARAMETERS["policy"].read(policy) == "random"
     kind: PolicyKind = "optimal" if given is None else "random" if is_random else "given"
     return Solution(
-        world, gamma, values, q, best, followed, epsilon, no_limit, too_far, kind, count
+        world, gamma, values, q, best, followed, epsilon, no_limit, too_far, too_long, kind, count
     )
 
 
