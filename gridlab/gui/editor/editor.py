@@ -10,7 +10,7 @@ from gridlab.gui.editor.bar import ToolBar
 from gridlab.gui.editor.icons import tile_icon
 from gridlab.gui.editor.tile_dialog import TileDialog
 from gridlab.gui.editor.tool_input import ToolInput
-from gridlab.gui.editor.tools import TOOLS
+from gridlab.gui.editor.tools import TOOLS, Tool
 from gridlab.gui.widgets.commands import Command, make_actions
 from gridlab.gui.widgets.view_state import ViewState
 from gridlab.language import later, tr
@@ -53,7 +53,7 @@ class Editor(QObject):
     def __init__(self, document: Document, canvas: Canvas, parent: QObject | None = None) -> None:
         super().__init__(parent or canvas)
         self._document, self._canvas = document, canvas
-        self._tools = {key: kind(document) for key, kind in TOOLS.items()}
+        self._tools: list[dict[str, Tool]] = []  # of each map
         self._palette: dict[str, Tile] = {}
         self._inputs: list[ToolInput] = []
         self._state = ViewState.of(document).get(_EditorState)
@@ -83,7 +83,6 @@ class Editor(QObject):
         document.changed.connect(self._follow_document)
         theme_changed.connect(self._list_tiles)
         self._follow_document()
-        self._set_symbol(self.symbol)
 
     @property
     def symbol(self) -> str:
@@ -94,8 +93,11 @@ class Editor(QObject):
         return self._tool_group.checkedAction().objectName()
 
     def add_canvas(self, canvas: Canvas) -> None:
-        """Each map of a pair takes the same tool."""
-        tool_input = ToolInput(canvas, self._tools[self.tool], self)
+        """The maps of a pair take the same tool. Arrows go to the agent whose map it is."""
+        tools = {key: kind(self._document, len(self._tools)) for key, kind in TOOLS.items()}
+        self._tools.append(tools)
+        self._set_symbol(self.symbol if self.symbol in self.tile_actions else WALL)
+        tool_input = ToolInput(canvas, tools[self.tool], self)
         self._inputs.append(tool_input)
         canvas.addActions([*self.actions.values(), *self.tile_actions.values()])
         tool_input.refused.connect(self.refused)
@@ -106,11 +108,11 @@ class Editor(QObject):
     def pick(self, symbol: str) -> None:
         """Switches to the brush, unless the chosen tool paints tiles already."""
         self._set_symbol(symbol)
-        self.actions[self.tool if self._tools[self.tool].uses_tile else "brush"].trigger()
+        self.actions[self.tool if TOOLS[self.tool].uses_tile else "brush"].trigger()
 
     def _set_symbol(self, symbol: str) -> None:
         self._state.symbol = symbol
-        for tool in self._tools.values():
+        for tool in (it for tools in self._tools for it in tools.values()):
             if tool.uses_tile:
                 tool.symbol = symbol
         self.tile_actions[symbol].setChecked(True)
@@ -122,8 +124,8 @@ class Editor(QObject):
             self._canvas.setFocus()  # so that Enter paints
 
     def _hand_out_tool(self) -> None:
-        for tool_input in self._inputs:
-            tool_input.take(self._tools[self.tool])
+        for tool_input, tools in zip(self._inputs, self._tools, strict=True):
+            tool_input.take(tools[self.tool])
 
     def _choose_tile(self, action: QAction) -> None:
         self.pick(action.data())
@@ -147,7 +149,7 @@ class Editor(QObject):
         if self._document.world.palette != self._palette:
             self._list_tiles()
             self._set_symbol(self.symbol if self.symbol in self.tile_actions else WALL)
-        has_policy = self._document.setup.method.is_given_a_policy
+        has_policy = any(it.method.is_given_a_policy for it in self._document.setups)
         if not has_policy and self.tool == "arrows":
             self.actions["inspect"].setChecked(True)
             self._hand_out_tool()

@@ -38,8 +38,8 @@ class Tool:
     uses_tile = False
     has_two_ends = False  # if so, Enter begins a stroke and a second Enter ends it
 
-    def __init__(self, document: Document) -> None:
-        self.document = document
+    def __init__(self, document: Document, agent: int = 0) -> None:
+        self.document, self.agent = document, agent  # on whose map of a pair it works
         self.symbol = WALL
 
     @property
@@ -142,8 +142,8 @@ class Brush(Tool):
 class Eraser(Brush):
     uses_tile = False
 
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
+    def __init__(self, document: Document, agent: int = 0) -> None:
+        super().__init__(document, agent)
         self.symbol = FLOOR
 
 
@@ -206,13 +206,21 @@ class Arrows(Tool):
         return Ghost(cell, cell, colors().accent_soft) if self.takes(cell) else None
 
     def _mask(self) -> np.ndarray:
-        if (arrows := self.document.setup.arrows) is None:
+        setup = self.document.setups[self.agent]
+        if not setup.method.is_given_a_policy:
+            raise InputError(
+                tr(
+                    "{method} finds its own policy. Paint on the other agent's map.",
+                    method=tr(setup.method.title),
+                )
+            )
+        if (arrows := setup.arrows) is None:
             return np.ones((self.world.size, len(self.world.actions)), bool)
         return arrows_to_mask(self.world, arrows)
 
     def _keep(self, mask: np.ndarray, stroke: Stroke) -> None:
-        setup = self.document.setup.replace(policy=mask_to_arrows(self.world, mask))
-        self.document.edit_setup(setup, stroke.gesture)
+        setup = self.document.setups[self.agent].replace(policy=mask_to_arrows(self.world, mask))
+        self.document.edit_setup(setup, stroke.gesture, self.agent)
 
 
 TOOLS: dict[str, type[Tool]] = {

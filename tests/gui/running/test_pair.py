@@ -5,6 +5,7 @@ import pytest
 
 import gridlab
 from gridlab import Run
+from gridlab.engine.pairing import SecondAgent
 from gridlab.methods.setup import Setup
 
 CLIFF = gridlab.load("cliff")
@@ -199,3 +200,21 @@ def test_run_until_optimal_follows_an_edit_that_lies_ahead(lab):
     assert "has become optimal" in lab.news
     lab.press("F9")
     assert "Steps: 15" in lab.notice  # 13, and two to go round the wall
+
+
+def test_arrows_paint_the_policy_of_the_agent_whose_map_it_is(pair):
+    def point_up(pane):
+        pair.click(pane.canvas, pane.canvas.point_of(0, UP))
+
+    second = SecondAgent(Setup.of("td"), "own-by-episode")
+    pair.document.edit_second(second, "")
+    pair.settle()
+    pair.lay_out()
+    pair.do("arrows")
+    point_up(pair.view.panes[0])
+    assert "Sarsa finds its own policy" in pair.news
+    pair.document.edit_setup(Setup.of("td-lambda"))
+    pair.settle()
+    point_up(pair.view.panes[1])
+    a, b = pair.document.setups
+    assert a.arrows is None and b.arrows.startswith("↑.")
