@@ -159,6 +159,7 @@ class Table(WholeColumnsTable):
         if moment.selection != self._revealed:
             self._revealed = moment.selection
             self.setCurrentIndex(model.index_of(moment.selection) if moment.selection else ROOT)
+            self.scrollTo(self.currentIndex())
         elif follow and moment.updated and moment.selection is None:
             self.scrollTo(model.index_of(moment.updated[0]))
         elif is_new_run and moment.snapshot.t == 0 and moment.selection is None:

@@ -250,8 +250,9 @@ class Chooser(QComboBox):
 
     def minimumSizeHint(self) -> QSize:
         whole = self.fontMetrics().horizontalAdvance(self._text)
-        width = self._wrapped(min(whole, self.UNBROKEN_EMS * em(self)) + 1).width()
-        return QSize(min(width, 2 * self.UNBROKEN_EMS * em(self)) + self.CHROME, self._height())
+        unbroken = self.UNBROKEN_EMS * em(self)
+        width = whole if whole <= unbroken else self._wrapped(unbroken).width()
+        return QSize(min(width, 2 * unbroken) + self.CHROME, self._height())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
