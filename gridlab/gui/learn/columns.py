@@ -19,7 +19,7 @@ class Columns(Splitter):
     """Where three columns do not fit, the side panels join the settings, behind tabs. Where the
     middle is still too narrow, the plot joins them too."""
 
-    changed = Signal()  # another tab is in front
+    changed = Signal()  # other cards are in sight
 
     def __init__(self, middle: Middle, latest: list[str], view: QWidget) -> None:
         """`latest` is kept up to date: the panels' keys, the one last asked for first."""
@@ -27,6 +27,7 @@ class Columns(Splitter):
         self._cards: dict[str, Card] = {}
         self._titles: dict[str, str] = {}
         self._wanted: list[str] = []
+        self._in_sight: list[bool] = []
         self._widths: tuple[object, ...] = ()
         self.left, self.right = PanelColumn("left", view), PanelColumn("right", view)
         super().__init__("columns", ACROSS, {self.left: 0, middle: 1, self.right: 0})
@@ -66,7 +67,6 @@ class Columns(Splitter):
     def _choose(self, key: str) -> None:
         self.bring_forward(key)
         self._arrange()
-        self.changed.emit()
 
     def _arrange(self) -> None:
         least = {key: _least_width(self._cards[key]) for key in self._wanted}
@@ -100,6 +100,9 @@ class Columns(Splitter):
         self._middle.show_parts(PLOT in self._wanted, not is_plot_aside)
         shares[self._middle] = self.width() - sum(shares.values()) - 2 * GAP
         self.propose(shares)
+        if (in_sight := [not card.isHidden() for card in self._cards.values()]) != self._in_sight:
+            self._in_sight = in_sight
+            self.changed.emit()
 
     def _usual_width(self, key: str, least: int) -> int:
         if key == SETTINGS:

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import get_args
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
@@ -123,6 +124,7 @@ class LearnView(QWidget):
         for key in get_args(Extra):
             if key not in self.plots.tabs.buttons:
                 self.commands[key].setChecked(key in wanted)
+        self.commands["your_turn"].setChecked(False)
         self.commands["details"].setChecked(True)
         self.commands["settings"].setChecked(not is_type_large())
         for key in wanted:
@@ -153,12 +155,13 @@ class LearnView(QWidget):
         self._closing_line.follow()
         self.agent_panel.show_present_or_past()
         for pane, own in zip(self.panes, session.moments, strict=False):
-            pane.show_caption(own, is_type_large() or not self.settings.isVisible())
+            pane.show_caption(own, is_type_large() or self.settings.isHidden())
             form = self.your_turn if own.index == session.focus else None
             pane.update_panel.show_form(form, self.your_turn.is_asking)
             pane.update_panel.show_moment(own)
         updates = [pane.update_panel for pane in self.panes[: len(session.moments)]]
         self._middle.fit(moment.world, updates)
+        self.columns.show_only(wanted)  # a second pane may send the plot to the side
         for update in updates:
             update.shrink_to(min(it.type_size for it in updates))
         for panel in (self.bar, self.plots):
@@ -204,12 +207,9 @@ class LearnView(QWidget):
         self._session.changed.connect(self.refresh)
         theme_changed.connect(self.refresh)
         self.table.selected.connect(self._select_in_table)
-        for signal in (
-            self.plots.tabs.chosen,
-            self.table_card.choice_changed,
-            self.columns.changed,
-        ):
+        for signal in (self.plots.tabs.chosen, self.table_card.choice_changed):
             signal.connect(self.refresh)
+        self.columns.changed.connect(self.refresh, Qt.ConnectionType.QueuedConnection)
         self.your_turn.changed.connect(self.refresh)
         self.route.gamma_changed.connect(self._keep_route_gamma)
         commands["route"].toggled.connect(self._begin_route)

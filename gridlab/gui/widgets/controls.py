@@ -246,13 +246,13 @@ class Chooser(QComboBox):
     def sizeHint(self) -> QSize:
         texts = (self._text, *map(self.itemText, range(self.count())))
         widest = max(map(self.fontMetrics().horizontalAdvance, texts))
-        return QSize(widest + self.CHROME, self._height())
+        return QSize(widest + self.CHROME + GAP, self._height())
 
     def minimumSizeHint(self) -> QSize:
         whole = self.fontMetrics().horizontalAdvance(self._text)
         unbroken = self.UNBROKEN_EMS * em(self)
         width = whole if whole <= unbroken else self._wrapped(unbroken).width()
-        return QSize(min(width, 2 * unbroken) + self.CHROME, self._height())
+        return QSize(min(width, 2 * unbroken) + self.CHROME + GAP, self._height())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

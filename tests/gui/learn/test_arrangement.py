@@ -54,6 +54,7 @@ def test_side_panels_that_do_not_fit_become_tabs(lab):
     assert [card.isVisible() for card in cards] == [True, False, False, True]
     lab.click(view.columns.right.tabs.buttons["inspector"])
     assert [card.isVisible() for card in cards] == [True, True, False, False]
+    lab.lay_out()
     assert "(1,3)" in view.inspector.title.text()
     lab.click(view.inspector.close_button)
     assert (lab.session.selection, view.backup.isVisible()) == (None, True)
