@@ -1,6 +1,7 @@
 """The widget that shows a chart, and lets it be zoomed, panned, reset and read."""
 
 import html
+from dataclasses import dataclass
 
 import numpy as np
 import pyqtgraph as pg
@@ -19,6 +20,13 @@ from gridlab.pictures.plots.ranges import Ranges, ranges_of
 
 _MOST_READINGS = 12
 _CLOSEST = 1e-6  # of the whole range
+
+
+@dataclass
+class PlotZoom:
+    """Held in the `ViewState`, so that a plot which is made again is zoomed as it was."""
+
+    ranges: Ranges | None = None  # None shows the whole plot
 
 
 class _Box(pg.ViewBox):
@@ -53,9 +61,11 @@ class PlotView(pg.GraphicsView):
 
     picked = Signal(object)  # the x that was clicked or dragged to
 
-    def __init__(self, parent: QWidget | None = None, picks: bool = False) -> None:
+    def __init__(
+        self, parent: QWidget | None = None, picks: bool = False, zoom: PlotZoom | None = None
+    ) -> None:
         self.chart: Chart | None = None
-        self.view: Ranges | None = None  # the user's own ranges
+        self._kept = zoom or PlotZoom()
         self._box = _Box(enableMenu=False)
         super().__init__(parent, background=None)
         self._picks = picks
@@ -78,7 +88,12 @@ class PlotView(pg.GraphicsView):
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.setAccessibleName(tr("Plot"))
         theme_changed.connect(self._redraw)
-        self.fit()
+        self.set_view(self.view)
+
+    @property
+    def view(self) -> Ranges | None:
+        """The user's own ranges."""
+        return self._kept.ranges
 
     def show_chart(self, chart: Chart | None) -> None:
         """The user's zoom holds for as long as the axes mean the same."""
@@ -92,7 +107,7 @@ class PlotView(pg.GraphicsView):
         self.set_view(view)
 
     def set_view(self, view: Ranges | None) -> None:
-        self.view = view
+        self._kept.ranges = view
         self.reset_button.setChecked(True)
         self.reset_button.setVisible(view is not None)
         self._redraw()

@@ -3,9 +3,9 @@
 from gridlab.analysis.experiment import Measure
 from gridlab.analysis.results import Comparison
 from gridlab.analysis.study import Study
+from gridlab.gui.canvas.plot import PlotZoom
 from gridlab.gui.compare.progress import RunningComparison
 from gridlab.gui.compare.proposals import is_small
-from gridlab.pictures.plots.ranges import Ranges
 
 PATIENCE = 0.5  # seconds to wait for a job to stop at the end
 
@@ -16,7 +16,7 @@ class ComparisonModel:
     def __init__(self) -> None:
         self.tab: Measure | None = None  # looking at another plot is no edit of the file
         self.selected_curve = 0
-        self.zoom: Ranges | None = None
+        self.zoom = PlotZoom()
         self.study: Study | None = None  # None while the settings are refused
         self.measure: Measure = "return"
         self.job: RunningComparison | None = None

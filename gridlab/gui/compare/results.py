@@ -1,13 +1,13 @@
 """The three cards that show results: the plot with its tabs, the maps and the summary."""
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from gridlab.analysis.experiment import MEASURE_TITLES, Measure
 from gridlab.analysis.results import Comparison
 from gridlab.analysis.summary import explanation, findings, summary
-from gridlab.gui.canvas.plot import PlotView
+from gridlab.gui.canvas.plot import PlotView, PlotZoom
 from gridlab.gui.compare.maps import Maps
 from gridlab.gui.compare.picker import RunPicker
 from gridlab.gui.compare.table import SummaryTable
@@ -16,7 +16,6 @@ from gridlab.gui.widgets.splitter import ACROSS, Splitter
 from gridlab.gui.widgets.tabs import Tabs
 from gridlab.language import later, sentences, tr
 from gridlab.pictures.colors import colors, faded
-from gridlab.pictures.plots.ranges import Ranges
 from gridlab.pictures.plots.series import comparison_chart
 from gridlab.pictures.small_maps import small_maps
 
@@ -51,21 +50,14 @@ class _Veil(QWidget):
             painter.fillRect(self.rect(), faded(colors().card, 0.7))
 
 
-class _Plot(PlotView):
-    zoomed = Signal(object)  # the user's own ranges, or None
-
-    def set_view(self, view: Ranges | None) -> None:
-        super().set_view(view)
-        self.zoomed.emit(view)
-
-
 class ResultsPanel(QWidget):
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, zoom: PlotZoom, parent: QWidget) -> None:
         super().__init__(parent)
         self._shown: tuple[Comparison | None, Measure] = None, "return"
         self.tabs = Tabs({key: tr(MEASURE_TITLES[key]) for key in _TABS}, self)
         self.warning, self.hint = Notice("warning", self), Notice("info", self)
-        self.plot, self.maps, self.table = _Plot(self), Maps(self), SummaryTable(self)
+        self.plot = PlotView(self, zoom=zoom)
+        self.maps, self.table = Maps(self), SummaryTable(self)
         self.picker = RunPicker(self)
         self._maps_heading, self._maps_note = heading(""), plain_label(role="muted")
         self.arrows_note, self.summary_note = plain_label(role="muted"), plain_label(role="muted")

@@ -26,7 +26,6 @@ from gridlab.gui.widgets.panels import SettingsCard
 from gridlab.gui.widgets.view_state import ViewState
 from gridlab.language import sentences, tr
 from gridlab.methods.setup import Setup
-from gridlab.pictures.plots.ranges import Ranges
 from gridlab.world.problems import problems
 
 TICK = 30  # milliseconds between looks at the runs
@@ -45,7 +44,7 @@ class CompareView(QWidget):
         self.commands = make_actions(COMMANDS, self)
         self.bar = Bar(self.commands, self)
         self.agents, self.experiment = AgentsPanel(self), ExperimentPanel(self)
-        self.results = ResultsPanel(self)
+        self.results = ResultsPanel(self.model.zoom, self)
         self._timer = QTimer(self, interval=TICK)
 
         layout = QHBoxLayout(self)
@@ -54,7 +53,6 @@ class CompareView(QWidget):
         layout.addWidget(SettingsCard(self.agents, self.experiment))
         layout.addWidget(self.results, 1)
         self._connect()
-        self.results.plot.set_view(self.model.zoom)
         self._follow()
 
     def run(self) -> None:
@@ -70,9 +68,6 @@ class CompareView(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._follow()
 
-    def _keep_zoom(self, view: Ranges | None) -> None:
-        self.model.zoom = view
-
     def _connect(self) -> None:
         self.commands["run_comparison"].triggered.connect(self.run)
         self.commands["cancel_comparison"].triggered.connect(self.cancel)
@@ -86,7 +81,6 @@ class CompareView(QWidget):
         self.results.table.currentCellChanged.connect(self._select_curve)
         self.results.table.activated.connect(self.results.picker.open)
         self.results.picker.opened.connect(self._open_in_learn)
-        self.results.plot.zoomed.connect(self._keep_zoom)
         self._timer.timeout.connect(self._tick)
         self.document.opened.connect(self._forget)
         self.document.changed.connect(self._follow)
@@ -261,5 +255,6 @@ class CompareView(QWidget):
         what, found = self.sender().objectName().rpartition("_")[2], self.model.found
         if what == "maps" and self.isVisible():
             found = self.results.mapped
-        if found and (path := export(self, what, found, self.model.measure, self.model.zoom)):
+        view = self.results.plot.view
+        if found and (path := export(self, what, found, self.model.measure, view)):
             self.said.emit(tr("Saved {name}", name=path.name))

@@ -12,10 +12,9 @@ from gridlab.gui.widgets.view_state import ViewState
 from gridlab.methods.setup import Setup
 
 
-class _LatestBar:
-    """So that its thread is stopped when the window is made again, or the program ends."""
-
-    bar: WhyBar | None = None
+class _ClosingState:
+    bar: WhyBar | None = None  # whose job is stopped when the window is made again, or closed
+    explained: tuple[object, ...] | None = None  # the ending for which Why? was pressed
 
     def close(self) -> None:
         if self.bar is not None:
@@ -31,12 +30,13 @@ class ClosingLine(QObject):
         self._index = 0
         self.bar = WhyBar(map_card)
         map_card.add_closing_line(self.bar)
-        latest = ViewState.of(session.document).get(_LatestBar)
-        latest.close()
-        latest.bar = self.bar
+        self._state = ViewState.of(session.document).get(_ClosingState)
+        self._state.close()
+        self._state.bar = self.bar
         self._retry = QTimer(self, singleShot=True, interval=RETRY_MS)
         self._retry.timeout.connect(self.follow)
         self.bar.marks_changed.connect(self._mark)
+        self.bar.why_asked.connect(self._note_why)
         self.bar.remedy_chosen.connect(self._try)
 
     def follow(self) -> None:
@@ -52,10 +52,16 @@ class ClosingLine(QObject):
             return
         self._ending = ending
         self.bar.clear()
+        if not (asks_why := ending == self._state.explained):
+            self._state.explained = None
         if ending is not None:
             self._index, first = moment.index, self._session.document.world
             self.bar.prefix = f"{moment.letter}: " if moment.letter else ""
-            self.bar.show_end(snapshot, frame.history.lengths, first if first.changes else None)
+            first_world = first if first.changes else None
+            self.bar.show_end(snapshot, frame.history.lengths, first_world, asks_why)
+
+    def _note_why(self) -> None:
+        self._state.explained = self._ending
 
     def _mark(self) -> None:
         self._map.flags = {self._index: self.bar.flags}

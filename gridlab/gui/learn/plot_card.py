@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from PySide6.QtWidgets import QWidget
 
 from gridlab.engine.pairing import name_beside
 from gridlab.engine.playable import History
-from gridlab.gui.canvas.plot import PlotView
+from gridlab.gui.canvas.plot import PlotView, PlotZoom
 from gridlab.gui.running.measures import GreedyReturn, RmsError, SampledCurve
 from gridlab.gui.running.moment import Moment
 from gridlab.gui.running.session import Session
@@ -38,6 +38,7 @@ _PLOTTED: dict[str, Plotted] = {"return": "return", "steps": "steps", "greedy": 
 @dataclass
 class PlotState:
     tab: str = "return"
+    zoom: PlotZoom = field(default_factory=PlotZoom)
 
 
 class PlotCard(Card):
@@ -50,7 +51,7 @@ class PlotCard(Card):
         self.tabs = Tabs({key: tr(tip) for key, (_, tip) in PLOTS.items()}, self)
         self._state = ViewState.of(session.document).get(PlotState)
         self.tabs.set_current(self._state.tab)
-        self.plot = PlotView(self, picks=True)
+        self.plot = PlotView(self, picks=True, zoom=self._state.zoom)
         self.plot.setAccessibleName(tr("Learning curve"))
         self.body.setSpacing(0)
         self.body.addWidget(self.tabs)

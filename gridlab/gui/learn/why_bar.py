@@ -25,6 +25,7 @@ class WhyBar(QWidget):
     """Takes no room until a run has ended. All its thinking is done on another thread."""
 
     marks_changed = Signal()
+    why_asked = Signal()
     remedy_chosen = Signal(object)  # a Setup
 
     def __init__(self, parent: QWidget | None = None) -> None:
@@ -51,14 +52,19 @@ class WhyBar(QWidget):
         return self._job is not None
 
     def show_end(
-        self, snapshot: Snapshot, lengths: np.ndarray, first_world: World | None = None
+        self,
+        snapshot: Snapshot,
+        lengths: np.ndarray,
+        first_world: World | None = None,
+        asks_why: bool = False,
     ) -> None:
         """`lengths` are those of the finished episodes. `first_world` is where a new run would
-        begin, if the world has scheduled changes."""
+        begin, if the world has scheduled changes. `asks_why` goes straight on to the cause."""
         self.clear()
         if not snapshot.method.learns_q:
             return
         self._first_world, lengths = first_world, lengths.copy()
+        self._asks_why = asks_why
 
         def judge(cancelled: Poll) -> tuple[Outcome, Evidence]:
             standard = Standard(snapshot.world, snapshot.setup, cancelled)
@@ -79,12 +85,15 @@ class WhyBar(QWidget):
         outcome, self._evidence = judged
         if outcome.has_learned:
             self._say(outcome.text, "info")
+        elif self._asks_why:
+            self._find_cause()
         else:
             tip = tr("Find the cause, and try a few changes on other seeds")
             self._say(outcome.text, "warning", tr("Why?"), tip, self._find_cause)
 
     def _find_cause(self) -> None:
         evidence = self._evidence
+        self.why_asked.emit()
         self._start(lambda _: cause_of(evidence), self._show_cause)
 
     def _show_cause(self, cause: Cause) -> None:
@@ -146,7 +155,7 @@ class WhyBar(QWidget):
 
     def _collect(self) -> None:
         if (job := self._job) is not None and job.done():
-            # It is not stopped, since what it has made still asks it whether to go on.
+            # Not `stop`: the result keeps the job's `cancelled`, and would raise in later work.
             self._job = None
             self._timer.stop()
             self._when_done(job.result())

@@ -50,8 +50,10 @@ class Application(QObject):
         self.recovery.offer(self.window)
 
     def _new_window(self, look: Look) -> MainWindow:
-        language = install_language(look.language)
+        # The theme comes first: it redraws the old window, whose plots would take titles in another
+        # language for other axes, and drop their zoom.
         self._apply_theme(look)
+        language = install_language(look.language)
         window = MainWindow(self.session, look, language)
         window.look_wanted.connect(self._change_look, Qt.ConnectionType.QueuedConnection)
         return window
