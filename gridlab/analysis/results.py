@@ -221,8 +221,9 @@ class Comparison:
 
 
 def best_of(results: list[Result], measure: Measure) -> Result:
-    """For an estimate, the best is the truest. Diverging counts for more than any score.
-    A world is not better for being easier, so of a sweep of the world it is the last result."""
+    """The result in which the fewest runs diverged, and of those the best on the measure. The best
+    estimate is the one nearest to the exact value. In a sweep of the world it is simply the last
+    result, since a higher score there only means an easier world."""
     if results[0].study.over in WORLD_PARAMETERS:
         return results[-1]
     return min(results, key=lambda it: _badness(it, measure)) if results[1:] else results[0]

@@ -1,4 +1,4 @@
-"""The one way in which gridlab runs work on another thread."""
+"""One piece of work on another thread. A comparison has a pool, in `analysis/threads.py`."""
 
 import threading
 from collections.abc import Callable

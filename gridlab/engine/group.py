@@ -92,7 +92,7 @@ class RunGroup:
             self.seek(min(run.t for run in self.running))
 
     def slow_down(self) -> None:
-        """Other parameters can make a step a thousand times dearer."""
+        """Returns to short bursts, since a change of parameters can make steps far slower."""
         self._stride = 1
 
     def _advance(self, t_end: int, episode_end: int) -> None:

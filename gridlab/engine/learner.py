@@ -33,8 +33,8 @@ NEVER = 2**62
 NOTED_STEPS = 4096  # the most that one spell of watching holds
 NO_EXPERIENCE = np.zeros(0, RECORDED)
 POLL_SECONDS = 0.02  # of work, between two polls of `run_to`
-# A step can turn dear all at once, as when an episode grows past n. So one call of the kernel is
-# held to this many updates, even if each step were to make the most that it can.
+# Steps can suddenly become slow, as when an episode grows past n. So one call of the kernel takes
+# only as many steps as would make this many updates at worst.
 MOST_UPDATES_IN_A_CALL = 4_000_000
 
 _DICE = ("acting_dice", "learning_dice", "start_dice")
@@ -259,7 +259,7 @@ class Learner:
         for outdated in ("_dynamics", "given_policy"):
             self.__dict__.pop(outdated, None)
         self._kernel = None
-        self._steps_in_a_call = max(1, MOST_UPDATES_IN_A_CALL // _dearest_step(world, setup))
+        self._steps_in_a_call = max(1, MOST_UPDATES_IN_A_CALL // _step_cost(world, setup))
         self._make_room()
 
     @cached_property
@@ -306,7 +306,7 @@ class Learner:
 
 @lru_cache(maxsize=8)
 def _policy_table(world: World, gamma: float, policy: str, is_coarse: bool) -> np.ndarray:
-    """Kept, or each change of α, each scout and each replay would solve the world again."""
+    """Cached, so that a change of α, a scout or a replay does not solve the world again."""
     return frozen(policy_table(world, gamma, policy, coarse=is_coarse))
 
 
@@ -315,7 +315,7 @@ def _problem(world: World, setup: Setup) -> tuple[object, ...]:
     return world, setup.gamma(world), setup.given.get("policy")
 
 
-def _dearest_step(world: World, setup: Setup) -> int:
+def _step_cost(world: World, setup: Setup) -> int:
     """Roughly, the most updates in a step. Those at an episode's end are spread over its steps."""
     values = setup.values(world)
     # A queued update also visits the steps that lead to its cell.

@@ -97,7 +97,7 @@ class Player:
         self._follow_the_schedule()  # a change may cut the episode, and so make another due
 
     def slow_down(self) -> None:
-        """Other parameters can make a step a thousand times dearer."""
+        """Returns to short bursts, since a change of parameters can make steps far slower."""
         self._stride = FIRST_STRIDE
 
     def note_work(self, seconds: float) -> None:

@@ -1,4 +1,4 @@
-"""One moment of a run, copied, so that any thread may look at it."""
+"""A run as it stands after one step, copied so that any thread may look at it."""
 
 from dataclasses import dataclass
 from functools import cached_property, reduce

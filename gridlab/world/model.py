@@ -303,7 +303,7 @@ def world_error(error: ValidationError, other_keys: Iterable[str] = ()) -> Input
 
 @lru_cache(maxsize=2 * MAX_CHANGES)
 def _with_changes_made(world: World, due: tuple[bool, ...]) -> World:
-    """Kept, because every run of a comparison meets the same changes."""
+    """Cached, because every run of a comparison meets the same changes."""
     changed = world
     for change in sorted(compress(world.changes, due), key=lambda change: change.moment):
         changed = changed.changed_by(change)

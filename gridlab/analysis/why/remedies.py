@@ -73,7 +73,7 @@ def find_remedy(
     spent = max(evidence.setup.episodes, evidence.episodes)
     for episodes in (spent, *(it for it in BUDGETS if it >= 2 * spent)):
         is_last_chance = best is not None
-        # Longer runs are dearer, and likelier to work, so they keep most of the time.
+        # Most of the time is saved for the longer runs, which are slower and likelier to work.
         pause_at = trials.seconds_left * (0.8 if episodes < 2000 else 0.55)
         for idea in ideas:
             if trials.seconds_left <= pause_at:

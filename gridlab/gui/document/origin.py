@@ -27,7 +27,7 @@ class Origin(QObject):
 
     @property
     def has_work(self) -> bool:
-        """Trying other parameters in a world that was never saved is play, not work."""
+        """Whether closing would lose work. With no file, a change of parameters does not count."""
         document = self._document
         if document.path is None and self._made == _made_in(document):
             return False

@@ -28,7 +28,7 @@ def at_a_pace(
     while group.is_short_of(t_end, episode_end()):
         before, clock = clock, perf_counter()
         due += pace() * (clock - before)
-        # Steps that a slow machine has missed are not owed.
+        # After a delay, at most a tenth of a second is made up.
         steps, due = min(int(due), int(pace() / 10) + 1, t_end - group.t), due % 1
         unwatched = group.t + steps - 1
         while (

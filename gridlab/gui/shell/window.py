@@ -76,7 +76,7 @@ class MainWindow(QMainWindow):
     look_wanted = Signal(object)
 
     def __init__(self, session: Session, look: Look, language: str) -> None:
-        """`language` is what the look's comes to on this system."""
+        """`language` is a code such as "en", also where `look` says "system"."""
         super().__init__()
         self.look = look
         self.session, self.document, self.language = session, session.document, language
@@ -137,7 +137,7 @@ class MainWindow(QMainWindow):
             preferences.set_geometry(self.saveGeometry())
 
     def retire(self) -> None:
-        """Goes without a question, since another window carries on."""
+        """Closes without asking about unsaved work, since another window takes over."""
         self.hide()
         self.deleteLater()
 

@@ -1,4 +1,5 @@
-"""Draws thousands of cells in a frame: each look is drawn once, and numpy lays out the copies."""
+"""Draws thousands of cells quickly. A cell's *look* is a number that says what to draw in it.
+Each look is drawn once, and numpy lays out the copies."""
 
 from functools import lru_cache
 from typing import Protocol
