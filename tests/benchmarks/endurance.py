@@ -20,6 +20,7 @@ def monkey(lab, actions=20_000, seed=1):
     user = Monkey(lab, seed)
     user.play(actions)
     row(f"{actions:,} random actions", f"no fault; the views agreed at all {user.checks:,} checks")
+    row("among them", ", ".join(f"{what}: {count}" for what, count in user.reached.items()))
 
 
 def leak(lab, minutes=10):
@@ -61,4 +62,6 @@ def main(job, *numbers):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         os.environ["GRIDLAB_HOME"] = home
+        if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ):
+            os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
         main(*sys.argv[1:])
