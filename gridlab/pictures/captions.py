@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from gridlab.analysis.results import Comparison
-from gridlab.analysis.titles import setting_text
+from gridlab.analysis.titles import setting_text, short_name
 from gridlab.analysis.world_parameters import WORLD_PARAMETERS
 from gridlab.engine.snapshot import Snapshot
-from gridlab.language import format_number, tr
+from gridlab.language import tr
 from gridlab.methods.exact import Solution
 from gridlab.methods.parameters import Parameter, Value
 from gridlab.methods.setup import Setup
@@ -25,9 +25,17 @@ def world_caption(world: World, swept: Iterable[str | None] = ()) -> str:
     rules = []
     for key, parameter in WORLD_PARAMETERS.items():
         if (value := getattr(world, key)) != parameter.default and key not in swept:
-            text = tr(value) if isinstance(value, str) else format_number(float(f"{value:.3g}"))
-            rules.append(f"{tr(parameter.title).lower()} = {text}")
+            if isinstance(value, str):
+                rules.append(setting_text(key, value))
+            else:
+                rules.append(f"{tr(parameter.title).lower()} = {_in_full(value)}")
     return _listed(rules)
+
+
+def _in_full(number: float) -> str:
+    """Every digit that was typed, but only a few of a fraction such as 2/3."""
+    is_short = float(f"{number:.10g}") == number
+    return f"{number:,.{10 if is_short else 3}g}".replace("-", "−")
 
 
 def agent_caption(world: World, setup: Setup, is_borrowed: bool = False) -> str:
@@ -72,7 +80,11 @@ def _settings(world: World, setups: Sequence[Setup], unused: Sequence[str] = ())
                 value = values[key] if _is_notable(parameter, values[key]) else None
                 found.setdefault(key, set()).add(value)
     shared = {key: values.pop() for key, values in found.items() if len(values) == 1}
-    texts = [setting_text(key, value) for key, value in shared.items() if value is not None]
+    texts = [
+        f"{short_name(key)} = {value:,}" if isinstance(value, int) else setting_text(key, value)
+        for key, value in shared.items()
+        if value is not None
+    ]
     return [text[0].lower() + text[1:] for text in texts]
 
 

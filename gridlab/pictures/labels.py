@@ -1,6 +1,6 @@
 """Lines of text with their places, which are laid out first and painted afterward."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
 
 from PySide6.QtCore import QRectF, Qt
@@ -54,11 +54,22 @@ def heading_labels(rect: QRectF, title: str, caption: str, em: int) -> list[Labe
         (title, Type(round(1.08 * em), "bold"), c.ink),
         (caption, Type(round(0.9 * em)), c.muted),
     ):
-        labels += paragraph(
-            rect.left() + 1, top, wrapped(text, type, rect.width() - 2), type, color
-        )
+        lines = _wrapped_by_parts(text, type, rect.width() - 2)
+        labels += paragraph(rect.left() + 1, top, lines, type, color)
         top = labels[-1].rect.bottom() if labels else top
     return labels
+
+
+def _wrapped_by_parts(text: str, type: Type, width: float) -> Sequence[str]:
+    """Breaks at the dots between a caption's parts, unless that takes more lines."""
+    by_words, (first, *parts) = wrapped(text, type, width), text.split(" · ")
+    lines = list(wrapped(first, type, width))
+    for part in parts:
+        longer = wrapped(" · ".join([*lines[-1:], part]), type, width)
+        lines = (
+            [*lines[:-1], *longer] if len(longer) == 1 else [*lines, *wrapped(part, type, width)]
+        )
+    return lines if len(lines) <= len(by_words) else by_words
 
 
 def paint_labels(painter: QPainter, labels: Iterable[Label]) -> None:

@@ -17,6 +17,7 @@ from gridlab.files.worlds import built_in_names, read_world
 from gridlab.pictures.colors import colors, set_dark
 from gridlab.pictures.figure import with_font_fallbacks
 from gridlab.pictures.options import OPTIONS, FigureOptions
+from gridlab.pictures.plots.ranges import ranges_of
 from gridlab.pictures.plotting import plot, save_training_gif
 from tests import fonts
 
@@ -105,6 +106,30 @@ def test_a_figure_says_what_was_run(run, comparison):
         for part in ("Cliff walking", "Sarsa", "Q-learning", "α = 0.5", "ε = 0.1", "runs"):
             assert part in said(figure)
     assert "slip = 0.25" in said(plot(gridlab.solve(CLIFF.replace(slip=0.25))))
+
+
+def test_a_caption_gives_the_rules_in_full():
+    world = CLIFF.replace(step_reward=-1.5645, slip=2 / 3, moves="king")
+    words = said(plot(gridlab.Run(world, "sarsa", max_steps=10**6)))
+    for part in ("step reward = −1.5645", "slip = 0.667,", "8 moves", "step limit = 1,000,000"):
+        assert part in words
+
+
+def test_a_caption_breaks_between_its_parts(comparison):
+    parts = ["α = 0.5, γ = 1, ε = 0.1", "the mean of a hundred runs, with their confidence"]
+    assert set(parts) <= set(texts(plot(comparison, caption=" · ".join(parts), size=4.2)))
+
+
+def test_a_broad_route_leaves_the_starts_letter_on_top():
+    svg = plot(gridlab.solve(CLIFF), layers="policy,route").svg().decode()
+    assert svg.rindex(">S</text>") > svg.rindex(colors().route.name())
+
+
+def test_a_sweep_shows_its_exact_answer_however_far_off():
+    moves = ["four", "king"]
+    found = gridlab.compare(gridlab.load("windy"), "sarsa", 2, 5, over="moves", values=moves)
+    low, high = ranges_of(plot(found).drawing.chart).y
+    assert low < -15 and high > -7  # the shortest routes of Example 6.5 and Exercise 6.9
 
 
 def test_layers_and_decimals():

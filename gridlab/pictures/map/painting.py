@@ -49,6 +49,7 @@ def _paint_cells(
     signs.draw_jumps(painter, grid, scene.world)
     paths.draw_paths(painter, grid, scene, progress)
     if grid.detailed:
+        terrain.draw_route_start(painter, grid, scene)
         signs.draw_signs(painter, grid, scene.world)
         arrows.draw_arrows(painter, grid, scene)
     if scene.agent is not None:

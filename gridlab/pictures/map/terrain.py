@@ -41,6 +41,17 @@ def draw_terrain(painter: QPainter, grid: Grid, scene: Scene, split: bool) -> No
     stamp_cells(painter, grid, stamp, grid.crop(_looks(world)))
 
 
+def draw_route_start(painter: QPainter, grid: Grid, scene: Scene) -> None:
+    """The start's badge once more, since a broad route would hide it."""
+    if not (scene.policy_first and scene.route and grid.side >= 20):
+        return
+    if symbol_codes(scene.world)[state := scene.route[0].state] == ord(START):
+        painter.save()
+        painter.translate(grid.point(state))
+        _draw_badge(painter, grid.side, START, colors().ink, colors().card)
+        painter.restore()
+
+
 def flat_colors(world: World) -> NDArray[np.uint32]:
     """For each state, the colour of what stands there, or 0 for floor."""
     by_symbol = np.zeros(2**_SYMBOL_BITS, np.uint32)
@@ -157,13 +168,18 @@ def _draw_marker(
         painter.strokePath(_body(side, 2.25 * width), pen(color, 1))
     if tile and side < 26:
         return
-    type = Type(round(min(max(0.135 * side, 8 if side >= 26 else 6), 15)), "bold")
-    inner = _body(side).boundingRect()
     reward = tile_reward(tile) if tile and side >= 30 else ""
     if reward and not split:  # no number is at the top, so one badge can say both
         symbol, reward = f"{symbol} {reward}", ""
-    x, y = inner.left() + pill_width(symbol, type) / 2, inner.top() + 0.675 * type.size
-    draw_pill(painter, QPointF(x, y), symbol, type, color, ink)
+    _draw_badge(painter, side, symbol, color, ink)
     if reward:
-        x = inner.right() - pill_width(reward, type) / 2
-        draw_pill(painter, QPointF(x, y), reward, type, color, ink)
+        _draw_badge(painter, side, reward, color, ink, at_right=True)
+
+
+def _draw_badge(
+    painter: QPainter, side: float, text: str, color: QColor, ink: QColor, at_right: bool = False
+) -> None:
+    type = Type(round(min(max(0.135 * side, 8 if side >= 26 else 6), 15)), "bold")
+    inner, half = _body(side).boundingRect(), pill_width(text, type) / 2
+    x = inner.right() - half if at_right else inner.left() + half
+    draw_pill(painter, QPointF(x, inner.top() + 0.675 * type.size), text, type, color, ink)

@@ -47,11 +47,12 @@ def _y_range(chart: Chart) -> Range:
     own = [series for series in chart.series if series.style in ("solid", "dashed")]
     low, high = _fitted(chart, own, anchors)
     if earlier := [series for series in chart.series if series.style == "earlier"]:
-        # The last run is in view unless it would flatten this one.
+        # The last run is in view unless it would flatten this one. A sweep's exact answer always is.
         least, most = _fitted(chart, earlier, anchors)
+        is_sweep = chart.now is None and any(series.dotted for series in own)
         if not any(len(series.y) for series in own):
             low, high = least, most
-        elif max(high, most) - min(low, least) < 3 * (high - low):
+        elif is_sweep or max(high, most) - min(low, least) < 3 * (high - low):
             low, high = min(low, least), max(high, most)
     span = high - low or abs(high) or 1.0
     bottom = low if low == 0 and (chart.from_zero or chart.turned) else low - 0.06 * span
