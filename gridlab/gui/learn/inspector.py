@@ -7,12 +7,13 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QTextBrowser, QWidget
 
 from gridlab.engine.wording.notation import cell_name, entry_name, number
-from gridlab.gui.canvas.plot import PlotView
+from gridlab.gui.canvas.plot import PlotView, PlotZoom
 from gridlab.gui.running.measures import EntryValue
 from gridlab.gui.running.moment import Moment
 from gridlab.gui.running.session import Session
 from gridlab.gui.widgets.controls import action_button, plain_label
 from gridlab.gui.widgets.side_card import SideCard
+from gridlab.gui.widgets.view_state import ViewState
 from gridlab.language import tr
 from gridlab.pictures.colors import colors
 from gridlab.pictures.map.scene import Entry
@@ -21,6 +22,10 @@ from gridlab.world import World
 from gridlab.world.dynamics import transitions
 
 OUTCOMES_LISTED = 18  # for one action
+
+
+class _HistoryZoom(PlotZoom):
+    pass
 
 
 class Inspector(SideCard):
@@ -33,7 +38,8 @@ class Inspector(SideCard):
         self._listed: tuple[object, ...] = ()
         self.summary = plain_label("", "muted")
         self.summary.setWordWrap(True)
-        self.plot = PlotView(self, picks=True)
+        zoom = ViewState.of(session.document).get(_HistoryZoom)
+        self.plot = PlotView(self, picks=True, zoom=zoom)
         self.plot.setAccessibleName(tr("The entry's value over the run"))
         self.plot.setMinimumHeight(6 * self.fontMetrics().height())
         self.model_text = QTextBrowser(self)

@@ -40,6 +40,8 @@ class _Progress:
     asked: int = 0
     step: object = None  # whose update is being asked about
     answered: int = 0  # of its two questions
+    typed: str = ""
+    checked: tuple[int, str] | None = None  # the question last checked, and the answer to it
     scored: set[object] = field(default_factory=set)  # so that going back earns nothing twice
 
 
@@ -53,7 +55,6 @@ class YourTurn(QWidget):
         self._session = session
         self._progress = ViewState.of(session.document).get(_Progress)
         self.exercise: Exercise | None = None
-        self._feedback = "", True  # and whether it is good news
         self.action = make_actions([COMMAND], self)[COMMAND.key]
         self.action.setChecked(self._progress.is_on)
         self.sheet = QTextBrowser(self)
@@ -62,7 +63,7 @@ class YourTurn(QWidget):
         self.sheet.setMinimumHeight(2 * self.fontMetrics().height())
         self.prompt, self.score = plain_label(), plain_label("", "muted")
         self.score.setWordWrap(True)
-        self.answer = QLineEdit(self, maxLength=30)
+        self.answer = QLineEdit(self._progress.typed, self, maxLength=30)
         self.answer.setAccessibleName(tr("Your answer"))
         self.check, self.reveal = QPushButton(tr("Check")), QPushButton(tr("Show me"))
         self.next = QPushButton(tr("Next question"), autoDefault=True)
@@ -76,6 +77,7 @@ class YourTurn(QWidget):
         layout.addLayout(row)
 
         self.action.toggled.connect(self._switch)
+        self.answer.textChanged.connect(partial(setattr, self._progress, "typed"))
         self.answer.returnPressed.connect(self._check)
         self.check.clicked.connect(self._check)
         self.reveal.clicked.connect(self._reveal)
@@ -96,7 +98,7 @@ class YourTurn(QWidget):
         self._show()
 
     def _ask_for_another(self) -> None:
-        self._feedback = "", True
+        self._progress.checked = None
         self._session.send(partial(RunController.step, is_fine=False))
 
     def _follow(self) -> None:
@@ -109,7 +111,7 @@ class YourTurn(QWidget):
                 exercise = exercise_of(moment.frame.snapshot)
                 step = moment.frame.history.version, moment.snapshot.t, moment.index
                 if exercise and step != progress.step:
-                    progress.step, progress.answered, self._feedback = step, 0, ("", True)
+                    progress.step, progress.answered, progress.checked = step, 0, None
                     self.answer.clear()
         is_new, had_focus = self.exercise is None, self.isAncestorOf(self.window().focusWidget())
         if exercise or self.exercise or self.isHidden() == progress.is_on:
@@ -124,7 +126,7 @@ class YourTurn(QWidget):
         if self.exercise is None:
             return
         judgement = self.exercise.questions[self._progress.answered].judge(self.answer.text())
-        self._feedback = judgement.message, judgement.result == "right"
+        self._progress.checked = self._progress.answered, self.answer.text()
         if judgement.result != "undecided":
             self._count(judgement.result == "right")
         if judgement.result == "right":
@@ -134,7 +136,7 @@ class YourTurn(QWidget):
 
     def _reveal(self) -> None:
         self._count(is_right=False)
-        self._feedback = "", True
+        self._progress.checked = None
         self._go_on()
         self._show()
 
@@ -169,7 +171,7 @@ class YourTurn(QWidget):
 
     def _as_html(self, exercise: Exercise) -> str:
         """The feedback comes first, so that it is in sight however little room there is."""
-        c, (feedback, is_good) = colors(), self._feedback
+        c, heading = colors(), ""
         solved = [
             (it.name, number(it.answer)) for it in exercise.questions[: self._progress.answered]
         ]
@@ -178,6 +180,9 @@ class YourTurn(QWidget):
             f"{html.escape(name)}</td><td>{html.escape(text)}</td></tr>"
             for name, text in [*solved, *exercise.givens]
         )
-        color = c.exact if is_good else c.wrong
-        heading = f"<p style='color:{color.name()};margin:0 0 3px 0'>{html.escape(feedback)}</p>"
-        return f"{heading if feedback else ''}<table cellspacing=0 cellpadding=0>{rows}</table>"
+        if self._progress.checked:
+            place, answer = self._progress.checked
+            result, feedback = exercise.questions[place].judge(answer)
+            color = (c.exact if result == "right" else c.wrong).name()
+            heading = f"<p style='color:{color};margin:0 0 3px 0'>{html.escape(feedback)}</p>"
+        return f"{heading}<table cellspacing=0 cellpadding=0>{rows}</table>"

@@ -1,10 +1,12 @@
 """The window is built anew for F11 and for another language, and must lose nothing."""
 
 import pytest
+from PySide6.QtTest import QTest
 
 from gridlab.pictures.plots.ranges import Ranges
 from tests.gui.lab import wait_until
 from tests.gui.learn.test_why import at_rest, failed_run
+from tests.gui.learn.test_your_turn import answer, corridor  # noqa: F401
 
 
 def present(lab):
@@ -35,3 +37,19 @@ def test_an_answer_to_why_stays_until_the_run_moves(lab):
     assert "never reached the marked reward" in bar.line.text() and bar.button.text() == "Try it"
     lab.do("back", "step")
     assert at_rest(lab).button.text() == "Why?"
+
+
+def test_an_entrys_history_keeps_its_zoom(lab):
+    lab.do("finish")
+    lab.click_cell((2, 0), 0)
+    lab.view.inspector.plot.set_view(zoom := Ranges((10, 20), (-1, 0)))
+    present(lab)
+    assert lab.view.inspector.plot.ranges == zoom
+
+
+def test_your_turn_keeps_its_hint_and_what_was_being_typed(corridor):  # noqa: F811
+    answer(corridor, "3")
+    QTest.keyClicks(corridor.view.your_turn.answer, "2.")
+    present(corridor)
+    form = corridor.view.your_turn
+    assert "You left out γ" in form.sheet.toPlainText() and form.answer.text() == "2."
