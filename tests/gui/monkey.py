@@ -106,7 +106,7 @@ class Monkey:
             QTest.keyClick(field, Qt.Key.Key_Return)
 
     def shape_a_figure(self, dialog):
-        """Return saves, unless an option is refused."""
+        """Return saves. An option that is refused is taken back."""
         fields = [field for row in dialog.form.fields.values() for field in row]
         if self.dice.random() < 0.2:
             QTest.keyClick(dialog, Qt.Key.Key_Escape)
@@ -114,7 +114,9 @@ class Monkey:
         for box in dialog.form.layers.values():
             if self.dice.random() < 0.3:
                 box.click()
-        self.type(self.dice.choice(fields), self.dice.choice(TYPED))
+        self.type(field := self.dice.choice(fields), self.dice.choice(TYPED))
+        if dialog.figure is None:
+            self.type(field, "")
 
     @staticmethod
     def type(field, text):
@@ -353,7 +355,7 @@ class Monkey:
                 "episodes": 0
             }
         assert moment.reference is None or moment.reference.solution.world.map == scene.world.map
-        assert view.plots.plot.chart.now == snapshot.episodes
+        assert view.plots.plot.chart.now == max(it.snapshot.episodes for it in lab.session.moments)
         assert f"{moment.episode:,}," in view.bar.position.text()
         assert scene.selection == moment.selection
         assert document.second or moment.selection == lab.session.selection

@@ -47,7 +47,7 @@ def _y_range(chart: Chart) -> Range:
     own = [series for series in chart.series if series.style in ("solid", "dashed")]
     low, high = _fitted(chart, own, anchors)
     if earlier := [series for series in chart.series if series.style == "earlier"]:
-        # The last run is in view unless it would flatten this one. A sweep's exact answer always is.
+        # A sweep's exact answer is in view, and the last run too unless it would flatten this one.
         least, most = _fitted(chart, earlier, anchors)
         is_sweep = chart.now is None and any(series.dotted for series in own)
         if not any(len(series.y) for series in own):
