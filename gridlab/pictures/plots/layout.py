@@ -253,18 +253,27 @@ class _Builder:
             return
         start, end = made.x([level.start, level.end]).clip(box.left(), box.right()).tolist()
         y, room = float(made.y(level.value)), box.adjusted(0, -0.6 * self.em, 0, 0)
+        lines = [level.text] if level.minor else wrapped(level.text, self.type, box.width() - 8)
         places = [
-            label_at(x, y + side * (self.line / 2 + 1), level.text, self.type, color, anchor)
+            [
+                label_at(x, top + (row + 0.5) * self.line, text, self.type, color, anchor)
+                for row, text in enumerate(lines)
+            ]
             for x, anchor in ((end - 3, 1), (start + 4, 0))
-            for side in (-1, 1)
+            for top in (y - 1 - len(lines) * self.line, y + 1)
         ]
         if level.minor and end >= box.right():  # else in a corner, after a sample of its dots
             corners = box.bottom() - self.line / 2 - 2, box.top() + self.line / 2
             text = f"··· {level.text}"
-            places += [label_at(end - 3, it, text, self.type, color, 1) for it in corners]
-        places = [it for it in places if room.contains(it.rect) and made.is_free(it.rect)]
-        if places and end - start >= places[0].rect.width() / 2:
-            self.labels.append(min(places, key=self._hidden_by)._replace(backed=True))
+            places += [[label_at(end - 3, it, text, self.type, color, 1)] for it in corners]
+        places = [
+            place
+            for place in places
+            if all(room.contains(it.rect) and made.is_free(it.rect) for it in place)
+        ]
+        if places and end - start >= places[0][0].rect.width() / 2:
+            clearest = min(places, key=lambda place: sum(map(self._hidden_by, place)))
+            self.labels += [it._replace(backed=True) for it in clearest]
 
     def _hidden_by(self, label: Label) -> int:
         """How many points of the curves, and how many other levels, lie under it."""

@@ -51,7 +51,10 @@ def _levels(stretch: Stretch, reference: Reference, plotted: Plotted) -> list[Le
     if not method.takes_steps and plotted == "return":
         values = reference.solution.values[stretch.world.starts]
         return [_level(text, sum(values.tolist()) / len(values))]
-    best, limit = _level(text, reference.optimal_return, reference.within), reference.limit_return
+    # The plot adds rewards up plainly, and the map's values are discounted.
+    plain = tr("undiscounted") if reference.solution.gamma < 1 else ""
+    best = _level(text, reference.optimal_return, reference.within or plain)
+    limit = reference.limit_return
     if plotted == "greedy":
         return [best]
     if method.starts_anywhere:  # its episodes do not begin where the optimum's do
