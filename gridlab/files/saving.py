@@ -24,6 +24,7 @@ _NOT_TEXT: dict[bytes | tuple[bytes, ...], str] = {
         "It is a Python pickle. gridlab never opens those, since they can run code. In your own "
         "program, save the numbers with numpy.save or json.dump."
     ),
+    b"\x93NUMPY": later("It is a NumPy array. Save it as text, with numpy.savetxt."),
     (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"%PDF-"): later(
         "It is a picture or a PDF. gridlab reads maps and tables as text, such as CSV."
     ),

@@ -50,6 +50,10 @@ def read_world(source: str | Path, symbols: Symbols = "") -> WorldFile:
         if not path.suffix and len(path.parts) <= 1:
             raise _unknown(source, [name for folder in FOLDERS for name in _shipped(folder)])
     with naming(source):
+        if path.suffix.lower() == ".gridrun":
+            raise InputError(
+                tr("It is a saved run, not a world. Open it in the window, or with load_run.")
+            )
         data = read_bytes(path, MAX_WORLD_BYTES)
         if path.suffix.lower() == ".toml":
             return parse_world(as_text(data))

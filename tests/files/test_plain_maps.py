@@ -12,6 +12,7 @@ FORMS = {
     "CRLF": lambda text: text.replace("\n", "\r\n"),
     "CR": lambda text: text.replace("\n", "\r"),
     "indented": lambda text: "".join("    " + line for line in text.splitlines(True)),
+    "trailing spaces": lambda text: text.replace("\n", " \n"),
     "blank edges": lambda text: "\n  \n" + text + "\n\n",
     "no last newline": lambda text: text.removesuffix("\n"),
     "title": lambda text: "Homework 2: cliffs, walls; more\n" + text,
@@ -197,6 +198,8 @@ def test_mazes_from_code_and_other_programs(text, form):
         "[[0. 1. 0.]\n [0. 0. 0.]]",
         "array([[False,  True, False],\n       [False, False, False]])",
         "0,1,0\n0,0,0",
+        "0,1,0,\n0,0,0,",
+        "Maze,,\n,,\n0,1,0\n0,0,0\n,,",
         "010\n000",
         ",0,1,2\n0,0,1,0\n1,0,0,0",
     ],
@@ -263,9 +266,16 @@ def test_bad_meanings_are_refused(symbols):
 
 
 @pytest.mark.parametrize(
-    ("data", "advice"), [(b"PK\x03\x04\0", "CSV UTF-8"), (b"\x80\x04\x95\0", "pickle")]
+    ("data", "advice"),
+    [(b"PK\x03\x04\0", "CSV UTF-8"), (b"\x80\x04\x95\0", "pickle"), (b"\x93NUMPY\1\0", "savetxt")],
 )
 def test_a_workbook_or_a_pickle_is_told_what_it_is(tmp_path, data, advice):
     (tmp_path / "map.dat").write_bytes(data)
     with pytest.raises(InputError, match=advice):
         read_world(tmp_path / "map.dat")
+
+
+def test_a_saved_run_is_not_taken_for_a_workbook(tmp_path):
+    (tmp_path / "a.gridrun").write_bytes(b"PK\x03\x04\0")
+    with pytest.raises(InputError, match="saved run"):
+        read_world(tmp_path / "a.gridrun")

@@ -8,7 +8,7 @@ from gridlab.errors import InputError, quoted
 from gridlab.files.cells import as_number, read_rows
 from gridlab.language import tr
 from gridlab.world import MAX_SIDE
-from gridlab.world.tiles import BUILT_IN_TILES, FLOOR, START, WALL
+from gridlab.world.tiles import BUILT_IN_TILES, FLOOR, GOAL, START, WALL
 
 FROZEN = "F"
 OWN_SYMBOLS = {FLOOR, WALL, START, FROZEN, *BUILT_IN_TILES}
@@ -40,6 +40,7 @@ def text_layout(text: str) -> Layout:
     notes: list[str] = []
     rows = _without_size(_without_titles(rows, notes), text, notes)
     rows = split_runs(_drawn(rows, text) or _without_numbering(rows, notes))
+    rows = _without_margins(rows, notes)
     if rows and rows[-1][0] - rows[0][0] >= len(rows):
         notes.append(tr("Left out the blank lines between the rows, and read them as one map."))
     return Layout(rows, notes)
@@ -124,6 +125,17 @@ def _without_numbering(rows: list[Row], notes: list[str]) -> list[Row]:
     return rows
 
 
+def _without_margins(rows: list[Row], notes: list[str]) -> list[Row]:
+    """A maze of 0 and 1 has its own floor, so blank rows and a comma at each row's end are none."""
+    inner = [(line, it[:-1] if it[-1] == "" else it) for line, it in rows if any(it)]
+    cells = [cell.upper() for _, row in inner for cell in row]
+    is_maze = {"0", "1"} <= set(cells) <= {"0", "1", START, GOAL} and cells.count("0") > 1
+    if not is_maze or inner == rows or len({len(row) for _, row in inner}) > 1:
+        return rows
+    notes.append(tr("Left out the blank cells around the maze."))
+    return inner
+
+
 def _counts(cells: list[str]) -> bool:
     return any(cells == [str(n + first) for n in range(len(cells))] for first in (0, 1))
 
@@ -142,7 +154,8 @@ def _drawn(rows: list[Row], text: str) -> list[Row]:
     block = text.split("\n")[first - 1 : last]
     indent = min(len(it) - len(it.lstrip()) for it in block if it.strip())
     trimmed = {line: it.strip() for line, it in enumerate(block, first) if it.strip()}
-    whole = {line: it[indent:] for line, it in enumerate(block, first) if line in trimmed}
+    end = max(len(it.rstrip()) for it in block)
+    whole = {line: it[indent:end] for line, it in enumerate(block, first) if line in trimmed}
     for lines in (trimmed, whole):
         width, *others = set(map(len, lines.values()))
         if not others and _has_blank_cells(list(lines.values())):
@@ -155,7 +168,7 @@ def _drawn(rows: list[Row], text: str) -> list[Row]:
 
 
 def _has_blank_cells(lines: list[str]) -> bool:
-    if any(all(mark in it for it in lines) for mark in ",;|\t"):
+    if any(all(mark in it for it in lines) for mark in ',;|\t"'):
         return False
     if not all(" " in it for it in lines):
         return any(" " in it for it in lines)
