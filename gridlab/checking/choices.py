@@ -15,6 +15,7 @@ Array = np.ndarray
 # Correct code gives such evidence less often than this.
 CERTAIN, SUSPICIOUS = 1e-7, 1e-4
 MOSTLY_RANDOM = 0.6  # an ε from which a reversed test is the likelier reason
+FEWEST_TELLING = 100  # choices between unequal values, in a run too long to be worked by hand
 SPLITS = (0.01, 0.03, 0.1, 0.3, 0.5)  # the shares of a run that may count as its beginning
 
 
@@ -26,11 +27,9 @@ class Choices(NamedTuple):
 
     def verdict(self) -> Verdict:
         """For choices that are not right."""
-        assert self.cause_id is not None
+        if self.result == "undecided" or self.cause_id is None:
+            return Verdict("undecided", tr("The choice of actions is in doubt."), self.sentences)
         cause = CAUSES[self.cause_id]
-        if self.result == "undecided":
-            headline = tr("The choice of actions is in doubt.")
-            return Verdict("undecided", headline, self.sentences)
         headline = tr("The choice of actions is wrong: {cause}.", cause=tr(cause.name))
         advice = [tr(cause.advice)]
         return Verdict("wrong", headline, self.sentences, [], advice, self.cause_id, cause.name)
@@ -73,6 +72,9 @@ def judge_choices(
         is_by_chance = is_held or doubt.cause_id != "epsilon-reversed"
         advice = [tr("That may be chance. Run more episodes.")] * is_by_chance
         return Choices("undecided", doubt.cause_id, [doubt.sentence, *advice])
+    if len(seen.q) >= 200 and len(seen.telling) < FEWEST_TELLING:
+        text = tr("Its values were nearly always tied, so its choices show little. Run for longer.")
+        return Choices("undecided", None, [text])
     return Choices("right", None, *seen.summary())
 
 
@@ -135,6 +137,7 @@ class _Seen:
                 count=count,
                 total=len(rows),
             ),
+            suspicious=0.01,
         )
 
     def never_drawn(self, names: list[str] | None) -> Iterator[_Doubt]:

@@ -16,7 +16,7 @@ from gridlab.checking.rounding import are_whole
 from gridlab.methods.exact.cancelling import Poll, stop_if
 from gridlab.methods.policies import Mask
 
-SAMPLE = 100  # rows of each kind, on which a rule is tried before the whole log
+SAMPLES = (100, 600)  # rows of each kind, on which a rule is tried before the whole log
 ROWS_FOR_A_PAIR = 10  # among so many pairs of mistakes, one may explain fewer rows by chance
 
 # A log is a test of the rule only if it rules out mistakes in these parts.
@@ -55,18 +55,22 @@ def looseness(rule: Rule) -> float:
 class Search:
     def __init__(self, replay: Replay, right: Form, terms: Terms, cancelled: Poll) -> None:
         self.replay, self.right, self.terms, self._cancelled = replay, right, terms, cancelled
-        self._sample = self._sampled(np.zeros(len(replay), bool))
+        self._samples = self._sampled(np.zeros(len(replay), bool))
 
     def fit(self, form: Form, terms: Terms) -> Rule | None:
         stop_if(self._cancelled)
-        rule = fit(self._sample, form, terms)
-        is_whole_log = len(self._sample) == len(self.replay)
-        return rule if rule is None or is_whole_log else fit(self.replay, form, terms)
+        for rows in self._samples:
+            if (rule := fit(rows, form, terms)) is None:
+                break
+            # If no one initial value fits these rows, none fits more.
+            is_settled = terms.holds_initial or bool(np.isnan(rule.initial))
+            terms = terms._replace(gamma=rule.gamma, initial=rule.initial, holds_initial=is_settled)
+        return rule
 
     def explanations(self, nearest: Rule, in_pairs: bool = True) -> list[Explanation]:
         """All the simplest, likeliest first. `nearest` is the right rule that fits best."""
         wrong = self.replay.judge(nearest)[1]
-        self._sample = self._sampled(wrong)
+        self._samples = self._sampled(wrong)
         settings = [
             Mistake(f"another-{key}", {f"holds_{key}": False})
             for key in ("gamma", "alpha", "epsilon", "initial")
@@ -191,14 +195,18 @@ class Search:
             return []
         return [Explanation(("terminal-bootstrapped",), rule)]
 
-    def _sampled(self, wrong: Mask) -> Replay:
-        log = self.replay.table.log
-        everything = np.ones_like(wrong)
-        rows = [np.arange(min(SAMPLE, len(wrong))), np.flatnonzero(wrong)[:20]]
-        for kind in (everything, wrong, log.ends, log.is_last | log.fell):
-            chosen = np.flatnonzero(kind & ~self.replay.is_exempt)
-            rows.append(chosen[:: 1 + 2 * len(chosen) // SAMPLE])
-        return self.replay.part(np.unique(np.concatenate(rows)))
+    def _sampled(self, wrong: Mask) -> list[Replay]:
+        """Ever more rows, and at last the whole log."""
+        log, samples = self.replay.table.log, []
+        kinds = np.ones_like(wrong), wrong, log.ends, log.is_last | log.fell
+        # A sample of zeros would let every rule through.
+        is_telling = ~self.replay.is_exempt & ((log.steps["value"] != 0) | wrong)
+        for size in (it for it in SAMPLES if 4 * it < len(wrong)):
+            rows = [np.arange(size), np.flatnonzero(wrong)[:20]]
+            for chosen in (np.flatnonzero(kind & is_telling) for kind in kinds):
+                rows.append(chosen[:: 1 + 2 * len(chosen) // size])
+            samples.append(self.replay.part(np.unique(np.concatenate(rows))))
+        return [*samples, self.replay]
 
 
 def _ways_to_end(form: Form) -> Iterator[Form]:
