@@ -20,7 +20,7 @@ Term = Literal["action", "reach", "rewards", "discount", "estimate", "alpha"]
 ROUNDING = 1e-11  # the relative difference that two ways to write one formula can make
 _EPISODE = 1 << 32  # in a time that counts episodes, and the steps within each
 
-_CHANGE = np.dtype([("time", "i8"), ("entry", "i8"), ("by", "f8"), ("size", "f8"), ("t", "i8")])
+_CHANGE = np.dtype([("time", "i8"), ("entry", "i8"), ("by", "f8"), ("size", "f8"), ("t", "i8"), ("role", "i4")])
 
 
 class Place(NamedTuple):
@@ -64,6 +64,7 @@ class _Reader:
             steps = notes.steps[updates["t"] - notes.steps["t"][0]]
             new["time"] = (steps["episode"] - 1) * _EPISODE + steps["index"] + 1
         new["entry"] = updates["state"].astype(np.int64) * self.table.shape[1] + updates["action"]
+        new["role"] = updates["role"]
         new["by"] = updates["shown_after"] - updates["shown_before"]
         new["size"] = np.abs(updates["shown_after"]) + np.abs(updates["shown_before"])
         self.changes = np.concatenate([self.changes, new])
@@ -107,7 +108,12 @@ def _first_unmatched(a: np.ndarray, b: np.ndarray) -> int | None:
     groups[order] = np.cumsum(is_new) - 1
     gaps, sizes = (np.bincount(groups, both[name]) for name in ("by", "size"))
     rows = np.flatnonzero((np.abs(gaps) > ROUNDING * sizes)[groups])
-    return int(rows[both["time"][rows].argmin()]) if len(rows) else None
+    if not len(rows):
+        return None
+    rows = rows[both["time"][rows] == both["time"][rows].min()]
+    if (both["role"][rows] == Role.TRACE).all():  # they move at once, and most by next to nothing
+        return int(rows[np.abs(gaps[groups[rows]]).argmax()])
+    return int(rows[0])
 
 
 def explain_parting(place: Place, a: Snapshot, b: Snapshot) -> Parting:
@@ -146,6 +152,10 @@ def _cause(a: Snapshot, b: Snapshot, in_a: int | None, in_b: int | None) -> tupl
     def differ(*names: str) -> bool:
         return not all(np.isclose(one[it], other[it], rtol=ROUNDING, atol=0) for it in names)
 
+    if not a.method.takes_steps and not b.method.takes_steps and one["role"] != other["role"]:
+        best, mean = "BA" if one["role"] == Role.EVALUATED else "AB"
+        text = later("{one} takes the best action's value, and {other} the average of its policy.")
+        return "estimate", tr(text, one=best, other=mean)
     if differ("target") and one["span"] != other["span"]:
         text = tr("A's target counts {a} rewards, and B's {b}.", a=one["span"], b=other["span"])
         return "rewards", text
@@ -173,6 +183,9 @@ def _why_only_one(a: Snapshot, b: Snapshot, in_a: int | None, in_b: int | None) 
     doer, idle, index, names = (a, b, in_a, "AB") if in_a is not None else (b, a, in_b, "BA")
     assert doer.notes is not None and index is not None
     update, fields = doer.notes.updates[index], {"one": names[0], "other": names[1]}
+    if update["bonus"]:
+        text = later("{one} replays it with a bonus of {bonus}, for not having been tried lately.")
+        return tr(text, one=names[0], bonus=number(update["bonus"]))
     if update["role"] == Role.PLANNED:
         return tr("{one} replays it from memory, and {other} does not.", **fields)
     if idle.method.reach == "episode" and not idle.is_between_episodes:

@@ -222,3 +222,21 @@ def test_only_on_policy_followers_are_said_to_learn_about_the_others_policy():
     assert ["A's policy" in what_b_learns(Setup.of("sarsa"), Setup.of(it)) for it in names] == [
         True
     ] * 3 + [False] * 3
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "steps", "said"),
+    [
+        ("dyna-q", "dyna-q-plus", "same", "B replays it with a bonus"),
+        ("policy-iteration", "value-iteration", "own-by-step", "B takes the best action's value"),
+    ],
+)
+def test_the_cause_is_what_sets_the_two_methods_apart(a, b, steps, said):
+    assert said in parted(pair(a, b, steps, gridlab.load("dyna-maze")))[1].text
+
+
+def test_of_the_entries_that_traces_move_the_one_that_moves_most_is_shown():
+    group = pair("sarsa", "sarsa-lambda", "same", gridlab.load("dyna-maze"))
+    place, _ = parted(group)
+    gaps = np.abs(group.runs[0].q - group.runs[1].q)
+    assert gaps[place.state, place.column] == gaps.max()
