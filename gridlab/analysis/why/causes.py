@@ -17,6 +17,7 @@ from gridlab.methods.records import Status
 MANY_CUT = 0.2  # of the episodes
 SELDOM = 0.02  # of the episodes
 FEW_TRIES = 50  # too few for a small α to forget a bad beginning
+TRIFLE = 1e-4  # of a value
 ARRIVED = 0.75  # of the way from the initial values to the exact ones
 
 
@@ -230,6 +231,22 @@ def _bonus(it: Evidence) -> Cause | None:
     return it.cause("bonus", text)
 
 
+def _short_sighted(it: Evidence) -> Cause | None:
+    standard = it.standard
+    if standard.gamma == 1:
+        return None
+    value, aim = standard.value(it.greedy), standard.value(standard.aim)
+    if abs(aim - value) > TRIFLE * abs(aim):
+        return None
+    text = tr(
+        "With γ {gamma}, what is far away counts for almost nothing. From the start, its own way "
+        "and the best one are both worth {value}. A larger γ tells them apart.",
+        gamma=rounded(standard.gamma),
+        value=rounded(aim),
+    )
+    return it.cause("short-sighted", text)
+
+
 def _unexplored(it: Evidence) -> Cause | None:
     s, best = it.worst, it.standard.solution.best[it.worst]
     tries, taken = int(it.visits[s, best].max()), int(it.visits[s, it.greedy[s]].max())
@@ -332,6 +349,7 @@ _TESTS: tuple[Callable[[Evidence], Cause | None], ...] = (
     _one_outcome,
     _ending_is_cheaper,
     _bonus,
+    _short_sighted,
     _unexplored,
     _noisy,
     _unfinished,

@@ -163,7 +163,7 @@ class _Trials:
     def __init__(self, evidence: Evidence, world: World, cancelled: Poll, seconds: float) -> None:
         self._setup, self._world, self._cancelled = evidence.setup, world, cancelled
         self._deadline = thread_time() + seconds
-        self._standards = {evidence.world: evidence.standard}
+        self._standards = {(evidence.world, _exploring(evidence.setup)): evidence.standard}
         self._promises: dict[str, tuple[float, ...]] = {}
         self._tried: dict[Setup, int] = {}
         self._steps: dict[Setup, int] = {}  # of a run
@@ -207,10 +207,10 @@ class _Trials:
             tables = np.array([self._train(learner, seed) for seed in _seeds(setup, SEEDS + 1)])
         except _OutOfTime:
             return True
-        return bool(self._have_learned(learner.world, tables).all())
+        return bool(self._have_learned(learner, tables).all())
 
-    def _have_learned(self, world: World, tables: np.ndarray) -> np.ndarray:
-        is_met = self._standard(world).is_met_by(greedy_mask(tables))
+    def _have_learned(self, learner: Learner, tables: np.ndarray) -> np.ndarray:
+        is_met = self._standard(learner).is_met_by(greedy_mask(tables))
         return is_met & np.isfinite(tables).all(axis=(1, 2))
 
     def _count_learners(self, setup: Setup, idea: str) -> int:
@@ -219,8 +219,8 @@ class _Trials:
         seeds = _seeds(setup, 1)
         for some in (seeds[:2], seeds[2:5], [*seeds[5:], setup.seed]):
             tables = np.array([self._train(learner, seed) for seed in some])
-            standard = self._standard(learner.world)
-            is_met, self._steps[setup] = self._have_learned(learner.world, tables), learner.t
+            standard = self._standard(learner)
+            is_met, self._steps[setup] = self._have_learned(learner, tables), learner.t
             if some[-1] == setup.seed and not is_met[-1]:
                 return 0
             passed = is_met[: len(some) - (some[-1] == setup.seed)]
@@ -241,15 +241,24 @@ class _Trials:
         is_sound = learner.status != Status.DIVERGED
         return learner.agent.Q.copy() if is_sound else np.full_like(learner.agent.Q, -np.inf)
 
-    def _standard(self, world: World) -> Standard:
-        if world not in self._standards:
-            self._standards[world] = Standard(world, self._setup, self._cancelled)
-        return self._standards[world]
+    def _standard(self, learner: Learner) -> Standard:
+        """That by which the closing line will judge it, once the remedy is applied."""
+        key = learner.world, _exploring(learner.setup)
+        if key not in self._standards:
+            self._standards[key] = Standard(learner.world, learner.setup, self._cancelled)
+        return self._standards[key]
 
     def _check_time(self) -> None:
         stop_if(self._cancelled)
         if self.seconds_left < 0:
             raise _OutOfTime
+
+
+def _exploring(setup: Setup) -> tuple[object, ...]:
+    """All that a remedy may change of what the method should reach."""
+    if setup.method.learns != "behaviour":
+        return ()
+    return setup["behaviour"], setup["epsilon"], setup["epsilon_decay"] is None
 
 
 def _seeds(setup: Setup, first: int) -> list[int]:

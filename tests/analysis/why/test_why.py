@@ -88,6 +88,8 @@ def test_the_closing_line():
         (maze(31, 31, 0), "q-learning", "cut-short"),
         (NEAR_PRIZE, "q-learning", "near-reward"),
         ("cliff-ends", "monte-carlo", "ending-is-cheaper"),
+        ("cliff", "q-learning:gamma=0", "short-sighted"),
+        (maze(15, 15, 2), "q-learning:gamma=0.5", "short-sighted"),
         ("frozen-lake", "dyna-q", "one-outcome"),
         ("cliff", "monte-carlo-off-policy", "short-tails"),
         ("cliff", "sarsa-lambda:alpha=1,lambda=1,traces=accumulating", "diverged"),
@@ -121,6 +123,14 @@ def test_a_remedy_works_on_seeds_that_it_was_not_tried_on(world):
     assert judge.has_learned(trained(world, remedy.setup).q)
     fresh = [trained(world, remedy.setup, seed=seed).q for seed in range(100, 110)]
     assert sum(map(judge.has_learned, fresh)) >= 8
+
+
+def test_a_remedy_that_changes_epsilon_is_held_against_the_best_for_that_epsilon():
+    evidence = evidence_of(trained("cliff", "sarsa:epsilon=1"))
+    remedy = find_remedy(evidence, cause_of(evidence), seconds=PATIENT)
+    after = trained("cliff", remedy.setup)  # the safe route, which suits the ε that it ends with
+    assert outcome(after).has_learned
+    assert not outcome_of(after.snapshot(), evidence.standard).has_learned
 
 
 def test_the_smallest_remedy_is_offered():
