@@ -20,7 +20,9 @@ Term = Literal["action", "reach", "rewards", "discount", "estimate", "alpha"]
 ROUNDING = 1e-11  # the relative difference that two ways to write one formula can make
 _EPISODE = 1 << 32  # in a time that counts episodes, and the steps within each
 
-_CHANGE = np.dtype([("time", "i8"), ("entry", "i8"), ("by", "f8"), ("size", "f8"), ("t", "i8"), ("role", "i4")])
+_CHANGE = np.dtype(
+    [("time", "i8"), ("entry", "i8"), ("by", "f8"), ("size", "f8"), ("t", "i8"), ("role", "i4")]
+)
 
 
 class Place(NamedTuple):

@@ -45,10 +45,17 @@ def test_q_learning_is_told_apart_from_its_mistakes():
     assert "still to be added" in new.judge("-0.6").message
 
 
+def test_the_sheet_names_the_cells():
+    assert ("R, S′", "−1, (0,0)") in driven("q-learning", "right left", initial=2).givens
+    run = Run(World.of("GS.", tiles={"G": {"reward": 10}}), "value-iteration")
+    run.step()
+    assert exercise_of(run.snapshot()).givens[0] == ("Old value", "V(0,1) = 0")
+
+
 def test_a_return_of_several_rewards():
     target, new = driven("monte-carlo", "right right right").questions
     assert (target.answer, new.answer) == pytest.approx((-2.71, -1.355))
-    assert "left out γ" in target.judge("-3").message
+    assert target.judge("-3").message == "Not quite. You left out γ."
     target, _ = driven("n-step-sarsa", "right right", n=2, initial=2).questions
     assert target.answer == pytest.approx(-1.9 + 0.81 * 2)
     assert "estimate once" in target.judge("-0.1").message

@@ -85,6 +85,8 @@ def _update(snapshot: Snapshot, notes: Notes, update: np.void) -> Exercise:
         (tr("Old value"), f"{entry} = {number(update['old'])}"),
         ("R" if span == 1 else tr("Rewards, in order"), ", ".join(map(number, rewards))),
     ]
+    if has_choice and source != NONE:
+        givens[1] = "R, S′", f"{givens[1][1]}, {cell_name(world, source)}"
     if source == NONE:
         givens.append((tr("Then"), tr("the episode ended")))
     elif has_choice:
@@ -136,11 +138,12 @@ def _update(snapshot: Snapshot, notes: Notes, update: np.void) -> Exercise:
 def _return_mistakes(rewards: np.ndarray, gamma: float, estimate: float) -> list[tuple[float, str]]:
     discounts, n = gamma ** np.arange(len(rewards)), len(rewards)
     earned, rest = rewards @ discounts, gamma**n * estimate
+    flat_rewards = rewards.sum() + rest, tr("You did not discount the later rewards.")
     return [
         (rewards.sum() + estimate, tr(SENTENCES["gamma-left-out"])),
         (earned, tr(SENTENCES["future-left-out"])),
         (gamma * earned + rest, tr(SENTENCES["reward-discounted"])),
-        (rewards.sum() + rest, tr("You did not discount the later rewards.")),
+        *([flat_rewards] if estimate else []),  # without one, that is to leave out γ
         (earned + gamma * estimate, tr("You discounted the estimate once, and not once a reward.")),
         (earned + estimate, tr("You did not discount the estimate.")),
         (rewards[0] + gamma * estimate, tr("You used only the first reward, as one step does.")),
@@ -163,7 +166,9 @@ def _backup(snapshot: Snapshot, notes: Notes) -> Exercise:
         place = "(s′)" if term.next_state == RESTART else cell_name(world, term.next_state)
         return f"r = {number(term.reward)}, V{place} = {number(term.value)}"
 
-    givens = [(f"{arrow(world, asked)}  p = {number(it.probability)}", told(it)) for it in terms]
+    entry = entry_name(world, int(step["state"]), None)
+    givens = [(tr("Old value"), f"{entry} = {number(update['old'])}")]
+    givens += [(f"{arrow(world, asked)}  p = {number(it.probability)}", told(it)) for it in terms]
     others = [f"{arrow(world, a)} {number(q[a])}" for a in range(count) if a != asked]
     givens += [("γ", number(gamma)), (tr("Other q"), ";  ".join(others))]
     if is_mean := update["role"] == Role.EVALUATED:

@@ -21,7 +21,7 @@ from gridlab.gui.running.session import Session
 from gridlab.gui.widgets.commands import Command, make_actions
 from gridlab.gui.widgets.controls import plain_label
 from gridlab.gui.widgets.view_state import ViewState
-from gridlab.language import later, tr
+from gridlab.language import later, sentences, tr
 from gridlab.pictures.colors import colors
 
 COMMAND = Command(
@@ -40,6 +40,7 @@ class _Progress:
     asked: int = 0
     step: object = None  # whose update is being asked about
     answered: int = 0  # of its two questions
+    is_solved: bool = False  # whether the answer last checked was the right new value
     typed: str = ""
     checked: tuple[int, str] | None = None  # the question last checked, and the answer to it
     scored: set[object] = field(default_factory=set)  # so that going back earns nothing twice
@@ -67,6 +68,11 @@ class YourTurn(QWidget):
         self.answer.setAccessibleName(tr("Your answer"))
         self.check, self.reveal = QPushButton(tr("Check")), QPushButton(tr("Show me"))
         self.next = QPushButton(tr("Next question"), autoDefault=True)
+        self.next.setProperty("role", "primary")  # or it outgrows its size on taking the focus
+        # As wide for the first question as for the second, so that the panels stand still.
+        metrics = self.fontMetrics()
+        self.prompt.setMinimumWidth(metrics.horizontalAdvance(f"{tr('New value')} ="))
+        self.answer.setMinimumWidth(metrics.horizontalAdvance("−0.000000"))
 
         row, layout = QHBoxLayout(), QVBoxLayout(self)
         for widget in (self.prompt, self.answer, self.check, self.reveal, self.score, self.next):
@@ -127,6 +133,7 @@ class YourTurn(QWidget):
             return
         judgement = self.exercise.questions[self._progress.answered].judge(self.answer.text())
         self._progress.checked = self._progress.answered, self.answer.text()
+        self._progress.is_solved = judgement.result == "right" and self._progress.answered == 1
         if judgement.result != "undecided":
             self._count(judgement.result == "right")
         if judgement.result == "right":
@@ -162,7 +169,9 @@ class YourTurn(QWidget):
             widget.setVisible(exercise is not None)
         for widget in (self.score, self.next):
             widget.setVisible(exercise is None)
-        score = tr("Right at the first try: {right} of {asked}.", **vars(progress))
+        score = tr("Score at the first try: {right} of {asked}.", **vars(progress))
+        if progress.checked and progress.is_solved:
+            score = sentences([tr("Right."), score])
         self.score.setText(score if progress.asked else "")
         if exercise is not None:
             self.prompt.setText(f"{exercise.questions[progress.answered].name} =")

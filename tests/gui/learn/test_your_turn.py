@@ -43,7 +43,7 @@ def test_the_result_is_hidden_until_it_has_been_worked_out(corridor):
     assert "3.3" not in on_screen(lab)
     answer(lab, "3.3")
     assert set(lab.snapshot.table[2]) == {4, 3.3}
-    assert "first try: 1 of 2" in on_screen(lab)
+    assert "Right. Score at the first try: 1 of 2" in on_screen(lab)
     lab.press("Return")
     assert (lab.snapshot.t, lab.view.your_turn.is_asking) == (2, True)
 
