@@ -3,9 +3,9 @@
 import numpy as np
 
 from gridlab.analysis.reference import reference
-from gridlab.checking.check_log import LOG_ALGORITHMS, check_log
-from gridlab.checking.table_policy import fitting_order
-from gridlab.checking.table_values import gap_to, others
+from gridlab.checking.logs.check import LOG_ALGORITHMS, check_log
+from gridlab.checking.tables.policy import fitting_order
+from gridlab.checking.tables.values import gap_to, others
 from gridlab.methods.exact.cancelling import Poll, never
 from gridlab.methods.setup import Setup
 from gridlab.world import World

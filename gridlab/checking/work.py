@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from gridlab.checking.check_log import check_log
-from gridlab.checking.check_script import check_script, check_watched
-from gridlab.checking.check_table import check_table
-from gridlab.checking.table_wording import table_verdict
+from gridlab.checking.logs.check import check_log
+from gridlab.checking.scripts.check import check_script, check_watched
+from gridlab.checking.tables.check import check_table
+from gridlab.checking.tables.wording import table_verdict
 from gridlab.checking.verdict import Verdict
 from gridlab.errors import InputError
 from gridlab.files.kinds import read_work, work_from_object

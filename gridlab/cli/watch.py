@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from gridlab.checking.method_names import check_can_be_checked
+from gridlab.checking.scripts.method_names import check_can_be_checked
 from gridlab.checking.verdict import EXIT_STATUSES
 from gridlab.cli.options import JsonFlag, open_world
 from gridlab.cli.output import print_json
@@ -58,7 +58,7 @@ def watch(
 
 def _print_verdict(request: WatchRequest, as_json: bool) -> int:
     """The script's own output goes to standard error."""
-    from gridlab.checking.check_script import ScriptCheck
+    from gridlab.checking.scripts.check import ScriptCheck
 
     script = ScriptCheck(request.run(never), request.table)
     typer.echo(script.run.output, err=True, nl=False)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gridlab.checking.check_script import ScriptCheck
+from gridlab.checking.scripts.check import ScriptCheck
 from gridlab.errors import InputError
 from gridlab.methods.exact.cancelling import never
 from gridlab.methods.setup import Setup

@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 
 import gridlab
-from gridlab.checking.check_script import check_watched
+from gridlab.checking.scripts.check import check_watched
 from gridlab.methods.setup import Setup
 from gridlab.watching.notebook import watch
 from tests.benchmarks import return_students

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import gridlab
-from gridlab.checking.check_script import ScriptCheck, check_script, check_watched
+from gridlab.checking.scripts.check import ScriptCheck, check_script, check_watched
 from gridlab.errors import InputError
 from gridlab.methods.setup import Setup
 from gridlab.watching.notebook import watch

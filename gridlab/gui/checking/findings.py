@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridlab.checking.check_log import check_log
-from gridlab.checking.check_script import ScriptCheck
-from gridlab.checking.check_table import TableCheck, check_table
 from gridlab.checking.guessing import guess_setup
-from gridlab.checking.log_findings import LogCheck
+from gridlab.checking.logs.check import check_log
+from gridlab.checking.logs.findings import LogCheck
 from gridlab.checking.pile import Mark, mark
-from gridlab.checking.table_wording import table_verdict
+from gridlab.checking.scripts.check import ScriptCheck
+from gridlab.checking.tables.check import TableCheck, check_table
+from gridlab.checking.tables.wording import table_verdict
 from gridlab.checking.verdict import Verdict
 from gridlab.checking.work import is_script, read_homework
 from gridlab.errors import InputError

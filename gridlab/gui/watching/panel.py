@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gridlab.checking.method_names import CHECKED_ALGORITHMS
+from gridlab.checking.scripts.method_names import CHECKED_ALGORITHMS
 from gridlab.checking.verdict import RESULT_TITLES, Verdict
 from gridlab.gui.watching.state import WatchState
 from gridlab.gui.widgets.controls import (

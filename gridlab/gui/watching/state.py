@@ -90,8 +90,8 @@ def _outcome(
     request: WatchRequest, run: ScriptRun, index: int | None, stop: threading.Event
 ) -> Outcome:
     # Imported on this thread and only now, since the window should not wait for them.
-    from gridlab.checking.check_script import ScriptCheck
-    from gridlab.checking.worked_updates import playback
+    from gridlab.checking.scripts.check import ScriptCheck
+    from gridlab.checking.scripts.worked_updates import playback
 
     script = ScriptCheck(run, request.table)
     titles = [training.title for training in script.trainings]

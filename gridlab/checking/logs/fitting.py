@@ -8,8 +8,8 @@ import numpy as np
 
 from gridlab.checking import grammar
 from gridlab.checking.grammar import Form
-from gridlab.checking.log_replay import Range, Replay, Rule
-from gridlab.checking.schedules import Schedule, schedules
+from gridlab.checking.logs.replay import Range, Replay, Rule
+from gridlab.checking.logs.schedules import Schedule, schedules
 from gridlab.world.tiles import MAX_REWARD
 
 Array = np.ndarray

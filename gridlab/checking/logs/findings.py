@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gridlab.checking.choices import Choices
-from gridlab.checking.log_fitting import Terms
-from gridlab.checking.log_replay import Calculation, Replay, Rule
-from gridlab.checking.log_search import Explanation
+from gridlab.checking.logs.choices import Choices
+from gridlab.checking.logs.fitting import Terms
+from gridlab.checking.logs.replay import Calculation, Replay, Rule
+from gridlab.checking.logs.search import Explanation
 from gridlab.checking.verdict import Verdict
 from gridlab.methods.parameters import Value
 from gridlab.methods.policies import Mask

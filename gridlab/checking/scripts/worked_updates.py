@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from gridlab.checking.check_record import RecordCheck
-from gridlab.checking.return_rules import WHOLE_EPISODE, Redone
+from gridlab.checking.scripts.check_record import RecordCheck
+from gridlab.checking.scripts.return_rules import WHOLE_EPISODE, Redone
 from gridlab.methods.records import NONE, UPDATE
 from gridlab.methods.setup import Setup
 from gridlab.watching.playback import Playback

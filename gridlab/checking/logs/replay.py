@@ -12,9 +12,9 @@ import numpy as np
 
 from gridlab.checking import grammar
 from gridlab.checking.grammar import Form, Updates
-from gridlab.checking.log_table import LoggedTable
+from gridlab.checking.logs.schedules import Schedule
+from gridlab.checking.logs.table import LoggedTable
 from gridlab.checking.rounding import FLOAT32
-from gridlab.checking.schedules import Schedule
 from gridlab.methods.policies import Mask, softmax_policy
 from gridlab.methods.records import NONE
 from gridlab.methods.setup import Setup

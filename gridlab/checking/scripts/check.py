@@ -5,12 +5,12 @@ from functools import cached_property
 from pathlib import Path
 
 from gridlab.checking.causes import CAUSES
-from gridlab.checking.check_record import (
+from gridlab.checking.scripts.check_record import (
     RecordCheck,
     check_record,
     check_unnamed,
 )
-from gridlab.checking.method_names import check_can_be_checked, named_method
+from gridlab.checking.scripts.method_names import check_can_be_checked, named_method
 from gridlab.checking.verdict import Verdict
 from gridlab.errors import InputError
 from gridlab.files.saving import naming

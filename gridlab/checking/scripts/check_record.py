@@ -5,16 +5,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gridlab.checking.check_log import LOG_ALGORITHMS, check_log
-from gridlab.checking.check_returns import check_returns, fitted_setup, likeliest_lag
-from gridlab.checking.choices import judge_choices
 from gridlab.checking.guessing import guess_setup
-from gridlab.checking.log_findings import LogCheck
-from gridlab.checking.method_names import CHECKED_ALGORITHMS, check_can_be_checked, named_method
-from gridlab.checking.own_rewards import own_rewards_verdict, with_own_rewards
-from gridlab.checking.return_rules import WHOLE_EPISODE, Redone
-from gridlab.checking.return_wording import return_verdict
-from gridlab.checking.stray_writes import stray_verdict, strays
+from gridlab.checking.logs.check import LOG_ALGORITHMS, check_log
+from gridlab.checking.logs.choices import judge_choices
+from gridlab.checking.logs.findings import LogCheck
+from gridlab.checking.scripts.check_returns import check_returns, fitted_setup, likeliest_lag
+from gridlab.checking.scripts.method_names import (
+    CHECKED_ALGORITHMS,
+    check_can_be_checked,
+    named_method,
+)
+from gridlab.checking.scripts.own_rewards import own_rewards_verdict, with_own_rewards
+from gridlab.checking.scripts.return_rules import WHOLE_EPISODE, Redone
+from gridlab.checking.scripts.return_wording import return_verdict
+from gridlab.checking.scripts.stray_writes import stray_verdict, strays
 from gridlab.checking.verdict import Verdict
 from gridlab.errors import InputError
 from gridlab.language import tr

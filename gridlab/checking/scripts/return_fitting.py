@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from gridlab.checking.return_rules import Redone, Updates
+from gridlab.checking.scripts.return_rules import Redone, Updates
 
 WRITES_FOR_FITTING = 200
 # People choose round numbers, so those are tried first.

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from gridlab.checking.return_rules import Updates, summed
+from gridlab.checking.scripts.return_rules import Updates, summed
 from gridlab.checking.verdict import Verdict
 from gridlab.language import format_number, tr
 from gridlab.methods.setup import Setup

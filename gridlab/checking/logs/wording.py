@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from gridlab.checking.causes import CAUSES
-from gridlab.checking.log_findings import Fault, Findings
-from gridlab.checking.log_replay import Calculation, Rule
+from gridlab.checking.logs.findings import Fault, Findings
+from gridlab.checking.logs.replay import Calculation, Rule
 from gridlab.checking.variants import built_in_name, variant_text
 from gridlab.checking.verdict import Verdict
 from gridlab.engine.wording.notation import cell_name

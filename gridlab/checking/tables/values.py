@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridlab.checking.correct_runs import CorrectRuns
-from gridlab.checking.log_fitting import USUAL_GAMMAS
+from gridlab.checking.logs.fitting import USUAL_GAMMAS
 from gridlab.checking.rounding import are_whole, rounding_errors
-from gridlab.checking.table_policy import fitting_order, greedy_actions, mended
+from gridlab.checking.tables.correct_runs import CorrectRuns
+from gridlab.checking.tables.policy import fitting_order, greedy_actions, mended
 from gridlab.checking.variants import near_variants
 from gridlab.methods.exact import Solution, routes, solve
 from gridlab.methods.exact.cancelling import Poll

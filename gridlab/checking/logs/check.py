@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from gridlab.checking.choices import Choices, judge_choices
 from gridlab.checking.grammar import READ_EPSILON, Form
-from gridlab.checking.log_findings import Fault, Findings, LogCheck
-from gridlab.checking.log_fitting import Terms, given_rule, nearest, with_held
-from gridlab.checking.log_replay import Replay, Rule
-from gridlab.checking.log_search import Explanation, Search
-from gridlab.checking.log_table import LoggedTable
-from gridlab.checking.log_wording import log_verdict, loop_verdict, variant_verdict
+from gridlab.checking.logs.choices import Choices, judge_choices
+from gridlab.checking.logs.findings import Fault, Findings, LogCheck
+from gridlab.checking.logs.fitting import Terms, given_rule, nearest, with_held
+from gridlab.checking.logs.replay import Replay, Rule
+from gridlab.checking.logs.search import Explanation, Search
+from gridlab.checking.logs.table import LoggedTable
+from gridlab.checking.logs.wording import log_verdict, loop_verdict, variant_verdict
 from gridlab.checking.variants import exits, variant_for_log
 from gridlab.engine.log_matching import (
     Matched,

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridlab.checking.own_rewards import with_own_returns
-from gridlab.checking.return_causes import MONTE_CARLO_MISTAKES, N_STEP_MISTAKES
-from gridlab.checking.return_fitting import (
+from gridlab.checking.scripts.own_rewards import with_own_returns
+from gridlab.checking.scripts.return_causes import MONTE_CARLO_MISTAKES, N_STEP_MISTAKES
+from gridlab.checking.scripts.return_fitting import (
     GAMMAS,
     MEAN,
     Numbers,
@@ -16,7 +16,7 @@ from gridlab.checking.return_fitting import (
     fit_numbers,
     redo_with,
 )
-from gridlab.checking.return_rules import WHOLE_EPISODE, Redone, ReturnRule, Updates
+from gridlab.checking.scripts.return_rules import WHOLE_EPISODE, Redone, ReturnRule, Updates
 from gridlab.methods.exact import Cancelled
 from gridlab.methods.setup import Setup
 from gridlab.watching.record import Record

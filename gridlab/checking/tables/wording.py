@@ -7,10 +7,10 @@ import numpy as np
 
 from gridlab.analysis.reference import start_value
 from gridlab.checking.causes import CAUSES
-from gridlab.checking.check_table import TableCheck
-from gridlab.checking.log_wording import settings_text
-from gridlab.checking.table_policy import Policy
-from gridlab.checking.table_values import LEARNED, Other
+from gridlab.checking.logs.wording import settings_text
+from gridlab.checking.tables.check import TableCheck
+from gridlab.checking.tables.policy import Policy
+from gridlab.checking.tables.values import LEARNED, Other
 from gridlab.checking.variants import built_in_name, variant_text
 from gridlab.checking.verdict import Result, Verdict
 from gridlab.engine.wording.notation import cell_name

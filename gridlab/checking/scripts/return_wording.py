@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from gridlab.checking.check_returns import Fitted, ReturnCheck, evidence
-from gridlab.checking.own_rewards import own_rewards_verdict
-from gridlab.checking.return_causes import RETURN_CAUSES
-from gridlab.checking.return_fitting import StepSize
-from gridlab.checking.return_rules import WHOLE_EPISODE
+from gridlab.checking.scripts.check_returns import Fitted, ReturnCheck, evidence
+from gridlab.checking.scripts.own_rewards import own_rewards_verdict
+from gridlab.checking.scripts.return_causes import RETURN_CAUSES
+from gridlab.checking.scripts.return_fitting import StepSize
+from gridlab.checking.scripts.return_rules import WHOLE_EPISODE
 from gridlab.checking.verdict import Verdict
 from gridlab.engine.wording.notation import entry_name
 from gridlab.language import format_number, tr

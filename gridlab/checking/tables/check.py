@@ -7,9 +7,9 @@ from typing import Literal
 import numpy as np
 
 from gridlab.analysis.reference import Reference, reference
-from gridlab.checking.correct_runs import correct_runs
-from gridlab.checking.table_policy import Policy, fitting_order, judge_policy
-from gridlab.checking.table_values import (
+from gridlab.checking.tables.correct_runs import correct_runs
+from gridlab.checking.tables.policy import Policy, fitting_order, judge_policy
+from gridlab.checking.tables.values import (
     EXACT,
     LEARNED,
     NOISY,

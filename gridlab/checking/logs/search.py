@@ -9,8 +9,8 @@ import numpy as np
 
 from gridlab.checking import grammar
 from gridlab.checking.grammar import Form, Mistake
-from gridlab.checking.log_fitting import Terms, fit
-from gridlab.checking.log_replay import Replay, Rule
+from gridlab.checking.logs.fitting import Terms, fit
+from gridlab.checking.logs.replay import Replay, Rule
 from gridlab.checking.mistakes import Numbers, work_out
 from gridlab.checking.rounding import are_whole
 from gridlab.methods.exact.cancelling import Poll, stop_if

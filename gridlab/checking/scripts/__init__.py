@@ -1,0 +1,1 @@
+"""The verdict on what a watched script did. It begins in `check`."""
