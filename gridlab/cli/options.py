@@ -21,7 +21,7 @@ AlgorithmArgument = Annotated[
 ]
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object, and nothing else.")]
 PictureOption = Annotated[
-    Path | None, typer.Option("--picture", metavar="FILE", help="Draw the map as .png or .svg.")
+    Path | None, typer.Option("--picture", metavar="FILE", help="Draw the map: .pdf, .png or .svg.")
 ]
 
 CommandFunction = Callable[..., None]

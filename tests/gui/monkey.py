@@ -347,9 +347,9 @@ class Monkey:
         assert chooser.current == snapshot.setup.algorithm
         assert len(lab.session.moments) == len(document.setups)
         if not moment.is_past:
-            if not document.world.changes:
-                plain = {"name": "", "gamma": 1}
-                assert snapshot.world.replace(**plain) == document.world.replace(**plain)
+            plain = {"name": "", "gamma": 1, "changes": ()}
+            if not (moment.index and document.world.changes):  # B may be in another stretch
+                assert snapshot.world.replace(**plain) == document.shown_world.replace(**plain)
             wanted = setup.values(snapshot.world if document.world.changes else document.world)
             assert snapshot.setup.values(snapshot.world) | {"episodes": 0} == wanted | {
                 "episodes": 0

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import get_args
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
@@ -60,6 +60,7 @@ PANELS = (
 # fmt: on
 SWITCHED = ("settings", "table", "route", "pseudo_code", "backup")  # panels that have a command
 OFF_TO_PRESENT = ("settings", "table")
+LAYOUT_MS = 100  # by then a new widget has its place
 
 
 class LearnView(QWidget):
@@ -216,6 +217,7 @@ class LearnView(QWidget):
         for key in SWITCHED:
             commands[key].toggled.connect(partial(self._switch_panel, key))
         commands["details"].toggled.connect(self.refresh)
+        commands["keep_edits"].triggered.connect(self._reveal_schedule)
         commands["reset_sizes"].triggered.connect(self._reset_sizes)
         commands["inspect"].toggled.connect(self._show_tools)
         commands["inspect"].toggled.connect(self.refresh)
@@ -268,6 +270,10 @@ class LearnView(QWidget):
 
     def _show_tools(self) -> None:
         self.editor.bar.setHidden(is_type_large() and self.commands["inspect"].isChecked())
+
+    def _reveal_schedule(self) -> None:
+        area, schedule = self.settings.area, self.world_panel.schedule
+        QTimer.singleShot(LAYOUT_MS, self, lambda: area.ensureWidgetVisible(schedule))
 
     def _reset_sizes(self) -> None:
         reset_sizes(self.window())

@@ -383,7 +383,7 @@ class RunController:
 
     def _say_why_it_stopped(self) -> None:
         if self._can_go_on() and (episodes := self.group.episodes) >= self._episode_end():
-            if self.run.setup.method.takes_steps:
+            if any(run.setup.method.takes_steps for run in self.group.runs):
                 self._say(tr("Paused after {n:,} episodes. Play again to go on.", n=episodes))
             else:
                 self._say(tr("Paused after {n:,} sweeps. Play again to go on.", n=episodes))
