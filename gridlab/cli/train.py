@@ -76,6 +76,8 @@ def train(
 ) -> None:
     """Train one agent, and show what it has learned."""
     check_outputs([log, table, returns, save, gif, picture], [source, from_log])
+    if gif and gif.suffix.lower() != ".gif":
+        raise InputError(f"{gif}: an animation's name must end in .gif")
     world = open_world(source, world_flags).world
     (setup,) = share_parameters([Setup.parse(algorithm)], given(flags))
     for key in setup.given:
@@ -168,7 +170,7 @@ def _print_summary(run: Run, snapshot: Snapshot) -> None:
     else:
         last = min(EPISODES_SUMMED_UP, run.episodes)
         mean_return, mean_steps = np.mean(run.returns[-last:]), np.mean(run.steps[-last:])
-        print(f"\n{run.episodes:,} episodes, {run.t:,} steps.")
+        print(f"\n{run.episodes:,} episode{'s' * (run.episodes != 1)}, {run.t:,} steps.")
         print(f"Mean of the last {last}: return {format_number(mean_return, 2)}, ", end="")
         print(f"{mean_steps:.1f} steps.")
     if method.learns != "given":

@@ -50,6 +50,7 @@ def load_kernel(algorithm: str) -> None:
 
 
 if __name__ == "__main__":
+    parent = os.getppid()
     for name in sys.argv[1:]:
-        if not is_ready(name):
+        if not is_ready(name) and os.getppid() == parent:  # another, once gridlab is killed
             load_kernel(name)

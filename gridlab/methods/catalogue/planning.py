@@ -1,20 +1,22 @@
 """The methods that compute V from the world's model."""
 
+from typing import Any
+
 from gridlab.language import later
 from gridlab.methods.catalogue.entry import Line, Method
 from gridlab.methods.parameters import MAX_EPISODES
 from gridlab.methods.rules import planning
 
 USUAL = ("gamma", "episodes", "order", "theta", "precision")
-SWEEPS = {
-    "episodes": {
-        "title": later("Sweeps"),
-        "help": later("Where playing stops if the values have not settled. Higher waits longer."),
-        "default": MAX_EPISODES,
-    }
+_SWEEPS: dict[str, Any] = {
+    "title": later("Sweeps"),
+    "help": later("Where playing stops if the values have not settled. Higher waits longer."),
 }
+# A policy that wanders for ages can need more sweeps than anybody would wait for.
+LIMITED = {"episodes": _SWEEPS | {"default": 10_000}}
 # A θ that is small enough for one world leaves the policy wrong in another.
-EXACT = SWEEPS | {
+EXACT: dict[str, dict[str, Any]] = {
+    "episodes": _SWEEPS | {"default": MAX_EPISODES},
     "theta": {
         "help": later(
             "Sweeps stop once no value changes by this much. Unless it is set, they go on until "
@@ -44,7 +46,7 @@ METHODS = (
         memory=planning.Plan,
         learns_from_logs=False,
         example="corners",
-        adjusted=SWEEPS,
+        adjusted=LIMITED,
         pseudo_code=(EACH_CELL, LOOK_AHEAD, EVALUATE, ORDER),
     ),
     Method(

@@ -194,6 +194,8 @@ def _level(result: Result, stretch: Stretch, measure: Measure) -> Level | None:
     limit = result.setup.max_steps
     if measure != "start-value" and stretch.reference and _is_cut_short(stretch, limit):
         text = tr("{level} within {count:,} steps", level=text, count=limit)
+    elif "return" in measure and stretch.reference and stretch.reference.solution.gamma < 1:
+        text = f"{text} {tr('undiscounted')}"
     return Level(text, value)
 
 
