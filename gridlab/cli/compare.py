@@ -236,9 +236,10 @@ def _print_summary(name: str, comparison: Comparison) -> None:
         _print_table(["Agent", *(it.heading for it in columns)], [list(it) for it in cells])
         if findings := summary.findings(comparison):
             print(findings, end="\n\n")
-        print(summary.explanation(comparison, measure))
+        print(explanation := summary.explanation(comparison, measure))
         for column in columns:
-            print(f"{column.heading}: {column.meaning}")
+            if (line := f"{column.heading}: {column.meaning}") not in explanation:
+                print(line)
     print("Intervals are 95% confidence intervals for the mean over runs.")
 
 

@@ -159,3 +159,8 @@ sys.exit(main())
         process.send_signal(signal.SIGINT)
         assert process.communicate()[1].endswith(b"G ends the episode.\n")
         assert process.returncode == 130
+
+
+def test_a_sweep_explains_its_score_once(command):
+    _, out, _ = command("sweep cliff sarsa --over alpha=0.1,0.5 --runs 2 --episodes 5")
+    assert out.count("Score: ") == 1
