@@ -290,6 +290,7 @@ METHODS = (
         learns="optimal",
         converges="deterministic",
         memory=prioritized.ModelWithQueue,
+        queues_updates=True,
         example="dyna-maze",
         # It learns only by planning, so with no planning steps it would learn nothing.
         adjusted={"planning_steps": {"limits": (1, 10_000)}, "theta": {"default": 1e-4}},

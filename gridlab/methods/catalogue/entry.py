@@ -54,6 +54,7 @@ class Method:
     looks_ahead: bool = False  # whether it chooses A′ before the update
     importance_sampling: bool = False  # whether its step size is W / C, in place of α
     has_phases: bool = False  # whether sweeps of evaluation and of improvement take turns
+    queues_updates: bool = False  # whether even a real step only puts its update in a queue
     starts_anywhere: bool = False
     learns_from_logs: bool = True
     example: str = "cliff"  # a built-in world on which its defaults work
