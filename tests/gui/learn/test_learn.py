@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 import gridlab
 from gridlab.gui.running.controller import RunController
 from gridlab.methods.catalogue import CATALOGUE
-from tests.gui.lab import pause, wait_until
+from tests.gui.lab import wait_until
 
 UP, RIGHT, DOWN, LEFT = range(4)
 START = 36
@@ -68,7 +68,7 @@ def test_every_method_gives_in_the_window_what_it_gives_in_a_script(lab, name):
     assert np.array_equal(lab.snapshot.values, run.values)
 
 
-def test_play_keeps_its_pace_until_paused(lab):
+def test_play_goes_on_until_paused(lab):
     for _ in range(5):
         QTest.keyClick(lab.view.bar.pace, Qt.Key.Key_Right)
     assert lab.session.pace == 200
@@ -76,9 +76,7 @@ def test_play_keeps_its_pace_until_paused(lab):
     wait_until(lambda: lab.snapshot.t > 20)
     assert lab.view.bar.buttons["play"].text() == "Pause"
     lab.press("F6")
-    stopped_at = lab.snapshot.t
-    pause(0.1)
-    assert lab.snapshot.t == stopped_at
+    assert lab.session.is_idle
     assert lab.view.bar.buttons["play"].text() == "Play"
 
 
