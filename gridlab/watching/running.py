@@ -6,7 +6,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ from pathlib import Path
 from time import monotonic
 from typing import Literal, cast
 
+from gridlab.engine.background import Job
 from gridlab.errors import InputError
 from gridlab.files.saving import MEGABYTE, naming, read_bytes, write_atomically
 from gridlab.language import format_number, sentences, tr
@@ -121,10 +121,10 @@ def run_script(
         command = [interpreter, "-c", _BOOTSTRAP, *recorder.__path__, str(stream), table]
         began = monotonic()
         child = _start([folder, *command, str(script), *arguments], script.parent)
-        reader = threading.Thread(target=output.read, args=(child.stdout,), daemon=True)
-        reader.start()
+        pipe = cast(BufferedReader, child.stdout)
+        reader = Job("output", lambda _: output.read(pipe))
         ending = _wait(child, began + timeout, is_cancelled)
-        reader.join(1)
+        reader.stop(wait=1)
         events = read_events(stream.read_bytes() if stream.exists() else b"")
     if events.ending in (FINISHED, FULL):
         ending = "finished" if events.ending == FINISHED else "full"

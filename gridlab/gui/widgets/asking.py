@@ -22,12 +22,6 @@ def ask_open_path(parent: QWidget | None, title: str, filters: str) -> Path | No
     return Path(name)
 
 
-def ask_work_path(parent: QWidget | None) -> Path | None:
-    """For a table or a log to check."""
-    kinds = tr("Tables and step logs") + " (*.csv *.tsv *.npy *.npz *.json);;"
-    return ask_open_path(parent, tr("Check my work"), kinds + tr("All files") + " (*)")
-
-
 def ask_save_path(
     parent: QWidget | None, title: str, filters: str, suggested_name: str | Path
 ) -> Path | None:

@@ -7,7 +7,7 @@ from typing import TypeVar
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
-from gridlab.analysis.threads import DaemonThreads
+from gridlab.engine.background import Job
 from gridlab.language import tr
 from gridlab.methods.exact import Cancelled
 
@@ -42,14 +42,6 @@ def wait_for(future: Future[Result], parent: QWidget | None, label: str) -> Resu
     return future.result()
 
 
-def in_background(work: Callable[[], Result]) -> Future[Result]:
-    """On a thread of its own, which does not hold up the program's exit."""
-    thread = DaemonThreads(1)
-    future = thread.submit(work)
-    thread.shutdown()
-    return future
-
-
 def read_slowly(read: Callable[[], Result], parent: QWidget | None) -> Result:
-    """For a file that may take seconds. If cancelled, the reading runs out unheeded."""
-    return wait_for(in_background(read), parent, tr("Reading…"))
+    """For a file that may take seconds. Cancel stops only the waiting, not the reading."""
+    return wait_for(Job("read", lambda _: read()), parent, tr("Reading…"))
