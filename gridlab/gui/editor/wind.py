@@ -28,9 +28,9 @@ class WindRow(WholeColumnsTable):
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
+        self._shown: tuple[int, ...] = ()
         self.cells = QStandardItemModel(1, 0, self)
         self.setModel(self.cells)
-        self._shown: tuple[int, ...] = ()
         self.setProperty("role", "field")
         self.setAccessibleName(tr("Wind in each column"))
         self.setToolTip(tr("How many cells each column blows the agent up. Below 0, it blows down"))
