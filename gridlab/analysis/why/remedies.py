@@ -139,6 +139,10 @@ def _ideas(it: Evidence) -> Iterator[Idea]:
     def options(changes: list[Change]) -> list[Change]:
         return [{}, *filter(None, (_news(setup, change) for change in changes))]
 
+    if it.cut and standard.explores and not is_lucky and highest <= it.initial:
+        # Hopeful first values explore by themselves. On a long route, chance only adds noise.
+        greedy: Change = {"behaviour": "epsilon-greedy", "epsilon": 0}
+        yield tuple(filter(None, (_news(setup, greedy), _news(setup, {"alpha": 1}))))
     for parts in product(*(options([each]) for each in own), options(exploring), options(steps)):
         yield tuple(filter(None, parts))
 

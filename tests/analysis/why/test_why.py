@@ -133,6 +133,13 @@ def test_a_remedy_that_changes_epsilon_is_held_against_the_best_for_that_epsilon
     assert not outcome_of(after.snapshot(), evidence.standard).has_learned
 
 
+def test_sarsa_gets_a_remedy_in_a_large_maze():
+    evidence = evidence_of(trained(maze(31, 31, 11), "sarsa"))
+    remedy = find_remedy(evidence, cause_of(evidence), seconds=PATIENT)
+    assert "episodes" not in remedy.changes
+    assert outcome(trained(evidence.world, remedy.setup, seed=100)).has_learned
+
+
 def test_the_smallest_remedy_is_offered():
     evidence = evidence_of(trained(NEAR_PRIZE, "q-learning"))
     remedy = find_remedy(evidence, cause_of(evidence), seconds=PATIENT)
