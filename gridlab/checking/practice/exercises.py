@@ -28,7 +28,7 @@ class Exercise(NamedTuple):
 
 def can_practise(method: Method) -> bool:
     """Traces move many entries at once, and a queue moves none in the step itself."""
-    return method.reach != "traces" and method.name != "prioritized-sweeping"
+    return method.reach != "traces" and not method.queues_updates
 
 
 def at_an_exercise(notes: Notes, before: Snapshot) -> np.ndarray:
