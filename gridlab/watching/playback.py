@@ -79,7 +79,7 @@ class Playback(Playable):
         wrong = updates[np.abs(updates["new"] - updates["shown_after"]) > 1e-4 * scales + 1e-7]
         said = [
             tr(
-                "Your script has {theirs} in {entry}, where the sum shown gives {correct}.",
+                "Your script has {theirs} in {entry}, where the correct update gives {correct}.",
                 theirs=format_number(update["shown_after"]),
                 entry=self._name(update),
                 correct=format_number(update["new"]),

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -82,7 +83,18 @@ class ScriptRun:
             return tr("The script's process ended without a word.")
         advice = tr("If your own Python has that package, name that Python (--python).")
         failure = tr("The script ended with an error: {error}", error=last.rstrip(".") + ".")
-        return sentences([failure, advice if last.startswith("ModuleNotFoundError") else ""])
+        is_missing = last.startswith("ModuleNotFoundError")
+        return sentences([failure, advice if is_missing else self._failed_at()])
+
+    def _failed_at(self) -> str:
+        """The innermost of the script's own lines in the traceback."""
+        pattern = rf'(?m)^  File "(?:.*[/\\])?{re.escape(self.name)}(?:, cell (\d+))?", line (\d+)'
+        if not (places := re.findall(pattern, self.output)):
+            return ""
+        cell, line = places[-1]
+        if cell:
+            return tr("Look at line {line} of code cell {cell}.", line=line, cell=cell)
+        return tr("Look at line {line}.", line=line)
 
 
 class Output:

@@ -55,8 +55,22 @@ def test_a_crash_shows_its_own_traceback_and_keeps_the_steps_before_it(tmp_path)
     run = run_script(save(tmp_path, cliff(), q_learning(episodes=2), "env.step(7)"))
     assert run.ending == "failed"
     assert "env.step(7)" in run.output and "recording.py" not in run.output
-    assert run.problem.endswith("IndexError: list index out of range.")
+    assert "IndexError: list index out of range." in run.problem
     assert find_trainings(run.events)[0].episodes == 2
+
+
+@pytest.mark.parametrize(
+    ("script", "line"),
+    [("import json\ndef read():\n    json.loads('?')\nread()", 3), ("x = 1\nfor x in y", 2)],
+)
+def test_a_crash_names_the_scripts_own_line(tmp_path, script, line):
+    assert run_script(save(tmp_path, script)).problem.endswith(f"Look at line {line}.")
+
+
+def test_a_crash_in_a_notebook_names_its_cell(tmp_path):
+    cells = [{"cell_type": "code", "source": it} for it in ("x = 0", "y = 1\ny / x")]
+    path = save(tmp_path, json.dumps({"cells": cells}), name="work (1).ipynb")
+    assert run_script(path).problem.endswith("Look at line 2 of code cell 2.")
 
 
 def test_a_missing_package_points_to_the_option(tmp_path):

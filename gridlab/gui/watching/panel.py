@@ -162,7 +162,7 @@ def _verdict_text(verdict: Verdict) -> str:
         _paragraph([result], "font-size:large;font-weight:600")
         + _paragraph([verdict.headline], "font-weight:600")
         + sums
-        + _paragraph(verdict.conclusion)
+        + "".join(_paragraph([text]) for text in verdict.conclusion)
         + _paragraph(verdict.story, muted)
     )
 

@@ -145,7 +145,7 @@ class Watcher(QObject):
             return
         was_running = state.is_running
         if state.poll():
-            if state.run and state.run.ending == "failed" and not state.run.events.step_count:
+            if state.run and state.run.ending == "failed" and not len(state.run.events.steps):
                 state.page = "output" if "ModuleNotFound" not in state.run.problem else "verdict"
             self._refresh()
             self._show_run()

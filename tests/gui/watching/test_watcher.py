@@ -71,6 +71,11 @@ def test_a_crash_shows_its_traceback(lab, tmp_path):
     assert output.toPlainText().startswith("<b>hello</b>\nTraceback")
 
 
+def test_so_does_a_crash_in_the_first_step(lab, tmp_path):
+    watch(lab, save(tmp_path, cliff(), "env.reset()\ns, r, done, info = env.step(0)"))
+    assert lab.window.watcher.panel.output.isVisible()
+
+
 def test_stopping_an_endless_script_checks_what_it_has_done(lab, tmp_path):
     watcher = lab.window.watcher
     path = save(tmp_path, cliff(), q_learning(episodes=300), "print('trained')\nwhile True: pass")
