@@ -170,7 +170,7 @@ def _against_correct_runs(
         for it in fitting
         if is_outside
         or min(it.gap.of(each.values).min() for each in runs)
-        > NEARER * it.gap.size + it.gap.rounding + (LEARNED / 2 if check.has_chance else 2 * EXACT)
+        > NEARER * it.gap.size + it.gap.rounding + _margin(check, it)
     ]
 
     if order is None and not check.passes and (settled := [it for it in fitting if it.is_right]):
@@ -189,6 +189,11 @@ def _against_correct_runs(
         right_for=None if finding == "right" else next(setups_met, None),
         outliers=beyond,
     )
+
+
+def _margin(check: TableCheck, other: Other) -> float:
+    """Noisy values can come near another answer by luck, though not meet it exactly."""
+    return LEARNED / 2 if check.has_chance and other.gap.size > EXACT else 2 * EXACT
 
 
 def _is_noisy(other: Other, setup: Setup) -> bool:
