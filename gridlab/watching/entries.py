@@ -1,12 +1,13 @@
 """Finds which state and action each key of a script's table stands for."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from gridlab.errors import InputError
 from gridlab.language import tr
 from gridlab.watching.fitting import UNKNOWN, Fit
 from gridlab.watching.numbering import Atoms, atoms, numberings
@@ -34,6 +35,12 @@ def find_entries(
     keys = {key: atoms(labels[key]) for key in np.unique(writes["key"]).tolist()}
     writes = writes[writes["t"] > 0]
     telling = writes if writes["is_new"].all() else writes[~writes["is_new"]]
+    if _rows_are_shared(telling, keys):
+        text = tr(
+            "Every row of {name} changes at once, so they are all the same list. Make each row "
+            "anew: [[0.0] * 4 for _ in range(48)], not [[0.0] * 4] * 48."
+        )
+        raise InputError(text.format(name=training.table))
     sample = list(_with_their_episodes(telling[:WRITES_LOOKED_AT], steps))
     some_keys = list(keys.values())[:: len(keys) // KEYS_LOOKED_AT + 1]
     count = len(fit.world.actions)
@@ -71,6 +78,15 @@ def find_entries(
     for key, column in columns.items():
         action_of[key] = actions.get(column, UNKNOWN)
     return np.where(action_of == UNKNOWN, UNKNOWN, state_of), action_of
+
+
+def _rows_are_shared(writes: np.ndarray, keys: dict[int, Atoms]) -> bool:
+    """Whether each of the first changes puts one value all the way down a column."""
+    rows = len({key[:-1] for key in keys.values()})
+    first = writes[np.isin(writes["t"], np.unique(writes["t"])[:20])]
+    changes = first[["t", "key", "value"]].tolist()
+    counts = Counter((t, keys[key][-1:], value) for t, key, value in changes)
+    return rows > 2 and set(counts.values()) == {rows}
 
 
 def _with_their_episodes(

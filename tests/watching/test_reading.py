@@ -205,3 +205,9 @@ def test_an_exploring_start_is_seen(tmp_path):
             Q[start, 1] = env.step(1)[1]
     """
     assert record(tmp_path, script).steps["state"].tolist() == [5, 17, 30]
+
+
+def test_rows_that_are_all_one_list_are_pointed_out(tmp_path):
+    script = q_learning(making="[[0.0] * 4] * 48").replace("not done:", "random.random() < 0.9:")
+    with pytest.raises(InputError, match="all the same list"):
+        record(tmp_path, cliff(), script)
