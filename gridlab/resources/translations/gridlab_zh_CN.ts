@@ -261,7 +261,7 @@
     </message>
     <message>
       <source>A long way round</source>
-      <translation type="unfinished" />
+      <translation>绕远路</translation>
     </message>
     <message>
       <source>A loop pays for ever and γ is 1, so the marked cells have no finite value to learn.</source>
@@ -1196,6 +1196,10 @@
       <translation>所有字母和数字都已被地块占用</translation>
     </message>
     <message>
+      <source>Every row of {name} changes at once, so they are all the same list. Make each row anew: [[0.0] * 4 for _ in range(48)], not [[0.0] * 4] * 48.</source>
+      <translation>{name} 的每一行都同时改变，说明它们是同一个列表。请逐行新建：用 [[0.0] * 4 for _ in range(48)]，而不是 [[0.0] * 4] * 48。</translation>
+    </message>
+    <message>
       <source>Every step costs, and its early episodes wandered. So a quick fall looked cheaper than living, and now it seldom tries anything else.</source>
       <translation>每一步都有代价，而最初的回合一直在游走。于是尽快掉下去显得比活着更划算，现在它很少再尝试别的。</translation>
     </message>
@@ -1434,6 +1438,10 @@
     <message>
       <source>From the marked cells a loop pays for ever, so with γ = 1 their value is ∞.</source>
       <translation>从标出的格子出发，可以绕圈无限获得奖励，所以 γ = 1 时其价值为 ∞。</translation>
+    </message>
+    <message>
+      <source>From the marked cells an episode lasts too long to calculate with, so their true values are further from 0 than the exact ones shown. Lower γ.</source>
+      <translation>从标记的格子出发，回合长得无法计算，因此它们的真实价值比所示的精确值离 0 更远。请降低 γ。</translation>
     </message>
     <message>
       <source>From the marked cells an episode may never end, so with γ = 1 their value is −∞.</source>
@@ -1884,6 +1892,10 @@
       <translation>它满足于近处的小奖励，几乎没见过标出的那个。</translation>
     </message>
     <message>
+      <source>It is a NumPy array. Save it as text, with numpy.savetxt.</source>
+      <translation>这是 NumPy 数组。请用 numpy.savetxt 把它保存为文本。</translation>
+    </message>
+    <message>
       <source>It is a Python pickle. gridlab never opens those, since they can run code. In your own program, save the numbers with numpy.save or json.dump.</source>
       <translation>这是 Python 的 pickle 文件。它可能运行代码，所以 gridlab 从不打开。请在你的程序中用 numpy.save 或 json.dump 保存数值。</translation>
     </message>
@@ -1894,6 +1906,10 @@
     <message>
       <source>It is a picture or a PDF. gridlab reads maps and tables as text, such as CSV.</source>
       <translation>这是图片或 PDF。gridlab 读取文本形式的地图和表格，例如 CSV。</translation>
+    </message>
+    <message>
+      <source>It is a saved run, not a world. Open it in the window, or with load_run.</source>
+      <translation>这是保存的运行，不是世界。请在窗口中或用 load_run 打开。</translation>
     </message>
     <message>
       <source>It is a script, and was not run.</source>
@@ -2048,6 +2064,10 @@
       <translation>它的价值走偏了。在 {cell}，{arrow} 现在是 {value}，应为 {exact}，{episodes:,} 个回合也没能纠正过来。</translation>
     </message>
     <message>
+      <source>Its values were nearly always tied, so its choices show little. Run for longer.</source>
+      <translation>它的价值几乎总是并列，动作选择说明不了什么。请运行更久。</translation>
+    </message>
+    <message>
       <source>Jump to a cell</source>
       <translation>跳到某一格</translation>
     </message>
@@ -2144,6 +2164,14 @@
       <translation>不运行它们</translation>
     </message>
     <message>
+      <source>Left out the blank cells around the maze.</source>
+      <translation>已略去迷宫周围的空白格子。</translation>
+    </message>
+    <message>
+      <source>Left out the blank lines between the rows, and read them as one map.</source>
+      <translation>已略去各行之间的空行，并把它们读作同一张地图。</translation>
+    </message>
+    <message>
       <source>Left, right</source>
       <translation>左右</translation>
     </message>
@@ -2180,6 +2208,10 @@
       <translation>第 {line} 行第 {column} 列：{cell} 不是数字</translation>
     </message>
     <message>
+      <source>Line {line}: A comma is missing after the row.</source>
+      <translation>第 {line} 行：这一行后面缺少逗号。</translation>
+    </message>
+    <message>
       <source>Line {line}: This is no Python list: {cause}</source>
       <translation>第 {line} 行：这不是 Python 列表：{cause}</translation>
     </message>
@@ -2206,6 +2238,14 @@
     <message>
       <source>List every key</source>
       <translation>列出所有按键</translation>
+    </message>
+    <message>
+      <source>Look at line {line} of code cell {cell}.</source>
+      <translation>请看第 {cell} 个代码单元的第 {line} 行。</translation>
+    </message>
+    <message>
+      <source>Look at line {line}.</source>
+      <translation>请看第 {line} 行。</translation>
     </message>
     <message>
       <source>Look closer at the map</source>
@@ -3112,10 +3152,6 @@
       <translation>正确</translation>
     </message>
     <message>
-      <source>Right at the first try: {right} of {asked}.</source>
-      <translation>一次答对：{right} / {asked}。</translation>
-    </message>
-    <message>
       <source>Right.</source>
       <translation>正确。</translation>
     </message>
@@ -3178,10 +3214,6 @@
     <message>
       <source>Run the comparison</source>
       <translation>运行比较</translation>
-    </message>
-    <message>
-      <source>Run the scripts in this folder? There are {count:,}.</source>
-      <translation>要运行此文件夹中的脚本吗？共有 {count:,} 个。</translation>
     </message>
     <message>
       <source>Run the watched script again, as it is now saved</source>
@@ -3432,12 +3464,20 @@
       <translation>得分</translation>
     </message>
     <message>
+      <source>Score at the first try: {right} of {asked}.</source>
+      <translation>一次答对：{asked} 题中的 {right} 题。</translation>
+    </message>
+    <message>
       <source>Score: {score}.</source>
       <translation>得分：{score}。</translation>
     </message>
     <message>
       <source>Scripts and notebooks</source>
       <translation>脚本和笔记本</translation>
+    </message>
+    <message>
+      <source>Scripts in this folder: {count:,}. Run them?</source>
+      <translation>此文件夹中有 {count:,} 个脚本。要运行吗？</translation>
     </message>
     <message>
       <source>Searching (Pause cancels)</source>
@@ -3846,10 +3886,6 @@
     <message>
       <source>Table of values</source>
       <translation>价值表</translation>
-    </message>
-    <message>
-      <source>Tables and step logs</source>
-      <translation>价值表和单步日志</translation>
     </message>
     <message>
       <source>Take A; keep S, A and R</source>
@@ -4264,10 +4300,6 @@
       <translation>方法是根据更新推测的：{method}。如果你写的是别的方法，请选择它（--algorithm）。</translation>
     </message>
     <message>
-      <source>The method was guessed: {method}.</source>
-      <translation>方法是猜测的：{method}。</translation>
-    </message>
-    <message>
       <source>The most sweeps spent on a policy. Higher evaluates it more fully.</source>
       <translation>每个策略最多评估几轮。越大，评估越充分。</translation>
     </message>
@@ -4282,6 +4314,10 @@
     <message>
       <source>The other columns are for the end of learning.</source>
       <translation>其余各列是学习结束时的结果。</translation>
+    </message>
+    <message>
+      <source>The other marked cells lead to that loop.</source>
+      <translation>其他标记的格子通向该循环。</translation>
     </message>
     <message>
       <source>The policy is not optimal in the marked cells.</source>
@@ -4368,6 +4404,10 @@
       <translation>所选格子的贪心动作已改变。</translation>
     </message>
     <message>
+      <source>The settings were guessed: {method}, γ = {gamma}.</source>
+      <translation>以下设置是猜测的：{method}，γ = {gamma}。</translation>
+    </message>
+    <message>
       <source>The share of cells that are walls</source>
       <translation>墙所占的比例</translation>
     </message>
@@ -4438,6 +4478,10 @@
     <message>
       <source>The sweeps have stopped. Change the world, or reset.</source>
       <translation>遍历已停止。请修改世界或重置。</translation>
+    </message>
+    <message>
+      <source>The sweeps' numbers there are not the true values.</source>
+      <translation>扫描在那里得到的数值不是真实价值。</translation>
     </message>
     <message>
       <source>The table has learned nothing.</source>
@@ -4721,7 +4765,7 @@
     </message>
     <message>
       <source>This table seems to hold sums of returns, and not their means.</source>
-      <translation type="unfinished" />
+      <translation>这张表存放的似乎是回报之和，而不是它们的平均值。</translation>
     </message>
     <message>
       <source>This update</source>
@@ -5244,6 +5288,10 @@
       <translation>γ = {gamma} 时，终点离标出的格子太远，其价值已小于舍入误差，所以各动作并列。请调大 γ。</translation>
     </message>
     <message>
+      <source>With γ {gamma}, what is far away counts for almost nothing. From the start, its own way and the best one are both worth {value}. A larger γ tells them apart.</source>
+      <translation>γ 为 {gamma} 时，远处的奖励几乎不算数。从起点看，它自己的走法和最优走法的价值都是 {value}。调大 γ 才能把两者区分开。</translation>
+    </message>
+    <message>
       <source>Without the runs that loop.</source>
       <translation>不含陷入循环的运行。</translation>
     </message>
@@ -5436,8 +5484,8 @@
       <translation>自定义世界</translation>
     </message>
     <message>
-      <source>Your script has {theirs} in {entry}, where the sum shown gives {correct}.</source>
-      <translation>你的脚本在 {entry} 中写的是 {theirs}，而所示算式得出 {correct}。</translation>
+      <source>Your script has {theirs} in {entry}, where the correct update gives {correct}.</source>
+      <translation>你的脚本在 {entry} 中得到 {theirs}，而正确的更新应得到 {correct}。</translation>
     </message>
     <message>
       <source>Your table</source>
@@ -5829,7 +5877,7 @@
     </message>
     <message>
       <source>gridlab can check only a table of means that is kept up to date.</source>
-      <translation type="unfinished" />
+      <translation>gridlab 只能检查持续更新的平均值表。</translation>
     </message>
     <message>
       <source>gridlab cannot check {method} from a script.</source>
@@ -5898,6 +5946,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>kind must be "map" or "curve", not {value}</source>
       <translation>kind 须为 "map" 或 "curve"，而不是 {value}</translation>
+    </message>
+    <message>
+      <source>leads to the loop</source>
+      <translation>通向该循环</translation>
     </message>
     <message>
       <source>left</source>
@@ -6396,8 +6448,16 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>回起点</translation>
     </message>
     <message>
+      <source>too long</source>
+      <translation>回合过长</translation>
+    </message>
+    <message>
       <source>true or false</source>
       <translation>true 或 false</translation>
+    </message>
+    <message>
+      <source>undiscounted</source>
+      <translation>（未折扣）</translation>
     </message>
     <message>
       <source>untried</source>
@@ -6736,6 +6796,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>{method}靠起点来探索，所以需要自己的步。请让它做智能体 A。</translation>
     </message>
     <message>
+      <source>{method} finds its own policy. Paint on the other agent's map.</source>
+      <translation>{method} 自己寻找策略。请在另一个智能体的地图上绘制。</translation>
+    </message>
+    <message>
       <source>{method} learns a table of {wanted}, and the script's is not one.</source>
       <translation>{method} 学习的是 {wanted} 表，而脚本的表不是。</translation>
     </message>
@@ -6812,8 +6876,16 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>{one} 从记忆中重放了它，{other} 没有。</translation>
     </message>
     <message>
+      <source>{one} replays it with a bonus of {bonus}, for not having been tried lately.</source>
+      <translation>{one} 重放它时加了 {bonus} 的额外奖励，因为它近来没有被尝试过。</translation>
+    </message>
+    <message>
       <source>{one} still has a trace on it, and {other} has none.</source>
       <translation>{one} 在它上面还留有资格迹，{other} 没有。</translation>
+    </message>
+    <message>
+      <source>{one} takes the best action's value, and {other} the average of its policy.</source>
+      <translation>{one} 取最好动作的价值，{other} 取其策略下的平均值。</translation>
     </message>
     <message>
       <source>{one} updates it in this step, and {other} does not.</source>
