@@ -51,7 +51,7 @@ class CheckDialog(QDialog):
         self.again = QPushButton(tr("Check again"), self)
         self.again.setToolTip(tr("Read the file again, after you have changed your code"))
         self.close_button = QPushButton(tr("Close"), self)
-        self._lay_out()
+        self._lay_out(parent.size())
         if geometry:
             self.restoreGeometry(geometry)
 
@@ -118,7 +118,7 @@ class CheckDialog(QDialog):
         state.path, state.files, state.findings = None, [], []
         super().done(result)
 
-    def _lay_out(self) -> None:
+    def _lay_out(self, window: QSize) -> None:
         cards, buttons = QHBoxLayout(), QHBoxLayout()
         cards.addWidget(SettingsCard(self.settings))
         cards.addWidget(self.pile)
@@ -134,7 +134,7 @@ class CheckDialog(QDialog):
         layout.addLayout(buttons)
         # The screen's free room does not allow for the window's own frame.
         room = self.screen().availableSize() - QSize(em(self), 4 * em(self))
-        self.resize(room.boundedTo(QSize(88, 52) * em(self)))
+        self.resize(room.boundedTo(window).boundedTo(QSize(88, 52) * em(self)))
 
     def _ask_for_file(self) -> None:
         patterns = " ".join(f"*{it}" for it in (*WORK_SUFFIXES, *SCRIPT_SUFFIXES))
