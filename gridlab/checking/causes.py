@@ -143,6 +143,9 @@ CAUSES = {
     "another-world": Cause(
         later("another world"),
         later("If that is the world that you meant, check against it.")),
+    "another-method": Cause(
+        later("another method"),
+        later("If that is the method that you meant, check it as that one.")),
     "another-policy": Cause(
         later("another policy's values"),
         later("Evaluating a policy takes the mean over its actions, and planning takes the max.")),

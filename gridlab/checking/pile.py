@@ -15,7 +15,7 @@ from gridlab.watching.running import SCRIPT_SUFFIXES
 
 WORK_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".npy", ".npz")
 # Homework that cannot be read still gets a row, which says how to save it.
-UNREADABLE_SUFFIXES = (".xlsx", ".xls", ".pkl", ".pickle")
+UNREADABLE_SUFFIXES = (".xlsx", ".xls", ".pkl", ".pickle", ".zip")
 MOST_FILES = 10_000
 
 _SHEET = ("file", "result", "cause_id", "verdict", "first_wrong_row", "details")

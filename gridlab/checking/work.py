@@ -84,6 +84,8 @@ def read_homework(path: Path, world: World) -> tuple[np.ndarray, Order | None]:
     if path.suffix.lower() in (".toml", ".gridrun"):
         text = tr("{path}: It must be a table, a step log or a script, not a world or a run")
         raise InputError(text.format(path=path))
+    if path.suffix.lower() == ".zip":
+        raise InputError(tr("{path}: It is an archive. Unpack it first", path=path))
     return read_work(path, world)
 
 

@@ -33,6 +33,22 @@ for episode in range(20):
     learn(*waiting, 0)
 """
 
+MONTE_CARLO = """
+Q = [[0.0] * 4 for _ in range(48)]
+for episode in range(30):
+    s, steps, G = env.reset(), [], 0
+    for t in range(300):
+        a = random.randrange(4) if random.random() < 0.3 else Q[s].index(max(Q[s]))
+        s2, r, done = env.step(a)
+        steps.append((s, a, r))
+        s = s2
+        if done:
+            break
+    for s, a, r in reversed(steps):
+        G = r + 0.9 * G
+        Q[s][a] += 0.5 * (G - Q[s][a])
+"""
+
 
 def marked(folder, *parts, setup=Q_LEARNING):
     return check_script(save(folder, *parts), CLIFF, setup)
@@ -55,6 +71,17 @@ def test_a_correct_script_is_right_with_its_own_numbers(tmp_path):
 def test_min_for_max_is_named(tmp_path):
     verdict = marked(tmp_path, cliff(), q_learning(estimate="min", episodes=3))
     assert (verdict.result, verdict.cause_id) == ("wrong", "lowest-value")
+
+
+def test_monte_carlo_handed_in_for_q_learning_is_called_that(tmp_path):
+    verdict = marked(tmp_path, cliff().replace("-100", "-50"), MONTE_CARLO)
+    assert (verdict.result, verdict.cause_id) == ("wrong", "another-method")
+    assert "Monte Carlo" in verdict.headline and "another world" in verdict.text()
+
+
+def test_gamma_on_the_reward_of_a_return_is_named(tmp_path):
+    script = MONTE_CARLO.replace("r + 0.9 * G", "G + 0.9 * r")
+    assert guessed(tmp_path, cliff(), script).verdict.cause_id == "gamma-on-reward"
 
 
 def test_a_name_says_which_method_is_meant(tmp_path):

@@ -87,6 +87,36 @@ def test_right_updates_do_not_excuse_wrong_choices(log, choose, given, cause_id)
     assert (verdict.result, verdict.cause_id, verdict.wrong_rows) == ("wrong", cause_id, 0)
 
 
+def test_choices_that_never_favour_the_best_action_are_not_right(log):
+    def second_best(q, dice):
+        return dice.integers(4) if dice.random() < 0.2 else q.argsort()[-2]
+
+    verdict = check(log(choose=second_best))
+    assert verdict.result == "undecided" and "hardly more often" in verdict.text()
+
+
+def test_the_headline_gives_both_values_of_gamma(log):
+    verdict = gridlab.check(gridlab.load("cliff"), "q-learning", log(), gamma=0.8)
+    assert "γ = 0.9 in place of 0.8" in verdict.headline
+
+
+def test_a_log_that_hides_its_gamma_may_have_alpha_and_gamma_swapped(tmp_path):
+    _, student, verdict = next(verdicts(41098, True, tmp_path))
+    assert student.cause_id == "alpha-gamma-swapped"
+    assert verdict.explanations == [["another-alpha"], ["alpha-gamma-swapped"]]
+
+
+def test_a_falling_epsilon_is_reported_as_it_ends(log):
+    steps = iter(range(10**6))
+
+    def choose(q, dice):
+        return (
+            dice.integers(4) if dice.random() < (0.9 if next(steps) < 300 else 0.3) else q.argmax()
+        )
+
+    assert check(log(choose=choose)).fitted["epsilon"] == pytest.approx(0.3, abs=0.08)
+
+
 def test_mostly_random_choices_are_right_only_if_they_were_meant(log):
     path = log(choose=lambda q, dice: dice.integers(4) if dice.random() > 0.1 else q.argmax())
     assert (check(path).result, check(path, epsilon=0.9).result) == ("undecided", "right")

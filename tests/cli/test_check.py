@@ -347,6 +347,11 @@ def pile(tmp_path, learned):
     return folder
 
 
+def test_an_archive_in_a_folder_is_not_passed_over(run_gridlab, tmp_path):
+    (tmp_path / "fay.zip").write_bytes(b"PK")
+    assert "fay.zip: It is an archive" in run_gridlab("check", "cliff", "sarsa", tmp_path)[1]
+
+
 def test_a_folder_gets_a_row_for_each_file(run_gridlab, pile):
     for _ in range(2):  # the first time's sheet is no homework
         arguments = "check", "cliff", "q-learning", pile, *SETTINGS, "--sheet", pile / "marks.csv"

@@ -16,6 +16,7 @@ Array = np.ndarray
 CERTAIN, SUSPICIOUS = 1e-7, 1e-4
 MOSTLY_RANDOM = 0.6  # an ε from which a reversed test is the likelier reason
 FEWEST_TELLING = 100  # choices between unequal values, in a run too long to be worked by hand
+BLIND = 0.9  # an ε from which the best action is hardly taken more than any other
 SPLITS = (0.01, 0.03, 0.1, 0.3, 0.5)  # the shares of a run that may count as its beginning
 
 
@@ -23,7 +24,7 @@ class Choices(NamedTuple):
     result: Result
     cause_id: str | None
     sentences: list[str]
-    epsilon: float | None = None  # the share of random actions, if it is steady
+    epsilon: float | None = None  # the share of random actions; of a falling one, at the end
 
     def verdict(self) -> Verdict:
         """For choices that are not right."""
@@ -75,6 +76,12 @@ def judge_choices(
     if len(seen.q) >= 200 and len(seen.telling) < FEWEST_TELLING:
         text = tr("Its values were nearly always tied, so its choices show little. Run for longer.")
         return Choices("undecided", None, [text])
+    if not is_held and setup["behaviour"] != "softmax" and seen.ends_blind():
+        text = tr(
+            "To the end, it took the best action hardly more often than a random choice would. "
+            "Look at the line that chooses the greedy action, or explore less."
+        )
+        return Choices("undecided", None, [text])
     return Choices("right", None, *seen.summary())
 
 
@@ -90,13 +97,17 @@ class _Seen:
     def epsilon(self, rows: Array) -> float:
         return min(1.0, float(self.explored[rows].sum() / (self.shows[rows].sum() or 1)))
 
+    def ends_blind(self) -> bool:
+        last = self._ends()[1]
+        return len(last) >= FEWEST_TELLING and self.epsilon(last) > BLIND
+
     def summary(self) -> tuple[list[str], float | None]:
         if len(self.telling) < 100:
             return [], None
         if self._trend(falls=True) < SUSPICIOUS:
-            first, last = (_rough(self.epsilon(it)) for it in self._ends())
+            first, last = (self.epsilon(it) for it in self._ends())
             text = tr("Its choices fit an ε that falls from about {first} to {last}.")
-            return [text.format(first=first, last=last)], None
+            return [text.format(first=_rough(first), last=_rough(last))], round(last, 2)
         epsilon = self.epsilon(self.telling)
         text = tr("Its choices fit an ε of about {epsilon}.", epsilon=_rough(epsilon))
         return [text], round(epsilon, 2)

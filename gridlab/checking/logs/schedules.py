@@ -24,10 +24,6 @@ class Schedule(NamedTuple):
     high: np.ndarray
     follows: str | None = None  # a counter's name, "1/n" or "given"; None if it is constant
 
-    @classmethod
-    def constant(cls, value: float, count: int) -> "Schedule":
-        return cls(np.full(count, value), np.full(count, value))
-
     @property
     def is_free(self) -> bool:
         """Whether it could bend to the log, which a constant or a formula cannot."""
@@ -62,13 +58,6 @@ class Schedule(NamedTuple):
         """For more rows than it was fitted to. They keep its last value."""
         low, high = (np.pad(it, (0, count - len(it)), "edge") for it in (self.low, self.high))
         return Schedule(low, high, self.follows)
-
-
-def fit_schedule(
-    low: np.ndarray, high: np.ndarray, counters: Mapping[str, np.ndarray]
-) -> Schedule | None:
-    """The simplest of `schedules`."""
-    return next(schedules(low, high, counters), None)
 
 
 def schedules(

@@ -96,7 +96,18 @@ class Search:
         for it in found:
             if it.cost <= least:
                 simplest.setdefault(tuple(sorted(it.cause_ids)), it)
-        return list(simplest.values())
+        return [*simplest.values(), *self._swapped(simplest.get(("another-alpha",)))]
+
+    def _swapped(self, other_alpha: Explanation | None) -> list[Explanation]:
+        """A log that never shows its γ cannot tell α and γ swapped from another α."""
+        if other_alpha is None or not np.allclose(other_alpha.rule.alpha.ends, self.terms.gamma):
+            return []
+        rule = other_alpha.rule._replace(gamma=float(self.replay.given_alpha[0]))
+        return (
+            []
+            if self.replay.judge(rule)[1].any()
+            else [Explanation(("alpha-gamma-swapped",), rule)]
+        )
 
     def rivals(self, fitted: Rule) -> list[str]:
         """The mistakes that a log which fits the right rule would fit too."""

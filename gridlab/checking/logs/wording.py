@@ -170,7 +170,7 @@ def _fault_verdict(found: Findings, fault: Fault, setup: Setup, place: str) -> V
         ]
         return Verdict("wrong", headline, story, sums, conclusion)
 
-    names = [tr(", and ").join(tr(CAUSES[it].name) for it in ids) for ids in fault.causes]
+    names = [tr(", and ").join(_name(it, fault) for it in ids) for ids in fault.causes]
     cause = tr(", or ").join(names[:MOST_NAMED])
     headline = tr("{place} is the first wrong one: {cause}.", place=place, cause=cause)
     advice = [tr(CAUSES[it].advice) for ids in fault.causes[:MOST_NAMED] for it in ids]
@@ -194,6 +194,14 @@ def _fault_verdict(found: Findings, fault: Fault, setup: Setup, place: str) -> V
     conclusion = [*fitted, *dict.fromkeys(advice), extent, *conclusion]
     first = fault.causes[0][0]
     return Verdict("wrong", headline, story, sums, conclusion, first, CAUSES[first].name, details)
+
+
+def _name(cause_id: str, fault: Fault) -> str:
+    """With both values of γ, since the one that was asked for may be only the world's default."""
+    if cause_id != "another-gamma" or fault.theirs is None or len(fault.causes) > 1:
+        return tr(CAUSES[cause_id].name)
+    theirs, asked = (format_number(it.gamma) for it in (fault.theirs, fault.correct))
+    return tr("γ = {theirs} in place of {asked}", theirs=theirs, asked=asked)
 
 
 def _fitted(found: Findings, rule: Rule) -> list[str]:

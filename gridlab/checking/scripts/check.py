@@ -116,9 +116,11 @@ class ScriptCheck:
         verdict, played = checks[index].verdict, checks[index].record.world
         if len(self.trainings) > 1 and not self._forgetful():
             verdict = verdict.with_remarks(self.which(index))
-        if verdict.ok and checks[index].record.differs_from_given:
+        if not checks[index].record.differs_from_given:
+            return verdict
+        if verdict.ok:
             return _in_another_world(verdict, played)
-        return verdict
+        return verdict.with_remarks(tr("It also ran in another world than the given one."))
 
     def which(self, index: int) -> str:
         return tr(

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from gridlab.checking.causes import CAUSES
 from gridlab.checking.guessing import guess_setup
 from gridlab.checking.logs.check import LOG_ALGORITHMS, check_log
 from gridlab.checking.logs.choices import judge_choices
@@ -151,12 +152,36 @@ def _by_steps(record: Record, setup: Setup, fit_gamma: bool, cancelled: Poll) ->
 
     check = judged(record.steps)
     verdict = stray_verdict(record) if has_strays else check.verdict
+    if verdict.cause_id == "wrong-entry":
+        verdict = _as_another_method(record, setup, verdict, cancelled)
     is_unexplained = check.fault is not None and not check.fault.causes and not has_strays
     if is_unexplained and (mended := with_own_rewards(record, setup)) is not None:
         check = judged(mended)
         chooses_wrongly = check.verdict.result == "wrong" and check.fault is None
         verdict = check.verdict if chooses_wrongly else own_rewards_verdict(record, mended, setup)
     return RecordCheck(record, check.setup, verdict, check.alphas)
+
+
+def _as_another_method(record: Record, asked: Setup, verdict: Verdict, cancelled: Poll) -> Verdict:
+    """Monte Carlo and n-step Sarsa are meant to update other entries than the latest step's."""
+    if (lag := likeliest_lag(record)) == 1:
+        return verdict
+    other = Setup.of("monte-carlo" if lag == WHOLE_EPISODE else "n-step-sarsa")
+    if not _by_returns(record, other, True, cancelled).verdict.ok:
+        return verdict
+    cause = CAUSES["another-method"]
+    return replace(
+        verdict,
+        headline=tr(
+            "The updates are those of {method}, not of {asked}.",
+            method=tr(other.method.title),
+            asked=tr(asked.method.title),
+        ),
+        conclusion=[tr(cause.advice)],
+        cause_id="another-method",
+        cause=cause.name,
+        details=verdict.details | {"explanations": [["another-method"]]},
+    )
 
 
 def _by_returns(record: Record, setup: Setup, fit_gamma: bool, cancelled: Poll) -> RecordCheck:

@@ -14,6 +14,7 @@ _N_STEP = later("The target is R₁ + γ R₂ + … + γⁿ⁻¹ Rₙ + γⁿ ×
 # fmt: off
 RETURN_CAUSES = CAUSES | {
     "reward-only": Cause(later("the reward in place of the return"), _RETURN),
+    "gamma-on-reward": Cause(later("γ on the reward, and not on G"), _RETURN),
     "own-reward-missed": Cause(later("a step's own reward left out of its return"), _RETURN),
     "whole-return": Cause(later("the whole episode's return for every step"), _RETURN),
     "return-so-far": Cause(later("the rewards before a step in place of those after it"), _RETURN),
@@ -66,5 +67,5 @@ N_STEP_MISTAKES = (
 MONTE_CARLO_MISTAKES = (
     *("last-visit", "first-visit-by-state", "counted-by-state", "reward-only"),
     *("own-reward-missed", "whole-return", "return-so-far", "return-not-reset"),
-    *_EITHER,
+    *("gamma-on-reward", *_EITHER),
 )

@@ -118,6 +118,8 @@ class Updates:
                 return rewards[first]
             case "reward-discounted":
                 return gamma * summed(rewards, gamma, first, until)
+            case "gamma-on-reward":
+                return gamma * summed(rewards, 1.0, first, until)
             case "rewards-undiscounted":
                 return summed(rewards, 1.0, first, until)
             case "own-reward-missed":

@@ -86,10 +86,9 @@ def _other(check: TableCheck) -> Verdict:
     first = check.others[0]
     cause = CAUSES[first.cause_id]
     names = [*dict.fromkeys(_other_text(check, it) for it in check.others[:3])]
-    story = [
-        tr("Its values are within {gap} of those.", gap=_share(first.gap.size)),
-        tr("None of {count} correct runs gave such a table here.", count=check.runs),
-    ]
+    story = [tr("It matches that answer to within {gap}.", gap=_share(first.gap.size))]
+    if check.setup.method.takes_steps:
+        story.append(tr("None of {count} correct runs gave such a table here.", count=check.runs))
     advice = [*dict.fromkeys(tr(CAUSES[it.cause_id].advice) for it in check.others[:3])]
     if all(it.cause_id == "another-world" for it in check.others):
         is_right = len(names) == 1 and first.is_right

@@ -24,7 +24,7 @@ EXACT: dict[str, dict[str, Any]] = {
         ),
         "default": None,
         "optional": True,
-    }
+    },
 }
 
 EACH_CELL = Line("start", later("Sweep over the cells s, until the values settle:"), 0)
