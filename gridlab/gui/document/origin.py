@@ -42,6 +42,8 @@ class Origin(QObject):
 
 
 def _made_in(document: Document) -> tuple[object, ...]:
-    """The world, a painted policy, and how many agents there are beyond the two that Compare
-    offers by itself."""
-    return document.world, document.setup.arrows, max(len(document.contents.agents), 2)
+    """The world, a painted policy, a sweep, and how many agents there are beyond the two that
+    Compare offers by itself."""
+    contents = document.contents
+    sweep = contents.experiment.values if contents.experiment else ()
+    return document.world, document.setup.arrows, sweep, max(len(contents.agents), 2)

@@ -9,6 +9,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QMainWindow
 
+from gridlab.analysis.experiment import Experiment
 from gridlab.files.contents import WorldFile
 from gridlab.files.worlds import load, read_world
 from gridlab.gui.document.document import Document
@@ -275,3 +276,10 @@ def test_no_place_for_drafts_stops_nothing(window, document):
     paint(document)
     recovery.close()
     assert document.is_modified
+
+
+def test_a_sweep_is_work_that_is_asked_about(document, filing, user):
+    sweep = Experiment(over="alpha", values=(0.1, 0.5))
+    document.edit(document.contents.with_comparison((document.setup,), sweep), "Sweep")
+    user.will("Cancel")
+    assert not filing.open_contents(read_world("windy"))
