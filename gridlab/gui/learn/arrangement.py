@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -36,6 +36,7 @@ UPDATE_WIDTHS = (
     2.5,
 )  # those that are tried, in widths of the formula
 UNUSUAL = 0.82  # the worth of a cell in an arrangement other than the usual one
+ROOMY_UPDATE, SPARE_WORTH = 1.6, 1e-3  # the updates take width that the maps cannot use
 IMPOSSIBLE = 1e-3
 SMALLER_TYPE = 0.85  # of the height that an update needs, in which it still need not scroll
 SCROLLING = 2  # how steeply that worth falls as an update or the plot gets too little room
@@ -98,6 +99,11 @@ class Middle(Splitter):
             self._needs, self._world, self._updates = needs, world, updates
             self._arrange()
 
+    def match_type(self) -> None:
+        """A pair's sums are easier to compare in one size."""
+        for update in self._updates:
+            update.shrink_to(min(it.type_size for it in self._updates))
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._arrange()
@@ -132,6 +138,7 @@ class Middle(Splitter):
         self._upper.propose({self._map: maps, self._details: best.details}, variant)
         shares: dict[QWidget, float] = dict.fromkeys(self._updates, best.update)
         self._details.propose({**shares, self._plots: best.plot}, variant)
+        QTimer.singleShot(0, self, self.match_type)  # once each has its new size
 
     def _candidates(self) -> Iterator[tuple[float, Arrangement]]:
         """Each with its worth: the side of a cell, less for whatever else gets too little room."""
@@ -153,6 +160,7 @@ class Middle(Splitter):
             unusual = UNUSUAL if cell >= SMALL_CELL * unit or count == 1 else UNUSUAL**0.25
             worth *= (1 if is_usual else unusual) * (1 if is_plot_wide or count == 1 else unusual)
             worth *= 1 if width >= self._map.minimumSizeHint().width() else IMPOSSIBLE
+            worth *= 1 + SPARE_WORTH * min(share, ROOMY_UPDATE) * is_beside
             plot = wide_plot if is_plot_wide else details.plot
             yield (
                 worth,

@@ -35,7 +35,7 @@ class UpdatePanel(Card):
         self._said: tuple[Explanation, str | None, bool] | None = None
         self._measured: tuple[object, ...] = ()  # what `extent` is of
         self._fitted: tuple[object, ...] = ()  # what the size of type was chosen for
-        self.type_size = em(self)  # in pixels
+        self.type_size = self._prose_size = em(self)  # in pixels
         self._form: QWidget | None = None
         self.extent = Extent("", 0, 0, 0, "0")
         self.title = heading(tr("This update"))
@@ -112,7 +112,7 @@ class UpdatePanel(Card):
 
     def shrink_to(self, type_size: int) -> None:
         if type_size < self.type_size:
-            self.type_size = type_size
+            self.type_size, self._prose_size = type_size, min(self._prose_size, type_size)
             self._write()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -121,12 +121,14 @@ class UpdatePanel(Card):
         return False
 
     def _write(self) -> None:
-        """In smaller type if that saves scrolling. The type does not grow again at each step."""
+        """In smaller type if that saves scrolling: first the prose, and then the sums. The type
+        does not grow again at each step."""
         if self._said is None:
             return
         room, bar = self.text.contentsRect().size(), self.text.verticalScrollBar()
         if (room, self.extent) != self._fitted:
-            self._fitted, self.type_size = (room, self.extent), em(self)
+            self._fitted = room, self.extent
+            self.type_size = self._prose_size = em(self)
         smallest = round(em(self) * (SMALLEST_LARGE_TYPE if is_type_large() else SMALLEST_TYPE))
         document, scroll, font = self.text.document(), bar.value(), QFont(self.font())
         width = room.width()
@@ -134,11 +136,13 @@ class UpdatePanel(Card):
             font.setPixelSize(self.type_size)
             if font != document.defaultFont():
                 document.setDefaultFont(font)
-            self.text.setHtml(as_html(*self._said[:2], font, width))
+            self.text.setHtml(as_html(*self._said[:2], font, self._prose_size, width))
             document.setTextWidth(width)
             if document.size().height() <= room.height() or width < room.width():
                 break
-            if self.type_size > smallest:
+            if self._prose_size > smallest:
+                self._prose_size -= 1
+            elif self.type_size > smallest:
                 self.type_size -= 1
             else:
                 width -= bar.sizeHint().width()
@@ -146,7 +150,16 @@ class UpdatePanel(Card):
         self.text.setVerticalScrollBarPolicy(
             policy.ScrollBarAlwaysOn if width < room.width() else policy.ScrollBarAlwaysOff
         )
-        bar.setValue(scroll)
+        bar.setValue(max(scroll, self._scroll_to_sums(room.height())))
+
+    def _scroll_to_sums(self, height: int) -> int:
+        """The least scrolling that shows the result. It never hides the formula."""
+        document = self.text.document()
+        layout, tables = document.documentLayout(), document.rootFrame().childFrames()
+        if not tables:
+            return 0
+        formula = layout.blockBoundingRect(document.findBlockByNumber(1))
+        return round(min(layout.frameBoundingRect(tables[0]).bottom() - height, formula.top()))
 
     def _show_walker(self, moment: Moment) -> None:
         frame = moment.frame

@@ -41,7 +41,9 @@ class Extent(NamedTuple):
         if snapshot.plan is not None:
             outcomes = min(len(dynamics(snapshot.world).chances), 3)
             term = "+ 0.1 × (−0.04 + 0.9 × ‹0.000›)" if outcomes > 1 else "−1 + 0.9 × ‹−10.00›"
-            return cls(formula, 140, actions + 1, outcomes, term)
+            # A mean over the actions takes several lines, which rows of many terms allow for.
+            has_mean = snapshot.setup.algorithm != "value-iteration" and outcomes == 1
+            return cls(formula, 140, actions + 1 + 2 * has_mean, outcomes, term)
         has_sum = method.estimate == "expected" or method.reach in ("n", "episode")
         prose = 300 if method.reach == "traces" else 215
         return cls(formula, prose, 3 + 2 * has_sum, 1, "«−10.00» + 0.1 × (−1.0)")
@@ -91,10 +93,13 @@ def _weights(decay: float) -> str:
     )
 
 
-def as_html(explanation: Explanation, marked_term: str | None, font: QFont, width: int) -> str:
-    """`marked_term` is the part in which a pair's updates differ."""
+def as_html(
+    explanation: Explanation, marked_term: str | None, font: QFont, prose_size: int, width: int
+) -> str:
+    """`marked_term` is the part in which a pair's updates differ. `font` is that of the sums."""
     c, rows = colors(), explanation.rows
     muted = f"color:{c.muted.name()}"
+    prose = f"{muted};font-size:{prose_size}px"
     marked = f"background:{c.warning_soft.name()};text-decoration:underline"
 
     def written(text: str, room: float) -> str:
@@ -130,14 +135,14 @@ def as_html(explanation: Explanation, marked_term: str | None, font: QFont, widt
     if marked_term in ("action", "reach"):
         story = f"<span style='{marked}'>{story}</span>"
     text = (
-        f"<p style='{muted};margin:0'>{story}</p>"
+        f"<p style='{prose};margin:0'>{story}</p>"
         f"<p style='font-size:{size}px;margin:5px 0 3px 0'>"
         f"{written(explanation.formula, width - 2)}</p>"
         f"<table cellspacing=0 cellpadding=1>{table}</table>"
     )
     if explanation.remarks:
         remarks = html.escape(sentences(explanation.remarks))
-        text += f"<p style='{muted};margin:4px 0 0 0'>{remarks}</p>"
+        text += f"<p style='{prose};margin:4px 0 0 0'>{remarks}</p>"
     for marks, color in ((UPDATED, c.updated), (SOURCE, c.source)):
         style = f"color:{color.name()};font-weight:600"
         style += f";{marked}" if marks is SOURCE and marked_term == "estimate" else ""
