@@ -39,7 +39,7 @@ from PySide6.QtWidgets import (
 from gridlab.gui.widgets import preferences
 from gridlab.gui.widgets.controls import Chooser
 from tests import fonts
-from tests.gui.lab import Lab
+from tests.gui.lab import Lab, wait_until
 
 FONTS = {"wide": fonts.WIDE, "middling": fonts.MIDDLING, "narrow": fonts.NARROW}
 SCREENS = ((1920, 1080), (1440, 900), (1280, 720))
@@ -98,6 +98,7 @@ class AuditedLab(Lab):
 
     def audit(self, dialog=None, state="", smallest_only=False):
         """`state` names this audit in the report."""
+        wait_until(lambda: not self.view.why.is_working, "the closing line")
         self._audits += 1
         state = state or str(self._audits)
         for screen in SCREENS[-1:] if dialog or smallest_only else SCREENS:
