@@ -17,7 +17,7 @@ from gridlab.analysis.experiment import (
     can_measure,
 )
 from gridlab.analysis.sweeps import Variant, read_sweep, swept
-from gridlab.analysis.titles import Title, titles
+from gridlab.analysis.titles import Title, shared_texts, titles
 from gridlab.analysis.world_parameters import WORLD_PARAMETERS, with_rules
 from gridlab.errors import InputError, quoted, suggestion
 from gridlab.language import tr
@@ -103,6 +103,13 @@ class Study:
     def titles(self) -> list[str]:
         """One for each curve."""
         return [title.text for title in self.curve_titles]
+
+    @property
+    def shared_text(self) -> str:
+        """What the titles leave out, since it holds for every curve."""
+        setups = [variant.setup for variant in self.variants]
+        method = [] if self.curve_titles[0].method else [tr(setups[0].method.title)]
+        return ", ".join(method + shared_texts(self.world, setups, [self.over]))
 
     @cached_property
     def curve_titles(self) -> list[Title]:

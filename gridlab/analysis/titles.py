@@ -54,6 +54,26 @@ def titles(
     return [it if times[it] == 1 else it._replace(place=place) for place, it in enumerate(made, 1)]
 
 
+def shared_texts(
+    world: World, agents: Sequence[Setup], ignored: Collection[str | None] = ()
+) -> list[str]:
+    """The settings that the agents have in common: the usual ones, and rarer ones if changed."""
+    values: dict[str, set[Value]] = {}
+    telling = set()
+    for agent in agents:
+        for key, value in _in_effect(world, agent).items():
+            parameter = agent.method.parameters[key]
+            values.setdefault(key, set()).add(value)
+            if value != parameter.default or (parameter.symbol and not parameter.rare):
+                telling.add(key)
+    return [
+        setting_text(key, value)
+        for key, (value, *others) in values.items()
+        if key in telling and key not in ("episodes", "seed", *ignored)
+        if value is not None and not others
+    ]
+
+
 def setting_text(key: str, value: Value) -> str:
     text = value_text(key, value)
     return text if key == "moves" else f"{short_name(key)} = {text}"

@@ -175,4 +175,7 @@ def least_height(maps: list[SmallMap], width: float) -> int:
     """Rather than shrink any further, the maps scroll."""
     em, columns = type_size(), min(_most_columns(maps, width), 2)
     captions = _row_captions(maps, columns, (width - GAP * em * (columns - 1)) / columns)
-    return round(sum(captions) + len(captions) * em * (1 + min(maps[0].scene.world.height, 3)))
+    world = maps[0].scene.world
+    filling = width / columns / world.width * world.height  # at which a map is as wide as its room
+    height = min(max(filling, world.height * em), 3 * em)
+    return round(sum(captions) + len(captions) * (em + height))

@@ -86,6 +86,8 @@ def test_compare(audited):
     audited.do("run_comparison")
     wait_until(lambda: not audited.window.commands["cancel_comparison"].isEnabled())
     audited.audit(state="done")
+    switch_on(audited, "settings")
+    audited.audit(state="settings")
     for name in built_in_names("examples"):
         audited.window.open_built_in(name, "examples")
         audited.settle()

@@ -61,8 +61,10 @@ class ResultsPanel(QWidget):
         self.picker = RunPicker(self)
         self._maps_heading, self._maps_note = heading(""), plain_label(role="muted")
         self.arrows_note, self.summary_note = plain_label(role="muted"), plain_label(role="muted")
-        self.findings = plain_label()
-        for note in (self.findings, self._maps_note, self.arrows_note, self.summary_note):
+        self.findings, self.shared = plain_label(), plain_label()
+        self.shared.hide()
+        notes = self.findings, self.shared, self._maps_note, self.arrows_note, self.summary_note
+        for note in notes:
             note.setWordWrap(True)
         self.maps.arrows_shown.connect(self.arrows_note.setVisible)
         self._explanation = ""
@@ -102,6 +104,7 @@ class ResultsPanel(QWidget):
         self.plot.show_chart(comparison_chart(found, measure) if is_measured else None)
         self._draw_maps()
         self.findings.setText(findings(found))
+        self.shared.setText(found.study.shared_text)
         self._explanation = explanation(found, self._scored_by)
         self.table.show_summary(found.study.titles, summary(found, self._scored_by))
 
@@ -110,6 +113,7 @@ class ResultsPanel(QWidget):
         self.plot.show_chart(None)
         self.plot.fit()
         self.findings.clear()
+        self.shared.clear()
         self._draw_maps()
         self.table.show_summary([], [])
 
@@ -154,6 +158,7 @@ class ResultsPanel(QWidget):
         card.body.addWidget(self.warning)
         card.body.addWidget(self.hint)
         card.body.addWidget(self.plot, 1)
+        card.body.addWidget(self.shared)
         card.setMinimumWidth(12 * self.fontMetrics().height())
         return card
 

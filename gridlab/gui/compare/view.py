@@ -45,12 +45,13 @@ class CompareView(QWidget):
         self.bar = Bar(self.commands, self)
         self.agents, self.experiment = AgentsPanel(self), ExperimentPanel(self)
         self.results = ResultsPanel(self.model.zoom, self)
+        self.settings = SettingsCard(self.agents, self.experiment)
         self._timer = QTimer(self, interval=TICK)
 
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(GAP)
-        layout.addWidget(SettingsCard(self.agents, self.experiment))
+        layout.addWidget(self.settings)
         layout.addWidget(self.results, 1)
         self._connect()
         self._follow()
@@ -64,6 +65,11 @@ class CompareView(QWidget):
     def cancel(self) -> None:
         self.model.cancel()
         self._show()
+
+    def show_settings(self, is_shown: bool) -> None:
+        """Without their panel, a line under the plot names them."""
+        self.settings.setVisible(is_shown)
+        self.results.shared.setHidden(is_shown)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow()

@@ -13,7 +13,7 @@ from gridlab.files.worlds import built_in_names, read_built_in
 from gridlab.gui.document.document import Document
 from gridlab.gui.editor.schedule import ScheduleList
 from gridlab.gui.editor.wind import WindRow
-from gridlab.gui.widgets.controls import Chooser, Fold, Form, Notice, heading, plain_label
+from gridlab.gui.widgets.controls import Chooser, Fold, Form, Notice, em, heading, plain_label
 from gridlab.gui.widgets.number_box import NumberBox
 from gridlab.language import later, tr
 from gridlab.world import MAX_SIDE, ScheduledChange, World, edits
@@ -65,6 +65,7 @@ class WorldPanel(QWidget):
         self.chooser.setAccessibleName(tr("World"))
         self.chooser.setToolTip(tr("Open a built-in world"))
         self.name = QLineEdit(maxLength=200)
+        self.name.setMinimumWidth(12 * em(self))  # so that it gets a line of its own
         self.moves = Chooser({key: tr(text) for key, text in _MOVES.items()})
         self.wind, self.gusts, self.notice = WindRow(), QCheckBox(tr("Gusts")), Notice()
         self.gusts.setToolTip(tr("Wind is one weaker, as set, or one stronger, with equal odds"))

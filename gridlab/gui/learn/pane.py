@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QResizeEvent, QTextDocument
 from PySide6.QtWidgets import QLabel, QSizePolicy, QVBoxLayout, QWidget
 
-from gridlab.analysis.titles import setting_text
+from gridlab.analysis.titles import shared_texts
 from gridlab.gui.canvas.widget import Canvas
 from gridlab.gui.learn.scenes import Options, layers_of, scene_of
 from gridlab.gui.learn.update_panel import UpdatePanel
@@ -23,7 +23,6 @@ from gridlab.pictures.map.scene import Scene
 STEP_GLIDE_MS = 160
 WALKING_GLIDE_MS = 140
 FASTEST_GLIDE = 30  # steps a second
-NOT_IN_A_CAPTION = ("episodes", "seed")
 
 
 class Pane(QWidget):
@@ -82,7 +81,9 @@ class Pane(QWidget):
         name, settings = moment.title, ""
         if names_settings:
             name = " · ".join(filter(None, (moment.letter, tr(setup.method.title))))
-            settings = ", ".join(text.replace(" ", "\N{NBSP}") for text in _settings_of(moment))
+            settings = ", ".join(
+                text.replace(" ", "\N{NBSP}") for text in shared_texts(world, [setup])
+            )
         color = agent_color(moment.index) if moment.letter else colors().ink
         self.caption.setText(
             f"<span style='color:{color.name()};font-weight:600'>{html.escape(name)}</span>"
@@ -128,15 +129,3 @@ class Pane(QWidget):
             return STEP_GLIDE_MS
         pace = self._session.pace
         return min(int(850 / pace), 400) if pace <= FASTEST_GLIDE else 0
-
-
-def _settings_of(moment: Moment) -> list[str]:
-    """The usual parameters, and those of the rarer ones that were changed."""
-    setup = moment.snapshot.setup
-    values = setup.values(moment.snapshot.world)
-    return [
-        setting_text(key, values[key])
-        for key, parameter in setup.method.parameters.items()
-        if key not in NOT_IN_A_CAPTION and parameter.applies(values) and values[key] is not None
-        if values[key] != parameter.default or (parameter.symbol and not parameter.rare)
-    ]

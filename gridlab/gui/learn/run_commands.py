@@ -71,7 +71,7 @@ COMMANDS = (
             later("Make the edits of this run part of the world, to happen again in every run")),
     Command("until_differ", later("The two agents &differ"),
             later("Go to the first update after which the two agents' tables differ"),
-            "Ctrl+Shift+D"),
+            "Ctrl+Shift+D", later("Run until they differ")),
     Command("until_off_policy", later("&Q-learning would differ"),
             later("Run until Sarsa forms a target that Q-learning would have formed differently")),
     Command("until_fall", later("A &fall"), later("Run until the agent falls"), "Ctrl+F"),

@@ -68,7 +68,7 @@ class LearnView(QWidget):
         super().__init__(parent)
         self._session = session
         state = self._state = ViewState.of(session.document).get(LearnState)
-        self._was_shown = False
+        self._is_restored = False
         self._added: set[str] = set()  # those of the added panels that are wanted
         self._inspected = session.selection
         run = self._run_commands = RunCommands(session, self)
@@ -135,9 +135,21 @@ class LearnView(QWidget):
         for key in ("learned", "inspect"):
             self.commands[key].trigger()
 
+    def restore(self) -> None:
+        """Once the window has set its switches as they last stood."""
+        state, commands = self._state, self.commands
+        as_they_stand = {key: commands[key].isChecked() for key in OFF_TO_PRESENT}
+        state.panels_by_mode.setdefault(False, as_they_stand)
+        state.panels_by_mode.setdefault(True, dict.fromkeys(OFF_TO_PRESENT, False))
+        for key, is_on in state.panels_by_mode[is_type_large()].items():
+            commands[key].setChecked(is_on)
+        if state.route_gamma is not None:
+            self.route.set_gamma(state.route_gamma)
+        for fold in self.settings.findChildren(Fold):
+            fold.keep_in(state.open_folds)
+        self._is_restored = True
+
     def showEvent(self, event: QShowEvent) -> None:
-        if not self._was_shown:
-            self._restore()
         self.refresh()
 
     def refresh(self) -> None:
@@ -163,8 +175,7 @@ class LearnView(QWidget):
         updates = [pane.update_panel for pane in self.panes[: len(session.moments)]]
         self._middle.fit(moment.world, updates)
         self.columns.show_only(wanted)  # a second pane may send the plot to the side
-        for update in updates:
-            update.shrink_to(min(it.type_size for it in updates))
+        self._middle.match_type()
         for panel in (self.bar, self.plots):
             panel.show_moment(moment)
         for card in (self.pseudo_code, self.backup, self.route):
@@ -231,20 +242,6 @@ class LearnView(QWidget):
         pane.canvas.driving = self.commands["drive"].isChecked()
         pane.canvas.driven.connect(self._drive)
 
-    def _restore(self) -> None:
-        """Once the window has set its switches as they last stood."""
-        state, commands = self._state, self.commands
-        as_they_stand = {key: commands[key].isChecked() for key in OFF_TO_PRESENT}
-        state.panels_by_mode.setdefault(False, as_they_stand)
-        state.panels_by_mode.setdefault(True, dict.fromkeys(OFF_TO_PRESENT, False))
-        for key, is_on in state.panels_by_mode[is_type_large()].items():
-            commands[key].setChecked(is_on)
-        if state.route_gamma is not None:
-            self.route.set_gamma(state.route_gamma)
-        for fold in self.settings.findChildren(Fold):
-            fold.keep_in(state.open_folds)
-        self._was_shown = True
-
     def _wanted_panels(self, moment: Moment) -> set[str]:
         entry, commands = moment.selection, self.commands
         wanted = {
@@ -261,7 +258,7 @@ class LearnView(QWidget):
         return wanted | self._added | ({"plot"} if commands["details"].isChecked() else set())
 
     def _switch_panel(self, key: str, is_on: bool) -> None:
-        if self._was_shown:
+        if self._is_restored:
             if key in OFF_TO_PRESENT:
                 self._state.panels_by_mode[is_type_large()][key] = is_on
             if is_on:
@@ -289,7 +286,7 @@ class LearnView(QWidget):
 
     def _begin_route(self, is_on: bool) -> None:
         document = self._session.document
-        if is_on and (self._was_shown or self._state.route_gamma is None):
+        if is_on and (self._is_restored or self._state.route_gamma is None):
             self.route.set_gamma(document.setup.gamma(document.world))
 
     def _keep_route_gamma(self) -> None:

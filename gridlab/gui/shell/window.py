@@ -112,8 +112,10 @@ class MainWindow(QMainWindow):
         if not self.restoreGeometry(preferences.geometry()):
             room = self.screen().availableSize()
             self.resize(min(USUAL_SIZE[0], room.width()), min(USUAL_SIZE[1], room.height() - 30))
+        self._lesson_switches: tuple[str, ...] = ()
         self._show_document()
         self._keep_switches()
+        self.learn.restore()
         self.learn.map.canvas.setFocus()
 
     def open_built_in(self, name: str, folder: str = "worlds") -> None:
@@ -202,6 +204,8 @@ class MainWindow(QMainWindow):
         column.addWidget(self.assumptions)
         column.addLayout(row, 1)
         self.setStatusBar(self.status)
+        if self.look.is_presenting:  # the settings are out of sight at first
+            self.status.add_buttons(self.commands["until_differ"], self.commands["settings"])
         self.assumptions.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
 
     def _fill_menus(self, menus: Mapping[str, QMenu]) -> None:
@@ -220,6 +224,7 @@ class MainWindow(QMainWindow):
         self.document.filed.connect(self._show_title)
         self.document.changed.connect(self._show_title)
         commands["compare"].toggled.connect(self._show_view)
+        commands["settings"].toggled.connect(self.compare.show_settings)
         commands["lesson"].toggled.connect(self.lesson.setVisible)
         commands["presentation"].toggled.connect(partial(self.ask_for_look, "is_presenting"))
         commands["quit"].triggered.connect(self.close)
@@ -256,6 +261,10 @@ class MainWindow(QMainWindow):
         self.commands["lesson"].setEnabled(contents.lesson is not None)
         self.commands["lesson"].setChecked(contents.lesson is not None)
         self.lesson.setVisible(contents.lesson is not None)
+        for key in self._lesson_switches:  # such as Drive: they end with their lesson
+            if key in self.commands:
+                self.commands[key].setChecked(False)
+        self._lesson_switches = contents.lesson.show if contents.lesson else ()
         if contents.lesson:
             self.learn.show_only(contents.lesson.show)
         view = contents.lesson and contents.lesson.view
@@ -274,6 +283,7 @@ class MainWindow(QMainWindow):
     def _show_view(self, is_comparing: bool) -> None:
         self._views.setCurrentIndex(is_comparing)
         self._bars.setCurrentIndex(is_comparing)
+        self.status.show_run(not is_comparing)
         # Play's keys start whichever view is shown.
         giver, taker = self.commands["play"], self.commands["run_comparison"]
         if not is_comparing:

@@ -47,6 +47,7 @@ def test_layout_of_sweeps_and_schedules(audited):
         "by_values": ["four", "king+stay"],
     }
     model = audited.window.compare.model
+    audited.window.commands["settings"].setChecked(True)
     for state, settings in {"steps": {}, "sweeps": sweeps}.items():
         experiment = Experiment(runs=2, steps=1200, **settings)
         audited.document.open(WorldFile(world, (long_named, *AGENTS), experiment=experiment))
@@ -55,3 +56,17 @@ def test_layout_of_sweeps_and_schedules(audited):
         audited.audit(state=state, smallest_only=True)
     audited.do("learn")
     audited.audit(state="schedule", smallest_only=True)
+
+
+def test_presenting_gives_the_settings_room_to_the_results_and_names_them(lab):
+    agents = [Setup.of("sarsa", alpha=0.5, epsilon=it) for it in (0.1, 0.2)]
+    brief = Experiment(runs=2, episodes=5)
+    lab.document.open(WorldFile(load("cliff"), tuple(agents), experiment=brief))
+    assert lab.window.compare.settings.isVisible() and not lab.window.status.state.isVisible()
+    view = change_look(lab, "is_presenting", True)
+    assert view.results.shared.isVisible() and not view.settings.isVisible()
+    assert view.results.shared.text() == "Sarsa, α = 0.5, γ = 1"
+    lab.press("Ctrl+E")
+    assert view.settings.isVisible() and not view.results.shared.isVisible()
+    lab.press("Ctrl+E")
+    assert change_look(lab, "is_presenting", False).settings.isVisible()

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QRect
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QToolButton
 
 from gridlab.gui.learn.formulas import JOINER, NBSP, breakable
 from gridlab.gui.widgets.panels import SettingsCard
@@ -187,3 +187,58 @@ def test_presenting_keeps_a_trained_pair(lab):
     assert [pane.isVisible() for pane in lab.view.panes] == [True, True]
     lab.do("presentation")
     assert np.array_equal(lab.view.table.table_model.values, difference)
+
+
+def test_a_lessons_switches_end_with_it(lab):
+    lab.window.open_built_in("return-and-discount", "lessons")
+    lab.settle()
+    assert lab.canvas.driving and lab.view.route.isVisible()
+    lab.world("cliff")
+    assert not lab.canvas.driving and not lab.view.route.isVisible()
+    assert lab.scene.values is not None
+
+
+def test_presenting_keeps_what_a_lesson_asks_for_within_reach(lab):
+    lab.do("presentation")
+    differ, settings = (
+        next(it for it in lab.window.status.findChildren(QToolButton) if it.text() == text)
+        for text in ("Run until they differ", "Agent and world")
+    )
+    assert not differ.isVisible()
+    lab.do("second_agent")
+    lab.click(differ)
+    assert not np.array_equal(*(moment.snapshot.table for moment in lab.session.moments))
+    lab.click(settings)
+    assert lab.view.settings.isVisible()
+
+
+def test_a_pairs_prose_shrinks_before_its_sums_which_keep_one_size(lab):
+    lab.do("presentation")
+    lab.do("second_agent", "step", "step", "step")
+    sizes = set()
+    for height in range(840, 680, -20):
+        lab.resize(1280, height)
+        first, second = (pane.update_panel for pane in lab.view.panes)
+        assert first.type_size == second.type_size
+        prose = first.text.document().find("chose").charFormat().font().pixelSize()
+        sizes.add(first.type_size - prose)
+    assert min(sizes) >= 0 and max(sizes) >= 2
+
+
+def test_an_update_that_must_scroll_shows_its_result(lab):
+    lab.do("step", "step")
+    text = lab.view.update_panel.text
+    text.setFixedHeight(6 * text.fontMetrics().height())
+    lab.lay_out()
+    assert text.verticalScrollBar().value() > 0
+    result = text.cursorRect(text.document().find("New value"))
+    assert text.viewport().rect().contains(result)
+
+
+def test_the_update_takes_the_width_that_a_square_map_leaves(lab):
+    lab.world("corners")
+    lab.do("table")
+    lab.resize(1920, 1050)
+    update = lab.view.update_panel
+    assert update.width() > 1.3 * update.formula_width
+    assert lab.canvas.width() > lab.canvas.height()
