@@ -67,12 +67,14 @@ class YourTurn(QWidget):
         self.answer = QLineEdit(self._progress.typed, self, maxLength=30)
         self.answer.setAccessibleName(tr("Your answer"))
         self.check, self.reveal = QPushButton(tr("Check")), QPushButton(tr("Show me"))
+        for button in (self.check, self.reveal):
+            button.setProperty("role", "compact")
         self.next = QPushButton(tr("Next question"), autoDefault=True)
         self.next.setProperty("role", "primary")  # or it outgrows its size on taking the focus
         # As wide for the first question as for the second, so that the panels stand still.
         metrics = self.fontMetrics()
         self.prompt.setMinimumWidth(metrics.horizontalAdvance(f"{tr('New value')} ="))
-        self.answer.setMinimumWidth(metrics.horizontalAdvance("−0.000000"))
+        self.answer.setMinimumWidth(metrics.horizontalAdvance("−0.00000"))
 
         row, layout = QHBoxLayout(), QVBoxLayout(self)
         for widget in (self.prompt, self.answer, self.check, self.reveal, self.score, self.next):
