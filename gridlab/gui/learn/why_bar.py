@@ -32,7 +32,7 @@ class WhyBar(QWidget):
         super().__init__(parent)
         self.flags: tuple[Flag, ...] = ()
         self.prefix = ""  # says which agent of a pair is meant
-        self.line, self.button = Line("", self), QPushButton(self)
+        self.line, self.button = Line("", self), QPushButton(tr("Why?"), self)
         self._job: Job[Any] | None = None
         self._when_done: Callable[[Any], None] = self._show_outcome
         self._when_pressed: Callable[[], None] = self.clear
