@@ -81,7 +81,9 @@ def test_monte_carlo_handed_in_for_q_learning_is_called_that(tmp_path):
 
 def test_gamma_on_the_reward_of_a_return_is_named(tmp_path):
     script = MONTE_CARLO.replace("r + 0.9 * G", "G + 0.9 * r")
-    assert guessed(tmp_path, cliff(), script).verdict.cause_id == "gamma-on-reward"
+    check = guessed(tmp_path, cliff(), script)
+    assert check.verdict.cause_id == "gamma-on-reward" and "not on G" in check.verdict.headline
+    assert check.setup["epsilon"] == pytest.approx(0.3, abs=0.05)
 
 
 def test_a_name_says_which_method_is_meant(tmp_path):

@@ -187,9 +187,9 @@ def _as_another_method(record: Record, asked: Setup, verdict: Verdict, cancelled
 def _by_returns(record: Record, setup: Setup, fit_gamma: bool, cancelled: Poll) -> RecordCheck:
     check = check_returns(record, setup, fit_gamma, cancelled)
     record, setup, verdict = check.record, fitted_setup(check), return_verdict(check)
-    if verdict.result != "wrong" and "epsilon" in setup.method.parameters:
+    if "epsilon" in setup.method.parameters:
         choices = judge_choices(_chosen_from(record), record.steps["action"], setup)
-        if choices.result != "right":
+        if verdict.result != "wrong" and choices.result != "right":
             verdict = replace(choices.verdict(), details=verdict.details)
         elif verdict.ok:
             verdict = verdict.with_remarks(*choices.sentences)

@@ -97,21 +97,18 @@ def _first_fault(check: ReturnCheck, details: dict[str, object]) -> Verdict:
         entry=entry_name(record.world, state, action if record.learns_q else None),
         episode=record.steps["episode"][t - 1],
     )
-    headline = tr("The first wrong update follows step {t:,}.", t=t)
     sums = [(tr("Correct"), right_sum), (tr("Yours"), their_sum)]
-    verdict = _wrong(headline, causes, [story], sums, details)
+    verdict = _wrong(t, causes, [story], sums, details)
     return verdict.with_remarks(_numbers(explained or correct))
 
 
 def _wrong(
-    headline: str, causes: list[str], story: list[str], sums: list[tuple[str, str]], details: dict
+    t: int, causes: list[str], story: list[str], sums: list[tuple[str, str]], details: dict
 ) -> Verdict:
     names = [tr(RETURN_CAUSES[cause].name) for cause in causes]
     if len(causes) == 1:
-        conclusion = [
-            tr("The cause is {cause}. This explains every update.", cause=names[0]),
-            tr(RETURN_CAUSES[causes[0]].advice),
-        ]
+        headline = tr("The first wrong update follows step {t:,}: {cause}.", t=t, cause=names[0])
+        conclusion = [tr(RETURN_CAUSES[causes[0]].advice), tr("This explains every update.")]
         return Verdict("wrong", headline, story, sums, conclusion, causes[0], names[0], details)
     if causes:
         said = tr("Each of these would explain every update: {causes}.", causes="; ".join(names))
@@ -120,6 +117,7 @@ def _wrong(
             "None of the usual mistakes explains every update. They were worked out with the "
             "rewards that the environment paid."
         )
+    headline = tr("The first wrong update follows step {t:,}.", t=t)
     return Verdict("wrong", headline, story, sums, [said], details=details)
 
 
