@@ -1704,6 +1704,10 @@
       <translation>如果它是 {names} 之一，请指明（--table）。</translation>
     </message>
     <message>
+      <source>If that is the method that you meant, check it as that one.</source>
+      <translation>如果你本来就想用这种方法，请按它来检查。</translation>
+    </message>
+    <message>
       <source>If that is the world that you meant, check against it.</source>
       <translation>如果你要的就是那个世界，请用它来检查。</translation>
     </message>
@@ -1786,6 +1790,10 @@
     <message>
       <source>Intervals are 95%.</source>
       <translation>区间为 95% 置信区间。</translation>
+    </message>
+    <message>
+      <source>It also ran in another world than the given one.</source>
+      <translation>此外，它运行的世界也不是给定的那个。</translation>
     </message>
     <message>
       <source>It checks Sarsa, Q-learning, Expected Sarsa, n-step Sarsa, n-step TD and on-policy Monte Carlo. If you meant one of them, choose it (--algorithm) to see the first wrong update.</source>
@@ -1980,6 +1988,10 @@
       <translation>存在死循环：从 {cells} 出发，回合永不结束。</translation>
     </message>
     <message>
+      <source>It matches that answer to within {gap}.</source>
+      <translation>它与该答案相差不超过 {gap}。</translation>
+    </message>
+    <message>
       <source>It must hold an array of numbers. Other objects, such as a dictionary, would have to be unpickled, which can run code.</source>
       <translation>文件必须是数字数组。字典等其他对象需要用 pickle 读取，可能会执行代码。</translation>
     </message>
@@ -2054,10 +2066,6 @@
     <message>
       <source>Its values are within what {count} correct runs gave on their way, so the table cannot tell a mistake from learning that has not settled.</source>
       <translation>它的价值在 {count} 次正确运行途中出现过的范围之内，因此仅凭价值表无法区分是有错，还是尚未收敛。</translation>
-    </message>
-    <message>
-      <source>Its values are within {gap} of those.</source>
-      <translation>它的价值与之相差不超过 {gap}。</translation>
     </message>
     <message>
       <source>Its values have strayed. At {cell}, {arrow} stands at {value} and should be {exact}, and {episodes:,} episodes have not put that right.</source>
@@ -3992,10 +4000,6 @@
       <translation>书中的算法是就地更新的：请把顺序设为“就地”。</translation>
     </message>
     <message>
-      <source>The cause is {cause}. This explains every update.</source>
-      <translation>原因是：{cause}。这能解释全部更新。</translation>
-    </message>
-    <message>
       <source>The chance that a move turns 90 degrees, half to each side. CS188 calls it noise.</source>
       <translation>移动偏转 90 度的概率，两侧各占一半。CS188 称之为 noise。</translation>
     </message>
@@ -4576,6 +4580,10 @@
       <translation>更新是正确的，但不是在给定的世界中做的。</translation>
     </message>
     <message>
+      <source>The updates are those of {method}, not of {asked}.</source>
+      <translation>这些更新属于{method}，而不是{asked}。</translation>
+    </message>
+    <message>
       <source>The updates fit no method that gridlab can check.</source>
       <translation>这些更新不符合 gridlab 能检查的任何方法。</translation>
     </message>
@@ -4732,6 +4740,10 @@
       <translation>这个实验较大，按“运行”后才会开始。</translation>
     </message>
     <message>
+      <source>This explains every update.</source>
+      <translation>这能解释每一次更新。</translation>
+    </message>
+    <message>
       <source>This is the past. A change made here drops what came after.</source>
       <translation>这是过去的时刻。在此修改会丢弃之后的历史。</translation>
     </message>
@@ -4822,6 +4834,10 @@
     <message>
       <source>To see it step by step, use File &gt; Watch my script.</source>
       <translation>要逐步查看，请使用“文件 &gt; 观察我的脚本”。</translation>
+    </message>
+    <message>
+      <source>To the end, it took the best action hardly more often than a random choice would. Look at the line that chooses the greedy action, or explore less.</source>
+      <translation>直到最后，它选中最佳动作的次数也几乎不比随机选择多。请检查选择贪心动作的那一行，或减少探索。</translation>
     </message>
     <message>
       <source>To the present</source>
@@ -5658,6 +5674,10 @@
     <message>
       <source>another initial value</source>
       <translation>初始值不同</translation>
+    </message>
+    <message>
+      <source>another method</source>
+      <translation>另一种方法</translation>
     </message>
     <message>
       <source>another n</source>
@@ -6928,6 +6948,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>{path}：这是脚本，要以你本人的权限运行才能检查。如果你信任它，请加上 --run。</translation>
     </message>
     <message>
+      <source>{path}: It is an archive. Unpack it first</source>
+      <translation>{path}：这是压缩包，请先解压</translation>
+    </message>
+    <message>
       <source>{path}: It must be a table, a step log or a script, not a world or a run</source>
       <translation>{path}：必须是价值表、单步日志或脚本，不能是世界或运行记录</translation>
     </message>
@@ -7052,12 +7076,20 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>把 γ × Q 写成了 γ + Q</translation>
     </message>
     <message>
+      <source>γ = {theirs} in place of {asked}</source>
+      <translation>用了 γ = {theirs} 而不是 {asked}</translation>
+    </message>
+    <message>
       <source>γ in place of γⁿ</source>
       <translation>用 γ 代替了 γⁿ</translation>
     </message>
     <message>
       <source>γ left out</source>
       <translation>漏掉了 γ</translation>
+    </message>
+    <message>
+      <source>γ on the reward, and not on G</source>
+      <translation>γ 乘在了奖励上，而不是 G 上</translation>
     </message>
     <message>
       <source>γ on the reward, and not on the value of S′</source>
