@@ -65,7 +65,7 @@ class PileCard(Card):
         self.files.setWordWrap(True)
         self.files.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.progress.setAccessibleName(tr("Files checked"))
-        self.progress.setFormat("%v / %m")
+        self.progress.setTextVisible(False)  # it cannot be read on the filled part
         self.summary = plain_label(role="muted")
         self.summary.setWordWrap(True)
         self.save = QPushButton(tr("Save the marks…"), self, autoDefault=False)

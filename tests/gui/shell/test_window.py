@@ -30,6 +30,7 @@ from gridlab.files.saved_runs import read_run
 from gridlab.files.step_logs import read_step_log, write_step_log
 from gridlab.files.tables import read_table
 from gridlab.files.worlds import read_world
+from gridlab.gui.checking.dialog import CheckDialog
 from gridlab.gui.document.filing import last_saved_world
 from gridlab.gui.shell.guide import Guide
 from gridlab.pictures.colors import colors
@@ -62,13 +63,24 @@ def test_a_drawn_world_is_saved_and_reopened_with_its_agent(lab, user, tmp_path)
     assert lab.window.windowTitle().startswith("mine.toml")
 
 
-@pytest.mark.parametrize("name", ["broken.toml", "broken.gridrun", "broken.npy"])
+@pytest.mark.parametrize("name", ["broken.toml", "broken.gridrun"])
 def test_a_bad_file_leaves_the_world_and_the_run_alone(lab, user, tmp_path, name):
     lab.press("F5")
     (tmp_path / name).write_text('map = "S..\\n.G"')
     user.will("OK")
     drop(lab, tmp_path / name)
     assert name in user.read[0]
+    assert (lab.scene.world.name, lab.snapshot.t) == ("Cliff walking", 1)
+
+
+def test_a_bad_table_is_refused_in_the_check_and_leaves_the_run_alone(lab, tmp_path):
+    lab.press("F5")
+    (tmp_path / "broken.npy").write_text("no table")
+    drop(lab, tmp_path / "broken.npy")
+    wait_until(lambda: lab.window.findChild(CheckDialog))
+    dialog = lab.window.findChild(CheckDialog)
+    wait_until(lambda: "broken.npy cannot be checked" in dialog.verdict.headline)
+    dialog.reject()
     assert (lab.scene.world.name, lab.snapshot.t) == ("Cliff walking", 1)
 
 
