@@ -25,19 +25,14 @@ MOST_NAMED = 5
 # By whether the method keeps exploring, and the outcome.
 _POLICIES = {
     (False, "best"): later("The greedy policy is optimal."),
-    (False, "near"): later(
-        "The greedy policy is not optimal, but it reaches the goal and earns nearly what the best "
-        "does."),
-    (False, "poor"): later(
-        "The greedy policy is not optimal: it reaches the goal, but earns clearly less."),
+    (False, "near"): later("The greedy policy earns nearly what the best does."),
+    (False, "poor"): later("The greedy policy is not optimal: it earns clearly less."),
     (False, "falls"): later("The greedy policy is not optimal: it falls."),
     (False, "loops"): later("The greedy policy is not optimal: it loops."),
     (True, "best"): later("The greedy actions are those of the best ε-greedy policy."),
-    (True, "near"): later(
-        "The greedy policy reaches the goal, and earns nearly what the best ε-greedy policy does."),
+    (True, "near"): later("The greedy policy earns nearly what the best ε-greedy policy does."),
     (True, "poor"): later(
-        "The greedy policy reaches the goal, but while exploring it earns clearly less than the "
-        "best ε-greedy policy."),
+        "While exploring, the greedy policy earns clearly less than the best ε-greedy policy."),
     (True, "falls"): later("The greedy policy falls."),
     (True, "loops"): later("The greedy policy loops."),
 }
