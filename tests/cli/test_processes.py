@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -22,8 +23,13 @@ def test_redirected_output_keeps_its_signs(code_page):
 def test_ctrl_c_ends_a_long_command_cleanly(tmp_path, line):
     (path := tmp_path / "empty.txt").write_text(("." * 256 + "\n") * 256)
     command = [*GRIDLAB, *(word.format(path) for word in line.split())]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as child:
-        assert "Assumed" in child.stderr.readline()
-        child.send_signal(signal.SIGINT)
-        assert "Traceback" not in child.communicate(timeout=120)[1]
+    # A program that was started in the background has inherited the order to ignore Ctrl+C.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8", preexec_fn=heed) as child:
+        try:
+            assert "Assumed" in child.stderr.readline()
+            child.send_signal(signal.SIGINT)
+            assert "Traceback" not in child.communicate(timeout=120)[1]
+        finally:
+            child.kill()
     assert child.returncode == 130
