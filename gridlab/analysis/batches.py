@@ -11,9 +11,9 @@ import numpy as np
 
 from gridlab.analysis.experiment import FROM_TABLES, PER_EPISODE, TOTALS, Measure
 from gridlab.analysis.reference import Reference, reference
-from gridlab.analysis.statistics import Moments
+from gridlab.analysis.statistics import MeanAndVariance
 from gridlab.analysis.study import Study, table_entries
-from gridlab.analysis.tally import Stretch, Tally, blocks
+from gridlab.analysis.tally import SolvedStretch, Tally, blocks
 from gridlab.engine.learner import NEVER, Learner
 from gridlab.methods.exact.cancelling import Poll, never, stop_if
 from gridlab.methods.exact.returns import true_returns
@@ -89,7 +89,7 @@ class _Runner:
         learner, run = self.learner, self._run_steps if self.study.steps else self._run_episodes
         seeds: list[int] = []
         diverged: list[int] = []
-        histories: list[list[Stretch]] = []
+        histories: list[list[SolvedStretch]] = []
         tables = np.zeros((len(self.seeds), *learner.agent.Q.shape))
         visits = np.zeros_like(self.early_visits)
         for seed in self.seeds:
@@ -110,7 +110,9 @@ class _Runner:
         if not self.study.steps:
             firsts, lengths = blocks(self.length)
             for each, total in zip(PER_EPISODE, TOTALS, strict=False):
-                in_blocks[each] = Moments.of(np.add.reduceat(curves[each], firsts, 1) / lengths)
+                in_blocks[each] = MeanAndVariance.of(
+                    np.add.reduceat(curves[each], firsts, 1) / lengths
+                )
                 if total in curves:
                     curves[total] = curves[each].cumsum(axis=1)
         changed_at = np.full((len(seeds), len(self.variant.world.changes)), np.inf)
@@ -119,7 +121,7 @@ class _Runner:
         longest = max(histories or [[self.first_stretch]], key=len)
         verdicts = self._verdicts(tables, [history[-1] for history in histories])
         return Tally(
-            {measure: Moments.of(rows) for measure, rows in curves.items()},
+            {measure: MeanAndVariance.of(rows) for measure, rows in curves.items()},
             in_blocks,
             {"seed": np.array(seeds, np.int64), **self._scores(curves), **verdicts},
             tuple(diverged),
@@ -178,12 +180,12 @@ class _Runner:
                 self._stretch(learner.t if self.study.steps else learner.episodes)
             )
 
-    def _stretch(self, start: int) -> Stretch:
+    def _stretch(self, start: int) -> SolvedStretch:
         world = self.learner.world.model_copy(update={"changes": ()})
         if self.references and world not in self.references:
             # Changes by step and by episode can meet in an order that nobody foresaw.
             self.references[world] = reference(world, self.setup, self.cancelled)
-        return Stretch(world, self.references.get(world), start)
+        return SolvedStretch(world, self.references.get(world), start)
 
     def _measure_tables(self, row: int, moments: np.ndarray, tables: np.ndarray) -> None:
         """`tables` are those after the steps or episodes `moments`. Each is held against the
@@ -198,7 +200,7 @@ class _Runner:
                     read = tables[moments.searchsorted(read_at[low:high])]
                     self.curves[measure][row, low:high] = self._measured(measure, read, stretch)
 
-    def _measured(self, measure: Measure, tables: np.ndarray, stretch: Stretch) -> np.ndarray:
+    def _measured(self, measure: Measure, tables: np.ndarray, stretch: SolvedStretch) -> np.ndarray:
         world, exact, _ = stretch
         if measure == "start-value":
             return tables[:, world.starts].max(axis=2).mean(axis=1)
@@ -210,7 +212,7 @@ class _Runner:
             return exact.rms_error(tables)
         return tables[:, self.counted] - exact.table[self.counted]
 
-    def _verdicts(self, tables: np.ndarray, endings: list[Stretch]) -> dict[str, np.ndarray]:
+    def _verdicts(self, tables: np.ndarray, endings: list[SolvedStretch]) -> dict[str, np.ndarray]:
         """Each run's last table, in the world in which that run ended."""
         if not self.study.verdicts:
             return {}

@@ -7,10 +7,10 @@ import numpy as np
 
 from gridlab.analysis.experiment import Measure
 from gridlab.analysis.reference import Reference, start_value
-from gridlab.analysis.statistics import Interval, Moments, share_interval
+from gridlab.analysis.statistics import Interval, MeanAndVariance, share_interval
 from gridlab.analysis.study import Study
 from gridlab.analysis.sweeps import Variant
-from gridlab.analysis.tally import Stretch, Tally, blocks
+from gridlab.analysis.tally import SolvedStretch, Tally, blocks
 from gridlab.analysis.titles import setting_text
 from gridlab.analysis.world_parameters import WORLD_PARAMETERS
 from gridlab.errors import InputError
@@ -68,7 +68,7 @@ class Result:
         return title if self.value is None else f"{title}, {setting_text(str(over), self.value)}"
 
     @cached_property
-    def stretches(self) -> list[Stretch]:
+    def stretches(self) -> list[SolvedStretch]:
         """Those that most runs went through, each from its median start."""
         first, *later = self.tally.stretches
         starts = np.median(self.tally.changed_at, axis=0).tolist() if later else []
@@ -117,7 +117,7 @@ class Result:
     def has(self, measure: Measure) -> bool:
         return measure in self.tally.curves
 
-    def moments(self, measure: Measure) -> Moments:
+    def moments(self, measure: Measure) -> MeanAndVariance:
         if not self.has(measure):
             raise InputError(
                 tr("{measure} was not measured for {label}", measure=measure, label=self.label)
@@ -147,7 +147,9 @@ class Result:
         """The mean over runs of one of the numbers in `by_run`."""
         numbers = self.by_run[key]
         return (
-            share_interval(numbers) if key in ("optimal", "loops") else Moments.of(numbers).interval
+            share_interval(numbers)
+            if key in ("optimal", "loops")
+            else MeanAndVariance.of(numbers).interval
         )
 
     @property
@@ -241,7 +243,7 @@ def _badness(result: Result, measure: Measure) -> tuple[float, float]:
     return len(result.diverged) / result.runs, badness
 
 
-def exact_level(stretch: Stretch, measure: Measure) -> float:
+def exact_level(stretch: SolvedStretch, measure: Measure) -> float:
     """What the exact answer scores on a measure. NaN where there is no such thing."""
     if (reference := stretch.reference) is None:
         return np.nan

@@ -17,7 +17,7 @@ class Interval(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Moments:
+class MeanAndVariance:
     count: int
     total: np.ndarray
     squares: np.ndarray  # Σ (x − mean)², which keeps its digits where Σ x² would not

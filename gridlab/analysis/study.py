@@ -17,7 +17,7 @@ from gridlab.analysis.experiment import (
     can_measure,
 )
 from gridlab.analysis.sweeps import Variant, read_sweep, swept
-from gridlab.analysis.titles import Title, shared_texts, titles
+from gridlab.analysis.titles import AgentTitle, shared_texts, titles
 from gridlab.analysis.world_parameters import WORLD_PARAMETERS, with_rules
 from gridlab.errors import InputError, quoted, suggestion
 from gridlab.language import tr
@@ -112,7 +112,7 @@ class Study:
         return ", ".join(method + shared_texts(self.world, setups, [self.over]))
 
     @cached_property
-    def curve_titles(self) -> list[Title]:
+    def curve_titles(self) -> list[AgentTitle]:
         curves = {variant.curve: variant for variant in self.variants}.values()
         rules = [{str(self.by): it.by_value} for it in curves if self.by in WORLD_PARAMETERS]
         return titles(self.world, [it.setup for it in curves], [self.over], rules)

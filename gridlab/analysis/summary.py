@@ -7,7 +7,7 @@ import numpy as np
 
 from gridlab.analysis.experiment import MEASURE_TITLES, TOTALS, Measure
 from gridlab.analysis.results import Comparison, Result
-from gridlab.analysis.statistics import Interval, Moments
+from gridlab.analysis.statistics import Interval, MeanAndVariance
 from gridlab.analysis.study import Study
 from gridlab.analysis.titles import setting_text, short_name, value_text
 from gridlab.analysis.world_parameters import WORLD_PARAMETERS
@@ -129,7 +129,7 @@ def _leader(scores: list[Interval]) -> int | None:
 
 def _shown(result: Result, key: str) -> Interval:
     if _mark(result, key) == "*":  # a loop's return tells only how large the step limit is
-        return Moments.of(result.by_run[key][result.by_run["loops"] == 0]).interval
+        return MeanAndVariance.of(result.by_run[key][result.by_run["loops"] == 0]).interval
     return result.score(key)
 
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from gridlab.analysis.experiment import Measure
 from gridlab.analysis.reference import Reference
-from gridlab.analysis.statistics import Moments
+from gridlab.analysis.statistics import MeanAndVariance
 from gridlab.world import World
 
 
-class Stretch(NamedTuple):
+class SolvedStretch(NamedTuple):
     """The part of a run between two changes of the world."""
 
     world: World  # with no schedule
@@ -23,14 +23,14 @@ class Stretch(NamedTuple):
 class Tally:
     """Runs whose values diverged count in `diverged` alone."""
 
-    curves: dict[Measure, Moments]
-    blocks: dict[Measure, Moments]  # of each run's means over a few episodes at a time
+    curves: dict[Measure, MeanAndVariance]
+    blocks: dict[Measure, MeanAndVariance]  # of each run's means over a few episodes at a time
     by_run: dict[str, np.ndarray]  # a few numbers for each run, and its "seed"
     diverged: tuple[int, ...]  # seeds
     tables: np.ndarray  # the sum of the last tables
     votes: np.ndarray  # for each action, the runs in which it ended up greedy; a tie is split
     visits: np.ndarray  # in the last tenth of each run
-    stretches: tuple[Stretch, ...]  # of the run that had the most
+    stretches: tuple[SolvedStretch, ...]  # of the run that had the most
     changed_at: np.ndarray  # [run, change]: where the next stretch began, or infinity
 
     def __add__(self, later: Self) -> Self:

@@ -12,7 +12,7 @@ from gridlab.world import World
 from gridlab.world.moves import ACTIONS
 
 
-class Title(NamedTuple):
+class AgentTitle(NamedTuple):
     """It is put into words only when shown, so that it follows a change of language."""
 
     method: str  # empty where all agents have the same
@@ -31,7 +31,7 @@ def titles(
     agents: Sequence[Setup],
     ignored: Collection[str | None] = (),
     rules: Sequence[Mapping[str, Value]] = (),
-) -> list[Title]:
+) -> list[AgentTitle]:
     """Each agent's method, and the settings in which the agents differ, other than `ignored`.
     `rules` are those of each agent's own world."""
     settings = [_in_effect(world, agent) for agent in agents]
@@ -49,7 +49,7 @@ def titles(
         shown = tuple((key, values[key]) for key in differing if values.get(key) is not None)
         is_td_0 = agent.algorithm == "td" and values["n"] == 1 and "n" not in (*differing, *ignored)
         method = "TD(0)" if is_td_0 else agent.method.title
-        made.append(Title("" if has_one_method and shown else method, shown))
+        made.append(AgentTitle("" if has_one_method and shown else method, shown))
     times = Counter(made)
     return [it if times[it] == 1 else it._replace(place=place) for place, it in enumerate(made, 1)]
 

@@ -17,7 +17,7 @@ FAINT_GOAL = 1e-6  # a goal that adds less than this share to a value is fading 
 ROUGH = 1e-3  # values that are off by this share of the largest are not the exact ones
 
 
-class Finding(NamedTuple):
+class CellFinding(NamedTuple):
     """Something to be said about some cells."""
 
     label: str  # a few words, for a map's legend
@@ -28,25 +28,27 @@ class Finding(NamedTuple):
 class PlanningVerdict(NamedTuple):
     is_done: bool  # whether the planner has the exact answer, in every cell
     text: str  # with the findings' messages
-    findings: tuple[Finding, ...]
+    findings: tuple[CellFinding, ...]
 
     @property
     def cells(self) -> tuple[int, ...]:
         return tuple(cell for finding in self.findings for cell in finding.cells)
 
 
-def finding(label: str, message: str, where: Mask) -> tuple[Finding, ...]:
+def finding(label: str, message: str, where: Mask) -> tuple[CellFinding, ...]:
     """One, or none if there are no such cells."""
-    return (Finding(label, message, tuple(np.flatnonzero(where).tolist())),) if where.any() else ()
+    return (
+        (CellFinding(label, message, tuple(np.flatnonzero(where).tolist())),) if where.any() else ()
+    )
 
 
-def unanswered(solution: Solution) -> tuple[Finding, ...]:
+def unanswered(solution: Solution) -> tuple[CellFinding, ...]:
     return _endless(solution) + _too_far(solution.gamma, solution.too_far) + _too_long(solution)
 
 
 def findings(
     snapshot: Snapshot, reference: Reference | None, shows_exact: bool
-) -> tuple[Finding, ...]:
+) -> tuple[CellFinding, ...]:
     """What a map should mark, whether it shows the exact answer or the run's own values."""
     if reference is None or reference.solution.world.table_layout != snapshot.world.table_layout:
         return ()
@@ -168,7 +170,7 @@ def _largest_reward(solution: Solution) -> float:
     return max(abs(reward or 0) for reward in (*rewards, world.step_reward, world.bump_reward))
 
 
-def _endless(solution: Solution) -> tuple[Finding, ...]:
+def _endless(solution: Solution) -> tuple[CellFinding, ...]:
     return (
         finding(
             tr("value −∞"),
@@ -191,7 +193,7 @@ def _endless(solution: Solution) -> tuple[Finding, ...]:
     )
 
 
-def _too_long(solution: Solution) -> tuple[Finding, ...]:
+def _too_long(solution: Solution) -> tuple[CellFinding, ...]:
     message = tr(
         "From the marked cells an episode lasts too long to calculate with, so their true values "
         "are further from 0 than the exact ones shown. Lower γ."
@@ -199,7 +201,7 @@ def _too_long(solution: Solution) -> tuple[Finding, ...]:
     return finding(tr("too long"), message, solution.too_long)
 
 
-def _too_far(gamma: float, where: Mask) -> tuple[Finding, ...]:
+def _too_far(gamma: float, where: Mask) -> tuple[CellFinding, ...]:
     message = tr(
         "With γ = {gamma}, the goal is so far from the marked cells that its worth falls below "
         "rounding, and their actions tie. Raise γ.",

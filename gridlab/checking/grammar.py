@@ -2,7 +2,7 @@
 
     Q(S,A) ← combine(old, α, reward + discount(γ, estimate of a state)), masked at the end
 
-A `Form` makes one choice for each part, and a mistake is one other choice. Everything here works
+A `Formula` makes one choice for each part, and a mistake is one other choice. Everything here works
 on arrays with an item for each update.
 """
 
@@ -16,7 +16,7 @@ from gridlab.methods.policies import Mask
 Array = np.ndarray
 
 
-class Form(NamedTuple):
+class Formula(NamedTuple):
     estimate: str  # a key of ESTIMATES
     state: Literal["next", "same"] = "next"  # whose values are read
     reward: Literal["step", "none", "negated", "total"] = "step"
@@ -183,7 +183,7 @@ class Mistake(NamedTuple):
     cause_id: str  # a key of CAUSES
     change: dict[str, Any]
 
-    def made_in(self, form: Form) -> Form:
+    def made_in(self, form: Formula) -> Formula:
         return form._replace(**self.change)
 
 
@@ -196,13 +196,13 @@ def mistakes(estimate: str) -> list[Mistake]:
     return [*(Mistake(*item) for item in found.items()), Mistake(unseen, {"estimate": "any"})]
 
 
-def choice_of(form: Form, updates: Updates) -> Choice:
+def choice_of(form: Formula, updates: Updates) -> Choice:
     if form.state == "same":
         return Choice(updates.values, updates.offered, updates)
     return Choice(updates.next_values, updates.next_offered, updates)
 
 
-def stops_of(form: Form, updates: Updates) -> Mask:
+def stops_of(form: Formula, updates: Updates) -> Mask:
     terminal = updates.is_terminal
     return {
         "terminal": terminal,
@@ -214,7 +214,7 @@ def stops_of(form: Form, updates: Updates) -> Mask:
     }[form.stops]
 
 
-def skips_of(form: Form, updates: Updates) -> Mask:
+def skips_of(form: Formula, updates: Updates) -> Mask:
     return {
         "never": np.zeros_like(updates.is_last),
         "terminal": updates.is_terminal,
@@ -224,12 +224,12 @@ def skips_of(form: Form, updates: Updates) -> Mask:
     }[form.skips]
 
 
-def rewards_of(form: Form, updates: Updates) -> Array:
+def rewards_of(form: Formula, updates: Updates) -> Array:
     paid = updates.total if form.reward == "total" else updates.reward
     return paid * {"none": 0, "negated": -1}.get(form.reward, 1)
 
 
-def target_terms(form: Form, it: Updates, gamma: float, estimate: Array) -> tuple[Array, Array]:
+def target_terms(form: Formula, it: Updates, gamma: float, estimate: Array) -> tuple[Array, Array]:
     """The reward's part of the target, and the rest."""
     stops = stops_of(form, it)
     estimate = np.where(stops, 0, estimate)
@@ -240,7 +240,7 @@ def target_terms(form: Form, it: Updates, gamma: float, estimate: Array) -> tupl
     return np.where(stops, last_reward, R), np.where(stops, 0, rest)
 
 
-def new_values(form: Form, it: Updates, alpha: Any, terms: tuple[Array, Array]) -> Array:
+def new_values(form: Formula, it: Updates, alpha: Any, terms: tuple[Array, Array]) -> Array:
     new = COMBINATIONS[form.combine](it.old, alpha, *terms)
     if form.ending in ("update", "assign"):
         last = COMBINATIONS["toward" if form.ending == "update" else "target"]

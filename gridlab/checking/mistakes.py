@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gridlab.checking import grammar
-from gridlab.checking.grammar import Form, Updates
+from gridlab.checking.grammar import Formula, Updates
 from gridlab.language import later, tr
 from gridlab.methods.records import NONE
 
@@ -71,7 +71,7 @@ class Slip(NamedTuple):
 
 def slips(numbers: Numbers) -> list[Slip]:
     """Those that change the answer, likeliest first. Several may give the same numbers."""
-    right = Form(numbers.estimate)
+    right = Formula(numbers.estimate)
     answer, found = work_out(right, numbers), []
     for mistake in grammar.mistakes(numbers.estimate):
         if mistake.cause_id in SENTENCES:
@@ -81,7 +81,7 @@ def slips(numbers: Numbers) -> list[Slip]:
     return found
 
 
-def work_out(form: Form, numbers: Numbers) -> tuple[float, float]:
+def work_out(form: Formula, numbers: Numbers) -> tuple[float, float]:
     """The target and the new value. Both are NaN if they need a number that is not given."""
     count, terminal = len(numbers.values), np.array([numbers.terminal])
     offered, reward = np.ones((count, 1), bool), np.array([numbers.reward], float)

@@ -22,7 +22,7 @@ _SHEET = ("file", "result", "cause_id", "verdict", "first_wrong_row", "details")
 _NOT_HOMEWORK = ("__pycache__", "__MACOSX", "site-packages", "requirements.txt")
 
 
-class Mark(NamedTuple):
+class HomeworkMark(NamedTuple):
     file: str  # relative to the folder, with slashes
     verdict: Verdict | None  # None if the file cannot be checked
     error: str = ""
@@ -54,33 +54,33 @@ def homework_in(folder: Path) -> list[Path]:
     return found
 
 
-def mark(folder: Path, path: Path, check: Callable[[Path], Verdict]) -> Mark:
+def mark(folder: Path, path: Path, check: Callable[[Path], Verdict]) -> HomeworkMark:
     """Whatever is wrong with one file costs only its own row."""
     name = path.relative_to(folder).as_posix()
     try:
-        return Mark(name, check(path))
+        return HomeworkMark(name, check(path))
     except Cancelled:
         raise
     except InputError as error:
-        return Mark(name, None, str(error).removeprefix(f"{path}: "))
+        return HomeworkMark(name, None, str(error).removeprefix(f"{path}: "))
     except Exception as error:
-        return Mark(name, None, f"{type(error).__name__}: {error}")
+        return HomeworkMark(name, None, f"{type(error).__name__}: {error}")
 
 
-def exit_status(marks: Iterable[Mark]) -> int:
+def exit_status(marks: Iterable[HomeworkMark]) -> int:
     """That of the worst: wrong, then not checked, then undecided."""
     results = {it.result for it in marks}
     return next((EXIT_STATUSES[it] for it in ("wrong", "error", "undecided") if it in results), 0)
 
 
-def summary(marks: list[Mark]) -> list[str]:
+def summary(marks: list[HomeworkMark]) -> list[str]:
     """How many files had each result."""
     counts = Counter(it.result for it in marks)
     titles = [*RESULT_TITLES.items(), ("error", later("Not checked"))]
     return [tr("{result}: {count:,}", result=tr(title), count=counts[it]) for it, title in titles]
 
 
-def write_sheet(path: Path, marks: list[Mark]) -> None:
+def write_sheet(path: Path, marks: list[HomeworkMark]) -> None:
     rows = [it.as_json() | {"details": _explanation(it.verdict)} for it in marks]
     write_columns(path, {key: [row.get(key) for row in rows] for key in _SHEET})
 

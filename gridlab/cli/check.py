@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from gridlab.checking.pile import Mark, exit_status, homework_in, mark, summary, write_sheet
+from gridlab.checking.pile import HomeworkMark, exit_status, homework_in, mark, summary, write_sheet
 from gridlab.checking.verdict import EXIT_STATUSES, Verdict
 from gridlab.checking.work import check_file, is_script
 from gridlab.cli.options import (
@@ -104,9 +104,9 @@ def check(
 
 def _mark_all(
     folder: Path, paths: list[Path], judge: Callable[[Path], Verdict], prints: bool
-) -> list[Mark]:
+) -> list[HomeworkMark]:
     """Each result is printed as it comes, which shows progress where there is no bar."""
-    marks: list[Mark] = []
+    marks: list[HomeworkMark] = []
     with progress_bar("Checking", len(paths)) as show:
         for path in paths:
             marks.append(last := mark(folder, path, judge))

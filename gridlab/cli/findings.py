@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from gridlab.analysis.unanswered import Finding
+from gridlab.analysis.unanswered import CellFinding
 from gridlab.world import World
 
 MOST_LISTED = 8  # more cells than this are drawn on the map
 
 
-def print_findings(world: World, findings: Sequence[Finding]) -> None:
+def print_findings(world: World, findings: Sequence[CellFinding]) -> None:
     for finding in findings:
         if len(finding.cells) <= MOST_LISTED:
             cells = " ".join("({},{})".format(*world.cell(state)) for state in finding.cells)
@@ -22,7 +22,7 @@ def print_findings(world: World, findings: Sequence[Finding]) -> None:
             print("  " + "".join(symbols[start : start + world.width]))
 
 
-def findings_as_json(world: World, findings: Sequence[Finding]) -> list[dict[str, object]]:
+def findings_as_json(world: World, findings: Sequence[CellFinding]) -> list[dict[str, object]]:
     return [
         {"message": it.message, "cells": [world.cell(state) for state in it.cells]}
         for it in findings

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gridlab.analysis.unanswered import Finding
+from gridlab.analysis.unanswered import CellFinding
 from gridlab.analysis.why.causes import Evidence, cause_of
 from gridlab.analysis.why.outcome import Standard, outcome_of
 from gridlab.analysis.why.remedies import SEEDS, advice, find_remedy
@@ -42,7 +42,7 @@ class Diagnosis:
         if (cause := self.cause) is None:
             return
         print(cause.text)
-        print_findings(self.world, [Finding(cause.label, cause.text, cause.cells)])
+        print_findings(self.world, [CellFinding(cause.label, cause.text, cause.cells)])
         if text := advice(cause, self.remedy):
             print(text)
         if (remedy := self.remedy) is not None:

@@ -18,7 +18,7 @@ class Stage(NamedTuple):
     applied: int  # how many of the step's updates have been made
 
 
-class Stages(Sequence[Stage]):
+class StepStages(Sequence[Stage]):
     """Choose, act, form the target, update; then any further updates, one by one."""
 
     def __init__(self, notes: Notes) -> None:

@@ -18,7 +18,7 @@ from gridlab.language import tr
 from gridlab.pictures.color_scale import ColorScale
 from gridlab.pictures.colors import colors, in_light_colors
 from gridlab.pictures.drawings import MAP_ROOM, snug
-from gridlab.pictures.map.lettering import Type, Writer, in_type_size
+from gridlab.pictures.map.lettering import Typeface, Writer, in_type_size
 from gridlab.pictures.map.painting import paint_scene
 from gridlab.pictures.map.scene import Scene
 from gridlab.pictures.map.values import known_values
@@ -85,7 +85,7 @@ def frame_pixels(scene: Scene, caption: str = "") -> np.ndarray:
         image = QImage(width, height, QImage.Format.Format_RGBX8888)
         image.fill(colors().card)
         with QPainter(image) as painter:
-            Writer(painter, Type(TYPE_SIZE), colors().ink).write_within(
+            Writer(painter, Typeface(TYPE_SIZE), colors().ink).write_within(
                 width / 2, 0.6 * top, caption, width - 8
             )
             paint_scene(painter, QRectF(0, top, width, height - top), scene)

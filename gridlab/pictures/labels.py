@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from gridlab.pictures.colors import colors, faded
-from gridlab.pictures.map.lettering import Type, Writer, text_width, wrapped
+from gridlab.pictures.map.lettering import Typeface, Writer, text_width, wrapped
 
 LEADING = 1.3  # a line's height, in ems
 
@@ -15,7 +15,7 @@ LEADING = 1.3  # a line's height, in ems
 class Label(NamedTuple):
     rect: QRectF
     text: str
-    type: Type
+    type: Typeface
     color: QColor
     is_upright: bool = False  # whether it reads from the bottom up
     backed: bool = False  # whether it hides what lies under it
@@ -32,14 +32,16 @@ class Label(NamedTuple):
 
 
 def label_at(
-    x: float, y: float, text: str, type: Type, color: QColor, anchor: float = 0.5
+    x: float, y: float, text: str, type: Typeface, color: QColor, anchor: float = 0.5
 ) -> Label:
     """`anchor` is the share of the text that lies left of `x`, and `y` is its middle."""
     width, height = text_width(text, type), LEADING * type.size
     return Label(QRectF(x - anchor * width, y - height / 2, width, height), text, type, color)
 
 
-def paragraph(x: float, top: float, lines: Iterable[str], type: Type, color: QColor) -> list[Label]:
+def paragraph(
+    x: float, top: float, lines: Iterable[str], type: Typeface, color: QColor
+) -> list[Label]:
     return [
         label_at(x, top + (row + 0.5) * LEADING * type.size, text, type, color, 0)
         for row, text in enumerate(lines)
@@ -51,8 +53,8 @@ def heading_labels(rect: QRectF, title: str, caption: str, em: int) -> list[Labe
     c, top = colors(), rect.top()
     labels: list[Label] = []
     for text, type, color in (
-        (title, Type(round(1.08 * em), "bold"), c.ink),
-        (caption, Type(round(0.9 * em)), c.muted),
+        (title, Typeface(round(1.08 * em), "bold"), c.ink),
+        (caption, Typeface(round(0.9 * em)), c.muted),
     ):
         lines = _wrapped_by_parts(text, type, rect.width() - 2)
         labels += paragraph(rect.left() + 1, top, lines, type, color)
@@ -60,7 +62,7 @@ def heading_labels(rect: QRectF, title: str, caption: str, em: int) -> list[Labe
     return labels
 
 
-def _wrapped_by_parts(text: str, type: Type, width: float) -> Sequence[str]:
+def _wrapped_by_parts(text: str, type: Typeface, width: float) -> Sequence[str]:
     """Breaks at the dots between a caption's parts, unless that takes more lines."""
     by_words, (first, *parts) = wrapped(text, type, width), text.split(" · ")
     lines = list(wrapped(first, type, width))

@@ -14,7 +14,7 @@ from gridlab.pictures.color_scale import ColorScale, ScaleKind
 from gridlab.pictures.colors import agent_color, colors
 from gridlab.pictures.map.grid import has_legend, lay_out, wind_height
 from gridlab.pictures.map.layers import Fields, LayeredMap, value_layer
-from gridlab.pictures.map.lettering import Type, font, type_size
+from gridlab.pictures.map.lettering import Typeface, font, type_size
 from gridlab.pictures.map.moves import route_of
 from gridlab.pictures.map.painting import paint_scene
 from gridlab.pictures.map.scene import Scene
@@ -135,12 +135,12 @@ def _row_captions(maps: list[SmallMap], columns: int, width: float) -> list[floa
 
 def _caption_width(small: SmallMap) -> float:
     em = type_size()
-    return DOT * em + QFontMetricsF(font(Type(em))).horizontalAdvance(small.caption) + 2
+    return DOT * em + QFontMetricsF(font(Typeface(em))).horizontalAdvance(small.caption) + 2
 
 
 def _title_lines(small: SmallMap, width: float) -> int:
     em = type_size()
-    metrics, room = QFontMetricsF(font(Type(em))), QRectF(0, 0, max(width - DOT * em, 1), 0)
+    metrics, room = QFontMetricsF(font(Typeface(em))), QRectF(0, 0, max(width - DOT * em, 1), 0)
     text = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, small.caption)
     lines = max(round(text.height() / metrics.height()), 1)
     return lines * math.ceil(text.width() / room.width())  # a single word may be too wide
@@ -148,7 +148,9 @@ def _title_lines(small: SmallMap, width: float) -> int:
 
 def _caption_height(small: SmallMap, width: float) -> float:
     em = type_size()
-    return math.ceil(_title_lines(small, width) * QFontMetricsF(font(Type(em))).height() + 0.2 * em)
+    return math.ceil(
+        _title_lines(small, width) * QFontMetricsF(font(Typeface(em))).height() + 0.2 * em
+    )
 
 
 def map_part(rect: QRectF, small: SmallMap) -> QRectF:
@@ -166,7 +168,7 @@ def paint_map(painter: QPainter, rect: QRectF, small: SmallMap) -> None:
     painter.setBrush(agent_color(small.agent))
     painter.drawEllipse(QRectF(left, rect.top() + 0.4 * em, 0.7 * em, 0.7 * em))
     painter.setPen(colors().ink)
-    painter.setFont(font(Type(em)))
+    painter.setFont(font(Typeface(em)))
     lines = QRectF(left + DOT * em, rect.top(), rect.width() - DOT * em, rect.height())
     painter.drawText(lines, Qt.TextFlag.TextWordWrap, small.caption)
 

@@ -9,7 +9,7 @@ from gridlab.analysis.experiment import Measure
 from gridlab.analysis.reference import reference
 from gridlab.analysis.results import Comparison
 from gridlab.analysis.study import read_measure
-from gridlab.analysis.unanswered import Finding, findings, unanswered
+from gridlab.analysis.unanswered import CellFinding, findings, unanswered
 from gridlab.engine.run import Run
 from gridlab.engine.snapshot import Snapshot
 from gridlab.errors import InputError
@@ -104,7 +104,7 @@ def _solution_map(solution: Solution) -> MapDrawing:
     return MapDrawing([layered], ("values", "policy"), tr(world.name), caption)
 
 
-def _flags(found: Iterable[Finding]) -> tuple[Flag, ...]:
+def _flags(found: Iterable[CellFinding]) -> tuple[Flag, ...]:
     return tuple(Flag(it.label, it.cells) for it in found)
 
 

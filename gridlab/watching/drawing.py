@@ -9,7 +9,7 @@ import numpy as np
 
 from gridlab.errors import InputError
 from gridlab.language import tr
-from gridlab.watching.fitting import Effect, Fit, Move, Placed, placements
+from gridlab.watching.fitting import Effect, Fit, Placed, SeenMove, placements
 from gridlab.watching.numbering import atoms
 from gridlab.world import World
 from gridlab.world.model import MAX_SIDE, Cell
@@ -19,7 +19,7 @@ from gridlab.world.tiles import CLIFF, FLOOR, GOAL, HOLE, START, TILE_SYMBOLS, W
 _MOVES: dict[int, Moves] = {2: "line", 8: "king", 9: "king+stay"}
 
 
-def draw_world(moves: Sequence[Move], first_states: set[Any]) -> Fit | None:
+def draw_world(moves: Sequence[SeenMove], first_states: set[Any]) -> Fit | None:
     """Cells that the agent never entered become walls."""
     labels = {label for move in moves for label in (move.state, move.reached)}
     for cells in _layouts({label: atoms(label) for label in labels}, moves):
@@ -34,7 +34,7 @@ def draw_world(moves: Sequence[Move], first_states: set[Any]) -> Fit | None:
     return None
 
 
-def _layouts(names: dict[Any, tuple], moves: Sequence[Move]) -> Iterator[dict[Any, Cell]]:
+def _layouts(names: dict[Any, tuple], moves: Sequence[SeenMove]) -> Iterator[dict[Any, Cell]]:
     """The ways in which the states could lie on a grid."""
     whole = {
         label: tuple(map(int, name))
@@ -53,7 +53,7 @@ def _layouts(names: dict[Any, tuple], moves: Sequence[Move]) -> Iterator[dict[An
             yield {label: divmod(name[0], width) for label, name in whole.items()}
 
 
-def _outline(cells: dict[Any, Cell], moves: Sequence[Move], first_states: set[Any]) -> World:
+def _outline(cells: dict[Any, Cell], moves: Sequence[SeenMove], first_states: set[Any]) -> World:
     """Walls and floor, and a cliff wherever a move was sent elsewhere."""
     shifts: dict[Any, Counter[Cell]] = defaultdict(Counter)
     known = [move for move in moves if move.reached in cells]

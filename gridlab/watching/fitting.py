@@ -18,7 +18,7 @@ UNKNOWN = -1
 REPEATS_THAT_RULE_OUT_CHANCE = 30
 
 
-class Move(NamedTuple):
+class SeenMove(NamedTuple):
     """In the script's own terms."""
 
     state: Any
@@ -41,7 +41,7 @@ class Effect(NamedTuple):
     then: Any  # as a tile's
 
 
-def fit_world(base: World, moves: Sequence[Move]) -> Fit | None:
+def fit_world(base: World, moves: Sequence[SeenMove]) -> Fit | None:
     """`base` itself if the moves can be its own, or else with other rewards, slip or endings."""
     for physics in _physics(base, moves):
         for placed in placements(physics, moves):
@@ -53,7 +53,7 @@ def fit_world(base: World, moves: Sequence[Move]) -> Fit | None:
     return None
 
 
-def _physics(base: World, moves: Sequence[Move]) -> Iterator[World]:
+def _physics(base: World, moves: Sequence[SeenMove]) -> Iterator[World]:
     """Steps that never slip are possible on ice too, but many of them show that there is none."""
     outcomes = {(move.state, move.action, move.reached) for move in moves}
     choices = {outcome[:2] for outcome in outcomes}
@@ -68,7 +68,7 @@ def _physics(base: World, moves: Sequence[Move]) -> Iterator[World]:
         yield base.replace(gusts=True)
 
 
-def placements(world: World, moves: Sequence[Move]) -> Iterator["Placed"]:
+def placements(world: World, moves: Sequence[SeenMove]) -> Iterator["Placed"]:
     """Each numbering of the cells under which all the moves lead where they can."""
     names = {label: atoms(label) for move in moves for label in (move.state, move.reached)}
     needed = {names[move.state] for move in moves}
@@ -84,7 +84,7 @@ class Placed:
     """Moves on the cells of a world, whose tiles are not yet taken at their word."""
 
     def __init__(
-        self, world: World, moves: Sequence[Move], states: Numbering, cells: dict[Any, int]
+        self, world: World, moves: Sequence[SeenMove], states: Numbering, cells: dict[Any, int]
     ) -> None:
         self.world, self.moves, self.states = world, moves, states
         self.state = np.array([cells[move.state] for move in moves])

@@ -10,7 +10,7 @@ from gridlab.errors import InputError
 from gridlab.files.worlds import built_in_names, parse_pasted, read_built_in
 from gridlab.language import format_number, later, tr
 from gridlab.watching.drawing import draw_world
-from gridlab.watching.fitting import Fit, Move, fit_world
+from gridlab.watching.fitting import Fit, SeenMove, fit_world
 from gridlab.watching.questions import WorldUnclear
 from gridlab.watching.trainings import Training
 from gridlab.world import World
@@ -121,7 +121,7 @@ def _check_episodes_end(steps: np.ndarray) -> None:
         raise InputError(text.format(t=int(is_past.argmax()) + 1))
 
 
-def _moves(training: Training) -> list[Move]:
+def _moves(training: Training) -> list[SeenMove]:
     steps, labels = training.steps, training.labels
     ends = steps["done"] * (1 + may_be_cut(steps))
     rewards = np.unique(steps["reward"], return_inverse=True)[1]
@@ -130,7 +130,7 @@ def _moves(training: Training) -> list[Move]:
         keys = np.unique(keys * (column.max() + 1) + column, return_inverse=True)[1]
     _, rows, counts = np.unique(keys, return_index=True, return_counts=True)
     return [
-        Move(
+        SeenMove(
             labels[state], labels[action], labels[reached], reward, (False, True, None)[end], count
         )
         for (_, state, action, reward, reached, _), end, count in zip(
@@ -156,7 +156,7 @@ def _told_world(told: Mapping[str, Any], given: World | None) -> World | None:
         lake = parse_pasted("\n".join(told["lake"])).world
         bases = [*(base for base in bases if base.map == lake.map), lake]
     moves = [
-        Move(state, action, reached, reward, ends, CERTAIN * chance)
+        SeenMove(state, action, reached, reward, ends, CERTAIN * chance)
         for state, action, chance, reached, reward, ends in told.get("transitions", ())
         if chance > 0
     ]

@@ -12,7 +12,7 @@ from gridlab import InputError, Run, World, compare
 from gridlab.analysis import batches
 from gridlab.analysis.comparison import carry_out
 from gridlab.analysis.experiment import MEASURE_TITLES, can_measure
-from gridlab.analysis.statistics import Moments, share_interval
+from gridlab.analysis.statistics import MeanAndVariance, share_interval
 from gridlab.analysis.study import Study
 from gridlab.analysis.summary import (
     divergence_note,
@@ -107,10 +107,12 @@ def test_bands_are_students_intervals_also_in_blocks():
 
 
 def test_a_small_spread_survives_a_large_mean():
-    moments = Moments.of(1e9 + np.array([1.0, 2])) + Moments.of(1e9 + np.array([3.0, 4, 5]))
+    moments = MeanAndVariance.of(1e9 + np.array([1.0, 2])) + MeanAndVariance.of(
+        1e9 + np.array([3.0, 4, 5])
+    )
     assert (moments.mean, moments.variance) == (1e9 + 3, 2)
-    assert interval_text(Moments.of(np.array([1.0, 2, 3, 4, 5])).interval) == "3.0 ± 2.0"
-    assert interval_text(Moments.of(np.array([-13.0])).interval) == "−13"
+    assert interval_text(MeanAndVariance.of(np.array([1.0, 2, 3, 4, 5])).interval) == "3.0 ± 2.0"
+    assert interval_text(MeanAndVariance.of(np.array([-13.0])).interval) == "−13"
 
 
 @pytest.mark.parametrize("ones", [0, 3, 20])

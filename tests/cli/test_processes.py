@@ -25,7 +25,9 @@ def test_ctrl_c_ends_a_long_command_cleanly(tmp_path, line):
     command = [*GRIDLAB, *(word.format(path) for word in line.split())]
     # A program that was started in the background has inherited the order to ignore Ctrl+C.
     heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
-    with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8", preexec_fn=heed) as child:
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, encoding="utf-8", preexec_fn=heed
+    ) as child:
         try:
             assert "Assumed" in child.stderr.readline()
             child.send_signal(signal.SIGINT)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from gridlab import Run, World
-from gridlab.engine.stages import Stages, at_stage
+from gridlab.engine.stages import StepStages, at_stage
 from gridlab.engine.wording import explain
 from gridlab.engine.wording.notation import SOURCE, UPDATED
 from gridlab.engine.wording.story import outcome
@@ -89,7 +89,7 @@ def assert_each_row_feeds_the_next(rows):
 
 
 def check_step(snapshot, table_before):
-    stages, updates = Stages(snapshot.notes), snapshot.notes.updates
+    stages, updates = StepStages(snapshot.notes), snapshot.notes.updates
     table = table_before
     for stage in stages:
         staged = at_stage(snapshot, stage).table
@@ -157,7 +157,7 @@ def test_they_add_up_where_a_change_has_cut_the_episode(name):
 
 
 def last_explanation(run):
-    explanation = explain(run.snapshot(), Stages(run.notes()).whole)
+    explanation = explain(run.snapshot(), StepStages(run.notes()).whole)
     return explanation, [tuple(map(unmarked, row)) for row in explanation.rows]
 
 
@@ -195,7 +195,7 @@ def test_the_first_stage_shows_the_agent_before_it_moves():
     run = driven(World.of("S.G"), "q-learning", "right")
     before = run.snapshot()
     run.drive("right")
-    staged = at_stage(run.snapshot(), Stages(run.notes())[0])
+    staged = at_stage(run.snapshot(), StepStages(run.notes())[0])
     assert (staged.state, staged.episodes, staged.moves) == (1, 0, 1)
     assert np.array_equal(staged.visits, before.visits) and len(staged.path) == 1
 

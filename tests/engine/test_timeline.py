@@ -11,7 +11,7 @@ from gridlab import InputError, Run, World
 from gridlab.engine import checkpoints, player
 from gridlab.engine.learner import Learner
 from gridlab.engine.run import essence
-from gridlab.engine.stages import Stages
+from gridlab.engine.stages import StepStages
 from gridlab.engine.wording import explain
 from gridlab.methods.catalogue import CATALOGUE
 from gridlab.methods.exact import policy_table
@@ -136,7 +136,7 @@ def test_any_mix_of_deeds_equals_a_fresh_replay(name, spacing):
                 case _:
                     run.seek(random.randint(max(run.t - 20, 0), run.timeline.end))
             if turn % 2 and (snapshot := run.snapshot()).notes:
-                assert explain(snapshot, Stages(snapshot.notes).whole).story
+                assert explain(snapshot, StepStages(snapshot.notes).whole).story
             if turn % 3 == 2:
                 assert everything(run) == everything(script.replayed(run.t)), (seed, turn)
         for t in (run.timeline.end // 3, run.timeline.end):

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from gridlab.pictures.colors import colors
-from gridlab.pictures.plots.chart import Chart, Level, Mark, Series
+from gridlab.pictures.plots.chart import ChangeMark, Chart, Level, Series
 from gridlab.pictures.plots.layout import lay_out_chart
 from gridlab.pictures.plots.painting import paint_chart
 from gridlab.pictures.plots.ranges import ranges_of, ticks
@@ -35,7 +35,7 @@ def painted(chart, rect=RECT):
 
 def test_each_stretch_has_its_own_level_and_the_change_is_marked():
     levels = [Level("optimal −13", -13, end=50), Level("optimal −8", -8, start=50)]
-    layout, image = painted(Chart([curve([-30] * 100)], levels, [Mark(50, "edit")], now=100))
+    layout, image = painted(Chart([curve([-30] * 100)], levels, [ChangeMark(50, "edit")], now=100))
 
     def inked(xs, ys):
         points = (layout.point(x, y).toPoint() for x, y in np.broadcast(xs, ys))
@@ -101,7 +101,7 @@ VALUES = st.lists(st.floats(-1e6, 1e6) | st.sampled_from([np.nan, np.inf, 1e88])
 @given(
     series=st.lists(st.builds(curve, VALUES, WORDS, dotted=st.booleans()), max_size=12),
     levels=st.lists(st.builds(Level, WORDS, st.floats(-100, 100), st.floats(0, 6)), max_size=3),
-    marks=st.lists(st.builds(Mark, st.floats(0, 12), WORDS), max_size=3),
+    marks=st.lists(st.builds(ChangeMark, st.floats(0, 12), WORDS), max_size=3),
     titles=st.tuples(WORDS, WORDS, WORDS, WORDS),
     size=st.tuples(st.integers(20, 900), st.integers(20, 600)),
     now=st.none() | st.integers(0, 12),

@@ -21,7 +21,7 @@ TRIFLE = 1e-4  # of a value
 ARRIVED = 0.75  # of the way from the initial values to the exact ones
 
 
-class Cause(NamedTuple):
+class FailureCause(NamedTuple):
     id: str
     text: str
     label: str  # what the marked cells are, for a map's legend
@@ -98,17 +98,19 @@ class Evidence:
     def chance_of_ending(self, where: Mask) -> float:
         return self.standard.chance_of(where[self.outcomes["landed"]], self.greedy)
 
-    def cause(self, name: str, text: str, label: str = "", where: Mask | None = None) -> Cause:
+    def cause(
+        self, name: str, text: str, label: str = "", where: Mask | None = None
+    ) -> FailureCause:
         cells = np.flatnonzero(self.mistakes if where is None else where)
-        return Cause(name, text, label or tr("takes a worse action"), tuple(cells.tolist()))
+        return FailureCause(name, text, label or tr("takes a worse action"), tuple(cells.tolist()))
 
 
-def cause_of(evidence: Evidence) -> Cause:
+def cause_of(evidence: Evidence) -> FailureCause:
     """The first that fits. The more basic causes come first."""
     return next(cause for test in _TESTS if (cause := test(evidence)))
 
 
-def _diverged(it: Evidence) -> Cause | None:
+def _diverged(it: Evidence) -> FailureCause | None:
     if it.snapshot.status != Status.DIVERGED:
         return None
     text = tr("Each update overshoots, since α times an entry's trace is too large.")
@@ -116,7 +118,7 @@ def _diverged(it: Evidence) -> Cause | None:
     return it.cause("diverged", text, tr("diverged"), huge)
 
 
-def _no_route(it: Evidence) -> Cause | None:
+def _no_route(it: Evidence) -> FailureCause | None:
     if not it.standard.has_no_route:
         return None
     text = tr("No route leads from the start to a goal, so no setting can help. Open a way.")
@@ -126,7 +128,7 @@ def _no_route(it: Evidence) -> Cause | None:
     )
 
 
-def _endless_reward(it: Evidence) -> Cause | None:
+def _endless_reward(it: Evidence) -> FailureCause | None:
     endless = np.isposinf(it.standard.optimum.values)
     if not endless[it.world.starts].any():
         return None
@@ -134,7 +136,7 @@ def _endless_reward(it: Evidence) -> Cause | None:
     return it.cause("endless-reward", text, tr("value ∞"), endless)
 
 
-def _cut_short(it: Evidence) -> Cause | None:
+def _cut_short(it: Evidence) -> FailureCause | None:
     if not it.standard.aim_ends or not it.cut or it.method.starts_anywhere:
         return None
     # Off-policy Monte Carlo wanders because it cannot learn, and not the other way round.
@@ -155,7 +157,7 @@ def _cut_short(it: Evidence) -> Cause | None:
     return it.cause("cut-short", text)
 
 
-def _prize_unseen(it: Evidence) -> Cause | None:
+def _prize_unseen(it: Evidence) -> FailureCause | None:
     if not it.prizes.any() or it.arrivals > max(SELDOM * it.episodes, 1):
         return None
     lesser = it.world.goals & ~it.prizes
@@ -177,7 +179,7 @@ def _prize_unseen(it: Evidence) -> Cause | None:
     return it.cause("reward-unseen", text, tr("hardly ever reached"), it.prizes)
 
 
-def _ending_is_cheaper(it: Evidence) -> Cause | None:
+def _ending_is_cheaper(it: Evidence) -> FailureCause | None:
     hazards, standard = it.world.hazards, it.standard
     needless = it.chance_of_ending(hazards) - standard.chance_of(
         hazards[it.outcomes["landed"]], standard.aim
@@ -193,7 +195,7 @@ def _ending_is_cheaper(it: Evidence) -> Cause | None:
     return it.cause("ending-is-cheaper", text)
 
 
-def _short_tails(it: Evidence) -> Cause | None:
+def _short_tails(it: Evidence) -> FailureCause | None:
     if not it.method.importance_sampling:
         return None
     stuck = it.route & ((it.table == it.initial) & (it.visits > 0)).any(axis=1)
@@ -206,7 +208,7 @@ def _short_tails(it: Evidence) -> Cause | None:
     return it.cause("short-tails", text, tr("visited, not learned"), stuck)
 
 
-def _one_outcome(it: Evidence) -> Cause | None:
+def _one_outcome(it: Evidence) -> FailureCause | None:
     if not (it.settings.get("planning_steps") and has_luck(it.world)):
         return None
     text = tr(
@@ -216,7 +218,7 @@ def _one_outcome(it: Evidence) -> Cause | None:
     return it.cause("one-outcome", text)
 
 
-def _bonus(it: Evidence) -> Cause | None:
+def _bonus(it: Evidence) -> FailureCause | None:
     s = it.worst
     excess = it.table[s].max() - max(it.exact[s].max(), it.initial)
     if not it.settings.get("kappa") or excess <= it.regrets[s] / 2:
@@ -231,7 +233,7 @@ def _bonus(it: Evidence) -> Cause | None:
     return it.cause("bonus", text)
 
 
-def _short_sighted(it: Evidence) -> Cause | None:
+def _short_sighted(it: Evidence) -> FailureCause | None:
     standard = it.standard
     if standard.gamma == 1:
         return None
@@ -247,7 +249,7 @@ def _short_sighted(it: Evidence) -> Cause | None:
     return it.cause("short-sighted", text)
 
 
-def _unexplored(it: Evidence) -> Cause | None:
+def _unexplored(it: Evidence) -> FailureCause | None:
     s, best = it.worst, it.standard.solution.best[it.worst]
     tries, taken = int(it.visits[s, best].max()), int(it.visits[s, it.greedy[s]].max())
     # An action that looks worse than it is, and that is left alone for that reason.
@@ -265,7 +267,7 @@ def _unexplored(it: Evidence) -> Cause | None:
     return it.cause("unexplored", text)
 
 
-def _noisy(it: Evidence) -> Cause | None:
+def _noisy(it: Evidence) -> FailureCause | None:
     s, alpha = it.worst, it.settings.get("alpha")
     if not isinstance(alpha, float) or it.settings.get("alpha_decay"):
         return None
@@ -284,7 +286,7 @@ def _noisy(it: Evidence) -> Cause | None:
     return it.cause("noisy", text)
 
 
-def _unfinished(it: Evidence) -> Cause:
+def _unfinished(it: Evidence) -> FailureCause:
     s = it.worst
     errors = np.where(it.greedy[s] | it.standard.solution.best[s], it.table[s] - it.exact[s], 0)
     a = int(np.abs(errors).argmax())
@@ -339,7 +341,7 @@ def _name(it: Evidence, state: int) -> str:
     return "({},{})".format(*it.world.cell(state))
 
 
-_TESTS: tuple[Callable[[Evidence], Cause | None], ...] = (
+_TESTS: tuple[Callable[[Evidence], FailureCause | None], ...] = (
     _diverged,
     _no_route,
     _endless_reward,

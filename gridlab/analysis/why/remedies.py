@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gridlab.analysis.reference import has_luck
-from gridlab.analysis.why.causes import Cause, Evidence
+from gridlab.analysis.why.causes import Evidence, FailureCause
 from gridlab.analysis.why.outcome import Standard
 from gridlab.engine.learner import NEVER, Learner
 from gridlab.language import format_number, tr
@@ -28,12 +28,12 @@ SHORT_RUN = 300_000  # steps
 BUDGETS = (100, 500, 2000, 5000, 20_000, 100_000)  # episodes
 FADES = "fades"  # stands for a decay of ε that suits the number of episodes
 
-Change = dict[str, Value]
-Idea = tuple[Change, ...]  # each part may turn out not to be needed
+ParameterChange = dict[str, Value]
+Idea = tuple[ParameterChange, ...]  # each part may turn out not to be needed
 
 
 class Remedy(NamedTuple):
-    changes: Change
+    changes: ParameterChange
     setup: Setup  # with those changes
     learned: int  # of SEEDS other seeds
 
@@ -49,7 +49,7 @@ class Remedy(NamedTuple):
         )
 
 
-def advice(cause: Cause, remedy: Remedy | None) -> str:
+def advice(cause: FailureCause, remedy: Remedy | None) -> str:
     if remedy is not None:
         return remedy.text
     if cause.id == "no-route":
@@ -59,7 +59,7 @@ def advice(cause: Cause, remedy: Remedy | None) -> str:
 
 def find_remedy(
     evidence: Evidence,
-    cause: Cause,
+    cause: FailureCause,
     first_world: World | None = None,
     cancelled: Poll = never,
     seconds: float = SECONDS,
@@ -106,15 +106,15 @@ def _ideas(it: Evidence) -> Iterator[Idea]:
     setup, method, standard = it.setup, it.method, it.standard
     is_lucky, values = has_luck(it.world), standard.optimum.values[it.world.acts]
     values = values[np.isfinite(values)]
-    averaging: Change = {"alpha": 1, "alpha_decay": 0.6}
-    steps: list[Change] = [{"alpha": 0.5, "alpha_decay": 0}, averaging]
+    averaging: ParameterChange = {"alpha": 1, "alpha_decay": 0.6}
+    steps: list[ParameterChange] = [{"alpha": 0.5, "alpha_decay": 0}, averaging]
     if is_lucky or method.reach == "episode":
         steps = [averaging, {"alpha": 0.02}, *steps[:1]]
     elif method.estimate != "sample":
         steps[1] = {"alpha": 1, "alpha_decay": 0}
 
-    fading: Change = {"behaviour": "epsilon-greedy", "epsilon": 1, "epsilon_decay": FADES}
-    exploring: list[Change] = [fading]
+    fading: ParameterChange = {"behaviour": "epsilon-greedy", "epsilon": 1, "epsilon_decay": FADES}
+    exploring: list[ParameterChange] = [fading]
     if (highest := values.max(initial=0)) > it.initial:
         exploring.insert(0, {"initial": _round_up(highest) if highest else 0})
     if method.reach == "episode" and (lowest := values.min(initial=0)) < 0:
@@ -125,7 +125,7 @@ def _ideas(it: Evidence) -> Iterator[Idea]:
         {"behaviour": "epsilon-greedy", "epsilon": 0.1 if setup.get("epsilon") != 0.1 else 0.3}
     )
 
-    own: list[Change] = []
+    own: list[ParameterChange] = []
     if "planning_steps" in method.parameters:
         fewest = (method.parameters["planning_steps"].limits or (0,))[0]
         own.append({"planning_steps": fewest} if is_lucky else {"kappa": 0})
@@ -136,18 +136,18 @@ def _ideas(it: Evidence) -> Iterator[Idea]:
     if it.cut and standard.aim_ends and setup.max_steps < 20 * standard.aim_steps:
         own.append({"max_steps": min(int(_round_up(50 * standard.aim_steps)), MAX_STEPS)})
 
-    def options(changes: list[Change]) -> list[Change]:
+    def options(changes: list[ParameterChange]) -> list[ParameterChange]:
         return [{}, *filter(None, (_news(setup, change) for change in changes))]
 
     if it.cut and standard.explores and not is_lucky and highest <= it.initial:
         # Hopeful first values explore by themselves. On a long route, chance only adds noise.
-        greedy: Change = {"behaviour": "epsilon-greedy", "epsilon": 0}
+        greedy: ParameterChange = {"behaviour": "epsilon-greedy", "epsilon": 0}
         yield tuple(filter(None, (_news(setup, greedy), _news(setup, {"alpha": 1}))))
     for parts in product(*(options([each]) for each in own), options(exploring), options(steps)):
         yield tuple(filter(None, parts))
 
 
-def _news(setup: Setup, change: Change) -> Change:
+def _news(setup: Setup, change: ParameterChange) -> ParameterChange:
     """The part of a change that the method has, and has otherwise now."""
     return {k: v for k, v in change.items() if k in setup.method.parameters and setup[k] != v}
 

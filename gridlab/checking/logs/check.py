@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from gridlab.checking.grammar import READ_EPSILON, Form
+from gridlab.checking.grammar import READ_EPSILON, Formula
 from gridlab.checking.logs.choices import Choices, judge_choices
 from gridlab.checking.logs.findings import Fault, Findings, LogCheck
 from gridlab.checking.logs.fitting import Terms, given_rule, nearest, with_held
 from gridlab.checking.logs.replay import Replay, Rule
-from gridlab.checking.logs.search import Explanation, Search
+from gridlab.checking.logs.search import MistakeFit, Search
 from gridlab.checking.logs.table import LoggedTable
 from gridlab.checking.logs.wording import log_verdict, loop_verdict, variant_verdict
 from gridlab.checking.variants import exits, variant_for_log
@@ -87,7 +87,7 @@ def check_log(
         table = LoggedTable(played, log, offered, first)
         is_exempt = table.is_test | (log.is_last & ~log.ends & (not tells_cuts))
         replay = Replay.of(table, setup, is_exempt)
-        readings.append(Search(replay, Form(setup.method.estimate), terms, cancelled))
+        readings.append(Search(replay, Formula(setup.method.estimate), terms, cancelled))
     found = _best_reading(readings, setup)
 
     verdict = log_verdict(found, setup, has_rows=not trusted)
@@ -214,7 +214,7 @@ def _judge_choices(replay: Replay, rule: Rule, setup: Setup, tests: Mask) -> Cho
 
 
 def _first_fault(
-    replay: Replay, rule: Rule, wrong: Mask, explanations: list[Explanation]
+    replay: Replay, rule: Rule, wrong: Mask, explanations: list[MistakeFit]
 ) -> Fault | None:
     table, log, steps = replay.table, replay.table.log, replay.table.log.steps
     wrong_flag = steps["terminated"] != log.ends

@@ -7,7 +7,7 @@ import numpy as np
 from gridlab.checking.logs.choices import Choices
 from gridlab.checking.logs.fitting import Terms
 from gridlab.checking.logs.replay import Calculation, Replay, Rule
-from gridlab.checking.logs.search import Explanation
+from gridlab.checking.logs.search import MistakeFit
 from gridlab.checking.verdict import Verdict
 from gridlab.methods.parameters import Value
 from gridlab.methods.policies import Mask
@@ -38,7 +38,7 @@ class Findings:
     terms: Terms
     rule: Rule  # the right one, with the numbers that were given or else fit best
     checked_rows: int
-    explanations: list[Explanation]
+    explanations: list[MistakeFit]
     tests: Mask  # the rows of episodes that tested and did not learn
     choices: Choices
     fault: Fault | None
@@ -74,4 +74,4 @@ class LogCheck:
     initial: float  # NaN where it is random
     alphas: np.ndarray  # for each row
     fault: Fault | None = None
-    explanation: Explanation | None = None  # the likeliest
+    explanation: MistakeFit | None = None  # the likeliest

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gridlab.checking import grammar
-from gridlab.checking.grammar import Form
+from gridlab.checking.grammar import Formula
 from gridlab.checking.logs.replay import Range, Replay, Rule
 from gridlab.checking.logs.schedules import Schedule, schedules
 from gridlab.world.tiles import MAX_REWARD
@@ -34,7 +34,7 @@ class Terms(NamedTuple):
     allows_random: bool = True  # initial values
 
 
-def fit(replay: Replay, form: Form, terms: Terms) -> Rule | None:
+def fit(replay: Replay, form: Formula, terms: Terms) -> Rule | None:
     """The simplest rule of this form under which no row is wrong."""
     with np.errstate(all="ignore"):
         for gamma in _gammas(replay, form, terms, terms.initial):
@@ -53,7 +53,7 @@ def fit(replay: Replay, form: Form, terms: Terms) -> Rule | None:
         return loosest if terms.allows_random else None
 
 
-def nearest(replay: Replay, form: Form, terms: Terms) -> Rule:
+def nearest(replay: Replay, form: Formula, terms: Terms) -> Rule:
     """For a log that nothing explains, the rule that holds longest from its first row."""
     best, reach = given_rule(replay, form, terms), -10
     for allows_random, allows_schedules in np.ndindex(1 + terms.allows_random, 2):
@@ -77,7 +77,7 @@ def nearest(replay: Replay, form: Form, terms: Terms) -> Rule:
     return with_held(replay, best, terms)
 
 
-def given_rule(replay: Replay, form: Form, terms: Terms) -> Rule:
+def given_rule(replay: Replay, form: Formula, terms: Terms) -> Rule:
     alpha, epsilon = (
         Schedule(it, it, "given") for it in (replay.given_alpha, replay.given_epsilon)
     )
@@ -93,7 +93,9 @@ def with_held(replay: Replay, rule: Rule, terms: Terms) -> Rule:
     return rule if keeps_epsilon else rule._replace(epsilon=given.epsilon)
 
 
-def _attempt(replay: Replay, form: Form, gamma: float, initial: float, terms: Terms) -> Rule | None:
+def _attempt(
+    replay: Replay, form: Formula, gamma: float, initial: float, terms: Terms
+) -> Rule | None:
     rule = given_rule(replay, form, terms._replace(gamma=gamma, initial=initial))
     fits_epsilon = form.estimate in grammar.READ_EPSILON and not replay.temperature
     if terms.holds_epsilon or not fits_epsilon:
@@ -186,7 +188,7 @@ def _samples_its_policy(replay: Replay, rule: Rule) -> bool:
     return bool(is_sampled and used_best >= 0.85 * took_best - 5)
 
 
-def _gammas(replay: Replay, form: Form, terms: Terms, initial: float) -> Iterator[float]:
+def _gammas(replay: Replay, form: Formula, terms: Terms, initial: float) -> Iterator[float]:
     """The new value is linear in α and in γ, so least squares finds them while α is constant."""
     yield terms.gamma
     if terms.holds_gamma:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from gridlab.checking import grammar
-from gridlab.checking.grammar import Form, Updates
+from gridlab.checking.grammar import Formula, Updates
 from gridlab.checking.logs.schedules import Schedule
 from gridlab.checking.logs.table import LoggedTable
 from gridlab.checking.rounding import FLOAT32
@@ -28,7 +28,7 @@ LARGEST = 1e36  # beyond this, float32 may have overflowed
 class Rule(NamedTuple):
     """A one-step update, right or mistaken, with its numbers."""
 
-    form: Form
+    form: Formula
     gamma: float
     initial: float  # of the entries whose first value is not known; NaN where it is random
     alpha: Schedule
@@ -38,7 +38,7 @@ class Rule(NamedTuple):
 class Calculation(NamedTuple):
     """One row under one rule."""
 
-    form: Form
+    form: Formula
     old: float
     alpha: float
     reward: float  # as it enters the target
@@ -96,11 +96,11 @@ class Replay:
     def counters(self) -> dict[str, Array]:
         return {name: counts[self.rows] for name, counts in self.table.counters.items()}
 
-    def read(self, form: Form, initial: float) -> tuple[Updates, Updates, Updates]:
+    def read(self, form: Formula, initial: float) -> tuple[Updates, Updates, Updates]:
         """The numbers as logged, and as low and as high as their rounding allows."""
         return self._read(np.nan if np.isnan(initial) else initial, form.table == "forgotten")
 
-    def estimates(self, form: Form, initial: float, epsilon: Any) -> Range:
+    def estimates(self, form: Formula, initial: float, epsilon: Any) -> Range:
         """The least and the most that the estimate can have been."""
         logged, low, high = (grammar.choice_of(form, it) for it in self.read(form, initial))
         if form.estimate == "expected" and self.temperature:
@@ -129,12 +129,14 @@ class Replay:
             return np.min(ends, axis=0), np.max(ends, axis=0)
         return least, most
 
-    def new(self, form: Form, gamma: float, initial: float, alpha: Any, estimate: Array) -> Array:
+    def new(
+        self, form: Formula, gamma: float, initial: float, alpha: Any, estimate: Array
+    ) -> Array:
         updates = self.read(form, initial)[0]
         terms = grammar.target_terms(form, updates, gamma, estimate)
         return grammar.new_values(form, updates, alpha, terms)
 
-    def allowed(self, form: Form, initial: float, new: Array) -> Range:
+    def allowed(self, form: Formula, initial: float, new: Array) -> Range:
         """The new values that agree with the log, given that it is rounded, and `new` itself may
         have been worked out in float32. NaN for a row that cannot be checked."""
         logged, _, high = self.read(form, initial)
@@ -161,7 +163,7 @@ class Replay:
             least, most = self.allowed(form, initial, np.abs(corners).max(axis=0))
             return ~np.isnan(least), (corners.min(axis=0) > most) | (corners.max(axis=0) < least)
 
-    def estimate_range(self, form: Form, initial: float, epsilon: Schedule) -> Range:
+    def estimate_range(self, form: Formula, initial: float, epsilon: Schedule) -> Range:
         if form.estimate not in grammar.READ_EPSILON:
             return self.estimates(form, initial, None)
         one, other = (self.estimates(form, initial, it) for it in epsilon[:2])

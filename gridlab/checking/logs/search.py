@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gridlab.checking import grammar
-from gridlab.checking.grammar import Form, Mistake
+from gridlab.checking.grammar import Formula, Mistake
 from gridlab.checking.logs.fitting import Terms, fit
 from gridlab.checking.logs.replay import Replay, Rule
 from gridlab.checking.mistakes import Numbers, work_out
@@ -25,7 +25,7 @@ _CORE_CAUSES = ("future-left-out", "reward-left-out", "never-updated")
 _METHODS = {"max": "q-learning", "sample": "sarsa", "expected": "expected-sarsa"}
 
 
-class Explanation(NamedTuple):
+class MistakeFit(NamedTuple):
     cause_ids: tuple[str, ...]  # mistakes that were made together
     rule: Rule
 
@@ -38,7 +38,7 @@ class Explanation(NamedTuple):
         """The method for which the log is right, if only its settings were mistaken."""
         form = self.rule.form
         form = form._replace(discount="times") if form.discount == "left-out" else form
-        return _METHODS.get(form.estimate) if form == Form(form.estimate) else None
+        return _METHODS.get(form.estimate) if form == Formula(form.estimate) else None
 
 
 def looseness(rule: Rule) -> float:
@@ -53,11 +53,11 @@ def looseness(rule: Rule) -> float:
 
 
 class Search:
-    def __init__(self, replay: Replay, right: Form, terms: Terms, cancelled: Poll) -> None:
+    def __init__(self, replay: Replay, right: Formula, terms: Terms, cancelled: Poll) -> None:
         self.replay, self.right, self.terms, self._cancelled = replay, right, terms, cancelled
         self._samples = self._sampled(np.zeros(len(replay), bool))
 
-    def fit(self, form: Form, terms: Terms) -> Rule | None:
+    def fit(self, form: Formula, terms: Terms) -> Rule | None:
         stop_if(self._cancelled)
         for rows in self._samples:
             if (rule := fit(rows, form, terms)) is None:
@@ -67,7 +67,7 @@ class Search:
             terms = terms._replace(gamma=rule.gamma, initial=rule.initial, holds_initial=is_settled)
         return rule
 
-    def explanations(self, nearest: Rule, in_pairs: bool = True) -> list[Explanation]:
+    def explanations(self, nearest: Rule, in_pairs: bool = True) -> list[MistakeFit]:
         """All the simplest, likeliest first. `nearest` is the right rule that fits best."""
         wrong = self.replay.judge(nearest)[1]
         self._samples = self._sampled(wrong)
@@ -92,21 +92,19 @@ class Search:
                 found += self._tried(pairs, terms, wrong)
         found = found or self._random_terminals(nearest, wrong)
         least = min((it.cost for it in found), default=0)
-        simplest: dict[tuple[str, ...], Explanation] = {}
+        simplest: dict[tuple[str, ...], MistakeFit] = {}
         for it in found:
             if it.cost <= least:
                 simplest.setdefault(tuple(sorted(it.cause_ids)), it)
         return [*simplest.values(), *self._swapped(simplest.get(("another-alpha",)))]
 
-    def _swapped(self, other_alpha: Explanation | None) -> list[Explanation]:
+    def _swapped(self, other_alpha: MistakeFit | None) -> list[MistakeFit]:
         """A log that never shows its γ cannot tell α and γ swapped from another α."""
         if other_alpha is None or not np.allclose(other_alpha.rule.alpha.ends, self.terms.gamma):
             return []
         rule = other_alpha.rule._replace(gamma=float(self.replay.given_alpha[0]))
         return (
-            []
-            if self.replay.judge(rule)[1].any()
-            else [Explanation(("alpha-gamma-swapped",), rule)]
+            [] if self.replay.judge(rule)[1].any() else [MistakeFit(("alpha-gamma-swapped",), rule)]
         )
 
     def rivals(self, fitted: Rule) -> list[str]:
@@ -139,7 +137,7 @@ class Search:
             hidden |= {"alpha-left-out", "weights-swapped"}  # they are just another α
         return [it for it in grammar.mistakes(self.right.estimate) if it.cause_id not in hidden]
 
-    def _is_the_same(self, form: Form, rule: Rule) -> bool:
+    def _is_the_same(self, form: Formula, rule: Rule) -> bool:
         """Whether it is the right update at these settings, as γ left out is at γ = 1."""
         is_greedy = self.terms.holds_epsilon and not self.replay.given_epsilon.any()
         if is_greedy and form.estimate != self.right.estimate:
@@ -154,15 +152,15 @@ class Search:
 
     def _tried(
         self, groups: Iterable[Sequence[Mistake]], terms: Terms, wrong: Mask
-    ) -> list[Explanation]:
+    ) -> list[MistakeFit]:
         found = []
         for group in groups:
             changes = {key: value for it in group for key, value in it.change.items()}
-            form = self.right._replace(**{k: v for k, v in changes.items() if k in Form._fields})
+            form = self.right._replace(**{k: v for k, v in changes.items() if k in Formula._fields})
             freed = terms._replace(**{k: v for k, v in changes.items() if k in Terms._fields})
             for way in _ways_to_end(form):
                 if (rule := self.fit(way, freed)) and self._covers(rule, wrong):
-                    found.append(Explanation(self._named(group, rule), rule))
+                    found.append(MistakeFit(self._named(group, rule), rule))
                     break
         return found
 
@@ -188,7 +186,7 @@ class Search:
         }
         return tuple(renamed.get(it) or it for it in ids)
 
-    def _random_terminals(self, nearest: Rule, wrong: Mask) -> list[Explanation]:
+    def _random_terminals(self, nearest: Rule, wrong: Mask) -> list[MistakeFit]:
         """No row shows a terminal's random values, but the first step into it gives them away."""
         table, form = self.replay.table, self.right._replace(stops="never")
         if not np.isnan(nearest.initial) or np.any(wrong & ~table.log.ends):
@@ -204,7 +202,7 @@ class Search:
         rule = nearest._replace(form=form)
         if wrong.sum() < len(states) + 3 or replay.part(slice(None)).judge(rule)[1].any():
             return []
-        return [Explanation(("terminal-bootstrapped",), rule)]
+        return [MistakeFit(("terminal-bootstrapped",), rule)]
 
     def _sampled(self, wrong: Mask) -> list[Replay]:
         """Ever more rows, and at last the whole log."""
@@ -220,7 +218,7 @@ class Search:
         return [*samples, self.replay]
 
 
-def _ways_to_end(form: Form) -> Iterator[Form]:
+def _ways_to_end(form: Formula) -> Iterator[Formula]:
     """A mistake may be in all updates, or only in the branch for an episode that goes on."""
     yield form
     if form.ending == "estimate" and form.stops != "never":

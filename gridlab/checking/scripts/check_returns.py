@@ -11,12 +11,12 @@ from gridlab.checking.scripts.return_causes import MONTE_CARLO_MISTAKES, N_STEP_
 from gridlab.checking.scripts.return_fitting import (
     GAMMAS,
     MEAN,
-    Numbers,
+    FittedNumbers,
     StepSize,
     fit_numbers,
     redo_with,
 )
-from gridlab.checking.scripts.return_rules import WHOLE_EPISODE, Redone, ReturnRule, Updates
+from gridlab.checking.scripts.return_rules import WHOLE_EPISODE, Redone, ReturnRule, ReturnUpdates
 from gridlab.methods.exact import Cancelled
 from gridlab.methods.setup import Setup
 from gridlab.watching.record import Record
@@ -27,7 +27,7 @@ LARGEST_N = 128
 
 class Fitted(NamedTuple):
     rule: ReturnRule
-    numbers: Numbers
+    numbers: FittedNumbers
     redone: Redone
 
 
@@ -96,7 +96,7 @@ class _Search:
             if not explanations or fitted.numbers.step_size.by != "episode":
                 explanations[cause] = fitted
         if not explanations:
-            candidates = (Updates(self.beginning, rule) for rule in allowed[:4])
+            candidates = (ReturnUpdates(self.beginning, rule) for rule in allowed[:4])
             own_rewards = with_own_returns(candidates, self.gammas)
             return ReturnCheck(self.record, self.setup, correct, {}, own_rewards)
         if len(explanations) == 1:  # the correct sum is shown with the script's own numbers
@@ -160,7 +160,7 @@ class _Search:
         for rule in rules:
             if self._cancelled():
                 raise Cancelled
-            updates = Updates(self.beginning, rule)
+            updates = ReturnUpdates(self.beginning, rule)
             for numbers in fit_numbers(updates, gammas, size):
                 # Returns can be saved up only if their mean is taken.
                 if not rule.is_batched or numbers.step_size == MEAN:
@@ -169,7 +169,9 @@ class _Search:
     def _on_all(self, fitted: Fitted) -> Fitted:
         if fitted.redone.updates.record is self.record:
             return fitted
-        return fitted._replace(redone=redo_with(Updates(self.record, fitted.rule), fitted.numbers))
+        return fitted._replace(
+            redone=redo_with(ReturnUpdates(self.record, fitted.rule), fitted.numbers)
+        )
 
     def _mistakes(self, allowed: list[ReturnRule]) -> dict[str, Fitted]:
         found = {}
@@ -208,7 +210,7 @@ class _Search:
             return {}
         rule = correct.rule._replace(cuts="ends")
         fitted = Fitted(
-            rule, correct.numbers, redo_with(Updates(self.record, rule), correct.numbers)
+            rule, correct.numbers, redo_with(ReturnUpdates(self.record, rule), correct.numbers)
         )
         return {} if fitted.redone.faults else {"cut-as-terminal": fitted}
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from gridlab.checking.scripts.return_rules import Updates, summed
+from gridlab.checking.scripts.return_rules import ReturnUpdates, summed
 from gridlab.checking.verdict import Verdict
 from gridlab.language import format_number, tr
 from gridlab.methods.setup import Setup
@@ -44,7 +44,9 @@ def with_own_rewards(record: Record, setup: Setup) -> np.ndarray | None:
     return mended if not np.allclose(mended["reward"], record.steps["reward"]) else None
 
 
-def with_own_returns(candidates: Iterable[Updates], gammas: Sequence[float]) -> np.ndarray | None:
+def with_own_returns(
+    candidates: Iterable[ReturnUpdates], gammas: Sequence[float]
+) -> np.ndarray | None:
     """The same for n-step methods and Monte Carlo. There a reward may depend only on the one that
     was paid, and on whether the move was a bump or the last. One of them must be as it was paid."""
     for updates in candidates:

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from gridlab.checking.scripts.return_rules import Redone, Updates
+from gridlab.checking.scripts.return_rules import Redone, ReturnUpdates
 
 WRITES_FOR_FITTING = 200
 # People choose round numbers, so those are tried first.
@@ -28,14 +28,16 @@ class StepSize(NamedTuple):
 MEAN = StepSize(1.0, 1.0)
 
 
-class Numbers(NamedTuple):
+class FittedNumbers(NamedTuple):
     gamma: float
     step_size: StepSize
 
 
-def fit_numbers(updates: Updates, gammas: Sequence[float], given: StepSize | None) -> list[Numbers]:
+def fit_numbers(
+    updates: ReturnUpdates, gammas: Sequence[float], given: StepSize | None
+) -> list[FittedNumbers]:
     """The few that explain most of the entries that were written just once, the best first."""
-    scores: dict[Numbers, float] = {}
+    scores: dict[FittedNumbers, float] = {}
     single = _single_writes(updates)[:WRITES_FOR_FITTING]
     counts, episodes = updates.counts[updates.writes[single]], updates.begin[updates.writes[single]]
     for gamma in gammas:
@@ -48,14 +50,14 @@ def fit_numbers(updates: Updates, gammas: Sequence[float], given: StepSize | Non
                 misses = len(alphas) - fits.sum() - 0.9 * len(set(episodes.tolist()))
             else:
                 misses = np.sum(~(np.abs(alphas - _by_visit(size, counts)) <= slack))
-            scores.setdefault(Numbers(gamma, size), float(misses))
+            scores.setdefault(FittedNumbers(gamma, size), float(misses))
         if len(single) > 20 and not min(scores.values()):
             break
     ranked = sorted(scores, key=scores.__getitem__)
     return [it for it in ranked[:12] if scores[it] <= scores[ranked[0]] + 1]
 
 
-def redo_with(updates: Updates, numbers: Numbers) -> Redone:
+def redo_with(updates: ReturnUpdates, numbers: FittedNumbers) -> Redone:
     targets, size = updates.targets(numbers.gamma), numbers.step_size
     if size.by == "visit":
         return updates.redo(targets, _by_visit(size, updates.counts))
@@ -81,13 +83,13 @@ def _by_visit(size: StepSize, counts: np.ndarray) -> np.ndarray:
     return size.alpha / (counts + size.offset) ** size.decay
 
 
-def _single_writes(updates: Updates) -> np.ndarray:
+def _single_writes(updates: ReturnUpdates) -> np.ndarray:
     is_telling = (updates.sizes == 1) & updates.is_checked[updates.writes]
     return np.flatnonzero(is_telling & (np.abs(updates.after - updates.before) > 0))
 
 
 def _implied_alphas(
-    updates: Updates, targets: np.ndarray, writes: np.ndarray
+    updates: ReturnUpdates, targets: np.ndarray, writes: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """The α that would have made each write, and how far rounding can have moved it."""
     old, new, targets = (

@@ -27,7 +27,7 @@ class ReturnRule(NamedTuple):
     mistake: str | None = None
 
 
-class Updates:
+class ReturnUpdates:
     """Arrays with an item for each update, sorted by the step that it follows, then by entry, and
     then in the order of making. A *write* is all the updates of one entry after one step."""
 
@@ -191,7 +191,7 @@ class Updates:
 
 
 class Redone(NamedTuple):
-    updates: Updates
+    updates: ReturnUpdates
     targets: np.ndarray
     alphas: np.ndarray
     old: np.ndarray

@@ -18,11 +18,11 @@ NEAR = 0.1
 # Or, while exploring, this share of what q*'s policy loses: max in place of A′ ends there.
 NEAR_WHILE_EXPLORING = 1 / 3
 
-Outcome = Literal["best", "near", "poor", "falls", "loops", "rounded"]
+PolicyOutcome = Literal["best", "near", "poor", "falls", "loops", "rounded"]
 
 
 class Policy(NamedTuple):
-    outcome: Outcome
+    outcome: PolicyOutcome
     true_return: float
     exploring_return: float  # where the method keeps exploring, and else the true return
     # [state, action]
@@ -60,7 +60,7 @@ def judge_policy(
 
     # Values that overflowed tie too, and more decimals would not part them.
     is_tied = strays & route & np.any(greedy & solution.best & np.isfinite(table), axis=1)
-    outcome: Outcome
+    outcome: PolicyOutcome
     if routes.is_optimal(solution, greedy):
         outcome = "best"
     elif is_tied.any() and are_whole(table) and not are_whole(solution.q):

@@ -1,5 +1,5 @@
 """Puts a step's notes into words. The numbers are the kernel's own, never computed again."""
 
-from gridlab.engine.wording.explanation import Explanation, Row, explain
+from gridlab.engine.wording.explanation import CalculationLine, Explanation, explain
 
-__all__ = ["Explanation", "Row", "explain"]
+__all__ = ["CalculationLine", "Explanation", "explain"]

@@ -10,7 +10,7 @@ from gridlab.engine.snapshot import Snapshot
 from gridlab.engine.wording.notation import (
     SOURCE,
     UPDATED,
-    Row,
+    CalculationLine,
     arrow,
     cell_name,
     factor,
@@ -77,7 +77,7 @@ def remark(snapshot: Snapshot) -> str:
     return ""
 
 
-def look_ahead_rows(notes: Notes, plan: Plan) -> list[Row]:
+def look_ahead_rows(notes: Notes, plan: Plan) -> list[CalculationLine]:
     gamma = number(notes.setup.gamma(notes.world))
 
     def written(term: Term) -> str:
@@ -90,20 +90,22 @@ def look_ahead_rows(notes: Notes, plan: Plan) -> list[Row]:
 
     q = notes.steps[0]["next_values"]
     return [
-        Row(f"q({action.arrow})", " + ".join(map(written, terms(notes, plan, a))), number(q[a]))
+        CalculationLine(
+            f"q({action.arrow})", " + ".join(map(written, terms(notes, plan, a))), number(q[a])
+        )
         for a, action in enumerate(notes.world.actions)
     ]
 
 
-def conclusion(notes: Notes) -> Row:
+def conclusion(notes: Notes) -> CalculationLine:
     step, update, actions = notes.steps[0], notes.updates[0], len(notes.world.actions)
     q, pi = step["next_values"][:actions], step["next_chances"][:actions]
     listed = ", ".join(map(number, q))
     if update["role"] == Role.IMPROVED:
         best = " ".join(arrow(notes.world, a) for a in np.flatnonzero(pi).tolist())
-        return Row(tr("New policy"), f"argmax({listed})", marked(best, UPDATED))
+        return CalculationLine(tr("New policy"), f"argmax({listed})", marked(best, UPDATED))
     if update["role"] == Role.EVALUATED:
         expression = " + ".join(f"{number(pi[a])} × {factor(q[a])}" for a in np.flatnonzero(pi))
     else:
         expression = f"max({listed})"
-    return Row(tr("New value"), expression, marked(number(update["new"]), UPDATED))
+    return CalculationLine(tr("New value"), expression, marked(number(update["new"]), UPDATED))

@@ -8,7 +8,7 @@ from gridlab.engine.notes import Notes
 from gridlab.engine.snapshot import Snapshot
 from gridlab.engine.stages import Stage
 from gridlab.engine.wording import bellman, story, sums
-from gridlab.engine.wording.notation import UPDATED, Row, entry_name, marked, number
+from gridlab.engine.wording.notation import UPDATED, CalculationLine, entry_name, marked, number
 from gridlab.language import later, tr
 from gridlab.methods.records import NONE, Role
 
@@ -18,7 +18,7 @@ class Explanation(NamedTuple):
 
     story: list[str]
     formula: str
-    rows: list[Row]
+    rows: list[CalculationLine]
     remarks: list[str]
 
 

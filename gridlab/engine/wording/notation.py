@@ -13,7 +13,7 @@ _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
-class Row(NamedTuple):
+class CalculationLine(NamedTuple):
     """One line of a calculation: `expression` = `result`."""
 
     label: str

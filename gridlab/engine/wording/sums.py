@@ -8,7 +8,7 @@ from gridlab.engine.notes import Notes
 from gridlab.engine.wording.notation import (
     SOURCE,
     UPDATED,
-    Row,
+    CalculationLine,
     factor,
     lowered,
     marked,
@@ -53,18 +53,22 @@ def formula(setup: Setup, update: np.void | None) -> str:
     return f"{entry} ← {entry} + {step_size} [ {error} ]"
 
 
-def target_rows(notes: Notes, update: np.void, path: np.ndarray) -> list[Row]:
+def target_rows(notes: Notes, update: np.void, path: np.ndarray) -> list[CalculationLine]:
     """`path` is the episode's latest steps."""
     method, step, span = notes.setup.method, notes.steps[0], int(update["span"])
     rows, digits = [], _digits(update)
     estimate = update["estimate"]
     if span > 1:
-        rows.append(Row(tr("Rewards"), _reward_sum(update, path), number(update["rewards"])))
+        rows.append(
+            CalculationLine(tr("Rewards"), _reward_sum(update, path), number(update["rewards"]))
+        )
     if method.estimate == "expected" and not step["terminated"]:
         actions = len(notes.world.actions)
         pairs = zip(step["next_chances"][:actions], step["next_values"], strict=False)
         terms = " + ".join(f"{number(chance)} × {factor(value)}" for chance, value in pairs)
-        rows.append(Row(tr("Mean of Q"), terms, marked(number(estimate, digits), SOURCE)))
+        rows.append(
+            CalculationLine(tr("Mean of Q"), terms, marked(number(estimate, digits), SOURCE))
+        )
 
     expression = number(update["rewards"], digits)
     if update["bonus"]:
@@ -75,29 +79,35 @@ def target_rows(notes: Notes, update: np.void, path: np.ndarray) -> list[Row]:
         )
     is_return = span > 1 or method.reach == "episode"
     label = tr("Target G") if is_return else tr("Target")
-    return [*rows, Row(label, expression, number(update["target"], digits))]
+    return [*rows, CalculationLine(label, expression, number(update["target"], digits))]
 
 
-def update_rows(method: Method, update: np.void) -> list[Row]:
+def update_rows(method: Method, update: np.void) -> list[CalculationLine]:
     old, alpha, delta = update["old"], update["alpha"], update["delta"]
     digits, delta = _digits(update), 0.0 if _is_settled(update) else delta
     label = tr("Error") if method.reach == "episode" else tr("TD error δ")
     difference = f"{number(update['target'], digits)} − {factor(old, UPDATED, digits)}"
-    rows = [Row(label, difference, number(delta))]
+    rows = [CalculationLine(label, difference, number(delta))]
     if update["role"] == Role.QUEUED:
         return rows
     if method.importance_sampling:
         weights = f"{number(update['weight'])} / {number(update['weight'] / alpha)}"
-        rows.append(Row("W / C", weights, number(alpha)))
+        rows.append(CalculationLine("W / C", weights, number(alpha)))
     change = f"{number(alpha)} × {factor(delta)}"
     if update["role"] == Role.TRACE:
         change += f" × {number(update['trace'])}"
     new = marked(number(update["new"], digits), UPDATED)
-    rows.append(Row(tr("New value"), f"{marked(number(old, digits), UPDATED)} + {change}", new))
+    rows.append(
+        CalculationLine(tr("New value"), f"{marked(number(old, digits), UPDATED)} + {change}", new)
+    )
     if method.estimate == "double":
         other = 2 * update["shown_after"] - update["new"]
         mean = f"({number(update['new'])} + {factor(other)}) / 2"
-        rows.append(Row(tr("Mean of both"), mean, marked(number(update["shown_after"]), UPDATED)))
+        rows.append(
+            CalculationLine(
+                tr("Mean of both"), mean, marked(number(update["shown_after"]), UPDATED)
+            )
+        )
     return rows
 
 

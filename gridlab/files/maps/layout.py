@@ -20,13 +20,13 @@ _MAX_LINES = 4 * MAX_SIDE
 Row = tuple[int, list[str]]  # a line's number, and its cells
 
 
-class Layout(NamedTuple):
+class MapCells(NamedTuple):
     rows: list[Row]
     notes: list[str]  # on all that was in the text and is no cell
     is_moving_ai: bool = False
 
 
-def text_layout(text: str) -> Layout:
+def text_layout(text: str) -> MapCells:
     if header := _MOVING_AI.match(text):
         return _moving_ai(text, header)
     if re.fullmatch(r"[.#SFGCH/\s]++", text, re.IGNORECASE):
@@ -43,7 +43,7 @@ def text_layout(text: str) -> Layout:
     rows = _without_margins(rows, notes)
     if rows and rows[-1][0] - rows[0][0] >= len(rows):
         notes.append(tr("Left out the blank lines between the rows, and read them as one map."))
-    return Layout(rows, notes)
+    return MapCells(rows, notes)
 
 
 def split_runs(rows: list[Row]) -> list[Row]:
@@ -63,7 +63,7 @@ def title_note(title: str) -> str:
     return tr("Took {title} for a title, and left it out.", title=quoted(title))
 
 
-def _moving_ai(text: str, header: re.Match[str]) -> Layout:
+def _moving_ai(text: str, header: re.Match[str]) -> MapCells:
     height, width = map(int, header.groups())
     if max(height, width) > MAX_SIDE:
         raise too_large()
@@ -77,7 +77,7 @@ def _moving_ai(text: str, header: re.Match[str]) -> Layout:
             )
         )
     rows = list(enumerate(map(list, lines), header[0].count("\n") + 1))
-    return Layout(rows, [tr("Read as a MovingAI map.")], is_moving_ai=True)
+    return MapCells(rows, [tr("Read as a MovingAI map.")], is_moving_ai=True)
 
 
 def _without_titles(rows: list[Row], notes: list[str]) -> list[Row]:

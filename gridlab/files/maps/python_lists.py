@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterator
 
 from gridlab.errors import InputError
-from gridlab.files.maps.layout import Layout, Row, split_runs, text_layout, title_note, too_large
+from gridlab.files.maps.layout import MapCells, Row, split_runs, text_layout, title_note, too_large
 from gridlab.language import tr
 
 MAX_CODE = 1_000_000  # characters: fifteen for each cell of the largest map
@@ -17,7 +17,7 @@ _OPENING = re.compile(r"""[\[(]\s*+(?:#.*\s*+)?(?:\[|b?["']|\([-\d]|-?\d[\d.]*+[
 _ENTRY = re.compile(r"""\s*+["'][^"'\n]*+["'] *+:""")  # one of a dictionary, such as "4x4": [...]
 
 
-def python_layout(text: str) -> Layout | None:
+def python_layout(text: str) -> MapCells | None:
     """None if the text is no code."""
     if not (opening := _OPENING.search(text)):
         return None
@@ -47,7 +47,7 @@ def python_layout(text: str) -> Layout | None:
     raise InputError(tr("Line {line}: This is no Python list: {cause}", line=line, cause=cause))
 
 
-def _layout(module: ast.Module, notes: list[str]) -> Layout | None:
+def _layout(module: ast.Module, notes: list[str]) -> MapCells | None:
     bare = [_without_comma(it.value) for it in module.body if isinstance(it, ast.Expr)]
     loose = [it for it in bare if _is_row(it)]  # a row to a line, with no brackets around them all
     found = [ast.List(loose)] if len(loose) > 1 else list(_maps_in(module))
@@ -65,7 +65,7 @@ def _layout(module: ast.Module, notes: list[str]) -> Layout | None:
     rows = [_row(row) for row in only.elts]
     if all(len(it) % 2 and all(it[::2]) and not any(it[1::2]) for _, it in rows):  # "S . G"
         rows = [(line, cells[::2]) for line, cells in rows]
-    return Layout(split_runs(rows) if all(len(it) == 1 for _, it in rows) else rows, notes)
+    return MapCells(split_runs(rows) if all(len(it) == 1 for _, it in rows) else rows, notes)
 
 
 def _may_alter_a_map(node: ast.AST) -> bool:

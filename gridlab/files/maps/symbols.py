@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from gridlab.errors import InputError, quoted
 from gridlab.files.cells import as_number
-from gridlab.files.maps.layout import FROZEN, OWN_SYMBOLS, Layout
+from gridlab.files.maps.layout import FROZEN, OWN_SYMBOLS, MapCells
 from gridlab.language import later, tr
 from gridlab.world.tiles import CLIFF, FLOOR, GOAL, HOLE, MAX_REWARD, START, WALL
 
@@ -54,7 +54,7 @@ def is_reward(cell: str) -> bool:
     return (number := as_number(cell)) is not None and abs(number) <= MAX_REWARD
 
 
-def meanings_in(layout: Layout, given: Mapping[str, str]) -> dict[str, str]:
+def meanings_in(layout: MapCells, given: Mapping[str, str]) -> dict[str, str]:
     """For the cells that are not read as gridlab's own symbols or as exits."""
     counts = Counter(cell for _, cells in layout.rows for cell in cells)
     meanings = {
@@ -74,7 +74,7 @@ def meanings_in(layout: Layout, given: Mapping[str, str]) -> dict[str, str]:
     return meanings
 
 
-def _customary(layout: Layout, counts: Counter[str]) -> dict[str, str]:
+def _customary(layout: MapCells, counts: Counter[str]) -> dict[str, str]:
     if layout.is_moving_ai or ("@" in counts and counts.keys() <= set(".@T") and counts["@"] > 1):
         return _MOVING_AI
     numbers = {cell: as_number(cell) for cell in _numbers_without_floor(counts)}
@@ -99,7 +99,7 @@ def _numbers_without_floor(counts: Counter[str]) -> list[str]:
     return numbers if is_filled and not has_floor else []
 
 
-def _refusal(layout: Layout, unknown: list[str]) -> InputError:
+def _refusal(layout: MapCells, unknown: list[str]) -> InputError:
     first = unknown[0]
     row, (line, cells) = next(it for it in enumerate(layout.rows) if first in it[1][1])
     if "\ufffd" in first:

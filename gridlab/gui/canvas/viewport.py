@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gridlab.gui.canvas.gestures import ZOOM_STEP, pan_shift, zoom_factor
 from gridlab.pictures.colors import theme_changed
-from gridlab.pictures.map.grid import FITTED, Grid, View, lay_out
+from gridlab.pictures.map.grid import FITTED, Grid, MapZoom, lay_out
 from gridlab.pictures.map.painting import paint_scene
 from gridlab.pictures.map.scene import Scene
 from gridlab.pictures.map.shapes import anchor
@@ -73,7 +73,7 @@ class Viewport(QWidget):
         offset = anchor(world.moves, None if action is None else world.actions[action])
         return self.grid.point(state, *offset).toPoint()
 
-    def set_view(self, view: View) -> None:
+    def set_view(self, view: MapZoom) -> None:
         before, self.view = self.view, view if view.zoom > 1.001 else FITTED
         if self.view != before:
             self.update()
@@ -166,7 +166,7 @@ class Viewport(QWidget):
         shift = fixed - (QPointF(after.left, after.top) + cells * after.side)
         self.set_view(after.view_with(zoom, shift))
 
-    def _grid_for(self, view: View) -> Grid:
+    def _grid_for(self, view: MapZoom) -> Grid:
         return lay_out(QRectF(self.rect()), self.scene, self.devicePixelRatioF(), view)
 
     def _show_cursor(self) -> None:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from gridlab.gui.canvas.viewport import Viewport
 from gridlab.language import tr
 from gridlab.pictures.colors import colors, faded
-from gridlab.pictures.map.lettering import Type, draw_pill, type_size
+from gridlab.pictures.map.lettering import Typeface, draw_pill, type_size
 from gridlab.pictures.map.scene import Entry
 from gridlab.pictures.map.shapes import nearest_action, pen
 from gridlab.pictures.map.values import by_action
@@ -186,5 +186,5 @@ class Canvas(Viewport):
         painter.setBrush(faded(ghost.color, 0.55))
         painter.drawRoundedRect(block, min(grid.side / 16, 5), min(grid.side / 16, 5))
         if ghost.text:
-            type = Type(type_size(), "bold")
+            type = Typeface(type_size(), "bold")
             draw_pill(painter, block.center(), ghost.text, type, c.accent, c.on_accent)

@@ -7,18 +7,18 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QMoveEvent, QResizeEvent
 from PySide6.QtWidgets import QDialog, QFileDialog, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
-from gridlab.checking.pile import WORK_SUFFIXES, Mark, homework_in, write_sheet
+from gridlab.checking.pile import WORK_SUFFIXES, HomeworkMark, homework_in, write_sheet
 from gridlab.checking.work import is_script
 from gridlab.engine.background import Job
 from gridlab.errors import InputError
 from gridlab.files.saving import check_outputs
-from gridlab.gui.checking.findings import Finding, Request, Shown, examine
+from gridlab.gui.checking.findings import CheckedFile, CheckRequest, Shown, examine
 from gridlab.gui.checking.pages import Introduction, PileCard, ResultCard
 from gridlab.gui.checking.settings import CheckSettings
 from gridlab.gui.checking.state import CheckState
 from gridlab.gui.document.document import Document
 from gridlab.gui.widgets import preferences
-from gridlab.gui.widgets.asking import Role, ask, ask_open_path, ask_save_path, complain
+from gridlab.gui.widgets.asking import ButtonRole, ask, ask_open_path, ask_save_path, complain
 from gridlab.gui.widgets.controls import em
 from gridlab.gui.widgets.panels import SettingsCard
 from gridlab.gui.widgets.view_state import ViewState
@@ -71,7 +71,7 @@ class CheckDialog(QDialog):
             self._check()
 
     @property
-    def outcome(self) -> Finding | None:
+    def outcome(self) -> CheckedFile | None:
         """That of the file that is shown, once it has been checked."""
         state = self._state
         return state.findings[state.selected] if state.selected < len(state.findings) else None
@@ -82,7 +82,7 @@ class CheckDialog(QDialog):
         try:
             files = homework_in(path) if path.is_dir() else [path]
         except InputError as error:
-            files, refusal = [], Finding(Mark(path.name, None, str(error)), Shown())
+            files, refusal = [], CheckedFile(HomeworkMark(path.name, None, str(error)), Shown())
         # Having agreed to a script, its author need not agree again after each edit.
         is_agreed = state.runs_scripts and files == state.files
         if (runs_scripts := is_agreed or self._may_run(files)) is None:
@@ -152,10 +152,10 @@ class CheckDialog(QDialog):
         """None if the user cancels."""
         if not (scripts := [it for it in files if is_script(it)]):
             return False
-        answers = {"run": (tr("Run"), Role.AcceptRole)}
+        answers = {"run": (tr("Run"), ButtonRole.AcceptRole)}
         question = tr("Run {name}?", name=scripts[0].name)
         if len(files) > 1:
-            answers = {"leave": (tr("Leave them out"), Role.ActionRole), **answers}
+            answers = {"leave": (tr("Leave them out"), ButtonRole.ActionRole), **answers}
             question = tr("Scripts in this folder: {count:,}. Run them?", count=len(scripts))
         detail = tr(
             "A script runs with your own rights. It can read, change or delete your files, so run "
@@ -182,9 +182,9 @@ class CheckDialog(QDialog):
     def _check(self) -> None:
         state = self._state
         state.stop()
-        findings: list[Finding] = []
+        findings: list[CheckedFile] = []
         state.findings, state.job, files = findings, None, state.files
-        request = Request(
+        request = CheckRequest(
             self._world, state.setup, state.guesses_method, state.order, state.runs_scripts
         )
         if state.path and files:

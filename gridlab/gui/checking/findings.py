@@ -9,7 +9,7 @@ import numpy as np
 from gridlab.checking.guessing import guess_setup
 from gridlab.checking.logs.check import check_log
 from gridlab.checking.logs.findings import LogCheck
-from gridlab.checking.pile import Mark, mark
+from gridlab.checking.pile import HomeworkMark, mark
 from gridlab.checking.scripts.check import ScriptCheck
 from gridlab.checking.tables.check import TableCheck, check_table
 from gridlab.checking.tables.wording import table_verdict
@@ -29,7 +29,7 @@ from gridlab.world import World
 from gridlab.world.action_orders import Order
 
 
-class Request(NamedTuple):
+class CheckRequest(NamedTuple):
     world: World
     setup: Setup
     guesses_method: bool  # and γ, unless the setup gives it
@@ -46,12 +46,12 @@ class Shown(NamedTuple):
     exact: Scene | None = None  # for a table
 
 
-class Finding(NamedTuple):
-    mark: Mark
+class CheckedFile(NamedTuple):
+    mark: HomeworkMark
     shown: Shown
 
 
-def examine(folder: Path, path: Path, request: Request, cancelled: Poll) -> Finding:
+def examine(folder: Path, path: Path, request: CheckRequest, cancelled: Poll) -> CheckedFile:
     """Raises nothing but Cancelled."""
     shown = Shown()
 
@@ -60,10 +60,10 @@ def examine(folder: Path, path: Path, request: Request, cancelled: Poll) -> Find
         verdict, shown = _checked(path, request, cancelled)
         return verdict
 
-    return Finding(mark(folder, path, check), shown)
+    return CheckedFile(mark(folder, path, check), shown)
 
 
-def _checked(path: Path, request: Request, cancelled: Poll) -> tuple[Verdict, Shown]:
+def _checked(path: Path, request: CheckRequest, cancelled: Poll) -> tuple[Verdict, Shown]:
     if is_script(path):
         with naming(path):
             verdict, shown = _of_script(path, request, cancelled)
@@ -81,14 +81,14 @@ def _checked(path: Path, request: Request, cancelled: Poll) -> tuple[Verdict, Sh
     return verdict, shown
 
 
-def _with_held(guess: Setup, request: Request) -> Setup:
+def _with_held(guess: Setup, request: CheckRequest) -> Setup:
     """The guessed method and γ, and the numbers that the user has ticked."""
     held = {key: it for key, it in request.setup.chosen if key in guess.method.parameters}
     kept = {key: it for key, it in guess.chosen if key in ("gamma", "policy", "n", "visits")}
     return Setup.of(guess.algorithm, **kept | held)
 
 
-def _of_script(path: Path, request: Request, cancelled: Poll) -> tuple[Verdict, Shown]:
+def _of_script(path: Path, request: CheckRequest, cancelled: Poll) -> tuple[Verdict, Shown]:
     if not request.runs_scripts:
         raise InputError(tr("It is a script, and was not run."))
     script, setup = ScriptCheck(run_script(path, is_cancelled=cancelled)), request.setup
@@ -100,7 +100,7 @@ def _of_script(path: Path, request: Request, cancelled: Poll) -> tuple[Verdict, 
 
 
 def _of_array(
-    work: np.ndarray, order: Order | None, request: Request, cancelled: Poll
+    work: np.ndarray, order: Order | None, request: CheckRequest, cancelled: Poll
 ) -> tuple[Verdict, Shown]:
     world, setup = request.world, request.setup
     if request.guesses_method:

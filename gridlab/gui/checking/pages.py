@@ -10,9 +10,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gridlab.checking.pile import Mark, summary
+from gridlab.checking.pile import HomeworkMark, summary
 from gridlab.gui.canvas.widget import Canvas
-from gridlab.gui.checking.findings import Finding, Shown
+from gridlab.gui.checking.findings import CheckedFile, Shown
 from gridlab.gui.checking.verdict_view import SIGNS, VerdictView
 from gridlab.gui.widgets.controls import Card, Segmented, em, heading, plain_label, scrolling
 from gridlab.language import later, tr
@@ -74,7 +74,7 @@ class PileCard(Card):
             self.body.addWidget(widget)
         self.setFixedWidth(max(17 * em(self), self.save.sizeHint().width() + 24))
 
-    def show_marks(self, marks: list[Mark], total: int) -> None:
+    def show_marks(self, marks: list[HomeworkMark], total: int) -> None:
         for mark in marks[self.files.count() :]:
             self.files.addItem(f"{SIGNS[mark.result]} {mark.file}")
         self.progress.setRange(0, total)
@@ -98,7 +98,7 @@ class ResultCard(Card):
         self.body.addWidget(self.canvas, 5)
         self.body.addWidget(self.verdict, 4)
 
-    def show_finding(self, finding: Finding | None, world: World) -> None:
+    def show_finding(self, finding: CheckedFile | None, world: World) -> None:
         """None while the file is being checked."""
         shown = finding.shown if finding else Shown()
         if finding is None:

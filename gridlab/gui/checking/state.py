@@ -11,7 +11,7 @@ from gridlab.methods.setup import Setup
 from gridlab.world.action_orders import Order
 
 if TYPE_CHECKING:
-    from gridlab.gui.checking.findings import Finding
+    from gridlab.gui.checking.findings import CheckedFile
 
 
 @dataclass
@@ -27,7 +27,7 @@ class CheckState:
     path: Path | None = None  # a file or a folder
     files: list[Path] = field(default_factory=list)
     runs_scripts: bool = False  # whether the user has agreed to that, for these files
-    findings: list["Finding"] = field(default_factory=list)  # the job adds one for each file
+    findings: list["CheckedFile"] = field(default_factory=list)  # the job adds one for each file
     selected: int = 0
     job: Job[None] | None = None
 

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QMenu, QProgressBar, QSizePolicy, QToolButton, QWi
 
 from gridlab.gui.widgets.commands import Command
 from gridlab.gui.widgets.controls import action_button, plain_label
-from gridlab.gui.widgets.row import Row
+from gridlab.gui.widgets.row import ControlRow
 from gridlab.language import later, tr
 
 COMMANDS = (
@@ -39,7 +39,7 @@ COMMANDS = (
 )
 
 
-class Bar(Row):
+class CompareBar(ControlRow):
     def __init__(self, actions: dict[str, QAction], parent: QWidget) -> None:
         super().__init__(10, parent)
         self.run_button = action_button(actions["run_comparison"], "primary")

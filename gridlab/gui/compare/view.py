@@ -13,7 +13,7 @@ from gridlab.analysis.summary import divergence_note
 from gridlab.analysis.sweeps import Variant
 from gridlab.errors import InputError
 from gridlab.gui.compare.agents import AgentsPanel
-from gridlab.gui.compare.bar import COMMANDS, Bar
+from gridlab.gui.compare.bar import COMMANDS, CompareBar
 from gridlab.gui.compare.exporting import export
 from gridlab.gui.compare.model import ComparisonModel
 from gridlab.gui.compare.proposals import comparison_in, is_small, measures_for
@@ -42,7 +42,7 @@ class CompareView(QWidget):
         self._is_new, self._next_drawing = self.model.study is None, 0.0
         self._is_restored = False
         self.commands = make_actions(COMMANDS, self)
-        self.bar = Bar(self.commands, self)
+        self.bar = CompareBar(self.commands, self)
         self.agents, self.experiment = AgentsPanel(self), ExperimentPanel(self)
         self.results = ResultsPanel(self.model.zoom, self)
         self.settings = SettingsCard(self.agents, self.experiment)

@@ -24,7 +24,7 @@ from gridlab.gui.document.document import Document
 from gridlab.gui.document.origin import Origin
 from gridlab.gui.document.symbols_dialog import ask_meanings
 from gridlab.gui.widgets import preferences
-from gridlab.gui.widgets.asking import Role, ask, ask_open_path, ask_save_path, complain
+from gridlab.gui.widgets.asking import ButtonRole, ask, ask_open_path, ask_save_path, complain
 from gridlab.gui.widgets.commands import Command, make_actions
 from gridlab.gui.widgets.controls import finish_typing
 from gridlab.language import later, tr
@@ -63,7 +63,7 @@ def last_saved_world() -> tuple[WorldFile, Path | None]:
     return read_built_in("cliff"), None
 
 
-class Filing(QObject):
+class FileCommands(QObject):
     said = Signal(str)  # news for the status bar
     saved = Signal(str)  # the file's name
     script_file = Signal(object)  # the Path of a script, a notebook or its record
@@ -146,8 +146,8 @@ class Filing(QObject):
             tr("Save the changes to {name}?", name=self._origin.name),
             tr("They will be lost otherwise."),
             {
-                "save": (tr("Save"), Role.AcceptRole),
-                "discard": (tr("Don't save"), Role.DestructiveRole),
+                "save": (tr("Save"), ButtonRole.AcceptRole),
+                "discard": (tr("Don't save"), ButtonRole.DestructiveRole),
             },
         )
         if answer == "discard":
@@ -164,8 +164,8 @@ class Filing(QObject):
                 tr("{name} has changed on disk since it was opened or saved.", name=path.name),
                 tr("Overwriting it loses those changes."),
                 {
-                    "elsewhere": (tr("Save as…"), Role.AcceptRole),
-                    "overwrite": (tr("Overwrite"), Role.DestructiveRole),
+                    "elsewhere": (tr("Save as…"), ButtonRole.AcceptRole),
+                    "overwrite": (tr("Overwrite"), ButtonRole.DestructiveRole),
                 },
             )
             if answer != "overwrite":

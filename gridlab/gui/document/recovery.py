@@ -16,7 +16,7 @@ from gridlab.files.worlds import MAX_WORLD_BYTES, parse_world, world_to_toml
 from gridlab.gui.document.document import Document
 from gridlab.gui.document.origin import Origin
 from gridlab.gui.widgets import preferences
-from gridlab.gui.widgets.asking import Role, ask
+from gridlab.gui.widgets.asking import ButtonRole, ask
 from gridlab.language import tr
 
 DELAY_MS = 1000
@@ -94,9 +94,9 @@ class Recovery(QObject):
                 when=when,
             ),
             {
-                "restore": (tr("Restore"), Role.AcceptRole),
-                "discard": (tr("Discard"), Role.DestructiveRole),
-                "later": (tr("Not now"), Role.RejectRole),
+                "restore": (tr("Restore"), ButtonRole.AcceptRole),
+                "discard": (tr("Discard"), ButtonRole.DestructiveRole),
+                "later": (tr("Not now"), ButtonRole.RejectRole),
             },
         )
         if answer == "discard":

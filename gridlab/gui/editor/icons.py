@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
 from gridlab.pictures.colors import colors
-from gridlab.pictures.map.lettering import Type, Writer
+from gridlab.pictures.map.lettering import Typeface, Writer
 from gridlab.pictures.map.shapes import pen
 from gridlab.pictures.map.terrain import tile_color
 from gridlab.world import Tile
@@ -37,7 +37,7 @@ def tile_icon(symbol: str, tile: Tile | None) -> QIcon:
         painter.drawRoundedRect(QRectF(4, 4, _SIDE - 8, _SIDE - 8), 12, 12)
         if symbol not in (FLOOR, WALL):
             ink = c.card if symbol == START else QColor(Qt.GlobalColor.white)
-            Writer(painter, Type(40, "bold"), ink).write(_SIDE / 2, _SIDE / 2 - 1, symbol)
+            Writer(painter, Typeface(40, "bold"), ink).write(_SIDE / 2, _SIDE / 2 - 1, symbol)
     return QIcon(pixmap)
 
 

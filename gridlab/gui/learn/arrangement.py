@@ -58,7 +58,7 @@ class _Details(NamedTuple):
     comfort: float
 
 
-class Middle(Splitter):
+class MiddleColumn(Splitter):
     def __init__(self, map_card: MapCard, plots: QWidget) -> None:
         self._map, self._plots = map_card, plots
         self._updates: list[UpdatePanel] = []

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QSize, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from gridlab.gui.learn.arrangement import Middle
+from gridlab.gui.learn.arrangement import MiddleColumn
 from gridlab.gui.widgets.controls import GAP, Card, em
 from gridlab.gui.widgets.panels import PanelColumn
 from gridlab.gui.widgets.splitter import ACROSS, Splitter
@@ -15,13 +15,13 @@ ROOM_TO_KEEP = 32  # ems for the settings and the map, before a table of many co
 TINY = 100  # pixels
 
 
-class Columns(Splitter):
+class LearnColumns(Splitter):
     """Where three columns do not fit, the side panels join the settings, behind tabs. Where the
     middle is still too narrow, the plot joins them too."""
 
     changed = Signal()  # other cards are in sight
 
-    def __init__(self, middle: Middle, latest: list[str], view: QWidget) -> None:
+    def __init__(self, middle: MiddleColumn, latest: list[str], view: QWidget) -> None:
         """`latest` is kept up to date: the panels' keys, the one last asked for first."""
         self._middle, self._latest, self._view = middle, latest, view
         self._cards: dict[str, Card] = {}

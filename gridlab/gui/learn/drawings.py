@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gridlab.gui.learn.scenes import Options, layers_of, scene_of
+from gridlab.gui.learn.scenes import SceneOptions, layers_of, scene_of
 from gridlab.gui.running.moment import Moment
 from gridlab.pictures.captions import snapshot_caption
 from gridlab.pictures.drawings import MapDrawing, PlotDrawing
@@ -25,7 +25,7 @@ _AGENT_FIELDS = (
 )
 
 
-def map_drawing(moments: Sequence[Moment], options: Options, title: str) -> MapDrawing:
+def map_drawing(moments: Sequence[Moment], options: SceneOptions, title: str) -> MapDrawing:
     """It begins with the layers on show. The agent is among them while an episode is under way."""
     is_busy = not all(it.snapshot.is_between_episodes for it in moments)
     has_marks = is_busy or options.mistakes or options.route_gamma is not None
@@ -38,10 +38,10 @@ def plot_drawing(moments: Sequence[Moment], chart: Chart, y_title: str, title: s
     return PlotDrawing(replace(chart, title=title, caption=_caption(moments), y_title=y_title))
 
 
-def _layered(moment: Moment, options: Options) -> LayeredMap:
+def _layered(moment: Moment, options: SceneOptions) -> LayeredMap:
     layers: dict[str, Fields] = {}
     for layer in layers_of(moment.snapshot):
-        scene = scene_of(moment, Options(layer))
+        scene = scene_of(moment, SceneOptions(layer))
         if scene.values is not None:
             layers[_LAYERS[layer][0]] = _fields(scene, _VALUE_FIELDS)
         if layer == "states" and scene.arrows is not None:

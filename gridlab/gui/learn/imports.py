@@ -14,7 +14,7 @@ from gridlab.files.saved_runs import read_runs
 from gridlab.files.saving import naming
 from gridlab.files.step_logs import read_experience
 from gridlab.gui.checking import open_check, restore_check
-from gridlab.gui.document.filing import Filing
+from gridlab.gui.document.filing import FileCommands
 from gridlab.gui.running.session import Session
 from gridlab.gui.widgets import preferences
 from gridlab.gui.widgets.asking import ask_open_path, complain
@@ -39,7 +39,7 @@ class Imports(QObject):
     said = Signal(str)
     run_replaced = Signal()
 
-    def __init__(self, session: Session, filing: Filing, window: QWidget) -> None:
+    def __init__(self, session: Session, filing: FileCommands, window: QWidget) -> None:
         super().__init__(window)
         self._session, self._filing, self._window = session, filing, window
         self.actions = make_actions(COMMANDS, self)

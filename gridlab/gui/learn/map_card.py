@@ -11,17 +11,17 @@ from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QWidget
 from gridlab.gui.canvas.widget import Canvas
 from gridlab.gui.learn import notices
 from gridlab.gui.learn.pane import Pane
-from gridlab.gui.learn.scenes import Layer, Options, layers_of
+from gridlab.gui.learn.scenes import Layer, SceneOptions, layers_of
 from gridlab.gui.learn.state import LearnState
 from gridlab.gui.running.moment import Moment, Truth
 from gridlab.gui.running.session import Session
 from gridlab.gui.widgets.commands import Command, make_actions
 from gridlab.gui.widgets.controls import GAP, Card, Chooser, action_button, plain_label
-from gridlab.gui.widgets.line import Line
-from gridlab.gui.widgets.row import Row
+from gridlab.gui.widgets.line import MessageLine
+from gridlab.gui.widgets.row import ControlRow
 from gridlab.gui.widgets.theme import is_type_large
 from gridlab.language import later, tr
-from gridlab.pictures.map.grid import View
+from gridlab.pictures.map.grid import MapZoom
 from gridlab.pictures.map.scene import Flag, Scene
 from gridlab.world import World
 from gridlab.world.problems import Problem, problems
@@ -77,7 +77,7 @@ class MapCard(Card):
         self.chooser = Chooser({it.key: tr(it.text) for it in LAYERS}, self)
         self.chooser.setAccessibleName(tr("What the map shows"))
         self.chooser.setToolTip(tr("What the map shows"))
-        self.line = Line("", self)
+        self.line = MessageLine("", self)
         self.reference_label = plain_label("", "muted")
         self._present_button = action_button(present, "slim")
         self._lay_out(walk)
@@ -99,8 +99,8 @@ class MapCard(Card):
         return self.panes[min(self._session.focus, len(self.panes) - 1)].canvas
 
     @property
-    def options(self) -> Options:
-        return Options(self._layer, self.commands["mistakes"].isChecked(), self.route_gamma)
+    def options(self) -> SceneOptions:
+        return SceneOptions(self._layer, self.commands["mistakes"].isChecked(), self.route_gamma)
 
     def add_tools(self, bar: QWidget) -> None:
         self._tools.insertWidget(0, bar, 1)
@@ -170,7 +170,7 @@ class MapCard(Card):
             self._session.set_focus(index)
         self._session.select(entry)
 
-    def _share_zoom(self, view: View) -> None:
+    def _share_zoom(self, view: MapZoom) -> None:
         self._state.zoom = view
         for pane in self.panes:
             pane.canvas.set_view(view)
@@ -196,7 +196,7 @@ class MapCard(Card):
         line.addWidget(self.line, 1)
         line.addWidget(self._present_button)
         self._present_button.hide()
-        footer = self._footer = Row(parent=self)
+        footer = self._footer = ControlRow(parent=self)
         for command in TRUTHS:
             footer.add(action_button(self.commands[command.key]))
         self.reference_label.setContentsMargins(10, 0, 10, 0)

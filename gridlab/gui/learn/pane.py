@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QVBoxLayout, QWidget
 
 from gridlab.analysis.titles import shared_texts
 from gridlab.gui.canvas.widget import Canvas
-from gridlab.gui.learn.scenes import Options, layers_of, scene_of
+from gridlab.gui.learn.scenes import SceneOptions, layers_of, scene_of
 from gridlab.gui.learn.update_panel import UpdatePanel
 from gridlab.gui.running.moment import Moment
 from gridlab.gui.running.session import Session
@@ -59,7 +59,7 @@ class Pane(QWidget):
         """The map takes whatever height the caption leaves."""
         return False
 
-    def scene_for(self, moment: Moment, options: Options) -> Scene:
+    def scene_for(self, moment: Moment, options: SceneOptions) -> Scene:
         offered = layers_of(moment.snapshot)
         layer = options.layer if options.layer in offered else offered[0]
         scene = scene_of(moment, options._replace(layer=layer), self._own_scale)

@@ -17,7 +17,7 @@ from gridlab.gui.widgets.tabs import Tabs
 from gridlab.gui.widgets.view_state import ViewState
 from gridlab.language import later, tr
 from gridlab.pictures.plots.bins import Bins
-from gridlab.pictures.plots.chart import Chart, Level, Mark, Series
+from gridlab.pictures.plots.chart import ChangeMark, Chart, Level, Series
 from gridlab.pictures.plots.run_levels import Plotted, levels_of, marks_of
 
 PLOTS = {
@@ -47,7 +47,7 @@ class PlotCard(Card):
         self._session = session
         self._bins: defaultdict[object, Bins] = defaultdict(Bins)
         self._titles: dict[str, str] = {}
-        self._guides: tuple[object, list[Level], list[Mark]] = None, [], []
+        self._guides: tuple[object, list[Level], list[ChangeMark]] = None, [], []
         self.tabs = Tabs({key: tr(tip) for key, (_, tip) in PLOTS.items()}, self)
         self._state = ViewState.of(session.document).get(PlotState)
         self.tabs.set_current(self._state.tab)
@@ -154,7 +154,7 @@ class PlotCard(Card):
         self._bins[owner].follow(values[:end], (history.version, self.tabs.current, end))
         return self._bins[owner]
 
-    def _levels_and_marks(self, moments: Sequence[Moment]) -> tuple[list[Level], list[Mark]]:
+    def _levels_and_marks(self, moments: Sequence[Moment]) -> tuple[list[Level], list[ChangeMark]]:
         plot = self.tabs.current
         given = [(it.frame.history.version, it.stretch_references) for it in moments]
         if (key := (plot, given, [len(it.frame.stretches) for it in moments])) != self._guides[0]:

@@ -26,7 +26,7 @@ ROUTED_LIVE = 2500  # cells: in a larger world the route waits until the run res
 FAINTEST_TRACE = 0.02
 
 
-class Options(NamedTuple):
+class SceneOptions(NamedTuple):
     layer: Layer = "actions"
     mistakes: bool = False
     route_gamma: float | None = None  # set while the returns along the route are shown
@@ -43,7 +43,7 @@ def layers_of(snapshot: Snapshot) -> tuple[Layer, ...]:
     )
 
 
-def scene_of(moment: Moment, options: Options, previous: ColorScale | None = None) -> Scene:
+def scene_of(moment: Moment, options: SceneOptions, previous: ColorScale | None = None) -> Scene:
     snapshot, world = moment.snapshot, moment.world
     scene = Scene(world, selection=moment.selection)
     if world.table_layout != snapshot.world.table_layout:

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 
 from gridlab.gui.learn.scenes import Layer
-from gridlab.pictures.map.grid import FITTED, View
+from gridlab.pictures.map.grid import FITTED, MapZoom
 
 
 @dataclass
 class LearnState:
-    zoom: View = FITTED
+    zoom: MapZoom = FITTED
     layer: Layer | None = None  # the user's choice, for methods of `layer_kind`
     layer_kind: str = ""
     route_gamma: float | None = None

@@ -105,7 +105,7 @@ class _RowHeader(QHeaderView):
         return QSize(self.fontMetrics().horizontalAdvance(longest) + 10, 0)
 
 
-class Table(WholeColumnsTable):
+class ValueTable(WholeColumnsTable):
     selected = Signal(object)  # an Entry, by the user
 
     def __init__(self, parent: QWidget | None = None) -> None:

@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from gridlab.gui.learn.state import LearnState
-from gridlab.gui.learn.table import Table
+from gridlab.gui.learn.table import ValueTable
 from gridlab.gui.running.session import Session
 from gridlab.gui.widgets.controls import Segmented
 from gridlab.gui.widgets.side_card import SideCard
@@ -23,7 +23,7 @@ class TableCard(SideCard):
     def __init__(self, session: Session, state: LearnState, parent: QWidget) -> None:
         super().__init__(tr("Q-table"), parent)
         self._session, self._state = session, state
-        self.table = Table(self)
+        self.table = ValueTable(self)
         self.whose = Segmented({**{it: it for it in LETTERS}, "difference": "A − B"}, self)
         for letter in LETTERS:
             self.whose.buttons[letter].setToolTip(tr("Show agent {letter}'s table", letter=letter))

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QSlider, QWidget
 
-from gridlab.gui.running.frame import Marks
+from gridlab.gui.running.frame import TimelineMarks
 from gridlab.gui.running.moment import Moment
 from gridlab.language import tr
 from gridlab.pictures.colors import colors
@@ -20,7 +20,7 @@ class TimelineSlider(QSlider):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(Qt.Orientation.Horizontal, parent)
         self._end = 0
-        self.marks: Marks | None = None
+        self.marks: TimelineMarks | None = None
         self.setRange(0, 0)
         self.setAccessibleName(tr("Timeline"))
         self.setToolTip(

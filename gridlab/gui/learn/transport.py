@@ -10,14 +10,14 @@ from gridlab.gui.learn.timeline import TimelineSlider
 from gridlab.gui.running.moment import Moment
 from gridlab.gui.running.session import Session
 from gridlab.gui.widgets.controls import action_button, em, plain_label
-from gridlab.gui.widgets.row import Row
+from gridlab.gui.widgets.row import ControlRow
 from gridlab.language import tr
 
 PACES = (1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000)  # steps a second
 BUTTONS = ("reset", "back", "step", "play", "finish", "race")
 
 
-class Transport(Row):
+class Transport(ControlRow):
     def __init__(
         self, session: Session, actions: Mapping[str, QAction], parent: QWidget | None = None
     ) -> None:

@@ -9,7 +9,7 @@ from gridlab.gui.learn.update_text import Extent, as_html, explanation_of, width
 from gridlab.gui.running.moment import Moment
 from gridlab.gui.running.session import Session
 from gridlab.gui.widgets.controls import Card, action_button, em, heading, plain_label
-from gridlab.gui.widgets.row import Row
+from gridlab.gui.widgets.row import ControlRow
 from gridlab.gui.widgets.theme import is_type_large
 from gridlab.language import later, tr
 from gridlab.pictures.colors import colors
@@ -50,7 +50,7 @@ class UpdatePanel(Card):
         self.walker.setToolTip(tr("Walk through this step's updates"))
         self.walker.setPageStep(1)
         self.walker.valueChanged.connect(self._walk_to)
-        self._header, walking = Row(4, self), QHBoxLayout()
+        self._header, walking = ControlRow(4, self), QHBoxLayout()
         self.title.setMinimumHeight(self.fontMetrics().height() + 11)  # as with buttons beside it
         self._header.add(self.title, 1)
         walking.addWidget(self.counter)

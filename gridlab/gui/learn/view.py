@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 from gridlab.files.lessons import Extra
 from gridlab.gui.editor import Editor, WorldPanel
 from gridlab.gui.learn.agent_panel import AgentPanel
-from gridlab.gui.learn.arrangement import Middle
+from gridlab.gui.learn.arrangement import MiddleColumn
 from gridlab.gui.learn.backup_diagram import BackupCard
 from gridlab.gui.learn.closing_line import ClosingLine
-from gridlab.gui.learn.columns import Columns
+from gridlab.gui.learn.columns import LearnColumns
 from gridlab.gui.learn.inspector import Inspector
 from gridlab.gui.learn.map_card import MapCard
 from gridlab.gui.learn.pane import Pane
@@ -194,8 +194,8 @@ class LearnView(QWidget):
     def _lay_out(self) -> None:
         self.map.add_tools(self.editor.bar)
         self._show_tools()
-        self._middle = Middle(self.map, self.plots)
-        self.columns = Columns(self._middle, self._state.latest_panels, self)
+        self._middle = MiddleColumn(self.map, self.plots)
+        self.columns = LearnColumns(self._middle, self._state.latest_panels, self)
         self.columns.add("settings", self.settings, tr("Settings"))
         for key, card, tab_title in (
             ("table", self.table_card, tr("Table")),

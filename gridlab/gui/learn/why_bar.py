@@ -7,12 +7,12 @@ import numpy as np
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
 
-from gridlab.analysis.why.causes import Cause, Evidence, cause_of
+from gridlab.analysis.why.causes import Evidence, FailureCause, cause_of
 from gridlab.analysis.why.outcome import Outcome, Standard, outcome_of
 from gridlab.analysis.why.remedies import Remedy, advice, find_remedy
 from gridlab.engine.background import Job
 from gridlab.engine.snapshot import Snapshot
-from gridlab.gui.widgets.line import Line
+from gridlab.gui.widgets.line import MessageLine
 from gridlab.language import sentences, tr
 from gridlab.methods.exact.cancelling import Poll
 from gridlab.pictures.map.scene import Flag
@@ -32,7 +32,7 @@ class WhyBar(QWidget):
         super().__init__(parent)
         self.flags: tuple[Flag, ...] = ()
         self.prefix = ""  # says which agent of a pair is meant
-        self.line, self.button = Line("", self), QPushButton(tr("Why?"), self)
+        self.line, self.button = MessageLine("", self), QPushButton(tr("Why?"), self)
         self._job: Job[Any] | None = None
         self._when_done: Callable[[Any], None] = self._show_outcome
         self._when_pressed: Callable[[], None] = self.clear
@@ -96,7 +96,7 @@ class WhyBar(QWidget):
         self.why_asked.emit()
         self._start(lambda _: cause_of(evidence), self._show_cause)
 
-    def _show_cause(self, cause: Cause) -> None:
+    def _show_cause(self, cause: FailureCause) -> None:
         self._cause = cause
         self._mark((Flag(cause.label, cause.cells),))
         self._find_remedy()

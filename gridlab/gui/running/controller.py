@@ -11,7 +11,7 @@ from gridlab.analysis.reference import Reference
 from gridlab.engine import parting, search, stops
 from gridlab.engine.group import RunGroup
 from gridlab.engine.playable import Playable
-from gridlab.engine.stages import Stages
+from gridlab.engine.stages import StepStages
 from gridlab.engine.stops import Stop
 from gridlab.engine.walk import greedy_walk
 from gridlab.gui.running.frame import Closeup, Frame
@@ -290,9 +290,11 @@ class RunController:
             (it.stage for it in self._closeups.values() if it.stage is not None), default=None
         )
 
-    def _stages(self) -> dict[Playable, Stages]:
+    def _stages(self) -> dict[Playable, StepStages]:
         notes = {run: run.snapshot().notes for run in self.group.runs}
-        return {run: Stages(it) for run, it in notes.items() if it and not self.group.sits_out(run)}
+        return {
+            run: StepStages(it) for run, it in notes.items() if it and not self.group.sits_out(run)
+        }
 
     def _stage_count(self) -> int:
         return max(map(len, self._stages().values()), default=0)

@@ -18,7 +18,7 @@ from gridlab.methods.setup import Setup
 from gridlab.world import World
 
 
-class Marks(NamedTuple):
+class TimelineMarks(NamedTuple):
     """The steps after which something was done to a run."""
 
     edits: np.ndarray
@@ -26,7 +26,7 @@ class Marks(NamedTuple):
     driving: np.ndarray
 
     @classmethod
-    def of(cls, run: Playable) -> "Marks":
+    def of(cls, run: Playable) -> "TimelineMarks":
         edits, settings = [], []
         for before, now in pairwise(run.stretches()):
             t, _, world, setup = now
@@ -43,10 +43,10 @@ class Clock(NamedTuple):
 
     t: int
     end: int  # the furthest reached
-    marks: Marks
+    marks: TimelineMarks
 
 
-class Learned(NamedTuple):
+class LearnedPolicy(NamedTuple):
     world: World
     arrows: Mask
 
@@ -80,7 +80,7 @@ class Frame:
     stretches: list[Stretch]
     curves: Mapping[object, Curve]
     last_run: History | None
-    learned: Learned | None  # by the last run that chose its own policy
+    learned: LearnedPolicy | None  # by the last run that chose its own policy
     # Those of `Closeup`.
     stage: int | None
     is_held: bool

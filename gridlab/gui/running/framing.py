@@ -4,7 +4,7 @@ import numpy as np
 
 from gridlab.engine.group import RunGroup
 from gridlab.engine.sampling import Curve, Sampler
-from gridlab.gui.running.frame import Clock, Marks
+from gridlab.gui.running.frame import Clock, TimelineMarks
 from gridlab.gui.running.measures import SampledCurve
 from gridlab.methods.exact.cancelling import Poll
 
@@ -15,7 +15,7 @@ class FrameParts:
     def __init__(self, group: RunGroup, measures: frozenset[SampledCurve], cancelled: Poll) -> None:
         self.group, self._cancelled = group, cancelled
         self._samplers: dict[SampledCurve, list[Sampler]] = {}
-        self._marked: tuple[object, Marks] | None = None
+        self._marked: tuple[object, TimelineMarks] | None = None
         self.want(measures)
 
     @property
@@ -42,9 +42,9 @@ class FrameParts:
         version = [(len(run.rewrites), len(run.stretches())) for run in group.runs]
         if self._marked is None or self._marked[0] != version:
             ticks = [
-                [[group.tick_of(run, t) for t in steps.tolist()] for steps in Marks.of(run)]
+                [[group.tick_of(run, t) for t in steps.tolist()] for steps in TimelineMarks.of(run)]
                 for run in group.runs
             ]
             merged = (np.unique(np.concatenate(kind)) for kind in zip(*ticks, strict=True))
-            self._marked = version, Marks(*merged)
+            self._marked = version, TimelineMarks(*merged)
         return Clock(group.t, group.end, self._marked[1])

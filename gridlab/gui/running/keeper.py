@@ -12,7 +12,7 @@ from gridlab.engine.pairing import SecondAgent
 from gridlab.engine.playable import History, Playable
 from gridlab.engine.run import Run, essence
 from gridlab.errors import InputError
-from gridlab.gui.running.frame import Learned
+from gridlab.gui.running.frame import LearnedPolicy
 from gridlab.language import tr
 from gridlab.methods.exact.cancelling import Poll, stop_if
 from gridlab.methods.setup import Setup
@@ -64,7 +64,7 @@ class RunKeeper:
     def open(self, lineup: Lineup, runs: Sequence[Playable] = ()) -> None:
         self.lineup = lineup
         self.last_run: History | None = None
-        self.learned: Learned | None = None
+        self.learned: LearnedPolicy | None = None
         self._replaced.clear()
         self.show(runs or self._new_runs(None))
 
@@ -114,7 +114,7 @@ class RunKeeper:
         if len((history := old.history()).lengths):
             self.last_run = history
         if old.t and old.setup.method.learns != "given":
-            self.learned = Learned(old.world, old.snapshot(with_notes=False).arrows)
+            self.learned = LearnedPolicy(old.world, old.snapshot(with_notes=False).arrows)
         self.show(runs)
 
     @property

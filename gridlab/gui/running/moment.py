@@ -10,7 +10,7 @@ from gridlab.analysis.reference import Reference
 from gridlab.checking.practice.exercises import exercise_of
 from gridlab.engine.parting import Term
 from gridlab.engine.snapshot import Snapshot
-from gridlab.engine.stages import Stage, Stages, at_stage
+from gridlab.engine.stages import Stage, StepStages, at_stage
 from gridlab.gui.running.frame import Frame
 from gridlab.methods.records import NONE, Role
 from gridlab.pictures.map.scene import Entry
@@ -37,9 +37,9 @@ class Moment:
     stretch_references: tuple[Reference | None, ...] = ()
 
     @cached_property
-    def stages(self) -> Stages | None:
+    def stages(self) -> StepStages | None:
         notes = self.frame.snapshot.notes
-        return Stages(notes) if notes else None
+        return StepStages(notes) if notes else None
 
     @cached_property
     def stage(self) -> Stage | None:
@@ -67,7 +67,7 @@ class Moment:
         """The step that is explained, and how far."""
         before = self.frame.step_before
         if before is not None and before.notes is not None:
-            return before, Stages(before.notes).whole
+            return before, StepStages(before.notes).whole
         return self.frame.snapshot, self.stage
 
     @cached_property

@@ -18,7 +18,7 @@ from gridlab.gui.running.frame import Frame, learns_from_another
 from gridlab.gui.running.keeper import Lineup
 from gridlab.gui.running.measures import SampledCurve
 from gridlab.gui.running.moment import Moment, Truth
-from gridlab.gui.running.solver import BackgroundSolver, Question
+from gridlab.gui.running.solver import BackgroundSolver, SolveRequest
 from gridlab.gui.running.worker import Urgency, Worker
 from gridlab.language import tr
 from gridlab.pictures.map.scene import Entry
@@ -254,8 +254,8 @@ class Session(QObject):
             self.edited.emit()
 
 
-def _question(frame: Frame, place: Snapshot | Stretch) -> Question:
-    return Question(place.world, place.setup, learns_from_another(frame.source, place.setup))
+def _question(frame: Frame, place: Snapshot | Stretch) -> SolveRequest:
+    return SolveRequest(place.world, place.setup, learns_from_another(frame.source, place.setup))
 
 
 def _entry_in(frame: Frame, entry: Entry | None) -> Entry | None:

@@ -20,7 +20,7 @@ SPARE_ANSWERS = 3  # kept beside those that are wanted, for Undo
 REST_FOR_A_CELL = 1e-5  # seconds
 
 
-class Question(NamedTuple):
+class SolveRequest(NamedTuple):
     world: World
     setup: Setup
     from_log: bool
@@ -29,13 +29,13 @@ class Question(NamedTuple):
 class _Asked:
     """A question that is cheap to recognize, and in time its answer."""
 
-    def __init__(self, question: Question) -> None:
+    def __init__(self, question: SolveRequest) -> None:
         self.question = question
         setup = without(question.setup.following(None), PACE)
         self.key = (*essence(question.world, setup), question.from_log)
         self.answer: list[Reference | None] = []
 
-    def is_about(self, question: Question) -> bool:
+    def is_about(self, question: SolveRequest) -> bool:
         return all(one is other for one, other in zip(self.question, question, strict=True))
 
 
@@ -47,7 +47,7 @@ class BackgroundSolver:
         self._job: Job[None] | None = None
         self._in_hand: _Asked | None = None
 
-    def answers(self, questions: Sequence[Question]) -> list[Reference | None]:
+    def answers(self, questions: Sequence[SolveRequest]) -> list[Reference | None]:
         """Each for exactly its question, or None until there is one. Returns at once, and solves
         the first question that is still open."""
         earlier, self._asked = self._asked, []
@@ -68,7 +68,7 @@ class BackgroundSolver:
             self._job.stop(wait=0.2)
 
     @staticmethod
-    def _recognized(question: Question, known: list[_Asked]) -> _Asked:
+    def _recognized(question: SolveRequest, known: list[_Asked]) -> _Asked:
         if same := next((it for it in known if it.is_about(question)), None):
             return same
         asked = _Asked(question)

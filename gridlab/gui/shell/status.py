@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QStatusBar, QWidget
 from gridlab.gui.learn.transport import position_of
 from gridlab.gui.running.session import Session
 from gridlab.gui.widgets.controls import action_button, plain_label
-from gridlab.gui.widgets.line import Line
+from gridlab.gui.widgets.line import MessageLine
 from gridlab.language import format_number, later, tr
 from gridlab.methods.kernel.compiling import is_ready
 
@@ -33,7 +33,7 @@ class StatusBar(QStatusBar):
         self._session, self._position = session, position
         self._recent: deque[tuple[float, int]] = deque(maxlen=30)  # the time, and the step
         self.state = plain_label("", "muted")
-        self.news = Line("", self)
+        self.news = MessageLine("", self)
         self._of_the_run = QWidget(self)
         self._run_row = QHBoxLayout(self._of_the_run)
         self._run_row.setContentsMargins(10, 0, 12, 0)

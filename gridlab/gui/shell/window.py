@@ -27,7 +27,7 @@ from PySide6.QtWidgets import (
 
 from gridlab.files.worlds import read_built_in
 from gridlab.gui.compare import CompareView
-from gridlab.gui.document.filing import Filing
+from gridlab.gui.document.filing import FileCommands
 from gridlab.gui.document.origin import Origin
 from gridlab.gui.editor import ask_new_world
 from gridlab.gui.learn.exports import Exports
@@ -43,7 +43,7 @@ from gridlab.gui.shell.status import StatusBar
 from gridlab.gui.shell.translation import LANGUAGE_NAMES
 from gridlab.gui.watching.watcher import Watcher
 from gridlab.gui.widgets import preferences
-from gridlab.gui.widgets.asking import Role, ask, complain
+from gridlab.gui.widgets.asking import ButtonRole, ask, complain
 from gridlab.gui.widgets.commands import Command, make_actions
 from gridlab.gui.widgets.controls import GAP, Card, Notice, action_button
 from gridlab.gui.widgets.view_state import ViewState
@@ -80,7 +80,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.look = look
         self.session, self.document, self.language = session, session.document, language
-        self.filing = Filing(self.document, self, lambda: ask_new_world(self))
+        self.filing = FileCommands(self.document, self, lambda: ask_new_world(self))
         self.learn = LearnView(session, self)
         self.status = StatusBar(session, self.learn.bar.position, self)
         self.compare = CompareView(self.document, self)
@@ -315,8 +315,8 @@ class MainWindow(QMainWindow):
             return
         origin.has_offered_run = True
         answers = {
-            "save": (tr("Save the run too…"), Role.AcceptRole),
-            "no": (tr("Not now"), Role.RejectRole),
+            "save": (tr("Save the run too…"), ButtonRole.AcceptRole),
+            "no": (tr("Not now"), ButtonRole.RejectRole),
         }
         if ask(self, news, tr("File > Save run keeps it, with all its past."), answers) == "save":
             self.commands["save_run"].trigger()

@@ -12,7 +12,7 @@ from gridlab.watching.request import WatchRequest
 from gridlab.watching.running import Output, ScriptRun
 
 
-class Outcome(NamedTuple):
+class WatchResult(NamedTuple):
     titles: list[str]  # of the script's trainings
     chosen: int = 0  # the one that was checked
     verdict: Verdict | None = None
@@ -25,12 +25,12 @@ class WatchState:
         self.request: WatchRequest | None = None
         self.output = Output()
         self.run: ScriptRun | None = None
-        self.outcome: Outcome | None = None
+        self.outcome: WatchResult | None = None
         self.index: int | None = None  # the training that the user chose
         self.page = "verdict"
         self.is_shown = False
         self._running: Job[ScriptRun] | None = None
-        self._checking: Job[Outcome] | None = None
+        self._checking: Job[WatchResult] | None = None
 
     @property
     def is_running(self) -> bool:
@@ -69,7 +69,7 @@ class WatchState:
                 self.outcome = checking.result()
                 return True
         except InputError as refusal:
-            self.outcome = Outcome([], refusal=refusal)
+            self.outcome = WatchResult([], refusal=refusal)
             return True
         return False
 
@@ -88,7 +88,7 @@ class WatchState:
 
 def _outcome(
     request: WatchRequest, run: ScriptRun, index: int | None, stop: threading.Event
-) -> Outcome:
+) -> WatchResult:
     # Imported on this thread and only now, since the window should not wait for them.
     from gridlab.checking.scripts.check import ScriptCheck
     from gridlab.checking.scripts.worked_updates import playback
@@ -100,5 +100,5 @@ def _outcome(
     try:
         check = script.check(index, request.world, request.setup, stop.is_set)
     except InputError as refusal:
-        return Outcome(titles, index, refusal=refusal)
-    return Outcome(titles, index, check.verdict, playback(check))
+        return WatchResult(titles, index, refusal=refusal)
+    return WatchResult(titles, index, check.verdict, playback(check))

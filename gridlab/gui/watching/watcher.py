@@ -7,13 +7,13 @@ from PySide6.QtCore import QObject, QSettings, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from gridlab.files.contents import WorldFile
-from gridlab.gui.document.filing import Filing
+from gridlab.gui.document.filing import FileCommands
 from gridlab.gui.document.origin import Origin
 from gridlab.gui.running.session import Session
 from gridlab.gui.watching.panel import WatchPanel
 from gridlab.gui.watching.state import WatchState
 from gridlab.gui.widgets import preferences
-from gridlab.gui.widgets.asking import Role, ask, ask_open_path
+from gridlab.gui.widgets.asking import ButtonRole, ask, ask_open_path
 from gridlab.gui.widgets.commands import Command, make_actions
 from gridlab.gui.widgets.view_state import ViewState
 from gridlab.language import later, tr
@@ -43,7 +43,7 @@ class Watcher(QObject):
     panel_wanted = Signal(bool)
     run_replaced = Signal()
 
-    def __init__(self, session: Session, filing: Filing, window: QWidget) -> None:
+    def __init__(self, session: Session, filing: FileCommands, window: QWidget) -> None:
         super().__init__(window)
         self._session, self._filing, self._window = session, filing, window
         self.state = ViewState.of(session.document).get(WatchState)
@@ -56,7 +56,10 @@ class Watcher(QObject):
     def open(self, path: Path) -> None:
         """Asks before it runs anything."""
         request = WatchRequest(path, python=str(_settings().value(PYTHON_KEY, "", str)) or None)
-        answers = {"no": (tr("Cancel"), Role.RejectRole), "run": (tr("Run it"), Role.AcceptRole)}
+        answers = {
+            "no": (tr("Cancel"), ButtonRole.RejectRole),
+            "run": (tr("Run it"), ButtonRole.AcceptRole),
+        }
         question = tr("Run {name} and watch it?", name=path.name)
         warning = tr(
             "A script runs with your own rights: it can read, change and delete your files. Run "

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 from gridlab.gui.widgets import preferences
 from gridlab.language import tr
 
-Role = QMessageBox.ButtonRole
+ButtonRole = QMessageBox.ButtonRole
 
 
 def ask_open_path(parent: QWidget | None, title: str, filters: str) -> Path | None:
@@ -44,14 +44,17 @@ def ask_save_path(
 
 
 def ask(
-    parent: QWidget | None, question: str, detail: str, answers: Mapping[str, tuple[str, Role]]
+    parent: QWidget | None,
+    question: str,
+    detail: str,
+    answers: Mapping[str, tuple[str, ButtonRole]],
 ) -> str | None:
     """`answers` maps keys to buttons, the default first. None stands for Cancel."""
     box = _box(parent, QMessageBox.Icon.Question, f"{question}\n\n{detail}".strip())
     keys = {box.addButton(*button): key for key, button in answers.items()}
     box.setDefaultButton(next(iter(keys)))
-    if all(role != Role.RejectRole for _, role in answers.values()):
-        box.addButton(tr("Cancel"), Role.RejectRole)
+    if all(role != ButtonRole.RejectRole for _, role in answers.values()):
+        box.addButton(tr("Cancel"), ButtonRole.RejectRole)
     box.exec()
     answer = next((key for button, key in keys.items() if button is box.clickedButton()), None)
     box.deleteLater()
@@ -60,7 +63,7 @@ def ask(
 
 def complain(parent: QWidget | None, message: str) -> None:
     box = _box(parent, QMessageBox.Icon.Warning, message)
-    box.addButton(tr("OK"), Role.AcceptRole)
+    box.addButton(tr("OK"), ButtonRole.AcceptRole)
     box.exec()
     box.deleteLater()
 
@@ -77,8 +80,8 @@ def _box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QMessageB
 
 def _may_replace(parent: QWidget | None, path: Path) -> bool:
     answers = {
-        "other": (tr("Choose another name"), Role.RejectRole),
-        "replace": (tr("Replace"), Role.DestructiveRole),
+        "other": (tr("Choose another name"), ButtonRole.RejectRole),
+        "replace": (tr("Replace"), ButtonRole.DestructiveRole),
     }
     question = tr("{name} already exists. Replace it?", name=path.name)
     return ask(parent, question, "", answers) == "replace"

@@ -10,7 +10,7 @@ MOST_LINES = 6
 RETRY_MS = 100
 
 
-class Line(QLabel):
+class MessageLine(QLabel):
     """Plain text that wraps. So that the map beside it holds still, it keeps a line's height while
     empty, shrinks only when emptied, and does not grow in the middle of a drag."""
 

@@ -5,7 +5,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
 
-class Row(QWidget):
+class ControlRow(QWidget):
     """An extra is one that the view can do without. Add spacing to `items`."""
 
     def __init__(self, spacing: int = 2, parent: QWidget | None = None) -> None:

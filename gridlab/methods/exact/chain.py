@@ -10,7 +10,7 @@ from scipy import sparse
 from scipy.sparse import csgraph
 from scipy.sparse.linalg import SuperLU, splu
 
-from gridlab.methods.exact.model import Model, reached_from
+from gridlab.methods.exact.model import SparseModel, reached_from
 from gridlab.methods.ties import TINY
 
 # A loop's gains and losses cancel if less than this share of them is left.
@@ -22,7 +22,7 @@ LONGEST_WAIT = 1e14
 class Chain:
     """The Markov chain that a policy [action, node] makes of the model."""
 
-    def __init__(self, model: Model, policy: np.ndarray, gamma: float) -> None:
+    def __init__(self, model: SparseModel, policy: np.ndarray, gamma: float) -> None:
         self.model, self.policy = model, policy
         self.moves = model.following(policy)
         self._edges = self.moves.tocoo()

@@ -9,7 +9,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.sparse import csgraph
 
-from gridlab.methods.exact.model import Model, model_of, reached_from
+from gridlab.methods.exact.model import SparseModel, model_of, reached_from
 from gridlab.methods.exact.solution import Solution, solve
 from gridlab.methods.free_moves import cautious_policy
 from gridlab.methods.policies import Mask, even_policy
@@ -53,7 +53,7 @@ def endless_cells(solution: Solution) -> Mask:
     return endless
 
 
-def _misleading(model: Model, solution: Solution, endless: Mask) -> Mask:
+def _misleading(model: SparseModel, solution: Solution, endless: Mask) -> Mask:
     """The actions that needlessly risk an endless loss, or the end of an endless gain."""
 
     def may_reach(cells: Mask, end: bool) -> Mask:
@@ -68,7 +68,7 @@ def _misleading(model: Model, solution: Solution, endless: Mask) -> Mask:
     return ~solution.best & (risks_loss | (risks_gain & can_keep_gain[:, None]))
 
 
-def _must_end(model: Model, policy: np.ndarray | None) -> bool:
+def _must_end(model: SparseModel, policy: np.ndarray | None) -> bool:
     """Whether an episode can end from every cell, and the best policy has to end it."""
     goes_on = ~model.outcomes["terminated"].any(axis=-1)
     if policy is None and (goes_on & (model.rewards[:, : model.restart] >= 0)).any():
@@ -77,7 +77,7 @@ def _must_end(model: Model, policy: np.ndarray | None) -> bool:
     return bool(reached_from(model.following(taken).T, np.array([model.end])).all())
 
 
-def _can_loop(model: Model, allowed: Mask) -> bool:
+def _can_loop(model: SparseModel, allowed: Mask) -> bool:
     """Whether some of the `allowed` actions can be taken for ever."""
     kept = model.from_states(allowed) > 0
     while kept[:, : model.restart].any():
@@ -89,7 +89,7 @@ def _can_loop(model: Model, allowed: Mask) -> bool:
     return False
 
 
-def _overshoots(model: Model, V: np.ndarray, solution: Solution, plan: Plan) -> bool:
+def _overshoots(model: SparseModel, V: np.ndarray, solution: Solution, plan: Plan) -> bool:
     """Whether value iteration from V would keep values that are too high. It can, since its last
     step may take a gain and leave the loss that follows."""
     exact, counted = solution.values[model.cells], ~plan.endless[model.cells]

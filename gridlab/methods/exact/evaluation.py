@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gridlab.methods.exact.chain import CANCELS, Chain
-from gridlab.methods.exact.model import Model, reached_from
+from gridlab.methods.exact.model import SparseModel, reached_from
 from gridlab.methods.ties import ROUNDING, TINY, best_actions
 
 # Above this, γ to the power of the longest route is still far from 0.
@@ -33,7 +33,7 @@ class Answer(NamedTuple):
 class Objective:
     """What is to be maximised: the rewards of a model, under a discount."""
 
-    def __init__(self, model: Model, gamma: float, rounding: float = ROUNDING) -> None:
+    def __init__(self, model: SparseModel, gamma: float, rounding: float = ROUNDING) -> None:
         self.model, self.gamma, self.rounding = model, gamma, rounding
         self.discounts = model.discounts(gamma)
         # Far from a goal, every value is step_reward / (1 − γ) plus a trace that floats would

@@ -10,12 +10,12 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from gridlab.methods.exact.model import Model
+from gridlab.methods.exact.model import SparseModel
 
 MOST_PRIZES = 6
 
 
-def guesses(model: Model) -> Iterator[np.ndarray]:
+def guesses(model: SparseModel) -> Iterator[np.ndarray]:
     """Policies, as an action for each node."""
     world, outcomes = model.world, model.outcomes
     ends, rewards = outcomes["terminated"], outcomes["reward"]
@@ -30,7 +30,7 @@ def guesses(model: Model) -> Iterator[np.ndarray]:
         yield model.rewards.argmax(axis=0)
 
 
-def _head_for(model: Model, aim: np.ndarray) -> np.ndarray:
+def _head_for(model: SparseModel, aim: np.ndarray) -> np.ndarray:
     """Short and cheap routes to any outcome in `aim` [action, cell, luck]."""
     losses = np.maximum(model.world.step_reward - model.outcomes["reward"], 0) * ~aim
     unit = max(abs(model.world.step_reward), losses.max() / 100) or 1

@@ -15,7 +15,7 @@ from gridlab.world import World
 from gridlab.world.dynamics import RESTART, dynamics
 
 
-class Model:
+class SparseModel:
     def __init__(self, world: World) -> None:
         rules = dynamics(world)
         self.world = world
@@ -81,7 +81,7 @@ class Model:
         return spread
 
 
-model_of = lru_cache(maxsize=2)(Model)
+model_of = lru_cache(maxsize=2)(SparseModel)
 
 
 def reached_from(

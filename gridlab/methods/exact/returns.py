@@ -14,7 +14,7 @@ from gridlab.world import World
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-    from gridlab.methods.exact.model import Model
+    from gridlab.methods.exact.model import SparseModel
 
 BATCH_CELLS = 20_000  # the policies that are worked on together have about so many cells
 SMALL_WORK = 20_000  # multiplications that cost less than the call that asks for them
@@ -46,7 +46,7 @@ def true_length(world: World, policy: np.ndarray, max_steps: int, cancelled: Pol
 
 
 def expected_sums(
-    model: "Model",
+    model: "SparseModel",
     rewards: np.ndarray,
     policies: np.ndarray,
     steps: int,
@@ -74,7 +74,7 @@ def expected_sums(
 
 
 def _chains(
-    model: "Model", rewards: np.ndarray, policies: np.ndarray
+    model: "SparseModel", rewards: np.ndarray, policies: np.ndarray
 ) -> tuple["csr_array", np.ndarray]:
     """p(s′ | s) of `policies` [n, cell, action], as the blocks of one matrix, and each node's mean
     reward. Here "a start, drawn afresh" takes a step, as the average start would."""

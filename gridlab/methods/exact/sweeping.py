@@ -3,12 +3,12 @@
 import numpy as np
 
 from gridlab.methods.exact.cancelling import Poll, stop_if
-from gridlab.methods.exact.model import Model
+from gridlab.methods.exact.model import SparseModel
 from gridlab.methods.ties import best_actions
 
 
 def swept_values(
-    model: Model,
+    model: SparseModel,
     gamma: float,
     policy: np.ndarray | None,
     epsilon: float,
@@ -31,7 +31,9 @@ def swept_values(
     return values
 
 
-def look_ahead(model: Model, gamma: float, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def look_ahead(
+    model: SparseModel, gamma: float, values: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """Each action's value, one step ahead of `values`, and the actions where it is highest."""
     q = model.rewards + gamma * model.ahead(values)
     sizes = model.mean(np.abs(model.outcomes["reward"])) + gamma * model.ahead(np.abs(values))

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 
 from gridlab.pictures.colors import colors, faded
 from gridlab.pictures.map.grid import MARKED, Grid
-from gridlab.pictures.map.lettering import Type, Writer
+from gridlab.pictures.map.lettering import Typeface, Writer
 from gridlab.pictures.map.scene import Scene
 from gridlab.pictures.map.shapes import anchor, arrowhead, heading, pen
 from gridlab.pictures.map.stamps import stamp_cells
@@ -88,7 +88,9 @@ def draw_untried(painter: QPainter, centre: QPointF, radius: float) -> None:
     painter.setPen(pen(c.faint, 1))
     painter.setBrush(c.card)
     painter.drawEllipse(centre, radius - 0.5, radius - 0.5)
-    Writer(painter, Type(round(1.5 * radius), "bold"), c.muted).write(centre.x(), centre.y(), "?")
+    Writer(painter, Typeface(round(1.5 * radius), "bold"), c.muted).write(
+        centre.x(), centre.y(), "?"
+    )
 
 
 def draw_flag(painter: QPainter, centre: QPointF, radius: float) -> None:
@@ -96,7 +98,7 @@ def draw_flag(painter: QPainter, centre: QPointF, radius: float) -> None:
     painter.setBrush(colors().problem)
     painter.drawEllipse(centre, radius, radius)
     dark = colors().hazard
-    Writer(painter, Type(round(1.6 * radius), "bold"), dark).write(centre.x(), centre.y(), "!")
+    Writer(painter, Typeface(round(1.6 * radius), "bold"), dark).write(centre.x(), centre.y(), "!")
 
 
 def _bits(mask: np.ndarray) -> np.ndarray:

@@ -19,13 +19,13 @@ MARKED = 5
 LEGEND_LINE = 1.4  # ems
 
 
-class View(NamedTuple):
+class MapZoom(NamedTuple):
     zoom: float = 1.0  # 1 shows the whole world
     x: float = 0.5  # the point in the middle, in shares of the world's width and height
     y: float = 0.5
 
 
-FITTED = View()
+FITTED = MapZoom()
 
 
 @dataclass(frozen=True)
@@ -94,11 +94,11 @@ class Grid:
             math.floor((point.x() - self.left) / self.side),
         )
 
-    def view_with(self, zoom: float, shift: QPointF) -> View:
+    def view_with(self, zoom: float, shift: QPointF) -> MapZoom:
         """The view in which these cells have moved by `shift`."""
         middle = self.room.center() - shift
         x, y = (middle.x() - self.left) / self.side, (middle.y() - self.top) / self.side
-        return View(zoom, x / self.width, y / self.height)
+        return MapZoom(zoom, x / self.width, y / self.height)
 
     def _between(self, near: float, far: float, count: int) -> range:
         first = min(max(math.floor(near / self.side + 1e-6), 0), count - 1)
@@ -117,7 +117,7 @@ def wind_height(scene: Scene) -> float:
     return 1.6 * type_size() if any(scene.world.wind or ()) else 0.0
 
 
-def lay_out(rect: QRectF, scene: Scene, ratio: float = 1.0, view: View = FITTED) -> Grid:
+def lay_out(rect: QRectF, scene: Scene, ratio: float = 1.0, view: MapZoom = FITTED) -> Grid:
     em, (height, width) = type_size(), scene.world.shape
     ruler = em * (0.8 + 0.5 * len(str(height - 1))) if scene.rulers else 2
     below = wind_height(scene) + (legend_height(scene) or 2)

@@ -13,7 +13,7 @@ from gridlab.pictures.color_scale import ColorScale
 from gridlab.pictures.colors import colors
 from gridlab.pictures.map.arrows import draw_cross, draw_dot, draw_flag, draw_untried, draw_wrong
 from gridlab.pictures.map.grid import LEGEND_LINE, MARKED, Grid, lay_out, wind_height
-from gridlab.pictures.map.lettering import Type, Writer, small_type, text_width, type_size
+from gridlab.pictures.map.lettering import Typeface, Writer, small_type, text_width, type_size
 from gridlab.pictures.map.paths import draw_step_badge
 from gridlab.pictures.map.scene import Scene
 from gridlab.pictures.map.shapes import arrowhead, pen
@@ -67,7 +67,7 @@ def _lay_out(rect: QRectF, grid: Grid, scene: Scene, scale: ColorScale) -> _Lege
     right = end = min(grid.box.right() + spare, rect.right() - 2)
     bar = 0.0
     if scene.values is not None:
-        words = text_width("".join((*_ends(scale), scene.legend)), Type(em, "bold"))
+        words = text_width("".join((*_ends(scale), scene.legend)), Typeface(em, "bold"))
         words += 4 * _SPACE * em
         bar = max(min(0.2 * (right - left), 1.6 * _BAR * em, right - left - words), 2 * em)
         end -= words + bar + _BETWEEN * em
@@ -106,7 +106,7 @@ def _draw_scale(
     x = bar.left() - space
     if low:
         x -= Writer(painter, type, c.muted).write(x, y, low, anchor=1) + 1.5 * space
-    Writer(painter, Type(type.size, "bold"), c.muted).write(x, y, name, anchor=1)
+    Writer(painter, Typeface(type.size, "bold"), c.muted).write(x, y, name, anchor=1)
 
 
 def _keys(scene: Scene, grid: Grid) -> list[Key]:
@@ -168,5 +168,5 @@ def _draw_filled(painter: QPainter, centre: QPointF, radius: float) -> None:
 
 
 def _draw_gust(painter: QPainter, centre: QPointF, radius: float) -> None:
-    type = Type(round(2 * radius), "bold")
+    type = Typeface(round(2 * radius), "bold")
     Writer(painter, type, colors().accent).write(centre.x(), centre.y(), "↑")

@@ -24,7 +24,7 @@ from gridlab.pictures.colors import theme_changed
 Style = Literal["plain", "bold", "italic"]
 
 
-class Type(NamedTuple):
+class Typeface(NamedTuple):
     size: int  # in pixels, which mean the same on a screen and in a file
     style: Style = "plain"
 
@@ -37,8 +37,8 @@ def type_size() -> int:
     return _sizes_in_force[-1] if _sizes_in_force else QFontInfo(QGuiApplication.font()).pixelSize()
 
 
-def small_type() -> Type:
-    return Type(round(0.86 * type_size()))
+def small_type() -> Typeface:
+    return Typeface(round(0.86 * type_size()))
 
 
 def smallest_size() -> int:
@@ -56,7 +56,7 @@ def in_type_size(pixels: int) -> Iterator[None]:
 
 
 @lru_cache(maxsize=256)
-def font(type: Type) -> QFont:
+def font(type: Typeface) -> QFont:
     made = QGuiApplication.font()
     made.setPixelSize(max(type.size, 1))
     made.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)  # widths then scale
@@ -72,7 +72,7 @@ def _minus() -> str:
 
 
 @lru_cache(maxsize=8192)
-def _laid_out(text: str, type: Type) -> tuple[QStaticText, float, float]:
+def _laid_out(text: str, type: Typeface) -> tuple[QStaticText, float, float]:
     static = QStaticText(text.replace("−", _minus()))
     static.setTextFormat(Qt.TextFormat.PlainText)
     static.prepare(font=font(type))
@@ -80,12 +80,12 @@ def _laid_out(text: str, type: Type) -> tuple[QStaticText, float, float]:
     return static, size.width(), size.height()
 
 
-def text_width(text: str, type: Type) -> float:
+def text_width(text: str, type: Typeface) -> float:
     return _laid_out(text, type)[1]
 
 
 @lru_cache(maxsize=512)
-def wrapped(text: str, type: Type, width: float) -> tuple[str, ...]:
+def wrapped(text: str, type: Typeface, width: float) -> tuple[str, ...]:
     """Lines no wider than `width`. A word is broken only if it is wider by itself."""
     text = " ".join(text.splitlines()).replace("−", _minus())
     layout, option, lines = QTextLayout(text, font(type)), QTextOption(), []
@@ -113,7 +113,7 @@ theme_changed.connect(_forget_the_font)
 class Writer:
     """Writes in one type and colour, until the painter's font or pen is changed."""
 
-    def __init__(self, painter: QPainter, type: Type, color: QColor) -> None:
+    def __init__(self, painter: QPainter, type: Typeface, color: QColor) -> None:
         self._painter, self._type = painter, type
         painter.setFont(font(type))
         painter.setPen(color)
@@ -135,7 +135,7 @@ class Writer:
 
 
 def draw_pill(
-    painter: QPainter, centre: QPointF, text: str, type: Type, fill: QColor, ink: QColor
+    painter: QPainter, centre: QPointF, text: str, type: Typeface, fill: QColor, ink: QColor
 ) -> None:
     """Text on a rounded patch, legible on any ground."""
     patch = QRectF(0, 0, pill_width(text, type), 1.35 * type.size)
@@ -146,7 +146,7 @@ def draw_pill(
     Writer(painter, type, ink).write(centre.x(), centre.y(), text)
 
 
-def pill_width(text: str, type: Type) -> float:
+def pill_width(text: str, type: Typeface) -> float:
     return max(text_width(text, type) + 0.5 * type.size, 1.35 * type.size)
 
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter
 
 from gridlab.pictures.colors import colors, faded
 from gridlab.pictures.map.grid import Grid, wind_height
-from gridlab.pictures.map.lettering import Type, Writer, small_type, text_width
+from gridlab.pictures.map.lettering import Typeface, Writer, small_type, text_width
 from gridlab.pictures.map.scene import Scene
 from gridlab.pictures.map.wording import wind_text
 
@@ -26,7 +26,7 @@ def draw_rulers(painter: QPainter, grid: Grid) -> None:
 
 def draw_wind(painter: QPainter, grid: Grid, scene: Scene) -> None:
     """Under each column its strength, or a bar where the column is too narrow for that."""
-    c, type, wind = colors(), Type(small_type().size, "bold"), scene.world.wind or ()
+    c, type, wind = colors(), Typeface(small_type().size, "bold"), scene.world.wind or ()
     strip = QRectF(grid.box.left(), grid.box.bottom() + 3, grid.box.width(), wind_height(scene) - 4)
     strongest = max(map(abs, wind))
     worded = grid.side >= text_width(wind_text(strongest), type) + 3

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter, QPen, QPolygonF
 
 from gridlab.pictures.colors import colors, faded
 from gridlab.pictures.map.grid import Grid
-from gridlab.pictures.map.lettering import Type, draw_pill, pill_width
+from gridlab.pictures.map.lettering import Typeface, draw_pill, pill_width
 from gridlab.pictures.map.scene import Entry, Scene
 from gridlab.pictures.map.shapes import heading, part, pen
 from gridlab.pictures.map.values import by_action
@@ -73,7 +73,7 @@ def draw_labels(painter: QPainter, grid: Grid, scene: Scene) -> None:
     largest = round(min(max(0.19 * grid.side, 9), 20))
     for state, text in scene.labels.items():
         sizes = range(largest, 7, -1) if grid.side >= 20 and grid.shows(state) else ()
-        types = (Type(size, "bold") for size in sizes)
+        types = (Typeface(size, "bold") for size in sizes)
         if type := next((t for t in types if pill_width(text, t) <= grid.side + 4), None):
             centre = grid.point(state, 0, -0.32 if state == scene.agent else 0)
             draw_pill(painter, centre, text, type, c.agent, c.card)

@@ -6,12 +6,12 @@ from PySide6.QtGui import QPainter
 from gridlab.pictures.color_scale import ColorScale
 from gridlab.pictures.colors import colors
 from gridlab.pictures.map import arrows, legend, margins, marks, paths, signs, terrain, values
-from gridlab.pictures.map.grid import FITTED, Grid, View, has_legend, lay_out, wind_height
+from gridlab.pictures.map.grid import FITTED, Grid, MapZoom, has_legend, lay_out, wind_height
 from gridlab.pictures.map.scene import Scene
 
 
 def paint_scene(
-    painter: QPainter, rect: QRectF, scene: Scene, view: View = FITTED, progress: float = 1.0
+    painter: QPainter, rect: QRectF, scene: Scene, view: MapZoom = FITTED, progress: float = 1.0
 ) -> None:
     """Fills `rect`. `progress` is how much of the scene's move the agent has made."""
     grid = lay_out(rect, scene, abs(painter.deviceTransform().m11()) or 1.0, view)

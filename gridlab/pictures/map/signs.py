@@ -12,7 +12,14 @@ from PySide6.QtGui import QColor, QPainter
 from gridlab.language import tr
 from gridlab.pictures.colors import colors, faded, theme_changed
 from gridlab.pictures.map.grid import Grid
-from gridlab.pictures.map.lettering import Type, Writer, draw_pill, text_width, type_size, wrapped
+from gridlab.pictures.map.lettering import (
+    Typeface,
+    Writer,
+    draw_pill,
+    text_width,
+    type_size,
+    wrapped,
+)
 from gridlab.pictures.map.paths import draw_leap
 from gridlab.pictures.map.terrain import symbol_codes, tile_color
 from gridlab.pictures.map.wording import NAMES, tile_effect, tile_name, tile_outcome, tile_reward
@@ -23,7 +30,7 @@ _LEADING = 1.25
 _MOST_JUMPS = 16  # for each tile: more arrows than this would hide the map
 _MOST_BEACONS = 8
 
-Line = tuple[str, Type]
+Line = tuple[str, Typeface]
 
 
 class _Words(NamedTuple):
@@ -63,7 +70,7 @@ def draw_signs(painter: QPainter, grid: Grid, world: World) -> None:
 
 def draw_beacons(painter: QPainter, grid: Grid, world: World) -> None:
     """Starts and goals, where their cells are too small to be found."""
-    c, type = colors(), Type(9, "bold")
+    c, type = colors(), Typeface(9, "bold")
     for symbol, fill, ink in ((START, c.ink, c.card), (GOAL, c.goal, QColor(Qt.GlobalColor.white))):
         states = np.flatnonzero(symbol_codes(world) == ord(symbol))
         if states.size <= _MOST_BEACONS:
@@ -125,7 +132,7 @@ def _fitted(words: _Words, width: float, height: float, em: int) -> list[Line]:
         tall = sum(_LEADING * type.size for _, type in lines)
         if tall <= height - 1 and all(text_width(*line) <= width for line in lines):
             return lines
-    return [(words.symbol, Type(round(0.7 * min(width, height, 2 * em)), "bold"))]
+    return [(words.symbol, Typeface(round(0.7 * min(width, height, 2 * em)), "bold"))]
 
 
 theme_changed.connect(_fitted.cache_clear)  # the font may be another
@@ -135,9 +142,9 @@ def _signs(words: _Words, width: float, height: float, em: int) -> Iterator[list
     symbol, name, effect, reward, outcome = words
     largest = round(min(max(0.21 * min(width, height), em), 1.6 * em))
     for size in range(largest, 9, -1):
-        title, small = Type(size, "bold"), Type(max(round(0.8 * size), 9))
+        title, small = Typeface(size, "bold"), Typeface(max(round(0.8 * size), 9))
         if width > 4 * height:
-            yield [(f"{name}  {effect}", Type(size))]
+            yield [(f"{name}  {effect}", Typeface(size))]
         if all(text_width(word, small) <= width for word in effect.split() if word.isascii()):
             yield [(name, title), *((line, small) for line in wrapped(effect, small, width))]
     # Whether the episode ends is the last thing to go.
@@ -147,7 +154,7 @@ def _signs(words: _Words, width: float, height: float, em: int) -> Iterator[list
         briefs = [(name, both), (name, reward, outcome), (reward, outcome)]
     for heading, *rest in (*briefs, (symbol, outcome)):
         for size in range(largest, 7, -1):
-            small = Type(max(round(0.85 * size), 8))
-            yield [(heading, Type(size, "bold")), *((line, small) for line in rest)]
+            small = Typeface(max(round(0.85 * size), 8))
+            yield [(heading, Typeface(size, "bold")), *((line, small) for line in rest)]
     for size in range(largest, 8, -1):
-        yield [(reward if reward and name == symbol else name, Type(size, "bold"))]
+        yield [(reward if reward and name == symbol else name, Typeface(size, "bold"))]

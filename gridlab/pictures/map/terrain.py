@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from gridlab.pictures.colors import colors, faded
 from gridlab.pictures.map.grid import Grid
-from gridlab.pictures.map.lettering import Type, Writer, draw_pill, pill_width
+from gridlab.pictures.map.lettering import Typeface, Writer, draw_pill, pill_width
 from gridlab.pictures.map.scene import Scene
 from gridlab.pictures.map.shapes import gap, part, pen
 from gridlab.pictures.map.stamps import stamp_cells
@@ -147,7 +147,7 @@ def _draw_hatching(painter: QPainter, side: float) -> None:
 def _draw_letter(painter: QPainter, side: float, symbol: str, color: QColor, ink: QColor) -> None:
     painter.fillPath(_body(side), color)
     size = round(min(0.75 * side, 8 + 0.2 * side))
-    Writer(painter, Type(size, "bold"), ink).write(-0.5, -0.5, symbol)
+    Writer(painter, Typeface(size, "bold"), ink).write(-0.5, -0.5, symbol)
 
 
 def _draw_marker(
@@ -179,7 +179,7 @@ def _draw_marker(
 def _draw_badge(
     painter: QPainter, side: float, text: str, color: QColor, ink: QColor, at_right: bool = False
 ) -> None:
-    type = Type(round(min(max(0.135 * side, 8 if side >= 26 else 6), 15)), "bold")
+    type = Typeface(round(min(max(0.135 * side, 8 if side >= 26 else 6), 15)), "bold")
     inner, half = _body(side).boundingRect(), pill_width(text, type) / 2
     x = inner.right() - half if at_right else inner.left() + half
     draw_pill(painter, QPointF(x, inner.top() + 0.675 * type.size), text, type, color, ink)

@@ -15,7 +15,7 @@ from gridlab.pictures.colors import colors, faded
 from gridlab.pictures.map.grid import MARKED, Grid
 from gridlab.pictures.map.lettering import (
     Style,
-    Type,
+    Typeface,
     Writer,
     short_number,
     smallest_size,
@@ -129,10 +129,10 @@ def draw_numbers(painter: QPainter, grid: Grid, scene: Scene, scale: ColorScale)
     if scene.decimals is not None and shown.any():
         ends = values[shown].min(), values[shown].max()
         widest = max(
-            text_width(format_number(end, scene.decimals), Type(size, "bold")) for end in ends
+            text_width(format_number(end, scene.decimals), Typeface(size, "bold")) for end in ends
         )
         size = min(size, max(int(size * min(room for _, _, room in spots) * grid.side / widest), 6))
-    digits = [int(room * grid.side / text_width("0", Type(size))) for _, _, room in spots]
+    digits = [int(room * grid.side / text_width("0", Typeface(size))) for _, _, room in spots]
     decimals = _decimals(np.where(shown, values, 0), scale, digits)
     left, top, side = grid.sighted.left(), grid.sighted.top(), grid.side
     groups: list[tuple[np.ndarray, Style, QColor]] = [
@@ -141,7 +141,7 @@ def draw_numbers(painter: QPainter, grid: Grid, scene: Scene, scale: ColorScale)
         (tried & greedy, "bold", c.ink),
     ]
     for (chosen, style, color), (action, (x, y, room)) in product(groups, enumerate(spots)):
-        writer = Writer(painter, Type(size, style), color)
+        writer = Writer(painter, Typeface(size, style), color)
         rows, columns = np.nonzero(chosen[..., action])
         numbers = zip(
             values[rows, columns, action].tolist(), decimals[rows, columns].tolist(), strict=True

@@ -33,7 +33,7 @@ class Level(NamedTuple):
     minor: bool = False
 
 
-class Mark(NamedTuple):
+class ChangeMark(NamedTuple):
     """A change of the world or of the agent."""
 
     x: float
@@ -44,7 +44,7 @@ class Mark(NamedTuple):
 class Chart:
     series: Sequence[Series]
     levels: Sequence[Level] = ()
-    marks: Sequence[Mark] = ()
+    marks: Sequence[ChangeMark] = ()
     x_title: str = ""
     y_title: str = ""
     title: str = ""

@@ -13,7 +13,7 @@ from PySide6.QtGui import QColor
 from gridlab.language import tr
 from gridlab.pictures.colors import agent_color, colors
 from gridlab.pictures.labels import LEADING, Label, heading_labels, label_at, paragraph
-from gridlab.pictures.map.lettering import Type, text_width, type_size, wrapped
+from gridlab.pictures.map.lettering import Typeface, text_width, type_size, wrapped
 from gridlab.pictures.plots.chart import Chart, Level, Series
 from gridlab.pictures.plots.ranges import Ranges, tick_steps, ticks
 
@@ -31,7 +31,7 @@ class _Name(NamedTuple):
 @dataclass
 class ChartLayout:
     ranges: Ranges
-    type: Type
+    type: Typeface
     box: QRectF  # within the axes
     labels: list[Label] = field(default_factory=list)
     x_ticks: list[float] = field(default_factory=list)
@@ -71,7 +71,7 @@ def level_color(level: Level, chart: Chart) -> QColor:
 def lay_out_chart(rect: QRectF, chart: Chart, ranges: Ranges) -> ChartLayout:
     """In smaller type, where the words would take most of the room."""
     for share in (1, 0.85, 0.7):
-        layout = _Builder(rect, chart, ranges, Type(max(round(share * type_size()), 8))).build()
+        layout = _Builder(rect, chart, ranges, Typeface(max(round(share * type_size()), 8))).build()
         if layout.box.height() >= 0.45 * rect.height() and layout.box.width() >= rect.width() / 2:
             break
     # In a rectangle too small for them, words are left out whole.
@@ -86,7 +86,7 @@ def lay_out_chart(rect: QRectF, chart: Chart, ranges: Ranges) -> ChartLayout:
 class _Builder:
     """Takes room from the edges of the box for each kind of label, and then places them."""
 
-    def __init__(self, rect: QRectF, chart: Chart, ranges: Ranges, type: Type) -> None:
+    def __init__(self, rect: QRectF, chart: Chart, ranges: Ranges, type: Typeface) -> None:
         self.rect, self.chart, self.type, self.em = rect, chart, type, type.size
         self.line = LEADING * type.size
         self.made = ChartLayout(ranges, type, rect.adjusted(1, 0, -0.8 * type.size, 0))

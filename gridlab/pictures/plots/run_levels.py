@@ -12,7 +12,7 @@ from gridlab.engine.playable import Stretch
 from gridlab.engine.run import essence
 from gridlab.engine.wording.notation import number
 from gridlab.language import later, tr
-from gridlab.pictures.plots.chart import Level, Mark
+from gridlab.pictures.plots.chart import ChangeMark, Level
 
 # For a planner, "return" is the value of the start.
 Plotted = Literal["return", "steps", "greedy"]
@@ -34,7 +34,7 @@ def levels_of(
     return sorted(levels, key=lambda level: (level.minor, level.start))
 
 
-def marks_of(stretches: Sequence[Stretch]) -> list[Mark]:
+def marks_of(stretches: Sequence[Stretch]) -> list[ChangeMark]:
     """One for each episode in which something was changed."""
     texts: dict[int, str] = {}
     for before, now in pairwise(stretches):
@@ -42,7 +42,7 @@ def marks_of(stretches: Sequence[Stretch]) -> list[Mark]:
             texts[now.episodes] = tr("world changed")
         elif essence(now.world, now.setup) != essence(now.world, before.setup):
             texts.setdefault(now.episodes, tr("agent changed"))
-    return [Mark(episodes, text) for episodes, text in texts.items()]
+    return [ChangeMark(episodes, text) for episodes, text in texts.items()]
 
 
 def _levels(stretch: Stretch, reference: Reference, plotted: Plotted) -> list[Level]:

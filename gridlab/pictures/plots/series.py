@@ -8,10 +8,10 @@ import numpy as np
 from gridlab.analysis.experiment import MEASURE_TITLES, PER_EPISODE, TOTALS, Measure
 from gridlab.analysis.results import Comparison, Result, exact_level
 from gridlab.analysis.statistics import Interval
-from gridlab.analysis.tally import Stretch, blocks
+from gridlab.analysis.tally import SolvedStretch, blocks
 from gridlab.analysis.titles import long_name, setting_text, value_text
 from gridlab.language import format_number, later, tr
-from gridlab.pictures.plots.chart import POINTS_DRAWN, Chart, Level, Mark, Series
+from gridlab.pictures.plots.chart import POINTS_DRAWN, ChangeMark, Chart, Level, Series
 
 MOST_SERIES = 40
 MOST_LEVELS = 3  # in a stretch; more would hide the curves
@@ -155,12 +155,12 @@ def _change_places(results: list[Result]) -> list[float]:
     ]
 
 
-def _marks(results: list[Result]) -> list[Mark]:
+def _marks(results: list[Result]) -> list[ChangeMark]:
     marks = []
     for i, place in enumerate(_change_places(results)):
         is_sharp = all((result.tally.changed_at[:, i] == place).all() for result in results)
         text = tr("the world changes") if is_sharp else tr("the world changes (median)")
-        marks.append(Mark(place, text))
+        marks.append(ChangeMark(place, text))
     return marks
 
 
@@ -186,7 +186,7 @@ def _whose(results: list[Result]) -> str:
     return f" ({', '.join(setting_text(by, value) for value in values)})"
 
 
-def _level(result: Result, stretch: Stretch, measure: Measure) -> Level | None:
+def _level(result: Result, stretch: SolvedStretch, measure: Measure) -> Level | None:
     if not math.isfinite(value := round(exact_level(stretch, measure), 9)):
         return None
     number = format_number(value, None if value.is_integer() else 2 + (abs(value) < 1))
@@ -199,7 +199,7 @@ def _level(result: Result, stretch: Stretch, measure: Measure) -> Level | None:
     return Level(text, value)
 
 
-def _is_cut_short(stretch: Stretch, limit: int) -> bool:
+def _is_cut_short(stretch: SolvedStretch, limit: int) -> bool:
     """Whether the step limit ends enough episodes to show in the return."""
     assert stretch.reference is not None
     steps = stretch.reference.optimal_steps
@@ -244,7 +244,7 @@ def _best_totals(results: list[Result]) -> list[Series]:
     return [Series(name, at, totals, style="earlier")] if np.isfinite(totals).all() else []
 
 
-def _pace(stretch: Stretch, result: Result) -> float:
+def _pace(stretch: SolvedStretch, result: Result) -> float:
     """The exact reward for each step, or for each episode if the run is counted in those."""
     if (exact := stretch.reference) is None:
         return math.nan

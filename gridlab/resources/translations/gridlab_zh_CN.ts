@@ -4112,6 +4112,14 @@
       <translation>贪心动作与最优 ε-贪心策略的一致。</translation>
     </message>
     <message>
+      <source>The greedy policy earns nearly what the best does.</source>
+      <translation>贪心策略的回报接近最优。</translation>
+    </message>
+    <message>
+      <source>The greedy policy earns nearly what the best ε-greedy policy does.</source>
+      <translation>贪心策略的回报接近最佳的 ε-贪心策略。</translation>
+    </message>
+    <message>
       <source>The greedy policy ends at {cell}. Steps: {steps}. Return: {total}.</source>
       <translation>贪心策略在 {cell} 结束，共 {steps} 步，回报 {total}。</translation>
     </message>
@@ -4136,8 +4144,8 @@
       <translation>贪心策略达到最优(&amp;O)</translation>
     </message>
     <message>
-      <source>The greedy policy is not optimal, but it reaches the goal and earns nearly what the best does.</source>
-      <translation>贪心策略不是最优的，但它能到达终点，回报接近最优。</translation>
+      <source>The greedy policy is not optimal: it earns clearly less.</source>
+      <translation>贪心策略不是最优的：它的回报明显更少。</translation>
     </message>
     <message>
       <source>The greedy policy is not optimal: it falls.</source>
@@ -4146,10 +4154,6 @@
     <message>
       <source>The greedy policy is not optimal: it loops.</source>
       <translation>贪心策略不是最优的：它会陷入死循环。</translation>
-    </message>
-    <message>
-      <source>The greedy policy is not optimal: it reaches the goal, but earns clearly less.</source>
-      <translation>贪心策略不是最优的：它能到达终点，但回报明显更低。</translation>
     </message>
     <message>
       <source>The greedy policy is now the best one for an agent that keeps exploring.</source>
@@ -4170,14 +4174,6 @@
     <message>
       <source>The greedy policy loops: it comes back to {cell}, and will never end.</source>
       <translation>贪心策略陷入死循环：它回到了 {cell}，永远不会结束。</translation>
-    </message>
-    <message>
-      <source>The greedy policy reaches the goal, and earns nearly what the best ε-greedy policy does.</source>
-      <translation>贪心策略能到达终点，回报接近最优 ε-贪心策略。</translation>
-    </message>
-    <message>
-      <source>The greedy policy reaches the goal, but while exploring it earns clearly less than the best ε-greedy policy.</source>
-      <translation>贪心策略能到达终点，但探索时的回报明显低于最优 ε-贪心策略。</translation>
     </message>
     <message>
       <source>The greedy policy walks, and learns nothing.</source>
@@ -5242,6 +5238,10 @@
     <message>
       <source>Which run</source>
       <translation>哪次运行</translation>
+    </message>
+    <message>
+      <source>While exploring, the greedy policy earns clearly less than the best ε-greedy policy.</source>
+      <translation>在探索时，贪心策略的回报明显少于最佳的 ε-贪心策略。</translation>
     </message>
     <message>
       <source>While learning, {agent} earns the most.</source>

@@ -21,7 +21,7 @@ from .stream import (
     Stream,
     plain,
 )
-from .tables import NoLongerATable, Table, watch_table
+from .tables import NoLongerATable, WatchedTable, watch_table
 
 EVENTS_A_CHUNK = 10_000
 
@@ -29,7 +29,7 @@ EVENTS_A_CHUNK = 10_000
 class Sighting:
     """A table, and the name under which the script has it."""
 
-    def __init__(self, table: Table, found: Found) -> None:
+    def __init__(self, table: WatchedTable, found: Found) -> None:
         self.table, self.found = table, found
         self.is_copied = False  # as by `Q = updated(Q)`, where each copy is the same table
 

@@ -18,7 +18,7 @@ class NoLongerATable(Exception):
     """It was emptied, or has come to hold something other than numbers."""
 
 
-class Table:
+class WatchedTable:
     """Of any kind: it is read whole each time. The subclasses are quicker."""
 
     def __init__(self, source: Any, stream: Stream, number: int) -> None:
@@ -47,7 +47,7 @@ class Table:
         return is_new
 
 
-class ArrayTable(Table):
+class ArrayTable(WatchedTable):
     """A numpy array."""
 
     _bytes = bytearray()
@@ -84,7 +84,7 @@ class ArrayTable(Table):
                 self._guesses[move] = place, slice(place * size, (place + 1) * size)
 
 
-class RowTable(Table):
+class RowTable(WatchedTable):
     """A list or a dictionary. Only the rows that differ from their copies are read."""
 
     def __init__(self, source: Any, stream: Stream, number: int) -> None:
@@ -150,11 +150,11 @@ class RowTable(Table):
         return range(had, len(rows))
 
 
-def watch_table(source: Any, stream: Stream, number: int) -> Table:
+def watch_table(source: Any, stream: Stream, number: int) -> WatchedTable:
     if is_array(source):
         return ArrayTable(source, stream, number)
     is_rows = type(source) is list or isinstance(source, dict)
-    return (RowTable if is_rows else Table)(source, stream, number)
+    return (RowTable if is_rows else WatchedTable)(source, stream, number)
 
 
 def is_array(value: Any) -> bool:

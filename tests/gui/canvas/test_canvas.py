@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QToolTip
 from gridlab.files.worlds import load
 from gridlab.gui.canvas.widget import Canvas
 from gridlab.methods.exact.routes import Leg
-from gridlab.pictures.map.grid import View
+from gridlab.pictures.map.grid import MapZoom
 from gridlab.pictures.map.moves import route_of
 from gridlab.pictures.map.scene import Move, Scene
 from gridlab.world import World, edits
@@ -107,7 +107,7 @@ def test_a_trackpad_pans_and_with_ctrl_zooms(canvas):
         QApplication.sendEvent(canvas, QWheelEvent(where, where, pixels, pixels * 2, *how))
 
     canvas.set_scene(Scene(LARGE))
-    canvas.set_view(View(zoom=4))
+    canvas.set_view(MapZoom(zoom=4))
     before = canvas.point_of(0)
     swipe(Modifier.NoModifier)
     assert (canvas.point_of(0) - before, canvas.view.zoom) == (QPoint(-12, 30), 4)

@@ -13,7 +13,7 @@ from gridlab.analysis.experiment import Experiment
 from gridlab.files.contents import WorldFile
 from gridlab.files.worlds import load, read_world
 from gridlab.gui.document.document import Document
-from gridlab.gui.document.filing import Filing
+from gridlab.gui.document.filing import FileCommands
 from gridlab.gui.document.recovery import Recovery
 from gridlab.gui.widgets import preferences
 from gridlab.gui.widgets.number_box import NumberBox
@@ -37,7 +37,7 @@ def document(window):
 
 @pytest.fixture
 def filing(document, window):
-    filing = Filing(document, window, lambda: WorldFile(World.of("S.G")))
+    filing = FileCommands(document, window, lambda: WorldFile(World.of("S.G")))
     window.addActions(list(filing.actions.values()))
     return filing
 
@@ -105,7 +105,7 @@ def test_a_change_on_disk_is_noticed_even_by_a_rebuilt_window(
     paint(document)
     assert filing.save() and filing.save()
     saved.write_text('map = "SG"')
-    rebuilt = Filing(document, window, lambda: None)
+    rebuilt = FileCommands(document, window, lambda: None)
     user.will("Cancel")
     assert not rebuilt.save()
     assert load(saved).map == ("SG",)

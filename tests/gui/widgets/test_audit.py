@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
 )
 
 from gridlab.gui.widgets.controls import Chooser, plain_label
-from gridlab.gui.widgets.line import Line
-from gridlab.gui.widgets.row import Row
+from gridlab.gui.widgets.line import MessageLine
+from gridlab.gui.widgets.row import ControlRow
 from gridlab.gui.widgets.theme import apply_theme
 from tests.gui.audit import faults
 from tests.gui.lab import pause
@@ -94,14 +94,14 @@ def test_it_finds_what_overlaps_or_is_off_the_screen(narrow):
 
 
 def test_a_chooser_and_a_line_wrap(narrow):
-    chooser, line = Chooser({"long": LONG}), Line("info")
+    chooser, line = Chooser({"long": LONG}), MessageLine("info")
     line.say(LONG, "info")
     assert not faults(narrow(chooser, line), SCREEN)
     assert (chooser.currentText(), line.text()) == (LONG, LONG)
 
 
 def test_a_row_leaves_out_its_extras_in_order(narrow):
-    row, labels = Row(), [plain_label(text) for text in ("Always", "Extra", "A long extra")]
+    row, labels = ControlRow(), [plain_label(text) for text in ("Always", "Extra", "A long extra")]
     for extra, label in enumerate(labels):
         row.add(label, extra=extra)
     window = narrow(row)

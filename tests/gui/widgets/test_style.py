@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtWidgets import QLineEdit, QTableView, QTextBrowser, QVBoxLayout, QWidget
 
-from gridlab.gui.widgets.line import Line
+from gridlab.gui.widgets.line import MessageLine
 from gridlab.gui.widgets.theme import apply_theme
 from gridlab.pictures.colors import colors
 
@@ -28,7 +28,7 @@ def test_keyboard_focus_shows(qtbot, kind):
 
 
 def test_a_banner_is_padded_although_it_began_empty(qtbot):
-    line = Line("")
+    line = MessageLine("")
     qtbot.addWidget(line)
     line.show()
     line.say("Driving", "info")
