@@ -1,10 +1,13 @@
 import os
+import signal
 
 import pytest
 from hypothesis import settings
 
 from tests.fonts import hide_installed_fonts, use_font
 
+# Tests that were started in the background would hand their children the order to ignore Ctrl+C.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 settings.register_profile("gridlab", derandomize=True, deadline=None, database=None)

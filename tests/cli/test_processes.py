@@ -4,7 +4,6 @@ import os
 import signal
 import subprocess
 import sys
-from functools import partial
 
 import pytest
 
@@ -23,11 +22,7 @@ def test_redirected_output_keeps_its_signs(code_page):
 def test_ctrl_c_ends_a_long_command_cleanly(tmp_path, line):
     (path := tmp_path / "empty.txt").write_text(("." * 256 + "\n") * 256)
     command = [*GRIDLAB, *(word.format(path) for word in line.split())]
-    # A program that was started in the background has inherited the order to ignore Ctrl+C.
-    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
-    with subprocess.Popen(
-        command, stderr=subprocess.PIPE, encoding="utf-8", preexec_fn=heed
-    ) as child:
+    with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as child:
         try:
             assert "Assumed" in child.stderr.readline()
             child.send_signal(signal.SIGINT)
