@@ -1,4 +1,4 @@
-"""The examples in the docs run, each page's in order, and every link leads somewhere."""
+"""The examples in the docs run, each page's in order, and every link to a file leads to one."""
 
 import re
 import shlex
@@ -12,6 +12,7 @@ from gridlab.files.worlds import parse_world
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+LOCAL_LINK = re.compile(r"\]\((?!https://)([^)#]*)#?([^)]*)\)")
 
 
 def blocks(page, language):
@@ -44,7 +45,7 @@ def test_world_files_in_the_docs_open():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+    for target, anchor in LOCAL_LINK.findall(page.read_text(encoding="utf-8")):
         linked = page.parent / target if target else page
         assert linked.exists(), target
         if anchor:

@@ -29,12 +29,17 @@ from tests.gui.lab import Lab, wait_until
 
 # Names, notation, keys, file types and flags, which Chinese texts also write in Latin letters.
 KEPT = """
-    gridlab Sarsa Dyna Watkins Sutton Barto Russell Norvig REINFORCEjs EasyRL English
+    gridlab Sarsa Dyna Watkins Sutton Barto Russell Norvig REINFORCEjs EasyRL English Python CS
     TD max argmax softmax exp
     Ctrl Alt Shift Enter Esc
-    CSV GIF PNG SVG csv npy
+    CSV GIF PDF PNG SVG csv json npy npz
     order
 """
+# What CS188 calls two settings, and the header that a step log must have.
+QUOTED = re.compile(
+    "(?<=称之为 )(living reward|noise)"
+    "|episode, state, action, reward, next_state, terminated, truncated, value"
+)
 PROPERTIES = (
     "text",
     "title",
@@ -74,7 +79,7 @@ def cells_of(model):
 
 def english_in(top):
     def words(text):
-        plain = QTextDocumentFragment.fromHtml(text).toPlainText()
+        plain = QUOTED.sub("", QTextDocumentFragment.fromHtml(text).toPlainText())
         return set(re.findall("[A-Za-z]{2,}", plain)) - set(KEPT.split())
 
     return {text for text in texts_in(top) if isinstance(text, str) and words(text)}
