@@ -143,7 +143,7 @@ def test_a_backup_does_not_read_every_start():
 
 
 def assert_plans_the_exact_answer(run):
-    run.advance()
+    run.advance(episodes=10_000)
     policy = "random" if run.setup.algorithm == "policy-evaluation" else "optimal"
     exact = gridlab.solve(run.world, run.setup["gamma"], policy)
     bounded = ~endless_cells(exact)
@@ -155,7 +155,7 @@ def assert_plans_the_exact_answer(run):
 @pytest.mark.parametrize("rules", [{}, {"gamma": 1}, {"gamma": 1, "step_reward": 0}], ids=str)
 @pytest.mark.parametrize("name", PLANNING)
 def test_planning_stops_at_the_exact_answer_after_edits(name, rules):
-    for seed in range(30, 55):
+    for seed in range(30, 70):
         world = random_world(seed, **rules)
         run = Run(world, name, order=["synchronous", "in-place"][seed % 2])
         assert_plans_the_exact_answer(run)
@@ -164,6 +164,16 @@ def test_planning_stops_at_the_exact_answer_after_edits(name, rules):
         cell = np.flatnonzero(~world.mask("S"))[seed % (~world.mask("S")).sum()]
         run.change(painted(world, cell, "#.CHB"[seed % 5]))
         assert_plans_the_exact_answer(run)
+
+
+def test_policy_evaluation_that_meets_its_limit_is_not_done():
+    # A random walk takes about 2 × 200² steps to cross this corridor.
+    world = World.of("S" + "." * 199 + "G")
+    run = Run(world, "policy-evaluation")
+    run.advance()
+    verdict = planning_verdict(run.snapshot(), gridlab.solve(world, policy="random"))
+    assert (run.episodes, verdict.is_done) == (10_000, False)
+    assert "It needs more sweeps." in verdict.text
 
 
 @pytest.mark.parametrize("name", PLANNING)
