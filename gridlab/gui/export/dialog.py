@@ -8,13 +8,14 @@ from PySide6.QtWidgets import QDialog, QHBoxLayout, QSizePolicy, QVBoxLayout, QW
 
 from gridlab.errors import InputError
 from gridlab.gui.export.form import OptionsForm
+from gridlab.gui.export.remembered import last_format, remember
 from gridlab.gui.widgets.asking import ask_save_path, complain
 from gridlab.gui.widgets.controls import Notice, Segmented, dialog_buttons, plain_label
 from gridlab.language import tr
 from gridlab.pictures.colors import colors
 from gridlab.pictures.drawings import PIXELS_PER_INCH, Drawing
 from gridlab.pictures.figure import Figure
-from gridlab.pictures.options import CM_PER_INCH, FORMATS, FigureOptions
+from gridlab.pictures.options import CM_PER_INCH, FORMATS, FigureOptions, format_of
 from gridlab.pictures.plots.ranges import Ranges
 
 TYPING_PAUSE_MS = 150
@@ -33,6 +34,7 @@ def export_figure(
             if path := ask_save_path(parent, title, filters, f"{name}.{suffix}"):
                 try:
                     dialog.figure.save(path)
+                    remember(drawing.kind, dialog.form.texts, format_of(path))
                     return path
                 except InputError as error:
                     complain(parent, str(error))
@@ -51,6 +53,7 @@ class FigureDialog(QDialog):
         self.figure: Figure | None = None  # None while an option is refused
         self.form, self.preview = OptionsForm(drawing, view, self), Preview(self)
         self.format = Segmented({suffix: suffix.upper() for suffix in FORMATS}, self)
+        self.format.set_current(last_format())
         self.refusal, self.size_note = Notice("warning", self), plain_label(role="muted")
         self.buttons = dialog_buttons(self, tr("Save…"))
         self._timer = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)

@@ -1,10 +1,12 @@
 """A field for each option that suits a drawing."""
 
 import math
+import re
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLineEdit, QSizePolicy, QVBoxLayout, QWidget
 
+from gridlab.gui.export.remembered import last_texts
 from gridlab.gui.widgets.controls import Form
 from gridlab.language import tr
 from gridlab.pictures.drawings import Drawing, MapDrawing
@@ -22,7 +24,7 @@ class OptionsForm(QWidget):
         self.fields: dict[str, list[QLineEdit]] = {}
         self.layers: dict[str, QCheckBox] = {}
         self._words = {"title": drawing.title, "caption": drawing.caption}
-        texts = {key: [text] for key, text in self._words.items()}
+        texts = last_texts(drawing.kind) | {key: [text] for key, text in self._words.items()}
         if view is not None:
             texts |= {f"{axis}_range": _rounded(ends) for axis, ends in view._asdict().items()}
         form = Form(self)
@@ -34,15 +36,18 @@ class OptionsForm(QWidget):
                     tr(option.title), self._row(key, option, texts.get(key, [])), tr(option.help)
                 )
 
+    @property
+    def texts(self) -> dict[str, list[str]]:
+        return {key: [field.text() for field in row] for key, row in self.fields.items()}
+
     def given(self) -> dict[str, object]:
         """As `FigureOptions.of` takes them."""
         given: dict[str, object] = {}
-        for key, fields in self.fields.items():
-            texts = [field.text() for field in fields]
+        for key, texts in self.texts.items():
             if key in self._words:
                 given[key] = texts[0] if texts[0] != self._words[key][:LONGEST_TEXT] else None
             elif any(map(str.strip, texts)):
-                given[key] = ",".join(text.replace(",", ".") for text in texts)
+                given[key] = ",".join(map(_without_commas, texts))
         if self.layers:
             given["layers"] = [name for name, box in self.layers.items() if box.isChecked()]
         return given
@@ -55,7 +60,7 @@ class OptionsForm(QWidget):
         for place, part in enumerate(option.parts or [""]):
             field = QLineEdit(row, maxLength=LONGEST_TEXT)
             field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            field.setText(texts[place] if texts else "")
+            field.setText(texts[place] if place < len(texts) else "")
             field.setCursorPosition(0)
             field.setAccessibleName(f"{tr(option.title)} {tr(part)}".strip())
             if key not in self._words:
@@ -86,6 +91,12 @@ class OptionsForm(QWidget):
             for name in self.layers.keys() & set(COLORED_LAYERS) - {picked}:
                 self.layers[name].setChecked(False)
         self.changed.emit()
+
+
+def _without_commas(number: str) -> str:
+    """The axes write 3,000 for three thousand. Any other comma is a decimal one."""
+    is_grouped = re.fullmatch(r"\s*[-−]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?\s*", number)
+    return number.replace(",", "" if is_grouped else ".")
 
 
 def _rounded(ends: tuple[float, float]) -> list[str]:

@@ -1,14 +1,14 @@
 from xml.etree import ElementTree
 
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication, QWidget
 
 import gridlab
 from gridlab.gui.compare.exporting import export
-from gridlab.gui.export.dialog import FigureDialog
+from gridlab.gui.export.dialog import FigureDialog, export_figure
 from gridlab.gui.export.form import OptionsForm
-from gridlab.pictures.options import OPTIONS
+from gridlab.pictures.options import OPTIONS, FigureOptions
 from gridlab.pictures.plots.ranges import Ranges
 from gridlab.pictures.plotting import plot
 
@@ -112,6 +112,31 @@ def test_a_comparison_is_exported(qtbot, user, tmp_path, what, own):
     user.will(tmp_path / "a.svg")
     assert export(parent, what, found, "return") == tmp_path / "a.svg"
     assert all(part in words(tmp_path / "a.svg") for part in ("Sarsa", "Q-learning", own))
+
+
+def test_a_range_is_typed_as_the_axis_writes_it(qtbot, opened):
+    dialog = opened("curve")
+    type_into(qtbot, dialog.form, "y_range", "-3,000", "0,125")
+    qtbot.waitUntil(lambda: dialog.figure.options.y_range == (-3000, 0.125))
+
+
+def test_the_next_figure_begins_with_the_last_ones_look(qtbot, opened, run, user, tmp_path):
+    def fill_in():
+        form = QApplication.activeModalWidget().form
+        type_into(qtbot, form, "title", "Only this one")
+        type_into(qtbot, form, "size", "12.7 cm", "")
+        type_into(qtbot, form, "decimals", "1")
+        user.will(tmp_path / "a.svg")
+        user.timer.start()
+
+    user.timer.stop()
+    QTimer.singleShot(0, fill_in)
+    qtbot.addWidget(parent := QWidget())
+    assert export_figure(parent, "", plot(run, "curve").drawing, "a") == tmp_path / "a.svg"
+    curve, map_ = opened("curve"), opened("map")
+    assert curve.figure.options == FigureOptions(size=(5, None), decimals=1)
+    assert map_.figure.options.decimals is None
+    assert curve.format.current == map_.format.current == "svg"
 
 
 def test_layout_of_the_export_dialogs(audited):
