@@ -61,6 +61,17 @@ def findings(
     return _endless(reference.solution)
 
 
+def settled_only(snapshot: Snapshot, numbers: np.ndarray) -> np.ndarray:
+    """The run's V or q, with NaN where a planner has stopped on a number that means nothing."""
+    plan = snapshot.plan
+    if plan is None or snapshot.status != Status.CONVERGED or not plan.endless.any():
+        return numbers
+    unsettled = plan.endless if numbers.ndim == 1 else plan.endless[:, None]
+    if numbers.shape == plan.misled.shape:
+        unsettled = unsettled | plan.misled
+    return np.where(unsettled, np.nan, numbers)
+
+
 def planning_line(snapshot: Snapshot, reference: Reference | None) -> str:
     """What a planner is doing, or how it has ended."""
     assert snapshot.plan is not None
@@ -120,7 +131,7 @@ def planning_verdict(snapshot: Snapshot, solution: Solution) -> PlanningVerdict:
 
     said = [it.message for it in found]
     if unsettled:
-        said.insert(len(unsettled), tr("The sweeps' numbers there are not the true values."))
+        said.insert(len(unsettled), tr("Sweeps cannot find the true values there."))
     if is_rough:
         said.append(
             tr("The values are off by up to {error}.", error=format_number(float(f"{error:.2g}")))

@@ -27,10 +27,10 @@ from gridlab.cli.options import (
     with_parameter_flags,
     with_world_flags,
 )
-from gridlab.cli.output import print_json, progress_bar, warn_of_problems
+from gridlab.cli.output import print_json, print_schedule, progress_bar, warn_of_problems
 from gridlab.errors import InputError, quoted
 from gridlab.files.contents import WorldFile
-from gridlab.files.saving import check_outputs
+from gridlab.files.saving import check_csv_names, check_outputs
 from gridlab.files.tables import write_columns
 from gridlab.methods.setup import Setup
 
@@ -90,6 +90,7 @@ def compare(
 ) -> None:
     """Run several agents on many seeds, and compare their means."""
     check_outputs([plot, maps, csv], [source])
+    check_csv_names(csv)
     contents, shared = open_world(source, world_flags), given(flags)
     agents, experiment = _agents(contents, algorithms or [], shared)
     sweeps = _sweeps(experiment, over or [], by or [], {*shared, *world_flags})
@@ -216,8 +217,7 @@ def _print_summary(name: str, comparison: Comparison) -> None:
     study, measure = comparison.study, comparison.study.measure
     runs = "1 run" if study.runs == 1 else f"{study.runs:,} runs"
     print(f"{name}: {runs} of {study.length_text}")
-    for change in study.world.changes:
-        print(f"The world changes {change.when}.")
+    print_schedule(study.world, max(len(it.stretches) for it in comparison.agents) - 1)
     print()
     if study.over is not None:
         print(summary.sweep_title(study, measure))

@@ -44,11 +44,22 @@ def print_arrows(title: str, world: World, mask: Mask) -> None:
 
 
 def print_values(title: str, world: World, values: np.ndarray) -> None:
+    """NaN is a marked cell."""
     if world.width > WIDEST_VALUES:
         print(f"\n{title}: too many columns to print. --json has them all.")
         return
     decimals = 2 if np.abs(values[np.isfinite(values)]).max(initial=0) >= 2 else 4
-    _print_grid(title, world, [format_number(value, decimals) for value in values.tolist()])
+    texts = ["!" if math.isnan(it) else format_number(it, decimals) for it in values.tolist()]
+    _print_grid(title, world, texts)
+
+
+def print_schedule(world: World, made: int) -> None:
+    """`made` counts the changes that came before the work ended."""
+    for change in world.changes:
+        print(f"The world changes {change.when}.")
+    if made < len(world.changes):
+        which = f"after only {made} of these changes" if made else "before any change"
+        print(f"What follows is for the world {which}.")
 
 
 def warn_of_problems(world: World) -> None:

@@ -22,6 +22,7 @@ from gridlab.cli.output import (
     by_cell,
     print_arrows,
     print_json,
+    print_schedule,
     print_values,
     warn_of_problems,
 )
@@ -71,6 +72,7 @@ def solve(
     warn_of_problems(world)
     start = start_value(world, solution.values[:, None])
     print(f"{world.name or source}, γ = {solution.gamma:g}: {solution.whose}")
+    print_schedule(world, 0)
     print(f"Value of the start: {format_number(start)}")
     for finding in unanswered(solution):
         print(finding.message)

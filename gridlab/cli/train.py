@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from gridlab.analysis.unanswered import PlanningVerdict, planning_verdict
+from gridlab.analysis.unanswered import PlanningVerdict, planning_verdict, settled_only
 from gridlab.cli.figure_flags import FigureFlags, with_figure_flags
 from gridlab.cli.findings import findings_as_json, print_findings
 from gridlab.cli.options import (
@@ -25,6 +25,7 @@ from gridlab.cli.output import (
     by_cell,
     print_arrows,
     print_json,
+    print_schedule,
     print_values,
     progress_bar,
     warn_of_problems,
@@ -35,7 +36,7 @@ from gridlab.engine.snapshot import Snapshot
 from gridlab.engine.walk import LONGEST_WALK, greedy_walk
 from gridlab.errors import InputError
 from gridlab.files.saved_runs import write_run
-from gridlab.files.saving import check_outputs
+from gridlab.files.saving import check_csv_names, check_outputs
 from gridlab.files.step_logs import read_experience, write_step_log
 from gridlab.files.tables import check_table_name, write_returns, write_table
 from gridlab.language import format_number
@@ -76,6 +77,7 @@ def train(
 ) -> None:
     """Train one agent, and show what it has learned."""
     check_outputs([log, table, returns, save, gif, picture], [source, from_log])
+    check_csv_names(log, returns)
     if gif and gif.suffix.lower() != ".gif":
         raise InputError(f"{gif}: an animation's name must end in .gif")
     world = open_world(source, world_flags).world
@@ -121,6 +123,8 @@ def train(
         return
     warn_of_problems(world)
     print(f"{setup.method.title} on {world.name or source}")
+    if not from_log:
+        print_schedule(first_world, len(first_world.changes) - len(world.changes))
     if run.status != Status.DIVERGED:
         _print_summary(run, snapshot)
     if diagnosis is not None:
@@ -177,4 +181,4 @@ def _print_summary(run: Run, snapshot: Snapshot) -> None:
         steps = run.setup.max_steps if method.takes_steps else LONGEST_WALK
         print(greedy_walk(world, snapshot.arrows, steps, run.setup.seed).verdict)
         print_arrows("Greedy policy", world, snapshot.arrows)
-    print_values("Values", world, snapshot.values)
+    print_values("Values", world, settled_only(snapshot, snapshot.values))

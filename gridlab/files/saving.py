@@ -76,6 +76,13 @@ def check_outputs(
                 taken[_identity(path)] = later("Two outputs have this name")
 
 
+def check_csv_names(*paths: Path | None) -> None:
+    """Any name will do, but one that promises another format."""
+    for path in filter(None, paths):
+        if path.suffix.lower() in (".npy", ".npz", ".json", ".xlsx", ".pdf", ".png", ".svg"):
+            raise InputError(tr("{path}: This is saved as CSV, so name it .csv", path=path))
+
+
 def _identity(path: str | Path) -> object:
     """The same for all names of one file. Of a new one, letter case may not count on this disk."""
     real = Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111 (pathlib's may raise)

@@ -9,7 +9,7 @@ from gridlab.analysis.experiment import Measure
 from gridlab.analysis.reference import reference
 from gridlab.analysis.results import Comparison
 from gridlab.analysis.study import read_measure
-from gridlab.analysis.unanswered import CellFinding, findings, unanswered
+from gridlab.analysis.unanswered import CellFinding, findings, settled_only, unanswered
 from gridlab.engine.run import Run
 from gridlab.engine.snapshot import Snapshot
 from gridlab.errors import InputError
@@ -68,10 +68,10 @@ def _run_map(run: Run) -> MapDrawing:
 def snapshot_layers(snapshot: Snapshot, has_route: bool = True) -> LayeredMap:
     world, is_swept = snapshot.world, snapshot.plan is not None
     visited = None if is_swept else snapshot.cell_visits > 0
-    layers = {"values": value_layer(world, snapshot.values, "V", visited)}
+    layers = {"values": value_layer(world, settled_only(snapshot, snapshot.values), "V", visited)}
     if snapshot.q is not None:
         tried = None if is_swept else np.broadcast_to(snapshot.tried, snapshot.q.shape)
-        layers["action-values"] = value_layer(world, snapshot.q, "Q", tried)
+        layers["action-values"] = value_layer(world, settled_only(snapshot, snapshot.q), "Q", tried)
     layers |= policy_layers(world, *shown_arrows(snapshot), has_route)
     if not is_swept:
         counts = value_layer(world, snapshot.cell_visits, tr("Visit counts"), visited)
@@ -128,7 +128,7 @@ def comparison_maps(comparison: Comparison, measure: Measure) -> MapDrawing:
     notes = dict.fromkeys(("values", "action-values"), tr("values: the mean over runs"))
     notes |= {
         "policy": tr("arrows: the commonest greedy action"),
-        "route": tr("route: the most travelled"),
+        "route": tr("route: where the commonest greedy actions lead"),
     }
     return MapDrawing(maps, usual_layers(maps), tr(study.world.name), caption, notes)
 

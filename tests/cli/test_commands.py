@@ -2,9 +2,12 @@
 
 import csv
 import json
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
+import gymnasium
 import numpy as np
 import pytest
 from PIL import Image
@@ -13,6 +16,8 @@ import gridlab
 from gridlab.files.saved_runs import read_run
 from gridlab.files.tables import read_table
 from gridlab.methods.catalogue import CATALOGUE
+
+ROOT = Path(__file__).parents[2]
 
 
 def test_list_names_every_world_and_method(command):
@@ -122,3 +127,68 @@ def test_commands_load_no_qt(line):
     done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=True)
     assert "gridlab.cli" in done.stderr
     assert "PySide6" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "is_made"),
+    [
+        ("solve w.toml", False),
+        ("train w.toml sarsa --episodes 2", False),
+        ("train w.toml sarsa --episodes 5", True),
+        ("compare w.toml sarsa --runs 2 --episodes 2", False),
+        ("compare w.toml sarsa --runs 2 --episodes 5", True),
+    ],
+)
+def test_a_change_that_never_came_is_not_passed_off_as_made(command, tmp_path, line, is_made):
+    (tmp_path / "w.toml").write_text('map = "S.G"\n[[changes]]\nat_episode = 3\nslip = 0.1')
+    out = command(line)[1]
+    assert "The world changes after episode 3." in out
+    assert ("before any change" not in out) == is_made
+
+
+@pytest.mark.parametrize(
+    ("method", "setting"),
+    [("policy-evaluation", "order=in-place"), ("monte-carlo-prediction", "alpha=1/n")],
+)
+def test_the_setting_that_gives_the_books_box_is_named(method, setting):
+    assert any(setting in line.text for line in CATALOGUE[method].pseudo_code)
+    page = "planning" if method == "policy-evaluation" else "methods"
+    assert setting in (ROOT / "docs" / f"{page}.md").read_text(encoding="utf-8")
+
+
+def test_it_runs_from_a_checkout_that_is_not_installed(tmp_path):
+    """As `python -m gridlab` does there after `pip install .`: the worlds must be in the folder."""
+    shutil.copytree(ROOT / "gridlab", tmp_path / "gridlab", ignore=shutil.ignore_patterns("*.pyc"))
+    script = "import gridlab; print(gridlab.__file__, gridlab.load('cliff').width)"
+    printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
+    assert tmp_path.name in printed and printed.endswith(" 12\n")
+
+
+def lake_steps(choose, episodes):
+    env = gymnasium.make("FrozenLake-v1")
+    for episode in range(episodes):
+        state, is_over = env.reset(seed=episode)[0], False
+        while not is_over:
+            action = int(choose(state))
+            reached, reward, terminated, truncated, _ = env.step(action)
+            yield episode, state, action, reward, reached, terminated, truncated
+            state, is_over = reached, terminated or truncated
+
+
+def test_the_lakes_optimal_table_wins_in_gymnasium(command):
+    assert command("solve frozen-lake --table q.npy")[0] == 0
+    best = np.nan_to_num(np.load("q.npy")).reshape(16, 4).argmax(axis=1)
+    wins = sum(step[3] for step in lake_steps(best.__getitem__, 300))
+    assert wins / 300 == pytest.approx(0.74, abs=0.08)  # the known optimum within 100 steps
+
+
+def test_a_log_of_gymnasiums_lake_is_learned_from(as_json):
+    dice = np.random.default_rng(0)
+    steps = list(lake_steps(lambda _: dice.integers(4), 200))
+    rows = ["episode,state,action,reward,next_state,terminated,truncated"]
+    Path("log.csv").write_text("\n".join(rows + [",".join(map(str, it)) for it in steps]))
+    q = np.zeros((16, 4))
+    for _, s, a, reward, reached, *_ in steps:
+        q[s, a] += 0.1 * (reward + 0.99 * q[reached].max() - q[s, a])
+    learned = as_json("train frozen-lake q-learning --from log.csv")["q"]
+    assert q[14].any() and learned[3][2] == pytest.approx(q[14])

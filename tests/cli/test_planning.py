@@ -34,6 +34,8 @@ def test_done_is_said_only_of_an_optimal_policy(as_json):
         "solve map.csv --table map.csv",
         "train map.csv sarsa --returns map.csv",
         "train map.csv sarsa --table q.csv --log q.csv",
+        "train map.csv sarsa --returns returns.npy",
+        "compare map.csv sarsa --csv plot.pdf",
         "train map.csv sarsa --returns q.csv --table missing/q.csv",
         "train map.csv value-iteration --table q.csv --log steps.csv",
     ],
@@ -59,3 +61,10 @@ def test_a_log_is_read_in_whatever_order_its_actions_have(as_json):
     Path("map.txt").write_text("S.\n.G\n", encoding="utf-8")
     q = as_json("train map.txt q-learning --alpha 1 --from log.csv")["q"]
     assert q[0][0] == [0, -1, -1, 0]
+
+
+@pytest.mark.parametrize("planner", ["value-iteration", "policy-iteration"])
+def test_a_cell_that_sweeps_cannot_settle_shows_no_number(command, planner):
+    Path("coin.toml").write_text(COIN, encoding="utf-8")
+    values = command(f"train coin.toml {planner}")[1].partition("Values")[2]
+    assert values.split() == ["!", "!", "!", "!", "−1.0000", "G"]

@@ -156,6 +156,9 @@ def test_cells_with_no_answer_are_marked():
     for figure in (plot(gridlab.solve(sealed)), plot(planner)):
         (flag,) = figure.drawing.maps[0].flags
         assert list(flag.states) == [7] and {flag.text, "!"} <= set(texts(figure))
+    for layer in ("values", "action-values"):
+        values = plot(planner).drawing.maps[0].layers[layer]["values"]
+        assert np.isnan(values[7]).all() and not np.isnan(values[0]).any()
 
 
 def test_axis_ranges_and_title(comparison):
