@@ -80,7 +80,6 @@ class _Runner:
         self.kept = min(self.length, max(1, ENTRIES_KEPT // table_entries(variant)))
         by_kernel = self.kept if self.from_tables and not study.steps else 0
         self.learner = Learner(variant.world, self.setup, kept_tables=by_kernel)
-        self.early_visits = np.zeros_like(self.learner.agent.visits)
         self.late_rewards = np.zeros(len(self.seeds))
         self.first_stretch, self.first_change = self._stretch(0), variant.world.next_change
         self.stretches, self.next_change = [self.first_stretch], self.first_change
@@ -91,7 +90,6 @@ class _Runner:
         diverged: list[int] = []
         histories: list[list[SolvedStretch]] = []
         tables = np.zeros((len(self.seeds), *learner.agent.Q.shape))
-        visits = np.zeros_like(self.early_visits)
         for seed in self.seeds:
             learner.restart(seed)
             self.stretches, self.next_change = [self.first_stretch], self.first_change
@@ -102,7 +100,6 @@ class _Runner:
             seeds.append(seed)
             histories.append(self.stretches)
             tables[row] = learner.agent.Q
-            visits += learner.agent.visits - self.early_visits
 
         tables = tables[: len(seeds)]
         curves = {measure: rows[: len(seeds)] for measure, rows in self.curves.items()}
@@ -127,7 +124,6 @@ class _Runner:
             tuple(diverged),
             tables.sum(axis=0),
             even_policy(greedy_mask(tables)).sum(axis=0),
-            visits,
             tuple(longest),
             changed_at,
         )
@@ -137,9 +133,6 @@ class _Runner:
         leg = len(learner.tables) or episodes
         for first in range(0, episodes, leg):
             last = min(first + leg, episodes)
-            if first <= self.late < last:
-                self._run_to(NEVER, self.late)
-                self.early_visits[...] = learner.agent.visits
             self._run_to(NEVER, last)
             if self.from_tables and learner.status != Status.DIVERGED:
                 self._measure_tables(row, np.arange(first, last) + 1, learner.tables)
@@ -157,8 +150,6 @@ class _Runner:
                 totals[step] = learner.total_reward, learner.episodes
                 if self.from_tables:
                     tables.append(learner.agent.Q.copy())
-                if step == self.late:
-                    self.early_visits[...] = learner.agent.visits
             if learner.status == Status.DIVERGED:
                 return
             self._measure_tables(row, leg, np.array(tables))

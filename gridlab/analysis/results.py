@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 import numpy as np
 
@@ -167,13 +168,11 @@ class Result:
 
     @cached_property
     def route(self) -> list[Leg]:
-        """Where each cell's most-taken action leads, in the last tenth of the runs."""
-        if not (self.runs and self.setup.method.learns_q):
+        """The likeliest way that `policy` leads, for as long as it prefers some action."""
+        if not self.runs or (arrows := self.policy) is None:
             return []
-        if self.setup.values(self.last_world).get("behaviour") == "random":
-            return []  # one action would lead the others by luck alone
-        visits = self.tally.visits
-        return likeliest_route(self.last_world, greedy_mask(visits) & (visits > 0))
+        legs = likeliest_route(self.last_world, arrows)
+        return list(takewhile(lambda leg: not arrows[leg.state].all(), legs))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -92,7 +92,9 @@ def sweep_scores(comparison: Comparison, measure: Measure) -> list[Column]:
 def explanation(comparison: Comparison, measure: Measure) -> str:
     """What the summary shows, and what its marks mean."""
     study = comparison.study
-    if study.over is None:
+    if study.over is None and any("total-reward" in it.by_run for it in comparison.agents):
+        about = [tr("At the end of learning, but the total is of the whole run.")]
+    elif study.over is None:
         about = [tr("At the end of learning.")]
     else:
         about = [tr("Score: {score}.", score=sweep_title(study, measure))]
@@ -155,7 +157,7 @@ def score_text(result: Result, key: str) -> str:
     if key not in result.by_run or not result.runs or _mark(result, key) == "†":
         return NOTHING
     if key in ("optimal", "loops"):
-        return "{}% ({}–{})".format(*(_percent(float(share)) for share in result.score(key)))
+        return share_text(result.score(key))
     return interval_text(_shown(result, key))
 
 
@@ -169,11 +171,11 @@ def interval_text(interval: Interval) -> str:
     return f"{format_number(mean, decimals)} ± {format_number(margin, decimals)}"
 
 
-def _percent(share: float) -> int:
-    """0 and 100 are kept for none and all."""
-    return (
-        round(100 * share) if not 1e-9 < share < 1 - 1e-9 else min(max(round(100 * share), 1), 99)
-    )
+def share_text(interval: Interval) -> str:
+    """0% and 100% are kept for none and all."""
+    mean, low, high = (100 * float(share) for share in interval)
+    shown = "<1" if 0 < mean < 1 else ">99" if 99 < mean < 100 else round(mean)
+    return f"{shown}% ({low:.0f}–{high:.0f})"
 
 
 def divergence_note(comparison: Comparison) -> str:

@@ -29,7 +29,6 @@ class Tally:
     diverged: tuple[int, ...]  # seeds
     tables: np.ndarray  # the sum of the last tables
     votes: np.ndarray  # for each action, the runs in which it ended up greedy; a tie is split
-    visits: np.ndarray  # in the last tenth of each run
     stretches: tuple[SolvedStretch, ...]  # of the run that had the most
     changed_at: np.ndarray  # [run, change]: where the next stretch began, or infinity
 
@@ -41,7 +40,6 @@ class Tally:
             self.diverged + later.diverged,
             self.tables + later.tables,
             self.votes + later.votes,
-            self.visits + later.visits,
             max(self.stretches, later.stretches, key=len),
             np.concatenate((self.changed_at, later.changed_at)),
         )

@@ -1,4 +1,4 @@
-"""A small map for each agent: its policy and most-travelled route, or its mean values."""
+"""A small map for each agent: its policy and the route that it gives, or its mean values."""
 
 import math
 from dataclasses import replace

@@ -20,6 +20,7 @@ from gridlab.analysis.summary import (
     findings,
     interval_text,
     numbers,
+    share_text,
     summary,
 )
 from gridlab.analysis.threads import in_order
@@ -136,8 +137,14 @@ def test_on_the_cliff_q_learning_takes_the_edge_and_sarsa_keeps_away():
     assert np.array_equal(sarsa.by_run["loops"], sarsa.by_run["last greedy-return"] <= -1000)
 
 
-def test_an_agent_that_acts_at_random_has_no_route():
-    assert compare(CLIFF, "q-learning:behaviour=random", 2, 5)[0].route == []
+@pytest.mark.parametrize("agent", ["dyna-q", "sarsa", "q-learning:behaviour=random"])
+def test_a_route_follows_its_maps_arrows(agent):
+    (result,) = compare(World.of("....G/...../...../S...."), agent, 9, 60).agents
+    assert result.route and all(result.policy[leg.state, leg.action] for leg in result.route)
+
+
+def test_arrows_that_prefer_nothing_give_no_route():
+    assert compare(World.of("S..", step_reward=0), "sarsa", 2, 1)[0].route == []
 
 
 def test_an_agents_own_parameter_comes_before_a_shared_one():
@@ -288,3 +295,16 @@ def test_memory_does_not_grow_with_runs_times_episodes():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 400 * 5000 * 8 / 4  # a quarter of what the returns alone would take
+
+
+@pytest.mark.parametrize(
+    ("ones", "runs", "text"),
+    [(1, 100, "1% (0–5)"), (1, 1000, "<1% (0–1)"), (999, 1000, ">99% (99–100)")],
+)
+def test_a_rare_outcome_is_not_rounded_up(ones, runs, text):
+    assert share_text(share_interval(np.arange(runs) < ones)) == text
+
+
+def test_a_total_is_not_said_to_be_of_the_end():
+    found = compare(CLIFF, "sarsa", 2, steps=50)
+    assert "the total is of the whole run" in explanation(found, "total-reward")

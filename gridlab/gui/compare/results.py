@@ -143,7 +143,7 @@ class ResultsPanel(QWidget):
         if is_control:
             self._maps_heading.setText(tr("Policies and routes"))
             self.arrows_note.setText(tr("Arrows: usual greedy action") if found else "")
-            self._maps_note.setText(tr("Line: usual route") if found else "")
+            self._maps_note.setText(tr("Line: where that leads") if found else "")
         else:
             self._maps_heading.setText(tr("Values"))
             self._maps_note.setText(tr("The mean over runs, after the last episode."))
