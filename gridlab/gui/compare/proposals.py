@@ -34,10 +34,9 @@ _USUAL_VALUES: dict[str, tuple[Value, ...]] = {
 }
 
 
-def comparison_in(contents: WorldFile) -> tuple[tuple[Setup, ...], Experiment]:
-    """The file's own, or else a pair made from what is set in Learn."""
+def comparison_in(contents: WorldFile, first: Setup) -> tuple[tuple[Setup, ...], Experiment]:
+    """The file's own, or else a pair made from `first`, the agent of Learn."""
     agents, experiment = contents.agents, contents.experiment
-    first = contents.setup or Setup.of("sarsa")
     if len(agents) < (1 if experiment else 2):
         pair = _pair(first, contents.second and contents.second.setup)
         agents = tuple(without(agent, ("episodes", "seed")) for agent in pair)

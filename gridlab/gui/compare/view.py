@@ -92,7 +92,7 @@ class CompareView(QWidget):
         self.document.changed.connect(self._follow)
 
     def _wanted(self) -> tuple[tuple[Setup, ...], Experiment]:
-        agents, experiment = comparison_in(self.document.contents)
+        agents, experiment = comparison_in(self.document.contents, self.document.setup)
         offered = measures_for(agents, experiment)
         measure = self.model.tab if self.model.tab in offered else experiment.shown_measure
         if measure == "greedy-return" and measure not in offered:

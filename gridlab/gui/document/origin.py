@@ -45,5 +45,5 @@ def _made_in(document: Document) -> tuple[object, ...]:
     """The world, a painted policy, a sweep, and how many agents there are beyond the two that
     Compare offers by itself."""
     contents = document.contents
-    sweep = contents.experiment.values if contents.experiment else ()
+    sweep = (*it.values, *it.by_values) if (it := contents.experiment) else ()
     return document.world, document.setup.arrows, sweep, max(len(contents.agents), 2)

@@ -377,3 +377,11 @@ def test_a_narrow_summary_drops_intervals_and_then_names_the_columns_it_leaves_o
     assert "±" in table.item(0, 1).toolTip()
     assert table.horizontalHeader().length() <= table.viewport().width()
     assert "No room for" in user.results.summary_note.text()
+
+
+def test_the_pair_follows_a_method_that_came_along_from_another_world(opening):
+    user = opening(WorldFile(CLIFF, (Setup.of("td"),)), show=False)
+    user.document.open(WorldFile(gridlab.World.of("S.G")))
+    user.view.show()
+    user.wait()
+    assert list(user.curves) == ["TD(0)", "Monte Carlo prediction"]

@@ -278,8 +278,10 @@ def test_no_place_for_drafts_stops_nothing(window, document):
     assert document.is_modified
 
 
-def test_a_sweep_is_work_that_is_asked_about(document, filing, user):
-    sweep = Experiment(over="alpha", values=(0.1, 0.5))
+@pytest.mark.parametrize(
+    "sweep", [Experiment(over="alpha", values=(0.1, 0.5)), Experiment(by="slip", by_values=(0, 1))]
+)
+def test_a_sweep_is_work_that_is_asked_about(document, filing, user, sweep):
     document.edit(document.contents.with_comparison((document.setup,), sweep), "Sweep")
     user.will("Cancel")
     assert not filing.open_contents(read_world("windy"))
