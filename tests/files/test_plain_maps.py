@@ -247,6 +247,8 @@ def test_other_symbols_are_asked_for(text, unknown, symbols, rows):
     [
         ('{"a": ["SG"],\n "b": ["S.G"]}', "several maps, at lines 1, 2"),
         ('["S..",\n "." * 3]', "Line 2: Write each row and cell out"),
+        ("[[0] * 3] * 2", "Line 1: Write each row and cell out"),
+        ("[[0 for x in range(3)] for y in range(2)]", "Line 1: Write each row and cell out"),
         ('["S..",\n "..G"', "no Python list"),
         ('["S.."\n "...",\n "..G"]', "Line 1: A comma is missing"),
         ('["S.."\n "..G"]', "Line 1: A comma is missing"),
@@ -279,3 +281,9 @@ def test_a_saved_run_is_not_taken_for_a_workbook(tmp_path):
     (tmp_path / "a.gridrun").write_bytes(b"PK\x03\x04\0")
     with pytest.raises(InputError, match="saved run"):
         read_world(tmp_path / "a.gridrun")
+
+
+def test_wide_symbols_from_a_chinese_keyboard_are_guessed_rightly():
+    with pytest.raises(UnknownSymbols) as refusal:
+        parse_pasted("Ｓ．．\n．＃Ｇ")
+    assert list(refusal.value.likely.values()) == ["start", "floor", "wall", "goal"]

@@ -54,9 +54,13 @@ def _layout(module: ast.Module, notes: list[str]) -> MapCells | None:
     if len(module.body) > max(len(loose), 1) or any(map(_may_alter_a_map, ast.walk(module))):
         notes.append(tr("Took the map from the code, and left the rest of the code out."))
     if not found:
+        for node in ast.walk(module):
+            match node:
+                case ast.ListComp() | ast.BinOp(left=ast.List()):
+                    raise _not_plain(node)
         return None
     if len(found) > 1:
-        lines = ", ".join(str(it.lineno) for it in found[:5])
+        lines = ", ".join(dict.fromkeys(str(it.lineno) for it in found[:5]))
         raise InputError(tr("There are several maps, at lines {lines}. Keep one.", lines=lines))
     if isinstance(only := found[0], ast.Constant):
         inner = text_layout("\n" * (only.lineno - 1) + _cell(only))

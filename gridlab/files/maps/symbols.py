@@ -1,6 +1,7 @@
 """What the symbols of a plain map mean: by custom, or because the user has said so."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 
@@ -129,6 +130,8 @@ def _refusal(layout: MapCells, unknown: list[str]) -> InputError:
 
 
 def _likely(cell: str) -> str:
-    if cell.lower() in MEANINGS:
-        return cell.lower()
+    cell = unicodedata.normalize("NFKC", cell)  # a Chinese keyboard types ＃ for #
+    for meaning, symbol in MEANINGS.items():
+        if cell.lower() in (meaning, symbol.lower()):
+            return meaning
     return _LIKELY.get(cell.upper(), cell if is_reward(cell) else "floor")
