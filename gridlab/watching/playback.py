@@ -72,20 +72,27 @@ class Playback(Playable):
         return tr("The record ends here. Go back, or run the script again.")
 
     @property
+    def wrong_update(self) -> int | None:
+        """Among the latest step's. As in the verdict, it is the one with the fewest rewards."""
+        updates = self._latest_updates
+        scales = np.abs(updates["old"]) + np.abs(updates["target"])
+        is_wrong = np.abs(updates["new"] - updates["shown_after"]) > 1e-4 * scales + 1e-7
+        return min(np.flatnonzero(is_wrong).tolist(), key=updates["span"].item, default=None)
+
+    @property
     def remark(self) -> str:
         """Where the script departs from the sum that is shown."""
-        updates = self._updates[_between(self._update_times, self._t - 1, self._t)]
-        scales = np.abs(updates["old"]) + np.abs(updates["target"])
-        wrong = updates[np.abs(updates["new"] - updates["shown_after"]) > 1e-4 * scales + 1e-7]
-        said = [
-            tr(
-                "Your script has {theirs} in {entry}, where the correct update gives {correct}.",
-                theirs=format_number(update["shown_after"]),
-                entry=self._name(update),
-                correct=format_number(update["new"]),
+        updates, said = self._latest_updates, []
+        if (wrong := self.wrong_update) is not None:
+            said.append(
+                tr(
+                    "Your script has {theirs} in {entry}, where the correct update gives "
+                    "{correct}.",
+                    theirs=format_number(updates["shown_after"][wrong]),
+                    entry=self._name(updates[wrong]),
+                    correct=format_number(updates["new"][wrong]),
+                )
             )
-            for update in wrong[:1]
-        ]
         worked = set(updates[["state", "action"]].tolist())
         changes = self._record.changes[_between(self._change_times, self._t - 1, self._t)]
         if others := [it for it in changes if (it["state"], it["action"]) not in worked]:
@@ -145,6 +152,10 @@ class Playback(Playable):
             plan=None,
             notes=self._notes(t - 1, t) if with_notes and t else None,
         )
+
+    @property
+    def _latest_updates(self) -> np.ndarray:
+        return self._updates[_between(self._update_times, self._t - 1, self._t)]
 
     @property
     def _epsilon(self) -> float:

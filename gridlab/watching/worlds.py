@@ -67,7 +67,7 @@ def find_world(training: Training, given: World | None) -> tuple[Fit, list[str]]
     raise WorldUnclear(
         tr(
             "The steps of {name} fit no grid that gridlab knows or can draw. Which world is it? "
-            "Open it or name it (--world). Its first step goes from {state} to {reached}.",
+            "Choose it (--world). Its first step goes from {state} to {reached}.",
             name=training.told["name"],
             state=str(training.labels[steps["state"][0]])[:40],
             reached=str(training.labels[steps["reached"][0]])[:40],

@@ -48,6 +48,22 @@ for episode in range({episodes}):
         s = s2
 """
 
+MONTE_CARLO = """
+Q = [[0.0] * 4 for _ in range(48)]
+for episode in range(30):
+    s, steps, G = env.reset(), [], 0
+    for t in range(300):
+        a = random.randrange(4) if random.random() < 0.3 else Q[s].index(max(Q[s]))
+        s2, r, done = env.step(a)
+        steps.append((s, a, r))
+        s = s2
+        if done:
+            break
+    for s, a, r in reversed(steps):
+        G = r + 0.9 * G
+        Q[s][a] += 0.5 * (G - Q[s][a])
+"""
+
 
 def cliff(state="row * 12 + column", goal=-1):
     return CLIFF.format(state=state, goal=goal)

@@ -22,6 +22,7 @@ ROWS_FOR_A_PAIR = 10  # among so many pairs of mistakes, one may explain fewer r
 # A log is a test of the rule only if it rules out mistakes in these parts.
 _CORE = ("estimate", "state", "discount", "combine")
 _CORE_CAUSES = ("future-left-out", "reward-left-out", "never-updated")
+_HABIT = "cut-as-terminal"  # as by `done = terminated or truncated`
 _METHODS = {"max": "q-learning", "sample": "sarsa", "expected": "expected-sarsa"}
 
 
@@ -87,14 +88,22 @@ class Search:
                 groups += [[one, other] for one in mistakes for other in settings]
             found += self._tried(groups, self.terms, wrong)
             if in_pairs and not any(it.cost < 3 for it in found) and wrong.sum() >= ROWS_FOR_A_PAIR:
-                pairs = (it for it in combinations(mistakes, 2) if _are_apart(*it))
+                pairs = [it for it in combinations(mistakes, 2) if _are_apart(*it)]
                 terms = self.terms._replace(gamma=nearest.gamma, holds_gamma=True)
                 found += self._tried(pairs, terms, wrong)
+                if not found and not self.terms.holds_gamma:
+                    # Fitting γ for every pair would take too long, so only the commonest gets it.
+                    likely = (two for two in pairs if any(it.cause_id == _HABIT for it in two))
+                    found = self._tried(likely, self.terms, wrong)
         found = found or self._random_terminals(nearest, wrong)
+        whole = [it for it in found if it.cause_ids == ("whole-numbers",)]
+        whole = [it for it in whole if it.rule.alpha.ends[0] < 0.9]
+        if whole and np.any(self.replay.values != self.replay.values[0]):
+            return whole  # with such an α, any other rule gives whole numbers only by coincidence
         least = min((it.cost for it in found), default=0)
         simplest: dict[tuple[str, ...], MistakeFit] = {}
         for it in found:
-            if it.cost <= least:
+            if it.cost <= least or any(it is each for each in whole):
                 simplest.setdefault(tuple(sorted(it.cause_ids)), it)
         return [*simplest.values(), *self._swapped(simplest.get(("another-alpha",)))]
 
@@ -221,6 +230,9 @@ class Search:
 def _ways_to_end(form: Formula) -> Iterator[Formula]:
     """A mistake may be in all updates, or only in the branch for an episode that goes on."""
     yield form
+    if form.state == "same" and form.stops == "terminal":
+        # Right code needs no test for the end while a terminal's values are 0.
+        yield form._replace(stops="never")
     if form.ending == "estimate" and form.stops != "never":
         if form.reward != "step" or form.discount != "times":
             yield form._replace(ending="target")

@@ -209,7 +209,8 @@ def _fitted(found: Findings, rule: Rule) -> list[str]:
     terms, numbers = found.terms, []
     if rule.alpha.follows != "given" and rule.alpha.low.any():
         numbers.append(rule.alpha.text("α"))
-    if rule.gamma != terms.gamma or not terms.holds_gamma:
+    shows_gamma = rule.form.stops not in ("always", "reversed")
+    if rule.gamma != terms.gamma or (shows_gamma and not terms.holds_gamma):
         numbers.append(f"γ = {format_number(rule.gamma)}")
     if rule.epsilon.follows != "given" and rule.epsilon.low.any():
         numbers.append(rule.epsilon.text("ε"))

@@ -72,7 +72,8 @@ def _first_fault(check: ReturnCheck, details: dict[str, object]) -> Verdict:
     record, correct, causes = check.record, check.correct, list(check.explanations)
     updates = correct.redone.updates
     if correct.redone.faults:
-        t, wrong = correct.redone.first_fault, updates.writes[correct.redone.is_wrong]
+        lasts = updates.writes + updates.sizes - 1
+        t, wrong = correct.redone.first_fault, lasts[correct.redone.is_wrong]
     else:  # at a cut, where any action may have been A′
         telling = updates.is_at_cut & (np.abs(updates.next_values).min(axis=1) > 1e-3)
         wrong = updates.writes[telling[updates.writes]]

@@ -235,8 +235,17 @@ def _initials(world: World, setup: Setup, table: np.ndarray) -> list[float]:
         return [*dict.fromkeys(float(np.clip(it, -1e6, 1e6)) for it in (idle.max(), idle.min()))]
     if given == "random":
         return [0.0, 1.0, -1.0]
-    rewards = np.abs(dynamics(world).outcomes["reward"][world.acts]).max()
-    is_hopeful = entries.all() and 0 < entries.max(initial=0) <= 10 * max(rewards, 1)
-    return (
-        [0.0, float(f"{entries.max():.2g}")] if is_hopeful and setup.method.takes_steps else [0.0]
-    )
+    outcomes = dynamics(world).outcomes[world.acts]
+    rewards, highest = np.abs(outcomes["reward"]).max(), entries.max(initial=0)
+    # A 0 shows that the table began at 0, unless α = 1 and a step that ends can have written it.
+    may_end = outcomes["terminated"].any(axis=(1, 2))
+    is_hopeful = table[world.acts][~may_end].all() and 0 < highest <= 10 * max(rewards, 1)
+    return [0.0, _round_start(highest)] if is_hopeful and setup.method.takes_steps else [0.0]
+
+
+def _round_start(highest: float) -> float:
+    """The highest entry if it looks untouched, or else the round number that it fell from."""
+    if np.isclose(short := float(f"{highest:.2g}"), highest):
+        return short
+    unit = 10.0 ** np.floor(np.log10(highest))
+    return float(next(it * unit for it in (2, 5, 10) if it * unit >= highest))

@@ -14,6 +14,7 @@ from gridlab.errors import InputError
 from gridlab.files.saving import check_outputs
 from gridlab.gui.checking.findings import CheckedFile, CheckRequest, Shown, examine
 from gridlab.gui.checking.pages import Introduction, PileCard, ResultCard
+from gridlab.gui.checking.python_choice import chosen_python
 from gridlab.gui.checking.settings import CheckSettings
 from gridlab.gui.checking.state import CheckState
 from gridlab.gui.document.document import Document
@@ -185,7 +186,12 @@ class CheckDialog(QDialog):
         findings: list[CheckedFile] = []
         state.findings, state.job, files = findings, None, state.files
         request = CheckRequest(
-            self._world, state.setup, state.guesses_method, state.order, state.runs_scripts
+            self._world,
+            state.setup,
+            state.guesses_method,
+            state.order,
+            state.runs_scripts,
+            chosen_python(),
         )
         if state.path and files:
             folder = state.path if files != [state.path] else state.path.parent

@@ -35,6 +35,7 @@ class CheckRequest(NamedTuple):
     guesses_method: bool  # and γ, unless the setup gives it
     order: Order | None
     runs_scripts: bool
+    python: str | None
 
 
 class Shown(NamedTuple):
@@ -91,7 +92,8 @@ def _with_held(guess: Setup, request: CheckRequest) -> Setup:
 def _of_script(path: Path, request: CheckRequest, cancelled: Poll) -> tuple[Verdict, Shown]:
     if not request.runs_scripts:
         raise InputError(tr("It is a script, and was not run."))
-    script, setup = ScriptCheck(run_script(path, is_cancelled=cancelled)), request.setup
+    script = ScriptCheck(run_script(path, request.python, is_cancelled=cancelled))
+    setup = request.setup
     stop_if(cancelled)
     if request.guesses_method:
         setup = _with_held(script.check(0, request.world, None, cancelled).setup, request)

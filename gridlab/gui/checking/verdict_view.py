@@ -5,6 +5,7 @@ import html
 from PySide6.QtWidgets import QTextBrowser, QVBoxLayout, QWidget
 
 from gridlab.checking.verdict import RESULT_TITLES, Verdict
+from gridlab.gui.checking.flags import IN_THE_CHECK, with_controls
 from gridlab.gui.widgets.controls import Notice
 from gridlab.language import sentences, tr
 
@@ -45,5 +46,5 @@ class VerdictView(QWidget):
 
 
 def _paragraph(texts: list[str]) -> str:
-    text = html.escape(sentences(texts))
+    text = html.escape(with_controls(sentences(texts), IN_THE_CHECK))
     return f"<p style='margin:5px 0'>{text}</p>" if text else ""

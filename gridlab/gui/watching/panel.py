@@ -16,6 +16,8 @@ from PySide6.QtWidgets import (
 
 from gridlab.checking.scripts.method_names import CHECKED_ALGORITHMS
 from gridlab.checking.verdict import RESULT_TITLES, Verdict
+from gridlab.gui.checking.flags import IN_THE_PANEL, with_controls
+from gridlab.gui.checking.verdict_view import SIGNS
 from gridlab.gui.watching.state import WatchState
 from gridlab.gui.widgets.controls import (
     Chooser,
@@ -31,7 +33,6 @@ from gridlab.methods.catalogue import CATALOGUE
 from gridlab.pictures.colors import colors, theme_changed
 from gridlab.watching.questions import TableUnclear, WorldUnclear
 
-SIGNS = {"right": "✓", "wrong": "✗", "undecided": "?"}
 LINES_KEPT = 2000  # of the output
 
 
@@ -168,7 +169,7 @@ def _verdict_text(verdict: Verdict) -> str:
 
 
 def _paragraph(texts: list[str], style: str = "") -> str:
-    text = html.escape(sentences(texts))
+    text = html.escape(with_controls(sentences(texts), IN_THE_PANEL))
     return f"<p style='margin:3px 0;{style}'>{text}</p>" if text else ""
 
 

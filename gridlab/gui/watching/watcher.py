@@ -1,28 +1,31 @@
 """The commands that watch a script, and what they do to the document and the run."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QSettings, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
+from gridlab.engine.stages import StepStages
 from gridlab.files.contents import WorldFile
+from gridlab.gui.checking.python_choice import choose_python, chosen_python
 from gridlab.gui.document.filing import FileCommands
 from gridlab.gui.document.origin import Origin
+from gridlab.gui.running.controller import RunController
 from gridlab.gui.running.session import Session
 from gridlab.gui.watching.panel import WatchPanel
 from gridlab.gui.watching.state import WatchState
-from gridlab.gui.widgets import preferences
 from gridlab.gui.widgets.asking import ButtonRole, ask, ask_open_path
 from gridlab.gui.widgets.commands import Command, make_actions
 from gridlab.gui.widgets.view_state import ViewState
 from gridlab.language import later, tr
 from gridlab.methods.setup import Setup
+from gridlab.watching.playback import Playback
 from gridlab.watching.request import WatchRequest
 from gridlab.watching.running import WATCHED_SUFFIXES
 
 POLL_MS = 50
-PYTHON_KEY = "script_python"
 
 # fmt: off
 COMMANDS = (
@@ -55,7 +58,7 @@ class Watcher(QObject):
 
     def open(self, path: Path) -> None:
         """Asks before it runs anything."""
-        request = WatchRequest(path, python=str(_settings().value(PYTHON_KEY, "", str)) or None)
+        request = WatchRequest(path, python=chosen_python())
         answers = {
             "no": (tr("Cancel"), ButtonRole.RejectRole),
             "run": (tr("Run it"), ButtonRole.AcceptRole),
@@ -134,7 +137,7 @@ class Watcher(QObject):
         self._use_python("")
 
     def _use_python(self, python: str) -> None:
-        _settings().setValue(PYTHON_KEY, python)
+        choose_python(python)
         self.state.page = "verdict"
         self._run_again(python=python or None)
 
@@ -168,6 +171,7 @@ class Watcher(QObject):
     def _show_run(self) -> None:
         outcome, session, document = self.state.outcome, self._session, self._session.document
         if outcome is None or outcome.playback is None:
+            session.send(_put_away_any_record)
             return
         run = outcome.playback.scout()
         run.seek(run.pause_at or run.history().end)
@@ -179,9 +183,21 @@ class Watcher(QObject):
             session.open_with(run)
             self._filing.open_contents(WorldFile(run.world, (run.setup,)))
             session.open_with(None)
+        session.send(partial(_turn_to_the_wrong_update, run))
         self.panel_wanted.emit(True)
         self.run_replaced.emit()
 
 
-def _settings() -> QSettings:
-    return QSettings(str(preferences.settings_path()), QSettings.Format.IniFormat)
+def _put_away_any_record(controller: RunController) -> None:
+    """An earlier one would be taken for that of the script as it is now."""
+    if isinstance(controller.run, Playback):
+        controller.learn_from(None)
+
+
+def _turn_to_the_wrong_update(run: Playback, controller: RunController) -> None:
+    """Monte Carlo makes many in one step."""
+    if controller.run is not run or not run.pause_at:
+        return
+    notes, wrong = run.snapshot().notes, run.wrong_update
+    if notes and wrong is not None and (stages := StepStages(notes).one_by_one):
+        controller.show_stage(stages[wrong])

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QWidget
 from gridlab.files.worlds import load, read_world
 from gridlab.gui.checking import open_check
 from gridlab.gui.checking.dialog import CheckDialog
+from gridlab.gui.checking.python_choice import choose_python
 from gridlab.gui.document.document import Document
 from gridlab.methods.exact import solve
 from tests.benchmarks.students import program
@@ -157,6 +158,16 @@ def test_a_script_runs_only_after_the_question(document, tmp_path, monkeypatch, 
     if answer:
         wait_for(dialog, "cannot be checked")
     assert "your own rights" in asked[0] and (tmp_path / "ran").exists() == bool(answer)
+
+
+def test_a_script_runs_in_the_python_that_was_chosen_for_watching(document, tmp_path, monkeypatch):
+    (script := tmp_path / "mine.py").write_text("import a_package_of_their_own")
+    monkeypatch.setattr("gridlab.gui.checking.dialog.ask", lambda *_: "run")
+    dialog = open_check(script, document, document.parent())
+    assert "(in File > Watch my script)" in wait_for(dialog, "cannot be checked")
+    choose_python(str(tmp_path / "python9"))
+    open_check(script, document, document.parent())
+    assert "python9" in wait_for(dialog, "cannot be checked")
 
 
 def test_a_scripts_method_is_guessed_too(document, tmp_path, monkeypatch):

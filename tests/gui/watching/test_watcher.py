@@ -2,9 +2,10 @@
 
 import pytest
 
+from gridlab.engine.wording.notation import entry_name
 from gridlab.watching.request import WatchRequest
 from tests.gui.lab import pause, wait_until
-from tests.watching.scripts import cliff, q_learning, save
+from tests.watching.scripts import MONTE_CARLO, cliff, q_learning, save
 
 TWO_TABLES = "Q2 = [[0.0] * 4 for _ in range(48)]", q_learning(write="Q2[s][a] = Q[s][a]")
 
@@ -114,3 +115,33 @@ def test_layout_of_the_panel(audited, tmp_path):
     for page in ("verdict", "output", "python"):
         audited.click(panel.tabs.buttons[page])
         audited.audit()
+
+
+def test_a_crash_takes_the_earlier_record_off_the_map(lab, tmp_path):
+    watch(lab, save(tmp_path, cliff(), q_learning()))
+    assert lab.snapshot.episodes == 20
+    save(tmp_path, "1 / 0")
+    lab.press("Ctrl+Shift+A")
+    finish(lab)
+    assert lab.snapshot.t == 0 and not lab.snapshot.table.any()
+
+
+def test_a_crash_leaves_gridlabs_own_run_alone(lab, tmp_path):
+    lab.do("step", "step")
+    watch(lab, save(tmp_path, "1 / 0"))
+    assert lab.snapshot.t == 2
+
+
+def test_monte_carlo_opens_on_the_wrong_update_of_its_episode(lab, tmp_path):
+    script = MONTE_CARLO.replace("r + 0.9 * G", "G + 0.9 * r")
+    verdict = watch(lab, save(tmp_path, cliff(), script, name="monte_carlo.py"))
+    update, made = lab.session.moment.update, lab.session.moment.frame.snapshot.notes.updates
+    entry = entry_name(lab.snapshot.world, update["state"], update["action"])
+    assert f"the update of {entry}" in verdict and entry in lab.notice
+    assert update["shown_after"] != pytest.approx(update["new"])
+    assert update["first"] != made["first"][-1]
+
+
+def test_advice_names_the_panels_controls_and_no_flags(lab, tmp_path):
+    assert "(in the Python tab)" in watch(lab, save(tmp_path, "import a_package_of_their_own"))
+    assert "(under Meant as)" in watch(lab, save(tmp_path, cliff(), q_learning()))

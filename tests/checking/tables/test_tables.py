@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import gridlab
+from tests.benchmarks.students import final_table, program
 from tests.references.homework import train
 
 CLIFF, LAKE, CORNERS = map(gridlab.load, ("cliff", "frozen-lake", "corners"))
@@ -59,6 +60,14 @@ def test_a_lake_table_is_read_in_gymnasiums_order_or_that_of_format_1(names):
 def test_a_table_that_never_saw_a_reward_is_undecided():
     verdict = gridlab.check(LAKE, "q-learning", np.zeros((16, 4)))
     assert verdict.result == "undecided" and "Explore more" in verdict.text()
+
+
+def test_hopeful_values_that_are_still_falling_are_not_taken_for_another_gamma():
+    """It starts at 1, has no rows for the terminals, and its α = 1/n has written a 0."""
+    it = program(70032)
+    assert "defaultdict(lambda: 1.0)" in it.source and "1 / visits" in it.source
+    verdict = gridlab.check(it.world, it.algorithm, final_table(it.source), **it.given)
+    assert verdict.result == "undecided"
 
 
 def test_a_loop_is_right_where_the_optimum_loops():

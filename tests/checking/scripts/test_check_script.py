@@ -12,7 +12,7 @@ from gridlab.errors import InputError
 from gridlab.methods.setup import Setup
 from gridlab.watching.notebook import watch
 from gridlab.watching.running import read_record_file, run_script
-from tests.watching.scripts import cliff, q_learning, save
+from tests.watching.scripts import MONTE_CARLO, cliff, q_learning, save
 
 CLIFF = gridlab.load("cliff")
 Q_LEARNING = Setup.of("q-learning", gamma=0.9)
@@ -31,22 +31,6 @@ for episode in range(20):
             learn(*waiting, Q[s][a])
         waiting, s = (s, a, r), s2
     learn(*waiting, 0)
-"""
-
-MONTE_CARLO = """
-Q = [[0.0] * 4 for _ in range(48)]
-for episode in range(30):
-    s, steps, G = env.reset(), [], 0
-    for t in range(300):
-        a = random.randrange(4) if random.random() < 0.3 else Q[s].index(max(Q[s]))
-        s2, r, done = env.step(a)
-        steps.append((s, a, r))
-        s = s2
-        if done:
-            break
-    for s, a, r in reversed(steps):
-        G = r + 0.9 * G
-        Q[s][a] += 0.5 * (G - Q[s][a])
 """
 
 
@@ -185,3 +169,29 @@ def test_a_damaged_record_is_refused(tmp_path):
         path.write_bytes(damaged)
         with pytest.raises(InputError, match="record"):
             read_record_file(path)
+
+
+def test_a_slip_is_named_in_code_that_never_tests_for_the_end(tmp_path):
+    script = q_learning(episodes=40).replace("0 if done else ", "").replace("s, s2\n", "s, s\n")
+    ends = "for _ in range(400):\n        if done: break"
+    check = guessed(tmp_path, cliff(), script.replace("while not done:", ends))
+    assert check.record.steps["terminated"].any()
+    assert check.verdict.explanations == [["same-state"]]
+
+
+@pytest.mark.parametrize("epsilon, is_the_only_cause", [("0.9", True), ("0", False)])
+def test_a_table_of_integers_is_named(tmp_path, epsilon, is_the_only_cause):
+    """Without exploring it never falls, and nothing but a fall moves a value by a whole 1."""
+    script = q_learning("np.full((48, 4), 0)", episodes=5).replace("< 0.1", f"< {epsilon}")
+    script = script.replace("while not done:", "for _ in range(40):")
+    causes = guessed(tmp_path, "import numpy as np", cliff(), script).verdict.explanations
+    assert ["whole-numbers"] in causes and (len(causes) == 1) == is_the_only_cause
+
+
+def test_gamma_is_fitted_for_a_slip_beside_a_cut_taken_for_a_terminal(tmp_path):
+    making = "import gymnasium\nenv = gymnasium.make('CliffWalking-v1', max_episode_steps=30)"
+    script = q_learning(estimate="min").replace("env.reset()", "env.reset()[0]")
+    script = script.replace("done = env.step(a)", "end, cut, _ = env.step(a); done = end or cut")
+    check = guessed(tmp_path, "import random; random.seed(1)", making, script)
+    assert check.verdict.explanations == [["cut-as-terminal", "lowest-value"]]
+    assert check.verdict.fitted["gamma"] == 0.9
