@@ -13,6 +13,7 @@ RESULT_TITLES: dict[Result, str] = {
     "wrong": later("Wrong"),
     "undecided": later("Undecided"),
 }
+SIGNS = {"right": "✓", "wrong": "✗", "undecided": "?", "error": "!"}
 EXIT_STATUSES = {"right": 0, "wrong": 1, "error": 2, "undecided": 3}
 
 

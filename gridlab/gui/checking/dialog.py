@@ -14,7 +14,6 @@ from gridlab.errors import InputError
 from gridlab.files.saving import check_outputs
 from gridlab.gui.checking.findings import CheckedFile, CheckRequest, Shown, examine
 from gridlab.gui.checking.pages import Introduction, PileCard, ResultCard
-from gridlab.gui.checking.python_choice import chosen_python
 from gridlab.gui.checking.settings import CheckSettings
 from gridlab.gui.checking.state import CheckState
 from gridlab.gui.document.document import Document
@@ -22,6 +21,7 @@ from gridlab.gui.widgets import preferences
 from gridlab.gui.widgets.asking import ButtonRole, ask, ask_open_path, ask_save_path, complain
 from gridlab.gui.widgets.controls import em
 from gridlab.gui.widgets.panels import SettingsCard
+from gridlab.gui.widgets.python_choice import chosen_python
 from gridlab.gui.widgets.view_state import ViewState
 from gridlab.language import tr
 from gridlab.methods.exact.cancelling import stop_if

@@ -11,9 +11,10 @@ from PySide6.QtWidgets import (
 )
 
 from gridlab.checking.pile import HomeworkMark, summary
+from gridlab.checking.verdict import SIGNS
 from gridlab.gui.canvas.widget import Canvas
 from gridlab.gui.checking.findings import CheckedFile, Shown
-from gridlab.gui.checking.verdict_view import SIGNS, VerdictView
+from gridlab.gui.checking.verdict_view import VerdictView
 from gridlab.gui.widgets.controls import Card, Segmented, em, heading, plain_label, scrolling
 from gridlab.language import later, tr
 from gridlab.pictures.map.scene import Scene

@@ -4,12 +4,10 @@ import html
 
 from PySide6.QtWidgets import QTextBrowser, QVBoxLayout, QWidget
 
-from gridlab.checking.verdict import RESULT_TITLES, Verdict
-from gridlab.gui.checking.flags import IN_THE_CHECK, with_controls
+from gridlab.checking.verdict import RESULT_TITLES, SIGNS, Verdict
 from gridlab.gui.widgets.controls import Notice
+from gridlab.gui.widgets.flags import IN_THE_CHECK, with_controls
 from gridlab.language import sentences, tr
-
-SIGNS = {"right": "✓", "wrong": "✗", "undecided": "?", "error": "!"}
 
 
 class VerdictView(QWidget):

@@ -15,9 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from gridlab.checking.scripts.method_names import CHECKED_ALGORITHMS
-from gridlab.checking.verdict import RESULT_TITLES, Verdict
-from gridlab.gui.checking.flags import IN_THE_PANEL, with_controls
-from gridlab.gui.checking.verdict_view import SIGNS
+from gridlab.checking.verdict import RESULT_TITLES, SIGNS, Verdict
 from gridlab.gui.watching.state import WatchState
 from gridlab.gui.widgets.controls import (
     Chooser,
@@ -27,6 +25,7 @@ from gridlab.gui.widgets.controls import (
     plain_label,
     scrolling,
 )
+from gridlab.gui.widgets.flags import IN_THE_PANEL, with_controls
 from gridlab.gui.widgets.side_card import SideCard
 from gridlab.language import sentences, tr
 from gridlab.methods.catalogue import CATALOGUE

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QWidget
 
 from gridlab.engine.stages import StepStages
 from gridlab.files.contents import WorldFile
-from gridlab.gui.checking.python_choice import choose_python, chosen_python
 from gridlab.gui.document.filing import FileCommands
 from gridlab.gui.document.origin import Origin
 from gridlab.gui.running.controller import RunController
@@ -18,6 +17,7 @@ from gridlab.gui.watching.panel import WatchPanel
 from gridlab.gui.watching.state import WatchState
 from gridlab.gui.widgets.asking import ButtonRole, ask, ask_open_path
 from gridlab.gui.widgets.commands import Command, make_actions
+from gridlab.gui.widgets.python_choice import choose_python, chosen_python
 from gridlab.gui.widgets.view_state import ViewState
 from gridlab.language import later, tr
 from gridlab.methods.setup import Setup

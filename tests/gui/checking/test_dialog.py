@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QApplication, QLabel, QWidget
 from gridlab.files.worlds import load, read_world
 from gridlab.gui.checking import open_check
 from gridlab.gui.checking.dialog import CheckDialog
-from gridlab.gui.checking.python_choice import choose_python
 from gridlab.gui.document.document import Document
+from gridlab.gui.widgets.python_choice import choose_python
 from gridlab.methods.exact import solve
 from tests.benchmarks.students import program
 from tests.gui.lab import wait_until
