@@ -8,6 +8,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from gridlab.pictures.colors import colors
+from gridlab.pictures.plots.bins import Bins
 from gridlab.pictures.plots.chart import ChangeMark, Chart, Level, Series
 from gridlab.pictures.plots.layout import lay_out_chart
 from gridlab.pictures.plots.painting import paint_chart
@@ -116,3 +117,12 @@ def test_no_label_is_cut_or_lies_on_another(series, levels, marks, titles, size,
         written = "".join(label.text for label in layout.labels).replace(" ", "")
         names = [it.name for it in series] if "more" not in written else []
         assert all(text.replace(" ", "") in written for text in (*titles, *names))
+
+
+def test_a_long_run_of_wins_and_losses_is_one_even_tint():
+    bins = Bins()
+    bins.follow(np.arange(20_000) % 2.0, None)
+    layout, image = painted(Chart([Series("", *bins.raw(), style="raw")], y_range=(0, 1)))
+    points = (layout.point(x, 0.53).toPoint() for x in range(500, 19_500, 7))
+    tints = {image.pixelColor(point).name() for point in points}
+    assert len(tints) == 1 and tints != {colors().card.name()}

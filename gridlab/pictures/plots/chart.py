@@ -18,6 +18,7 @@ class Series(NamedTuple):
     y: np.ndarray
     color: int = 0  # the number of the agent whose colour it has
     # "raw" is the pale curve behind a smoothed one, and "earlier" the grey one of the last run.
+    # A long raw curve has two points at each x: the lowest and the highest since the x before.
     style: Literal["solid", "dashed", "raw", "earlier"] = "solid"
     band: tuple[np.ndarray, np.ndarray] | None = None  # the ends of an interval at each point
     dotted: bool = False  # whether each point is marked

@@ -68,6 +68,9 @@ def _draw_inside(painter: QPainter, chart: Chart, layout: ChartLayout, quickly: 
         )
         _draw_band(painter, chart, layout, series)
     for series in sorted(chart.series, key=lambda series: _DEPTH[series.style]):
+        if series.style == "raw" and len(series.x) > 1 and series.x[0] == series.x[1]:
+            _draw_spread(painter, chart, layout, series)
+            continue
         is_quick = quickly and len(series.x) >= _LONG
         painter.setRenderHint(
             QPainter.RenderHint.Antialiasing, not (quickly and series.style == "raw")
@@ -144,6 +147,23 @@ def _pen(series: Series, width: float) -> QPen:
     if series.style == "raw":  # opaque, or a long run would pile up into a block
         return QPen(_tint(series_color(series), 0.22), 1)
     return pen(series_color(series), width, (3, 2.4) if series.style == "dashed" else None)
+
+
+def _draw_spread(painter: QPainter, chart: Chart, layout: ChartLayout, series: Series) -> None:
+    """A bar from the lowest to the highest of each bin. A zigzag through them would make moiré."""
+    past = _past(chart, series)
+    edges = layout.x(np.r_[0, series.x[:past:2]]).round()
+    bottoms, tops = (layout.y(series.y[first:past:2]).round() for first in (0, 1))
+    bars = np.c_[edges[:-1], tops, np.diff(edges).clip(1), (bottoms - tops).clip(1)]
+    bars = bars[np.isfinite(bars).all(axis=1)]
+    rectangles = PrimitiveArray(QRectF, 4)
+    rectangles.resize(len(bars))
+    if len(bars):
+        rectangles.ndarray()[:] = bars
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(_pen(series, 1).color())
+        painter.drawRects(*rectangles.drawargs())
 
 
 def _draw_line(painter: QPainter, x: np.ndarray, y: np.ndarray, line: QPen) -> None:
