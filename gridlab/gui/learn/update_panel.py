@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction, QFont
 from PySide6.QtWidgets import QHBoxLayout, QSlider, QTextBrowser, QWidget
 
+from gridlab.engine.snapshot import Snapshot
 from gridlab.engine.wording import Explanation
 from gridlab.gui.learn.update_text import Extent, as_html, explanation_of, width_of
 from gridlab.gui.running.moment import Moment
@@ -34,6 +35,7 @@ class UpdatePanel(Card):
         self._index = 0
         self._said: tuple[Explanation, str | None, bool] | None = None
         self._measured: tuple[object, ...] = ()  # what `extent` is of
+        self._kind: tuple[object, ...] = ()
         self._fitted: tuple[object, ...] = ()  # what the size of type was chosen for
         self.type_size = self._prose_size = em(self)  # in pixels
         self._form: QWidget | None = None
@@ -100,7 +102,7 @@ class UpdatePanel(Card):
         self.title.setText(f"{moment.letter} · {title}" if moment.letter else title)
         self._index, snapshot = moment.index, moment.snapshot
         if (snapshot.setup, snapshot.world) != self._measured:
-            self._measured, self.extent = (snapshot.setup, snapshot.world), Extent.of(snapshot)
+            self._measure(snapshot)
         self._show_walker(moment)
         if moment.frame.is_held:  # another pane asks for it, and this one must not give it away
             explanation = Explanation([], self.extent.formula, [], [])
@@ -119,6 +121,13 @@ class UpdatePanel(Card):
         if event.type() == QEvent.Type.Resize:
             self._write()
         return False
+
+    def _measure(self, snapshot: Snapshot) -> None:
+        """Room that slip has needed is kept, so that the map holds still while slip is tried."""
+        kind, extent = (snapshot.setup.algorithm, snapshot.world.table_layout), Extent.of(snapshot)
+        if kind != self._kind or extent.terms >= self.extent.terms:
+            self.extent = extent
+        self._kind, self._measured = kind, (snapshot.setup, snapshot.world)
 
     def _write(self) -> None:
         """In smaller type if that saves scrolling: first the prose, and then the sums. The type

@@ -242,3 +242,14 @@ def test_the_update_takes_the_width_that_a_square_map_leaves(lab):
     update = lab.view.update_panel
     assert update.width() > 1.3 * update.formula_width
     assert lab.canvas.width() > lab.canvas.height()
+
+
+def test_a_planners_map_holds_still_while_slip_is_tried(lab):
+    lab.window.open_built_in("the-world-decides", "lessons")
+    lab.settle()
+    lab.resize(1280, 690)
+    before = lab.view.map.size()
+    for slip in (0, 0.4, 0):
+        lab.type_into(lab.view.world_panel.numbers["slip"], slip)
+        lab.lay_out()
+        assert lab.view.map.size() == before
