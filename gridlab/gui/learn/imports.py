@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QWidget
 
 from gridlab.engine.experience import as_experience
 from gridlab.errors import InputError
-from gridlab.files.saved_runs import read_runs
 from gridlab.files.saving import naming
 from gridlab.files.step_logs import read_experience
 from gridlab.gui.checking import open_check, restore_check
 from gridlab.gui.document.filing import FileCommands
+from gridlab.gui.running.opening import read_runs_to_show
 from gridlab.gui.running.session import Session
 from gridlab.gui.widgets import preferences
 from gridlab.gui.widgets.asking import ask_open_path, complain
@@ -91,7 +91,7 @@ class Imports(QObject):
         open_check(path, self._session.document, self._window)
 
     def _open_run(self, path: Path) -> None:
-        runs, contents = read_slowly(partial(read_runs, path), self._window)
+        runs, contents = read_slowly(partial(read_runs_to_show, path), self._window)
         self._session.open_with(*runs)
         if self._filing.open_contents(contents):
             preferences.add_recent_file(path)

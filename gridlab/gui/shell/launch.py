@@ -27,9 +27,9 @@ def launch(source: str | None = None, *, watched: WatchRequest | None = None) ->
     runs: Sequence[Run] = ()
     contents = None
     if source and Path(source).suffix.lower() == ".gridrun":
-        from gridlab.files.saved_runs import read_runs
+        from gridlab.gui.running.opening import read_runs_to_show
 
-        runs, contents = read_runs(source)
+        runs, contents = read_runs_to_show(source)
     elif source:
         with suppress(UnknownSymbols):  # the window will ask about them
             contents = read_world(source)

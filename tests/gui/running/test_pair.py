@@ -6,6 +6,7 @@ import pytest
 import gridlab
 from gridlab import Run
 from gridlab.engine.pairing import SecondAgent
+from gridlab.engine.player import Player
 from gridlab.methods.setup import Setup
 
 CLIFF = gridlab.load("cliff")
@@ -122,6 +123,21 @@ def test_a_saved_pair_goes_on_as_if_never_closed(pair, user, tmp_path, steps):
     assert np.array_equal(tables(pair), then)
     pair.press("F8")
     assert np.array_equal(tables(pair), expected)
+
+
+def test_a_saved_run_is_replayed_before_the_window_takes_it(lab, user, tmp_path, monkeypatch):
+    trained(Setup.of("q-learning"), episodes=3).save(tmp_path / "old.gridrun")
+    documents_at_replays, scout = [], Player.scout
+
+    def noting_scout(player):
+        documents_at_replays.append(lab.document.setup.algorithm)
+        return scout(player)
+
+    monkeypatch.setattr(Player, "scout", noting_scout)
+    user.will(tmp_path / "old.gridrun")
+    lab.press("Ctrl+O")
+    assert lab.snapshot.episodes == 3 and lab.snapshot.notes is not None
+    assert documents_at_replays == ["sarsa"]
 
 
 def test_undo_after_a_switch_brings_the_trained_run_back(lab):
