@@ -102,7 +102,7 @@ def _trimmed(trials: "_Trials", idea: Idea, episodes: int, remedy: Remedy) -> Re
 
 
 def _ideas(it: Evidence) -> Iterator[Idea]:
-    """Each takes at most one change of the step size, one of exploring, and the method's own."""
+    """Each changes at most one of a kind: the first values, exploring, the step size, and so on."""
     setup, method, standard = it.setup, it.method, it.standard
     is_lucky, values = has_luck(it.world), standard.optimum.values[it.world.acts]
     values = values[np.isfinite(values)]
@@ -113,17 +113,19 @@ def _ideas(it: Evidence) -> Iterator[Idea]:
     elif method.estimate != "sample":
         steps[1] = {"alpha": 1, "alpha_decay": 0}
 
-    fading: ParameterChange = {"behaviour": "epsilon-greedy", "epsilon": 1, "epsilon_decay": FADES}
-    exploring: list[ParameterChange] = [fading]
+    beginnings: list[ParameterChange] = []
+    if method.importance_sampling:  # below every return, so that a tried action stays greedy
+        beginnings.append({"initial": -_round_up(50 * np.abs(values).max(initial=1))})
+    elif method.reach == "episode" and (lowest := values.min(initial=0)) < 0:
+        beginnings.append({"initial": -_round_up(-10 * lowest)})
     if (highest := values.max(initial=0)) > it.initial:
-        exploring.insert(0, {"initial": _round_up(highest) if highest else 0})
-    if method.reach == "episode" and (lowest := values.min(initial=0)) < 0:
-        exploring.insert(0, {"initial": -_round_up(-10 * lowest)})
+        beginnings.append({"initial": _round_up(highest) if highest else 0})
     if it.initial > 2 * highest:
-        exploring.append({"initial": 0})
-    exploring.append(
-        {"behaviour": "epsilon-greedy", "epsilon": 0.1 if setup.get("epsilon") != 0.1 else 0.3}
-    )
+        beginnings.append({"initial": 0})
+    exploring: list[ParameterChange] = [
+        {"behaviour": "epsilon-greedy", "epsilon": 1, "epsilon_decay": FADES},
+        {"behaviour": "epsilon-greedy", "epsilon": 0.1 if setup.get("epsilon") != 0.1 else 0.3},
+    ]
 
     own: list[ParameterChange] = []
     if "planning_steps" in method.parameters:
@@ -133,8 +135,13 @@ def _ideas(it: Evidence) -> Iterator[Idea]:
         own.append({"lambda": 0.5, "traces": "replacing"})
     if method.reach == "n":
         own.append({"n": 1})
+    if method.importance_sampling and is_lucky:
+        own.append({"improve": "each-episode"})
     if it.cut and standard.aim_ends and setup.max_steps < 20 * standard.aim_steps:
         own.append({"max_steps": min(int(_round_up(50 * standard.aim_steps)), MAX_STEPS)})
+    if is_endless := not standard.aim_ends and setup.max_steps > it.world.size:
+        own.append({"max_steps": int(_round_up(it.world.size))})  # to be at the start more often
+    is_hard_to_explore = is_endless or method.importance_sampling
 
     def options(changes: list[ParameterChange]) -> list[ParameterChange]:
         return [{}, *filter(None, (_news(setup, change) for change in changes))]
@@ -143,7 +150,11 @@ def _ideas(it: Evidence) -> Iterator[Idea]:
         # Hopeful first values explore by themselves. On a long route, chance only adds noise.
         greedy: ParameterChange = {"behaviour": "epsilon-greedy", "epsilon": 0}
         yield tuple(filter(None, (_news(setup, greedy), _news(setup, {"alpha": 1}))))
-    for parts in product(*(options([each]) for each in own), options(exploring), options(steps)):
+    kinds = [beginnings, exploring] if is_hard_to_explore else [beginnings + exploring]
+    # Under luck, trials are long and the method's own changes seldom hurt. So all trials make them,
+    # and those that are not needed are dropped afterward.
+    owns = [options([each])[-1:] if is_lucky or is_endless else options([each]) for each in own]
+    for parts in product(*owns, *map(options, (*kinds, steps))):
         yield tuple(filter(None, parts))
 
 

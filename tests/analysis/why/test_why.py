@@ -125,6 +125,15 @@ def test_a_remedy_works_on_seeds_that_it_was_not_tried_on(world):
     assert sum(map(judge.has_learned, fresh)) >= 8
 
 
+@pytest.mark.parametrize(
+    ("world", "agent"), [("karpathy", "double-q"), ("windy", "monte-carlo-off-policy")]
+)
+def test_a_remedy_is_found_where_exploring_is_hard(world, agent):
+    evidence = evidence_of(trained(world, agent))
+    remedy = find_remedy(evidence, cause_of(evidence), seconds=PATIENT)
+    assert Judge(evidence.world, remedy.setup).has_learned(trained(world, remedy.setup, seed=100).q)
+
+
 def test_a_remedy_that_changes_epsilon_is_held_against_the_best_for_that_epsilon():
     evidence = evidence_of(trained("cliff", "sarsa:epsilon=1"))
     remedy = find_remedy(evidence, cause_of(evidence), seconds=PATIENT)
