@@ -111,7 +111,7 @@ def outcome_of(snapshot: Snapshot, standard: Standard) -> Outcome:
         return Outcome(False, tr("It has not learned: it cannot get to a goal."))
     world, greedy = standard.world, snapshot.arrows
     goals = world.goals[standard.model.outcomes["landed"]]
-    value, aim = _worth(standard, greedy), _worth(standard, standard.aim)
+    value, aim = worth_of(standard, greedy), worth_of(standard, standard.aim)
     is_trifle = 0 < abs(value) < abs(aim) / 1000
     worth = {"value": tr("almost 0") if is_trifle else rounded(value), "aim": rounded(aim)}
     has_learned = bool(standard.is_met_by(greedy[None])[0])
@@ -152,7 +152,7 @@ def rounded(value: float, digits: int = 3) -> str:
     return format_number(float(f"{value:.{digits}g}"))
 
 
-def _worth(standard: Standard, greedy: Mask) -> float:
+def worth_of(standard: Standard, greedy: Mask) -> float:
     """The start's value, as `solve` gives it for that policy."""
     policy = even_policy(greedy | ~greedy.any(axis=1, keepdims=True))
     values = solve(standard.world, standard.gamma, policy).values[standard.world.starts]

@@ -1,4 +1,4 @@
-"""Shows the line with Why? under the maps whenever the run in focus has ended."""
+"""Shows the line with Why? under the maps whenever the runs have ended."""
 
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
@@ -6,6 +6,7 @@ from PySide6.QtGui import QGuiApplication
 from gridlab.gui.learn.map_card import MapCard
 from gridlab.gui.learn.why_bar import WhyBar
 from gridlab.gui.running.controller import RunController
+from gridlab.gui.running.frame import Frame
 from gridlab.gui.running.session import Session
 from gridlab.gui.widgets.line import RETRY_MS
 from gridlab.gui.widgets.view_state import ViewState
@@ -26,8 +27,7 @@ class ClosingLine(QObject):
     def __init__(self, session: Session, map_card: MapCard) -> None:
         super().__init__(map_card)
         self._session, self._map = session, map_card
-        self._ending: tuple[object, ...] | None = None
-        self._index = 0
+        self._ending: tuple[object, ...] = ()
         self.bar = WhyBar(map_card)
         map_card.add_closing_line(self.bar)
         self._state = ViewState.of(session.document).get(_ClosingState)
@@ -40,34 +40,37 @@ class ClosingLine(QObject):
         self.bar.remedy_chosen.connect(self._try)
 
     def follow(self) -> None:
-        if (moment := self._session.moment) is None:
-            return
-        frame, snapshot, ending = moment.frame, moment.frame.snapshot, None
-        if frame.has_ended and frame.source == "own":
-            ending = frame.history.version, moment.index, snapshot.t, snapshot.world, snapshot.setup
+        self.bar.set_focus(self._session.focus)
+        ended = [it for it in self._session.moments if _is_to_be_judged(it.frame)]
+        frames = (it.frame for it in ended)
+        ending = tuple(
+            (it.history.version, it.snapshot.t, it.snapshot.world, it.snapshot.setup)
+            for it in frames
+        )
         if ending == self._ending:
             return
         if QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton:
             self._retry.start()  # or the map would move under the brush
             return
         self._ending = ending
-        self.bar.clear()
         if not (asks_why := ending == self._state.explained):
             self._state.explained = None
-        if ending is not None:
-            self._index, first = moment.index, self._session.document.world
-            self.bar.prefix = f"{moment.letter}: " if moment.letter else ""
-            first_world = first if first.changes else None
-            self.bar.show_end(snapshot, frame.history.lengths, first_world, asks_why)
+        first = self._session.document.world
+        self.bar.show_end(ended, first if first.changes else None, asks_why)
 
     def _note_why(self) -> None:
         self._state.explained = self._ending
 
     def _mark(self) -> None:
-        self._map.flags = {self._index: self.bar.flags}
+        self._map.flags = {self.bar.index: self.bar.flags}
         self._map.redraw()
 
-    def _try(self, setup: Setup) -> None:
-        self._session.document.edit_setup(setup, index=self._index)
+    def _try(self, setup: Setup, index: int) -> None:
+        self._session.document.edit_setup(setup, index=index)
         self._session.send(RunController.reset, "halt")
         self._session.send(RunController.race)
+
+
+def _is_to_be_judged(frame: Frame) -> bool:
+    is_live = frame.source in ("own", "partner")
+    return frame.has_ended and is_live and frame.snapshot.method.learns_q

@@ -31,10 +31,47 @@ def test_a_run_that_has_learned_says_so_until_it_moves(lab):
     assert not bar.isVisible()
 
 
-def test_the_line_names_the_agent_of_a_pair(lab):
+def test_the_line_of_a_pair_speaks_of_both(lab):
     lab.do("second_agent", "race")
-    lab.session.set_focus(0)
-    wait_until(lambda: lab.settle() or lab.view.why.line.text().startswith("A: It has"), "A's line")
+    bar = at_rest(lab)  # Sarsa keeps away from the edge, so Q-learning hardly sees it
+    assert bar.line.text().startswith("A has learned, and B has not. B has only A's steps")
+    assert not bar.button.isVisible()
+    lab.choose(lab.view.agent_panel.steps, "own-by-episode")
+    lab.do("race")
+    # The route one row from the edge, and the one along it.
+    both = "Both have learned. A's greedy policy is worth −15, and B's −13."
+    assert at_rest(lab).line.text() == both
+    lab.click(lab.view.agent_panel.letters[1])
+    assert bar.line.text() == both
+
+
+def test_why_is_about_the_one_of_a_pair_that_has_not_learned(lab):
+    failed_run(lab)
+    lab.do("second_agent")
+    panel = lab.view.agent_panel
+    lab.choose(panel.second_method, "q-learning")
+    lab.choose(panel.steps, "own-by-episode")
+    lab.do("race")
+    bar = at_rest(lab)
+    assert (bar.line.text(), bar.button.text()) == ("Neither has learned.", "Why not B?")
+    lab.click(panel.letters[0])
+    assert bar.button.text() == "Why not A?"
+    lab.click(bar.button)
+    assert at_rest(lab).line.text().startswith("A: It has never reached")
+    lab.click(bar.button)
+    assert at_rest(lab).line.text() == "A has learned, and B has not."
+    lab.click(bar.button)
+    assert at_rest(lab).line.text().startswith("B: It has never reached")
+    assert [len(pane.canvas.scene.flags) for pane in lab.view.panes] == [0, 1]
+    lab.click(bar.button)
+    assert at_rest(lab).line.text().startswith("Both have learned.")
+
+
+def test_beside_a_planner_the_line_is_the_learners(lab):
+    lab.do("second_agent")
+    lab.choose(lab.view.agent_panel.second_method, "value-iteration")
+    lab.do("race")
+    assert at_rest(lab).line.text().startswith("A: It has learned")
 
 
 def test_why_marks_the_cause_and_try_it_mends_the_run(lab):
