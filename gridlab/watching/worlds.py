@@ -113,7 +113,8 @@ def _check_episodes_end(steps: np.ndarray) -> None:
     ends = np.setdiff1d(steps["reached"][steps["done"]], steps["reached"][~steps["done"]])
     is_past = np.isin(steps["state"], ends) & (steps["state"] != steps["state"][0])
     is_past &= np.roll(steps["done"], 1) & (steps["state"] == np.roll(steps["reached"], 1))
-    if is_past.any():
+    # Now and then, a reset happens to begin where the last episode ended.
+    if is_past.sum() > steps["done"].sum() / 10:
         text = tr(
             "Step {t:,} was taken when the episode had already ended. Leave the loop over steps "
             "once the environment says so, and call reset."

@@ -152,8 +152,9 @@ def test_what_is_no_grid_is_asked_about(tmp_path):
     script = """
         import gymnasium, random
         env, Q = gymnasium.make("Blackjack-v1"), {}
-        for _ in range(50):
-            s, a = env.reset()[0], random.randrange(2)
+        random.seed(0)
+        for seed in range(2000):  # some hands are dealt just as the last one ended
+            s, a = env.reset(seed=seed)[0], random.randrange(2)
             Q[s, a] = env.step(a)[1]
     """
     with pytest.raises(WorldUnclear, match="Which world"):
