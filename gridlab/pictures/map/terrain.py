@@ -38,18 +38,27 @@ def draw_terrain(painter: QPainter, grid: Grid, scene: Scene, split: bool) -> No
     """Over the values. `split` draws the seams between a cell's actions."""
     world, bare = scene.world, scene.values is None and scene.arrows is None and scene.agent is None
     stamp = _Terrain(tuple(world.palette.items()), world.moves if split else None, bare)
-    stamp_cells(painter, grid, stamp, grid.crop(_looks(world)))
+    looks = _looks(world)
+    if (start := _route_start(grid, scene)) is not None:
+        looks = looks.copy()
+        looks[start] = ord(FLOOR)
+    stamp_cells(painter, grid, stamp, grid.crop(looks))
 
 
 def draw_route_start(painter: QPainter, grid: Grid, scene: Scene) -> None:
-    """The start's badge once more, since a broad route would hide it."""
-    if not (scene.policy_first and scene.route and grid.side >= 20):
-        return
-    if symbol_codes(scene.world)[state := scene.route[0].state] == ord(START):
+    """After the route, since a broad one would hide it."""
+    if (start := _route_start(grid, scene)) is not None:
         painter.save()
-        painter.translate(grid.point(state))
-        _draw_badge(painter, grid.side, START, colors().ink, colors().card)
+        painter.translate(grid.point(start))
+        _draw_marker(painter, grid.side, START, None, False)
         painter.restore()
+
+
+def _route_start(grid: Grid, scene: Scene) -> int | None:
+    if not (scene.policy_first and scene.route and grid.side >= 20):
+        return None
+    state = scene.route[0].state
+    return state if symbol_codes(scene.world)[state] == ord(START) else None
 
 
 def flat_colors(world: World) -> NDArray[np.uint32]:
