@@ -189,7 +189,8 @@ def test_a_change_that_does_not_matter_to_learning_is_kept_but_leaves_no_mark():
 def test_the_optimal_policy_is_found_once_however_often_the_run_is_replayed(monkeypatch):
     asked = []
     monkeypatch.setattr(
-        "gridlab.engine.learner.policy_table", lambda *it: asked.append(it) or policy_table(*it)
+        "gridlab.engine.learner.policy_table",
+        lambda *it, **options: asked.append(it) or policy_table(*it, **options),
     )
     run = Run(World.of("S.../..#G", name="Solved once"), "td", policy="optimal")
     for alpha in (0.2, 0.3):

@@ -72,10 +72,10 @@ def test_a_methods_section_agrees_with_its_entry(name):
 def test_the_worked_example_adds_a_method_that_learns_and_explains_itself(tmp_path):
     *blocks, last_line = "\n".join(re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)).splitlines()
     checks = """
-from gridlab.engine.stages import Stages
+from gridlab.engine.stages import StepStages
 from gridlab.engine.wording import explain
 
-print(explain(run.snapshot(), Stages(run.notes()).whole).rows[-1].expression)
+print(explain(run.snapshot(), StepStages(run.notes()).whole).rows[-1].expression)
 run.advance(episodes=3000)
 print(round(run.values[36], 2))
 """

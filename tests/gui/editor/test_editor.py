@@ -188,7 +188,7 @@ def test_shortcuts_leave_typing_and_driving_alone(drawing):
     box.selectAll()
     drawing.keys("2", "e", "1", Key.Key_Return)
     drawing.panel.wind.setFocus()
-    drawing.panel.wind.setCurrentCell(0, 1)
+    drawing.panel.wind.setCurrentIndex(drawing.panel.wind.cells.index(0, 1))
     drawing.keys("3", Key.Key_Return)
     drawing.qtbot.waitUntil(lambda: drawing.document.world.wind == (0, 3, 0, 0, 0))
     driven = []

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 import gridlab
+from gridlab.files.worlds import read_world
 from gridlab.gui.running.controller import RunController
 from gridlab.methods.catalogue import CATALOGUE
 from tests.gui.lab import wait_until
@@ -62,7 +63,8 @@ def test_every_method_gives_in_the_window_what_it_gives_in_a_script(lab, name):
     assert lab.view.backup.diagram.tree.children
     assert not lab.window.grab().isNull()
     lab.press("F8")
-    run = gridlab.Run(gridlab.load(CATALOGUE[name].example), name)
+    opened = read_world(CATALOGUE[name].example)  # its agent's settings carry over
+    run = gridlab.Run(opened.world, opened.setup.switched_to(name) if opened.setup else name)
     run.advance(episodes=30)
     assert lab.snapshot.t == run.t
     assert np.array_equal(lab.snapshot.values, run.values)
