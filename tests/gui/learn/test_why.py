@@ -115,6 +115,8 @@ def test_a_planner_marks_the_cells_that_have_no_answer(lab):
     wait_until(lambda: lab.settle() or "Stopped." in lab.notice, "the verdict")
     assert "−∞" in lab.notice and "Done" not in lab.notice
     assert [tuple(flag.states) for flag in lab.scene.flags] == [(4,)]
+    assert str(lab.scene.values[4]) == "nan" and lab.table_text((0, 4)) == "–"
+    assert lab.scene.values[0] == -2
 
 
 def test_layout_of_why(audited):
