@@ -380,6 +380,10 @@
       <translation>A 的选择</translation>
     </message>
     <message>
+      <source>A's greedy policy is worth {a}, and B's {b}.</source>
+      <translation>A 的贪心策略价值为 {a}，B 的为 {b}。</translation>
+    </message>
+    <message>
       <source>A's target counts {a} rewards, and B's {b}.</source>
       <translation>A 的目标计入 {a} 个奖励，B 的计入 {b} 个。</translation>
     </message>
@@ -520,6 +524,10 @@
       <translation>回合结束时</translation>
     </message>
     <message>
+      <source>At the end of learning, but the total is of the whole run.</source>
+      <translation>学习结束时的结果；总奖励则统计整次运行。</translation>
+    </message>
+    <message>
       <source>At the end of learning.</source>
       <translation>学习结束时的结果。</translation>
     </message>
@@ -546,6 +554,10 @@
     <message>
       <source>B does not act, so its own exploration changes none of the steps.</source>
       <translation>B 并不行动，所以它自己的探索设置不会改变任何一步。</translation>
+    </message>
+    <message>
+      <source>B has only A's steps to learn from. Try it on its own.</source>
+      <translation>B 只能从 A 走过的步中学习。试试让它自己走。</translation>
     </message>
     <message>
       <source>B learns from A's steps, so every difference comes from how they learn.</source>
@@ -626,6 +638,10 @@
     <message>
       <source>Bonus</source>
       <translation>额外奖励</translation>
+    </message>
+    <message>
+      <source>Both have learned.</source>
+      <translation>两个都学会了。</translation>
     </message>
     <message>
       <source>Brush</source>
@@ -2240,8 +2256,8 @@
       <translation>第 {line} 行：{cell} 有两种读法，请不要用逗号。</translation>
     </message>
     <message>
-      <source>Line: usual route</source>
-      <translation>线条：最常走的路线</translation>
+      <source>Line: where that leads</source>
+      <translation>线：按箭头所走的路线</translation>
     </message>
     <message>
       <source>List every key</source>
@@ -2406,6 +2422,10 @@
     <message>
       <source>Ne&amp;xt update of the selection</source>
       <translation>所选项的下一次更新(&amp;X)</translation>
+    </message>
+    <message>
+      <source>Neither has learned.</source>
+      <translation>两个都还没学会。</translation>
     </message>
     <message>
       <source>New policy</source>
@@ -3856,6 +3876,10 @@
       <translation>遍历轮数</translation>
     </message>
     <message>
+      <source>Sweeps cannot find the true values there.</source>
+      <translation>扫描无法求出这些格子的真实价值。</translation>
+    </message>
+    <message>
       <source>Sweeps stop once no value changes by this much. Unless it is set, they go on until only rounding is left. Higher stops sooner, perhaps at a worse policy.</source>
       <translation>所有价值的变化都小于它时，遍历停止。不设置则一直遍历到只剩舍入误差。越大停得越早，策略可能更差。</translation>
     </message>
@@ -4460,8 +4484,8 @@
       <translation>这些步骤都可能发生，但无法检查更新。这需要名为 value 的一列，记录每次更新后的 Q(S,A)。</translation>
     </message>
     <message>
-      <source>The steps of {name} fit no grid that gridlab knows or can draw. Which world is it? Open it or name it (--world). Its first step goes from {state} to {reached}.</source>
-      <translation>{name} 的步骤不符合 gridlab 已知或能绘制的任何网格。它是哪个世界？请打开或指明它（--world）。它的第一步从 {state} 走到 {reached}。</translation>
+      <source>The steps of {name} fit no grid that gridlab knows or can draw. Which world is it? Choose it (--world). Its first step goes from {state} to {reached}.</source>
+      <translation>{name} 的步骤不符合 gridlab 已知或能绘制的任何网格。它是哪个世界？请选择它（--world）。它的第一步从 {state} 走到 {reached}。</translation>
     </message>
     <message>
       <source>The sum of all rewards in a run</source>
@@ -4478,10 +4502,6 @@
     <message>
       <source>The sweeps have stopped. Change the world, or reset.</source>
       <translation>遍历已停止。请修改世界或重置。</translation>
-    </message>
-    <message>
-      <source>The sweeps' numbers there are not the true values.</source>
-      <translation>扫描在那里得到的数值不是真实价值。</translation>
     </message>
     <message>
       <source>The table has learned nothing.</source>
@@ -5252,6 +5272,10 @@
       <translation>从谁的步中学习</translation>
     </message>
     <message>
+      <source>Why not {letter}?</source>
+      <translation>{letter} 为什么没学会？</translation>
+    </message>
+    <message>
       <source>Why?</source>
       <translation>为什么？</translation>
     </message>
@@ -5936,8 +5960,24 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>冰洞</translation>
     </message>
     <message>
+      <source>in File &gt; Check my work</source>
+      <translation>在“文件 &gt; 检查我的作业”中</translation>
+    </message>
+    <message>
+      <source>in File &gt; Watch my script</source>
+      <translation>在“文件 &gt; 观察我的脚本”中</translation>
+    </message>
+    <message>
       <source>in blocks of {count:,} episodes</source>
       <translation>每 {count:,} 回合取平均</translation>
+    </message>
+    <message>
+      <source>in the Python tab</source>
+      <translation>在“Python”标签页中</translation>
+    </message>
+    <message>
+      <source>in the main window</source>
+      <translation>在主窗口中</translation>
     </message>
     <message>
       <source>in-place</source>
@@ -6064,6 +6104,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>只学习了有奖励的步</translation>
     </message>
     <message>
+      <source>open it, then press Use the open world</source>
+      <translation>先打开它，再按“使用已打开的世界”</translation>
+    </message>
+    <message>
       <source>optimal</source>
       <translation>最优</translation>
     </message>
@@ -6132,8 +6176,8 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>右</translation>
     </message>
     <message>
-      <source>route: the most travelled</source>
-      <translation>路线：走得最多的一条</translation>
+      <source>route: where the commonest greedy actions lead</source>
+      <translation>路线：最常见的贪心动作所走的路</translation>
     </message>
     <message>
       <source>runs: {runs:,}, each of {length}</source>
@@ -6474,6 +6518,26 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>true or false</source>
       <translation>true 或 false</translation>
+    </message>
+    <message>
+      <source>under Action order</source>
+      <translation>在“动作顺序”中</translation>
+    </message>
+    <message>
+      <source>under Meant as</source>
+      <translation>在“应为”中</translation>
+    </message>
+    <message>
+      <source>under Method</source>
+      <translation>在“方法”中</translation>
+    </message>
+    <message>
+      <source>under Table</source>
+      <translation>在“表”中</translation>
+    </message>
+    <message>
+      <source>under What it should be</source>
+      <translation>在“作业的要求”中</translation>
     </message>
     <message>
       <source>undiscounted</source>
@@ -6892,6 +6956,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>{one} 用最近的 {n} 个奖励回头更新它，{other} 没有。</translation>
     </message>
     <message>
+      <source>{one} has learned, and {other} has not.</source>
+      <translation>{one} 学会了，{other} 还没学会。</translation>
+    </message>
+    <message>
       <source>{one} replays it from memory, and {other} does not.</source>
       <translation>{one} 从记忆中重放了它，{other} 没有。</translation>
     </message>
@@ -6954,6 +7022,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>{path}: It must be a table, a step log or a script, not a world or a run</source>
       <translation>{path}：必须是价值表、单步日志或脚本，不能是世界或运行记录</translation>
+    </message>
+    <message>
+      <source>{path}: This is saved as CSV, so name it .csv</source>
+      <translation>{path}：此内容以 CSV 格式保存，请使用 .csv 后缀</translation>
     </message>
     <message>
       <source>{path}: a picture's name must end in .pdf, .png or .svg</source>
