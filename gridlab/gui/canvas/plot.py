@@ -210,9 +210,19 @@ class PlotView(pg.GraphicsView):
         )  # fmt: skip
         self._box.setRange(xRange=self.ranges.x, yRange=self.ranges.y, padding=0)
         if self.view is not None:
-            self.reset_button.adjustSize()
-            corner = rect.bottomLeft().toPoint() - self.reset_button.rect().bottomLeft()
-            self.reset_button.move(corner + QPoint(4, -4))
+            self._place_button(rect.adjusted(4, 4, -4, -4))
+
+    def _place_button(self, room: QRectF) -> None:
+        """In a corner where it covers no label."""
+        self.reset_button.adjustSize()
+        size = self.reset_button.size()
+        corners = [
+            QRectF(QPointF(x, y), size)
+            for x in (room.left(), room.right() - size.width())
+            for y in (room.bottom() - size.height(), room.top())
+        ]
+        place = next(filter(self.chart_layout.is_free, corners), corners[0])
+        self.reset_button.move(place.topLeft().toPoint())
 
     def _show_tip(self, event: QHelpEvent) -> None:
         hints = [tr("Click to go to that moment")] if self._picks else []

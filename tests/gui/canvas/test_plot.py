@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from gridlab.gui.canvas.plot import PlotView
 from gridlab.pictures.plots.chart import Chart, Level, Series
+from gridlab.pictures.plots.ranges import Ranges
 
 LEFT = Qt.MouseButton.LeftButton
 X = np.arange(101.0)
@@ -45,6 +46,13 @@ def test_the_wheel_zooms_about_the_pointer_until_the_button_resets_it(qtbot, plo
     assert (plot.point_of(70, -70) - point).manhattanLength() <= 8
     qtbot.mouseClick(plot.reset_button, LEFT)
     assert plot.ranges == whole and not plot.reset_button.isVisible()
+
+
+def test_the_button_that_resets_the_zoom_covers_no_label(plot):
+    plot.show_chart(replace(CHART, levels=[Level("optimal −74", -74, end=40)]))
+    plot.set_view(Ranges((30, 80), (-75, -25)))
+    labels = {it.text: it.rect for it in plot.chart_layout.labels}
+    assert not labels["optimal −74"].toRect().intersects(plot.reset_button.geometry())
 
 
 def test_a_pinch_zooms_and_a_scroll_then_pans(plot):
