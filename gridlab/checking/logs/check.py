@@ -48,7 +48,8 @@ def check_log(
     """`steps` is an array of STEP. With no `order`, the moves themselves show which it is.
     `initial` is their table before the first step, with NaN where it is not known. Code that cannot
     tell a cut from a terminal may use either target there. `trusted` steps were recorded
-    from the environment itself, and are not held against the world."""
+    from the environment itself, and are not held against the world. They and `initial` have our
+    numbers for the actions, whatever the `order`."""
     if setup.algorithm not in LOG_ALGORITHMS:
         raise InputError(
             tr(
@@ -58,10 +59,9 @@ def check_log(
             )
         )
     try:
-        played, log = (
-            world,
-            trusted_log(world, steps) if trusted else match_log(world, steps, order),
-        )
+        played = world
+        log = trusted_log(world, steps) if trusted else match_log(world, steps, order)
+        log = log._replace(order=order or log.order)
     except InputError:
         if lost := _lost_state(world, setup, steps, order):
             return lost
@@ -77,7 +77,7 @@ def check_log(
         )
 
     first = np.full((world.size, len(world.actions)), np.nan)
-    first = first if initial is None else initial[:, np.argsort(log.order)]
+    first = first if initial is None else initial
     terms = _terms(world, setup, fit_gamma)
     value = steps["value"][0]
     if not terms.holds_initial and len(steps) > 2 and np.all(steps["value"] == value):

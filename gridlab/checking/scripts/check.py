@@ -4,6 +4,8 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+
 from gridlab.checking.causes import CAUSES
 from gridlab.checking.scripts.check_record import (
     RecordCheck,
@@ -58,6 +60,7 @@ class ScriptCheck:
         self.run, self._table = run, table
 
     @cached_property
+    @np.errstate(all="ignore")  # a wrong update may overflow
     def trainings(self) -> list[Training]:
         if self.run.problem and not len(self.run.events.steps):
             raise InputError(sentences([self.run.problem, tr("No step had been recorded.")]))
@@ -75,6 +78,7 @@ class ScriptCheck:
         own = [index for index, it in named.items() if it and it[0].algorithm == setup.algorithm]
         return own or list(named)
 
+    @np.errstate(all="ignore")
     def check(
         self,
         index: int,

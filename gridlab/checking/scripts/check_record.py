@@ -28,6 +28,8 @@ from gridlab.methods.policies import even_policy, mask_to_arrows
 from gridlab.methods.setup import Setup
 from gridlab.watching.record import Record
 
+_GRAVITY = ("right", "undecided", "wrong")
+
 
 @dataclass(frozen=True, eq=False)
 class RecordCheck:
@@ -108,7 +110,7 @@ def _likeliest_method(record: Record, lag: int, cancelled: Poll) -> Setup:
         record.world,
         Setup.of("q-learning"),
         record.steps,
-        tuple(range(len(record.order))),
+        record.order,
         record.initial,
         tells_cuts=record.tells_cuts,
         trusted=True,
@@ -142,7 +144,7 @@ def _by_steps(record: Record, setup: Setup, fit_gamma: bool, cancelled: Poll) ->
             record.world,
             setup,
             steps,
-            tuple(range(len(record.order))),
+            record.order,
             record.initial,
             tells_cuts=record.tells_cuts,
             fit_gamma=fit_gamma,
@@ -189,7 +191,7 @@ def _by_returns(record: Record, setup: Setup, fit_gamma: bool, cancelled: Poll) 
     record, setup, verdict = check.record, fitted_setup(check), return_verdict(check)
     if "epsilon" in setup.method.parameters:
         choices = judge_choices(_chosen_from(record), record.steps["action"], setup)
-        if verdict.result != "wrong" and choices.result != "right":
+        if _GRAVITY.index(choices.result) > _GRAVITY.index(verdict.result):
             verdict = replace(choices.verdict(), details=verdict.details)
         elif verdict.ok:
             verdict = verdict.with_remarks(*choices.sentences)

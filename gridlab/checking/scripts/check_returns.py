@@ -87,6 +87,9 @@ class _Search:
         allowed = [rule for rule in self._rules() if self._is_as_given(rule)]
         allowed = allowed or [self._rules()[0]._replace(n=int(self.setup["n"] or 1))]
         correct = self._fit(allowed, self.gammas, self.step_size)
+        if self._hides_behind_cuts(correct, allowed):
+            allowed = [rule for rule in allowed if rule.cuts != "unchecked"]
+            correct = self._fit(allowed, self.gammas, self.step_size)
         if not correct.redone.faults:
             return ReturnCheck(self.record, self.setup, correct, self._cut_as_terminal(correct))
         explanations = self._mistakes(allowed)
@@ -104,6 +107,11 @@ class _Search:
             gammas = self.gammas if len(self.gammas) == 1 else (gamma,)
             correct = self._fit(allowed, gammas, self.step_size or size)
         return ReturnCheck(self.record, self.setup, correct, explanations)
+
+    def _hides_behind_cuts(self, correct: Fitted, allowed: list[ReturnRule]) -> bool:
+        """A mistake can keep Monte Carlo from ever ending an episode, and then shows only there."""
+        passes_unchecked = correct.rule.cuts == "unchecked" and not correct.redone.faults
+        return self.is_monte_carlo and passes_unchecked and bool(self._mistakes(allowed))
 
     def _rules(self) -> list[ReturnRule]:
         """All that the book allows, the commonest first."""

@@ -28,6 +28,10 @@ def return_verdict(check: ReturnCheck) -> Verdict:
     if not steps["reward"].any() and not len(check.record.changes):
         advice = tr("No reward was ever seen, so any rule would pass. Explore more, or for longer.")
         return Verdict("undecided", tr("The table never changed."), [advice], details=details)
+    may_skip_all = check.setup.method.reach == "episode" and not steps["terminated"].any()
+    if not len(check.record.changes) and may_skip_all:
+        advice = tr("No episode reached a terminal, so the update there was not tested.")
+        return Verdict("undecided", tr("The table never changed."), [advice], details=details)
     if not len(check.record.changes):
         advice = tr("Rewards were paid, so either no update is made, or they are left out of it.")
         return Verdict("wrong", tr("The table never changed."), [advice], details=details)
@@ -39,13 +43,13 @@ def return_verdict(check: ReturnCheck) -> Verdict:
         return Verdict("undecided", headline, [advice], details=details | {"explanations": []})
     if redone.faults or check.explanations:
         return _first_fault(check, details)
+    if check.correct.rule.cuts != "ends" and not steps["terminated"].any():
+        advice = tr("No episode reached a terminal, so the update there was not tested.")
+        return Verdict("undecided", tr("No update is wrong so far."), [advice], details=details)
     if evidence(redone) < ENOUGH_EVIDENCE:
         advice = tr(
             "Too few updates moved a value to tell one rule from another. Train for longer."
         )
-        return Verdict("undecided", tr("No update is wrong so far."), [advice], details=details)
-    if check.correct.rule.cuts != "ends" and not steps["terminated"].any():
-        advice = tr("No episode reached a terminal, so the update there was not tested.")
         return Verdict("undecided", tr("No update is wrong so far."), [advice], details=details)
     headline = tr(
         "Every update agrees with {method}. Updates checked: {count:,}.",

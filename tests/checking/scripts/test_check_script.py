@@ -195,3 +195,24 @@ def test_gamma_is_fitted_for_a_slip_beside_a_cut_taken_for_a_terminal(tmp_path):
     check = guessed(tmp_path, "import random; random.seed(1)", making, script)
     assert check.verdict.explanations == [["cut-as-terminal", "lowest-value"]]
     assert check.verdict.fitted["gamma"] == 0.9
+
+
+def test_argmax_for_max_is_named_in_the_scripts_own_order_of_actions(tmp_path):
+    argmax = "(lambda values: values.index(max(values)))"
+    script = q_learning(estimate=argmax, episodes=5).replace("while not done", "for _ in range(60)")
+    assert marked(tmp_path, cliff(), script).explanations == [["argmax-for-value"]]
+
+
+@pytest.mark.filterwarnings("error")
+def test_monte_carlo_whose_mistake_keeps_it_from_the_goal_is_named(tmp_path):
+    """Its values overflow too."""
+    script = MONTE_CARLO.replace("+= 0.5", "-= 0.5").replace("< 0.3", "< 0.05")
+    check = guessed(tmp_path, cliff(), script, name="monte_carlo.py")
+    assert not check.record.steps["terminated"].any()
+    assert check.verdict.cause_id == "error-reversed"
+
+
+def test_monte_carlo_may_skip_every_episode_if_all_are_cut(tmp_path):
+    script = MONTE_CARLO.replace("range(300)", "range(10)").replace("(steps):", "(steps * done):")
+    verdict = marked(tmp_path, cliff(), script, setup=Setup.of("monte-carlo"))
+    assert verdict.result == "undecided" and "No episode reached a terminal" in verdict.text()
