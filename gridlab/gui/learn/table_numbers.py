@@ -22,7 +22,10 @@ def row_texts(values: tuple[float, ...], length: int) -> tuple[str, ...]:
         if len({round(value, more) for value in finite}) == len(finite)
     )
     decimals = next(telling, decimals)
-    return tuple(_fitted(value, decimals, length) for value in values)
+    tiny = {it for it in finite if 0 < abs(it) < 10.0 ** (1 - decimals)}  # one digit would be left
+    if all(math.isclose(round(it, decimals), it, rel_tol=1e-3) for it in tiny):
+        tiny = set()
+    return tuple(_fitted(value, decimals, length, value in tiny) for value in values)
 
 
 def _decimals(value: float) -> int:
@@ -32,12 +35,10 @@ def _decimals(value: float) -> int:
     return max(len(f"{value:.{decimals}f}".rstrip("0").partition(".")[2]), FEWEST_DECIMALS)
 
 
-def _fitted(value: float, decimals: int, length: int) -> str:
+def _fitted(value: float, decimals: int, length: int, is_tiny: bool) -> str:
     if not math.isfinite(value):
         return format_number(value)
     room = length - 1 + (value < 0)
-    is_exact = math.isclose(round(value, decimals), value, rel_tol=1e-3)
-    is_tiny = abs(value) < 10.0 ** (1 - decimals) and not is_exact  # one digit would be left
     if not is_tiny and abs(value) < 1e7:
         for shown in range(decimals, -1, -1):
             if len(text := format_number(value, shown)) <= room:
