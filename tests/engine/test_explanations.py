@@ -176,7 +176,7 @@ def test_sarsa_and_q_learning_each_give_the_others_target():
     run = Run(World.of("S.G"), "q-learning")
     run.learner.agent.Q[1] = [1, 5, 2, 3]
     run.drive("right")
-    assert "↑ 0, → 4, ↓ 1, ← 2" in last_explanation(run)[0].remarks[0]
+    assert "↑\xa00, →\xa04, ↓\xa01, ←\xa02" in last_explanation(run)[0].remarks[0]
 
     run = driven(World.of("S..G"), "sarsa", "right", initial="random")
     q = Run(run.world, run.setup).q[1]

@@ -108,7 +108,7 @@ def other_method(notes: Notes, update: np.void) -> str:
         )
     if np.ptp(targets) == 0:
         return tr("Sarsa's target would be the same, whichever A′ it drew.")
-    listed = ", ".join(f"{arrow(world, a)} {number(target)}" for a, target in enumerate(targets))
+    listed = ", ".join(f"{arrow(world, a)}\N{NBSP}{number(it)}" for a, it in enumerate(targets))
     return tr("Sarsa's target would depend on the A′ that it drew: {targets}.", targets=listed)
 
 

@@ -24,17 +24,9 @@ SMALL_CELL, ROOMY_CELL = 3, 4.8  # a cell has room for one number, and for all
 NARROWEST, NARROWEST_WITH_PLOT = 26, 46
 ROOMY, ROOMY_FOR_A_PAIR = 42, 62  # a side column takes the plot from a narrower middle
 
-UPDATE_WIDTHS = (
-    0.8,
-    1,
-    1.15,
-    1.3,
-    1.45,
-    1.6,
-    1.8,
-    2.1,
-    2.5,
-)  # those that are tried, in widths of the formula
+WIDE_PLOT_SHARE = 0.27  # of the height
+# Those that are tried, in widths of the formula.
+UPDATE_WIDTHS = 0.8, 1, 1.15, 1.3, 1.45, 1.6, 1.8, 2.1, 2.5
 UNUSUAL = 0.82  # the worth of a cell in an arrangement other than the usual one
 ROOMY_UPDATE, SPARE_WORTH = 1.6, 1e-3  # the updates take width that the maps cannot use
 IMPOSSIBLE = 1e-3
@@ -145,7 +137,7 @@ class MiddleColumn(Splitter):
         unit, count = em(self), len(self._updates)
         plot_ways = (False, True) if count > 1 and self._has_plot else (False,)
         for is_beside, is_plot_wide, share in product((False, True), plot_ways, UPDATE_WIDTHS):
-            wide_plot = max(self._least_plot(), self.height() // 5)
+            wide_plot = max(self._least_plot(), round(WIDE_PLOT_SHARE * self.height()))
             width, height = self.width(), self.height() - (wide_plot + GAP) * is_plot_wide
             place = self._beside if is_beside else self._under
             details = place(

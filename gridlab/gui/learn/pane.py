@@ -99,23 +99,26 @@ class Pane(QWidget):
         return math.ceil(self._ruler.size().height())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._keep_caption_close()
+        for pane in self._all_panes:
+            pane._keep_caption_close()
 
     def _keep_caption_close(self) -> None:
         """The height that a map does not need goes above its caption, and not between the two."""
         if self.caption.isHidden():
             self.setContentsMargins(0, 0, 0, 0)
             return
-        # Captions of one height leave maps of one size.
+        # Captions of one height, and no odd pixel for one pane, leave maps of one size.
         shown = [pane for pane in self._all_panes if not pane.isHidden()] or [self]
-        height, margin = max(pane.caption_height(self.width()) for pane in shown), 0
+        is_wider = any(pane.width() < self.width() for pane in shown)
+        is_higher = any(pane.height() < self.height() for pane in shown)
+        height, margin = max(pane.caption_height(self.width() - is_wider) for pane in shown), 0
         if height != self.caption.maximumHeight():
             self.caption.setFixedHeight(height)
         if self.canvas.view == FITTED:
-            grid = lay_out(QRectF(0, 0, self.width(), self.height() - height), self.canvas.scene)
+            room = QRectF(0, 0, self.width() - is_wider, self.height() - is_higher - height)
+            grid = lay_out(room, self.canvas.scene)
             margin = max(int(grid.room.height() - grid.box.height()) // 2 - em(self), 0)
-        if margin != self.contentsMargins().top():
-            self.setContentsMargins(0, margin, 0, margin)
+        self.setContentsMargins(0, margin, int(is_wider), margin + is_higher)
 
     def _glide_ms(self, moment: Moment) -> int:
         """0 unless the agent has taken exactly one more step."""

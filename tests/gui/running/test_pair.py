@@ -44,6 +44,13 @@ def test_two_clicks_find_the_first_update_at_which_sarsa_and_q_learning_differ(p
     assert pair.snapshot.t == t
 
 
+def test_the_two_maps_are_of_one_size(pair):
+    for pixel in range(4):
+        pair.resize(1500 + pixel, 900 + pixel)
+        a, b = (pane.canvas.size() for pane in pair.view.panes)
+        assert a == b
+
+
 def test_sarsa_alone_stops_one_step_before_the_exploring_action(lab):
     lab.menu("Run", "Run until", "Q-learning would")
     step = lab.snapshot.notes.steps[0]
