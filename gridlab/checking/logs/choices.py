@@ -63,7 +63,8 @@ def judge_choices(
     is_held = setup["behaviour"] == "random" or "epsilon" in setup.given
     doubts = [*seen.worst(), *seen.never_drawn(names)]
     if q_behind is not None:
-        doubts += seen.behind(q_behind[known])
+        place = 0 if seen.follows_more_than_worst(q_behind[known]) else len(doubts)
+        doubts[place:place] = seen.behind(q_behind[known])
     if setup["behaviour"] != "softmax":
         doubts += seen.against(epsilons[known]) if is_held else seen.unprompted()
 
@@ -128,6 +129,13 @@ class _Seen:
                 total=len(rows),
             ),
         )
+
+    def follows_more_than_worst(self, q: Array) -> bool:
+        """The best action by `q` may be this state's worst. Where just one is taken, which?"""
+        is_best = q[self.rows, self.actions] == q.max(axis=1)
+        is_worst = self.q[self.rows, self.actions] == self.q.min(axis=1)
+        rows = np.isfinite(q).all(axis=1) & (self.shows > 0)
+        return bool(is_best[rows].sum() > is_worst[rows].sum())
 
     def behind(self, q: Array) -> Iterator[_Doubt]:
         """Where the state before has other greedy actions, whose does it take?"""

@@ -127,7 +127,7 @@ class Search:
         )
         updates = self.replay.read(self.right, fitted.initial)[0]
         has_choice = np.any((updates.next_offered.sum(axis=0) > 1) & ~updates.is_terminal)
-        found = []
+        found = ["cut-as-terminal"] * self._may_stop_at_cuts(fitted)
         for mistake in self._mistakes():
             form, (part,) = mistake.made_in(self.right), mistake.change
             is_core = part in _CORE or mistake.cause_id in _CORE_CAUSES
@@ -139,6 +139,16 @@ class Search:
                 checked = [self.replay.judge(it)[0].sum() for it in (rule, fitted)]
                 found += [mistake.cause_id] * bool(4 * checked[0] >= checked[1])
         return found
+
+    def _may_stop_at_cuts(self, fitted: Rule) -> bool:
+        """At a cut Sarsa's A′ is unknown, so any estimate between the next values passes, even a 0
+        that is none of them."""
+        replay, stopping = self.replay, fitted._replace(form=self.right._replace(stops="cut"))
+        if self.right.estimate != "sample" or replay.judge(stopping)[1].any():
+            return False
+        _, low, high = replay.read(self.right, fitted.initial)
+        values = zip(low.next_values, high.next_values, strict=True)
+        return bool(np.all([replay.judge(fitted, it)[1] for it in values], axis=0).any())
 
     def _mistakes(self) -> list[Mistake]:
         hidden = set() if are_whole(self.replay.values) else {"whole-numbers"}

@@ -149,7 +149,8 @@ def _problems(
             cause_id = "gamma-left-out" if gamma == 1 else "another-gamma"
             yield cause_id, setup.replace(gamma=gamma), solved(gamma=gamma)
     if exact.gamma:
-        yield "future-left-out", None, solved(gamma=0)
+        yield "future-left-out", None, (shortsighted := solved(gamma=0))
+        yield "flag-reversed", None, shortsighted
     if method.learns_q and exact.epsilon:
         cause_id = "max-for-expected" if method.estimate == "expected" else "max-for-sample"
         yield cause_id, setup.switched_to("q-learning"), solved(epsilon=0)

@@ -10,7 +10,7 @@ from gridlab.checking.causes import CAUSES
 from gridlab.checking.logs.wording import settings_text
 from gridlab.checking.tables.check import TableCheck
 from gridlab.checking.tables.policy import Policy
-from gridlab.checking.tables.values import LEARNED, Other
+from gridlab.checking.tables.values import LEARNED, SETTLED, Other
 from gridlab.checking.variants import built_in_name, variant_text
 from gridlab.checking.verdict import Result, Verdict
 from gridlab.engine.wording.notation import cell_name
@@ -79,6 +79,8 @@ def _empty(check: TableCheck) -> Verdict:
 def _other(check: TableCheck) -> Verdict:
     """Work that may be right in another world is for a person to judge."""
     first = check.others[0]
+    if not _explaining(check):
+        return _only_near(check, first)
     cause = CAUSES[first.cause_id]
     names = [*dict.fromkeys(_other_text(check, it) for it in check.others[:3])]
     story = [tr("It matches that answer to within {gap}.", gap=_share(first.gap.size))]
@@ -93,7 +95,26 @@ def _other(check: TableCheck) -> Verdict:
         headline = tr("The values are those of {cause}.", cause=tr(", or ").join(names))
     is_open = any(it.cause_id == "another-world" for it in check.others)
     result: Result = "undecided" if is_open else "wrong"
+    if not is_open and check.policy:
+        advice.append(tr("Other mistakes can give the same values. A step log shows which it is."))
     return Verdict(result, headline, story, [], advice, first.cause_id, cause.name)
+
+
+def _explaining(check: TableCheck) -> list[Other]:
+    """A mistake is named only if the table has settled on its values: many others come near."""
+    is_open = any(it.cause_id == "another-world" for it in check.others)
+    return check.others if is_open or any(it.gap.size <= SETTLED for it in check.others) else []
+
+
+def _only_near(check: TableCheck, nearest: Other) -> Verdict:
+    story = tr(
+        "They are nearer to those of {cause}, but still {gap} from them, so no cause is named.",
+        cause=_other_text(check, nearest),
+        gap=_share(nearest.gap.size),
+    )
+    advice = [tr("A step log or the script will show the first wrong update.")]
+    headline = tr("Correct code does not give these values.")
+    return Verdict("wrong", headline, [story], [], advice if check.policy else [])
 
 
 def _other_text(check: TableCheck, other: Other) -> str:
@@ -225,7 +246,7 @@ def _details(check: TableCheck) -> dict[str, Any]:
         "action_order": order_names(world, check.order),
         "right_for": check.right_for and check.right_for.label,
         "fits_world": next(names, None),
-        "explanations": [[it] for it in dict.fromkeys(it.cause_id for it in check.others)],
+        "explanations": [[it] for it in dict.fromkeys(it.cause_id for it in _explaining(check))],
         "value_gap": check.gap.size,
         "correct_runs": check.runs,
         "outcome": policy and policy.outcome,

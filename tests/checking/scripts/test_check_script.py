@@ -12,6 +12,7 @@ from gridlab.errors import InputError
 from gridlab.methods.setup import Setup
 from gridlab.watching.notebook import watch
 from gridlab.watching.running import read_record_file, run_script
+from tests.benchmarks import scripts
 from tests.watching.scripts import MONTE_CARLO, cliff, q_learning, save
 
 CLIFF = gridlab.load("cliff")
@@ -216,3 +217,13 @@ def test_monte_carlo_may_skip_every_episode_if_all_are_cut(tmp_path):
     script = MONTE_CARLO.replace("range(300)", "range(10)").replace("(steps):", "(steps * done):")
     verdict = marked(tmp_path, cliff(), script, setup=Setup.of("monte-carlo"))
     assert verdict.result == "undecided" and "No episode reached a terminal" in verdict.text()
+
+
+@pytest.mark.parametrize(
+    "seed, mutation, graded",
+    [(73016, "chooses-in-old-state", "wrong, named"), (73077, "cut-as-terminal", "undecided")],
+)
+def test_generated_mistakes_that_look_like_something_else(tmp_path, seed, mutation, graded):
+    """The first takes mostly the worst action. The second has one cut, whose A′ is unknown."""
+    assert scripts.program(seed, mutated=True).cause_id == mutation
+    assert scripts.outcome(seed, True, tmp_path)[0] == graded

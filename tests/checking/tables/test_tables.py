@@ -70,6 +70,19 @@ def test_hopeful_values_that_are_still_falling_are_not_taken_for_another_gamma()
     assert verdict.result == "undecided"
 
 
+def test_a_table_that_is_only_near_another_answer_gets_no_cause():
+    it = program(72118, mutated=True)
+    verdict = gridlab.check(it.world, it.algorithm, final_table(it.source), **it.given)
+    assert it.cause_id == "epsilon-reversed" and "nearer to those of γ" in verdict.text()
+    assert (verdict.result, verdict.cause_id, verdict.explanations) == ("wrong", None, [])
+
+
+def test_a_table_of_rewards_alone_gets_both_of_its_causes():
+    it = program(72077, mutated=True)
+    verdict = gridlab.check(it.world, it.algorithm, final_table(it.source), **it.given)
+    assert verdict.explanations == [["future-left-out"], ["flag-reversed"]]
+
+
 def test_a_loop_is_right_where_the_optimum_loops():
     run = gridlab.Run(world := gridlab.load("jumps"), "q-learning")
     run.advance()
