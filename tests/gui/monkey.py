@@ -18,6 +18,7 @@ from gridlab.gui.learn.table_numbers import row_texts
 from gridlab.gui.widgets.controls import Chooser
 from gridlab.gui.widgets.number_box import NumberBox
 from gridlab.methods.catalogue import CATALOGUE
+from gridlab.methods.records import Status
 from tests.gui.lab import LEFT, NO_KEY, pause, wait_until
 
 NUMBERS = {
@@ -362,12 +363,15 @@ class Monkey:
         is_table_shown = view.map.options.layer == (
             "actions" if snapshot.method.learns_q else "states"
         )
+        table = snapshot.table.copy()
+        if snapshot.plan is not None and snapshot.status == Status.CONVERGED:
+            table[snapshot.plan.endless] = np.nan  # such cells show no number
         if moment.truth == "learned" and is_table_shown and scene.values is not None:
-            assert np.array_equal(scene.values[acts].ravel(), snapshot.table[acts].ravel())
+            np.testing.assert_array_equal(scene.values[acts].ravel(), table[acts].ravel())
         is_own_table = view.table_card.whose.current != "difference"
         if moment.truth == "learned" and view.table.isVisible() and is_own_table and acts.any():
             model = view.table.table_model
             row = self.dice.randrange(model.rowCount())
-            values = tuple(snapshot.table[np.flatnonzero(acts)[row]].tolist())
+            values = tuple(table[np.flatnonzero(acts)[row]].tolist())
             assert model.data(model.index(row, 0)) == row_texts(values, model.length)[0]
         self.checks += 1
