@@ -43,7 +43,7 @@ class Run(Playable):
         self._begin(world, setup.replace(**parameters), experience)
 
     def _begin(self, world: World, setup: Setup, experience: np.ndarray | None) -> None:
-        world = _as_of(world, 0, 0, experience)
+        world = _scheduled(world, experience)
         recorded = NO_EXPERIENCE if experience is None else as_experience(world, setup, experience)
         self.learner = new_learner(world, setup, recorded)
         self.experience = experience
@@ -194,7 +194,8 @@ class Run(Playable):
             self._begin(world, setup, self.experience)
             return
         self.timeline.drop_future(self.learner)
-        world = _as_of(world, self.t, self.episodes, self.experience)
+        world = _scheduled(world, self.experience)
+        world = world.after(self.t, self.episodes, self.timeline.curves.lengths)
         notes, self._notes, episodes = self._notes, None, self.episodes
         if essence(world, setup) != essence(self.world, self.setup):
             began = perf_counter()
@@ -312,11 +313,9 @@ def essence(world: World, setup: Setup) -> tuple[object, ...]:
     return rules, *((it.algorithm, {**it.values(world), "episodes": None}) for it in agents)
 
 
-def _as_of(world: World, t: int, episodes: int, experience: np.ndarray | None) -> World:
-    """With the scheduled changes that are due. A log's steps were taken in one world."""
-    if experience is not None and world.changes:
-        return world.replace(changes=())
-    return world.after(t, episodes)
+def _scheduled(world: World, experience: np.ndarray | None) -> World:
+    """A log's steps were taken in one world, so with a log there is no schedule."""
+    return world.replace(changes=()) if experience is not None and world.changes else world
 
 
 def _count(name: str, value: object, most: int) -> int:

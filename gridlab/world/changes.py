@@ -1,7 +1,9 @@
 """A change that a world undergoes at a set moment of every run."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any, Self
 
+import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from gridlab.errors import InputError
@@ -65,3 +67,17 @@ class ScheduledChange(BaseModel):
         if (self.at_step is None) == (self.at_episode is None):
             raise InputError(tr("A change needs either at_step or at_episode"))
         return self
+
+
+def due_in_order(
+    changes: Sequence[ScheduledChange], steps: int, episodes: int, lengths: np.ndarray | None = None
+) -> tuple[int, ...]:
+    """The places of the changes that are due by then, earliest first.
+
+    Whether a step came before the end of an episode is told by the episodes' `lengths`. Without
+    them, it is taken to have."""
+    due = [place for place, it in enumerate(changes) if it.is_due(steps, episodes)]
+    due.sort(key=lambda place: changes[place].moment)
+    if lengths is not None and any(changes[place].at_step for place in due):
+        due.sort(key=lambda it: changes[it].at_step or int(lengths[: changes[it].at_episode].sum()))
+    return tuple(due)

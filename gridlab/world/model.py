@@ -1,8 +1,7 @@
 """The World: a map and its rules. It is valid once made, and never changes."""
 
 from collections.abc import Callable, Iterable
-from functools import lru_cache
-from itertools import compress
+from functools import lru_cache, reduce
 from typing import Any, Self
 
 import numpy as np
@@ -19,7 +18,7 @@ from pydantic import (
 
 from gridlab.errors import InputError, first_fault, input_error, quoted
 from gridlab.language import tr
-from gridlab.world.changes import MAX_CHANGES, NEVER, ScheduledChange
+from gridlab.world.changes import MAX_CHANGES, NEVER, ScheduledChange, due_in_order
 from gridlab.world.fields import (
     MAX_SIDE,
     ActionNames,
@@ -95,10 +94,10 @@ class World(BaseModel):
         steps, episodes = zip((NEVER, NEVER), *(it.moment for it in self.changes), strict=True)
         return min(steps), min(episodes)
 
-    def after(self, steps: int, episodes: int) -> "World":
+    def after(self, steps: int, episodes: int, lengths: np.ndarray | None = None) -> "World":
         """With the changes made that are due by then. It is this very world if none is."""
-        due = tuple(change.is_due(steps, episodes) for change in self.changes)
-        return _with_changes_made(self, due) if any(due) else self
+        due = due_in_order(self.changes, steps, episodes, lengths)
+        return _with_changes_made(self, due) if due else self
 
     def changed_by(self, change: ScheduledChange) -> Self:
         """With the keys that `change` sets, and no schedule."""
@@ -302,12 +301,10 @@ def world_error(error: ValidationError, other_keys: Iterable[str] = ()) -> Input
 
 
 @lru_cache(maxsize=2 * MAX_CHANGES)
-def _with_changes_made(world: World, due: tuple[bool, ...]) -> World:
+def _with_changes_made(world: World, due: tuple[int, ...]) -> World:
     """Cached, because every run of a comparison meets the same changes."""
-    changed = world
-    for change in sorted(compress(world.changes, due), key=lambda change: change.moment):
-        changed = changed.changed_by(change)
-    waiting = tuple(compress(world.changes, (not is_due for is_due in due)))
+    changed = reduce(World.changed_by, (world.changes[place] for place in due), world)
+    waiting = tuple(it for place, it in enumerate(world.changes) if place not in due)
     return changed.model_copy(update={"changes": waiting})
 
 

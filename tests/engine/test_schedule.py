@@ -61,3 +61,13 @@ def test_a_runs_policy_and_its_repr():
     assert run.policy[0] == pytest.approx([0, 1 / 3, 1 / 3, 1 / 3])
     assert repr(run) == "<Run of Q-learning on 'Door': 0 episodes, 1 step>"
     assert Run(World.of("S.G"), "td", policy="optimal").policy[0].tolist() == [0, 1, 0, 0]
+
+
+def test_changes_by_step_and_by_episode_keep_the_order_in_which_they_came():
+    world = PLAIN.replace(
+        changes=[{"at_step": 100, "map": SHUT_IN}, {"at_episode": 1, "map": WALLED}]
+    )
+    run = Run(world, "sarsa", max_steps=30)  # so episode 1 ends before step 100
+    run.advance(steps=200)
+    run.change(world, alpha=0.5)
+    assert run.world.map == PLAIN.replace(map=SHUT_IN).map

@@ -3,7 +3,9 @@
 from dataclasses import replace
 from functools import reduce
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
@@ -12,7 +14,16 @@ from gridlab.files.contents import WorldFile
 from gridlab.language import tr
 from gridlab.methods.setup import Setup
 from gridlab.world import World
-from gridlab.world.schedule import change_between, in_order
+from gridlab.world.changes import due_in_order
+from gridlab.world.schedule import change_between
+
+
+class Progress(NamedTuple):
+    """How far the run on the map has come, for the schedule."""
+
+    steps: int = 0
+    episodes: int = 0
+    lengths: np.ndarray | None = None  # of the episodes
 
 
 class Document(QObject):
@@ -29,7 +40,7 @@ class Document(QObject):
         self.path: Path | None = None
         self._usual_setup = Setup.of("sarsa")  # for a file that names no agent
         self.is_retracing = False  # whether the latest change was an Undo or a Redo
-        self.progress = 0, 0  # the step and the episode that the map shows, for the schedule
+        self.progress = Progress()
         self.undo_stack = QUndoStack(self)
         self.undo_stack.setUndoLimit(1000)
         self.undo_stack.cleanChanged.connect(self.filed)
@@ -62,7 +73,7 @@ class Document(QObject):
 
     def open(self, contents: WorldFile, path: Path | None = None, unsaved: bool = False) -> None:
         self._usual_setup = Setup.of(self.setup.algorithm)
-        self.contents, self.path, self.progress = contents, path, (0, 0)
+        self.contents, self.path, self.progress = contents, path, Progress()
         self.undo_stack.clear()
         self.undo_stack.setClean()
         if unsaved:
@@ -71,8 +82,8 @@ class Document(QObject):
         self.changed.emit()
         self.filed.emit()
 
-    def set_progress(self, steps: int, episodes: int) -> None:
-        before, self.progress = self.shown_world, (steps, episodes)
+    def set_progress(self, progress: Progress) -> None:
+        before, self.progress = self.shown_world, progress
         if self.shown_world is not before:
             self.stretch_shown.emit()
 
@@ -92,7 +103,7 @@ class Document(QObject):
     def edit_shown_world(self, shown: World, name: str, gesture: object = None) -> None:
         """After a scheduled change, an edit becomes part of that change."""
         world = self.world
-        if made := [it for it in in_order(world) if it.is_due(*self.progress)]:
+        if made := [world.changes[it] for it in due_in_order(world.changes, *self.progress)]:
             before = reduce(World.changed_by, made[:-1], world)
             when = {"at_step": made[-1].at_step, "at_episode": made[-1].at_episode}
             edited = change_between(before, shown, **when)

@@ -12,7 +12,7 @@ from gridlab.engine.playable import Playable, Stretch
 from gridlab.engine.run import Run
 from gridlab.engine.snapshot import Snapshot
 from gridlab.errors import InputError
-from gridlab.gui.document.document import Document
+from gridlab.gui.document.document import Document, Progress
 from gridlab.gui.running.controller import RunController
 from gridlab.gui.running.frame import Frame, learns_from_another
 from gridlab.gui.running.keeper import Lineup
@@ -157,7 +157,8 @@ class Session(QObject):
         is_same = len(moments) == len(before) and all(map(_is_same, moments, before))
         if doing != self.doing or not is_same:
             self.moments, self.doing = moments, doing
-            self.document.set_progress(frames[0].snapshot.t, frames[0].snapshot.episodes)
+            first, lengths = frames[0].snapshot, frames[0].history.lengths
+            self.document.set_progress(Progress(first.t, first.episodes, lengths))
             self.changed.emit()
 
     def close(self) -> None:

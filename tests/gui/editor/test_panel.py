@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QApplication
 
 from gridlab.files.contents import WorldFile
 from gridlab.files.worlds import load, read_built_in
-from gridlab.gui.document.document import Document
+from gridlab.gui.document.document import Document, Progress
 from gridlab.gui.editor import WorldPanel, ask_new_world
 from gridlab.gui.editor.new_world import NewWorldDialog
 from gridlab.world import World
@@ -129,9 +129,9 @@ def test_slip_and_reward_noise_are_told_apart(panel):
 
 def test_the_rules_are_those_of_the_stretch_on_show(qtbot, panel, document):
     document.open(WorldFile(World.of("S.G", changes=[{"at_step": 5, "step_reward": -3}])))
-    document.set_progress(5, 0)
+    document.set_progress(Progress(steps=5))
     assert panel.numbers["step_reward"].number == -3
     enter(qtbot, panel.numbers["slip"], "0.2")
     assert (document.world.slip, document.world.changes[0].slip) == (0, 0.2)
-    document.set_progress(0, 0)
+    document.set_progress(Progress())
     assert (panel.numbers["step_reward"].number, panel.numbers["slip"].number) == (-1, 0)

@@ -7,6 +7,7 @@ import gridlab
 from gridlab import Run
 from gridlab.engine.pairing import SecondAgent
 from gridlab.engine.player import Player
+from gridlab.files.contents import WorldFile
 from gridlab.methods.setup import Setup
 
 CLIFF = gridlab.load("cliff")
@@ -49,6 +50,16 @@ def test_the_two_maps_are_of_one_size(pair):
         pair.resize(1500 + pixel, 900 + pixel)
         a, b = (pane.canvas.size() for pane in pair.view.panes)
         assert a == b
+
+
+def test_the_brush_paints_on_the_change_that_came_last(lab):
+    changes = [{"at_step": 15, "map": "S##.G"}, {"at_episode": 1, "map": "S.#.G"}]
+    world = gridlab.World.of("S...G", changes=changes)
+    lab.document.open(WorldFile(world, (Setup.of("sarsa", max_steps=10, episodes=9),)))
+    lab.press("F8", "1", "B")
+    lab.click_cell((0, 3))
+    assert [it.map for it in lab.document.world.changes] == [("S###G",), ("S.#.G",)]
+    assert lab.scene.world.map == ("S###G",)
 
 
 def test_sarsa_alone_stops_one_step_before_the_exploring_action(lab):
