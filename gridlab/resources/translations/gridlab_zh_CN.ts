@@ -2724,6 +2724,10 @@
       <translation>更新方式</translation>
     </message>
     <message>
+      <source>Other mistakes can give the same values. A step log shows which it is.</source>
+      <translation>别的错误也可能得出同样的价值。单步日志能显示究竟是哪一种。</translation>
+    </message>
+    <message>
       <source>Other q</source>
       <translation>其余的 q</translation>
     </message>
@@ -4730,6 +4734,10 @@
     <message>
       <source>There is nothing to animate yet: take a step first</source>
       <translation>还没有可制成动画的内容，请先走一步</translation>
+    </message>
+    <message>
+      <source>They are nearer to those of {cause}, but still {gap} from them, so no cause is named.</source>
+      <translation>它们更接近{cause}的价值，但仍相差 {gap}，所以不指明原因。</translation>
     </message>
     <message>
       <source>They discount what comes next by {a} and {b}.</source>
