@@ -31,7 +31,7 @@ AGENT = Setup.of("q-learning", alpha=0.5, episodes=MAX_EPISODES)
 FIRST_START = """
 import sys, time
 import gridlab.gui.shell.launch as launch
-start_qt = launch._start_qt
+start_qt = launch.start_qt
 def probed():
     from PySide6.QtCore import QTimer
     from gridlab.methods.kernel.compiling import is_loaded
@@ -53,7 +53,7 @@ def probed():
     timer = QTimer(app, interval=5, timeout=look)
     timer.start()
     return app
-launch._start_qt = probed
+launch.start_qt = probed
 sys.exit(launch.launch())
 """
 
