@@ -139,7 +139,7 @@ def test_a_backup_does_not_read_every_start():
     agent, rules = run.learner.agent, dynamics(world)
     memory = agent.memory._replace(sweep=agent.memory.sweep.view(np.recarray), previous=None)
     # After two sweeps, 2 of the 38 starts are worth −1, and the others −2.
-    assert planning.V(agent._replace(memory=memory), rules, -1) == approx(-74 / 38)
+    assert planning.start_value(agent._replace(memory=memory), rules, None) == approx(-74 / 38)
 
 
 def assert_plans_the_exact_answer(run):

@@ -11,7 +11,7 @@ import numpy as np
 
 from gridlab.methods.kernel.agent import Agent, Surroundings, choice
 from gridlab.methods.kernel.choosing import expectation, maximum
-from gridlab.methods.kernel.compiling import int64, rule
+from gridlab.methods.kernel.compiling import index, int64, rule
 from gridlab.methods.kernel.loop import CUT, Kernel, close_episode, may_go_on
 from gridlab.methods.kernel.noting import note_target, note_update
 from gridlab.methods.records import NONE, Role, Status
@@ -114,12 +114,16 @@ def policy_iteration(agent: Agent, world: Dynamics, s: int) -> None:
 def look_ahead(agent: Agent, world: Dynamics, s: int) -> None:
     """q(s,a) = Σ p(s′,r | s,a) [r + γ V(s′)], for each a."""
     plan, gamma = agent.memory, agent.settings.gamma
+    V = agent.Q[:, 0] if agent.settings.order == IN_PLACE else plan.previous
     for a in range(plan.q.shape[1]):
         q, size = 0.0, 0.0
         for luck in range(len(world.chances)):
             p, outcome = world.chances[luck], world.outcomes[s, a, luck]
-            r = outcome.reward
-            V_next = 0.0 if outcome.terminated else V(agent, world, int64(outcome.next_state))
+            r, s_next = outcome.reward, int64(outcome.next_state)
+            if outcome.terminated:
+                V_next = 0.0
+            else:
+                V_next = V[index(s_next)] if s_next != RESTART else start_value(agent, world, V)
             q += p * (r + gamma * V_next)
             size += p * (abs(r) + gamma * abs(V_next))
             plan.successors[a, luck] = V_next
@@ -127,16 +131,13 @@ def look_ahead(agent: Agent, world: Dynamics, s: int) -> None:
 
 
 @rule
-def V(agent: Agent, world: Dynamics, s: int) -> float:
-    """The value that a backup reads, of a cell or of a start that is drawn afresh."""
-    values = agent.Q[:, 0] if agent.settings.order == IN_PLACE else agent.memory.previous
-    if s != RESTART:
-        return values[s]
+def start_value(agent: Agent, world: Dynamics, V: np.ndarray) -> float:
+    """Of a start that is drawn afresh, as after a fall."""
     if len(world.starts) > 1 and agent.settings.precision != COARSE:
         return agent.memory.sweep[0].start_value
     mean = 0.0
     for start in world.starts:
-        mean += values[start] / len(world.starts)
+        mean += V[start] / len(world.starts)
     return mean
 
 
@@ -243,7 +244,7 @@ def sweeping_loop(
         if mode == CUT:  # an edit is closing the rest of this sweep's cells
             close_sweep(agent, world, around)
         while may_go_on(agent, around, t_end, episode_end):
-            s = next_cell(agent.acts, now.state + 1 if now.length > 0 else 0)
+            s = index(next_cell(agent.acts, now.state + 1 if now.length > 0 else 0))
             now.state = s
             now.t += 1
             now.length += 1
