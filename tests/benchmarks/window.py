@@ -98,11 +98,11 @@ def starts():
 
 
 def race(lab, paints):
-    """Steps a second, and the gaps between frames. A run on the cliff is over in two seconds."""
+    """Steps a second, and the gaps between frames. A run on the cliff is over in about a second."""
     lab.press("F8", settle=False)
     spin(0.1)
     t, paints.times = lab.snapshot.t, []
-    taken = spin(1.2)
+    taken = spin(0.7)
     assert lab.session.doing == "racing"
     rate, gaps = (lab.snapshot.t - t) / taken, np.diff(paints.times)
     lab.press("F6")
@@ -111,7 +111,7 @@ def race(lab, paints):
 
 def frames(lab, paints, name, world):
     ratios, gaps = [], []
-    for _ in range(5):
+    for _ in range(8):
         lab.document.open(WorldFile(world, (AGENT,)))
         lab.settle()
         run = gridlab.Run(world, AGENT)
@@ -136,7 +136,7 @@ def pairs(lab, paints):
     first = AGENT.switched_to("sarsa")
     for steps in STEPS_TITLES:
         gaps = []
-        for _ in range(5):
+        for _ in range(8):
             second = SecondAgent(AGENT, steps)
             lab.document.open(WorldFile(gridlab.load("cliff"), (first,), second=second))
             lab.settle()
