@@ -2,6 +2,16 @@
 
 import numpy as np
 
+from gridlab.methods.parameters import MAX_EPISODES
+
+SOON_COPIED = 100_000  # episodes
+
+
+def room_for(episodes: int) -> int:
+    """Copying a long curve would make the window stutter, so it gets all the room it can need.
+    Zeros take no memory until they are written over."""
+    return max(2 * episodes, 1024) if episodes < SOON_COPIED else max(episodes, MAX_EPISODES + 1)
+
 
 def grown(array: np.ndarray, length: int, used: int) -> np.ndarray:
     """`array` if it is long enough, or else a longer one that begins with its `used` rows."""
@@ -10,6 +20,11 @@ def grown(array: np.ndarray, length: int, used: int) -> np.ndarray:
     longer = np.zeros(length, array.dtype)
     longer[:used] = array[:used]
     return longer
+
+
+def copied(rows: np.ndarray) -> np.ndarray:
+    """As bytes. numpy copies rows field by field, which is far slower, and holds the GIL."""
+    return rows.view(np.uint8).copy().view(rows.dtype)
 
 
 def frozen(array: np.ndarray) -> np.ndarray:
@@ -27,7 +42,7 @@ class Curves:
 
     def reserve(self, episodes: int) -> None:
         if episodes > (used := len(self.returns)):
-            length = max(episodes, 2 * used, 1024)
+            length = room_for(episodes)
             self.returns = grown(self.returns, length, used)
             self.lengths = grown(self.lengths, length, used)
 

@@ -5,6 +5,7 @@ from time import perf_counter
 
 import numpy as np
 
+from gridlab.engine.arrays import room_for
 from gridlab.engine.learner import NEVER
 from gridlab.engine.playable import History, Playable
 from gridlab.engine.player import next_stride
@@ -173,7 +174,9 @@ class LevelByEpisode(RunGroup):
         most = max(len(it.lengths) for it in histories)
         count = most - any(len(it.lengths) == most - 1 and not it.is_over for it in histories)
         if count >= self._ends.shape[1]:
-            self._ends = np.pad(self._ends, ((0, 0), (0, count + 1)))
+            longer = np.zeros((len(self._ends), room_for(count + 1)), np.int64)
+            longer[:, : self._known + 1] = self._ends[:, : self._known + 1]
+            self._ends = longer
         if count > (known := self._known):
             lengths = np.zeros((len(histories), count - known), np.int64)
             for row, history in zip(lengths, histories, strict=True):

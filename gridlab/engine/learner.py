@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridlab.engine.arrays import Curves, frozen, grown
+from gridlab.engine.arrays import Curves, copied, frozen, grown
 from gridlab.engine.notes import Notes
 from gridlab.methods.exact import policy_table
 from gridlab.methods.kernel.agent import (
@@ -182,8 +182,9 @@ class Learner:
     def stop_watching(self) -> Notes:
         notebook = self.agent.notebook
         notebook["watching"] = False
-        steps = self._watched[: notebook["steps"]].copy()
-        return Notes(*self._notes_begin_in, steps, self.agent.updates[: notebook["updates"]].copy())
+        steps = copied(self._watched[: notebook["steps"]])
+        updates = copied(self.agent.updates[: notebook["updates"]])
+        return Notes(*self._notes_begin_in, steps, updates)
 
     def change(self, world: World, setup: Setup) -> None:
         """Goes on in another world of the same size, or with other parameters."""

@@ -10,6 +10,7 @@ from gridlab.gui.learn.timeline import TimelineSlider
 from gridlab.gui.running.moment import Moment
 from gridlab.gui.running.session import Session
 from gridlab.gui.widgets.controls import action_button, em, plain_label
+from gridlab.gui.widgets.counter import CounterLabel
 from gridlab.gui.widgets.row import ControlRow
 from gridlab.language import tr
 
@@ -34,7 +35,7 @@ class Transport(ControlRow):
         self.pace.setToolTip(tr("Steps a second while playing"))
         self._pace_text = plain_label("", "muted")
         self.timeline = TimelineSlider(self)
-        self.position = plain_label()
+        self.position = CounterLabel()
         self.position.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
 
         # Fixed widths, so that nothing moves as the words and numbers change.
@@ -43,9 +44,7 @@ class Transport(ControlRow):
         self.buttons["play"].setFixedWidth(longest + 3 * em(self) + 8)
         self.pace.setFixedWidth(6 * em(self))
         self._pace_text.setFixedWidth(width_of(self._pace_words(PACES[-1])) + 4)
-        self.position.setMinimumWidth(
-            width_of(tr("Episode {episode:,}, step {step:,}", episode=1000, step=100))
-        )
+        self.position.usual_text = tr("Episode {episode:,}, step {step:,}", episode=1000, step=100)
 
         self.timeline.setMinimumWidth(6 * em(self))
         for button in self.buttons.values():
@@ -68,7 +67,7 @@ class Transport(ControlRow):
     def show_moment(self, moment: Moment) -> None:
         if self._session.is_caught_up:
             self.timeline.show_moment(moment)
-        self.position.setText(position_of(moment))
+        self.position.say(position_of(moment))
 
     @staticmethod
     def _pace_words(pace: float) -> str:

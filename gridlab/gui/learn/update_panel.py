@@ -71,7 +71,7 @@ class UpdatePanel(Card):
         """The form stands under the sums, or while it is asking, in their place."""
         if form is not None and self.body.indexOf(form) < 0:
             self.body.addWidget(form)
-        if form is not None:
+        if form is not None and self.body.stretch(self.body.indexOf(form)) != is_asking:
             self.body.setStretchFactor(form, is_asking)
         self._form = form
         self.text.setHidden(is_asking and form is not None)
@@ -146,7 +146,8 @@ class UpdatePanel(Card):
             if font != document.defaultFont():
                 document.setDefaultFont(font)
             self.text.setHtml(as_html(*self._said[:2], font, self._prose_size, width))
-            document.setTextWidth(width)
+            if document.textWidth() != width:  # it would be laid out again regardless
+                document.setTextWidth(width)
             if document.size().height() <= room.height() or width < room.width():
                 break
             if self._prose_size > smallest:

@@ -3,6 +3,7 @@
 import html
 import math
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtGui import QFont, QFontMetrics
@@ -61,6 +62,11 @@ class Extent(NamedTuple):
 
 def width_of(text: str, font: QFont) -> int:
     """The marked parts are bold."""
+    return _width_of(text, QFont(font))  # a copy, since the caller may change its font
+
+
+@lru_cache(maxsize=1024)
+def _width_of(text: str, font: QFont) -> int:
     bold = QFont(font)
     bold.setBold(True)
     metrics, parts = (QFontMetrics(font), QFontMetrics(bold)), _MARKS.split(text)

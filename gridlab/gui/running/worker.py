@@ -98,7 +98,7 @@ class Worker:
         t, doing = controller.group.t, controller.doing
         rest = controller.work()
         has_moved = (t, doing) != (controller.group.t, controller.doing)
-        if has_moved and (self._frame_is_taken or rest or not controller.doing):
+        if has_moved and (self._frame_is_taken or controller.doing in ("playing", "")):
             self._publish()
         if self._sample():
             self._is_stale = controller.doing != "racing"

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QHBoxLayout, QStatusBar, QWidget
 
 from gridlab.gui.learn.transport import position_of
 from gridlab.gui.running.session import Session
-from gridlab.gui.widgets.controls import action_button, plain_label
+from gridlab.gui.widgets.controls import action_button
+from gridlab.gui.widgets.counter import CounterLabel
 from gridlab.gui.widgets.line import MessageLine
 from gridlab.language import format_number, later, tr
 from gridlab.methods.kernel.compiling import is_ready
@@ -32,7 +33,7 @@ class StatusBar(QStatusBar):
         super().__init__(parent)
         self._session, self._position = session, position
         self._recent: deque[tuple[float, int]] = deque(maxlen=30)  # the time, and the step
-        self.state = plain_label("", "muted")
+        self.state = CounterLabel("muted")
         self.news = MessageLine("", self)
         self._of_the_run = QWidget(self)
         self._run_row = QHBoxLayout(self._of_the_run)
@@ -94,4 +95,4 @@ class StatusBar(QStatusBar):
                 )
         else:
             self._recent.clear()
-        self.state.setText("  ·  ".join(parts))
+        self.state.say("  ·  ".join(parts))

@@ -34,7 +34,12 @@ _sizes_in_force: list[int] = []
 
 def type_size() -> int:
     """The size of ordinary text, in pixels: the application's, unless a figure has its own."""
-    return _sizes_in_force[-1] if _sizes_in_force else QFontInfo(QGuiApplication.font()).pixelSize()
+    return _sizes_in_force[-1] if _sizes_in_force else _usual_size()
+
+
+@lru_cache(maxsize=1)
+def _usual_size() -> int:
+    return QFontInfo(QGuiApplication.font()).pixelSize()
 
 
 def small_type() -> Typeface:
@@ -103,7 +108,7 @@ def wrapped(text: str, type: Typeface, width: float) -> tuple[str, ...]:
 
 
 def _forget_the_font() -> None:
-    for remembered in (font, _minus, _laid_out, wrapped):
+    for remembered in (_usual_size, font, _minus, _laid_out, wrapped):
         remembered.cache_clear()
 
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from gridlab.pictures.plots.ranges import Ranges, tick_steps, ticks
 # In ems.
 _LEADER, _SAMPLE, _TICK = 1.1, 1.5, 0.3
 _FAR = 20  # times the range: Qt cannot draw to a point that lies much further out of view
+_SAMPLES = np.linspace(0, 1, 12)  # along a label
 
 
 class _Name(NamedTuple):
@@ -277,14 +279,20 @@ class _Builder:
 
     def _hidden_by(self, label: Label) -> int:
         """How many points of the curves, and how many other levels, lie under it."""
-        rect, made = label.inner, self.made
-        across = np.linspace(rect.left(), rect.right(), 12)
-        heights = [made.y([it.value] * 3) for it in self.chart.levels if math.isfinite(it.value)]
-        for series in self.chart.series:
-            if series.style != "raw" and len(series.x):
-                x, y = made.x(series.x), made.y(series.y)
-                heights.append(np.interp(across, x, y, left=np.nan, right=np.nan))
-        return sum(int(((rect.top() < y) & (y < rect.bottom())).sum()) for y in heights)
+        rect, (levels, curves) = label.inner, self._drawn
+        across = rect.left() + _SAMPLES * rect.width()
+        heights = np.concatenate(
+            [levels, *(np.interp(across, x, y, left=np.nan, right=np.nan) for x, y in curves)]
+        )
+        return int(np.count_nonzero((rect.top() < heights) & (heights < rect.bottom())))
+
+    @cached_property
+    def _drawn(self) -> tuple[np.ndarray, list[tuple[np.ndarray, np.ndarray]]]:
+        """The levels, which count as three points each, and the curves, once the box is settled."""
+        made, chart = self.made, self.chart
+        levels = made.y([it.value for it in chart.levels if math.isfinite(it.value)] * 3)
+        shown = (it for it in chart.series if it.style != "raw" and len(it.x))
+        return levels, [(made.x(it.x), made.y(it.y)) for it in shown]
 
     def _within(self, label: Label, left: float = -math.inf) -> Label:
         """Moved sideways, if it would cross the edge."""

@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from gridlab.pictures.colors import colors, faded
 from gridlab.pictures.labels import paint_labels
 from gridlab.pictures.map.shapes import arrowhead, pen
-from gridlab.pictures.plots.chart import Chart, Series
+from gridlab.pictures.plots.chart import Chart, Level, Series
 from gridlab.pictures.plots.layout import ChartLayout, level_color, series_color
 
 _LONG = 40  # points
@@ -61,7 +61,7 @@ def _draw_axes(painter: QPainter, layout: ChartLayout) -> None:
 
 
 def _draw_inside(painter: QPainter, chart: Chart, layout: ChartLayout, quickly: bool) -> None:
-    c, box, unit = colors(), layout.box, _unit(layout)
+    c, unit = colors(), _unit(layout)
     for series in chart.series:
         painter.setRenderHint(
             QPainter.RenderHint.Antialiasing, not quickly or len(series.x) < _LONG
@@ -83,17 +83,27 @@ def _draw_inside(painter: QPainter, chart: Chart, layout: ChartLayout, quickly: 
         painter.drawLine(_across(layout, mark.x, chart.turned))
     for level in chart.levels:
         if math.isfinite(level.value):
-            start, end = layout.x([level.start, level.end]).clip(box.left(), box.right()).tolist()
-            y = float(layout.y(level.value))
-            painter.setPen(
-                pen(level_color(level, chart), 1.2 * unit, (0.3, 3) if level.minor else (4, 3))
-            )
-            if start < end:
-                painter.drawLine(QLineF(start, y, end, y))
+            _draw_level(painter, chart, layout, level, quickly)
     now = chart.now
     if now is not None and any(it.style == "solid" and (it.x > now).any() for it in chart.series):
         painter.setPen(pen(c.updated, unit))
         painter.drawLine(_across(layout, now))
+
+
+def _draw_level(
+    painter: QPainter, chart: Chart, layout: ChartLayout, level: Level, quickly: bool
+) -> None:
+    box, unit, y = layout.box, _unit(layout), float(layout.y(level.value))
+    start, end = layout.x([level.start, level.end]).clip(box.left(), box.right()).tolist()
+    line = pen(level_color(level, chart), 1.2 * unit, (0.3, 3) if level.minor else (4, 3))
+    if quickly:  # hundreds of round dots would take longer than all the curves
+        line.setWidth(round(unit))
+        line.setCapStyle(Qt.PenCapStyle.FlatCap)
+        line.setDashPattern([1, 3] if level.minor else [6, 3])
+        start, y = round(start), math.floor(y) + line.width() % 2 / 2
+    if start < end:
+        painter.setPen(line)
+        painter.drawLine(QLineF(start, y, end, y))
 
 
 def _across(layout: ChartLayout, place: float, turned: bool = False) -> QLineF:
