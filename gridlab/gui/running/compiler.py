@@ -15,8 +15,8 @@ POLL_SECONDS = 0.05
 
 
 class Compiler:
-    def __init__(self, report: Callable[[str], None]) -> None:
-        self._report = report
+    def __init__(self, report: Callable[[str], None], may_load: threading.Event) -> None:
+        self._report, self._may_load = report, may_load
         self._wanted: Sequence[str] = ()
         self._failed: set[str] = set()
         self._child: Popen[bytes] | None = None
@@ -46,7 +46,8 @@ class Compiler:
                 continue
             try:
                 if is_ready(missing[0]) or self._child_gave_up(missing, stop):
-                    load_kernel(missing[0])
+                    if self._may_load.wait(POLL_SECONDS):
+                        load_kernel(missing[0])
                 else:
                     self._wake.wait(POLL_SECONDS)
             except Exception as error:

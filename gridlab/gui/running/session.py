@@ -1,5 +1,6 @@
 """The runs as the window knows them. They follow the document, and outlive the widgets."""
 
+import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from time import perf_counter
@@ -28,6 +29,7 @@ Result = TypeVar("Result")
 # How often the worker is looked at, and how often a run that goes on by itself is drawn.
 BUSY_MS, IDLE_MS = 4, 50
 FRAME_SECONDS = 0.022
+FIRST_PAINT_MS = 20
 USUAL_PACE = 5.0
 SOLVED_STRETCHES = 6  # of each run, counted from the latest
 WALK_SECONDS = 6  # at most
@@ -49,8 +51,10 @@ class Session(QObject):
         self.doing = ""
         self.selection: Entry | None = None
         self.truth: Truth = "learned"
-        self._worker = Worker(self._lineup)
-        self._solver = BackgroundSolver(self._worker.failures.append)
+        # Importing numba and scipy holds the GIL, so it waits until the window is painted.
+        self._may_load = threading.Event()
+        self._worker = Worker(self._lineup, self._may_load)
+        self._solver = BackgroundSolver(self._worker.failures.append, self._may_load)
         self._latest_edit = 0  # as a count of commands
         self._wanted: frozenset[SampledCurve] = frozenset()
         self._opened_runs: list[Playable] = []
@@ -164,6 +168,7 @@ class Session(QObject):
     def close(self) -> None:
         self._is_closed = True
         self._timer.stop()
+        self._may_load.set()  # or the solver's thread would wait for ever
         self._solver.close()
         self._worker.close()
 
@@ -181,6 +186,8 @@ class Session(QObject):
             self._timer.start(BUSY_MS)
 
     def _tick(self) -> None:
+        if self.moments and not self._may_load.is_set():
+            QTimer.singleShot(FIRST_PAINT_MS, self, self._may_load.set)
         frame, now = next(iter(self._worker.frames), None), perf_counter()
         is_answer = frame is not None and frame.commands_done == self._worker.sent
         if not is_answer and now - self._sent_at < FRAME_SECONDS:

@@ -40,8 +40,8 @@ class _Asked:
 
 
 class BackgroundSolver:
-    def __init__(self, report: Callable[[str], None]) -> None:
-        self._report = report
+    def __init__(self, report: Callable[[str], None], may_load: threading.Event) -> None:
+        self._report, self._may_load = report, may_load
         self._asked: list[_Asked] = []
         self._spare: deque[_Asked] = deque(maxlen=SPARE_ANSWERS)
         self._job: Job[None] | None = None
@@ -85,6 +85,7 @@ class BackgroundSolver:
 
     def _solve(self, asked: _Asked, stop: threading.Event) -> None:
         world, setup, from_log = asked.question
+        self._may_load.wait()
         # A large world waits for the brush to rest, since solving it takes a core.
         if stop.wait(world.size * REST_FOR_A_CELL):
             return

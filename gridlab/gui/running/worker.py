@@ -30,7 +30,7 @@ class Request(NamedTuple):
 class Worker:
     """Its public attributes may be read from any thread."""
 
-    def __init__(self, lineup: Lineup) -> None:
+    def __init__(self, lineup: Lineup, may_load: threading.Event) -> None:
         self.frames: tuple[Frame, ...] = ()  # one for each run
         self.news: deque[str] = deque()
         self.failures: deque[str] = deque()
@@ -43,7 +43,7 @@ class Worker:
         self._gives_way: Literal["never", "to halts", "always"] = "never"
         self._frame_is_taken = True
         self._wake = threading.Event()
-        self._compiler = Compiler(self.failures.append)
+        self._compiler = Compiler(self.failures.append, may_load)
         self._job = Job("worker", self._live)
 
     def send(self, perform: Callable[[RunController], object], urgency: Urgency) -> None:

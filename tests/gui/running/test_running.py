@@ -1,5 +1,7 @@
 """The worker and its controller, with no window."""
 
+import threading
+
 import numpy as np
 import pytest
 
@@ -27,9 +29,15 @@ def break_down(*_):
     raise RuntimeError("Broken")
 
 
+def new_worker():
+    may_load = threading.Event()
+    may_load.set()
+    return Worker(Lineup(CLIFF, SARSA), may_load)
+
+
 @pytest.fixture
 def worker(qapp):
-    worker = Worker(Lineup(CLIFF, SARSA))
+    worker = new_worker()
     wait_until(lambda: worker.frames)
     yield worker
     worker.close()
@@ -94,7 +102,7 @@ def test_a_fault_in_the_compiler_is_reported_once_and_the_run_goes_on(qapp, monk
     monkeypatch.setattr(compiler, "is_loaded", lambda _: False)
     monkeypatch.setattr(compiler, "is_ready", lambda _: True)
     monkeypatch.setattr(compiler, "load_kernel", break_down)
-    worker = Worker(Lineup(CLIFF, SARSA))
+    worker = new_worker()
     wait_until(lambda: worker.failures)
     finish(worker, lambda controller: controller.step(is_fine=False))
     worker.close()
