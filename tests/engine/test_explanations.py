@@ -191,6 +191,13 @@ def test_monte_carlo_says_that_it_bootstraps_only_at_a_cut():
         assert any("bootstrap" in it for it in last_explanation(run)[0].remarks) == says_so
 
 
+def test_a_whole_return_is_summed_in_one_line():
+    run = driven(World.of("S.G", gamma=0.5), "monte-carlo", "right", "right")
+    stages = StepStages(run.notes())
+    first = explain(run.snapshot(), stages[stages.one_by_one[0]]).rows[0]
+    assert (first.label, first.result) == ("Target G", "−1.5")
+
+
 def test_the_first_stage_shows_the_agent_before_it_moves():
     run = driven(World.of("S.G"), "q-learning", "right")
     before = run.snapshot()

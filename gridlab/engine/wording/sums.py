@@ -58,6 +58,10 @@ def target_rows(notes: Notes, update: np.void, path: np.ndarray) -> list[Calcula
     method, step, span = notes.setup.method, notes.steps[0], int(update["span"])
     rows, digits = [], _digits(update)
     estimate = update["estimate"]
+    has_estimate = update["source_state"] != NONE or method.reach != "episode"
+    if span > 1 and not has_estimate:  # the rewards are all of it
+        target = number(update["target"], digits)
+        return [CalculationLine(tr("Target G"), _reward_sum(update, path), target)]
     if span > 1:
         rows.append(
             CalculationLine(tr("Rewards"), _reward_sum(update, path), number(update["rewards"]))
@@ -73,7 +77,7 @@ def target_rows(notes: Notes, update: np.void, path: np.ndarray) -> list[Calcula
     expression = number(update["rewards"], digits)
     if update["bonus"]:
         expression += f" + {number(update['bonus'])}"
-    if update["source_state"] != NONE or method.reach != "episode":
+    if has_estimate:
         expression += (
             f" + {number(update['discount'], digits)} × {factor(estimate, SOURCE, digits)}"
         )
