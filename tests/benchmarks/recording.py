@@ -2,7 +2,8 @@
 
     python -m tests.benchmarks.recording
 
-Each script measures the processor time of its own training loop. The least of five runs counts.
+Each script measures the processor time of its own training loop. Runs alone and recorded take
+turns, and the least of nine counts.
 """
 
 import subprocess
@@ -13,7 +14,7 @@ from pathlib import Path
 from gridlab.watching.running import run_script
 from tests.watching.scripts import cliff, q_learning, save
 
-RUNS = 5
+RUNS = 9
 
 GYMNASIUM = """
 import gymnasium, random
@@ -52,8 +53,11 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         for name, (world, loop) in SCRIPTS.items():
             path = save(Path(folder), IMPORTS, world, BEGIN, loop, END)
-            alone = least(subprocess.check_output([sys.executable, path]) for _ in range(RUNS))
-            watched = least(run_script(path).output for _ in range(RUNS))
+            turns = [
+                (subprocess.check_output([sys.executable, path]), run_script(path).output)
+                for _ in range(RUNS)
+            ]
+            alone, watched = map(least, zip(*turns, strict=True))
             loop, whole = (one / other for one, other in zip(watched, alone, strict=True))
             print(f"{name:24} loop × {loop:.2f}   whole script × {whole:.2f}   ({alone[0]:.2f} s)")
 
