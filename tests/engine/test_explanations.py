@@ -192,7 +192,7 @@ def test_monte_carlo_says_that_it_bootstraps_only_at_a_cut():
 
 
 def test_a_whole_return_is_summed_in_one_line():
-    run = driven(World.of("S.G", gamma=0.5), "monte-carlo", "right", "right")
+    run = driven(World.of("S.G", gamma=0.5), "monte-carlo", "right right")
     stages = StepStages(run.notes())
     first = explain(run.snapshot(), stages[stages.one_by_one[0]]).rows[0]
     assert (first.label, first.result) == ("Target G", "−1.5")
