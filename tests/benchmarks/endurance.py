@@ -1,5 +1,6 @@
 """python -m tests.benchmarks.endurance monkey [ACTIONS [SEED]], or leak [MINUTES] (Linux only)."""
 
+import faulthandler
 import gc
 import os
 import sys
@@ -45,6 +46,7 @@ def leak(lab, minutes=10):
 
 
 def main(job, *numbers):
+    faulthandler.enable()
     app, collector, faults = QApplication([]), GarbageCollector(), []
     sys.excepthook = lambda *fault: faults.append(fault) or sys.__excepthook__(*fault)
     lab = Lab()

@@ -90,6 +90,12 @@ class ParameterForm(QWidget):
 
     def _build(self, method: Method) -> None:
         self._method = method
+        # Deleted at once, a field that is still handling its key would crash the program.
+        for old in (*self.fields.values(), *self.switches.values()):
+            self._form_of(old).removeWidget(old)
+            old.blockSignals(True)
+            old.hide()
+            old.deleteLater()
         for form in (self._usual, self._rare):
             while form.rowCount():
                 form.removeRow(0)
