@@ -60,10 +60,14 @@ def likeliest_lag(record: Record) -> int:
     changes = changes[~is_last[changes["t"] - 1]][:2000]
     if not len(changes):
         return WHOLE_EPISODE
+    return int(_hits(record, changes).sum(axis=0).argmax()) + 1
+
+
+def _hits(record: Record, changes: np.ndarray) -> np.ndarray:
+    """[change, lag − 1]: whether it is to the entry of the step that lies so far back."""
     rows = changes["t"][:, None] - np.arange(1, LARGEST_N + 1)
     changed = changes["state"] * record.initial.shape[1] + changes["action"]
-    hits = (record.entries[rows.clip(0)] == changed[:, None]) & (rows >= 0)
-    return int(hits.sum(axis=0).argmax()) + 1
+    return (record.entries[rows.clip(0)] == changed[:, None]) & (rows >= 0)
 
 
 class _Search:
@@ -123,17 +127,25 @@ class _Search:
             ]
             others = ({"cuts": "skipped"}, {"is_batched": True}, {"cuts": "unchecked"})
             return [*ways, *(way._replace(**other) for other in others for way in ways)]
-        lag = likeliest_lag(self.record)
-        if lag == WHOLE_EPISODE:  # no episode was long enough to show n
-            lag = int(np.bincount(self.record.steps["episode"]).max())
-            lag = max(lag, int(self.setup.given.get("n") or 0))
         estimate = "max" if self.setup.method.estimate == "max" else "sample"
         return [
             ReturnRule(lag - is_late, "every", is_backward, is_late, cuts=cuts, estimate=estimate)
+            for lag in self._lags()
             for cuts in ("unchecked", "skipped")
             for is_late in (False, True)[:lag]
             for is_backward in (False, True)
         ]
+
+    def _lags(self) -> list[int]:
+        record = self.record
+        if (lag := likeliest_lag(record)) != WHOLE_EPISODE:
+            return [lag]
+        # The table changed only as episodes ended. They were shorter than n, or else there were
+        # so few rewards that nothing but their last steps had anything to learn.
+        longest = int(np.bincount(record.steps["episode"]).max())
+        reach = int(_hits(record, record.changes[:2000]).argmax(axis=1).max(initial=0)) + 1
+        shorter = range(reach, min(reach + 3, longest)) if len(record.changes) else ()
+        return [max(longest, int(self.setup.given.get("n") or 0)), *shorter]
 
     def _is_as_given(self, rule: ReturnRule) -> bool:
         given = self.setup.given
@@ -214,7 +226,7 @@ class _Search:
         at_cuts = updates.is_at_cut & (updates.t < len(self.record.steps))
         if self.is_monte_carlo or not self.record.tells_cuts or not at_cuts.any():
             return {}
-        if not (np.abs(updates.next_values[at_cuts]).min(axis=1) > 1e-3).any():
+        if not correct.redone.would_show_an_estimate(correct.numbers.gamma)[at_cuts].any():
             return {}
         rule = correct.rule._replace(cuts="ends")
         fitted = Fitted(

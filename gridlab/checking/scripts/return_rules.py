@@ -202,6 +202,12 @@ class Redone(NamedTuple):
     def faults(self) -> int:
         return int(self.is_wrong.sum()) + len(self.updates.strays)
 
+    def would_show_an_estimate(self, gamma: float) -> np.ndarray:
+        """For each update: whether Q(S′,A′) would move it by more than rounding, for any A′."""
+        updates = self.updates
+        least = self.alphas * updates.discounts(gamma) * np.abs(updates.next_values).min(axis=1)
+        return least > 100 * updates.slack(np.abs(self.old) + np.abs(self.targets))
+
     @property
     def first_fault(self) -> int:
         """The step after which it shows. With no fault, one that lies beyond the record."""

@@ -79,7 +79,7 @@ def _first_fault(check: ReturnCheck, details: dict[str, object]) -> Verdict:
         lasts = updates.writes + updates.sizes - 1
         t, wrong = correct.redone.first_fault, lasts[correct.redone.is_wrong]
     else:  # at a cut, where any action may have been A′
-        telling = updates.is_at_cut & (np.abs(updates.next_values).min(axis=1) > 1e-3)
+        telling = updates.is_at_cut & correct.redone.would_show_an_estimate(correct.numbers.gamma)
         wrong = updates.writes[telling[updates.writes]]
         t, details["wrong_rows"] = int(updates.t[wrong[0]]), len(wrong)
         estimates = np.where(updates.is_at_cut, updates.next_values.max(axis=1), 0)

@@ -117,3 +117,13 @@ def test_both_calculations_are_those_worked_by_hand():
         ("Correct", "0 + 0.5 × [−1 − 0] = −0.5"),
         ("Yours", "0 + 0.5 × [−0.5 − 0] = −0.25"),
     ]
+
+
+def test_a_table_that_changed_only_as_one_episode_ended_does_not_fix_n():
+    student = program(90050)  # 2-step Sarsa, which reaches the lake's goal in episode 289
+    assert verdict_on(student).result == "undecided"
+
+
+def test_a_cut_taken_for_the_end_shows_in_small_values_too():
+    verdict = verdict_on(program(90140, mutated=True))  # on the lake, with values near 0.0004
+    assert (verdict.result, verdict.cause_id) == ("wrong", "cut-as-terminal")
