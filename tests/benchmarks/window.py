@@ -132,7 +132,7 @@ def frames(lab, paints, name, world):
 
 
 def pairs(lab, paints):
-    """Sarsa beside Q-learning on the cliff, with both maps, updates and curves on show."""
+    """Sarsa beside Q-learning on the cliff, with both maps, both curves and a table on show."""
     first = AGENT.switched_to("sarsa")
     for steps in STEPS_TITLES:
         gaps = []

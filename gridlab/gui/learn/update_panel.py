@@ -106,6 +106,9 @@ class UpdatePanel(Card):
         self._show_walker(moment)
         if moment.frame.is_held:  # another pane asks for it, and this one must not give it away
             explanation = Explanation([], self.extent.formula, [], [])
+        elif moment.frame.doing == "racing":  # sums that change at every frame cannot be read
+            story = [tr("At full speed. Pause to see an update.")]
+            explanation = Explanation(story, self.extent.formula, [], [])
         else:
             explanation = explanation_of(moment)
         if (said := (explanation, moment.marked_term, colors().dark)) != self._said:

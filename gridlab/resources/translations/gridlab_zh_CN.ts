@@ -512,6 +512,10 @@
       <translation>已假定：四个移动方向，不打滑，每步奖励 −1，γ = 1。</translation>
     </message>
     <message>
+      <source>At full speed. Pause to see an update.</source>
+      <translation>正在全速运行。暂停后可查看一次更新。</translation>
+    </message>
+    <message>
       <source>At step {t:,}, for one, the environment paid {paid} and the update used {used}.</source>
       <translation>例如在第 {t:,} 步，环境给出的奖励是 {paid}，更新用的却是 {used}。</translation>
     </message>

@@ -9,6 +9,7 @@ from gridlab.engine.pairing import SecondAgent
 from gridlab.engine.player import Player
 from gridlab.files.contents import WorldFile
 from gridlab.methods.setup import Setup
+from tests.gui.lab import wait_until
 
 CLIFF = gridlab.load("cliff")
 START, UP, RIGHT = 36, 0, 1
@@ -43,6 +44,16 @@ def test_two_clicks_find_the_first_update_at_which_sarsa_and_q_learning_differ(p
     pair.press("Ctrl+Shift+Return")
     pair.click(pair.view.agent_panel.differ_button)
     assert pair.snapshot.t == t
+
+
+def test_full_speed_shows_the_formula_and_a_pause_the_numbers(pair):
+    pair.set(episodes=5_000_000)
+    pair.press("F8", settle=False)
+    wait_until(lambda: "Pause to see" in pair.explanation)
+    assert "Q(S,A) ←" in pair.explanation.replace("\xa0", " ")
+    assert "New value" not in pair.explanation
+    pair.press("F6")
+    assert "New value" in pair.explanation
 
 
 def test_the_two_maps_are_of_one_size(pair):
