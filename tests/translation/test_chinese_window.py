@@ -31,7 +31,7 @@ from tests.gui.lab import Lab, wait_until
 KEPT = """
     gridlab Sarsa Dyna Watkins Sutton Barto Russell Norvig REINFORCEjs EasyRL English Python CS
     TD max argmax softmax exp
-    Ctrl Alt Shift Enter Esc
+    Ctrl Alt Shift Enter Esc Ins
     CSV GIF PDF PNG SVG csv json npy npz
     order
 """
