@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QAction,
     QActionGroup,
@@ -50,7 +50,8 @@ from gridlab.gui.widgets.view_state import ViewState
 from gridlab.language import later, sentences, tr
 from gridlab.methods.setup import Setup
 
-USUAL_SIZE = 1480, 860
+USUAL_SIZE = QSize(1480, 860)
+FRAME = QSize(0, 44)  # room for the title bar and the lower edge, which are not known beforehand
 
 # fmt: off
 COMMANDS = (
@@ -110,8 +111,7 @@ class MainWindow(QMainWindow):
         self._connect()
         self.setAcceptDrops(True)
         if not self.restoreGeometry(preferences.geometry()):
-            room = self.screen().availableSize()
-            self.resize(min(USUAL_SIZE[0], room.width()), min(USUAL_SIZE[1], room.height() - 30))
+            self.resize(USUAL_SIZE.boundedTo(self.screen().availableSize() - FRAME))
         self._lesson_switches: tuple[str, ...] = ()
         self._show_document()
         self._keep_switches()
