@@ -129,7 +129,8 @@ class RowTable(WatchedTable):
             self._copies[place] = row
         elif type(old) is list and len(row) == len(old) and set(map(type, row)) == {float}:
             for index in compress(count(), map(ne, row, old)):
-                self._write((key, index), row[index])
+                if row[index] == row[index] or old[index] == old[index]:  # not NaN twice
+                    self._write((key, index), row[index])
             self._copies[place] = list(row)
         else:
             self._compare((key,), row)

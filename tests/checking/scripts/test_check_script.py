@@ -13,6 +13,7 @@ from gridlab.methods.setup import Setup
 from gridlab.watching.notebook import watch
 from gridlab.watching.running import read_record_file, run_script
 from tests.benchmarks import scripts
+from tests.benchmarks.scripts import outcome
 from tests.watching.scripts import MONTE_CARLO, cliff, q_learning, save
 
 CLIFF = gridlab.load("cliff")
@@ -227,3 +228,7 @@ def test_generated_mistakes_that_look_like_something_else(tmp_path, seed, mutati
     """The first takes mostly the worst action. The second has one cut, whose A′ is unknown."""
     assert scripts.program(seed, mutated=True).cause_id == mutation
     assert scripts.outcome(seed, True, tmp_path)[0] == graded
+
+
+def test_values_that_have_diverged_to_nan_are_no_writes_to_other_entries(tmp_path):
+    assert outcome(95108, True, tmp_path)[0] == "wrong, named"  # a sum for max, in lists
