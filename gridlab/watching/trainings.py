@@ -119,7 +119,12 @@ class _Script:
     def learns(self, table: int) -> bool:
         """A table that only ever goes up by whole numbers counts visits."""
         values = self.writes[table]["value"]
-        counts = len(values) and values.min() >= 0 and 20 < values.max() < np.inf and not (values % 1).any()
+        counts = (
+            len(values)
+            and values.min() >= 0
+            and 20 < values.max() < np.inf
+            and not (values % 1).any()
+        )
         is_named_q = "q" in self.labels[table][0].lower()
         return len(self.changed_in[table]) > 0 and (is_named_q or not counts)
 
