@@ -22,6 +22,7 @@ from gridlab.methods.setup import Setup
 from gridlab.watching.record import Record
 
 CHANGES_FOR_FITTING = 600
+CHANGES_FOR_THE_LAG = 2000
 LARGEST_N = 128
 
 
@@ -57,7 +58,7 @@ def likeliest_lag(record: Record) -> int:
     """Counting back from 1, the step whose entry most often changes while an episode goes on."""
     steps, changes = record.steps, record.changes
     is_last = steps["terminated"] | steps["truncated"]
-    changes = changes[~is_last[changes["t"] - 1]][:2000]
+    changes = changes[~is_last[changes["t"] - 1]][:CHANGES_FOR_THE_LAG]
     if not len(changes):
         return WHOLE_EPISODE
     return int(_hits(record, changes).sum(axis=0).argmax()) + 1
@@ -143,7 +144,8 @@ class _Search:
         # The table changed only as episodes ended. They were shorter than n, or else there were
         # so few rewards that nothing but their last steps had anything to learn.
         longest = int(np.bincount(record.steps["episode"]).max())
-        reach = int(_hits(record, record.changes[:2000]).argmax(axis=1).max(initial=0)) + 1
+        hits = _hits(record, record.changes[:CHANGES_FOR_THE_LAG])
+        reach = int(hits.argmax(axis=1).max(initial=0)) + 1
         shorter = range(reach, min(reach + 3, longest)) if len(record.changes) else ()
         return [max(longest, int(self.setup.given.get("n") or 0)), *shorter]
 

@@ -25,16 +25,8 @@ def return_verdict(check: ReturnCheck) -> Verdict:
         "checked_rows": int(checked.sum()),
         "wrong_rows": redone.faults,
     }
-    if not steps["reward"].any() and not len(check.record.changes):
-        advice = tr("No reward was ever seen, so any rule would pass. Explore more, or for longer.")
-        return Verdict("undecided", tr("The table never changed."), [advice], details=details)
-    may_skip_all = check.setup.method.reach == "episode" and not steps["terminated"].any()
-    if not len(check.record.changes) and may_skip_all:
-        advice = tr("No episode reached a terminal, so the update there was not tested.")
-        return Verdict("undecided", tr("The table never changed."), [advice], details=details)
     if not len(check.record.changes):
-        advice = tr("Rewards were paid, so either no update is made, or they are left out of it.")
-        return Verdict("wrong", tr("The table never changed."), [advice], details=details)
+        return _never_changed(check, details)
     if check.own_rewards is not None:
         return own_rewards_verdict(check.record, check.own_rewards, check.setup)
     if _sums_returns(check):
@@ -62,6 +54,18 @@ def return_verdict(check: ReturnCheck) -> Verdict:
             tr("Updates not checked, at a cut or for lack of a number: {count:,}.", count=unchecked)
         )
     return Verdict("right", headline, conclusion=remarks, details=details)
+
+
+def _never_changed(check: ReturnCheck, details: dict[str, object]) -> Verdict:
+    steps, headline = check.record.steps, tr("The table never changed.")
+    if not steps["reward"].any():
+        advice = tr("No reward was ever seen, so any rule would pass. Explore more, or for longer.")
+    elif check.setup.method.reach == "episode" and not steps["terminated"].any():
+        advice = tr("No episode reached a terminal, so the update there was not tested.")
+    else:
+        advice = tr("Rewards were paid, so either no update is made, or they are left out of it.")
+        return Verdict("wrong", headline, [advice], details=details)
+    return Verdict("undecided", headline, [advice], details=details)
 
 
 def _sums_returns(check: ReturnCheck) -> bool:
