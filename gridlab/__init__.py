@@ -13,9 +13,11 @@ if TYPE_CHECKING:
     from gridlab.methods.exact import solve
     from gridlab.pictures.plotting import plot
     from gridlab.watching.notebook import watch
-    from gridlab.world import World
+    from gridlab.world.grid import World
+    from gridlab.world.listed import ListedMDP as MDP
 
 __all__ = [
+    "MDP",
     "InputError",
     "Run",
     "World",
@@ -30,8 +32,9 @@ __all__ = [
 
 _HOMES = {
     "InputError": "errors",
+    "MDP": "world.listed",
     "Run": "engine.run",
-    "World": "world",
+    "World": "world.grid",
     "check": "checking.work",
     "compare": "analysis.comparison",
     "load": "files.worlds",
@@ -50,4 +53,5 @@ def __getattr__(name: str) -> object:
     """Imports on first use, so that each front end loads only what it needs."""
     if name not in _HOMES:
         raise AttributeError(f"module 'gridlab' has no attribute {name!r}")
-    return getattr(import_module(f"gridlab.{_HOMES[name]}"), name)
+    home = import_module(f"gridlab.{_HOMES[name]}")
+    return getattr(home, "ListedMDP" if name == "MDP" else name)

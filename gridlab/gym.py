@@ -11,8 +11,8 @@ from gridlab.errors import InputError, quoted
 from gridlab.files.worlds import load
 from gridlab.language import tr
 from gridlab.pictures.plotting import world_pixels
-from gridlab.world import World
-from gridlab.world.dynamics import dynamics, transitions
+from gridlab.world.grid import World
+from gridlab.world.grid.dynamics import dynamics
 
 AGENT = "@"
 
@@ -30,7 +30,7 @@ class GridWorld(gymnasium.Env):
         self.observation_space = Discrete(self.world.size)
         self.action_space = Discrete(len(self.world.actions))
         self.P = _Transitions(self.world)
-        self._model = dynamics(self.world)
+        self._model = self.world.dynamics
         self.s = int(self._model.starts[0])  # the current state, named as in Gymnasium's own grids
 
     def reset(
@@ -46,7 +46,7 @@ class GridWorld(gymnasium.Env):
             raise InputError(
                 tr("The action must be 0 to {last}, not {value}", last=last, value=quoted(action))
             )
-        if not self._model.acts[self.s]:
+        if not self._model.allowed[self.s].any():
             return self.s, 0.0, True, False, {}
         reward, self.s, _, terminated = self._model.sample_step(self.s, int(action), self.np_random)
         return self.s, reward, terminated, False, {}
@@ -84,10 +84,10 @@ class _Transitions(Mapping[int, Outcomes]):
 
     def _outcomes(self, state: int) -> Outcomes:
         actions = range(len(self._world.actions))
-        if not dynamics(self._world).acts[state]:
+        if not dynamics(self._world).has_actions[state]:
             # As at FrozenLake's terminals, so that code which sweeps all states gives these 0.
             return {action: [(1.0, state, 0.0, True)] for action in actions}
-        return {action: list(transitions(self._world, state, action)) for action in actions}
+        return {action: list(self._world.transitions(state, action)) for action in actions}
 
 
 gymnasium.register("GridWorld-v0", entry_point="gridlab.gym:GridWorld")

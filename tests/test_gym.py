@@ -9,7 +9,7 @@ from gymnasium.utils.env_checker import check_env
 from gridlab.errors import InputError
 from gridlab.files.worlds import built_in_names
 from gridlab.pictures.colors import colors
-from gridlab.world import World
+from gridlab.world.grid import World
 
 ID = "gridlab.gym:GridWorld-v0"
 

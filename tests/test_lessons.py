@@ -73,7 +73,7 @@ def texts(wording):
 
 
 def drive(run, arrows):
-    names = {action.arrow: action.name for action in run.world.actions}
+    names = {action.label: action.name for action in run.world.actions}
     for arrow in arrows:
         run.drive(names[arrow])
     return run
@@ -98,9 +98,7 @@ def distances(world):
 
 
 def test_lessons_have_names_of_their_own_and_are_listed_in_the_docs():
-    assert (
-        len(NAMES) == len(list((ROOT / "gridlab" / "resources" / "lessons").glob("*.toml"))) >= 10
-    )
+    assert len(NAMES) == len(list((ROOT / "resources" / "lessons").glob("*.toml"))) >= 10
     assert set(NAMES).isdisjoint(built_in_names("worlds") + built_in_names("examples"))
     page = (ROOT / "docs" / "lessons.md").read_text(encoding="utf-8")
     assert [name for name in (*NAMES, *get_args(Extra)) if f"`{name}`" not in page] == []
@@ -148,7 +146,7 @@ def test_return_and_discount():
 
 def test_evaluation_and_improvement():
     pupil = Pupil("evaluate-and-improve")
-    run, acts = pupil.run(), pupil.world.acts
+    run, acts = pupil.run(), pupil.world.has_actions
     for by_hand in (-1, -1 - 3 / 4, -1 - (1.75 + 2 + 2) / 4):
         assert run.snapshot().arrows[acts].all()
         run.advance(episodes=1)
@@ -305,7 +303,7 @@ def test_planning():
     unplanned.advance(episodes=2)
     assert np.count_nonzero(unplanned.values) == 2
     assert (~run.snapshot().arrows.all(axis=1)).tolist() == (run.values != 0).tolist()
-    pupil.reads(*run.steps, np.count_nonzero(run.values), np.count_nonzero(pupil.world.acts))
+    pupil.reads(*run.steps, np.count_nonzero(run.values), np.count_nonzero(pupil.world.has_actions))
 
     none, few, many = (np.argmax(it.mean_steps < 20) + 1 for it in pupil.compared().agents)
     assert (many, few) == (3, 6)

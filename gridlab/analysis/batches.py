@@ -20,7 +20,7 @@ from gridlab.methods.exact.returns import true_returns
 from gridlab.methods.exact.routes import policy_loops
 from gridlab.methods.policies import even_policy, greedy_mask
 from gridlab.methods.records import Status
-from gridlab.world import World
+from gridlab.world.grid import World
 
 ENTRIES_KEPT = 250_000  # of the tables that wait to be measured
 
@@ -72,7 +72,9 @@ class _Runner:
         self.curves = {it: np.zeros((len(self.seeds), len(at))) for it, at in self.read_at.items()}
         self.from_tables = [it for it in self.read_at if it in FROM_TABLES]
         if "bias-variance" in self.curves:
-            known = [it.acts[:, None] & np.isfinite(r.table) for it, r in self.references.items()]
+            known = [
+                it.has_actions[:, None] & np.isfinite(r.table) for it, r in self.references.items()
+            ]
             self.counted = np.all(known, axis=0)
             shape = (*self.curves["bias-variance"].shape, self.counted.sum())
             self.curves["bias-variance"] = np.zeros(shape)

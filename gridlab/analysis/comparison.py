@@ -15,8 +15,9 @@ from gridlab.analysis.threads import DaemonThreads, cores, in_order
 from gridlab.methods.exact.cancelling import Poll, never
 from gridlab.methods.parameters import Parameter
 from gridlab.methods.setup import Setup
-from gridlab.world import World, check_world
-from gridlab.world.schedule import stretches
+from gridlab.world import check_world
+from gridlab.world.grid import World
+from gridlab.world.grid.schedule import stretches
 
 _JOBS = Parameter("jobs", "", "", "", None, (1, 1024), whole=True, optional=True)
 

@@ -12,8 +12,9 @@ from gridlab.methods.exact.cancelling import Poll, never
 from gridlab.methods.exact.returns import true_length, true_return
 from gridlab.methods.policies import Mask, greedy_mask, softmax_policy
 from gridlab.methods.setup import Setup
-from gridlab.world import World
-from gridlab.world.dynamics import RESTART, dynamics
+from gridlab.world.dynamics import RESTART
+from gridlab.world.grid import World
+from gridlab.world.grid.dynamics import dynamics
 
 ReferenceKind = Literal["optimal", "soft", "unknown", "given", "planned"]
 
@@ -99,12 +100,12 @@ class Reference:
 
     @cached_property
     def _counted(self) -> np.ndarray:
-        return np.flatnonzero(self.solution.world.acts[:, None] & np.isfinite(self.table))
+        return np.flatnonzero(self.solution.world.has_actions[:, None] & np.isfinite(self.table))
 
     def greedy(self, table: np.ndarray) -> Mask:
         """The table's greedy actions. Those of V are found by looking one step ahead."""
         if self._holds_q:
-            return greedy_mask(table) & self.solution.world.acts[:, None]
+            return greedy_mask(table) & self.solution.world.has_actions[:, None]
         from gridlab.methods.exact.model import model_of
         from gridlab.methods.exact.sweeping import look_ahead
 
@@ -123,7 +124,7 @@ class Reference:
         """The cells with a greedy action that was never tried; for V, those never visited."""
         if self._holds_q:
             return np.any(self.greedy(table) & np.logical_not(tried), axis=1)
-        return self.solution.world.acts & ~np.any(tried, axis=1)
+        return self.solution.world.has_actions & ~np.any(tried, axis=1)
 
     def is_optimal(self, table: np.ndarray) -> bool:
         """Whether the greedy policy is a best one. Prediction has no policy of its own."""
@@ -183,7 +184,7 @@ def _kind(world: World, setup: Setup) -> ReferenceKind:
 def has_luck(world: World) -> bool:
     """Whether an action in a cell can have more than one outcome."""
     rules = dynamics(world)
-    outcomes = rules.outcomes[rules.acts]
+    outcomes = rules.outcomes[rules.has_actions]
     redrawn = len(rules.starts) > 1 and (outcomes["next_state"] == RESTART).any()
     return bool(redrawn or outcomes["noisy"].any() or (outcomes != outcomes[..., :1]).any())
 

@@ -20,7 +20,7 @@ from gridlab.methods.exact.routes import Leg, likeliest_route
 from gridlab.methods.parameters import Value
 from gridlab.methods.policies import Mask, greedy_mask
 from gridlab.methods.setup import Setup
-from gridlab.world import World
+from gridlab.world.grid import World
 
 _HIGHER_IS_BETTER: tuple[Measure, ...] = (
     "return",
@@ -164,7 +164,7 @@ class Result:
         if not self.setup.method.learns_q:
             return None
         votes = self.tally.votes.round(6)  # thirds of a vote leave rounding behind
-        return greedy_mask(votes) & self.last_world.acts[:, None]
+        return greedy_mask(votes) & self.last_world.has_actions[:, None]
 
     @cached_property
     def route(self) -> list[Leg]:

@@ -23,7 +23,7 @@ from gridlab.errors import InputError, quoted, suggestion
 from gridlab.language import tr
 from gridlab.methods.parameters import MAX_EPISODES, Parameter, Value
 from gridlab.methods.setup import Setup, share_parameters
-from gridlab.world import World
+from gridlab.world.grid import World
 
 MAX_NUMBERS_KEPT = 32_000_000  # each with its spread: half a gigabyte
 COSTLY_POINTS = 100

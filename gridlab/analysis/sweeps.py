@@ -8,7 +8,7 @@ from gridlab.errors import InputError, quoted, suggestion
 from gridlab.language import tr
 from gridlab.methods.parameters import PARAMETERS, Parameter, Value
 from gridlab.methods.setup import Setup, plain_key
-from gridlab.world import World
+from gridlab.world.grid import World
 
 MAX_SWEEP_VALUES = 100
 MAX_VARIANTS = 1000

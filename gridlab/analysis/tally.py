@@ -8,7 +8,7 @@ import numpy as np
 from gridlab.analysis.experiment import Measure
 from gridlab.analysis.reference import Reference
 from gridlab.analysis.statistics import MeanAndVariance
-from gridlab.world import World
+from gridlab.world.grid import World
 
 
 class SolvedStretch(NamedTuple):

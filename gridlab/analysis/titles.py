@@ -8,8 +8,8 @@ from gridlab.analysis.sweeps import sweepable
 from gridlab.language import format_number, tr
 from gridlab.methods.parameters import PARAMETERS, Value
 from gridlab.methods.setup import Setup
-from gridlab.world import World
-from gridlab.world.moves import ACTIONS
+from gridlab.world.grid import World
+from gridlab.world.grid.moves import ACTIONS
 
 
 class AgentTitle(NamedTuple):

@@ -106,7 +106,7 @@ def planning_verdict(snapshot: Snapshot, solution: Solution) -> PlanningVerdict:
     from gridlab.methods.exact.endless import endless_cells
 
     endless = endless_cells(solution)
-    counted = solution.world.acts & ~endless
+    counted = solution.world.has_actions & ~endless
     exact = solution.values[counted]
     error = np.abs(snapshot.values[counted] - exact).max(initial=0)
     too_far = wrong = np.zeros_like(counted)

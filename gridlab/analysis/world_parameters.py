@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from gridlab.language import later
 from gridlab.methods.parameters import Parameter
-from gridlab.world import World
-from gridlab.world.moves import ACTIONS
-from gridlab.world.tiles import MAX_REWARD
+from gridlab.world.dynamics import MAX_REWARD
+from gridlab.world.grid import World
+from gridlab.world.grid.moves import ACTIONS
 
 _REWARDS = (-MAX_REWARD, MAX_REWARD)
 

@@ -8,8 +8,8 @@ from gridlab.checking.tables.policy import fitting_order
 from gridlab.checking.tables.values import gap_to, others
 from gridlab.methods.exact.cancelling import Poll, never
 from gridlab.methods.setup import Setup
-from gridlab.world import World
-from gridlab.world.action_orders import Order
+from gridlab.world.grid import World
+from gridlab.world.grid.action_orders import Order
 
 ROWS_FOR_GUESS = 20_000
 # Learned values are rough, so other settings must fit this many times better than the given ones.
@@ -62,7 +62,7 @@ def _for_table(
     name = setup.algorithm if setup.method.learns_q == is_q else fallback
     kept = {key: value for key, value in setup.given.items() if key in ("gamma", "policy")}
     setup = Setup.of(setup.algorithm, **kept).switched_to(name)
-    table = np.where(world.acts[:, None], table, np.nan)
+    table = np.where(world.has_actions[:, None], table, np.nan)
     exact = reference(world, setup, cancelled).solution
     columns = np.argsort(order or fitting_order(exact, table, 0)) if is_q else [0]
     gap = gap_to(exact, table[:, columns], 0).size

@@ -11,10 +11,10 @@ from gridlab.errors import InputError
 from gridlab.files.worlds import built_in_names, load
 from gridlab.language import format_number, tr
 from gridlab.methods.policies import Mask
-from gridlab.world import World
-from gridlab.world.action_orders import Order
-from gridlab.world.dynamics import dynamics
-from gridlab.world.tiles import is_goal, is_hazard
+from gridlab.world.grid import World
+from gridlab.world.grid.action_orders import Order
+from gridlab.world.grid.dynamics import dynamics
+from gridlab.world.grid.tiles import is_goal, is_hazard
 
 USUAL_SLIPS = (0.0, 2 / 3, 0.2)
 USUAL_GOAL_REWARDS = (0.0, 1.0, 10.0, 100.0)
@@ -45,7 +45,7 @@ def variant_for_log(world: World, steps: np.ndarray, order: Order | None) -> Wor
 def exits(world: World) -> Mask:
     """The cells in which every action ends the episode alike. Other code may have one there."""
     meant = dynamics(world).outcomes[..., 0]
-    return world.acts & (meant == meant[:, :1]).all(axis=1) & meant["terminated"][:, 0]
+    return world.has_actions & (meant == meant[:, :1]).all(axis=1) & meant["terminated"][:, 0]
 
 
 def variant_text(world: World, variant: World, knows_slip: bool = True) -> str:

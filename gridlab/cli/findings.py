@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from gridlab.analysis.unanswered import CellFinding
-from gridlab.world import World
+from gridlab.world.grid import World
 
 MOST_LISTED = 8  # more cells than this are drawn on the map
 

@@ -12,8 +12,8 @@ from rich.progress import Progress
 
 from gridlab.language import format_number
 from gridlab.methods.policies import Mask
-from gridlab.world import World
-from gridlab.world.problems import problems
+from gridlab.world.grid import World
+from gridlab.world.grid.problems import problems
 
 WIDEST_VALUES = 16  # columns
 
@@ -25,7 +25,7 @@ def print_json(result: Mapping[str, object]) -> None:
 def by_cell(world: World, by_state: np.ndarray | list) -> list[list[object]]:
     """[row][column], with None where the agent never acts."""
     items = by_state.tolist() if isinstance(by_state, np.ndarray) else by_state
-    cells = [item if acts else None for item, acts in zip(items, world.acts, strict=True)]
+    cells = [item if acts else None for item, acts in zip(items, world.has_actions, strict=True)]
     return [cells[start : start + world.width] for start in range(0, world.size, world.width)]
 
 
@@ -38,8 +38,8 @@ def action_names(world: World, mask: Mask) -> list[list[str]]:
 
 def print_arrows(title: str, world: World, mask: Mask) -> None:
     """Ties are written side by side. A dot is a cell where all actions tie."""
-    arrows = np.array([action.arrow for action in world.actions])
-    title += " (· is a tie of all actions)" if (mask.all(axis=1) & world.acts).any() else ""
+    arrows = np.array([action.label for action in world.actions])
+    title += " (· is a tie of all actions)" if (mask.all(axis=1) & world.has_actions).any() else ""
     _print_grid(title, world, ["·" if row.all() else "".join(arrows[row]) for row in mask])
 
 
@@ -80,7 +80,7 @@ def progress_bar(title: str, total: int) -> Iterator[Callable[[int], None]]:
 
 
 def _print_grid(title: str, world: World, texts: list[str]) -> None:
-    acts = world.acts
+    acts = world.has_actions
     texts = [text if acts[state] else world.symbol(state) for state, text in enumerate(texts)]
     width = max(map(len, texts))
     print(f"\n{title}")

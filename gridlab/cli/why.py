@@ -8,7 +8,7 @@ from gridlab.analysis.why.outcome import Standard, outcome_of
 from gridlab.analysis.why.remedies import SEEDS, advice, find_remedy
 from gridlab.cli.findings import print_findings
 from gridlab.engine.snapshot import Snapshot
-from gridlab.world import World
+from gridlab.world.grid import World
 
 JUDGED_UNASKED = 10_000  # cells; solving a larger world can take longer than training in it
 

@@ -6,8 +6,9 @@ from gridlab.errors import InputError
 from gridlab.language import format_number, tr
 from gridlab.methods.records import NONE, RECORDED, STEP
 from gridlab.methods.setup import Setup
-from gridlab.world import World
-from gridlab.world.dynamics import RESTART, dynamics, transitions
+from gridlab.world.dynamics import RESTART
+from gridlab.world.grid import World
+from gridlab.world.grid.dynamics import dynamics
 
 
 def as_experience(world: World, setup: Setup, steps: np.ndarray) -> np.ndarray:
@@ -60,7 +61,7 @@ def check_possible(world: World, steps: np.ndarray) -> np.ndarray:
         landed[fits] = outcome["landed"][fits]
 
     follows = np.roll(episode_ends(steps), 1) | (state == np.roll(reached, 1))
-    possible = model.acts[state] & (landed != NONE) & follows
+    possible = model.has_actions[state] & (landed != NONE) & follows
     if not possible.all():
         row = int(possible.argmin())
         reason = _reason(world, steps[row], None if follows[row] else int(reached[row - 1]))
@@ -77,7 +78,7 @@ def episode_ends(steps: np.ndarray) -> np.ndarray:
 
 def _reason(world: World, step: np.void, left_in: int | None) -> str:
     state, action = int(step["state"]), int(step["action"])
-    if not world.acts[state]:
+    if not world.has_actions[state]:
         return tr("the agent never acts in state {state}", state=state)
     if left_in is not None:
         return tr(
@@ -85,7 +86,7 @@ def _reason(world: World, step: np.void, left_in: int | None) -> str:
             state=state,
             before=left_in,
         )
-    possible = [_outcome(*each[1:]) for each in transitions(world, state, action)[:6]]
+    possible = [_outcome(*each[1:]) for each in world.transitions(state, action)[:6]]
     return tr(
         "going {action} from state {state} gives {possible}, not {logged}",
         action=tr(world.actions[action].name),

@@ -13,7 +13,7 @@ from gridlab.engine.learner import NEVER, NO_EXPERIENCE, Checkpoint, Learner
 from gridlab.methods.kernel.loop import STEPS
 from gridlab.methods.records import NONE, RECORDED, Status
 from gridlab.methods.setup import Setup
-from gridlab.world import World
+from gridlab.world.grid import World
 
 LEADER = "leader."  # in front of the names of the leader's arrays
 

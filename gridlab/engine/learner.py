@@ -26,8 +26,9 @@ from gridlab.methods.parameters import MAX_EPISODES
 from gridlab.methods.plan_start import begin_plan, change_plan, prepare_plan
 from gridlab.methods.records import MOVE, NONE, RECORDED, UPDATE, WATCHED, How, Status
 from gridlab.methods.setup import Setup
-from gridlab.world import World
-from gridlab.world.dynamics import Dynamics, dynamics
+from gridlab.world.grid import World
+from gridlab.world.grid.dynamics import Moves as Dynamics
+from gridlab.world.grid.dynamics import dynamics
 
 NEVER = 2**62
 NOTED_STEPS = 4096  # the most that one spell of watching holds
@@ -87,7 +88,7 @@ class Learner:
             now=self._progress.view(np.recarray)[0],
             settings=encode_settings({}),
             policy=np.zeros((0, actions)),
-            acts=world.acts,
+            has_actions=world.has_actions,
             chances=np.zeros(actions),
             notebook=new_record(NOTEBOOK),
             updates=np.zeros(0, UPDATE),
@@ -190,7 +191,7 @@ class Learner:
         """Goes on in another world of the same size, or with other parameters."""
         if self.now["length"] > 0 and self._must_cut_for(world, setup):
             self._call(self.t, NEVER, CUT)
-        opened_or_closed = np.flatnonzero(world.acts != self.agent.acts)
+        opened_or_closed = np.flatnonzero(world.has_actions != self.agent.has_actions)
         is_new_problem = _problem(world, setup) != _problem(self.world, self.setup)
         self._adopt(world, setup)
         self._start_afresh(opened_or_closed)
@@ -247,16 +248,18 @@ class Learner:
 
     def _must_cut_for(self, world: World, setup: Setup) -> bool:
         if not self.method.takes_steps:
-            return not world.acts[self.now["state"] + 1 :].any()
-        return not world.acts[self.now["state"]] or any(
+            return not world.has_actions[self.now["state"] + 1 :].any()
+        return not world.has_actions[self.now["state"]] or any(
             self.setup.get(key) != setup.get(key) for key in ("n", "max_steps", "improve")
         )
 
     def _adopt(self, world: World, setup: Setup) -> None:
         self.world, self.setup = world, setup
-        acts = world.acts
+        acts = world.has_actions
         self._starts = frozen(np.flatnonzero(acts) if self.method.starts_anywhere else world.starts)
-        self.agent = self.agent._replace(settings=encode_settings(setup.values(world)), acts=acts)
+        self.agent = self.agent._replace(
+            settings=encode_settings(setup.values(world)), has_actions=acts
+        )
         for outdated in ("_dynamics", "given_policy"):
             self.__dict__.pop(outdated, None)
         self._kernel = None
@@ -296,7 +299,7 @@ class Learner:
             values = dice.uniform(-1, 1, agent.Q.shape)[cells]
         else:
             values = np.array(initial)
-        agent.Q[cells] = np.where(agent.acts[cells, None], values, 0.0) if initial else 0.0
+        agent.Q[cells] = np.where(agent.has_actions[cells, None], values, 0.0) if initial else 0.0
         agent.N[cells] = agent.visits[cells] = 0
         if hasattr(agent.memory, "start_afresh"):
             agent.memory.start_afresh(cells, agent.Q)
@@ -307,7 +310,7 @@ class Learner:
 
 @lru_cache(maxsize=8)
 def _policy_table(world: World, gamma: float, policy: str, is_coarse: bool) -> np.ndarray:
-    """Cached, so that a change of α, a scout or a replay does not solve the world again."""
+    """Cached, so that a change of α, a fork or a replay does not solve the world again."""
     return frozen(policy_table(world, gamma, policy, coarse=is_coarse))
 
 

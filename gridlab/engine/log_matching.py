@@ -7,9 +7,10 @@ import numpy as np
 from gridlab.engine.experience import check_possible, episode_ends
 from gridlab.methods.policies import Mask
 from gridlab.methods.records import NONE
-from gridlab.world import World
-from gridlab.world.action_orders import Order, common_orders
-from gridlab.world.dynamics import RESTART, dynamics
+from gridlab.world.dynamics import RESTART
+from gridlab.world.grid import World
+from gridlab.world.grid.action_orders import Order, common_orders
+from gridlab.world.grid.dynamics import dynamics
 
 ROWS_FOR_ORDER = 20_000
 

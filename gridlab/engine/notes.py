@@ -6,7 +6,7 @@ import numpy as np
 
 from gridlab.methods.records import Role
 from gridlab.methods.setup import Setup
-from gridlab.world import World
+from gridlab.world.grid import World
 
 
 class Notes(NamedTuple):
@@ -30,5 +30,5 @@ def falls(world: World, moves: np.ndarray) -> np.ndarray:
     """For rows with `state`, `landed` and `next_state`: whether a hazard took the agent."""
     landed = moves["landed"]
     # A hazard that acts on leaving is an ordinary cell to land on.
-    was_taken = ~world.acts[landed] | (landed == moves["state"])
+    was_taken = ~world.has_actions[landed] | (landed == moves["state"])
     return world.hazards[landed] & was_taken

@@ -44,21 +44,21 @@ class _Reader:
     """Goes through a run from its beginning, and collects the changes to its table."""
 
     def __init__(self, run: Playable, by_episode: bool) -> None:
-        self.run, self.scout, self._by_episode = run, run.scout(), by_episode
-        self.scout.seek(0)
-        self.table = self.scout.snapshot(with_notes=False).table
+        self.run, self.fork, self._by_episode = run, run.fork(), by_episode
+        self.fork.seek(0)
+        self.table = self.fork.snapshot(with_notes=False).table
         self.changes = np.zeros(0, _CHANGE)
 
     @property
     def time(self) -> int:
         """Up to which all changes have been read."""
-        scout = self.scout
-        if not scout.is_short_of(NEVER):
+        fork = self.fork
+        if not fork.is_short_of(NEVER):
             return NEVER
-        return scout.episodes * _EPISODE + scout.steps_in_episode if self._by_episode else scout.t
+        return fork.episodes * _EPISODE + fork.steps_in_episode if self._by_episode else fork.t
 
     def read_on(self) -> None:
-        notes = self.scout.watch(NEVER)
+        notes = self.fork.watch(NEVER)
         updates = notes.updates[notes.updates["shown_after"] != notes.updates["shown_before"]]
         new = np.zeros(len(updates), _CHANGE)
         new["time"] = new["t"] = updates["t"]
@@ -87,7 +87,7 @@ def find_parting(group: RunGroup, episode_end: int) -> Generator[None, None, Pla
     readers = [_Reader(run, isinstance(group, LevelByEpisode)) for run in group.runs]
     while True:
         behind = min(readers, key=lambda reader: reader.time)
-        if not behind.scout.is_short_of(NEVER, episode_end):
+        if not behind.fork.is_short_of(NEVER, episode_end):
             return None
         behind.read_on()
         time = min(reader.time for reader in readers)

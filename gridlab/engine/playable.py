@@ -11,7 +11,7 @@ from gridlab.engine.snapshot import Snapshot
 from gridlab.methods.parameters import MAX_EPISODES
 from gridlab.methods.records import Status
 from gridlab.methods.setup import Setup
-from gridlab.world import World
+from gridlab.world.grid import World
 
 # Where a run's steps come from: its own choices, a step log, the other agent of a pair, a script.
 Source = Literal["own", "log", "partner", "script"]
@@ -84,7 +84,7 @@ class Playable(ABC):
     def history(self) -> History: ...
 
     @abstractmethod
-    def scout(self) -> Self:
+    def fork(self) -> Self:
         """A second view of the same run, standing where this one does, that moves by itself."""
 
     @property

@@ -30,14 +30,14 @@ class Player:
         self._replay_seconds = 0.0  # since the last checkpoint
         self._saving_seconds = 0.0
 
-    def scout(self) -> "Player":
+    def fork(self) -> "Player":
         """Another player, standing where this one does."""
         timeline = self.timeline
         learner = new_learner(*timeline.beginning, timeline.recorded, timeline.curves)
         learner.load(self.learner.save())
-        scout = Player(timeline, learner, leads=False)
-        scout.between_bursts = self.between_bursts
-        return scout
+        fork = Player(timeline, learner, leads=False)
+        fork.between_bursts = self.between_bursts
+        return fork
 
     def burst(self, t_end: int, episode_end: int = NEVER) -> bool:
         """Goes on for some milliseconds, and says whether there is more to do."""

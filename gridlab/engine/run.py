@@ -23,7 +23,8 @@ from gridlab.language import tr
 from gridlab.methods.policies import even_policy
 from gridlab.methods.records import NONE, How, Status
 from gridlab.methods.setup import Setup
-from gridlab.world import World, check_world
+from gridlab.world import check_world
+from gridlab.world.grid import World
 
 
 class Run(Playable):
@@ -114,7 +115,7 @@ class Run(Playable):
         and 0 where the agent never acts. For prediction, the policy that it was given."""
         snapshot = Snapshot.of(self.learner)
         policy = even_policy(snapshot.arrows) if snapshot.policy is None else snapshot.policy
-        return np.where(self.world.acts[:, None], policy, 0.0)
+        return np.where(self.world.has_actions[:, None], policy, 0.0)
 
     @property
     def q(self) -> np.ndarray | None:
@@ -175,12 +176,12 @@ class Run(Playable):
     def rewind(self, t: int) -> None:
         self.player.load(self.timeline.checkpoints.at_or_before(t))
 
-    def scout(self) -> Self:
+    def fork(self) -> Self:
         """It only looks: changing or driving it is for the run itself."""
-        scout = copy(self)
-        scout.player, scout._notes = self.player.scout(), None
-        scout.learner = scout.player.learner
-        return scout
+        fork = copy(self)
+        fork.player, fork._notes = self.player.fork(), None
+        fork.learner = fork.player.learner
+        return fork
 
     def change(
         self, world: World | None = None, setup: Setup | None = None, **parameters: object
@@ -239,9 +240,9 @@ class Run(Playable):
         if self.t == 0:
             return None
         if self._notes is None or self._notes.steps["t"][0] != self.t:
-            scout = self.player.scout()
-            scout.seek(self.t - 1)
-            self._notes = scout.watch(self.t)
+            fork = self.player.fork()
+            fork.seek(self.t - 1)
+            self._notes = fork.watch(self.t)
         return self._notes
 
     def snapshot(self, with_notes: bool = True) -> Snapshot:
@@ -277,14 +278,14 @@ class Run(Playable):
         """Every step so far, some thousands at a time, as rows of a step log."""
         if not self.setup.method.takes_steps:
             raise InputError(tr("Planning takes no steps in the world, so it has no step log"))
-        return self._replayed_steps(self.player.scout(), self.t)
+        return self._replayed_steps(self.player.fork(), self.t)
 
     @staticmethod
-    def _replayed_steps(scout: Player, t_end: int) -> Iterator[np.ndarray]:
-        scout.seek(0)
-        while scout.learner.is_short_of(t_end, NEVER):
-            yield scout.watch(t_end).with_values()
-            scout.between_bursts()
+    def _replayed_steps(fork: Player, t_end: int) -> Iterator[np.ndarray]:
+        fork.seek(0)
+        while fork.learner.is_short_of(t_end, NEVER):
+            yield fork.watch(t_end).with_values()
+            fork.between_bursts()
 
     def _in_force(self) -> Change:
         learner, (known, restated) = self.learner, self._restated

@@ -27,7 +27,7 @@ class Sampler:
         by: Literal["episode", "step"],
         points: int,
     ) -> None:
-        self._run, self._scout = run, run.scout()
+        self._run, self._fork = run, run.fork()
         self._measure, self._by, self._points = measure, by, points
         self._samples: dict[int, tuple[int, float]] = {}  # place: step, and what was measured
         self._rewrites_seen = len(self._run.rewrites)
@@ -40,8 +40,8 @@ class Sampler:
         missing = [place for place in places if place not in self._samples]
         deadline = perf_counter() + BURST_SECONDS
         for place in missing:
-            (self._scout.seek if self._by == "step" else self._scout.seek_episode)(place)
-            self._samples[place] = self._scout.t, self._measure(self._scout.snapshot(False))
+            (self._fork.seek if self._by == "step" else self._fork.seek_episode)(place)
+            self._samples[place] = self._fork.t, self._measure(self._fork.snapshot(False))
             if perf_counter() > deadline:
                 break
         return bool(missing)
@@ -62,5 +62,5 @@ class Sampler:
             self._rewrites_seen += len(rewrites)
             t = min(rewrites)
             self._samples = {place: it for place, it in self._samples.items() if it[0] < t}
-            if self._scout.t >= t:
-                self._scout.rewind(t - 1)
+            if self._fork.t >= t:
+                self._fork.rewind(t - 1)

@@ -1,6 +1,6 @@
 """Moves runs to the next or previous step at which something happens to one of them.
 
-A scout looks ahead, so the runs themselves never overshoot. Searches are generators that yield
+A fork looks ahead, so the runs themselves never overshoot. Searches are generators that yield
 between bursts of work: stop iterating to cancel one. They return whether they found anything.
 """
 
@@ -19,11 +19,11 @@ def run_until(
 ) -> Search:
     """The runs keep up with the search, and end at `episode_end` if nothing is found.
     `or_a_change` is for a stop that holds only in the present world, with the present agent."""
-    scout, world, setup = run.scout(), run.world, run.setup
-    while scout.is_short_of(NEVER, episode_end):
-        hits = _look_ahead(scout, stop, NEVER, episode_end)
-        yield from group.approach(run, min(hits, default=scout.t))
-        if hits or (or_a_change and (scout.world, scout.setup) != (world, setup)):
+    fork, world, setup = run.fork(), run.world, run.setup
+    while fork.is_short_of(NEVER, episode_end):
+        hits = _look_ahead(fork, stop, NEVER, episode_end)
+        yield from group.approach(run, min(hits, default=fork.t))
+        if hits or (or_a_change and (fork.world, fork.setup) != (world, setup)):
             return True
         yield
     return False
@@ -31,9 +31,9 @@ def run_until(
 
 def find_next(group: RunGroup, run: Playable, stop: Stop, episode_end: int) -> Search:
     """The runs stay where they are unless something is found."""
-    scout = run.scout()
-    while scout.is_short_of(NEVER, episode_end):
-        if hits := _look_ahead(scout, stop, NEVER, episode_end):
+    fork = run.fork()
+    while fork.is_short_of(NEVER, episode_end):
+        if hits := _look_ahead(fork, stop, NEVER, episode_end):
             yield from go_to(group, run, min(hits))
             return True
         yield
@@ -42,12 +42,12 @@ def find_next(group: RunGroup, run: Playable, stop: Stop, episode_end: int) -> S
 
 def find_previous(group: RunGroup, run: Playable, stop: Stop) -> Search:
     """Replays the past piece by piece, the latest piece first."""
-    scout, end = run.scout(), run.t - 1
+    fork, end = run.fork(), run.t - 1
     while end > 0:
-        scout.rewind(end - 1)
-        beginning, latest = scout.t, 0
-        while scout.is_short_of(end):
-            latest = max(_look_ahead(scout, stop, end, NEVER), default=latest)
+        fork.rewind(end - 1)
+        beginning, latest = fork.t, 0
+        while fork.is_short_of(end):
+            latest = max(_look_ahead(fork, stop, end, NEVER), default=latest)
             yield
         if latest:
             yield from go_to(group, run, latest)
@@ -62,7 +62,7 @@ def go_to(group: RunGroup, run: Playable, t: int) -> Generator[None, None, None]
     yield from group.approach(run, t)
 
 
-def _look_ahead(scout: Playable, stop: Stop, t_end: int, episode_end: int) -> list[int]:
-    before = scout.snapshot(with_notes=False)
-    notes = scout.watch(t_end, episode_end)
+def _look_ahead(fork: Playable, stop: Stop, t_end: int, episode_end: int) -> list[int]:
+    before = fork.snapshot(with_notes=False)
+    notes = fork.watch(t_end, episode_end)
     return stop(notes, before).tolist() if len(notes.steps) else []

@@ -15,7 +15,7 @@ from gridlab.methods.policies import Mask, epsilon_greedy_policy, softmax_policy
 from gridlab.methods.records import Status
 from gridlab.methods.rules.planning import Plan
 from gridlab.methods.setup import Setup
-from gridlab.world import World
+from gridlab.world.grid import World
 
 PATH_KEPT = 10_000  # of an episode's latest steps
 

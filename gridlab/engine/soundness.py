@@ -41,7 +41,7 @@ def _is_well_formed(checkpoint: Checkpoint, timeline: Timeline) -> bool:
 
 
 def _has_room_to_go_on(checkpoint: Checkpoint, recorded: np.ndarray) -> bool:
-    now, acts = checkpoint.arrays["progress"][0], checkpoint.world.acts
+    now, acts = checkpoint.arrays["progress"][0], checkpoint.world.has_actions
     t, state, length = now["t"], now["state"], now["length"]
     if now["status"] == Status.EXHAUSTED:
         return bool(0 < t == len(recorded) and length == 0 and NONE <= state < len(acts))

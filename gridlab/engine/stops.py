@@ -10,7 +10,8 @@ from gridlab.methods.exact import Solution
 from gridlab.methods.exact.routes import is_optimal
 from gridlab.methods.policies import Mask, greedy_mask
 from gridlab.methods.records import How, Role
-from gridlab.world.dynamics import RESTART, dynamics
+from gridlab.world.dynamics import RESTART
+from gridlab.world.grid.dynamics import dynamics
 
 # Given some steps and the snapshot before them, all the values of t at which to stop.
 Stop = Callable[[Notes, Snapshot], np.ndarray]

@@ -12,7 +12,7 @@ from gridlab.engine.learner import NEVER, Learner
 from gridlab.engine.playable import Stretch
 from gridlab.methods.records import NONE
 from gridlab.methods.setup import Setup
-from gridlab.world import World
+from gridlab.world.grid import World
 
 
 class Change(NamedTuple):

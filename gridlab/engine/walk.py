@@ -11,8 +11,8 @@ from gridlab.language import later, sentences, tr
 from gridlab.methods.exact.routes import trapped
 from gridlab.methods.policies import Mask
 from gridlab.methods.records import MOVE
-from gridlab.world import World
-from gridlab.world.dynamics import dynamics
+from gridlab.world.grid import World
+from gridlab.world.grid.dynamics import dynamics
 
 LONGEST_WALK = 20_000
 
@@ -47,7 +47,7 @@ class Walk(NamedTuple):
 
 def greedy_walk(world: World, mask: Mask, max_steps: int, seed: int) -> Walk:
     """Ties and the world's luck fall by `seed`."""
-    model, dice = dynamics(world), np.random.default_rng(seed)
+    model, dice = world.dynamics, np.random.default_rng(seed)
     path = np.zeros(min(max_steps, LONGEST_WALK), MOVE)
     state = model.sample_start(dice)
     seen: set[int] = set()

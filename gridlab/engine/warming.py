@@ -10,7 +10,7 @@ from pathlib import Path
 from gridlab.engine.learner import Learner
 from gridlab.methods.kernel.compiling import CACHE_VARIABLE, cache_root, is_ready
 from gridlab.methods.setup import Setup
-from gridlab.world import World
+from gridlab.world.grid import World
 
 
 def start_compiling(algorithms: Iterable[str]) -> "subprocess.Popen[bytes]":

@@ -14,7 +14,7 @@ from gridlab.errors import InputError, quoted
 from gridlab.files.cells import plain_name
 from gridlab.files.saving import MEGABYTE, check_size
 from gridlab.language import tr
-from gridlab.world import World
+from gridlab.world.grid import World
 
 MAX_TABLE_BYTES = 32 * MEGABYTE  # both packed and unpacked
 
@@ -87,7 +87,7 @@ def fit_table(array: np.ndarray, world: World, by_grid_rows: bool = False) -> np
             )
         )
     # Nothing is learned where the agent never acts, so those entries are alike if read rightly.
-    return min(readings, key=lambda table: len(np.unique(table[~world.acts])) > 1)
+    return min(readings, key=lambda table: len(np.unique(table[~world.has_actions])) > 1)
 
 
 @contextmanager

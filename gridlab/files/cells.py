@@ -8,7 +8,7 @@ from itertools import islice
 
 from gridlab.errors import InputError
 from gridlab.language import tr
-from gridlab.world import World
+from gridlab.world.grid import World
 
 MAX_LINE = 100_000  # characters
 
@@ -109,6 +109,6 @@ def action_names(world: World) -> dict[str, int]:
         chinese = "".join(_CHINESE[word] for word in reversed(action.name.split("-")))
         points = [_COMPASS[word] for word in action.name.split("-")]
         compass = "".join(points), "_".join(points)
-        spellings = plain_name(action.name), action.arrow, action.initials, chinese, *compass
+        spellings = plain_name(action.name), action.label, action.initials, chinese, *compass
         names |= dict.fromkeys(spellings, number)
     return names

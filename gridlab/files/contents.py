@@ -8,7 +8,7 @@ from gridlab.engine.pairing import SecondAgent
 from gridlab.files.lessons import Lesson
 from gridlab.methods.policies import refit_arrows
 from gridlab.methods.setup import Setup
-from gridlab.world import World
+from gridlab.world.grid import World
 
 
 @dataclass(frozen=True)

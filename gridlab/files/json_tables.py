@@ -19,7 +19,7 @@ from gridlab.files.cells import (
     unwrapped,
 )
 from gridlab.language import tr
-from gridlab.world import World
+from gridlab.world.grid import World
 
 TABLE_KEYS = ("q", "q_table", "qtable", "q_values", "v", "values")
 
@@ -70,7 +70,7 @@ def table_from_data(data: Any, world: World) -> tuple[np.ndarray, bool]:
 def _is_v(data: dict[str, Any], world: World) -> bool:
     """Keys such as "(0, 1)" are cells, and not pairs of a state and an action, if all are there."""
     states = {as_state(key, world) for key in data}
-    is_whole = None not in states and states >= set(np.flatnonzero(world.acts).tolist())
+    is_whole = None not in states and states >= set(np.flatnonzero(world.has_actions).tolist())
     return is_whole and all(isinstance(value, float) for value in data.values())
 
 

@@ -17,7 +17,7 @@ from gridlab.files.cells import (
     read_rows,
 )
 from gridlab.language import tr
-from gridlab.world import MAX_SIDE, World
+from gridlab.world.grid import MAX_SIDE, World
 
 _MAX_ROWS = MAX_SIDE**2 + 1000  # with room for titles and blank rows
 _MAX_CELLS = 1_000_000
@@ -154,7 +154,7 @@ def _without_margins(rows: list[Row], world: World) -> list[Row]:
         return [rows[index] for index in filled]
     if filled and len(rows) > world.size:
         # Blank rows must be those of the states where the agent never acts.
-        first = filled[0] - int(world.acts.argmax())
+        first = filled[0] - int(world.has_actions.argmax())
         if first >= 0 and filled[-1] < first + world.size <= len(rows):
             return rows[first : first + world.size]
     return rows if filled else []

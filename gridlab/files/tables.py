@@ -16,7 +16,7 @@ from gridlab.files.json_tables import TABLE_KEYS, parse_json_table
 from gridlab.files.saving import as_text, naming, read_bytes, write_atomically, writing_atomically
 from gridlab.files.table_cells import parse_table_cells
 from gridlab.language import tr
-from gridlab.world import World
+from gridlab.world.grid import World
 
 
 def read_table(path: str | Path, world: World) -> np.ndarray:
@@ -77,7 +77,7 @@ def write_returns(path: str | Path, returns: np.ndarray, lengths: np.ndarray) ->
 
 
 def _blanked(world: World, table: np.ndarray) -> np.ndarray:
-    return np.where(world.acts[:, None], np.reshape(table, (world.size, -1)), np.nan)
+    return np.where(world.has_actions[:, None], np.reshape(table, (world.size, -1)), np.nan)
 
 
 def _csv(rows: Iterable[Iterable[object]], separator: str = ",") -> str:

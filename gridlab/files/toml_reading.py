@@ -17,8 +17,8 @@ from gridlab.files.contents import WorldFile
 from gridlab.files.lessons import LANGUAGE_CODE, Lesson, Wording
 from gridlab.language import tr
 from gridlab.methods.setup import Setup
-from gridlab.world import World
-from gridlab.world.model import world_error
+from gridlab.world.grid import World
+from gridlab.world.grid.model import world_error
 
 FORMAT = 1
 

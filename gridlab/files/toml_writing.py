@@ -13,8 +13,8 @@ from tomlkit.items import AoT, InlineTable, Item, String, StringType, Table, Tri
 from gridlab.files.contents import WorldFile
 from gridlab.files.toml_reading import FORMAT, parse_world
 from gridlab.methods.setup import Setup, plain_key
-from gridlab.world import ScheduledChange, Tile, World
-from gridlab.world.tiles import BUILT_IN_TILES
+from gridlab.world.grid import ScheduledChange, Tile, World
+from gridlab.world.grid.tiles import BUILT_IN_TILES
 
 Plain = dict[str, Any]
 

@@ -3,8 +3,6 @@
 import os
 import re
 from collections.abc import Mapping
-from importlib.resources import files
-from importlib.resources.abc import Traversable
 from pathlib import Path
 
 from gridlab.errors import InputError, quoted, suggestion
@@ -21,7 +19,8 @@ from gridlab.files.saving import (
 )
 from gridlab.files.toml_reading import parse_world
 from gridlab.language import tr
-from gridlab.world import World
+from gridlab.shipped import RESOURCES
+from gridlab.world.grid import World
 
 MAX_WORLD_BYTES = 4 * MEGABYTE
 FOLDERS = ("worlds", "examples", "lessons")
@@ -113,9 +112,9 @@ def has_changed(path: Path, text: str) -> bool:
         return os.path.exists(path)  # noqa: PTH110
 
 
-def _shipped(folder: str) -> dict[str, Traversable]:
+def _shipped(folder: str) -> dict[str, Path]:
     """In the order for a menu. A number in front of a file's name only orders it."""
-    place = files("gridlab.resources") / folder
+    place = RESOURCES / folder
     stems = {
         file.name.removesuffix(".toml"): file
         for file in (place.iterdir() if place.is_dir() else ())

@@ -7,8 +7,9 @@ solutions. Which one dynamic programming finds depends on where it begins.
 import numpy as np
 
 from gridlab.methods.policies import Mask, even_policy
-from gridlab.world import World
-from gridlab.world.dynamics import RESTART, dynamics
+from gridlab.world.dynamics import RESTART
+from gridlab.world.grid import World
+from gridlab.world.grid.dynamics import dynamics
 
 
 def has_free_moves(world: World, gamma: float) -> bool:
@@ -24,7 +25,7 @@ def cautious_policy(world: World) -> np.ndarray:
     """
     model = dynamics(world)
     reached, ends = model.outcomes["next_state"], model.outcomes["terminated"]
-    safe: Mask = (model.outcomes["reward"] @ model.chances >= 0) & model.acts[:, None]
+    safe: Mask = (model.outcomes["reward"] @ model.chances >= 0) & model.has_actions[:, None]
     while True:
         can_avoid_loss = safe.sum(axis=1) > 0
         goes_well = np.where(

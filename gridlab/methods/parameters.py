@@ -6,7 +6,7 @@ from numbers import Real
 
 from gridlab.errors import InputError, quoted
 from gridlab.language import later, tr
-from gridlab.world.tiles import MAX_REWARD
+from gridlab.world.dynamics import MAX_REWARD
 
 Value = float | int | str | None
 

@@ -4,7 +4,7 @@ from gridlab.methods.free_moves import cautious_policy, has_free_moves
 from gridlab.methods.kernel.agent import Agent
 from gridlab.methods.records import Status
 from gridlab.methods.setup import Setup
-from gridlab.world import World
+from gridlab.world.grid import World
 
 
 def begin_plan(agent: Agent, world: World, setup: Setup) -> None:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from gridlab.errors import InputError, quoted
 from gridlab.language import tr
-from gridlab.world import World
+from gridlab.world.grid import World
 
 Mask = NDArray[np.bool_]
 
@@ -46,7 +46,7 @@ def arrows_to_mask(world: World, arrows: str) -> Mask:
                 value=quoted(arrows),
             )
         )
-    known = [action.arrow for action in world.actions]
+    known = [action.label for action in world.actions]
     cells = [cell for row in rows for cell in row]
     masks = {}
     for cell in dict.fromkeys(cells):
@@ -67,8 +67,8 @@ def arrows_to_mask(world: World, arrows: str) -> Mask:
 
 
 def mask_to_arrows(world: World, mask: Mask) -> str:
-    arrows = [action.arrow for action in world.actions]
-    mask = mask & world.acts[:, None]
+    arrows = [action.label for action in world.actions]
+    mask = mask & world.has_actions[:, None]
     codes = mask @ (1 << np.arange(len(arrows)))
     _, examples, which = np.unique(codes, return_index=True, return_inverse=True)
     texts = ["".join(np.compress(mask[example], arrows)) for example in examples]
@@ -78,7 +78,7 @@ def mask_to_arrows(world: World, mask: Mask) -> str:
 
 def refit_arrows(world: World, arrows: str) -> str:
     """`arrows` cropped or padded to a world of another size, without the moves that it lacks."""
-    known = {action.arrow for action in world.actions}
+    known = {action.label for action in world.actions}
     rows = (_cells(arrows) + [[]] * world.height)[: world.height]
     return "\n".join(
         "".join(

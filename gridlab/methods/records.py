@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from gridlab.world.moves import MAX_ACTIONS
+from gridlab.world.grid.moves import MAX_ACTIONS
 
 NONE = -1  # no action, or no state
 

@@ -10,7 +10,7 @@ from gridlab.language import tr
 from gridlab.methods.catalogue import CATALOGUE, Method
 from gridlab.methods.parameters import PARAMETERS, Value
 from gridlab.methods.policies import arrows_to_mask
-from gridlab.world import World
+from gridlab.world.grid import World
 
 
 @dataclass(frozen=True)

@@ -18,10 +18,10 @@ from gridlab.language import tr
 from gridlab.pictures.color_scale import ColorScale
 from gridlab.pictures.colors import colors, in_light_colors
 from gridlab.pictures.drawings import MAP_ROOM, snug
-from gridlab.pictures.map.lettering import Typeface, Writer, in_type_size
+from gridlab.pictures.lettering import Typeface, Writer, in_type_size
 from gridlab.pictures.map.painting import paint_scene
-from gridlab.pictures.map.scene import Scene
 from gridlab.pictures.map.values import known_values
+from gridlab.pictures.scene import Scene
 from gridlab.pictures.subjects import snapshot_layers
 
 TRAINING_FRAMES, EPISODE_FRAMES = 60, 150  # at most
@@ -34,11 +34,11 @@ def training_frames(run: Run) -> list[Snapshot]:
     """Episode ends up to the present, closer together early on, where most changes."""
     if not run.episodes:
         raise InputError(tr("There is nothing to animate yet: finish an episode first"))
-    scout, shares = run.player.scout(), np.linspace(0, 1, _affordable(run, TRAINING_FRAMES)) ** 2
+    fork, shares = run.player.fork(), np.linspace(0, 1, _affordable(run, TRAINING_FRAMES)) ** 2
     frames = []
     for episode in np.unique(np.round(shares * run.episodes).astype(int)).tolist():
-        scout.seek_episode(episode)
-        frames.append(Snapshot.of(scout.learner))
+        fork.seek_episode(episode)
+        frames.append(Snapshot.of(fork.learner))
     return frames
 
 
@@ -46,12 +46,12 @@ def episode_frames(run: Run) -> list[Snapshot]:
     """This episode's steps up to the present. Of a long one, only the last."""
     if not run.t:
         raise InputError(tr("There is nothing to animate yet: take a step first"))
-    scout = run.player.scout()
+    fork = run.player.fork()
     length = int(run.learner.now["length"] or run.steps[-1])
     frames = []
     for t in range(run.t - min(length, _affordable(run, EPISODE_FRAMES)) + 1, run.t + 1):
-        scout.seek(t)
-        frames.append(Snapshot.of(scout.learner))
+        fork.seek(t)
+        frames.append(Snapshot.of(fork.learner))
     return frames
 
 

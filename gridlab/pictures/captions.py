@@ -10,7 +10,7 @@ from gridlab.language import tr
 from gridlab.methods.exact import Solution
 from gridlab.methods.parameters import Parameter, Value
 from gridlab.methods.setup import Setup
-from gridlab.world import World
+from gridlab.world.grid import World
 
 # The agent's own, which steps from a log or another agent never used.
 _CHOOSING = ("behaviour", "epsilon", "temperature", "seed")

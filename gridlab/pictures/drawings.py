@@ -13,17 +13,17 @@ from gridlab.errors import InputError
 from gridlab.language import tr
 from gridlab.pictures.captions import joined
 from gridlab.pictures.labels import heading_labels, paint_labels
+from gridlab.pictures.layers import LayeredMap
+from gridlab.pictures.legend import with_whole_legend
+from gridlab.pictures.lettering import type_size
 from gridlab.pictures.map.grid import lay_out
-from gridlab.pictures.map.layers import LayeredMap
-from gridlab.pictures.map.legend import with_whole_legend
-from gridlab.pictures.map.lettering import type_size
 from gridlab.pictures.map.painting import paint_scene
-from gridlab.pictures.map.scene import Scene
 from gridlab.pictures.options import LAYERS, FigureKind, FigureOptions, Pair, check_range
 from gridlab.pictures.plots.chart import Chart, Range
 from gridlab.pictures.plots.layout import lay_out_chart
 from gridlab.pictures.plots.painting import paint_chart
 from gridlab.pictures.plots.ranges import ranges_of
+from gridlab.pictures.scene import Scene
 from gridlab.pictures.small_maps import SmallMap, arrange, paint_map, with_one_scale
 
 PIXELS_PER_INCH = 96

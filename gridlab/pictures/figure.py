@@ -13,7 +13,7 @@ from PySide6.QtSvg import QSvgGenerator
 from gridlab.files.saving import write_atomically
 from gridlab.pictures.colors import colors, in_light_colors
 from gridlab.pictures.drawings import PIXELS_PER_INCH, Drawing, Page
-from gridlab.pictures.map.lettering import in_type_size
+from gridlab.pictures.lettering import in_type_size
 from gridlab.pictures.options import FigureOptions, format_of
 
 SHARPNESS = 3  # a PNG's pixels to each pixel of the layout

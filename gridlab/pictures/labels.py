@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from gridlab.pictures.colors import colors, faded
-from gridlab.pictures.map.lettering import Typeface, Writer, text_width, wrapped
+from gridlab.pictures.lettering import Typeface, Writer, text_width, wrapped
 
 LEADING = 1.3  # a line's height, in ems
 

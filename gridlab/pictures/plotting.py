@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from gridlab.engine.run import Run
     from gridlab.methods.exact import Solution
     from gridlab.pictures.figure import Figure
-    from gridlab.world import World
+    from gridlab.world.grid import World
 
 
 def plot(
@@ -63,6 +63,6 @@ def world_pixels(world: "World", state: int) -> np.ndarray:
     """The world with the agent in `state`, as uint8 [y, x, red green blue]."""
     start_without_display()
     from gridlab.pictures.animation import frame_pixels
-    from gridlab.pictures.map.scene import Scene
+    from gridlab.pictures.scene import Scene
 
     return frame_pixels(Scene(world, agent=state, rulers=False))

@@ -12,13 +12,13 @@ from gridlab.analysis.experiment import Measure
 from gridlab.analysis.results import Comparison, Result
 from gridlab.pictures.color_scale import ColorScale, ScaleKind
 from gridlab.pictures.colors import agent_color, colors
+from gridlab.pictures.layers import Fields, LayeredMap, value_layer
+from gridlab.pictures.lettering import Typeface, font, type_size
 from gridlab.pictures.map.grid import has_legend, lay_out, wind_height
-from gridlab.pictures.map.layers import Fields, LayeredMap, value_layer
-from gridlab.pictures.map.lettering import Typeface, font, type_size
-from gridlab.pictures.map.moves import route_of
 from gridlab.pictures.map.painting import paint_scene
-from gridlab.pictures.map.scene import Scene
 from gridlab.pictures.map.values import known_values
+from gridlab.pictures.moves import route_of
+from gridlab.pictures.scene import Scene
 
 MOST_MAPS = 40
 # In ems.

@@ -18,14 +18,14 @@ from gridlab.methods.exact import Solution
 from gridlab.pictures import captions
 from gridlab.pictures.color_scale import ColorScale
 from gridlab.pictures.drawings import Drawing, MapDrawing, PlotDrawing
-from gridlab.pictures.map.layers import Fields, LayeredMap, policy_layers, shown_arrows, value_layer
-from gridlab.pictures.map.moves import moves_of
-from gridlab.pictures.map.scene import Flag
+from gridlab.pictures.layers import Fields, LayeredMap, policy_layers, shown_arrows, value_layer
+from gridlab.pictures.moves import moves_of
 from gridlab.pictures.options import FigureKind
 from gridlab.pictures.plots.run_chart import run_chart
 from gridlab.pictures.plots.series import comparison_chart
+from gridlab.pictures.scene import Flag
 from gridlab.pictures.small_maps import layered_maps, usual_layers
-from gridlab.world import World
+from gridlab.world.grid import World
 
 TRAIL_STEPS = 40
 

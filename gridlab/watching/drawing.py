@@ -11,10 +11,10 @@ from gridlab.errors import InputError
 from gridlab.language import tr
 from gridlab.watching.fitting import Effect, Fit, Placed, SeenMove, placements
 from gridlab.watching.numbering import atoms
-from gridlab.world import World
-from gridlab.world.model import MAX_SIDE, Cell
-from gridlab.world.moves import Moves
-from gridlab.world.tiles import CLIFF, FLOOR, GOAL, HOLE, START, TILE_SYMBOLS, WALL, Tile
+from gridlab.world.grid import World
+from gridlab.world.grid.model import MAX_SIDE, Cell
+from gridlab.world.grid.moves import Moves
+from gridlab.world.grid.tiles import CLIFF, FLOOR, GOAL, HOLE, START, TILE_SYMBOLS, WALL, Tile
 
 _MOVES: dict[int, Moves] = {2: "line", 8: "king", 9: "king+stay"}
 

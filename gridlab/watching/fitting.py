@@ -10,9 +10,10 @@ from scipy.optimize import linear_sum_assignment
 
 from gridlab.errors import InputError
 from gridlab.watching.numbering import Numbering, atoms, numberings
-from gridlab.world import World
-from gridlab.world.dynamics import RESTART, dynamics
-from gridlab.world.tiles import CLIFF, FLOOR, HOLE, START, WALL, Tile
+from gridlab.world.dynamics import RESTART
+from gridlab.world.grid import World
+from gridlab.world.grid.dynamics import dynamics
+from gridlab.world.grid.tiles import CLIFF, FLOOR, HOLE, START, WALL, Tile
 
 UNKNOWN = -1
 REPEATS_THAT_RULE_OUT_CHANCE = 30
@@ -172,7 +173,7 @@ class Placed:
         matches = leads_there(world, outcomes, self.reached, self.may_end, self.may_go_on)
         if with_rewards:
             matches &= pays_that(world, outcomes, self.rewards)
-        return bool(world.acts[self.state].all() and matches.any(axis=1).all())
+        return bool(world.has_actions[self.state].all() and matches.any(axis=1).all())
 
 
 def leads_there(world: World, outcomes: np.ndarray, *columns: np.ndarray) -> np.ndarray:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from gridlab.watching.recorder.stream import LONGEST_LABEL
-from gridlab.world import World
-from gridlab.world.tiles import WALL
+from gridlab.world.grid import World
+from gridlab.world.grid.tiles import WALL
 
 Atoms = tuple[Any, ...]
 Numbering = dict[Atoms, int]  # their name for a cell, and our state

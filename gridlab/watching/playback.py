@@ -16,7 +16,7 @@ from gridlab.methods.exact import policy_table
 from gridlab.methods.records import MOVE, NONE, WATCHED, How, Status
 from gridlab.methods.setup import Setup
 from gridlab.watching.record import Record
-from gridlab.world import World
+from gridlab.world.grid import World
 
 
 class Playback(Playable):
@@ -103,10 +103,10 @@ class Playback(Playable):
     def history(self) -> History:
         return self._history
 
-    def scout(self) -> Self:
-        scout = copy(self)
-        scout._table, scout._visits = self._table.copy(), self._visits.copy()
-        return scout
+    def fork(self) -> Self:
+        fork = copy(self)
+        fork._table, fork._visits = self._table.copy(), self._visits.copy()
+        return fork
 
     def seek(self, t: int) -> None:
         t = min(max(t, 0), self._history.end)
@@ -146,7 +146,7 @@ class Playback(Playable):
             moves=t - begin,
             path=path,
             epsilon=self._epsilon,
-            table=frozen(np.where(self.world.acts[:, None], self._table, 0.0)),
+            table=frozen(np.where(self.world.has_actions[:, None], self._table, 0.0)),
             visits=frozen(self._visits.copy()),
             policy=self._policy,
             plan=None,

@@ -9,9 +9,9 @@ from gridlab.watching.numbering import atoms
 from gridlab.watching.record import CHANGE, Record
 from gridlab.watching.trainings import Training
 from gridlab.watching.worlds import differences, find_world, may_be_cut
-from gridlab.world import World
-from gridlab.world.action_orders import Order
-from gridlab.world.dynamics import dynamics
+from gridlab.world.grid import World
+from gridlab.world.grid.action_orders import Order
+from gridlab.world.grid.dynamics import dynamics
 
 
 def read_record(training: Training, world: World | None = None) -> Record:

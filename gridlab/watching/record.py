@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from gridlab.world import World
-from gridlab.world.action_orders import Order
+from gridlab.world.grid import World
+from gridlab.world.grid.action_orders import Order
 
 # An entry that differed between step t, counted from 1, and the next step. The action is 0 in a
 # table of V. An entry that was written twice in that time has one row.
@@ -56,7 +56,7 @@ class Record:
 
     def ends_at(self, states: np.ndarray) -> np.ndarray:
         """Whether each is a terminal, whose entries no rule should read."""
-        return ~self.world.acts[states]
+        return ~self.world.has_actions[states]
 
     def with_changes(self, changes: np.ndarray) -> Self:
         """Fills in their old values, and drops those that then change nothing."""

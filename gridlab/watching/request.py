@@ -13,7 +13,7 @@ from gridlab.watching.running import (
     read_record_file,
     run_script,
 )
-from gridlab.world import World
+from gridlab.world.grid import World
 
 PATIENCE = 300.0  # seconds; longer than in a check, since the user can stop it
 

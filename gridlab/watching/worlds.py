@@ -13,7 +13,7 @@ from gridlab.watching.drawing import draw_world
 from gridlab.watching.fitting import Fit, SeenMove, fit_world
 from gridlab.watching.questions import WorldUnclear
 from gridlab.watching.trainings import Training
-from gridlab.world import World
+from gridlab.world.grid import World
 
 MOST_MOVES = 50_000  # that differ from each other
 CERTAIN = 1e12  # the weight of a move that the environment itself lists
@@ -163,7 +163,7 @@ def _told_world(told: Mapping[str, Any], given: World | None) -> World | None:
     ]
     fits = []
     for base in bases:
-        acts = base.acts
+        acts = base.has_actions
         if moves and max(move.state for move in moves) == base.size - 1:
             fit = fit_world(base, [move for move in moves if acts[move.state]])
             fits += [(len(differences(base, fit.world)), fit.world)] if fit else []

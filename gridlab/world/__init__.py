@@ -1,9 +1,5 @@
-"""The immutable World, edits to it, and the one place that turns it into transitions."""
+"""Finite MDPs. `MDP` is all that the methods see. A `grid` builds one, and so does a list."""
 
-from gridlab.world.changes import ScheduledChange
-from gridlab.world.fields import MAX_SIDE
-from gridlab.world.model import Cell, World, check_world
-from gridlab.world.moves import Action
-from gridlab.world.tiles import Tile
+from gridlab.world.mdp import MDP, Action, Name, check_world
 
-__all__ = ["MAX_SIDE", "Action", "Cell", "ScheduledChange", "Tile", "World", "check_world"]
+__all__ = ["MDP", "Action", "Name", "check_world"]

@@ -8,7 +8,7 @@ import pytest
 from gridlab import Run, World, compare, solve
 from gridlab.analysis import batches
 from gridlab.pictures.plots.series import comparison_chart
-from gridlab.world.generate import random_world
+from gridlab.world.grid.generate import random_world
 
 OPEN = World.of("S..G/..../....", gamma=0.9, slip=0.1)
 WALLED = OPEN.replace(map="S#.G/.#../....")
@@ -19,7 +19,7 @@ def changing(**when):
 
 
 def rms_error(run):
-    acts = run.world.acts
+    acts = run.world.has_actions
     return np.sqrt(np.mean((run.q - solve(run.world).q)[acts] ** 2))
 
 

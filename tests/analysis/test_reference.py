@@ -5,7 +5,7 @@ from pytest import approx
 from gridlab.analysis.reference import reference
 from gridlab.files.worlds import load
 from gridlab.methods.setup import Setup
-from gridlab.world import World
+from gridlab.world.grid import World
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ import numpy as np
 
 import gridlab
 from gridlab.methods.catalogue import CATALOGUE
-from gridlab.world.generate import maze, random_world
+from gridlab.world.grid.generate import maze, random_world
 from tests.benchmarks.report import row, seconds, side_by_side
 
 ALPHA, EPSILON, EPISODES, RUNS = 0.5, 0.1, 500, 2000

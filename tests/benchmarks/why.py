@@ -20,7 +20,7 @@ from gridlab.analysis.why.causes import Evidence, cause_of
 from gridlab.analysis.why.outcome import Standard, outcome_of
 from gridlab.analysis.why.remedies import find_remedy
 from gridlab.files.worlds import built_in_names
-from gridlab.world.generate import maze, random_world
+from gridlab.world.grid.generate import maze, random_world
 from tests.references.cases import CONTROL
 from tests.references.judge import Judge
 

@@ -21,7 +21,7 @@ from gridlab.gui.shell.launch import SWITCH_SECONDS
 from gridlab.methods.catalogue import CATALOGUE
 from gridlab.methods.parameters import MAX_EPISODES
 from gridlab.methods.setup import Setup
-from gridlab.world.generate import random_world
+from gridlab.world.grid.generate import random_world
 from tests.benchmarks.report import row, seconds
 from tests.gui.lab import Lab
 

@@ -5,7 +5,6 @@ import gridlab
 from gridlab import World
 from gridlab.engine.walk import greedy_walk, returns_along
 from gridlab.methods.policies import arrows_to_mask
-from gridlab.world.dynamics import transitions
 from tests.references.cases import WORLDS
 
 
@@ -63,7 +62,7 @@ def test_each_move_of_a_walk_is_possible(world):
         assert path["state"][0] in world.starts
         assert np.array_equal(path["state"][1:], path["next_state"][:-1])
         for S, A, *outcome in path[["state", "action", "next_state", "reward"]].tolist():
-            assert tuple(outcome) in [each[1:3] for each in transitions(world, S, A)]
+            assert tuple(outcome) in [each[1:3] for each in world.transitions(S, A)]
 
 
 def test_returns_are_computed_backward_from_the_goal():

@@ -16,7 +16,7 @@ from gridlab.files.kinds import classify
 from gridlab.files.step_logs import MAX_LOG_BYTES, MAX_LOG_ROWS, read_step_log
 from gridlab.files.tables import read_table
 from gridlab.files.worlds import MAX_WORLD_BYTES, parse_world, read_world, world_to_toml
-from gridlab.world import World
+from gridlab.world.grid import World
 
 WORLD = World.of("S../..G")
 RELEASED = Path(__file__).parent / "released"

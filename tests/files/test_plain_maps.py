@@ -3,7 +3,7 @@ import pytest
 from gridlab.errors import InputError
 from gridlab.files.maps.symbols import UnknownSymbols
 from gridlab.files.worlds import load, parse_pasted, read_world
-from gridlab.world import Tile, World
+from gridlab.world.grid import Tile, World
 
 FORMS = {
     "as it is": lambda text: text,

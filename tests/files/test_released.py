@@ -14,7 +14,7 @@ from gridlab.files.tables import read_table
 from gridlab.files.worlds import read_world
 from gridlab.methods.catalogue import CATALOGUE
 from gridlab.methods.records import NONE
-from gridlab.world import Tile, World
+from gridlab.world.grid import Tile, World
 from tests.files.released.make_runs import digests
 
 RELEASED = Path(__file__).parent / "released"

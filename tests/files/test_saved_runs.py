@@ -18,7 +18,7 @@ from gridlab.files.contents import WorldFile
 from gridlab.files.saved_runs import read_run, read_runs, write_run, write_runs
 from gridlab.methods.catalogue import CATALOGUE
 from gridlab.methods.setup import Setup
-from gridlab.world import World
+from gridlab.world.grid import World
 
 WORLD = World.of("S.../.C../...G", slip=0.2, gamma=0.9)
 WALLED = WORLD.replace(map="S.#./.C../...G")

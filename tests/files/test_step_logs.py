@@ -4,7 +4,7 @@ import pytest
 from gridlab.errors import InputError
 from gridlab.files.step_logs import read_experience, read_step_log, write_step_log
 from gridlab.methods.records import NONE, STEP, WATCHED
-from gridlab.world import World
+from gridlab.world.grid import World
 
 WORLD = World.of("S../..G")
 TEXT = """episode,state,action,reward,next_state,next_action,terminated,truncated,value

@@ -13,7 +13,7 @@ from gridlab.files.tables import (
     write_columns,
     write_table,
 )
-from gridlab.world import World
+from gridlab.world.grid import World
 
 WORLD = World.of("#S./..G")
 Q = np.arange(24).reshape(6, 4) / 4 - 1.5
@@ -211,7 +211,7 @@ def test_actions_may_come_first_and_keys_may_be_numpy_numbers(read, tmp_path):
 
 def test_a_line_is_an_action_or_a_row_of_the_grid_by_where_the_blanks_are(tmp_path):
     world = World.of("S.H./..../.H../...G")  # both readings are 4x16
-    table = np.where(world.acts[:, None], np.arange(64.0).reshape(16, 4) + 1, 0)
+    table = np.where(world.has_actions[:, None], np.arange(64.0).reshape(16, 4) + 1, 0)
     for saved in (table.T, table.reshape(4, 16)):
         np.savetxt(tmp_path / "q.csv", saved, delimiter=",")
         assert_array_equal(read_table(tmp_path / "q.csv", world), table)

@@ -21,7 +21,7 @@ from gridlab.files.worlds import (
     write_world,
 )
 from gridlab.methods.setup import Setup
-from gridlab.world import Tile, World
+from gridlab.world.grid import Tile, World
 
 SHIPPED = [(name, folder) for folder in FOLDERS for name in built_in_names(folder)]
 

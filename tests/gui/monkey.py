@@ -341,7 +341,7 @@ class Monkey:
         lab = self.lab
         wait_until(lambda: lab.session.refresh() or lab.session.is_caught_up, "the worker")
         moment, view, scene = lab.session.moment, lab.view, lab.scene
-        snapshot, acts = moment.snapshot, moment.snapshot.world.acts
+        snapshot, acts = moment.snapshot, moment.snapshot.world.has_actions
         document, setup = lab.document, lab.document.setups[moment.index]
         chooser = (view.agent_panel.method, view.agent_panel.second_method)[moment.index]
         assert scene.world == snapshot.world

@@ -48,12 +48,12 @@ def test_the_contract(name):
 
         quick.advance(episodes=200)
         assert quick.values.shape == (world.size,)
-        assert np.isfinite(quick.values).all() and not quick.values[~world.acts].any()
+        assert np.isfinite(quick.values).all() and not quick.values[~world.has_actions].any()
         if method.kind == "prediction":
             assert quick.q is None
         else:
             assert quick.q.shape == (world.size, len(world.actions))
-            assert np.isfinite(quick.q).all() and not quick.q[~world.acts].any()
+            assert np.isfinite(quick.q).all() and not quick.q[~world.has_actions].any()
         assert len(quick.returns) == len(quick.steps) == quick.episodes
         assert quick.steps.sum() == quick.t
         assert quick.status in (Status.RUNNING, Status.CONVERGED)

@@ -8,7 +8,6 @@ from scipy.stats import chisquare
 
 from gridlab import Run, World
 from gridlab.methods.records import How, Role
-from gridlab.world.dynamics import transitions
 from tests.references.cases import CONTROL, PREDICTION, WORLDS, log_of, run_of
 from tests.references.learners import behaviour_chances
 
@@ -101,10 +100,10 @@ def test_the_world_is_sampled_as_its_model_says(world):
     run = Run(world, "q-learning", behaviour="random")
     run.advance(steps=60_000)
     log = log_of(run)
-    for state in np.flatnonzero(world.acts):
+    for state in np.flatnonzero(world.has_actions):
         for action in range(len(world.actions)):
             rows = log[(log["state"] == state) & (log["action"] == action)]
-            chances = {each[1:]: each[0] for each in transitions(world, state, action)}
+            chances = {each[1:]: each[0] for each in world.transitions(state, action)}
             assert_drawn_with(rows[["next_state", "reward", "terminated"]].tolist(), chances)
 
 

@@ -35,7 +35,7 @@ def test_two_methods_coincide_exactly(one, other, alpha):
         walker.advance(episodes=60)
         tables = [learned(world, it, alpha=alpha, experience=log_of(walker)) for it in (one, other)]
         assert np.array_equal(*tables)
-        assert (tables[0][world.acts] != 1.5).any()
+        assert (tables[0][world.has_actions] != 1.5).any()
 
 
 @pytest.mark.parametrize(("one", "other"), [it for it in IDENTITIES if "q-lambda" not in it[0]])

@@ -121,4 +121,4 @@ def test_a_planning_kernel_matches_its_reference_and_stops_with_it(name, world, 
         run.advance(steps=1)
         assert np.allclose(run.learner.agent.Q[:, 0], V, rtol=1e-11, atol=1e-11)
     assert run.status == Status.CONVERGED
-    assert run.t == run.episodes * world.acts.sum()
+    assert run.t == run.episodes * world.has_actions.sum()

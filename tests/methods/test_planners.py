@@ -13,8 +13,8 @@ from gridlab.methods.exact.endless import endless_cells
 from gridlab.methods.exact.routes import trapped
 from gridlab.methods.records import Status
 from gridlab.methods.rules import planning
-from gridlab.world.dynamics import dynamics
-from gridlab.world.generate import maze
+from gridlab.world.grid.dynamics import dynamics
+from gridlab.world.grid.generate import maze
 from tests.references import optimum
 from tests.references.cases import PLANNING, painted, random_world
 from tests.references.optimum import PLANNERS, planned
@@ -37,7 +37,7 @@ def test_a_long_route_has_no_false_ties(name):
     run, verdict = planned(world, name)
     arrows = run.snapshot().arrows
     assert verdict.is_done and run.episodes < 2000
-    assert (arrows[world.acts].sum(axis=1) == 1).all()
+    assert (arrows[world.has_actions].sum(axis=1) == 1).all()
     assert len(greedy_walk(world, arrows, 1000, 0).path) == 208
 
 
@@ -118,9 +118,9 @@ def test_a_free_loop_does_not_keep_a_gain_whose_loss_it_can_put_off(name):
 def test_the_arrows_of_an_infinite_value_are_those_that_earn_it():
     world = gridlab.load("four-by-three").replace(step_reward=0.1)
     solution = gridlab.solve(world)
-    assert np.isposinf(solution.values[world.acts]).all()
+    assert np.isposinf(solution.values[world.has_actions]).all()
     assert trapped(world.replace(map=[row.replace("S", ".") for row in world.map]), solution.best)[
-        world.acts
+        world.has_actions
     ].all()
 
 

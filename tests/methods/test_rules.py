@@ -132,7 +132,7 @@ def test_random_initial_values_follow_the_seed():
     world = gridlab.load("cliff")
     one, same, other = (Run(world, "sarsa", initial="random", seed=s).q for s in (1, 1, 2))
     assert np.array_equal(one, same) and not np.array_equal(one, other)
-    drawn = one[world.acts]
+    drawn = one[world.has_actions]
     assert -1 <= drawn.min() < -0.9 and 0.9 < drawn.max() <= 1
 
 

@@ -1,6 +1,5 @@
 import re
 from dataclasses import fields
-from importlib.resources import files
 from itertools import combinations
 from xml.etree import ElementTree
 
@@ -19,12 +18,13 @@ from gridlab.pictures.figure import with_font_fallbacks
 from gridlab.pictures.options import OPTIONS, FigureOptions
 from gridlab.pictures.plots.ranges import ranges_of
 from gridlab.pictures.plotting import plot, save_training_gif
+from gridlab.shipped import RESOURCES
 from tests import fonts
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
 CLIFF = gridlab.load("cliff")
-EXAMPLES = [it.name[3:-5] for it in files("gridlab.resources").joinpath("examples").iterdir()]
+EXAMPLES = [it.name[3:-5] for it in RESOURCES.joinpath("examples").iterdir()]
 
 
 def written(figure):

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF
 
 from gridlab import Run, World
 from gridlab.analysis.reference import reference
-from gridlab.pictures.map.lettering import Typeface, text_width, type_size
+from gridlab.pictures.lettering import Typeface, text_width, type_size
 from gridlab.pictures.plots.chart import Chart, Level, Series
 from gridlab.pictures.plots.layout import lay_out_chart
 from gridlab.pictures.plots.ranges import ranges_of

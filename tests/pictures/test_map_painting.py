@@ -11,14 +11,14 @@ from PySide6.QtSvg import QSvgGenerator, QSvgRenderer
 from gridlab.files.worlds import built_in_names, load
 from gridlab.pictures.color_scale import ColorScale
 from gridlab.pictures.colors import colors
+from gridlab.pictures.layers import greedy_route
+from gridlab.pictures.lettering import in_type_size, short_number
 from gridlab.pictures.map.grid import lay_out
-from gridlab.pictures.map.layers import greedy_route
-from gridlab.pictures.map.lettering import in_type_size, short_number
 from gridlab.pictures.map.painting import paint_scene
 from gridlab.pictures.map.paths import agent_pose
-from gridlab.pictures.map.scene import Flag, Move, Scene
 from gridlab.pictures.map.signs import Region, regions
-from gridlab.world import World, edits
+from gridlab.pictures.scene import Flag, Move, Scene
+from gridlab.world.grid import World, edits
 
 pytestmark = pytest.mark.usefixtures("qapp")
 

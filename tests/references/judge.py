@@ -2,8 +2,6 @@
 
 import numpy as np
 
-from gridlab.world.dynamics import transitions
-
 STEPS = 1000
 
 
@@ -12,7 +10,9 @@ def dense(world):
     p = np.zeros((world.size, len(world.actions), world.size))
     r = np.zeros(p.shape[:2])
     for s, a in np.ndindex(r.shape):
-        for chance, reached, reward, ends in transitions(world, s, a) if world.acts[s] else []:
+        for chance, reached, reward, ends in (
+            world.transitions(s, a) if world.has_actions[s] else []
+        ):
             p[s, a, reached] += chance * (not ends)
             r[s, a] += chance * reward
     return p, r

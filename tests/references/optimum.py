@@ -13,7 +13,7 @@ import numpy as np
 from gridlab import Run, World, solve
 from gridlab.analysis.unanswered import planning_verdict
 from gridlab.methods.records import Status
-from gridlab.world.generate import maze
+from gridlab.world.grid.generate import maze
 
 MOVES = [(-1, 0), (0, 1), (1, 0), (0, -1)]
 GAMMAS = [0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99, 1, 1, 1]

@@ -3,17 +3,15 @@
 Each method is a generator that yields V after every cell, and ends when the book's loop does.
 """
 
-from gridlab.world.dynamics import transitions
-
 
 class Planner:
     def __init__(self, world, settings, policy=None):
         self.settings = settings
         actions = range(len(world.actions))
         self.p = {
-            s: [transitions(world, s, a) for a in actions]
+            s: [world.transitions(s, a) for a in actions]
             for s in range(world.size)
-            if world.acts[s]
+            if world.has_actions[s]
         }
         self.pi = policy or [[1 / len(actions) for _ in actions] for _ in range(world.size)]
         self.V = [0.0] * world.size

@@ -20,7 +20,7 @@ from gridlab.gui.shell.translation import CONTEXT
 
 ROOT = Path(__file__).parents[2]
 LANGUAGE = "zh_CN"
-TS_FILE = ROOT / "gridlab" / "resources" / "translations" / f"gridlab_{LANGUAGE}.ts"
+TS_FILE = ROOT / "resources" / "translations" / f"gridlab_{LANGUAGE}.ts"
 QM_FILE = TS_FILE.with_suffix(".qm")
 
 

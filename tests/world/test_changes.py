@@ -8,10 +8,10 @@ from gridlab import InputError, World, load, solve
 from gridlab.files.contents import WorldFile
 from gridlab.files.toml_reading import parse_world
 from gridlab.files.worlds import world_to_toml
-from gridlab.world import Tile, edits
-from gridlab.world.changes import NEVER
-from gridlab.world.dynamics import dynamics, transitions
-from gridlab.world.schedule import change_between, stretches
+from gridlab.world.grid import Tile, edits
+from gridlab.world.grid.dynamics import dynamics
+from gridlab.world.grid.schedule import change_between, stretches
+from gridlab.world.mdp import NEVER
 
 SCHEDULED = """\
 map = "..G/.#./S.."
@@ -107,9 +107,9 @@ def test_a_lake_has_the_transitions_of_gymnasium_action_for_action(name, options
             chances[tuple(outcome)] = chances.get(tuple(outcome), 0) + chance
         return chances
 
-    for state in np.flatnonzero(world.acts):
+    for state in np.flatnonzero(world.has_actions):
         for action in range(4):
-            ours = merged(transitions(world, state, action))
+            ours = merged(world.transitions(state, action))
             assert ours == pytest.approx(merged(theirs[state][action]))
 
 
@@ -130,8 +130,8 @@ def test_actions_must_name_each_move_once():
 
 def test_sampled_steps_come_as_often_as_the_transitions_say():
     world = World.of("SC/SG", slip=0.4, step_noise=1)
-    model, random = dynamics(world), np.random.default_rng(0)
+    model, random = world.dynamics, np.random.default_rng(0)
     steps = [model.sample_step(0, 1, random) for _ in range(3000)]
-    for chance, *outcome in transitions(world, 0, 1):
+    for chance, *outcome in world.transitions(0, 1):
         share = np.mean([[it.next_state, it.reward, it.terminated] == outcome for it in steps])
         assert share == pytest.approx(chance, abs=0.03)

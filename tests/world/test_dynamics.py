@@ -4,8 +4,7 @@ import pytest
 from pytest import approx
 
 from gridlab.files.worlds import load
-from gridlab.world import World
-from gridlab.world.dynamics import transitions
+from gridlab.world.grid import World
 
 OPEN = ".../.../..."
 END = True
@@ -16,7 +15,7 @@ def outcomes(world, cell, action):
     number = [each.name for each in world.actions].index(action)
     return {
         (world.cell(reached), reward, *[END] * ends): chance
-        for chance, reached, reward, ends in transitions(world, world.state(cell), number)
+        for chance, reached, reward, ends in world.transitions(world.state(cell), number)
     }
 
 

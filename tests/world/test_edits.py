@@ -8,9 +8,8 @@ from hypothesis import strategies as st
 
 from gridlab.errors import InputError
 from gridlab.files.worlds import built_in_names, load
-from gridlab.world import Tile, World, edits
-from gridlab.world.dynamics import transitions
-from gridlab.world.problems import Problem, problems
+from gridlab.world.grid import Tile, World, edits
+from gridlab.world.grid.problems import Problem, problems
 
 cells = st.tuples(st.integers(-20, 20), st.integers(-20, 20))
 JUMP = {"A": {"then": [1, 2]}}
@@ -161,8 +160,8 @@ def test_routes_agree_with_a_walk_over_the_transitions(inner, moves, slip, wind)
     world = World.of(rows, moves=moves, slip=slip, wind=wind)
     seen = [0]
     for state in seen:
-        for action in range(len(world.actions)) if world.acts[state] else ():
-            seen += {each.next_state for each in transitions(world, state, action)} - set(seen)
+        for action in range(len(world.actions)) if world.has_actions[state] else ():
+            seen += {each.next_state for each in world.transitions(state, action)} - set(seen)
     assert (problems(world) == []) == (11 in seen)
 
 
@@ -180,7 +179,8 @@ def test_routes_in_the_largest_world():
 
 def test_a_small_world_needs_no_scipy():
     script = (
-        "import sys; from gridlab.world import World; from gridlab.world.problems import problems;"
+        "import sys; from gridlab.world.grid import World;"
+        "from gridlab.world.grid.problems import problems;"
         "assert problems(World.of('S#G')); assert 'scipy' not in sys.modules"
     )
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

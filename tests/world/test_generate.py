@@ -5,7 +5,7 @@ import pytest
 from scipy.ndimage import label
 
 from gridlab.errors import InputError
-from gridlab.world.generate import maze, random_world
+from gridlab.world.grid.generate import maze, random_world
 
 SIZES = [*list(product(range(1, 8), repeat=2))[1:], (1, 256), (256, 256)]
 

@@ -12,7 +12,7 @@ def best_route(world):
     best, (row, column), arrows = solve(world).best, world.cell(world.starts[0]), ""
     while world.map[row][column] in "S." and len(arrows) < 20:
         action = world.actions[best[world.state((row, column))].argmax()]
-        arrows += action.arrow
+        arrows += action.label
         reached = row + action.rows, column + action.columns
         if world.contains(reached) and world.symbol(world.state(reached)) != "#":
             row, column = reached

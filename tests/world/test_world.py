@@ -4,7 +4,7 @@ import pytest
 from pydantic import ValidationError
 
 from gridlab.errors import InputError
-from gridlab.world import Tile, World
+from gridlab.world.grid import Tile, World
 
 
 def test_defaults():
@@ -43,7 +43,7 @@ def test_starts():
 
 def test_where_the_agent_acts():
     tiles = {"A": {"reward": 1}, "B": {"then": "end", "when": "leave"}, "D": {"then": [0, 0]}}
-    assert World.of("S.#GCHABD", tiles=tiles).acts.tolist() == [1, 1, 0, 0, 0, 0, 1, 1, 0]
+    assert World.of("S.#GCHABD", tiles=tiles).has_actions.tolist() == [1, 1, 0, 0, 0, 0, 1, 1, 0]
 
 
 def test_goals_and_hazards():

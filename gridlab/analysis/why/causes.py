@@ -293,7 +293,7 @@ def _unfinished(it: Evidence) -> FailureCause:
     facts = {
         "episodes": it.episodes,
         "cell": _name(it, s),
-        "arrow": it.world.actions[a].arrow,
+        "arrow": it.world.actions[a].label,
         "value": rounded(it.table[s, a]),
         "exact": rounded(it.standard.solution.q[s, a]),
     }

@@ -14,8 +14,8 @@ from gridlab.methods.exact.returns import expected_sums, true_length
 from gridlab.methods.policies import Mask, even_policy
 from gridlab.methods.records import Status
 from gridlab.methods.setup import Setup
-from gridlab.world import World
-from gridlab.world.problems import problems
+from gridlab.world.grid import World
+from gridlab.world.grid.problems import problems
 
 # How far short a policy may fall, as a share of all that the best one gains and loses.
 NEAR = 0.1

@@ -18,8 +18,8 @@ from gridlab.methods.parameters import MAX_STEPS, Value
 from gridlab.methods.policies import greedy_mask
 from gridlab.methods.records import Status
 from gridlab.methods.setup import Setup
-from gridlab.world import World
-from gridlab.world.tiles import MAX_REWARD
+from gridlab.world.dynamics import MAX_REWARD
+from gridlab.world.grid import World
 
 SEEDS, ENOUGH = 10, 9
 SECONDS = 2.5  # of work, for the whole search
@@ -104,7 +104,7 @@ def _trimmed(trials: "_Trials", idea: Idea, episodes: int, remedy: Remedy) -> Re
 def _ideas(it: Evidence) -> Iterator[Idea]:
     """Each changes at most one of a kind: the first values, exploring, the step size, and so on."""
     setup, method, standard = it.setup, it.method, it.standard
-    is_lucky, values = has_luck(it.world), standard.optimum.values[it.world.acts]
+    is_lucky, values = has_luck(it.world), standard.optimum.values[it.world.has_actions]
     values = values[np.isfinite(values)]
     averaging: ParameterChange = {"alpha": 1, "alpha_decay": 0.6}
     steps: list[ParameterChange] = [{"alpha": 0.5, "alpha_decay": 0}, averaging]

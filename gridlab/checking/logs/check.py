@@ -26,9 +26,9 @@ from gridlab.methods.exact.cancelling import Poll, never
 from gridlab.methods.policies import Mask, greedy_mask
 from gridlab.methods.records import NONE
 from gridlab.methods.setup import Setup
-from gridlab.world import World
-from gridlab.world.action_orders import Order
-from gridlab.world.dynamics import dynamics
+from gridlab.world.grid import World
+from gridlab.world.grid.action_orders import Order
+from gridlab.world.grid.dynamics import dynamics
 
 LOG_ALGORITHMS = ("q-learning", "sarsa", "expected-sarsa")
 
@@ -127,7 +127,7 @@ def _offered_actions(world: World, log: Matched) -> list[Mask]:
     taken[log.steps["state"], log.steps["action"]] = True
     meant, is_exit = dynamics(world).outcomes[..., 0], exits(world)
     bumps = (meant["next_state"] == np.arange(world.size)[:, None]) & ~is_exit[:, None]
-    bumps &= (meant["landed"] == meant["next_state"]) & world.acts[:, None]
+    bumps &= (meant["landed"] == meant["next_state"]) & world.has_actions[:, None]
 
     offered = every.copy()
     if taken[is_exit].sum(axis=1).max(initial=0) == 1:

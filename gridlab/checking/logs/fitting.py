@@ -10,7 +10,7 @@ from gridlab.checking import grammar
 from gridlab.checking.grammar import Formula
 from gridlab.checking.logs.replay import Range, Replay, Rule
 from gridlab.checking.logs.schedules import Schedule, schedules
-from gridlab.world.tiles import MAX_REWARD
+from gridlab.world.dynamics import MAX_REWARD
 
 Array = np.ndarray
 

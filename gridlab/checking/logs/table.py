@@ -7,7 +7,7 @@ from gridlab.checking.rounding import FLOAT32, rounding_errors
 from gridlab.engine.log_matching import Matched
 from gridlab.methods.policies import Mask
 from gridlab.methods.records import NONE
-from gridlab.world import World
+from gridlab.world.grid import World
 
 Array = np.ndarray
 

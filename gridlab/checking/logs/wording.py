@@ -14,9 +14,9 @@ from gridlab.checking.verdict import Verdict
 from gridlab.engine.wording.notation import cell_name
 from gridlab.language import format_number, tr
 from gridlab.methods.setup import Setup
-from gridlab.world import World
-from gridlab.world.action_orders import Order, order_names, order_text
-from gridlab.world.dynamics import dynamics
+from gridlab.world.grid import World
+from gridlab.world.grid.action_orders import Order, order_names, order_text
+from gridlab.world.grid.dynamics import dynamics
 
 MOST_NAMED = 3
 
@@ -235,7 +235,7 @@ def _limits(found: Findings) -> list[str]:
                 count=unchecked,
             )
         )
-    if not log.ends.any() and rules.outcomes["terminated"][rules.acts].any():
+    if not log.ends.any() and rules.outcomes["terminated"][rules.has_actions].any():
         remarks.append(tr("No episode reached a terminal, so the update there was not tested."))
     meant = rules.outcomes["landed"][log.steps["state"], log.steps["action"], 0]
     if table.world.slip * len(meant) > 30 and np.all(meant == log.landed):

@@ -55,7 +55,7 @@ def _worth_asking(notes: Notes) -> np.ndarray:
     if not method.takes_steps:
         looks = notes.steps["next_values"][updates["t"] - notes.steps["t"][:1]]
         # After a sweep's last cell, the plot would give the answer away.
-        is_last = updates["state"] == np.flatnonzero(notes.world.acts)[-1]
+        is_last = updates["state"] == np.flatnonzero(notes.world.has_actions)[-1]
         return is_change & ~is_last & (np.ptp(looks[:, : len(notes.world.actions)], axis=1) > 0)
     has_all_terms = (updates["estimate"] != 0) | (updates["source_state"] == NONE)
     has_all_terms &= (updates["source_state"] != updates["state"]) | (updates["span"] > 1)

@@ -23,8 +23,8 @@ from gridlab.watching.notebook import WatchedEnv
 from gridlab.watching.reading import read_record
 from gridlab.watching.running import USUAL_TIMEOUT, ScriptRun, run_script
 from gridlab.watching.trainings import Training, find_trainings
-from gridlab.world import World
-from gridlab.world.action_orders import order_names
+from gridlab.world.grid import World
+from gridlab.world.grid.action_orders import order_names
 
 FORGETFUL = 10  # tables in a row that each last for one episode
 

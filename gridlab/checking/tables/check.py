@@ -27,9 +27,9 @@ from gridlab.language import tr
 from gridlab.methods.exact.cancelling import Poll, never
 from gridlab.methods.policies import Mask
 from gridlab.methods.setup import Setup
-from gridlab.world import World
-from gridlab.world.action_orders import Order, common_orders
-from gridlab.world.dynamics import dynamics
+from gridlab.world.grid import World
+from gridlab.world.grid.action_orders import Order, common_orders
+from gridlab.world.grid.dynamics import dynamics
 
 OTHER_EPSILONS = (0.05, 0.2, 0.3)
 # Another answer explains a table if it is so many times nearer to it than any correct run comes.
@@ -89,7 +89,7 @@ class TableCheck:
     @property
     def untried(self) -> Mask:
         if self.policy is None:
-            return self.world.acts & np.isnan(self.table[:, 0])
+            return self.world.has_actions & np.isnan(self.table[:, 0])
         return np.any(self.policy.greedy & ~self.policy.tried, axis=1) & self.policy.route
 
 
@@ -202,7 +202,7 @@ def _is_noisy(other: Other, setup: Setup) -> bool:
 
 def _as_learned(world: World, setup: Setup, table: np.ndarray) -> np.ndarray:
     """Blank where the agent never acts, and with the method's own number of columns."""
-    method, table = setup.method, np.where(world.acts[:, None], table, np.nan)
+    method, table = setup.method, np.where(world.has_actions[:, None], table, np.nan)
     if method.learns_q and table.shape[1] == 1:
         raise InputError(
             tr(
@@ -228,18 +228,18 @@ def _initials(world: World, setup: Setup, table: np.ndarray) -> list[float]:
     """What the table may have started from, likeliest first."""
     if isinstance(given := setup.given.get("initial"), float):
         return [given]
-    idle, entries = table[~world.acts], table[world.acts]
+    idle, entries = table[~world.has_actions], table[world.has_actions]
     idle, entries = idle[np.isfinite(idle)], entries[np.isfinite(entries)]
     # No update writes where the agent never acts. Some tables of V hold the rewards there.
     if idle.any() and setup.method.learns_q:
         return [*dict.fromkeys(float(np.clip(it, -1e6, 1e6)) for it in (idle.max(), idle.min()))]
     if given == "random":
         return [0.0, 1.0, -1.0]
-    outcomes = dynamics(world).outcomes[world.acts]
+    outcomes = dynamics(world).outcomes[world.has_actions]
     rewards, highest = np.abs(outcomes["reward"]).max(), entries.max(initial=0)
     # A 0 shows that the table began at 0, unless α = 1 and a step that ends can have written it.
     may_end = outcomes["terminated"].any(axis=(1, 2))
-    is_hopeful = table[world.acts][~may_end].all() and 0 < highest <= 10 * max(rewards, 1)
+    is_hopeful = table[world.has_actions][~may_end].all() and 0 < highest <= 10 * max(rewards, 1)
     return [0.0, _round_start(highest)] if is_hopeful and setup.method.takes_steps else [0.0]
 
 

@@ -10,7 +10,7 @@ from gridlab.engine.learner import Learner
 from gridlab.methods.exact.cancelling import Poll, stop_if
 from gridlab.methods.records import Status
 from gridlab.methods.setup import Setup
-from gridlab.world import World
+from gridlab.world.grid import World
 
 MOST_RUNS, FEWEST_RUNS = 200, 12
 STEPS_IN_ALL, STEPS_A_STATE = 12_000_000, 1200
@@ -84,7 +84,7 @@ def _varied(setup: Setup, number: int) -> Setup:
 
 
 def _tables(world: World, setup: Setup, steps: int, cancelled: Poll) -> Iterator[np.ndarray]:
-    learner, cells = Learner(world, setup), int(world.acts.sum())
+    learner, cells = Learner(world, setup), int(world.has_actions.sum())
     yield learner.agent.Q.copy()
     while learner.t < steps and learner.status == Status.RUNNING:
         stop_if(cancelled)

@@ -10,8 +10,8 @@ from gridlab.methods.exact import Solution, routes, solve
 from gridlab.methods.exact.cancelling import Poll
 from gridlab.methods.exact.returns import true_return
 from gridlab.methods.policies import Mask, epsilon_greedy_policy, greedy_mask
-from gridlab.world.action_orders import Order, common_orders
-from gridlab.world.dynamics import dynamics
+from gridlab.world.grid.action_orders import Order, common_orders
+from gridlab.world.grid.dynamics import dynamics
 
 # The share of the best return that a policy may lose and still be near it.
 NEAR = 0.1
@@ -100,7 +100,9 @@ def fitting_order(solution: Solution, table: np.ndarray, initial: float) -> Orde
 
 def greedy_actions(solution: Solution, table: np.ndarray) -> Mask:
     """Without the actions that tie with a best one only because the table was rounded."""
-    greedy = greedy_mask(np.where(np.isnan(table), -np.inf, table)) & solution.world.acts[:, None]
+    greedy = (
+        greedy_mask(np.where(np.isnan(table), -np.inf, table)) & solution.world.has_actions[:, None]
+    )
     top = solution.q.max(axis=1, keepdims=True)
     is_near = solution.q >= top - 2 * rounding_errors(table)
     if are_whole(table):

@@ -14,9 +14,10 @@ from gridlab.methods.exact import Solution, routes, solve
 from gridlab.methods.exact.cancelling import Poll
 from gridlab.methods.policies import Mask, even_policy
 from gridlab.methods.setup import Setup
-from gridlab.world import World
-from gridlab.world.action_orders import Order
-from gridlab.world.dynamics import RESTART, dynamics
+from gridlab.world.dynamics import RESTART
+from gridlab.world.grid import World
+from gridlab.world.grid.action_orders import Order
+from gridlab.world.grid.dynamics import dynamics
 
 Array = np.ndarray
 
@@ -71,7 +72,7 @@ def gap_to(solution: Solution, table: Array, initial: float) -> Gap:
     if is_q:
         weights = _visits(world, even_policy(mended(solution, table)))
     else:
-        weights = world.acts & (_visits(world, solution.policy) > 0)
+        weights = world.has_actions & (_visits(world, solution.policy) > 0)
     weights = np.where(np.isfinite(exact), weights, 0.0)
     weights /= weights.sum() or 1
     values = np.nan_to_num(np.fmax.reduce(table, axis=1), nan=initial, posinf=np.inf)

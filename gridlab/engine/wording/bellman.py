@@ -20,7 +20,8 @@ from gridlab.engine.wording.notation import (
 from gridlab.language import tr
 from gridlab.methods.records import Role
 from gridlab.methods.rules.planning import Plan
-from gridlab.world.dynamics import RESTART, dynamics
+from gridlab.world.dynamics import RESTART
+from gridlab.world.grid.dynamics import dynamics
 
 
 class Term(NamedTuple):
@@ -91,7 +92,7 @@ def look_ahead_rows(notes: Notes, plan: Plan) -> list[CalculationLine]:
     q = notes.steps[0]["next_values"]
     return [
         CalculationLine(
-            f"q({action.arrow})", " + ".join(map(written, terms(notes, plan, a))), number(q[a])
+            f"q({action.label})", " + ".join(map(written, terms(notes, plan, a))), number(q[a])
         )
         for a, action in enumerate(notes.world.actions)
     ]

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from gridlab.language import format_number
-from gridlab.world import World
+from gridlab.world.grid import World
 
 # Marks for the two colours: of the entry that is updated, and of the one that it learns from.
 UPDATED, SOURCE = "«»", "‹›"
@@ -52,7 +52,7 @@ def cell_name(world: World, state: int) -> str:
 
 
 def arrow(world: World, action: int) -> str:
-    return world.actions[action].arrow
+    return world.actions[action].label
 
 
 def entry_name(world: World, state: int, action: int | None) -> str:

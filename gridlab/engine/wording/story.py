@@ -6,8 +6,8 @@ from gridlab.engine.notes import Notes, falls
 from gridlab.engine.wording.notation import arrow, cell_name, number
 from gridlab.language import later, sentences, tr
 from gridlab.methods.records import NONE, How
-from gridlab.world import World
-from gridlab.world.dynamics import dynamics, lucks
+from gridlab.world.grid import World
+from gridlab.world.grid.dynamics import dynamics, lucks
 
 _HOW = {
     How.GREEDY: later("greedy"),
@@ -56,7 +56,7 @@ def _move(notes: Notes, fields: dict[str, str]) -> str:
     if turns and 0 not in turns:
         chosen = world.actions[action]
         sides = [(turn * chosen.columns, -turn * chosen.rows) for turn in sorted(turns)]
-        ways = [it.arrow for it in world.actions if (it.rows, it.columns) in sides]
+        ways = [it.label for it in world.actions if (it.rows, it.columns) in sides]
         text = later("In {cell} it chose {action} ({how}), and slipped {way}.")
         move = tr(text, way=tr(" or ").join(ways), **fields)
     else:

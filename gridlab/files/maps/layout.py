@@ -7,8 +7,8 @@ from typing import NamedTuple
 from gridlab.errors import InputError, quoted
 from gridlab.files.cells import as_number, read_rows
 from gridlab.language import tr
-from gridlab.world import MAX_SIDE
-from gridlab.world.tiles import BUILT_IN_TILES, FLOOR, GOAL, START, WALL
+from gridlab.world.grid import MAX_SIDE
+from gridlab.world.grid.tiles import BUILT_IN_TILES, FLOOR, GOAL, START, WALL
 
 FROZEN = "F"
 OWN_SYMBOLS = {FLOOR, WALL, START, FROZEN, *BUILT_IN_TILES}

@@ -11,9 +11,9 @@ from gridlab.files.maps.layout import FROZEN, OWN_SYMBOLS, Row, text_layout
 from gridlab.files.maps.python_lists import python_layout
 from gridlab.files.maps.symbols import MEANINGS, meanings_in
 from gridlab.language import tr
-from gridlab.world import World
-from gridlab.world.moves import LAKE_ACTIONS
-from gridlab.world.tiles import CLIFF, FLOOR, GOAL, HOLE, START, TILE_SYMBOLS
+from gridlab.world.grid import World
+from gridlab.world.grid.moves import LAKE_ACTIONS
+from gridlab.world.grid.tiles import CLIFF, FLOOR, GOAL, HOLE, START, TILE_SYMBOLS
 
 _EXIT_SYMBOLS = [symbol for symbol in TILE_SYMBOLS if symbol not in OWN_SYMBOLS]
 _LAKE_RULES = {

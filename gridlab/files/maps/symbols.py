@@ -9,7 +9,8 @@ from gridlab.errors import InputError, quoted
 from gridlab.files.cells import as_number
 from gridlab.files.maps.layout import FROZEN, OWN_SYMBOLS, MapCells
 from gridlab.language import later, tr
-from gridlab.world.tiles import CLIFF, FLOOR, GOAL, HOLE, MAX_REWARD, START, WALL
+from gridlab.world.dynamics import MAX_REWARD
+from gridlab.world.grid.tiles import CLIFF, FLOOR, GOAL, HOLE, START, WALL
 
 # A meaning is one of these words, or a number: an exit that pays it.
 MEANINGS = {

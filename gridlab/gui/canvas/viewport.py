@@ -15,9 +15,9 @@ from gridlab.gui.canvas.gestures import ZOOM_STEP, pan_shift, zoom_factor
 from gridlab.pictures.colors import theme_changed
 from gridlab.pictures.map.grid import FITTED, Grid, MapZoom, lay_out
 from gridlab.pictures.map.painting import paint_scene
-from gridlab.pictures.map.scene import Scene
 from gridlab.pictures.map.shapes import anchor
-from gridlab.world import World
+from gridlab.pictures.scene import Scene
+from gridlab.world.grid import World
 
 _LARGEST_CELL = 240
 

@@ -11,13 +11,13 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from gridlab.gui.canvas.viewport import Viewport
 from gridlab.language import tr
 from gridlab.pictures.colors import colors, faded
-from gridlab.pictures.map.lettering import Typeface, draw_pill, type_size
-from gridlab.pictures.map.scene import Entry
+from gridlab.pictures.lettering import Typeface, draw_pill, type_size
 from gridlab.pictures.map.shapes import nearest_action, pen
 from gridlab.pictures.map.values import by_action
 from gridlab.pictures.map.wording import describe_cell
-from gridlab.world import Cell
-from gridlab.world.moves import STAY
+from gridlab.pictures.scene import Entry
+from gridlab.world.grid import Cell
+from gridlab.world.grid.moves import STAY
 
 Key = Qt.Key
 
@@ -94,7 +94,7 @@ class Canvas(Viewport):
         if not grid.box.contains(point) or not world.contains(cell := grid.cell_at(point)):
             return None
         state = world.state(cell)
-        if not by_action(self.scene, grid) or not world.acts[state]:
+        if not by_action(self.scene, grid) or not world.has_actions[state]:
             return state, None
         offset = (point - grid.point(state)) / grid.side
         return state, int(nearest_action(world.actions, offset.x(), offset.y()))
@@ -159,12 +159,12 @@ class Canvas(Viewport):
             if world.contains(cell := (row + direction[0], column + direction[1])):
                 state = world.state(cell)
         self.reveal(state)
-        self.select((state, action if world.acts[state] else None))
+        self.select((state, action if world.has_actions[state] else None))
 
     def _select_next_action(self, state: int, action: int | None) -> None:
         """After the last action comes the whole cell."""
         world, values = self.scene.world, self.scene.values
-        if values is not None and values.ndim == 2 and world.acts[state]:
+        if values is not None and values.ndim == 2 and world.has_actions[state]:
             following = 0 if action is None else action + 1
             self.select((state, following if following < len(world.actions) else None))
 

@@ -22,11 +22,11 @@ from gridlab.methods.exact.cancelling import Poll, stop_if
 from gridlab.methods.exact.routes import Leg, likeliest_route
 from gridlab.methods.policies import greedy_mask
 from gridlab.methods.setup import Setup
-from gridlab.pictures.map.moves import route_of
-from gridlab.pictures.map.scene import Scene
+from gridlab.pictures.moves import route_of
+from gridlab.pictures.scene import Scene
 from gridlab.watching.running import run_script
-from gridlab.world import World
-from gridlab.world.action_orders import Order
+from gridlab.world.grid import World
+from gridlab.world.grid.action_orders import Order
 
 
 class CheckRequest(NamedTuple):
@@ -116,7 +116,7 @@ def _of_array(
 
 def _of_table(check: TableCheck) -> Shown:
     world, policy, exact = check.world, check.policy, check.reference
-    values = np.where(world.acts[:, None], exact.table, np.nan)
+    values = np.where(world.has_actions[:, None], exact.table, np.nan)
     if policy is None:
         scene = Scene(world, check.table[:, 0], legend="V")
         answer = replace(scene, values=values[:, 0])
@@ -139,7 +139,7 @@ def _of_table(check: TableCheck) -> Shown:
 def _of_log(check: LogCheck) -> Shown:
     """The table as it stood before the wrong row, with that row's move."""
     world, fault, written = check.world, check.fault, ~np.isnan(check.table)
-    table = np.where(written | ~world.acts[:, None], check.table, check.initial)
+    table = np.where(written | ~world.has_actions[:, None], check.table, check.initial)
     scene = Scene(world, table, legend="Q", tried=written)
     if fault is None:
         caption = tr("Your table at the end of the log") if written.any() else ""

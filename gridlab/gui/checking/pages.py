@@ -17,8 +17,8 @@ from gridlab.gui.checking.findings import CheckedFile, Shown
 from gridlab.gui.checking.verdict_view import VerdictView
 from gridlab.gui.widgets.controls import Card, Segmented, em, heading, plain_label, scrolling
 from gridlab.language import later, tr
-from gridlab.pictures.map.scene import Scene
-from gridlab.world import World
+from gridlab.pictures.scene import Scene
+from gridlab.world.grid import World
 
 # fmt: off
 _TAKES = {

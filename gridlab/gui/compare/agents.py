@@ -13,7 +13,7 @@ from gridlab.language import later, tr
 from gridlab.methods.catalogue import CATALOGUE, KIND_TITLES
 from gridlab.methods.setup import Setup
 from gridlab.pictures.colors import agent_color, colors, theme_changed
-from gridlab.world import World
+from gridlab.world.grid import World
 
 ROWS_SHOWN = 7
 

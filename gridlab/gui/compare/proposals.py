@@ -6,7 +6,7 @@ from gridlab.analysis.world_parameters import WORLD_PARAMETERS
 from gridlab.files.contents import WorldFile
 from gridlab.methods.parameters import MAX_EPISODES, PARAMETERS, Value
 from gridlab.methods.setup import Setup
-from gridlab.world import World
+from gridlab.world.grid import World
 
 USUAL_STEPS = 10_000
 SMALL_SECONDS = 5
@@ -102,7 +102,7 @@ def usual_values(key: str, world: World, agents: tuple[Setup, ...]) -> tuple[Val
 def is_small(study: Study) -> bool:
     """By a rough guess at its seconds, which the same experiment gets on every computer."""
     world = study.world
-    cells, can_end = int(world.acts.sum()), world.goals.any() or world.hazards.any()
+    cells, can_end = int(world.has_actions.sum()), world.goals.any() or world.hazards.any()
     seconds = cells * 3e-4 * (1 + len(world.changes))  # for the exact answers
     for variant in study.variants:
         setup = variant.setup

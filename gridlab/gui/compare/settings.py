@@ -19,7 +19,7 @@ from gridlab.gui.widgets.number_box import NumberBox
 from gridlab.language import tr
 from gridlab.methods.parameters import MAX_EPISODES, Value
 from gridlab.methods.setup import Setup
-from gridlab.world import World
+from gridlab.world.grid import World
 
 
 class ValuesField(QTextEdit):

@@ -26,7 +26,7 @@ from gridlab.gui.widgets.panels import SettingsCard
 from gridlab.gui.widgets.view_state import ViewState
 from gridlab.language import sentences, tr
 from gridlab.methods.setup import Setup
-from gridlab.world.problems import problems
+from gridlab.world.grid.problems import problems
 
 TICK = 30  # milliseconds between looks at the runs
 

@@ -13,9 +13,9 @@ from gridlab.engine.pairing import SecondAgent, sharing
 from gridlab.files.contents import WorldFile
 from gridlab.language import tr
 from gridlab.methods.setup import Setup
-from gridlab.world import World
-from gridlab.world.changes import due_in_order
-from gridlab.world.schedule import change_between
+from gridlab.world.grid import World
+from gridlab.world.grid.changes import due_in_order
+from gridlab.world.grid.schedule import change_between
 
 
 class Progress(NamedTuple):

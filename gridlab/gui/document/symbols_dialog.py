@@ -11,7 +11,7 @@ from gridlab.files.maps.symbols import MEANINGS, UnknownSymbols, is_reward
 from gridlab.gui.canvas.widget import Canvas
 from gridlab.gui.widgets.controls import Chooser, Notice, dialog_buttons, plain_label
 from gridlab.language import tr
-from gridlab.pictures.map.scene import Scene
+from gridlab.pictures.scene import Scene
 
 Reader = Callable[[Mapping[str, str]], WorldFile]
 

@@ -10,7 +10,7 @@ from gridlab.gui.editor.icons import tool_icon
 from gridlab.gui.widgets.controls import action_button, set_role
 from gridlab.language import tr
 from gridlab.pictures.colors import theme_changed
-from gridlab.world.tiles import CLIFF, GOAL, START, WALL
+from gridlab.world.grid.tiles import CLIFF, GOAL, START, WALL
 
 _ON_THE_BAR = (WALL, CLIFF, START, GOAL)
 

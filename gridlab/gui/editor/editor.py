@@ -16,8 +16,8 @@ from gridlab.gui.widgets.view_state import ViewState
 from gridlab.language import later, tr
 from gridlab.pictures.colors import theme_changed
 from gridlab.pictures.map.wording import NAMES, describe_tile, tile_name
-from gridlab.world import Tile, edits
-from gridlab.world.tiles import FLOOR, WALL
+from gridlab.world.grid import Tile, edits
+from gridlab.world.grid.tiles import FLOOR, WALL
 
 # fmt: off
 _TOOL_COMMANDS = (

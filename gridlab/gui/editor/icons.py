@@ -1,23 +1,22 @@
 """Small pictures of the tools and the tiles, in the current theme."""
 
-from importlib.resources import files
-
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
 from gridlab.pictures.colors import colors
-from gridlab.pictures.map.lettering import Typeface, Writer
+from gridlab.pictures.lettering import Typeface, Writer
 from gridlab.pictures.map.shapes import pen
 from gridlab.pictures.map.terrain import tile_color
-from gridlab.world import Tile
-from gridlab.world.tiles import FLOOR, START, WALL
+from gridlab.shipped import RESOURCES
+from gridlab.world.grid import Tile
+from gridlab.world.grid.tiles import FLOOR, START, WALL
 
 _SIDE = 64  # large enough to be scaled down for any screen
 
 
 def tool_icon(key: str) -> QIcon:
-    drawing = (files("gridlab.resources") / "style" / "tools.svg").read_text(encoding="utf-8")
+    drawing = (RESOURCES / "style" / "tools.svg").read_text(encoding="utf-8")
     icon = QIcon()
     for state, color in ((QIcon.State.Off, colors().ink), (QIcon.State.On, colors().accent)):
         pixmap = _blank()

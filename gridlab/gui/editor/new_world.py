@@ -9,10 +9,10 @@ from gridlab.gui.canvas.widget import Canvas
 from gridlab.gui.widgets.controls import Form, Notice, Segmented, dialog_buttons
 from gridlab.gui.widgets.number_box import NumberBox
 from gridlab.language import tr
-from gridlab.pictures.map.scene import Scene
-from gridlab.world import MAX_SIDE, World, edits
-from gridlab.world.generate import maze, random_world
-from gridlab.world.tiles import GOAL, START
+from gridlab.pictures.scene import Scene
+from gridlab.world.grid import MAX_SIDE, World, edits
+from gridlab.world.grid.generate import maze, random_world
+from gridlab.world.grid.tiles import GOAL, START
 
 
 def ask_new_world(parent: QWidget | None) -> WorldFile | None:

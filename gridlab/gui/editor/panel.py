@@ -16,8 +16,8 @@ from gridlab.gui.editor.wind import WindRow
 from gridlab.gui.widgets.controls import Chooser, Fold, Form, Notice, em, heading, plain_label
 from gridlab.gui.widgets.number_box import NumberBox
 from gridlab.language import later, tr
-from gridlab.world import MAX_SIDE, ScheduledChange, World, edits
-from gridlab.world.moves import Moves
+from gridlab.world.grid import MAX_SIDE, ScheduledChange, World, edits
+from gridlab.world.grid.moves import Moves
 
 _MOVES: dict[Moves, str] = {
     "four": later("Four ways"),

@@ -10,8 +10,8 @@ from gridlab.analysis.world_parameters import WORLD_PARAMETERS
 from gridlab.gui.widgets.controls import Chooser, plain_label
 from gridlab.gui.widgets.number_box import NumberBox
 from gridlab.language import later, tr
-from gridlab.world import ScheduledChange
-from gridlab.world.changes import LATEST
+from gridlab.world.grid import ScheduledChange
+from gridlab.world.grid.changes import LATEST
 
 _OTHER_KEYS = {
     "map": later("a new map"),

@@ -11,8 +11,9 @@ from gridlab.gui.widgets.controls import Chooser, Form, Notice, dialog_buttons
 from gridlab.gui.widgets.number_box import NumberBox
 from gridlab.language import tr
 from gridlab.pictures.map.wording import tile_name
-from gridlab.world import Cell, Tile, World, edits
-from gridlab.world.tiles import BUILT_IN_TILES, MAX_REWARD
+from gridlab.world.dynamics import MAX_REWARD
+from gridlab.world.grid import Cell, Tile, World, edits
+from gridlab.world.grid.tiles import BUILT_IN_TILES
 
 
 class TileDialog(QDialog):

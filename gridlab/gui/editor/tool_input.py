@@ -10,7 +10,7 @@ from gridlab.errors import InputError
 from gridlab.gui.canvas.widget import Canvas, key_direction
 from gridlab.gui.editor.tools import Eraser, Inspect, Stroke, Tool
 from gridlab.pictures.map.shapes import Point
-from gridlab.world import Cell
+from gridlab.world.grid import Cell
 
 Key, Button, Type = Qt.Key, Qt.MouseButton, QEvent.Type
 

@@ -15,8 +15,8 @@ from gridlab.pictures.colors import colors
 from gridlab.pictures.map.shapes import Point, nearest_action
 from gridlab.pictures.map.terrain import tile_color
 from gridlab.pictures.map.wording import tile_name
-from gridlab.world import Cell, World, edits
-from gridlab.world.tiles import FLOOR, START, WALL
+from gridlab.world.grid import Cell, World, edits
+from gridlab.world.grid.tiles import FLOOR, START, WALL
 
 _CENTRE = 0.14  # a click this near a cell's centre, in cells, points to no side
 

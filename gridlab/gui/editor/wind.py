@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 from gridlab.gui.widgets.whole_columns import WholeColumnsTable
 from gridlab.language import tr
 from gridlab.pictures.colors import theme_changed
-from gridlab.world import MAX_SIDE, World
+from gridlab.world.grid import MAX_SIDE, World
 
 
 class WindRow(WholeColumnsTable):

@@ -19,7 +19,7 @@ from gridlab.gui.widgets.parameter_form import MethodChooser, ParameterForm
 from gridlab.language import sentences, tr
 from gridlab.methods.policies import mask_to_arrows
 from gridlab.methods.setup import Setup
-from gridlab.world import World
+from gridlab.world.grid import World
 
 
 class AgentPanel(QWidget):

@@ -12,7 +12,7 @@ from gridlab.gui.learn.map_card import MapCard
 from gridlab.gui.learn.update_panel import UpdatePanel
 from gridlab.gui.widgets.controls import GAP, em
 from gridlab.gui.widgets.splitter import ACROSS, DOWN, Splitter
-from gridlab.world import World
+from gridlab.world.grid import World
 
 # In ems.
 RULERS = 1.6, 3.8  # the width and height that a map's numbers and legend take

@@ -61,7 +61,7 @@ def _estimate(notes: Notes, update: np.void) -> Node:
             "action",
             edge=f"{step['next_chances'][a]:.2g}" if kind == "expected" else "",
             is_sampled=False,
-            text=f"{action.arrow} {number(step['next_values'][a])}",
+            text=f"{action.label} {number(step['next_values'][a])}",
             is_source=kind == "expected" or a == chosen,
         )
         for a, action in enumerate(world.actions)
@@ -79,11 +79,11 @@ def _expected_backup(snapshot: Snapshot, notes: Notes, update: np.void) -> Node:
     branches = []
     for a, action in enumerate(actions):
         if is_crowded and a != opened:
-            text = f"{action.arrow} {number(step['next_values'][a])}"
+            text = f"{action.label} {number(step['next_values'][a])}"
             branches.append(Node("action", is_sampled=False, text=text))
             continue
         leaves = [_outcome(term) for term in terms[a]]
-        branches.append(Node("action", leaves, action.arrow, is_sampled=False))
+        branches.append(Node("action", leaves, action.label, is_sampled=False))
     return Node("state", branches, fan="Σπ" if update["role"] == Role.EVALUATED else "max")
 
 

@@ -7,9 +7,9 @@ from gridlab.gui.learn.scenes import SceneOptions, layers_of, scene_of
 from gridlab.gui.running.moment import Moment
 from gridlab.pictures.captions import snapshot_caption
 from gridlab.pictures.drawings import MapDrawing, PlotDrawing
-from gridlab.pictures.map.layers import Fields, LayeredMap, policy_layers
-from gridlab.pictures.map.scene import Scene
+from gridlab.pictures.layers import Fields, LayeredMap, policy_layers
 from gridlab.pictures.plots.chart import Chart
+from gridlab.pictures.scene import Scene
 
 # The figure's layers that stand for each of the window's.
 _LAYERS = {

@@ -16,10 +16,9 @@ from gridlab.gui.widgets.side_card import SideCard
 from gridlab.gui.widgets.view_state import ViewState
 from gridlab.language import tr
 from gridlab.pictures.colors import colors
-from gridlab.pictures.map.scene import Entry
 from gridlab.pictures.plots.chart import Chart, Level, Series
-from gridlab.world import World
-from gridlab.world.dynamics import transitions
+from gridlab.pictures.scene import Entry
+from gridlab.world.grid import World
 
 OUTCOMES_LISTED = 18  # for one action
 
@@ -86,11 +85,11 @@ def _model_as_html(world: World, entry: Entry) -> str:
     headings = ("a", "s′", "r", "p(s′,r|s,a)")
     rows = ["".join(f"<td {muted}>{html.escape(text)}</td>" for text in headings)]
     for a in range(len(world.actions)) if chosen is None else [chosen]:
-        outcomes = transitions(world, state, a)
+        outcomes = world.transitions(state, a)
         for place, (chance, reached, reward, terminated) in enumerate(outcomes[:OUTCOMES_LISTED]):
             cell = cell_name(world, reached)
             cells = (
-                "" if place else world.actions[a].arrow,
+                "" if place else world.actions[a].label,
                 tr("{cell}, the end", cell=cell) if terminated else cell,
                 number(reward),
                 number(chance),

@@ -22,9 +22,9 @@ from gridlab.gui.widgets.row import ControlRow
 from gridlab.gui.widgets.theme import is_type_large
 from gridlab.language import later, tr
 from gridlab.pictures.map.grid import MapZoom
-from gridlab.pictures.map.scene import Flag, Scene
-from gridlab.world import World
-from gridlab.world.problems import Problem, problems
+from gridlab.pictures.scene import Flag, Scene
+from gridlab.world.grid import World
+from gridlab.world.grid.problems import Problem, problems
 
 CHECKED_AT_ONCE = 2500  # cells
 FEW_CELLS = 5  # along a side

@@ -18,7 +18,7 @@ from gridlab.language import tr
 from gridlab.pictures.color_scale import ColorScale
 from gridlab.pictures.colors import agent_color, colors
 from gridlab.pictures.map.grid import FITTED, lay_out
-from gridlab.pictures.map.scene import Scene
+from gridlab.pictures.scene import Scene
 
 STEP_GLIDE_MS = 160
 WALKING_GLIDE_MS = 140

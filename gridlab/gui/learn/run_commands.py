@@ -19,7 +19,7 @@ from gridlab.gui.widgets.number_dialog import ask_number
 from gridlab.language import later, tr
 from gridlab.methods.parameters import MAX_EPISODES
 from gridlab.methods.records import Status
-from gridlab.world.tiles import MAX_REWARD
+from gridlab.world.dynamics import MAX_REWARD
 
 
 def _keys(function_key: str, plain: str) -> str:
@@ -142,7 +142,7 @@ class RunCommands(QObject):
         is_planning, chooses = snapshot.plan is not None, method.learns != "given"
         goes_on = snapshot.status == Status.RUNNING
         acts = goes_on and not is_planning
-        is_entry = moment.selection is not None and snapshot.world.acts[moment.selection[0]]
+        is_entry = moment.selection is not None and snapshot.world.has_actions[moment.selection[0]]
         moments, document = self._session.moments, self._session.document
         shapes = [it.snapshot.table.shape for it in moments]
         self.actions["second_agent"].setChecked(document.second is not None)

@@ -12,10 +12,10 @@ from gridlab.gui.running.moment import Moment
 from gridlab.language import format_number, tr
 from gridlab.methods.records import Role
 from gridlab.pictures.color_scale import ColorScale, ScaleKind
-from gridlab.pictures.map.layers import greedy_route, shown_arrows
-from gridlab.pictures.map.moves import moves_of
-from gridlab.pictures.map.scene import Flag, Move, Scene
-from gridlab.world.tiles import WALL
+from gridlab.pictures.layers import greedy_route, shown_arrows
+from gridlab.pictures.moves import moves_of
+from gridlab.pictures.scene import Flag, Move, Scene
+from gridlab.world.grid.tiles import WALL
 
 Layer = Literal["actions", "states", "policy", "visits"]
 
@@ -97,7 +97,7 @@ def _with_values(scene: Scene, moment: Moment, layer: Layer, previous: ColorScal
         legend = tr("Exact {name}", name=legend) if is_exact else tr("{name} − exact", name=legend)
 
     values = values.astype(float)
-    values[np.flatnonzero(~scene.world.acts)] = np.nan
+    values[np.flatnonzero(~scene.world.has_actions)] = np.nan
     shown_tried = None if is_exact or (snapshot.plan is not None and snapshot.episodes) else tried
     some = slice(None, None, 1 + 2 * (len(values) // CELLS_FOR_A_SCALE))
     counted = values[some] if shown_tried is None else values[some][tried[some]]
@@ -114,7 +114,7 @@ def _with_mistakes(scene: Scene, moment: Moment) -> Scene:
     if snapshot.method.learns == "given":
         return replace(scene, untried=untried)
     strays = (snapshot.arrows & ~reference.solution.best).any(axis=1)
-    return replace(scene, wrong=strays & scene.world.acts & ~untried, untried=untried)
+    return replace(scene, wrong=strays & scene.world.has_actions & ~untried, untried=untried)
 
 
 def _with_agent(scene: Scene, moment: Moment) -> Scene:

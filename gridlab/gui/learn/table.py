@@ -27,8 +27,8 @@ from gridlab.language import tr
 from gridlab.methods.policies import greedy_mask
 from gridlab.pictures.color_scale import ColorScale, ScaleKind
 from gridlab.pictures.colors import colors
-from gridlab.pictures.map.scene import Entry
-from gridlab.world import World
+from gridlab.pictures.scene import Entry
+from gridlab.world.grid import World
 
 Index = QModelIndex | QPersistentModelIndex
 ItemRole = Qt.ItemDataRole
@@ -54,8 +54,8 @@ class TableModel(QAbstractTableModel):
 
     def show_values(self, moment: Moment, values: np.ndarray | None) -> None:
         snapshot, world = moment.snapshot, moment.snapshot.world
-        headings = [it.arrow for it in world.actions] if snapshot.method.learns_q else ["V"]
-        states = self.states if world is self.world else np.flatnonzero(world.acts)
+        headings = [it.label for it in world.actions] if snapshot.method.learns_q else ["V"]
+        states = self.states if world is self.world else np.flatnonzero(world.has_actions)
         is_reshaped = headings != self._headings or not np.array_equal(states, self.states)
         if is_reshaped:
             self.beginResetModel()

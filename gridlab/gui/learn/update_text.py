@@ -17,7 +17,7 @@ from gridlab.gui.learn.formulas import breakable, outer_terms
 from gridlab.gui.running.moment import Moment
 from gridlab.language import sentences, tr
 from gridlab.pictures.colors import colors
-from gridlab.world.dynamics import dynamics
+from gridlab.world.grid.dynamics import dynamics
 
 WEIGHTS_SHOWN = 5
 LARGE_FORMULA = 1.2

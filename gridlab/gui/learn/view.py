@@ -248,7 +248,11 @@ class LearnView(QWidget):
             key for key in SWITCHED if commands[key].isChecked() and commands[key].isEnabled()
         }
         # The painting tools move the selection too, and must not make the canvas move.
-        if entry and moment.snapshot.world.acts[entry[0]] and commands["inspect"].isChecked():
+        if (
+            entry
+            and moment.snapshot.world.has_actions[entry[0]]
+            and commands["inspect"].isChecked()
+        ):
             wanted.add("inspector")
             if entry != self._inspected:
                 self.columns.bring_forward("inspector")

@@ -15,8 +15,8 @@ from gridlab.gui.running.moment import Moment
 from gridlab.gui.widgets.line import MessageLine
 from gridlab.language import sentences, tr
 from gridlab.methods.exact.cancelling import Poll
-from gridlab.pictures.map.scene import Flag
-from gridlab.world import World
+from gridlab.pictures.scene import Flag
+from gridlab.world.grid import World
 
 POLL_MS = 30
 

@@ -15,7 +15,7 @@ from gridlab.engine.snapshot import Snapshot
 from gridlab.engine.walk import Walk
 from gridlab.methods.policies import Mask
 from gridlab.methods.setup import Setup
-from gridlab.world import World
+from gridlab.world.grid import World
 
 
 class TimelineMarks(NamedTuple):

@@ -16,7 +16,7 @@ from gridlab.gui.running.frame import LearnedPolicy
 from gridlab.language import tr
 from gridlab.methods.exact.cancelling import Poll, stop_if
 from gridlab.methods.setup import Setup
-from gridlab.world import World
+from gridlab.world.grid import World
 
 KEPT_FOR_UNDO = 3  # groups of runs, each of which may hold hundreds of megabytes
 

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from gridlab.engine.playable import Stretch
 from gridlab.gui.running.frame import Frame
-from gridlab.world import World
-from gridlab.world.schedule import with_schedule
+from gridlab.world.grid import World
+from gridlab.world.grid.schedule import with_schedule
 
 
 def has_edits_to_keep(frames: Sequence[Frame], world: World) -> bool:

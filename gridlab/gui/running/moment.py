@@ -14,9 +14,10 @@ from gridlab.engine.snapshot import Snapshot
 from gridlab.engine.stages import Stage, StepStages, at_stage
 from gridlab.gui.running.frame import Frame
 from gridlab.methods.records import NONE, Role
-from gridlab.pictures.map.scene import Entry
-from gridlab.world import World
-from gridlab.world.dynamics import RESTART, dynamics
+from gridlab.pictures.scene import Entry
+from gridlab.world.dynamics import RESTART
+from gridlab.world.grid import World
+from gridlab.world.grid.dynamics import dynamics
 
 Truth = Literal["learned", "exact", "difference"]
 
@@ -124,7 +125,7 @@ class Moment:
             model = dynamics(snapshot.notes.world)
             reached = model.outcomes[update["state"]]["next_state"]
             reached = np.union1d(reached, model.starts[:20] if RESTART in reached else [])
-            return [(int(s), None) for s in reached if s != RESTART and model.acts[int(s)]]
+            return [(int(s), None) for s in reached if s != RESTART and model.has_actions[int(s)]]
         if update["source_state"] == NONE:
             return []
         return [self.entry(update["source_state"], update["source_action"])]

@@ -227,7 +227,7 @@ class RunMover:
         self._closeups = {}
         if self.group is not self._parts.group:
             self._notice_new_runs()
-        elif self.doing == "searching":  # its scout would go on in the world as it was
+        elif self.doing == "searching":  # its fork would go on in the world as it was
             self.pause()
 
     def _stand_still(self) -> None:

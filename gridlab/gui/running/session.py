@@ -22,7 +22,7 @@ from gridlab.gui.running.moment import Moment, Truth
 from gridlab.gui.running.solver import BackgroundSolver, SolveRequest
 from gridlab.gui.running.worker import Urgency, Worker
 from gridlab.language import tr
-from gridlab.pictures.map.scene import Entry
+from gridlab.pictures.scene import Entry
 
 Result = TypeVar("Result")
 

@@ -14,7 +14,7 @@ from gridlab.engine.run import essence
 from gridlab.language import tr
 from gridlab.methods.exact import Cancelled
 from gridlab.methods.setup import Setup
-from gridlab.world import World
+from gridlab.world.grid import World
 
 SPARE_ANSWERS = 3  # kept beside those that are wanted, for Undo
 REST_FOR_A_CELL = 1e-5  # seconds

@@ -1,6 +1,5 @@
 """All that lives for as long as the program does. The window on top of it can be replaced."""
 
-from importlib.resources import files
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, QTimer
@@ -18,6 +17,7 @@ from gridlab.gui.shell.window import Look, MainWindow
 from gridlab.gui.widgets import preferences
 from gridlab.gui.widgets.theme import apply_theme
 from gridlab.gui.widgets.view_state import ViewState
+from gridlab.shipped import RESOURCES
 
 
 class Application(QObject):
@@ -26,7 +26,7 @@ class Application(QObject):
         assert isinstance(app, QApplication)
         super().__init__(app)
         self._app = app
-        app.setWindowIcon(QIcon(str(files("gridlab.resources") / "icon.svg")))
+        app.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
         self.document = Document(contents, self)
         Origin.of(self.document)
         self.session = Session(self.document, self)

@@ -1,19 +1,14 @@
 """Shows the manual that comes with gridlab, with no network and no other program."""
 
 import re
-from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QTextBlock, QTextCursor, QTextFrameFormat, QTextTable
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QPushButton, QTextBrowser, QVBoxLayout, QWidget
 
-import gridlab
 from gridlab.language import tr
 from gridlab.pictures.colors import colors
-
-_PACKAGE = Path(gridlab.__file__).parent
-# The wheel has the pages within the package, and a checkout has them beside it.
-PAGES = _PACKAGE / "docs" if (_PACKAGE / "docs").is_dir() else _PACKAGE.parent / "docs"
+from gridlab.shipped import DOCS
 
 
 def show_guide(window: QWidget) -> None:
@@ -41,7 +36,7 @@ class Guide(QDialog):
         layout.addWidget(self.page)
         width = min(52 * window.fontMetrics().height(), window.width())
         self.resize(width, int(0.85 * window.height()))
-        self.page.setSource(QUrl.fromLocalFile(PAGES / "guide.md"))
+        self.page.setSource(QUrl.fromLocalFile(DOCS / "guide.md"))
 
     def _arrange(self, source: QUrl) -> None:
         """Qt sets Markdown tightly, and gives its headings no anchors."""

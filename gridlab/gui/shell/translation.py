@@ -1,11 +1,11 @@
 """Switches the language of all text, through Qt's translation system."""
 
 from functools import cache, partial
-from importlib.resources import files
 
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
 from gridlab.language import use_translator
+from gridlab.shipped import RESOURCES
 
 CONTEXT = "gridlab"
 LANGUAGE_NAMES = {"en": "English", "zh_CN": "简体中文"}
@@ -28,7 +28,7 @@ def install_language(choice: str) -> str:
         translator.setParent(None)
     code = system_language() if choice == "system" else choice
     folders = {
-        "gridlab": str(files("gridlab.resources") / "translations"),
+        "gridlab": str(RESOURCES / "translations"),
         "qtbase": QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath),
     }
     for name, folder in folders.items():

@@ -173,7 +173,7 @@ class Watcher(QObject):
         if outcome is None or outcome.playback is None:
             session.send(_put_away_any_record)
             return
-        run = outcome.playback.scout()
+        run = outcome.playback.fork()
         run.seek(run.pause_at or run.history().end)
         is_the_users = document.path is not None or Origin.of(document).has_work
         if is_the_users and document.world == run.world and document.contents.second is None:

@@ -15,7 +15,7 @@ from gridlab.methods.catalogue import CATALOGUE, KIND_TITLES, Method
 from gridlab.methods.parameters import Parameter, Value
 from gridlab.methods.policies import refit_arrows
 from gridlab.methods.setup import Setup
-from gridlab.world import World
+from gridlab.world.grid import World
 
 SWITCHED_ON = 100  # where an optional number begins
 

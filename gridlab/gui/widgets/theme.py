@@ -1,8 +1,6 @@
 """Gives the window's controls their colours and their type."""
 
 from functools import cache
-from importlib.resources import files
-from pathlib import Path
 from string import Template
 from typing import Literal
 
@@ -11,6 +9,7 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
 from gridlab.pictures.colors import Colors, colors_of, set_dark
+from gridlab.shipped import RESOURCES
 
 Choice = Literal["system", "light", "dark"]
 
@@ -71,7 +70,7 @@ def _palette(c: Colors) -> QPalette:
 
 
 def _style_sheet(c: Colors) -> str:
-    folder = Path(str(files("gridlab.resources"))) / "style"
+    folder = RESOURCES / "style"
     template = Template((folder / "window.qss").read_text(encoding="utf-8"))
     named = {name: it.name() for name, it in vars(c).items() if isinstance(it, QColor)}
     return template.substitute(named, folder=folder.as_posix())

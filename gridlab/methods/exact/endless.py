@@ -14,7 +14,7 @@ from gridlab.methods.exact.solution import Solution, solve
 from gridlab.methods.free_moves import cautious_policy
 from gridlab.methods.policies import Mask, even_policy
 from gridlab.methods.rules.planning import Plan
-from gridlab.world import World
+from gridlab.world.grid import World
 
 TRIAL_SWEEPS, LAST_TRIALS = 200, 12
 

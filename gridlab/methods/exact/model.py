@@ -11,15 +11,16 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from gridlab.world import World
-from gridlab.world.dynamics import RESTART, dynamics
+from gridlab.world.dynamics import RESTART
+from gridlab.world.grid import World
+from gridlab.world.grid.dynamics import dynamics
 
 
 class SparseModel:
     def __init__(self, world: World) -> None:
         rules = dynamics(world)
         self.world = world
-        self.cells = np.flatnonzero(rules.acts)
+        self.cells = np.flatnonzero(rules.has_actions)
         self.restart, self.end, self.size = (len(self.cells) + extra for extra in range(3))
         self.actions = len(world.actions)
         self.nodes = np.arange(self.size)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gridlab.methods.exact.cancelling import Poll, never, stop_if
-from gridlab.world import World
+from gridlab.world.grid import World
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -6,8 +6,9 @@ import numpy as np
 
 from gridlab.methods.exact.solution import Solution, solve
 from gridlab.methods.policies import Mask, even_policy
-from gridlab.world import World
-from gridlab.world.dynamics import RESTART, dynamics
+from gridlab.world.dynamics import RESTART
+from gridlab.world.grid import World
+from gridlab.world.grid.dynamics import dynamics
 
 
 class Leg(NamedTuple):

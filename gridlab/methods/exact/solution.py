@@ -12,7 +12,8 @@ from gridlab.methods.exact.cancelling import Poll, never, stop_if
 from gridlab.methods.parameters import MAX_STEPS, PARAMETERS
 from gridlab.methods.policies import Mask, arrows_to_mask, epsilon_greedy_policy, even_policy
 from gridlab.methods.ties import ROUNDING
-from gridlab.world import World, check_world
+from gridlab.world import check_world
+from gridlab.world.grid import World
 
 PolicyKind = Literal["optimal", "random", "given"]
 
@@ -141,7 +142,7 @@ def policy_table(
 
 def _given_policy(world: World, policy: str | ArrayLike) -> np.ndarray | None:
     """None for the optimal policy, which has to be found."""
-    shape, acts = (world.size, len(world.actions)), world.acts[:, None]
+    shape, acts = (world.size, len(world.actions)), world.has_actions[:, None]
     if isinstance(policy, str):
         word = PARAMETERS["policy"].read(policy)
         if word == "optimal":

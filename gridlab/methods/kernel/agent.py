@@ -69,7 +69,7 @@ class Agent(NamedTuple):
     now: np.record  # PROGRESS
     settings: np.record  # SETTINGS
     policy: np.ndarray  # [state, action], for the methods that are given one
-    acts: np.ndarray  # [state]
+    has_actions: np.ndarray  # [state]
     chances: np.ndarray  # [action]: room to work in, since rules allocate nothing
     # While a run is watched, its steps and updates are written down here.
     notebook: np.record  # NOTEBOOK

@@ -11,7 +11,8 @@ from gridlab.methods.kernel.dice import below, draw, uniform, uniform_at
 from gridlab.methods.kernel.noting import has_room_for_notes, note_action, note_learning
 from gridlab.methods.kernel.shortcut import is_usual, on_the_stack, put_back
 from gridlab.methods.records import NONE, How, Status
-from gridlab.world.dynamics import RESTART, Dynamics
+from gridlab.world.dynamics import RESTART
+from gridlab.world.grid.dynamics import Moves as Dynamics
 
 Learn = Callable[[Agent, int, int, float, int], None]  # (agent, S, A, R, S′), after each step
 Finish = Callable[[Agent, int], None]  # (agent, S′), after an episode's last step

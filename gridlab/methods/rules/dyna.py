@@ -87,7 +87,10 @@ def remember(model: Model, S: int, A: int, R: float, S_next: int, t: int) -> Non
 @rule
 def plan(agent: Agent, s: int, a: int, r: float, s_next: int, bonus: float) -> None:
     """A Q-learning update on a remembered step. It does not count as a visit."""
-    if agent.acts[s] and (s_next == NONE or agent.acts[s_next]):  # an edit may have closed either
+    # An edit may have closed either state.
+    if agent.has_actions[s] and (
+        s_next == NONE or agent.has_actions[s_next]
+    ):  # an edit may have closed either
         target = q_learning_target(agent, r + bonus, s_next)
         note_bonus(agent, r, bonus)
         alpha = step_size(agent.settings, agent.N[s, a])

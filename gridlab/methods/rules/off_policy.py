@@ -69,7 +69,7 @@ def improve_at_each_step(agent: Agent, estimate: float, S_last: int, A_last: int
     for t in range(T - 1, -1, -1):
         step = agent.path[t]
         S, A, R, b = int64(step.state), int64(step.action), step.reward, step.weight
-        if not agent.acts[S]:  # an edit has closed the cell since
+        if not agent.has_actions[S]:  # an edit has closed the cell since
             break
         G = gamma * G + R
         C[S, A] += W
@@ -108,7 +108,7 @@ def improve_after_the_episode(agent: Agent, estimate: float, S_last: int, A_last
     sum_rewards_backward(path, first, T, agent.settings.gamma)
     for t in range(first, T):
         S, A, W = int64(path[t].state), int64(path[t].action), path[t].weight
-        if agent.acts[S]:
+        if agent.has_actions[S]:
             G = return_after(agent, t, estimate, S_last, A_last)
             C[S, A] += W
             note_weight(agent, W)

@@ -16,7 +16,8 @@ from gridlab.methods.kernel.loop import CUT, Kernel, close_episode, may_go_on
 from gridlab.methods.kernel.noting import note_target, note_update
 from gridlab.methods.records import NONE, Role, Status
 from gridlab.methods.ties import ROUNDING, TINY, bar_for_best, reaches
-from gridlab.world.dynamics import RESTART, Dynamics
+from gridlab.world.dynamics import RESTART
+from gridlab.world.grid.dynamics import Moves as Dynamics
 
 IN_PLACE = choice("order", "in-place")
 COARSE = choice("precision", "coarse")
@@ -244,7 +245,7 @@ def sweeping_loop(
         if mode == CUT:  # an edit is closing the rest of this sweep's cells
             close_sweep(agent, world, around)
         while may_go_on(agent, around, t_end, episode_end):
-            s = index(next_cell(agent.acts, now.state + 1 if now.length > 0 else 0))
+            s = index(next_cell(agent.has_actions, now.state + 1 if now.length > 0 else 0))
             now.state = s
             now.t += 1
             now.length += 1
@@ -253,7 +254,7 @@ def sweeping_loop(
             back_up(agent, world, s)
             if agent.settings.order == IN_PLACE and plan.is_start[s]:
                 plan.sweep[0].start_value += (agent.Q[s, 0] - old) / len(world.starts)
-            is_last = next_cell(agent.acts, s + 1) == NONE
+            is_last = next_cell(agent.has_actions, s + 1) == NONE
             if agent.notebook.watching:
                 note_cell(agent, around.watched, s, is_last)
             if is_last:

@@ -66,10 +66,10 @@ def prioritized_sweeping(agent: Agent, S: int, A: int, R: float, S_next: int) ->
         plan(agent, s, pair % actions, model.reward[pair], model.next_state[pair], 0.0)
 
         future = settings.gamma * maximum(Q[s])
-        before = model.first_predecessor[s] if agent.acts[s] else NONE
+        before = model.first_predecessor[s] if agent.has_actions[s] else NONE
         while before != NONE:
             P = abs(model.reward[before] + future - Q[before // actions, before % actions])
-            if settings.theta < P and agent.acts[before // actions]:
+            if settings.theta < P and agent.has_actions[before // actions]:
                 push(model.queue, before, P)
             before = model.next_predecessor[before]
 

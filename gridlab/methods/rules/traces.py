@@ -78,7 +78,7 @@ def update_along_traces(agent: Agent, S: int, A: int, delta: float) -> None:
     decay, kept = settings.gamma * settings.lambda_, 0
     for i in range(count[0]):
         s, a, z = int64(live[i].state), int64(live[i].action), live[i].z
-        if agent.acts[s]:  # an edit may have closed the cell since
+        if agent.has_actions[s]:  # an edit may have closed the cell since
             adjust(agent, Role.TRACE, s, a, step_size(settings, agent.N[s, a]), delta, z)
             if decay * z > FADED:
                 live[kept].state, live[kept].action, live[kept].z = s, a, decay * z

@@ -7,15 +7,16 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from gridlab.pictures.colors import colors, faded
+from gridlab.pictures.lettering import Typeface, Writer
 from gridlab.pictures.map.grid import MARKED, Grid
-from gridlab.pictures.map.lettering import Typeface, Writer
-from gridlab.pictures.map.scene import Scene
 from gridlab.pictures.map.shapes import anchor, arrowhead, heading, pen
 from gridlab.pictures.map.stamps import stamp_cells
 from gridlab.pictures.map.terrain import MARKERS_FILL_BELOW, symbol_codes
 from gridlab.pictures.map.values import by_action, has_number_per_action, has_numbers, is_crowded
-from gridlab.world.moves import MAX_ACTIONS, Action, Moves
-from gridlab.world.tiles import FLOOR
+from gridlab.pictures.scene import Scene
+from gridlab.world import Action
+from gridlab.world.grid.moves import MAX_ACTIONS, Moves
+from gridlab.world.grid.tiles import FLOOR
 
 # A look has a bit for each action's arrow, then one for each untried action's dot, then these.
 _WRONG, _UNTRIED, _PROBLEM, _FLAGGED = (1 << 2 * MAX_ACTIONS + bit for bit in range(4))
@@ -37,7 +38,7 @@ def draw_arrows(painter: QPainter, grid: Grid, scene: Scene) -> None:
     for mask, flag in ((scene.wrong, _WRONG), (scene.untried, _UNTRIED)):
         if mask is not None:
             looks |= grid.crop(mask) * flag
-    looks *= grid.crop(scene.world.acts)
+    looks *= grid.crop(scene.world.has_actions)
     if grid.side < MARKERS_FILL_BELOW:
         looks[grid.crop(symbol_codes(scene.world)) != ord(FLOOR)] &= _WRONG | _UNTRIED
     for states, bit in ((scene.problems, _PROBLEM), (scene.flagged, _FLAGGED)):
@@ -57,7 +58,7 @@ def draw_small_mistakes(painter: QPainter, grid: Grid, scene: Scene) -> None:
     for mask, flag in ((scene.wrong, _WRONG), (scene.untried, _UNTRIED)):
         if mask is not None:
             looks |= grid.crop(mask) * flag
-    stamp_cells(painter, grid, _SmallMistakes(), looks * grid.crop(scene.world.acts))
+    stamp_cells(painter, grid, _SmallMistakes(), looks * grid.crop(scene.world.has_actions))
 
 
 def draw_cross(painter: QPainter, centre: QPointF, radius: float) -> None:

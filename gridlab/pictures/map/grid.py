@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from gridlab.pictures.map.lettering import type_size
-from gridlab.pictures.map.scene import Scene
-from gridlab.world import Cell
+from gridlab.pictures.lettering import type_size
+from gridlab.pictures.scene import Scene
+from gridlab.world.grid import Cell
 
 # Cells smaller than this many pixels are one flat colour each.
 DETAILED = 9

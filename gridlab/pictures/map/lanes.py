@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF
 
 from gridlab.pictures.map.grid import Grid
-from gridlab.pictures.map.scene import Scene
 from gridlab.pictures.map.values import Places, has_number_per_action, has_numbers, places_of
+from gridlab.pictures.scene import Scene
 
 _SIGNED = 20  # in a smaller cell a sign is one letter, and nothing makes way for it
 _SAMPLES = 60  # points tried along a line, for each cell that it crosses
@@ -16,7 +16,7 @@ _SAMPLES = 60  # points tried along a line, for each cell that it crosses
 
 class Lanes:
     def __init__(self, grid: Grid, scene: Scene) -> None:
-        self.grid, self._stands = grid, scene.world.acts
+        self.grid, self._stands = grid, scene.world.has_actions
         self.numbers = places_of(scene, grid) if has_numbers(scene, grid) else None
         # Lines run this far below the centres, between two rows of numbers.
         self.drop = 0.0

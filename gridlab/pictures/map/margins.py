@@ -6,10 +6,10 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from gridlab.pictures.colors import colors, faded
+from gridlab.pictures.lettering import Typeface, Writer, small_type, text_width
 from gridlab.pictures.map.grid import Grid, wind_height
-from gridlab.pictures.map.lettering import Typeface, Writer, small_type, text_width
-from gridlab.pictures.map.scene import Scene
 from gridlab.pictures.map.wording import wind_text
+from gridlab.pictures.scene import Scene
 
 
 def draw_rulers(painter: QPainter, grid: Grid) -> None:

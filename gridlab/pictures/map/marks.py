@@ -8,11 +8,11 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPainter, QPen, QPolygonF
 
 from gridlab.pictures.colors import colors, faded
+from gridlab.pictures.lettering import Typeface, draw_pill, pill_width
 from gridlab.pictures.map.grid import Grid
-from gridlab.pictures.map.lettering import Typeface, draw_pill, pill_width
-from gridlab.pictures.map.scene import Entry, Scene
 from gridlab.pictures.map.shapes import heading, part, pen
 from gridlab.pictures.map.values import by_action
+from gridlab.pictures.scene import Entry, Scene
 
 _MOST_MARKS = 120  # of each kind: more could not be told apart, and would slow the frame
 _SMALLEST = 7  # a mark on a smaller cell is drawn this large, so that it can be found

@@ -3,11 +3,12 @@
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
+from gridlab.pictures import legend
 from gridlab.pictures.color_scale import ColorScale
 from gridlab.pictures.colors import colors
-from gridlab.pictures.map import arrows, legend, margins, marks, paths, signs, terrain, values
+from gridlab.pictures.map import arrows, margins, marks, paths, signs, terrain, values
 from gridlab.pictures.map.grid import FITTED, Grid, MapZoom, has_legend, lay_out, wind_height
-from gridlab.pictures.map.scene import Scene
+from gridlab.pictures.scene import Scene
 
 
 def paint_scene(

@@ -11,8 +11,8 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath
 from gridlab.pictures.colors import colors, faded
 from gridlab.pictures.map.grid import Grid
 from gridlab.pictures.map.lanes import Lanes
-from gridlab.pictures.map.scene import Move, Scene
 from gridlab.pictures.map.shapes import Point, arrowhead, heading, pen
+from gridlab.pictures.scene import Move, Scene
 
 _LONGEST_TRAIL = 80
 _MOST_LEAPS = 12

@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPen, QPolygonF, QTransform
 
-from gridlab.world.moves import STAY, Action, Moves
+from gridlab.world import Action
+from gridlab.world.grid.moves import STAY, Moves
 
 Point = tuple[float, float]
 

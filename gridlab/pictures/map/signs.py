@@ -11,8 +11,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from gridlab.language import tr
 from gridlab.pictures.colors import colors, faded, theme_changed
-from gridlab.pictures.map.grid import Grid
-from gridlab.pictures.map.lettering import (
+from gridlab.pictures.lettering import (
     Typeface,
     Writer,
     draw_pill,
@@ -20,11 +19,12 @@ from gridlab.pictures.map.lettering import (
     type_size,
     wrapped,
 )
+from gridlab.pictures.map.grid import Grid
 from gridlab.pictures.map.paths import draw_leap
 from gridlab.pictures.map.terrain import symbol_codes, tile_color
 from gridlab.pictures.map.wording import NAMES, tile_effect, tile_name, tile_outcome, tile_reward
-from gridlab.world import Cell, Tile, World
-from gridlab.world.tiles import GOAL, START
+from gridlab.world.grid import Cell, Tile, World
+from gridlab.world.grid.tiles import GOAL, START
 
 _LEADING = 1.25
 _MOST_JUMPS = 16  # for each tile: more arrows than this would hide the map

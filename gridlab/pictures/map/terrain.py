@@ -9,15 +9,15 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from gridlab.pictures.colors import colors, faded
+from gridlab.pictures.lettering import Typeface, Writer, draw_pill, pill_width
 from gridlab.pictures.map.grid import Grid
-from gridlab.pictures.map.lettering import Typeface, Writer, draw_pill, pill_width
-from gridlab.pictures.map.scene import Scene
 from gridlab.pictures.map.shapes import gap, part, pen
 from gridlab.pictures.map.stamps import stamp_cells
 from gridlab.pictures.map.wording import tile_reward
-from gridlab.world import Tile, World
-from gridlab.world.moves import ACTIONS, Moves
-from gridlab.world.tiles import FLOOR, START, WALL, is_goal, is_hazard
+from gridlab.pictures.scene import Scene
+from gridlab.world.grid import Tile, World
+from gridlab.world.grid.moves import ACTIONS, Moves
+from gridlab.world.grid.tiles import FLOOR, START, WALL, is_goal, is_hazard
 
 # A look is the cell's symbol, and above it a bit for each of these neighbours that shows the same.
 _AROUND = [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
@@ -81,7 +81,7 @@ def _looks(world: World) -> NDArray[np.int32]:
     for bit, (x, y) in enumerate(_AROUND):
         beside = padded[1 + y : 1 + y + world.height, 1 + x : 1 + x + world.width]
         joins |= (beside == symbols).astype(np.int32) << bit
-    return symbols.ravel() | (joins.ravel() * ~world.acts).astype(np.int32) << _SYMBOL_BITS
+    return symbols.ravel() | (joins.ravel() * ~world.has_actions).astype(np.int32) << _SYMBOL_BITS
 
 
 @dataclass(frozen=True)

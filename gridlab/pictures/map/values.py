@@ -12,8 +12,7 @@ from PySide6.QtGui import QColor, QPainter
 from gridlab.language import format_number
 from gridlab.pictures.color_scale import ColorScale
 from gridlab.pictures.colors import colors, faded
-from gridlab.pictures.map.grid import MARKED, Grid
-from gridlab.pictures.map.lettering import (
+from gridlab.pictures.lettering import (
     Style,
     Typeface,
     Writer,
@@ -21,11 +20,13 @@ from gridlab.pictures.map.lettering import (
     smallest_size,
     text_width,
 )
-from gridlab.pictures.map.scene import Scene
+from gridlab.pictures.map.grid import MARKED, Grid
 from gridlab.pictures.map.shapes import anchor, nearest_action, part
 from gridlab.pictures.map.stamps import draw_pixels, is_vector
 from gridlab.pictures.map.terrain import flat_colors
-from gridlab.world.moves import Action, Moves
+from gridlab.pictures.scene import Scene
+from gridlab.world import Action
+from gridlab.world.grid.moves import Moves
 
 # The least side of a cell with room for a number for each action, or for one number, in heights
 # of the smallest type.
@@ -67,14 +68,14 @@ def is_crowded(moves: Moves, side: float) -> bool:
 def scale_of(scene: Scene) -> ColorScale:
     if scene.scale or scene.values is None:
         return scene.scale or ColorScale()
-    return ColorScale.fit(np.compress(scene.world.acts, known_values(scene), axis=0))
+    return ColorScale.fit(np.compress(scene.world.has_actions, known_values(scene), axis=0))
 
 
 def draw_colors(painter: QPainter, grid: Grid, scene: Scene, scale: ColorScale) -> None:
     """Each cell or part of a cell, edge to edge. Where no agent acts, the card shows."""
     actions = scene.world.actions if by_action(scene, grid) else ()
     rgb = scale.rgb(grid.crop(known_values(scene)))
-    acts = grid.crop(scene.world.acts)
+    acts = grid.crop(scene.world.has_actions)
     if is_vector(painter):
         painter.setPen(Qt.PenStyle.NoPen)
         for row, column in np.argwhere(acts).tolist():
@@ -116,7 +117,7 @@ def draw_numbers(painter: QPainter, grid: Grid, scene: Scene, scale: ColorScale)
     assert scene.values is not None
     c, split = colors(), by_action(scene, grid)
     values = np.atleast_3d(grid.crop(scene.values))
-    shown = ~np.isnan(values) & grid.crop(scene.world.acts)[..., None]
+    shown = ~np.isnan(values) & grid.crop(scene.world.has_actions)[..., None]
     tried = shown if scene.tried is None else shown & np.atleast_3d(grid.crop(scene.tried))
     greedy = np.zeros_like(shown)
     if split and scene.arrows is not None:

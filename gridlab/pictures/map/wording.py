@@ -3,9 +3,9 @@
 import math
 
 from gridlab.language import format_number, later, tr
-from gridlab.pictures.map.scene import Scene
-from gridlab.world import Tile, World
-from gridlab.world.tiles import CLIFF, FLOOR, GOAL, HOLE, START, WALL
+from gridlab.pictures.scene import Scene
+from gridlab.world.grid import Tile, World
+from gridlab.world.grid.tiles import CLIFF, FLOOR, GOAL, HOLE, START, WALL
 
 NAMES = {
     WALL: later("Wall"),
@@ -63,7 +63,7 @@ def describe_cell(scene: Scene, state: int) -> list[str]:
     lines = [f"({row},{column})  {describe_tile(world, world.symbol(state))}"]
     if world.wind and (wind := world.wind[column]):
         lines.append(tr("Wind {wind}", wind=wind_text(wind)))
-    if world.acts[state]:
+    if world.has_actions[state]:
         lines += _describe_values(scene, state)
     if scene.wrong is not None and scene.wrong[state]:
         lines.append(tr("The greedy action here is wrong"))
@@ -82,7 +82,7 @@ def wind_text(wind: int) -> str:
 def _describe_values(scene: Scene, state: int) -> list[str]:
     actions, lines = scene.world.actions, []
     if scene.values is not None:
-        by_action = [f"{action.arrow} {tr(action.name)}" for action in actions]
+        by_action = [f"{action.label} {tr(action.name)}" for action in actions]
         names = by_action if scene.values.ndim == 2 else [scene.legend]
         for index, name in enumerate(names):
             entry = (state, index)[: scene.values.ndim]
@@ -91,6 +91,6 @@ def _describe_values(scene: Scene, state: int) -> list[str]:
                 tried = scene.tried is None or scene.tried[entry]
                 lines.append(line if tried else tr("{entry} (untried)", entry=line))
     if scene.arrows is not None and scene.arrows[state].any():
-        chosen = [action.arrow for a, action in enumerate(actions) if scene.arrows[state, a]]
+        chosen = [action.label for a, action in enumerate(actions) if scene.arrows[state, a]]
         lines.append(tr("Policy: {arrows}", arrows=" ".join(chosen)))
     return lines

@@ -14,7 +14,7 @@ from PySide6.QtGui import QColor
 from gridlab.language import tr
 from gridlab.pictures.colors import agent_color, colors
 from gridlab.pictures.labels import LEADING, Label, heading_labels, label_at, paragraph
-from gridlab.pictures.map.lettering import Typeface, text_width, type_size, wrapped
+from gridlab.pictures.lettering import Typeface, text_width, type_size, wrapped
 from gridlab.pictures.plots.chart import Chart, Level, Series
 from gridlab.pictures.plots.ranges import Ranges, tick_steps, ticks
 

@@ -14,7 +14,7 @@ from gridlab.files.worlds import read_built_in
 from gridlab.methods.exact import Cancelled
 from gridlab.methods.policies import arrows_to_mask
 from gridlab.methods.setup import Setup
-from gridlab.world.generate import maze
+from gridlab.world.grid.generate import maze
 from tests.references.judge import Judge
 
 PATIENT = 60  # seconds, so that a slow machine finds the same remedy

@@ -10,9 +10,9 @@ from gridlab.files.worlds import load
 from gridlab.gui.canvas.widget import Canvas
 from gridlab.methods.exact.routes import Leg
 from gridlab.pictures.map.grid import MapZoom
-from gridlab.pictures.map.moves import route_of
-from gridlab.pictures.map.scene import Move, Scene
-from gridlab.world import World, edits
+from gridlab.pictures.moves import route_of
+from gridlab.pictures.scene import Move, Scene
+from gridlab.world.grid import World, edits
 
 Key, Button, Modifier = Qt.Key, Qt.MouseButton, Qt.KeyboardModifier
 CLIFF = load("cliff")

@@ -17,7 +17,7 @@ from gridlab.gui.document.filing import FileCommands
 from gridlab.gui.document.recovery import Recovery
 from gridlab.gui.widgets import preferences
 from gridlab.gui.widgets.number_box import NumberBox
-from gridlab.world import World
+from gridlab.world.grid import World
 
 CTRL = Qt.KeyboardModifier.ControlModifier
 

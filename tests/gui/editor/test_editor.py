@@ -10,8 +10,8 @@ from gridlab.gui.document.document import Document
 from gridlab.gui.editor import Editor, WorldPanel
 from gridlab.gui.editor.tile_dialog import TileDialog
 from gridlab.methods.setup import Setup
-from gridlab.pictures.map.scene import Scene
-from gridlab.world import Tile, World
+from gridlab.pictures.scene import Scene
+from gridlab.world.grid import Tile, World
 
 Key, Button, Modifier = Qt.Key, Qt.MouseButton, Qt.KeyboardModifier
 BLANK = "...../...../S...G"

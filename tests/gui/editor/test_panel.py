@@ -7,8 +7,8 @@ from gridlab.files.worlds import load, read_built_in
 from gridlab.gui.document.document import Document, Progress
 from gridlab.gui.editor import WorldPanel, ask_new_world
 from gridlab.gui.editor.new_world import NewWorldDialog
-from gridlab.world import World
-from gridlab.world.generate import maze
+from gridlab.world.grid import World
+from gridlab.world.grid.generate import maze
 
 Key, LEFT = Qt.Key, Qt.MouseButton.LeftButton
 

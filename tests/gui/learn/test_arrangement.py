@@ -126,7 +126,7 @@ def test_a_pair_shares_its_selection_zoom_and_colours(lab):
     assert first.view == second.view and second.view.zoom > 1
     lab.press("1")
     lab.click(second, second.point_of(14))
-    assert not lab.document.world.acts[14]
+    assert not lab.document.world.has_actions[14]
 
 
 def test_the_table_shows_either_of_a_pair_or_their_difference(lab):

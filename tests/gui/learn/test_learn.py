@@ -166,7 +166,7 @@ def test_costly_curves_are_sampled_only_while_shown(lab):
     assert 64 <= len(curve.x) <= 130
     assert (curve.x[-1], curve.y[-1]) == (500, pytest.approx(-13))
     lab.click(lab.view.plots.tabs.buttons["error"])
-    exact = gridlab.solve(lab.scene.world).q[lab.scene.world.acts]
+    exact = gridlab.solve(lab.scene.world).q[lab.scene.world.has_actions]
     assert lab.view.plots.plot.chart.series[0].y[0] == pytest.approx(np.sqrt(np.mean(exact**2)))
     assert len(lab.session.moment.frame.curves) == 1
 

@@ -156,13 +156,13 @@ def test_a_saved_pair_goes_on_as_if_never_closed(pair, user, tmp_path, steps):
 
 def test_a_saved_run_is_replayed_before_the_window_takes_it(lab, user, tmp_path, monkeypatch):
     trained(Setup.of("q-learning"), episodes=3).save(tmp_path / "old.gridrun")
-    documents_at_replays, scout = [], Player.scout
+    documents_at_replays, fork = [], Player.fork
 
-    def noting_scout(player):
+    def noting_fork(player):
         documents_at_replays.append(lab.document.setup.algorithm)
-        return scout(player)
+        return fork(player)
 
-    monkeypatch.setattr(Player, "scout", noting_scout)
+    monkeypatch.setattr(Player, "fork", noting_fork)
     user.will(tmp_path / "old.gridrun")
     lab.press("Ctrl+O")
     assert lab.snapshot.episodes == 3 and lab.snapshot.notes is not None

@@ -34,7 +34,7 @@ from gridlab.gui.checking.dialog import CheckDialog
 from gridlab.gui.document.filing import last_saved_world
 from gridlab.gui.shell.guide import Guide
 from gridlab.pictures.colors import colors
-from gridlab.world.generate import maze
+from gridlab.world.grid.generate import maze
 from tests.gui.lab import LEFT, NO_KEY, pause, wait_until
 from tests.gui.monkey import Monkey
 

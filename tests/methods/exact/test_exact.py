@@ -15,8 +15,7 @@ from gridlab.methods.exact import Cancelled, policy_table, solve
 from gridlab.methods.exact.returns import true_return, true_returns
 from gridlab.methods.exact.routes import is_optimal, likeliest_route, policy_loops, reachable
 from gridlab.methods.policies import arrows_to_mask
-from gridlab.world import World
-from gridlab.world.dynamics import transitions
+from gridlab.world.grid import World
 
 UP, RIGHT, DOWN, LEFT = range(4)
 PRIZE = {"step_reward": 0, "tiles": {"G": {"reward": 1}}}
@@ -165,7 +164,7 @@ def test_a_long_horizon_agrees_with_matrix_powers(start):
     step = np.zeros((252, 252))
     step[251, 251] = 1
     for s, a in np.ndindex(250, 4):
-        for chance, reached, reward, _ in transitions(world, s, a):
+        for chance, reached, reward, _ in world.transitions(s, a):
             step[s, reached] += chance / 4
             step[s, 251] += chance * reward / 4
     by_powers = np.linalg.matrix_power(step, 30_001)[world.starts, 251].mean()
@@ -201,7 +200,7 @@ def test_bad_arguments(arguments, complaint):
 
 def test_scipy_waits_until_something_is_solved():
     script = (
-        "import sys, gridlab.methods.exact as exact, gridlab.world as world;"
+        "import sys, gridlab.methods.exact as exact, gridlab.world.grid as world;"
         "exact.policy_table(world.World.of('SG'), 1, 'random');"
         "exact.policy_table(world.World.of('SG'), 1, '>.');"
         "sys.exit('scipy' in sys.modules)"

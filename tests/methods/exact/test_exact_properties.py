@@ -11,7 +11,7 @@ from gridlab.methods.exact import solve
 from gridlab.methods.exact.returns import true_length, true_return, true_returns
 from gridlab.methods.exact.routes import is_optimal
 from gridlab.methods.policies import even_policy
-from gridlab.world import World
+from gridlab.world.grid import World
 from tests.references.judge import dense
 
 seeded = settings(max_examples=120, derandomize=True, deadline=None, database=None)
@@ -88,9 +88,9 @@ def test_discounted_values_match_value_iteration(world, gamma, epsilon):
     solution = solve(world, gamma, epsilon=epsilon)
     assert solution.values == pytest.approx(v, abs=1e-9)
     assert solution.q == pytest.approx(q, abs=1e-9)
-    shortfall = (q.max(axis=1, keepdims=True) - q)[world.acts]
-    assert solution.best[world.acts][shortfall < 1e-14].all()
-    assert not solution.best[world.acts][shortfall > 1e-7].any()
+    shortfall = (q.max(axis=1, keepdims=True) - q)[world.has_actions]
+    assert solution.best[world.has_actions][shortfall < 1e-14].all()
+    assert not solution.best[world.has_actions][shortfall > 1e-7].any()
     assert solve(world, gamma, solution.policy).values == pytest.approx(v, abs=1e-9)
 
 

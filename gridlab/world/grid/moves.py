@@ -1,23 +1,12 @@
 """The actions that an agent can have, in the order in which they are usually numbered."""
 
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from gridlab.language import later
+from gridlab.world.mdp import Action
 
 Moves = Literal["four", "king", "king+stay", "line"]
-
-
-class Action(NamedTuple):
-    name: str
-    arrow: str
-    rows: int
-    columns: int
-
-    @property
-    def initials(self) -> str:
-        return "".join(word[0] for word in self.name.split("-"))
-
 
 UP = Action(later("up"), "↑", -1, 0)
 RIGHT = Action(later("right"), "→", 0, 1)

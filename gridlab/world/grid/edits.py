@@ -5,11 +5,11 @@ from itertools import product
 
 import numpy as np
 
-from gridlab.world.fields import MAX_SIDE
-from gridlab.world.model import Cell, World, check_jump, check_sides
-from gridlab.world.moves import Moves
-from gridlab.world.schedule import in_every_stretch
-from gridlab.world.tiles import FLOOR, START, TILE_SYMBOLS, Tile, is_goal
+from gridlab.world.grid.fields import MAX_SIDE
+from gridlab.world.grid.model import Cell, World, check_jump, check_sides
+from gridlab.world.grid.moves import Moves
+from gridlab.world.grid.schedule import in_every_stretch
+from gridlab.world.grid.tiles import FLOOR, START, TILE_SYMBOLS, Tile, is_goal
 
 _FEW = 4  # starts, goals or jumps of one kind that a smaller map keeps every one of
 

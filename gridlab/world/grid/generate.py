@@ -4,8 +4,8 @@ from random import Random
 
 from gridlab.errors import InputError
 from gridlab.language import tr
-from gridlab.world.model import Cell, World, check_sides
-from gridlab.world.tiles import CLIFF, FLOOR, GOAL, HOLE, START, WALL
+from gridlab.world.grid.model import Cell, World, check_sides
+from gridlab.world.grid.tiles import CLIFF, FLOOR, GOAL, HOLE, START, WALL
 
 Grid = list[list[str]]
 

@@ -5,7 +5,7 @@ from itertools import permutations
 
 from gridlab.errors import InputError, quoted
 from gridlab.language import tr
-from gridlab.world import World
+from gridlab.world.grid import World
 
 # For each of their numbers, our action.
 Order = tuple[int, ...]
@@ -45,7 +45,7 @@ def parse_order(world: World, text: str) -> Order:
     """From "left,down,right,up", "left-down-right-up", "LDRU" or arrows."""
     known: dict[str, int] = {}
     for number, action in enumerate(world.actions):
-        known |= dict.fromkeys((action.name, action.initials, action.arrow), number)
+        known |= dict.fromkeys((action.name, action.initials, action.label), number)
     plain = text.strip().lower()
     for parts in (re.split(r"[,;\s]+", plain), plain.split("-"), list(plain)):
         order = tuple(known.get(part, -1) for part in parts)

@@ -6,8 +6,8 @@ import numpy as np
 
 from gridlab.engine.notes import falls
 from gridlab.methods.exact.routes import Leg
-from gridlab.pictures.map.scene import Move
-from gridlab.world import World
+from gridlab.pictures.scene import Move
+from gridlab.world.grid import World
 
 
 def moves_of(world: World, path: np.ndarray) -> list[Move]:

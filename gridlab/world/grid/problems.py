@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridlab.language import tr
-from gridlab.world.dynamics import RESTART, dynamics
-from gridlab.world.model import World
-from gridlab.world.tiles import BUILT_IN_TILES
+from gridlab.world.dynamics import RESTART
+from gridlab.world.grid.dynamics import dynamics
+from gridlab.world.grid.model import World
+from gridlab.world.grid.tiles import BUILT_IN_TILES
 
 # Up to this many states, a search in Python is over long before scipy would be imported.
 _SMALL = 2500
@@ -62,7 +63,7 @@ def _has_paying_loop(world: World) -> bool:
         values[restart] = values[model.starts].mean()
 
     following = reached[np.arange(world.size), q.argmax(axis=1)]
-    rising = np.append(model.acts & (rise > 1e-9 * np.abs(values).max()), [False, False])
+    rising = np.append(model.has_actions & (rise > 1e-9 * np.abs(values).max()), [False, False])
     for _ in range(sweeps * len(world.actions)):
         rising[restart] = rising[model.starts].all()
         leaving = rising[:restart] & ~rising[following].all(axis=1)
@@ -77,7 +78,7 @@ def _reaches_goal(world: World) -> NDArray[np.bool_]:
     # A slip only turns one move into another, so it opens and closes no route.
     model = dynamics(world.replace(slip=0.0) if world.slip else world)
     restart, goal = world.size, world.size + 1  # two more nodes
-    states = np.flatnonzero(model.acts)
+    states = np.flatnonzero(model.has_actions)
     reached = model.outcomes["next_state"].reshape(world.size, -1)[states]
     ended = model.outcomes["terminated"].reshape(world.size, -1)[states]
     won = ended & world.goals[reached]

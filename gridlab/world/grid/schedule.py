@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable
 from itertools import accumulate
 
-from gridlab.world.changes import ScheduledChange
-from gridlab.world.model import World
-from gridlab.world.tiles import BUILT_IN_TILES
+from gridlab.world.grid.changes import ScheduledChange
+from gridlab.world.grid.model import World
+from gridlab.world.grid.tiles import BUILT_IN_TILES
 
 
 def change_between(

@@ -12,10 +12,10 @@ from gridlab.engine.snapshot import Snapshot
 from gridlab.language import tr
 from gridlab.methods.exact.routes import likeliest_route
 from gridlab.methods.policies import Mask
-from gridlab.pictures.map.moves import route_of
-from gridlab.pictures.map.scene import Flag, Move, Scene
+from gridlab.pictures.moves import route_of
 from gridlab.pictures.options import COLORED_LAYERS
-from gridlab.world import World
+from gridlab.pictures.scene import Flag, Move, Scene
+from gridlab.world.grid import World
 
 Fields = Mapping[str, Any]  # some of a Scene's
 
@@ -38,7 +38,7 @@ class LayeredMap:
 
 def value_layer(world: World, values: np.ndarray, legend: str, tried: Mask | None = None) -> Fields:
     """`values` is [state] or [state, action]."""
-    acts = world.acts if values.ndim == 1 else world.acts[:, None]
+    acts = world.has_actions if values.ndim == 1 else world.has_actions[:, None]
     return {"values": np.where(acts, values, np.nan), "legend": legend, "tried": tried}
 
 

@@ -7,10 +7,10 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from gridlab.errors import InputError, quoted
 from gridlab.language import tr
+from gridlab.world.dynamics import MAX_REWARD
 
 FLOOR, WALL, START, GOAL, CLIFF, HOLE = ".#SGCH"
 TILE_SYMBOLS = (string.ascii_uppercase + string.digits + string.ascii_lowercase).replace(START, "")
-MAX_REWARD = 1e9
 
 Number = Annotated[float, Field(strict=True, allow_inf_nan=False)]
 Reward = Annotated[Number, Field(ge=-MAX_REWARD, le=MAX_REWARD)]

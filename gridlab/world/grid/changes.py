@@ -8,13 +8,13 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from gridlab.errors import InputError
 from gridlab.language import tr
-from gridlab.world.fields import ActionNames, Fraction, Name, Noise, Rows, Switch, Tiles, Wind
-from gridlab.world.moves import Moves
-from gridlab.world.tiles import Reward
+from gridlab.world.grid.fields import ActionNames, Fraction, Name, Noise, Rows, Switch, Tiles, Wind
+from gridlab.world.grid.moves import Moves
+from gridlab.world.grid.tiles import Reward
+from gridlab.world.mdp import NEVER
 
 MAX_CHANGES = 100
 LATEST = 10**12
-NEVER = 2**62  # the step or episode of a change that never comes
 
 _Count = Annotated[int, Field(strict=True, ge=1, le=LATEST)]
 

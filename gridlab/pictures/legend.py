@@ -11,13 +11,13 @@ from PySide6.QtGui import QColor, QLinearGradient, QPainter
 from gridlab.language import format_number, tr
 from gridlab.pictures.color_scale import ColorScale
 from gridlab.pictures.colors import colors
+from gridlab.pictures.lettering import Typeface, Writer, small_type, text_width, type_size
 from gridlab.pictures.map.arrows import draw_cross, draw_dot, draw_flag, draw_untried, draw_wrong
 from gridlab.pictures.map.grid import LEGEND_LINE, MARKED, Grid, lay_out, wind_height
-from gridlab.pictures.map.lettering import Typeface, Writer, small_type, text_width, type_size
 from gridlab.pictures.map.paths import draw_step_badge
-from gridlab.pictures.map.scene import Scene
 from gridlab.pictures.map.shapes import arrowhead, pen
 from gridlab.pictures.map.values import by_action, has_number_per_action, has_numbers, scale_of
+from gridlab.pictures.scene import Scene
 
 # In ems of the legend's type.
 _SIGN, _BETWEEN, _BAR, _SPACE = 1.6, 1.0, 9, 0.6
@@ -133,7 +133,7 @@ def _keys(scene: Scene, grid: Grid) -> list[Key]:
     if any(scene.world.wind or ()):
         keys.append(Key(_draw_gust, tr("wind, with gusts") if scene.world.gusts else tr("wind")))
     has_key = scene.untried is not None and is_marked
-    if scene.tried is not None and not has_key and not scene.tried[scene.world.acts].all():
+    if scene.tried is not None and not has_key and not scene.tried[scene.world.has_actions].all():
         keys.append(Key(_draw_blank, tr("untried")))
     return keys
 

@@ -6,7 +6,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from gridlab.errors import InputError, quoted
 from gridlab.language import tr
-from gridlab.world.tiles import TILE_SYMBOLS, Number, Reward, Tile
+from gridlab.world.grid.tiles import TILE_SYMBOLS, Number, Reward, Tile
 
 MAX_SIDE = 256
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache, reduce
+from itertools import product
 from typing import Any, Self
 
 import numpy as np
@@ -18,8 +19,10 @@ from pydantic import (
 
 from gridlab.errors import InputError, first_fault, input_error, quoted
 from gridlab.language import tr
-from gridlab.world.changes import MAX_CHANGES, NEVER, ScheduledChange, due_in_order
-from gridlab.world.fields import (
+from gridlab.world.dynamics import Dynamics
+from gridlab.world.grid.changes import MAX_CHANGES, ScheduledChange, due_in_order
+from gridlab.world.grid.dynamics import build_dynamics
+from gridlab.world.grid.fields import (
     MAX_SIDE,
     ActionNames,
     Fraction,
@@ -30,8 +33,8 @@ from gridlab.world.fields import (
     Tiles,
     Wind,
 )
-from gridlab.world.moves import ACTIONS, Action, Moves, numbered
-from gridlab.world.tiles import (
+from gridlab.world.grid.moves import ACTIONS, Moves, numbered
+from gridlab.world.grid.tiles import (
     BUILT_IN_TILES,
     FLOOR,
     START,
@@ -41,6 +44,7 @@ from gridlab.world.tiles import (
     is_goal,
     is_hazard,
 )
+from gridlab.world.mdp import MDP, NEVER, Action
 
 Cell = tuple[int, int]
 
@@ -52,7 +56,12 @@ def _mask(rows: tuple[str, ...], symbols: str) -> NDArray[np.bool_]:
     return wanted[np.frombuffer("".join(rows).encode(), dtype=np.uint8)]
 
 
-class World(BaseModel):
+@lru_cache(maxsize=4)
+def _cells(height: int, width: int) -> tuple[Cell, ...]:
+    return tuple(product(range(height), range(width)))
+
+
+class World(BaseModel, MDP):
     """Make one with `World.of`, which turns every fault into an InputError."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", serialize_by_alias=True)
@@ -143,6 +152,18 @@ class World(BaseModel):
         """Where this is equal, a table of one world can serve in the other."""
         return self.shape, self.actions
 
+    @property
+    def dynamics(self) -> Dynamics:
+        return build_dynamics(self)
+
+    @property
+    def allowed(self) -> NDArray[np.bool_]:
+        return self.has_actions[:, None].repeat(len(self.actions), axis=1)
+
+    @property
+    def state_names(self) -> tuple[Cell, ...]:
+        return _cells(*self.shape)
+
     def state(self, cell: Cell) -> int:
         return cell[0] * self.width + cell[1]
 
@@ -171,7 +192,7 @@ class World(BaseModel):
         return _mask(self.map, symbols).copy()
 
     @property
-    def acts(self) -> NDArray[np.bool_]:
+    def has_actions(self) -> NDArray[np.bool_]:
         """For each state, whether the agent can stand and act there."""
         return self.mask(FLOOR + START + self._symbols(lambda _, tile: tile.holds_agent))
 
@@ -323,7 +344,7 @@ def check_sides(rows: int, columns: int) -> None:
 
 def check_jump(world: World, symbol: str, tile: Tile) -> None:
     if isinstance(target := tile.then, tuple) and not (
-        world.contains(target) and world.acts[world.state(target)]
+        world.contains(target) and world.has_actions[world.state(target)]
     ):
         raise InputError(
             tr(
@@ -333,9 +354,3 @@ def check_jump(world: World, symbol: str, tile: Tile) -> None:
                 column=target[1],
             )
         )
-
-
-def check_world(world: object) -> None:
-    """For what a script passes, which is often the world's name."""
-    if not isinstance(world, World):
-        raise InputError(tr("Expected a world from gridlab.load, not {it}", it=quoted(world)))

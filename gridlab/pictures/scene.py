@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridlab.pictures.color_scale import ColorScale
-from gridlab.world import World
+from gridlab.world.grid import World
 
 # A state and one of its actions, or None for the whole cell.
 Entry = tuple[int, int | None]

@@ -1,1 +1,0 @@
-"""Worlds, examples, lessons and translations that ship with gridlab."""
