@@ -58,7 +58,7 @@ class Run(Playable):
 
     def __repr__(self) -> str:
         method, name = self.setup.method, self.world.name
-        units = ("episode", "step") if method.takes_steps else ("sweep", "backup")
+        units = method.family.progress.round, method.family.progress.step
         counts = zip((self.episodes, self.t), units, strict=True)
         so_far = ", ".join(f"{n:,} {unit}{'s' * (n != 1)}" for n, unit in counts)
         return f"<Run of {method.title}{f' on {name!r}' if name else ''}: {so_far}>"
@@ -120,13 +120,15 @@ class Run(Playable):
     @property
     def q(self) -> np.ndarray | None:
         """[state, action], and 0 where the agent never acts. Prediction has none."""
-        q = Snapshot.of(self.learner).q
+        snapshot = Snapshot.of(self.learner)
+        q = snapshot.q if snapshot.plan is None else snapshot.plan.q
         return None if q is None else q.copy()
 
     @property
     def values(self) -> np.ndarray:
         """[state]. For control, the expectation of Q under the target policy."""
-        return Snapshot.of(self.learner).values.copy()
+        snapshot = Snapshot.of(self.learner)
+        return np.where(snapshot.no_answer, snapshot.best, snapshot.values)
 
     @property
     def returns(self) -> np.ndarray:
@@ -221,7 +223,8 @@ class Run(Playable):
         """Takes one step with `action`, and drops any future. A method that had already learned
         from an A′ of its own learns that step again, with this action as A′."""
         index = self._action_index(action)
-        if not self.setup.method.takes_steps or self.experience is not None:
+        self.setup.method.family.require("drive")
+        if self.experience is not None:
             raise InputError(tr("Only an agent that chooses its own actions can be driven"))
         if not self.learner.is_short_of(NEVER, NEVER):
             return
@@ -276,8 +279,7 @@ class Run(Playable):
 
     def log(self) -> Iterator[np.ndarray]:
         """Every step so far, some thousands at a time, as rows of a step log."""
-        if not self.setup.method.takes_steps:
-            raise InputError(tr("Planning takes no steps in the world, so it has no step log"))
+        self.setup.method.family.require("log")
         return self._replayed_steps(self.player.fork(), self.t)
 
     @staticmethod

@@ -1,6 +1,6 @@
 """A run as it stands after one step, copied so that any thread may look at it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from typing import Self
 
@@ -9,15 +9,18 @@ import numpy as np
 from gridlab.engine.arrays import frozen
 from gridlab.engine.learner import Learner
 from gridlab.engine.notes import Notes
-from gridlab.methods.catalogue import Method
+from gridlab.language import tr
+from gridlab.methods.catalogue import Family, Method
 from gridlab.methods.kernel.choosing import current_epsilon
 from gridlab.methods.policies import Mask, epsilon_greedy_policy, softmax_policy
 from gridlab.methods.records import Status
 from gridlab.methods.rules.planning import Plan
 from gridlab.methods.setup import Setup
+from gridlab.world.dynamics import RESTART
 from gridlab.world.grid import World
 
 PATH_KEPT = 10_000  # of an episode's latest steps
+STARTS_SHOWN = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,8 +38,8 @@ class Snapshot:
     table: np.ndarray  # [state, action], or [state, 1] for V
     visits: np.ndarray  # [state, action]
     policy: np.ndarray | None  # [state, action], where the method is given one or plans one
-    plan: Plan | None
     notes: Notes | None  # on step t
+    plan: Plan | None = None
 
     @classmethod
     def of(cls, learner: Learner, notes: Notes | None = None) -> Self:
@@ -68,10 +71,69 @@ class Snapshot:
         return self.setup.method
 
     @property
-    def q(self) -> np.ndarray | None:
+    def family(self) -> Family:
+        return self.method.family
+
+    @property
+    def round(self) -> int:
+        """The episode or sweep of the latest step, counted from 1."""
+        return max(self.episodes + (not self.is_between_episodes), 1)
+
+    @property
+    def position(self) -> str:
+        step = self.moves
         if self.plan is not None:
-            return self.plan.q
-        return self.table if self.method.learns_q else None
+            step = self.notes.steps[0]["index"] + 1 if self.notes else 0
+        return tr(self.family.progress.position, n=self.round, step=step)
+
+    @property
+    def no_answer(self) -> Mask:
+        """[state]: where sweeps can never settle. Once they stop, what is shown is NaN there."""
+        return np.zeros(len(self.table), dtype=bool) if self.plan is None else self.plan.endless
+
+    @property
+    def start_has_no_answer(self) -> bool:
+        """Whether the curve of the start's value leads to no number."""
+        return self.plan is not None and bool(self.plan.endless[self.world.starts].any())
+
+    @property
+    def is_improving(self) -> bool:
+        """Whether policy iteration is making its policy greedy, and not evaluating it."""
+        return self.plan is not None and bool(self.plan.sweep[0]["improving"])
+
+    @property
+    def states_read(self) -> list[int]:
+        """Those whose values the latest backup has read. An agent's update names its own."""
+        if self.plan is None or self.notes is None:
+            return []
+        model, state = self.notes.world.dynamics, self.notes.steps[0]["state"]
+        actions = np.flatnonzero(model.allowed[state])
+        outcomes = model.outcomes[model.rows_of(np.full_like(actions, state), actions)[0]]
+        reached = np.unique(outcomes["next_state"][~outcomes["terminated"]]).tolist()
+        starts = model.starts[:STARTS_SHOWN].tolist() if RESTART in reached else []
+        return sorted({*reached, *starts} - {RESTART})
+
+    def without_the_answers(self) -> Self:
+        """For a question on the latest step: without the q that its backup has worked out."""
+        if self.plan is None or self.notes is None:
+            return self
+        q = self.plan.q.copy()
+        q[self.notes.steps[0]["state"]] = np.nan
+        return replace(self, plan=self.plan._replace(q=q))
+
+    @cached_property
+    def q(self) -> np.ndarray | None:
+        if self.plan is None:
+            return self.table if self.method.learns_q else None
+        return self._answered(self.plan.q, self.plan.endless[:, None] | self.plan.misled)
+
+    @property
+    def shown_table(self) -> np.ndarray:
+        return self._answered(self.table, self.no_answer[:, None])
+
+    def _answered(self, numbers: np.ndarray, unsettled: Mask) -> np.ndarray:
+        has_stopped = self.status == Status.CONVERGED
+        return np.where(unsettled, np.nan, numbers) if has_stopped else numbers
 
     @cached_property
     def best(self) -> np.ndarray:
@@ -90,12 +152,12 @@ class Snapshot:
     def values(self) -> np.ndarray:
         """[state]: V, or the expectation of Q under the target policy."""
         if self.method.learns != "behaviour":
-            return self.best
+            return self._answered(self.best, self.no_answer)
         if self.setup["behaviour"] == "softmax":
             policy = softmax_policy(self.table, float(self.setup["temperature"] or 1))
         else:
-            policy = epsilon_greedy_policy(self.arrows, self.epsilon)
-        return np.einsum("sa,sa->s", policy, self.table)
+            policy = epsilon_greedy_policy(self.arrows, self.epsilon, self.table > -np.inf)
+        return np.einsum("sa,sa->s", policy, np.where(policy > 0, self.table, 0))
 
     @cached_property
     def cell_visits(self) -> np.ndarray:
@@ -103,5 +165,7 @@ class Snapshot:
 
     @cached_property
     def tried(self) -> Mask:
-        """Shaped like `table`."""
+        """Shaped like `table`: the entries that hold more than their initial value."""
+        if self.plan is not None and self.episodes:
+            return np.ones(self.table.shape, dtype=bool)
         return self.visits > 0 if self.method.learns_q else self.cell_visits[:, None] > 0

@@ -25,8 +25,11 @@ def even_policy(mask: Mask) -> np.ndarray:
     return mask / np.maximum(mask.sum(axis=-1, keepdims=True), 1)
 
 
-def epsilon_greedy_policy(mask: Mask, epsilon: float) -> np.ndarray:
-    return (1 - epsilon) * even_policy(mask) + epsilon / mask.shape[-1]
+def epsilon_greedy_policy(mask: Mask, epsilon: float, allowed: Mask | None = None) -> np.ndarray:
+    """It explores the `allowed` actions, or else all."""
+    allowed = np.ones_like(mask) if allowed is None else allowed
+    explored = epsilon / np.maximum(allowed.sum(axis=-1, keepdims=True), 1) * allowed
+    return (1 - epsilon) * even_policy(mask) + explored
 
 
 def softmax_policy(q: np.ndarray, temperature: float) -> np.ndarray:

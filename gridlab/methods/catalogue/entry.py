@@ -6,16 +6,12 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from gridlab.language import later
+from gridlab.methods.catalogue.family import FAMILIES, Family, MethodKind
 from gridlab.methods.kernel.agent import NoMemory
 from gridlab.methods.kernel.loop import Kernel
 from gridlab.methods.parameters import PARAMETERS, Parameter
 
-MethodKind = Literal["control", "prediction", "planning"]
-KIND_TITLES: dict[MethodKind, str] = {
-    "control": later("Control: learns Q"),
-    "prediction": later("Prediction: learns V of a given policy"),
-    "planning": later("Planning: uses the model"),
-}
+KIND_TITLES = {kind: family.title for kind, family in FAMILIES.items()}
 
 # The parts of a step. "start" marks a line that is never lit, and "finish"
 # is an update that waits for the episode's end.
@@ -70,8 +66,12 @@ class Method:
         }
 
     @property
+    def family(self) -> Family:
+        return FAMILIES[self.kind]
+
+    @property
     def learns_q(self) -> bool:
-        return self.kind == "control"
+        return self.family.table == "Q"
 
     @property
     def takes_steps(self) -> bool:
