@@ -1,24 +1,23 @@
-"""A folder of homework, and the sheet of its marks."""
+"""A folder of homework, and its marks."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from gridlab.checking.helpers import helpers
+from gridlab.checking.sheet import is_sheet, printable
 from gridlab.checking.verdict import EXIT_STATUSES, RESULT_TITLES, Verdict
 from gridlab.errors import InputError
-from gridlab.files.tables import write_columns
 from gridlab.language import later, tr
 from gridlab.methods.exact import Cancelled
-from gridlab.watching.running import SCRIPT_SUFFIXES
+from gridlab.watching.running import SCRIPT_SUFFIXES, WATCHED_SUFFIXES
 
 WORK_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".npy", ".npz")
 # Homework that cannot be read still gets a row, which says how to save it.
 UNREADABLE_SUFFIXES = (".xlsx", ".xls", ".pkl", ".pickle", ".zip")
 MOST_FILES = 10_000
 
-_SHEET = ("file", "result", "cause_id", "verdict", "first_wrong_row", "details")
 _NOT_HOMEWORK = ("__pycache__", "__MACOSX", "site-packages", "requirements.txt")
 
 
@@ -26,6 +25,11 @@ class HomeworkMark(NamedTuple):
     file: str  # relative to the folder, with slashes
     verdict: Verdict | None  # None if the file cannot be checked
     error: str = ""
+
+    @property
+    def student(self) -> str:
+        path = PurePosixPath(self.file)
+        return path.parts[0] if len(path.parts) > 1 else path.stem
 
     @property
     def result(self) -> str:
@@ -37,32 +41,43 @@ class HomeworkMark(NamedTuple):
 
     def as_json(self) -> dict[str, object]:
         failed = {"ok": False, "result": "error", "verdict": self.error, "cause_id": None}
-        return {"file": self.file, **(self.verdict.as_json() if self.verdict else failed)}
+        verdict = self.verdict.as_json() if self.verdict else failed
+        return {"file": self.file, "student": self.student, **verdict}
+
+    def as_row(self) -> dict[str, object]:
+        """For the sheet of marks."""
+        return self.as_json() | {"details": _explanation(self.verdict)}
 
 
 def homework_in(folder: Path) -> list[Path]:
-    """In its subfolders too, without hidden files and earlier sheets of marks."""
-    suffixes, found = (*WORK_SUFFIXES, *SCRIPT_SUFFIXES, *UNREADABLE_SUFFIXES), []
+    """In its subfolders too, without hidden files, helper modules and earlier sheets of marks."""
+    suffixes, found = (*WORK_SUFFIXES, *WATCHED_SUFFIXES, *UNREADABLE_SUFFIXES), []
     for path in _files(folder):
-        if path.suffix.lower() in suffixes and not _is_a_sheet(path):
+        if path.suffix.lower() in suffixes and not is_sheet(path):
             found.append(path)
         if len(found) > MOST_FILES:
             text = tr("{path}: It has more than the limit of {limit:,} files")
             raise InputError(text.format(path=folder, limit=MOST_FILES))
-    if not found:
+    imported = helpers([it for it in found if it.suffix.lower() in SCRIPT_SUFFIXES], folder)
+    if not (found := [it for it in found if it not in imported]):
         raise InputError(tr("{path}: It holds no step log, table or script", path=folder))
     return found
 
 
+def handed_in_with(path: Path, folder: Path) -> Path:
+    """The folder that holds all the work of a file's author. In a flat pile that is the pile."""
+    return folder.joinpath(*path.relative_to(folder).parent.parts[:1])
+
+
 def mark(folder: Path, path: Path, check: Callable[[Path], Verdict]) -> HomeworkMark:
     """Whatever is wrong with one file costs only its own row."""
-    name = path.relative_to(folder).as_posix()
+    name = printable(path.relative_to(folder).as_posix())
     try:
         return HomeworkMark(name, check(path))
     except Cancelled:
         raise
     except InputError as error:
-        return HomeworkMark(name, None, str(error).removeprefix(f"{path}: "))
+        return HomeworkMark(name, None, printable(str(error).removeprefix(f"{path}: ")))
     except Exception as error:
         return HomeworkMark(name, None, f"{type(error).__name__}: {error}")
 
@@ -78,11 +93,6 @@ def summary(marks: list[HomeworkMark]) -> list[str]:
     counts = Counter(it.result for it in marks)
     titles = [*RESULT_TITLES.items(), ("error", later("Not checked"))]
     return [tr("{result}: {count:,}", result=tr(title), count=counts[it]) for it, title in titles]
-
-
-def write_sheet(path: Path, marks: list[HomeworkMark]) -> None:
-    rows = [it.as_json() | {"details": _explanation(it.verdict)} for it in marks]
-    write_columns(path, {key: [row.get(key) for row in rows] for key in _SHEET})
 
 
 def _explanation(verdict: Verdict | None) -> str:
@@ -106,9 +116,3 @@ def _files(folder: Path) -> Iterator[Path]:
             yield from _files(path)
         elif path.is_file():
             yield path
-
-
-def _is_a_sheet(path: Path) -> bool:
-    with suppress(OSError), path.open("rb") as file:
-        return file.readline(200).strip().endswith(",".join(_SHEET).encode())
-    return False

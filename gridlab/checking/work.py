@@ -18,7 +18,7 @@ from gridlab.language import tr
 from gridlab.methods.exact.cancelling import Poll, never
 from gridlab.methods.setup import Setup
 from gridlab.watching.notebook import WatchedEnv
-from gridlab.watching.running import SCRIPT_SUFFIXES, USUAL_TIMEOUT
+from gridlab.watching.running import SCRIPT_SUFFIXES, USUAL_TIMEOUT, WATCHED_SUFFIXES
 from gridlab.world import check_world
 from gridlab.world.grid import World
 from gridlab.world.grid.action_orders import Order, parse_order
@@ -65,9 +65,10 @@ def check_file(
     python: str | None = None,
     timeout: float = USUAL_TIMEOUT,
     cancelled: Poll = never,
+    pile: Path | None = None,
 ) -> Verdict:
-    if is_script(path):
-        if not run:
+    if path.suffix.lower() in WATCHED_SUFFIXES:
+        if is_script(path) and not run:
             raise InputError(
                 tr(
                     "{path}: It is a script, and is checked by running it, with your own rights. "
@@ -75,7 +76,9 @@ def check_file(
                     path=path,
                 )
             )
-        return check_script(path, world, setup, python=python, timeout=timeout, cancelled=cancelled)
+        return check_script(
+            path, world, setup, python=python, timeout=timeout, cancelled=cancelled, pile=pile
+        )
     work, named = read_homework(path, world)
     with naming(path):
         return check_array(world, setup, work, named or order, cancelled)

@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from gridlab.checking.pile import HomeworkMark, exit_status, homework_in, mark, summary, write_sheet
+from gridlab.checking.pile import HomeworkMark, exit_status, homework_in, mark, summary
+from gridlab.checking.sheet import check_sheet, write_sheet
 from gridlab.checking.verdict import EXIT_STATUSES, Verdict
 from gridlab.checking.work import check_file, is_script
 from gridlab.cli.options import (
@@ -22,7 +23,6 @@ from gridlab.cli.options import (
 )
 from gridlab.cli.output import print_arrows, print_json, progress_bar
 from gridlab.errors import InputError
-from gridlab.files.saving import check_outputs
 from gridlab.methods.setup import Setup, share_parameters
 from gridlab.watching.running import USUAL_TIMEOUT
 from gridlab.world.grid.action_orders import parse_order
@@ -71,15 +71,16 @@ def check(
     setup.check(world)
     chosen = None if order is None else parse_order(world, order)
     paths = homework_in(path) if path.is_dir() else [path]
-    check_outputs([sheet], [source, *paths])
+    if sheet:
+        check_sheet(sheet, [source, *paths])
     judge = partial(check_file, world, setup, order=chosen, run=run, python=python, timeout=timeout)
     if run and any(map(is_script, paths)):
         typer.echo("Note: Scripts run with your own rights, and can do all that you can.", err=True)
 
     if path.is_dir():
-        marks = _mark_all(path, paths, judge, prints=not as_json)
+        marks = _mark_all(path, paths, partial(judge, pile=path), prints=not as_json)
         if sheet:
-            write_sheet(sheet, marks)
+            write_sheet(sheet, (it.as_row() for it in marks))
         if as_json:
             print_json({"ok": not exit_status(marks), "files": [it.as_json() for it in marks]})
         else:
@@ -88,7 +89,7 @@ def check(
 
     if sheet:
         marks = [mark(path.parent, path, judge)]
-        write_sheet(sheet, marks)
+        write_sheet(sheet, (it.as_row() for it in marks))
         if (verdict := marks[0].verdict) is None:
             raise InputError(f"{path}: {marks[0].error}")
     else:

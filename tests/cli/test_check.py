@@ -374,7 +374,7 @@ def test_scripts_run_only_when_asked_and_an_endless_one_costs_one_row(run_gridla
     _, out, error = run_gridlab(*arguments)
     results = {it["file"]: it["result"] for it in json.loads(out)["files"]}
     assert (results["ed.py"], results["ann/steps.csv"]) == ("error", "right")
-    assert "your own rights" in error and list(pile.parent.rglob("ran"))
+    assert "your own rights" in error and not list(pile.parent.rglob("ran"))
 
 
 def test_the_sheet_may_not_replace_homework(run_gridlab, pile):

@@ -7,6 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from gridlab.checking.causes import CAUSES
+from gridlab.checking.pile import handed_in_with
+from gridlab.checking.scratch import scratch_copy
 from gridlab.checking.scripts.check_record import (
     RecordCheck,
     check_record,
@@ -21,7 +23,14 @@ from gridlab.methods.exact.cancelling import Cancelled, Poll, never
 from gridlab.methods.setup import Setup
 from gridlab.watching.notebook import WatchedEnv
 from gridlab.watching.reading import read_record
-from gridlab.watching.running import USUAL_TIMEOUT, ScriptRun, run_script
+from gridlab.watching.running import (
+    RECORD_SUFFIX,
+    USUAL_TIMEOUT,
+    ScriptRun,
+    check_runnable,
+    read_record_file,
+    run_script,
+)
 from gridlab.watching.trainings import Training, find_trainings
 from gridlab.world.grid import World
 from gridlab.world.grid.action_orders import order_names
@@ -37,14 +46,26 @@ def check_script(
     python: str | None = None,
     timeout: float = USUAL_TIMEOUT,
     cancelled: Poll = never,
+    pile: Path | None = None,
 ) -> Verdict:
-    """Runs it, with the user's own rights."""
     check_can_be_checked(setup)
-    run = run_script(path, python, timeout, is_cancelled=cancelled)
-    if run.ending == "stopped":
-        raise Cancelled
+    run = run_copy(path, pile, python, timeout, cancelled)
     with naming(path):
         return ScriptCheck(run).mark(world, setup, cancelled)
+
+
+def run_copy(
+    path: Path, pile: Path | None, python: str | None, timeout: float, cancelled: Poll
+) -> ScriptRun:
+    """Runs a scratch copy of a script, with the user's own rights. A record is only read."""
+    if path.suffix.lower() == RECORD_SUFFIX:
+        return read_record_file(path)
+    check_runnable(path, python, timeout)
+    with scratch_copy(path, pile and handed_in_with(path, pile)) as copy:
+        run = run_script(copy, python, timeout, is_cancelled=cancelled)
+    if run.ending == "stopped":
+        raise Cancelled
+    return run
 
 
 def check_watched(env: WatchedEnv, world: World, setup: Setup) -> Verdict:
@@ -137,7 +158,9 @@ class ScriptCheck:
         """By a crash or the time limit, unless it had gone on to a test or waited for a key."""
         run = self.run
         has_gone_on = run.events.steps["episode"][-1] > training.steps["episode"][-1]
-        is_broken = run.ending in ("failed", "timeout") and "EOFError" not in run.problem
+        is_broken = (
+            run.ending in ("failed", "timeout", "cut-short") and "EOFError" not in run.problem
+        )
         return is_broken and not has_gone_on
 
     def _forgetful(self) -> Verdict | None:

@@ -7,11 +7,11 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QMoveEvent, QResizeEvent
 from PySide6.QtWidgets import QDialog, QFileDialog, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
-from gridlab.checking.pile import WORK_SUFFIXES, HomeworkMark, homework_in, write_sheet
+from gridlab.checking.pile import WORK_SUFFIXES, HomeworkMark, homework_in
+from gridlab.checking.sheet import check_sheet, write_sheet
 from gridlab.checking.work import is_script
 from gridlab.engine.background import Job
 from gridlab.errors import InputError
-from gridlab.files.saving import check_outputs
 from gridlab.gui.checking.findings import CheckedFile, CheckRequest, Shown, examine
 from gridlab.gui.checking.pages import Introduction, PileCard, ResultCard
 from gridlab.gui.checking.settings import CheckSettings
@@ -169,8 +169,8 @@ class CheckDialog(QDialog):
         state = self._state
         if path := ask_save_path(self, tr("Save the marks"), "CSV (*.csv)", "marks.csv"):
             try:
-                check_outputs([path], state.files)
-                write_sheet(path, [it.mark for it in state.findings])
+                check_sheet(path, state.files)
+                write_sheet(path, (it.mark.as_row() for it in state.findings))
             except InputError as error:
                 complain(self, str(error))
 

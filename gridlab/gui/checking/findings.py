@@ -10,7 +10,7 @@ from gridlab.checking.guessing import guess_setup
 from gridlab.checking.logs.check import check_log
 from gridlab.checking.logs.findings import LogCheck
 from gridlab.checking.pile import HomeworkMark, mark
-from gridlab.checking.scripts.check import ScriptCheck
+from gridlab.checking.scripts.check import ScriptCheck, run_copy
 from gridlab.checking.tables.check import TableCheck, check_table
 from gridlab.checking.tables.wording import table_verdict
 from gridlab.checking.verdict import Verdict
@@ -24,7 +24,7 @@ from gridlab.methods.policies import greedy_mask
 from gridlab.methods.setup import Setup
 from gridlab.pictures.moves import route_of
 from gridlab.pictures.scene import Scene
-from gridlab.watching.running import run_script
+from gridlab.watching.running import USUAL_TIMEOUT, WATCHED_SUFFIXES
 from gridlab.world.grid import World
 from gridlab.world.grid.action_orders import Order
 
@@ -58,16 +58,18 @@ def examine(folder: Path, path: Path, request: CheckRequest, cancelled: Poll) ->
 
     def check(path: Path) -> Verdict:
         nonlocal shown
-        verdict, shown = _checked(path, request, cancelled)
+        verdict, shown = _checked(folder, path, request, cancelled)
         return verdict
 
     return CheckedFile(mark(folder, path, check), shown)
 
 
-def _checked(path: Path, request: CheckRequest, cancelled: Poll) -> tuple[Verdict, Shown]:
-    if is_script(path):
+def _checked(
+    folder: Path, path: Path, request: CheckRequest, cancelled: Poll
+) -> tuple[Verdict, Shown]:
+    if path.suffix.lower() in WATCHED_SUFFIXES:
         with naming(path):
-            verdict, shown = _of_script(path, request, cancelled)
+            verdict, shown = _of_script(folder, path, request, cancelled)
     else:
         work, named = read_homework(path, request.world)
         with naming(path):
@@ -89,10 +91,12 @@ def _with_held(guess: Setup, request: CheckRequest) -> Setup:
     return Setup.of(guess.algorithm, **kept | held)
 
 
-def _of_script(path: Path, request: CheckRequest, cancelled: Poll) -> tuple[Verdict, Shown]:
-    if not request.runs_scripts:
+def _of_script(
+    folder: Path, path: Path, request: CheckRequest, cancelled: Poll
+) -> tuple[Verdict, Shown]:
+    if is_script(path) and not request.runs_scripts:
         raise InputError(tr("It is a script, and was not run."))
-    script = ScriptCheck(run_script(path, request.python, is_cancelled=cancelled))
+    script = ScriptCheck(run_copy(path, folder, request.python, USUAL_TIMEOUT, cancelled))
     setup = request.setup
     stop_if(cancelled)
     if request.guesses_method:
