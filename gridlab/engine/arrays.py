@@ -34,17 +34,19 @@ def frozen(array: np.ndarray) -> np.ndarray:
 
 
 class Curves:
-    """Each episode's return and length. A replay writes the same numbers over them again."""
+    """Each episode's return, length and first action. A replay writes the same over them."""
 
     def __init__(self) -> None:
         self.returns = np.zeros(0)
         self.lengths = np.zeros(0, np.int64)
+        self.first_actions = np.zeros(0, np.uint8)  # not saved: only comparisons read them
 
     def reserve(self, episodes: int) -> None:
         if episodes > (used := len(self.returns)):
             length = room_for(episodes)
             self.returns = grown(self.returns, length, used)
             self.lengths = grown(self.lengths, length, used)
+        self.first_actions = grown(self.first_actions, len(self.returns), len(self.first_actions))
 
     def keep_only(self, episodes: int) -> None:
         """Moves to new arrays, since snapshots of the old future may still be looking at these."""

@@ -15,7 +15,7 @@ from gridlab.methods.kernel.agent import (
     NOTEBOOK,
     PROGRESS,
     Agent,
-    Surroundings,
+    Context,
     encode_settings,
     new_record,
 )
@@ -24,11 +24,19 @@ from gridlab.methods.kernel.dice import streams
 from gridlab.methods.kernel.loop import CHOOSE, CUT, STEPS, Kernel, place_at_start
 from gridlab.methods.parameters import MAX_EPISODES
 from gridlab.methods.plan_start import begin_plan, change_plan, prepare_plan
-from gridlab.methods.records import MOVE, NONE, RECORDED, UPDATE, WATCHED, How, Status
+from gridlab.methods.records import (
+    MOVE,
+    NONE,
+    RECORDED,
+    UPDATE,
+    WATCHED,
+    How,
+    Status,
+    watched_steps,
+)
 from gridlab.methods.setup import Setup
-from gridlab.world.grid import World
-from gridlab.world.grid.dynamics import Moves as Dynamics
-from gridlab.world.grid.dynamics import dynamics
+from gridlab.world import MDP
+from gridlab.world.dynamics import Dynamics, start_bounds
 
 NEVER = 2**62
 NOTED_STEPS = 4096  # the most that one spell of watching holds
@@ -38,7 +46,7 @@ POLL_SECONDS = 0.02  # of work, between two polls of `run_to`
 # only as many steps as would make this many updates at worst.
 MOST_UPDATES_IN_A_CALL = 4_000_000
 
-_DICE = ("acting_dice", "learning_dice", "start_dice")
+_GENERATORS = ("acting_dice", "learning_dice", "start_dice")
 
 
 class Checkpoint(NamedTuple):
@@ -46,7 +54,7 @@ class Checkpoint(NamedTuple):
 
     t: int
     episodes: int
-    world: World
+    world: MDP
     setup: Setup
     arrays: Mapping[str, np.ndarray]
 
@@ -58,7 +66,7 @@ class Checkpoint(NamedTuple):
 class Learner:
     def __init__(
         self,
-        world: World,
+        world: MDP,
         setup: Setup,
         recorded: np.ndarray = NO_EXPERIENCE,
         curves: Curves | None = None,
@@ -75,10 +83,11 @@ class Learner:
         self._first_world, self._first_setup = world, setup
         self._kernel: Kernel | None = None
         self._stride = 64  # steps; it adapts, since one step can cost a million times another
-        self._watched = np.zeros(0, WATCHED)
+        self._watched, self._outlook = np.zeros(0, WATCHED), np.zeros((2, 0, actions))
+        self._taken, self._taken_from = NO_EXPERIENCE, 0
         self._progress = np.zeros(1, PROGRESS)
         self.now = self._progress[0]  # by key, which Python reads ten times faster
-        self._dice = [self._progress[name]["state"] for name in _DICE]
+        self._generators = [self._progress[name]["state"] for name in _GENERATORS]
         self.agent = Agent(
             Q=np.zeros(shape),
             N=np.zeros(shape, np.int64),
@@ -98,7 +107,7 @@ class Learner:
         self._place_at_start()
 
     def restart(self, seed: int) -> None:
-        """Forgets everything, changes included, and takes the dice of `seed`."""
+        """Forgets everything, changes included, and takes the random numbers of `seed`."""
         if self.world is not self._first_world or self.setup is not self._first_setup:
             self._adopt(self._first_world, self._first_setup)
         agent = self.agent
@@ -107,9 +116,9 @@ class Learner:
             array[...] = empty
         self._progress.view(np.uint8).fill(0)  # far quicker than field by field
         self.now["next_action"] = self.now["supplied"] = NONE
-        *states, self._initial_dice = streams(seed, 4)
-        for dice, state in zip(self._dice, states, strict=True):
-            dice[0] = state
+        *states, self._initial_seed = streams(seed, 4)
+        for generator, state in zip(self._generators, states, strict=True):
+            generator[0] = state
         self._start_afresh(slice(None))
         if not self.method.takes_steps:
             begin_plan(agent, self.world, self.setup)
@@ -176,18 +185,31 @@ class Learner:
     def start_watching(self) -> None:
         notebook = self.agent.notebook
         notebook["watching"], notebook["steps"], notebook["updates"] = True, 0, 0
-        self._watched = grown(self._watched, NOTED_STEPS, 0)
+        if not len(self._watched):
+            self._watched = np.zeros(NOTED_STEPS, WATCHED)
+            self._outlook = np.zeros((2, NOTED_STEPS, len(self.world.actions)))
         self._notes_begin_in = self.world, self.setup
         self._make_room()
 
     def stop_watching(self) -> Notes:
         notebook = self.agent.notebook
         notebook["watching"] = False
-        steps = copied(self._watched[: notebook["steps"]])
+        steps = watched_steps(
+            self._watched[: notebook["steps"]], *self._outlook[:, : notebook["steps"]]
+        )
         updates = copied(self.agent.updates[: notebook["updates"]])
         return Notes(*self._notes_begin_in, steps, updates)
 
-    def change(self, world: World, setup: Setup) -> None:
+    def start_sharing(self, room: np.ndarray) -> None:
+        """Writes the coming steps into RECORDED rows, and takes no more than there is room for.
+        It is far quicker than watching, and leaves `episode`, `next_action` and `value` alone."""
+        self._taken, self._taken_from = room, self.t
+
+    def stop_sharing(self) -> np.ndarray:
+        taken, self._taken = self._taken, NO_EXPERIENCE
+        return taken[: self.t - self._taken_from]
+
+    def change(self, world: MDP, setup: Setup) -> None:
         """Goes on in another world of the same size, or with other parameters."""
         if self.now["length"] > 0 and self._must_cut_for(world, setup):
             self._call(self.t, NEVER, CUT)
@@ -230,35 +252,45 @@ class Learner:
         if not method.takes_steps:
             prepare_plan(self.agent, self.world, self.setup)
         episode_end = min(episode_end, len(self.curves.returns), MAX_EPISODES)
-        arguments = (self.agent, model, self._surroundings(), int(t_end), int(episode_end), mode)
+        if len(self._taken):
+            t_end = min(t_end, self._taken_from + len(self._taken))
+        arguments = (self.agent, model, self._context(), int(t_end), int(episode_end), mode)
         self._kernel = self._kernel or compiled(method.name, method.kernel, arguments)
         (self._kernel or interpreted(method.kernel))(*arguments)
 
-    def _surroundings(self) -> Surroundings:
+    def _context(self) -> Context:
         curves = self.curves
-        return Surroundings(
-            self._starts,
+        return Context(
+            *self._starts,
             self._recorded,
             self._recorded_from,
             curves.returns,
             curves.lengths,
+            curves.first_actions,
             self.tables,
+            self._taken,
+            self._taken_from,
             self._watched,
+            *self._outlook,
         )
 
-    def _must_cut_for(self, world: World, setup: Setup) -> bool:
+    def _must_cut_for(self, world: MDP, setup: Setup) -> bool:
         if not self.method.takes_steps:
             return not world.has_actions[self.now["state"] + 1 :].any()
         return not world.has_actions[self.now["state"]] or any(
             self.setup.get(key) != setup.get(key) for key in ("n", "max_steps", "improve")
         )
 
-    def _adopt(self, world: World, setup: Setup) -> None:
+    def _adopt(self, world: MDP, setup: Setup) -> None:
         self.world, self.setup = world, setup
-        acts = world.has_actions
-        self._starts = frozen(np.flatnonzero(acts) if self.method.starts_anywhere else world.starts)
+        has_actions = world.has_actions
+        starts, odds = world.starts, world.start_chances
+        if self.method.starts_anywhere:
+            starts, odds = np.flatnonzero(has_actions), np.ones(1)
+        self._starts = frozen(starts), frozen(start_bounds(odds))
+        self._lacking = np.nonzero(has_actions[:, None] & ~world.allowed)
         self.agent = self.agent._replace(
-            settings=encode_settings(setup.values(world)), has_actions=acts
+            settings=encode_settings(setup.values(world)), has_actions=has_actions
         )
         for outdated in ("_dynamics", "given_policy"):
             self.__dict__.pop(outdated, None)
@@ -271,7 +303,7 @@ class Learner:
         """Made when a step needs it, so that a whole brush stroke pays for it once."""
         if self.method.is_given_a_policy:
             self.agent = self.agent._replace(policy=self.given_policy.copy())
-        return dynamics(self.world)
+        return self.world.dynamics
 
     @cached_property
     def given_policy(self) -> np.ndarray:
@@ -292,37 +324,39 @@ class Learner:
         if path is not agent.path or updates is not agent.updates:
             self.agent = agent._replace(path=path, updates=updates)
 
-    def _start_afresh(self, cells: np.ndarray | slice) -> None:
+    def _start_afresh(self, states: np.ndarray | slice) -> None:
         agent, initial = self.agent, self.setup.get("initial")
         if initial == "random":
-            dice = np.random.Generator(np.random.PCG64(self._initial_dice))
-            values = dice.uniform(-1, 1, agent.Q.shape)[cells]
+            rng = np.random.Generator(np.random.PCG64(self._initial_seed))
+            values = rng.uniform(-1, 1, agent.Q.shape)[states]
         else:
             values = np.array(initial)
-        agent.Q[cells] = np.where(agent.has_actions[cells, None], values, 0.0) if initial else 0.0
-        agent.N[cells] = agent.visits[cells] = 0
+        agent.Q[states] = np.where(agent.has_actions[states, None], values, 0.0) if initial else 0.0
+        if self.method.learns_q and len(self._lacking[0]):
+            agent.Q[self._lacking] = -np.inf
+        agent.N[states] = agent.visits[states] = 0
         if hasattr(agent.memory, "start_afresh"):
-            agent.memory.start_afresh(cells, agent.Q)
+            agent.memory.start_afresh(states, agent.Q)
 
     def _place_at_start(self) -> None:
-        interpreted(place_at_start)(self.agent.now, self._surroundings())
+        interpreted(place_at_start)(self.agent.now, self._context())
 
 
 @lru_cache(maxsize=8)
-def _policy_table(world: World, gamma: float, policy: str, is_coarse: bool) -> np.ndarray:
+def _policy_table(world: MDP, gamma: float, policy: str, is_coarse: bool) -> np.ndarray:
     """Cached, so that a change of α, a fork or a replay does not solve the world again."""
     return frozen(policy_table(world, gamma, policy, coarse=is_coarse))
 
 
-def _problem(world: World, setup: Setup) -> tuple[object, ...]:
+def _problem(world: MDP, setup: Setup) -> tuple[object, ...]:
     """All that decides the true values."""
     return world, setup.gamma(world), setup.given.get("policy")
 
 
-def _step_cost(world: World, setup: Setup) -> int:
+def _step_cost(world: MDP, setup: Setup) -> int:
     """Roughly, the most updates in a step. Those at an episode's end are spread over its steps."""
     values = setup.values(world)
-    # A queued update also visits the steps that lead to its cell.
+    # A queued update also visits the steps that lead to its state.
     updates = 1 + 4 * int(values.get("planning_steps") or 0)
     if setup.method.reach == "n":
         updates += min(int(values["n"] or 0), (setup.leader or setup).max_steps) // 2

@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridlab.engine.experience import check_possible, episode_ends
+from gridlab.engine.experience import check_possible, episode_ends, leads_to, reward_gap
 from gridlab.methods.policies import Mask
 from gridlab.methods.records import NONE
+from gridlab.world import MDP
 from gridlab.world.dynamics import RESTART
-from gridlab.world.grid import World
-from gridlab.world.grid.action_orders import Order, common_orders
-from gridlab.world.grid.dynamics import dynamics
 
 ROWS_FOR_ORDER = 20_000
+
+Order = tuple[int, ...]  # for each of a log's numbers, our action
 
 
 class Matched(NamedTuple):
@@ -27,7 +27,7 @@ class Matched(NamedTuple):
     mended: np.ndarray  # `steps` with the world's own flags, fit to learn from
 
 
-def match_log(world: World, steps: np.ndarray, order: Order | None = None) -> Matched:
+def match_log(world: MDP, steps: np.ndarray, order: Order | None = None) -> Matched:
     """Refuses an impossible row, unless all that is wrong with it is a mistaken `terminated`."""
     order = order or likeliest_order(world, steps)
     steps, ours = steps.copy(), np.array([*order, NONE])
@@ -53,15 +53,15 @@ def match_log(world: World, steps: np.ndarray, order: Order | None = None) -> Ma
     return Matched(steps, order, outcomes["landed"], ends, fell, is_last, mended)
 
 
-def trusted_log(world: World, steps: np.ndarray) -> Matched:
+def trusted_log(world: MDP, steps: np.ndarray) -> Matched:
     """For steps that were recorded from the environment itself, in the world's own numbers."""
     outcomes, fits = nearest_outcomes(world, steps, steps["action"])
     landed = np.where(fits, outcomes["landed"], steps["next_state"])
-    order, ends = common_orders(world)[0], steps["terminated"]
+    order, ends = world.action_orders()[0], steps["terminated"]
     return Matched(steps, order, landed, ends, world.hazards[landed], episode_ends(steps), steps)
 
 
-def _hidden_cuts(world: World, steps: np.ndarray, is_last: Mask) -> Mask:
+def _hidden_cuts(world: MDP, steps: np.ndarray, is_last: Mask) -> Mask:
     """Without `episode` and `truncated`, a cut that finds the agent at the start leaves no trace.
     But the other cuts give the step limit away."""
     last_rows = np.flatnonzero(is_last)
@@ -73,38 +73,34 @@ def _hidden_cuts(world: World, steps: np.ndarray, is_last: Mask) -> Mask:
     return (counts % cut.min() == 0) & np.isin(steps["next_state"], world.starts)
 
 
-def likeliest_order(world: World, steps: np.ndarray) -> Order:
+def likeliest_order(world: MDP, steps: np.ndarray) -> Order:
     """The one under which most rows are possible. Of equals, the commonest."""
     from scipy.optimize import linear_sum_assignment
 
+    if len(world.action_orders()) == 1:  # its actions go by name
+        return world.action_orders()[0]
     count, steps = len(world.actions), steps[:ROWS_FOR_ORDER]
     fits = (nearest_outcomes(world, steps, np.full(len(steps), it))[1] for it in range(count))
     votes = np.array([np.bincount(steps["action"], fit, count) for fit in fits])
     best = linear_sum_assignment(votes.T, maximize=True)[1]
-    orders = [*common_orders(world), tuple(best.tolist())]
+    orders = [*world.action_orders(), tuple(best.tolist())]
     return max(orders, key=lambda order: votes[order, range(count)].sum())
 
 
-def nearest_outcomes(
-    world: World, steps: np.ndarray, actions: np.ndarray
-) -> tuple[np.ndarray, Mask]:
+def nearest_outcomes(world: MDP, steps: np.ndarray, actions: np.ndarray) -> tuple[np.ndarray, Mask]:
     """For each row, the OUTCOME that is most like it, and whether that leads where the row does."""
-    rules, reached = dynamics(world), steps["next_state"]
-    at_a_start, hazards = np.isin(reached, rules.starts), world.hazards
-    best, nearest = rules.outcomes[steps["state"], actions, 0], np.full(len(steps), np.inf)
-    for luck in range(len(rules.chances)):
-        outcome = rules.outcomes[steps["state"], actions, luck]
-        fits = np.where(
-            outcome["next_state"] == RESTART, at_a_start, outcome["next_state"] == reached
-        )
-        # Code that ends the episode at a fall logs either the tile or the start.
-        fits |= (
-            steps["terminated"]
-            & hazards[outcome["landed"]]
-            & (at_a_start | (reached == outcome["landed"]))
-        )
-        miss = np.abs(np.abs(steps["reward"] - outcome["reward"]) - rules.noise * outcome["noisy"])
-        miss += 1e-12 * (outcome["terminated"] != steps["terminated"])
-        is_nearer = fits & (miss < nearest)
-        best[is_nearer], nearest[is_nearer] = outcome[is_nearer], miss[is_nearer]
-    return best, np.isfinite(nearest)
+    model = world.dynamics
+    rows, places = model.rows_of(steps["state"], actions)
+    outcomes, logged = model.outcomes[rows], steps[["reward", "next_state", "terminated"]][places]
+    reached = logged["next_state"]
+    # Code that ends the episode at a fall logs either the tile or the start.
+    is_a_fall = logged["terminated"] & world.hazards[outcomes["landed"]]
+    is_a_fall &= np.isin(reached, model.starts) | (reached == outcomes["landed"])
+    fits = leads_to(model, rows, reached) | is_a_fall
+    gap = reward_gap(model, rows, logged["reward"])
+    gap += 1e-12 * (outcomes["terminated"] != logged["terminated"])
+    by_gap = np.lexsort((np.where(fits, gap, np.inf), places))
+    nearest = by_gap[np.diff(places, prepend=-1) != 0]
+    best, leads_there = np.zeros(len(steps), outcomes.dtype), np.zeros(len(steps), bool)
+    best[places[nearest]], leads_there[places[nearest]] = outcomes[nearest], fits[nearest]
+    return best, leads_there

@@ -6,13 +6,13 @@ import numpy as np
 
 from gridlab.methods.records import Role
 from gridlab.methods.setup import Setup
-from gridlab.world.grid import World
+from gridlab.world import MDP
 
 
 class Notes(NamedTuple):
     """Some steps in a row and their updates, with the world and setup in which they were taken."""
 
-    world: World
+    world: MDP
     setup: Setup
     steps: np.ndarray  # WATCHED
     updates: np.ndarray  # UPDATE
@@ -26,7 +26,7 @@ class Notes(NamedTuple):
         return steps
 
 
-def falls(world: World, moves: np.ndarray) -> np.ndarray:
+def falls(world: MDP, moves: np.ndarray) -> np.ndarray:
     """For rows with `state`, `landed` and `next_state`: whether a hazard took the agent."""
     landed = moves["landed"]
     # A hazard that acts on leaving is an ordinary cell to land on.

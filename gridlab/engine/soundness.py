@@ -7,6 +7,7 @@ from gridlab.engine.learner import Checkpoint
 from gridlab.engine.timeline import Timeline
 from gridlab.methods.kernel.agent import within
 from gridlab.methods.records import NONE, How, Status
+from gridlab.world import MDP
 
 
 def is_sound(checkpoint: Checkpoint, timeline: Timeline) -> bool:
@@ -33,23 +34,35 @@ def _is_well_formed(checkpoint: Checkpoint, timeline: Timeline) -> bool:
         and now["supplied"] == NONE
         and now["status"] in list(Status)
         and now["how"] in list(How)
-        and np.isfinite(arrays["table"]).all()
+        and _is_a_table(arrays["table"], world)
+        and (now["next_action"] == NONE or _has(world, now["state"], now["next_action"]))
         and all(within(path[name], 0, world.size) for name in ("state", "landed", "next_state"))
         and within(path["action"], 0, actions)
         and (not hasattr(memory, "is_sound") or memory.is_sound(world.size, actions))
     )
 
 
+def _is_a_table(table: np.ndarray, world: MDP) -> bool:
+    """Finite, but for −∞ at just the actions that a state lacks."""
+    lacking = world.has_actions[:, None] & ~world.allowed & (table.shape[1] > 1)
+    return bool(np.where(lacking, table == -np.inf, np.isfinite(table)).all())
+
+
+def _has(world: MDP, state: int, action: int) -> bool:
+    is_known = 0 <= state < world.size and world.has_actions[state]
+    return not is_known or bool(world.allowed[state, action])
+
+
 def _has_room_to_go_on(checkpoint: Checkpoint, recorded: np.ndarray) -> bool:
-    now, acts = checkpoint.arrays["progress"][0], checkpoint.world.has_actions
+    now, has_actions = checkpoint.arrays["progress"][0], checkpoint.world.has_actions
     t, state, length = now["t"], now["state"], now["length"]
     if now["status"] == Status.EXHAUSTED:
-        return bool(0 < t == len(recorded) and length == 0 and NONE <= state < len(acts))
-    if not 0 <= state < len(acts):
+        return bool(0 < t == len(recorded) and length == 0 and NONE <= state < len(has_actions))
+    if not 0 <= state < len(has_actions):
         return False
     if not checkpoint.setup.method.takes_steps:
-        return bool(length == 0 or acts[state + 1 :].any())
-    if not acts[state] or length not in (0, now["moves"]):
+        return bool(length == 0 or has_actions[state + 1 :].any())
+    if not has_actions[state] or length not in (0, now["moves"]):
         return False
     if not len(recorded):
         return bool(length < checkpoint.setup.max_steps)

@@ -11,7 +11,6 @@ from gridlab.methods.exact.routes import is_optimal
 from gridlab.methods.policies import Mask, greedy_mask
 from gridlab.methods.records import How, Role
 from gridlab.world.dynamics import RESTART
-from gridlab.world.grid.dynamics import dynamics
 
 # Given some steps and the snapshot before them, all the values of t at which to stop.
 Stop = Callable[[Notes, Snapshot], np.ndarray]
@@ -23,7 +22,8 @@ def at_a_fall(notes: Notes, before: Snapshot) -> np.ndarray:
 
 def at_the_goal(notes: Notes, before: Snapshot) -> np.ndarray:
     steps = notes.steps
-    return steps["t"][steps["terminated"] & notes.world.goals[steps["landed"]]]
+    goals = notes.world.goals  # where none is marked, any end will do
+    return steps["t"][steps["terminated"] & (goals[steps["landed"]] | ~goals.any())]
 
 
 def at_exploration(notes: Notes, before: Snapshot) -> np.ndarray:
@@ -33,7 +33,7 @@ def at_exploration(notes: Notes, before: Snapshot) -> np.ndarray:
 def at_a_target_below_the_best(notes: Notes, before: Snapshot) -> np.ndarray:
     """Where Sarsa's Q(S′,A′) is not the max Q(S′,·) that Q-learning would have used."""
     steps = notes.steps[~notes.steps["terminated"]]
-    values = steps["next_values"][:, : len(notes.world.actions)]
+    values = steps["next_values"]
     used = values[np.arange(len(steps)), steps["next_action"]]
     return steps["t"][notes.setup.gamma(notes.world) * (values.max(axis=1) - used) > 0]
 
@@ -51,7 +51,7 @@ def at_an_error_above(threshold: float) -> Stop:
 
 
 def at_an_update(state: int, column: int | None) -> Stop:
-    """Of one entry of the table, or with no `column`, of any entry of the cell."""
+    """Of one entry of the table, or with no `column`, of any entry of the state."""
 
     def stop(notes: Notes, before: Snapshot) -> np.ndarray:
         updates = notes.updates
@@ -99,7 +99,7 @@ def is_improving(snapshot: Snapshot) -> bool:
 def _greedy_changes(notes: Notes, before: Snapshot) -> tuple[np.ndarray, np.ndarray, Mask]:
     """When, where and to what the greedy actions changed, in order of time."""
     times, states, masks = _greedy_after_each_update(notes, before)
-    is_settled = np.ones(len(times), bool)  # the cell's last update within its step
+    is_settled = np.ones(len(times), bool)  # the state's last update within its step
     is_settled[:-1] = (np.diff(times) != 0) | (np.diff(states) != 0)
     times, states, masks = times[is_settled], states[is_settled], masks[is_settled]
     is_first = np.diff(states, prepend=-1) != 0
@@ -112,11 +112,11 @@ def _greedy_changes(notes: Notes, before: Snapshot) -> tuple[np.ndarray, np.ndar
 def _greedy_after_each_update(
     notes: Notes, before: Snapshot
 ) -> tuple[np.ndarray, np.ndarray, Mask]:
-    """Sorted by cell, and then by time."""
+    """Sorted by state, and then by time."""
     actions = len(notes.world.actions)
     if before.plan is not None:
         steps = notes.steps[np.argsort(notes.steps["state"], kind="stable")]
-        return steps["t"], steps["state"], steps["next_chances"][:, :actions] > 0
+        return steps["t"], steps["state"], steps["next_chances"] > 0
     if before.policy is not None:  # prediction follows a policy that no update changes
         return np.zeros(0, int), np.zeros(0, int), before.arrows[:0]
     order = np.argsort(notes.updates["state"], kind="stable")
@@ -141,8 +141,8 @@ def _by_step(
 
 
 def _way_to_a_mistake(solution: Solution, mask: Mask) -> set[int]:
-    """The cells searched before finding one that the policy reaches and gets wrong, if any."""
-    model = dynamics(solution.world)
+    """The states searched before finding one that the policy reaches and gets wrong, if any."""
+    model = solution.world.dynamics
     frontier, searched = model.starts.tolist(), set()
     while frontier:
         state = frontier.pop()
@@ -151,6 +151,7 @@ def _way_to_a_mistake(solution: Solution, mask: Mask) -> set[int]:
         searched.add(state)
         if (mask[state] & ~solution.best[state]).any():
             return searched
-        outcomes = model.outcomes[state, mask[state]]
-        frontier += outcomes["next_state"][~outcomes["terminated"]].tolist()
+        for action in np.flatnonzero(mask[state]).tolist():
+            outcomes = model.outcomes[model.rows(state, action)]
+            frontier += outcomes["next_state"][~outcomes["terminated"]].tolist()
     return set()

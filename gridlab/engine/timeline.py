@@ -12,11 +12,11 @@ from gridlab.engine.learner import NEVER, Learner
 from gridlab.engine.playable import Stretch
 from gridlab.methods.records import NONE
 from gridlab.methods.setup import Setup
-from gridlab.world.grid import World
+from gridlab.world import MDP
 
 
 class Change(NamedTuple):
-    world: World
+    world: MDP
     setup: Setup
 
 
@@ -56,7 +56,7 @@ class Timeline:
         """Between its edits and its scheduled changes. Several after one step count as one."""
         events = [event for event in self.events if event.changes]
         found = {0: Stretch(0, 0, *self.beginning)}
-        if not events and not self.beginning.world.changes:
+        if not events and self.beginning.world.next_change == (NEVER, NEVER):
             return [found[0]]
         ends = np.cumsum(self.curves.lengths[: self.episodes])
         world, setup = self.beginning

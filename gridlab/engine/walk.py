@@ -11,8 +11,7 @@ from gridlab.language import later, sentences, tr
 from gridlab.methods.exact.routes import trapped
 from gridlab.methods.policies import Mask
 from gridlab.methods.records import MOVE
-from gridlab.world.grid import World
-from gridlab.world.grid.dynamics import dynamics
+from gridlab.world import MDP
 
 LONGEST_WALK = 20_000
 
@@ -27,7 +26,7 @@ _VERDICTS: dict[Ending, str] = {
 
 
 class Walk(NamedTuple):
-    world: World
+    world: MDP
     path: np.ndarray  # MOVE
     ending: Ending
     mask: Mask  # the greedy actions
@@ -41,22 +40,26 @@ class Walk(NamedTuple):
             total=number(self.path["reward"].sum()),
         )
         has_ties = (self.mask[self.path["state"]].sum(axis=1) > 1).any()
-        has_luck = (has_ties or len(dynamics(self.world).chances) > 1) and self.ending != "loop"
-        return sentences([told, tr("With other luck, a walk may differ.") if has_luck else ""])
+        may_differ = (
+            has_ties or not self.world.dynamics.is_deterministic
+        ) and self.ending != "loop"
+        return sentences(
+            [told, tr("Chance plays a part, so another walk may differ.") if may_differ else ""]
+        )
 
 
-def greedy_walk(world: World, mask: Mask, max_steps: int, seed: int) -> Walk:
-    """Ties and the world's luck fall by `seed`."""
-    model, dice = world.dynamics, np.random.default_rng(seed)
+def greedy_walk(world: MDP, mask: Mask, max_steps: int, seed: int) -> Walk:
+    """Ties and the world's outcomes are drawn by `seed`."""
+    model, rng = world.dynamics, np.random.default_rng(seed)
     path = np.zeros(min(max_steps, LONGEST_WALK), MOVE)
-    state = model.sample_start(dice)
+    state = model.sample_start(rng)
     seen: set[int] = set()
     is_trap = trapped(world, mask)
     for t, move in enumerate(path):
         seen.add(state)
-        action = int(dice.choice(np.flatnonzero(mask[state])))
+        action = int(rng.choice(np.flatnonzero(mask[state])))
         move["state"], move["action"] = state, action
-        move["reward"], state, move["landed"], terminated = model.sample_step(state, action, dice)
+        move["reward"], state, move["landed"], terminated = model.sample_step(state, action, rng)
         move["next_state"] = state
         if terminated:
             has_fallen = falls(world, path[t : t + 1])[0]

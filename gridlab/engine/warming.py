@@ -10,7 +10,7 @@ from pathlib import Path
 from gridlab.engine.learner import Learner
 from gridlab.methods.kernel.compiling import CACHE_VARIABLE, cache_root, is_ready
 from gridlab.methods.setup import Setup
-from gridlab.world.grid import World
+from gridlab.world.listed import ListedMDP
 
 
 def start_compiling(algorithms: Iterable[str]) -> "subprocess.Popen[bytes]":
@@ -46,7 +46,7 @@ def warm(algorithm: str, meanwhile: Callable[[], None] = lambda: None) -> None:
 
 def load_kernel(algorithm: str) -> None:
     """Reads the kernel from the cache, or else compiles it in this process."""
-    Learner(World.of("SG"), Setup.of(algorithm)).advance(0)
+    Learner(ListedMDP([("start", "go", "end", 1, 0)]), Setup.of(algorithm)).advance(0)
 
 
 if __name__ == "__main__":

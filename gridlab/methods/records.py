@@ -1,10 +1,9 @@
 """The rows in which compiled code leaves its numbers for Python to read."""
 
 from enum import IntEnum
+from functools import cache
 
 import numpy as np
-
-from gridlab.world.grid.moves import MAX_ACTIONS
 
 NONE = -1  # no action, or no state
 
@@ -30,7 +29,7 @@ class Role(IntEnum):
     PLANNED = 2
     QUEUED = 3  # prioritized sweeping measured the entry's error, and changed nothing
     EVALUATED = 4
-    IMPROVED = 5  # policy iteration chose the cell's actions anew, and changed no value
+    IMPROVED = 5  # policy iteration chose the state's actions anew, and changed no value
 
 
 class Status(IntEnum):
@@ -74,7 +73,7 @@ MOVE = np.dtype(
     align=True,
 )
 
-# A watched step. For planning, the two rows hold the cell's own lookahead and policy.
+# A watched step.
 WATCHED = np.dtype(
     [
         *_STEP,
@@ -84,11 +83,27 @@ WATCHED = np.dtype(
         ("how", "i8"),
         ("next_how", "i8"),
         ("epsilon", "f8"),
-        ("next_values", "f8", MAX_ACTIONS),  # Q(S′, ·) before any update
-        ("next_chances", "f8", MAX_ACTIONS),  # the behaviour's probabilities in S′
     ],
     align=True,
 )
+
+
+@cache
+def watched_step(actions: int) -> np.dtype:
+    """WATCHED, then Q(S′,·) before any update and the behaviour's probabilities in S′. For
+    planning they are the state's own lookahead and policy. Kernels keep the two apart, so that
+    one kernel serves any number of actions."""
+    fields = [(name, WATCHED[name]) for name in WATCHED.names or ()]
+    outlook = [(name, "f8", (actions,)) for name in ("next_values", "next_chances")]
+    return np.dtype([*fields, *outlook], align=True)
+
+
+def watched_steps(steps: np.ndarray, values: np.ndarray, chances: np.ndarray) -> np.ndarray:
+    """Joins them as bytes. numpy copies rows field by field, which is far slower."""
+    parts = steps.view(np.uint8).reshape(-1, WATCHED.itemsize), values, chances
+    joined = np.hstack([part.view(np.uint8) for part in parts])
+    return joined.ravel().view(watched_step(values.shape[1]))
+
 
 # target = rewards + bonus + discount × estimate, and new = old + alpha × delta × trace.
 UPDATE = np.dtype(

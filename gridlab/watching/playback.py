@@ -13,7 +13,7 @@ from gridlab.engine.snapshot import PATH_KEPT, Snapshot
 from gridlab.engine.wording.notation import entry_name
 from gridlab.language import format_number, sentences, tr
 from gridlab.methods.exact import policy_table
-from gridlab.methods.records import MOVE, NONE, WATCHED, How, Status
+from gridlab.methods.records import MOVE, NONE, How, Status, watched_step
 from gridlab.methods.setup import Setup
 from gridlab.watching.record import Record
 from gridlab.world.grid import World
@@ -172,7 +172,10 @@ class Playback(Playable):
 
     def _notes(self, start: int, end: int) -> Notes:
         record, rows = self._record, np.arange(start, end)
-        logged, steps = record.steps[start:end], np.zeros(end - start, WATCHED)
+        logged, steps = (
+            record.steps[start:end],
+            np.zeros(end - start, watched_step(len(self.world.actions))),
+        )
         for name in logged.dtype.names or ():
             steps[name] = logged[name]
         steps["landed"], steps["t"], steps["epsilon"] = record.landed[rows], rows + 1, self._epsilon

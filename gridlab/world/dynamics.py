@@ -21,6 +21,11 @@ OUTCOME = np.dtype(
 )
 
 
+def start_bounds(chances: np.ndarray) -> NDArray[np.float64]:
+    """Their running sum. It is empty if all are equal, since then a draw needs no search."""
+    return chances.cumsum() if np.ptp(chances) else np.zeros(0)
+
+
 class Step(NamedTuple):
     reward: float
     next_state: int
@@ -42,7 +47,7 @@ class Dynamics(NamedTuple):
     allowed: NDArray[np.bool_]  # [state, action]
     starts: NDArray[np.intp]
     start_chances: NDArray[np.float64]  # [start]
-    start_bounds: NDArray[np.float64]  # their running sum. Empty if all are equal
+    start_bounds: NDArray[np.float64]
 
     @classmethod
     def of(
@@ -68,7 +73,7 @@ class Dynamics(NamedTuple):
             allowed=np.ascontiguousarray(counts > 0),
             starts=starts,
             start_chances=odds,
-            start_bounds=odds.cumsum() if np.ptp(odds) else np.zeros(0),
+            start_bounds=start_bounds(odds),
         )
         for array in dynamics:
             if isinstance(array, np.ndarray):

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridlab.errors import InputError, quoted
-from gridlab.language import tr
+from gridlab.language import format_number, tr
 from gridlab.world.dynamics import RESTART, Dynamics
 
 NEVER = 2**62  # the step or episode of something that never comes
@@ -116,8 +116,32 @@ class MDP(ABC):
         """With the changes made that are due by then. It is this very world if none is."""
         return self
 
+    def stretches(self) -> Sequence["MDP"]:
+        """The world at first and after each scheduled change. None of them has a schedule."""
+        return [self]
+
+    def without_schedule(self) -> Self:
+        return self
+
     def state_label(self, state: int) -> str:
         return written(self.state_names[state])
+
+    def logged_name(self, state: int) -> str:
+        """As a step log writes it."""
+        return self.state_label(state)
+
+    def action_orders(self) -> list[tuple[int, ...]]:
+        """The ways in which people's code commonly numbers the actions, the world's own first."""
+        return [tuple(range(len(self.actions)))]
+
+    def detour(self, state: int, action: int, landed: int) -> str:
+        """In words, what chance did to a move, if it did anything."""
+        rows = self.dynamics.rows(state, action)
+        chance = self.dynamics.chances[rows] @ (self.dynamics.outcomes["landed"][rows] == landed)
+        if not 0 < chance < 1 - 1e-9:
+            return ""
+        shown = format_number(float(f"{chance:.3g}"))
+        return tr("An outcome with probability {chance} came up.", chance=shown)
 
     def transitions(self, state: int, action: int) -> list[Transition]:
         """p(s′, r | s, a) written out, likeliest first. Only equal outcomes are merged, and a

@@ -223,7 +223,7 @@ def stories(world, action, steps=40):
 
 def test_a_slip_is_told_apart_from_the_choice():
     told = stories(World.of(".../.S./.H.", slip=2 / 3), "right")
-    assert "it chose → (your choice), and slipped ↓. It fell at (2,1)" in told[2, 1]
+    assert "it chose → (your choice). It slipped ↓. It fell at (2,1)" in told[2, 1]
     assert "slipped ↑" in told[0, 1]
     assert "slipped" not in told[1, 2]
 

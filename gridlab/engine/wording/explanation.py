@@ -84,13 +84,21 @@ def _remarks(notes: Notes, update: np.void, stage: Stage) -> list[str]:
     if update["source_state"] == NONE and method.reach != "episode":
         remarks.append(tr("Nothing follows the end, so it is worth 0."))
     if method.reach == "episode" and step["truncated"]:
-        remarks.append(tr("Only at a cut does Monte Carlo bootstrap."))
+        text = later(
+            "The step limit stopped this episode, so {table} stands in for the missing rewards."
+        )
+        remarks.append(tr(text, table="Q" if method.learns_q else "V"))
     skipped = notes.updates["first"].min()
     if method.importance_sampling and skipped and update["first"] == skipped:
         text = (
-            later("This action is not greedy now, so the loop stops. Steps left out: {count}.")
+            later(
+                "This action is no longer the best, so the steps before it ({count}) are not "
+                "learned from."
+            )
             if notes.setup.updates_backward
-            else later("Steps left out, since an action that is not greedy followed: {count}.")
+            else later(
+                "Earlier steps ({count}) are not learned from: a later action was not the best."
+            )
         )
         remarks.append(tr(text, count=skipped))
     if update["role"] == Role.TRACE and len(roles) > 1:

@@ -3,17 +3,15 @@
 import numpy as np
 
 from gridlab.engine.notes import Notes, falls
-from gridlab.engine.wording.notation import arrow, cell_name, number
+from gridlab.engine.wording.notation import MOST_LISTED, arrow, cell_name, number, value_writer
 from gridlab.language import later, sentences, tr
 from gridlab.methods.records import NONE, How
-from gridlab.world.grid import World
-from gridlab.world.grid.dynamics import dynamics, lucks
 
 _HOW = {
     How.GREEDY: later("greedy"),
     How.TIED: later("greedy, one of a tie"),
     How.EXPLORING: later("exploring"),
-    How.LUCKY: later("exploring, but it drew a greedy action"),
+    How.LUCKY: later("at random, and it happened to be a best action"),
     How.POLICY: later("by the policy"),
     How.EXPLORING_START: later("an exploring start"),
     How.DRIVEN: later("your choice"),
@@ -41,47 +39,16 @@ def outcome(notes: Notes) -> str:
         text = later("It earned {reward} and stayed where it was.")
     else:
         text = later("It earned {reward} and reached {reached}.")
-    return sentences([_move(notes, fields), tr(text, **fields)])
-
-
-def _move(notes: Notes, fields: dict[str, str]) -> str:
-    """What the agent chose, and what slip and wind made of it, as far as the landing tells."""
-    step, world = notes.steps[0], notes.world
-    state, action = int(step["state"]), int(step["action"])
-    landings = dynamics(world).outcomes["landed"][state, action]
-    fitting = [
-        luck for luck, it in zip(lucks(world), landings, strict=True) if it == step["landed"]
-    ]
-    turns = {turn for turn, _ in fitting}
-    if turns and 0 not in turns:
-        chosen = world.actions[action]
-        sides = [(turn * chosen.columns, -turn * chosen.rows) for turn in sorted(turns)]
-        ways = [it.label for it in world.actions if (it.rows, it.columns) in sides]
-        text = later("In {cell} it chose {action} ({how}), and slipped {way}.")
-        move = tr(text, way=tr(" or ").join(ways), **fields)
-    else:
-        move = tr("In {cell} it chose {action} ({how}).", **fields)
-    if not (world.wind and fitting):
-        return move
-    calm = dynamics(world.replace(wind=None, gusts=False, changes=()))
-    without_wind = calm.outcomes["landed"][state, action][_turns(world).index(min(turns, key=abs))]
-    if not (blown := world.cell(step["landed"])[0] - world.cell(without_wind)[0]):
-        return move
-    wind = tr("The wind blew it {rows} {way}.", rows=abs(blown), way="↑" if blown < 0 else "↓")
-    return sentences([move, wind])
-
-
-def _turns(world: World) -> list[int]:
-    return list(dict.fromkeys(turn for turn, _ in lucks(world)))
+    chosen = tr("In {cell} it chose {action} ({how}).", **fields)
+    detour = notes.world.detour(*step[["state", "action", "landed"]].item())
+    return sentences([chosen, detour, tr(text, **fields)])
 
 
 def outlook(notes: Notes) -> str:
     """What was settled about the next step."""
     step = notes.steps[0]
     if step["truncated"]:
-        return tr(
-            "The episode is cut here. A cut is not an end, so an estimate stands in for the rest."
-        )
+        return tr("The step limit stops the episode here, so an estimate stands in for the rest.")
     if step["next_action"] == NONE:
         return ""
     action, how = arrow(notes.world, step["next_action"]), _how(notes, step["next_how"])
@@ -95,20 +62,25 @@ def other_method(notes: Notes, update: np.void) -> str:
         return ""
     if step["terminated"]:
         return tr("At the end, Sarsa and Q-learning have the same target.")
-    actions = len(world.actions)
-    targets = update["rewards"] + update["discount"] * step["next_values"][:actions]
+    actions = np.flatnonzero(world.allowed[step["next_state"]]).tolist()
+    targets = {a: update["rewards"] + update["discount"] * step["next_values"][a] for a in actions}
+    write = value_writer(update)
     if notes.setup.algorithm == "sarsa":
-        best = int(step["next_values"][:actions].argmax())
+        best = int(step["next_values"].argmax())
         if targets[best] == targets[step["next_action"]]:
             return tr("Q-learning's target would be the same, since A′ is greedy.")
         return tr(
             "Q-learning would use the best action, {action}, for a target of {target}.",
             action=arrow(world, best),
-            target=number(targets[best]),
+            target=write(targets[best]),
         )
-    if np.ptp(targets) == 0:
+    if len(set(targets.values())) == 1:
         return tr("Sarsa's target would be the same, whichever A′ it drew.")
-    listed = ", ".join(f"{arrow(world, a)}\N{NBSP}{number(it)}" for a, it in enumerate(targets))
+    if len(targets) > MOST_LISTED:
+        low, high = write(min(targets.values())), write(max(targets.values()))
+        listed = tr("from {low} to {high}", low=low, high=high)
+    else:
+        listed = ", ".join(f"{arrow(world, a)}\N{NBSP}{write(targets[a])}" for a in actions)
     return tr("Sarsa's target would depend on the A′ that it drew: {targets}.", targets=listed)
 
 

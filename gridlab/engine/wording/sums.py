@@ -1,19 +1,20 @@
 """A learning update as a formula, and as a calculation with its real numbers."""
 
-import math
-
 import numpy as np
 
 from gridlab.engine.notes import Notes
 from gridlab.engine.wording.notation import (
+    MOST_LISTED,
     SOURCE,
     UPDATED,
     CalculationLine,
     factor,
+    is_settled,
     lowered,
     marked,
     number,
     raised,
+    value_writer,
 )
 from gridlab.language import tr
 from gridlab.methods.catalogue import Method
@@ -21,7 +22,6 @@ from gridlab.methods.records import NONE, Role
 from gridlab.methods.setup import Setup
 
 REWARDS_LISTED = 5
-MOST_DIGITS = 7  # an error that is smaller still, next to its value, is shown as 0
 
 _ESTIMATES = {
     "sample": "Q(S′,A′)",
@@ -56,61 +56,57 @@ def formula(setup: Setup, update: np.void | None) -> str:
 def target_rows(notes: Notes, update: np.void, path: np.ndarray) -> list[CalculationLine]:
     """`path` is the episode's latest steps."""
     method, step, span = notes.setup.method, notes.steps[0], int(update["span"])
-    rows, digits = [], _digits(update)
+    rows, write = [], value_writer(update)
     estimate = update["estimate"]
     has_estimate = update["source_state"] != NONE or method.reach != "episode"
     if span > 1 and not has_estimate:  # the rewards are all of it
-        target = number(update["target"], digits)
+        target = write(update["target"])
         return [CalculationLine(tr("Target G"), _reward_sum(update, path), target)]
     if span > 1:
         rows.append(
-            CalculationLine(tr("Rewards"), _reward_sum(update, path), number(update["rewards"]))
+            CalculationLine(tr("Rewards"), _reward_sum(update, path), write(update["rewards"]))
         )
     if method.estimate == "expected" and not step["terminated"]:
-        actions = len(notes.world.actions)
-        pairs = zip(step["next_chances"][:actions], step["next_values"], strict=False)
-        terms = " + ".join(f"{number(chance)} × {factor(value)}" for chance, value in pairs)
-        rows.append(
-            CalculationLine(tr("Mean of Q"), terms, marked(number(estimate, digits), SOURCE))
-        )
+        own = notes.world.allowed[step["next_state"]]
+        pairs = list(zip(step["next_chances"][own], step["next_values"][own], strict=True))
+        products = [f"{number(chance)} × {factor(value, '', write)}" for chance, value in pairs]
+        if len(products) > MOST_LISTED:
+            products[2:-1] = ["…"]
+        terms = " + ".join(products)
+        rows.append(CalculationLine(tr("Mean of Q"), terms, marked(write(estimate), SOURCE)))
 
-    expression = number(update["rewards"], digits)
+    is_short = span <= 1 and number(update["rewards"]) == number(update["rewards"], 12)
+    expression = (number if is_short else write)(update["rewards"])
     if update["bonus"]:
         expression += f" + {number(update['bonus'])}"
     if has_estimate:
-        expression += (
-            f" + {number(update['discount'], digits)} × {factor(estimate, SOURCE, digits)}"
-        )
+        expression += f" + {number(update['discount'], 6)} × {factor(estimate, SOURCE, write)}"
     is_return = span > 1 or method.reach == "episode"
     label = tr("Target G") if is_return else tr("Target")
-    return [*rows, CalculationLine(label, expression, number(update["target"], digits))]
+    return [*rows, CalculationLine(label, expression, write(update["target"]))]
 
 
 def update_rows(method: Method, update: np.void) -> list[CalculationLine]:
     old, alpha, delta = update["old"], update["alpha"], update["delta"]
-    digits, delta = _digits(update), 0.0 if _is_settled(update) else delta
+    write, delta = value_writer(update), 0.0 if is_settled(update) else delta
     label = tr("Error") if method.reach == "episode" else tr("TD error δ")
-    difference = f"{number(update['target'], digits)} − {factor(old, UPDATED, digits)}"
-    rows = [CalculationLine(label, difference, number(delta))]
+    difference = f"{write(update['target'])} − {factor(old, UPDATED, write)}"
+    rows = [CalculationLine(label, difference, write(delta))]
     if update["role"] == Role.QUEUED:
         return rows
     if method.importance_sampling:
         weights = f"{number(update['weight'])} / {number(update['weight'] / alpha)}"
         rows.append(CalculationLine("W / C", weights, number(alpha)))
-    change = f"{number(alpha)} × {factor(delta)}"
+    change = f"{number(alpha)} × {factor(delta, '', write)}"
     if update["role"] == Role.TRACE:
         change += f" × {number(update['trace'])}"
-    new = marked(number(update["new"], digits), UPDATED)
-    rows.append(
-        CalculationLine(tr("New value"), f"{marked(number(old, digits), UPDATED)} + {change}", new)
-    )
+    new = marked(write(update["new"]), UPDATED)
+    rows.append(CalculationLine(tr("New value"), f"{marked(write(old), UPDATED)} + {change}", new))
     if method.estimate == "double":
         other = 2 * update["shown_after"] - update["new"]
-        mean = f"({number(update['new'])} + {factor(other)}) / 2"
+        mean = f"({write(update['new'])} + {factor(other, '', write)}) / 2"
         rows.append(
-            CalculationLine(
-                tr("Mean of both"), mean, marked(number(update["shown_after"]), UPDATED)
-            )
+            CalculationLine(tr("Mean of both"), mean, marked(write(update["shown_after"]), UPDATED))
         )
     return rows
 
@@ -118,22 +114,6 @@ def update_rows(method: Method, update: np.void) -> list[CalculationLine]:
 def lambda_weights(decay: float, count: int) -> list[float]:
     """The share of the 1-step, 2-step, … returns in the λ-return, and then of all longer ones."""
     return [*((1 - decay) * decay**n for n in range(count)), decay**count]
-
-
-def _is_settled(update: np.void) -> bool:
-    return bool(abs(update["delta"]) <= 10.0**-MOST_DIGITS * abs(update["old"]))
-
-
-def _digits(update: np.void) -> int:
-    """Enough to show that the target differs from the old value, where it barely does."""
-    if _is_settled(update) or not update["old"]:
-        return 4
-    return max(
-        4,
-        2
-        + math.floor(math.log10(abs(update["old"])))
-        - math.floor(math.log10(abs(update["delta"]))),
-    )
 
 
 def _reward_sum(update: np.void, path: np.ndarray) -> str:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gridlab.methods.kernel.dice import DICE
+from gridlab.methods.kernel.dice import RNG
 from gridlab.methods.parameters import PARAMETERS, Parameter, Value
 
 PROGRESS = np.dtype(
@@ -22,9 +22,9 @@ PROGRESS = np.dtype(
         ("how", "i8"),  # of the latest choice
         ("epsilon", "f8"),  # at the latest choice
         ("status", "i8"),
-        ("acting_dice", DICE),
-        ("learning_dice", DICE),  # apart, so that a replayed log is learned from alike
-        ("start_dice", DICE),
+        ("acting_dice", RNG),
+        ("learning_dice", RNG),  # apart, so that a replayed log is learned from alike
+        ("start_dice", RNG),
         ("terminated", "?"),
         ("truncated", "?"),
     ],
@@ -49,8 +49,8 @@ NOTEBOOK = np.dtype([("watching", "i8"), ("steps", "i8"), ("updates", "i8"), ("m
 class NoMemory(NamedTuple):
     """For the methods that keep nothing but their table.
 
-    Any memory is a NamedTuple of arrays with `blank`. It may also have `start_afresh(cells, Q)`,
-    for cells that an edit opens or closes, and `is_sound(states, actions)` if it holds indexes.
+    Any memory is a NamedTuple of arrays with `blank`. It may also have `start_afresh(states, Q)`,
+    for states that an edit opens or closes, and `is_sound(states, actions)` if it holds indexes.
     """
 
     nothing: np.ndarray
@@ -61,7 +61,7 @@ class NoMemory(NamedTuple):
 
 
 class Agent(NamedTuple):
-    Q: np.ndarray  # [state, action]; a table of V is a single column
+    Q: np.ndarray  # [state, action]; −∞ for an action that the state lacks. V is a single column
     N: np.ndarray  # the n of a decaying step size, for each entry of Q
     visits: np.ndarray  # [state, action]
     path: np.ndarray  # MOVE, for each step of this episode
@@ -76,16 +76,22 @@ class Agent(NamedTuple):
     updates: np.ndarray  # UPDATE
 
 
-class Surroundings(NamedTuple):
+class Context(NamedTuple):
     """What the loop needs and the rules do not."""
 
     starts: np.ndarray  # the states in which an episode may begin
+    start_bounds: np.ndarray  # the running sum of their chances; empty if all are equal
     recorded: np.ndarray  # RECORDED; if there are any, they replace the agent's own steps
     recorded_from: int  # the steps taken before its first row
     returns: np.ndarray  # [episode]
     lengths: np.ndarray  # [episode]
+    first_actions: np.ndarray  # [episode]
     tables: np.ndarray  # [episode % length, state, action]: Q as each episode ends, if wanted
+    taken: np.ndarray  # RECORDED: room for the coming steps, if another agent is to learn from them
+    taken_from: int  # the steps taken before its first row
     watched: np.ndarray  # WATCHED
+    next_values: np.ndarray  # [watched step, action]
+    next_chances: np.ndarray  # [watched step, action]
 
 
 def choice(key: str, word: str) -> int:

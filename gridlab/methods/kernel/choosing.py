@@ -1,4 +1,7 @@
-"""How actions are chosen: ε-greedy, softmax, at random, or by a given policy."""
+"""How actions are chosen: ε-greedy, softmax, at random, or by a given policy.
+
+An action that a state lacks has a value of −∞, so no maximum ever picks it.
+"""
 
 import math
 
@@ -12,6 +15,7 @@ from gridlab.methods.records import NONE, How
 SOFTMAX = choice("behaviour", "softmax")
 RANDOM = choice("behaviour", "random")
 BY_STEP = choice("decay_by", "step")
+LACKING = -math.inf
 
 
 @rule
@@ -40,7 +44,7 @@ def count_ties(q: np.ndarray, best: float) -> int:
 
 
 @rule
-def argmax(q: np.ndarray, dice: np.record) -> tuple[int, int]:
+def argmax(q: np.ndarray, rng: np.record) -> tuple[int, int]:
     """A best action, with ties broken at random, and how many there were to choose from."""
     if len(q) == 4:  # the usual case, as branches, which a processor can guess and run ahead of
         q0, q1, q2, q3 = q[0], q[1], q[2], q[3]
@@ -54,13 +58,33 @@ def argmax(q: np.ndarray, dice: np.record) -> tuple[int, int]:
             return 3, 1
     best = maximum(q)
     ties = count_ties(q, best)
-    to_pass = below(dice, ties) if ties > 1 else 0
+    to_pass = below(rng, ties) if ties > 1 else 0
     for a in range(len(q)):
         if q[a] == best:
             if to_pass == 0:
                 return a, ties
             to_pass -= 1
     return 0, ties
+
+
+@rule
+def count_actions(q: np.ndarray) -> int:
+    return len(q) - count_ties(q, LACKING)
+
+
+@rule
+def any_action(q: np.ndarray, rng: np.record) -> int:
+    """One of the state's own actions, all equally likely."""
+    count = count_actions(q)
+    to_pass = below(rng, count)
+    if count == len(q):
+        return to_pass
+    for a in range(len(q)):
+        if q[a] != LACKING:
+            if to_pass == 0:
+                return a
+            to_pass -= 1
+    return 0
 
 
 @rule
@@ -86,16 +110,17 @@ def fill_chances(chances: np.ndarray, q: np.ndarray, settings: np.record, epsilo
         for a in range(len(q)):
             chances[a] /= total
     else:
-        random_share, greedy_share = epsilon / len(q), (1 - epsilon) / count_ties(q, best)
+        random_share, greedy_share = epsilon / count_actions(q), (1 - epsilon) / count_ties(q, best)
         for a in range(len(q)):
-            chances[a] = random_share + greedy_share * (q[a] == best)
+            chances[a] = random_share * (q[a] != LACKING) + greedy_share * (q[a] == best)
 
 
 @rule
 def expectation(chances: np.ndarray, q: np.ndarray) -> float:
     total = 0.0
     for a in range(len(q)):
-        total += chances[a] * q[a]
+        if chances[a] != 0:  # 0 × −∞ is not a number
+            total += chances[a] * q[a]
     return total
 
 
@@ -109,7 +134,7 @@ def behave(agent: Agent, S: int) -> int:
         A = draw(now.acting_dice, agent.chances)
         now.how = How.GREEDY if q[A] == maximum(q) else How.EXPLORING
     elif uniform(now.acting_dice) < now.epsilon:
-        A = below(now.acting_dice, len(q))
+        A = any_action(q, now.acting_dice)
         now.how = How.LUCKY if q[A] == maximum(q) else How.EXPLORING
     else:
         A, ties = argmax(q, now.acting_dice)

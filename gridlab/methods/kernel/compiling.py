@@ -121,7 +121,7 @@ def interpreted(function: Callable[..., None]) -> Callable[..., None]:
         is_table = isinstance(value, np.ndarray) and value.dtype.names
         return value.view(np.recarray) if is_table else value
 
-    @np.errstate(over="ignore")  # the dice are meant to wrap around
+    @np.errstate(over="ignore")  # the random bits are meant to wrap around
     def kernel(*arguments: object) -> None:
         function(*map(with_fields, arguments))
 

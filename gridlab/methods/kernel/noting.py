@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 
-from gridlab.methods.kernel.agent import Agent
+from gridlab.methods.kernel.agent import Agent, Context
 from gridlab.methods.kernel.choosing import current_epsilon, expectation, fill_chances, maximum
 from gridlab.methods.kernel.compiling import rule
 from gridlab.methods.records import NONE, Role
@@ -96,12 +96,13 @@ def note_update(
 
 
 @rule
-def note_action(agent: Agent, watched: np.ndarray) -> None:
+def note_action(agent: Agent, context: Context) -> None:
     """The step that was just taken, and how S′ looked before anything was learned from it."""
     if not agent.notebook.watching:
         return
     now, move = agent.now, agent.path[agent.now.length - 1]
-    note = watched[agent.notebook.steps]
+    row = agent.notebook.steps
+    note = context.watched[row]
     agent.notebook.steps += 1
     note.t, note.episode, note.index = now.t, now.episodes + 1, now.length - 1
     note.state, note.action, note.reward = move.state, move.action, move.reward
@@ -110,11 +111,9 @@ def note_action(agent: Agent, watched: np.ndarray) -> None:
     note.value, note.epsilon = math.nan, current_epsilon(agent.settings, now)
     if not now.terminated:
         q = agent.Q[now.state]
-        for a in range(len(q)):
-            note.next_values[a] = q[a]
         fill_chances(agent.chances, q, agent.settings, note.epsilon)
         for a in range(len(q)):
-            note.next_chances[a] = agent.chances[a]
+            context.next_values[row, a], context.next_chances[row, a] = q[a], agent.chances[a]
 
 
 @rule

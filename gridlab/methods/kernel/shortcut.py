@@ -10,21 +10,21 @@ from typing import Any
 
 import numpy as np
 
-from gridlab.methods.kernel.agent import Agent, Surroundings, choice
+from gridlab.methods.kernel.agent import Agent, Context, choice
 from gridlab.methods.kernel.compiling import before_compiling, rule
 
 EPSILON_GREEDY = choice("behaviour", "epsilon-greedy")
 
 
 @rule
-def is_usual(agent: Agent, around: Surroundings) -> bool:
+def is_usual(agent: Agent, context: Context) -> bool:
     return (
         agent.Q.shape[1] == 4
         and agent.settings.behaviour == EPSILON_GREEDY
         and agent.settings.epsilon_decay == 0
         and agent.settings.alpha_decay == 0
         and agent.notebook.watching == 0
-        and len(around.recorded) == 0
+        and len(context.recorded) == 0
     )
 
 

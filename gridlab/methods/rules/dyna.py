@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gridlab.methods.kernel.agent import Agent, within
+from gridlab.methods.kernel.choosing import any_action
 from gridlab.methods.kernel.compiling import int64, rule
 from gridlab.methods.kernel.dice import below
 from gridlab.methods.kernel.noting import draft
@@ -30,8 +31,8 @@ class Model(NamedTuple):
             np.zeros((states, actions), MEMORY),
             np.zeros(states, np.int64),
             np.zeros(1, np.int64),
-            np.zeros((states, actions), np.int8),
-            np.zeros(states, np.int8),
+            np.zeros((states, actions), np.int16),
+            np.zeros(states, np.int16),
         )
 
     def is_sound(self, states: int, actions: int) -> bool:
@@ -47,12 +48,12 @@ class Model(NamedTuple):
 
 @rule
 def dyna_q(agent: Agent, S: int, A: int, R: float, S_next: int) -> None:
-    model, dice = agent.memory, agent.now.learning_dice
+    model, rng = agent.memory, agent.now.learning_dice
     q_learning(agent, S, A, R, S_next)
     remember(model, S, A, R, S_next, agent.now.t)
     for _ in range(agent.settings.planning_steps):
-        s = model.states[below(dice, model.state_count[0])]
-        a = int64(model.actions[s, below(dice, int64(model.action_count[s]))])
+        s = model.states[below(rng, model.state_count[0])]
+        a = int64(model.actions[s, below(rng, int64(model.action_count[s]))])
         plan(agent, s, a, model.last[s, a].reward, model.last[s, a].next_state, 0.0)
 
 
@@ -60,12 +61,12 @@ def dyna_q(agent: Agent, S: int, A: int, R: float, S_next: int) -> None:
 def dyna_q_plus(agent: Agent, S: int, A: int, R: float, S_next: int) -> None:
     """Planning pays a bonus of κ √τ for an action that has not been taken for τ steps. One that
     was never taken is imagined to stay in place and earn 0."""
-    model, dice = agent.memory, agent.now.learning_dice
+    model, rng = agent.memory, agent.now.learning_dice
     q_learning(agent, S, A, R, S_next)
     remember(model, S, A, R, S_next, agent.now.t)
     for _ in range(agent.settings.planning_steps):
-        s = model.states[below(dice, model.state_count[0])]
-        a = below(dice, agent.Q.shape[1])
+        s = model.states[below(rng, model.state_count[0])]
+        a = any_action(agent.Q[s], rng)
         last = model.last[s, a]
         bonus = agent.settings.kappa * math.sqrt(agent.now.t - last.t)
         plan(agent, s, a, last.reward, last.next_state if last.t > 0 else s, bonus)
@@ -88,9 +89,7 @@ def remember(model: Model, S: int, A: int, R: float, S_next: int, t: int) -> Non
 def plan(agent: Agent, s: int, a: int, r: float, s_next: int, bonus: float) -> None:
     """A Q-learning update on a remembered step. It does not count as a visit."""
     # An edit may have closed either state.
-    if agent.has_actions[s] and (
-        s_next == NONE or agent.has_actions[s_next]
-    ):  # an edit may have closed either
+    if agent.has_actions[s] and (s_next == NONE or agent.has_actions[s_next]):
         target = q_learning_target(agent, r + bonus, s_next)
         note_bonus(agent, r, bonus)
         alpha = step_size(agent.settings, agent.N[s, a])

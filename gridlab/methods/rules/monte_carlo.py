@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gridlab.methods.kernel.agent import Agent, choice
-from gridlab.methods.kernel.choosing import behave, choose_next
+from gridlab.methods.kernel.choosing import any_action, behave, choose_next
 from gridlab.methods.kernel.compiling import rule
-from gridlab.methods.kernel.dice import below
 from gridlab.methods.kernel.updating import column
 from gridlab.methods.records import NONE, How
 from gridlab.methods.rules.n_step import final_estimate, sum_rewards_backward, update_step
@@ -50,9 +49,9 @@ def monte_carlo_control(agent: Agent, S_last: int) -> None:
 
 @rule
 def explore_first_then_exploit(agent: Agent, S: int) -> int:
-    """Exploring starts: any first action, from any cell. With no ε, the rest are greedy.
+    """Exploring starts: any first action, from any state. With no ε, the rest are greedy.
     (Section 5.3)"""
     if agent.now.length > 0:
         return behave(agent, S)
     agent.now.how = How.EXPLORING_START
-    return below(agent.now.acting_dice, agent.Q.shape[1])
+    return any_action(agent.Q[S], agent.now.acting_dice)

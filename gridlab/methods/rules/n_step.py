@@ -78,7 +78,7 @@ def return_after(agent: Agent, t: int, estimate: float, S_last: int, A_last: int
 @rule
 def update_step(agent: Agent, t: int, estimate: float, S_last: int, A_last: int) -> None:
     S, A = int64(agent.path[t].state), column(agent, agent.path[t].action)
-    if agent.has_actions[S]:  # an edit may have closed the cell since
+    if agent.has_actions[S]:  # an edit may have closed the state since
         update(agent, S, A, return_after(agent, t, estimate, S_last, A_last))
 
 

@@ -31,8 +31,8 @@ class Weights(NamedTuple):
     def blank(cls, states: int, actions: int) -> "Weights":
         return cls(np.zeros((states, actions)))
 
-    def start_afresh(self, cells: np.ndarray, Q: np.ndarray) -> None:
-        self.C[cells] = 0
+    def start_afresh(self, states: np.ndarray, Q: np.ndarray) -> None:
+        self.C[states] = 0
 
 
 @rule
@@ -69,7 +69,7 @@ def improve_at_each_step(agent: Agent, estimate: float, S_last: int, A_last: int
     for t in range(T - 1, -1, -1):
         step = agent.path[t]
         S, A, R, b = int64(step.state), int64(step.action), step.reward, step.weight
-        if not agent.has_actions[S]:  # an edit has closed the cell since
+        if not agent.has_actions[S]:  # an edit has closed the state since
             break
         G = gamma * G + R
         C[S, A] += W

@@ -96,21 +96,21 @@ class TwoTables(NamedTuple):
     def blank(cls, states: int, actions: int) -> "TwoTables":
         return cls(np.zeros((2, states, actions)), np.zeros((2, states, actions), np.int64))
 
-    def start_afresh(self, cells: np.ndarray, Q: np.ndarray) -> None:
-        self.Q[:, cells], self.N[:, cells] = Q[cells], 0
+    def start_afresh(self, states: np.ndarray, Q: np.ndarray) -> None:
+        self.Q[:, states], self.N[:, states] = Q[states], 0
 
 
 @rule
 def double_q(agent: Agent, S: int, A: int, R: float, S_next: int) -> None:
     """Q₁(S,A) ← Q₁(S,A) + α [R + γ Q₂(S′, argmax Q₁(S′,·)) − Q₁(S,A)], or the other way round
     on the toss of a coin.   (Section 6.7)"""
-    dice, gamma = agent.now.learning_dice, agent.settings.gamma
-    coin = below(dice, 2)
+    rng, gamma = agent.now.learning_dice, agent.settings.gamma
+    coin = below(rng, 2)
     Q1, Q2, N1 = agent.memory.Q[coin], agent.memory.Q[1 - coin], agent.memory.N[coin]
     N1[S, A] += 1
     alpha = step_size(agent.settings, N1[S, A])
 
-    A_best = NONE if S_next == NONE else argmax(Q1[S_next], dice)[0]
+    A_best = NONE if S_next == NONE else argmax(Q1[S_next], rng)[0]
     estimate = 0.0 if S_next == NONE else Q2[S_next, A_best]
     target = R + gamma * estimate
     note_target(agent, target, R, gamma, estimate, S_next, A_best)

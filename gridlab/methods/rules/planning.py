@@ -9,15 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridlab.methods.kernel.agent import Agent, Surroundings, choice
+from gridlab.methods.kernel.agent import Agent, Context, choice
 from gridlab.methods.kernel.choosing import expectation, maximum
 from gridlab.methods.kernel.compiling import index, int64, rule
 from gridlab.methods.kernel.loop import CUT, Kernel, close_episode, may_go_on
 from gridlab.methods.kernel.noting import note_target, note_update
 from gridlab.methods.records import NONE, Role, Status
 from gridlab.methods.ties import ROUNDING, TINY, bar_for_best, reaches
-from gridlab.world.dynamics import RESTART
-from gridlab.world.grid.dynamics import Moves as Dynamics
+from gridlab.world.dynamics import RESTART, Dynamics
 
 IN_PLACE = choice("order", "in-place")
 COARSE = choice("precision", "coarse")
@@ -118,8 +117,9 @@ def look_ahead(agent: Agent, world: Dynamics, s: int) -> None:
     V = agent.Q[:, 0] if agent.settings.order == IN_PLACE else plan.previous
     for a in range(plan.q.shape[1]):
         q, size = 0.0, 0.0
-        for luck in range(len(world.chances)):
-            p, outcome = world.chances[luck], world.outcomes[s, a, luck]
+        first = world.first_row[s * plan.q.shape[1] + a]
+        for row in range(first, world.first_row[s * plan.q.shape[1] + a + 1]):
+            p, outcome = world.chances[row], world.outcomes[row]
             r, s_next = outcome.reward, int64(outcome.next_state)
             if outcome.terminated:
                 V_next = 0.0
@@ -127,7 +127,7 @@ def look_ahead(agent: Agent, world: Dynamics, s: int) -> None:
                 V_next = V[index(s_next)] if s_next != RESTART else start_value(agent, world, V)
             q += p * (r + gamma * V_next)
             size += p * (abs(r) + gamma * abs(V_next))
-            plan.successors[a, luck] = V_next
+            plan.successors[a, min(row - first, MAX_LUCKS - 1)] = V_next
         plan.q[s, a], plan.sizes[a] = q, size
 
 
@@ -236,15 +236,15 @@ def sweeping_loop(
     def kernel(
         agent: Agent,
         world: Dynamics,
-        around: Surroundings,
+        context: Context,
         t_end: int,
         episode_end: int,
         mode: int,
     ) -> None:
         now, plan = agent.now, agent.memory
         if mode == CUT:  # an edit is closing the rest of this sweep's cells
-            close_sweep(agent, world, around)
-        while may_go_on(agent, around, t_end, episode_end):
+            close_sweep(agent, world, context)
+        while may_go_on(agent, context, t_end, episode_end):
             s = index(next_cell(agent.has_actions, now.state + 1 if now.length > 0 else 0))
             now.state = s
             now.t += 1
@@ -256,16 +256,16 @@ def sweeping_loop(
                 plan.sweep[0].start_value += (agent.Q[s, 0] - old) / len(world.starts)
             is_last = next_cell(agent.has_actions, s + 1) == NONE
             if agent.notebook.watching:
-                note_cell(agent, around.watched, s, is_last)
+                note_cell(agent, context, s, is_last)
             if is_last:
                 finish(agent)
-                close_sweep(agent, world, around)
+                close_sweep(agent, world, context)
 
     return kernel
 
 
 @rule
-def close_sweep(agent: Agent, world: Dynamics, around: Surroundings) -> None:
+def close_sweep(agent: Agent, world: Dynamics, context: Context) -> None:
     """In place of a return, a sweep leaves the value of the start."""
     plan, sweep = agent.memory, agent.memory.sweep[0]
     for s in range(len(plan.previous)):
@@ -278,7 +278,7 @@ def close_sweep(agent: Agent, world: Dynamics, around: Surroundings) -> None:
         rest += agent.Q[start, 0] - rough
     sweep.start_value = rough + rest / len(world.starts)
     sweep.last_change, sweep.change, sweep.share = sweep.change, 0.0, 0.0
-    close_episode(agent, around)
+    close_episode(agent, context)
 
 
 @rule
@@ -290,11 +290,12 @@ def next_cell(acts: np.ndarray, first: int) -> int:
 
 
 @rule
-def note_cell(agent: Agent, watched: np.ndarray, s: int, is_last: bool) -> None:
+def note_cell(agent: Agent, context: Context, s: int, is_last: bool) -> None:
     now, plan = agent.now, agent.memory
-    note = watched[agent.notebook.steps]
+    row = agent.notebook.steps
+    note = context.watched[row]
     agent.notebook.steps += 1
     note.t, note.episode, note.index = now.t, now.episodes + 1, now.length - 1
     note.state, note.landed, note.next_state, note.truncated = s, s, s, is_last
     for a in range(plan.q.shape[1]):
-        note.next_values[a], note.next_chances[a] = plan.q[s, a], plan.pi[s, a]
+        context.next_values[row, a], context.next_chances[row, a] = plan.q[s, a], plan.pi[s, a]

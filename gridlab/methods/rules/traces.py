@@ -17,7 +17,7 @@ TRACE = np.dtype([("z", "f8"), ("state", "i4"), ("action", "i4")])
 
 
 class Traces(NamedTuple):
-    """Only the live traces are kept, so that a step costs nothing for the rest of the grid."""
+    """Only the live traces are kept, so that a step costs nothing for the rest of the table."""
 
     live: np.ndarray  # TRACE, oldest first
     live_count: np.ndarray  # one number
@@ -78,7 +78,7 @@ def update_along_traces(agent: Agent, S: int, A: int, delta: float) -> None:
     decay, kept = settings.gamma * settings.lambda_, 0
     for i in range(count[0]):
         s, a, z = int64(live[i].state), int64(live[i].action), live[i].z
-        if agent.has_actions[s]:  # an edit may have closed the cell since
+        if agent.has_actions[s]:  # an edit may have closed the state since
             adjust(agent, Role.TRACE, s, a, step_size(settings, agent.N[s, a]), delta, z)
             if decay * z > FADED:
                 live[kept].state, live[kept].action, live[kept].z = s, a, decay * z

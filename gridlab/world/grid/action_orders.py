@@ -1,11 +1,16 @@
 """The orders in which other people's code numbers the actions."""
 
+from __future__ import annotations
+
 import re
 from itertools import permutations
+from typing import TYPE_CHECKING
 
 from gridlab.errors import InputError, quoted
 from gridlab.language import tr
-from gridlab.world.grid import World
+
+if TYPE_CHECKING:
+    from gridlab.world.grid.model import World
 
 # For each of their numbers, our action.
 Order = tuple[int, ...]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache, reduce
-from itertools import product
+from itertools import accumulate, product
 from typing import Any, Self
 
 import numpy as np
@@ -20,7 +20,9 @@ from pydantic import (
 from gridlab.errors import InputError, first_fault, input_error, quoted
 from gridlab.language import tr
 from gridlab.world.dynamics import Dynamics
+from gridlab.world.grid.action_orders import common_orders
 from gridlab.world.grid.changes import MAX_CHANGES, ScheduledChange, due_in_order
+from gridlab.world.grid.detours import slip_and_wind
 from gridlab.world.grid.dynamics import build_dynamics
 from gridlab.world.grid.fields import (
     MAX_SIDE,
@@ -107,6 +109,13 @@ class World(BaseModel, MDP):
         """With the changes made that are due by then. It is this very world if none is."""
         due = due_in_order(self.changes, steps, episodes, lengths)
         return _with_changes_made(self, due) if due else self
+
+    def stretches(self) -> list["World"]:
+        in_order = sorted(self.changes, key=lambda change: change.moment)
+        return list(accumulate(in_order, World.changed_by, initial=self.without_schedule()))
+
+    def without_schedule(self) -> Self:
+        return self.model_copy(update={"changes": ()}) if self.changes else self
 
     def changed_by(self, change: ScheduledChange) -> Self:
         """With the keys that `change` sets, and no schedule."""
@@ -209,6 +218,19 @@ class World(BaseModel, MDP):
         """The states in which an episode may begin, all equally likely."""
         marked = np.flatnonzero(self.mask(START))
         return marked if marked.size else np.flatnonzero(self.mask(FLOOR))
+
+    @property
+    def start_chances(self) -> NDArray[np.float64]:
+        return np.full(len(self.starts), 1 / len(self.starts))
+
+    def logged_name(self, state: int) -> str:
+        return str(state)
+
+    def action_orders(self) -> list[tuple[int, ...]]:
+        return common_orders(self)
+
+    def detour(self, state: int, action: int, landed: int) -> str:
+        return slip_and_wind(self, state, action, landed)
 
     def _symbols(self, test: Callable[[str, Tile], bool]) -> str:
         return "".join(symbol for symbol, tile in self.palette.items() if test(symbol, tile))
