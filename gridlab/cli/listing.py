@@ -4,6 +4,7 @@ from gridlab.cli.options import JsonFlag
 from gridlab.cli.output import print_json
 from gridlab.files.worlds import built_in_names, read_built_in
 from gridlab.methods.catalogue import CATALOGUE, KIND_TITLES
+from gridlab.world.grid import World
 
 
 def list_everything(as_json: JsonFlag = False) -> None:
@@ -32,4 +33,5 @@ def _describe(name: str, folder: str) -> str:
     contents = read_built_in(name, folder)
     world = contents.world
     title = contents.lesson.title if contents.lesson else world.name
-    return f"{title} ({world.height}x{world.width})"
+    size = f"{world.height}x{world.width}" if isinstance(world, World) else f"{world.size} states"
+    return f"{title} ({size})"

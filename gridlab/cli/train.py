@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from gridlab.analysis.unanswered import PlanningVerdict, planning_verdict, settled_only
+from gridlab.analysis.unanswered import PlanningVerdict, planning_verdict
 from gridlab.cli.figure_flags import FigureFlags, with_figure_flags
 from gridlab.cli.findings import findings_as_json, print_findings
 from gridlab.cli.options import (
@@ -23,10 +23,10 @@ from gridlab.cli.options import (
 from gridlab.cli.output import (
     action_names,
     by_cell,
-    print_arrows,
+    names_as_json,
+    print_answer,
     print_json,
     print_schedule,
-    print_values,
     progress_bar,
     warn_of_problems,
 )
@@ -88,8 +88,8 @@ def train(
     # Afterwards, a refusal would throw the training away.
     if table:
         check_table_name(table)
-    if log and not setup.method.takes_steps:
-        raise InputError("Planning takes no steps in the world, so it has no step log")
+    if log:
+        setup.method.family.require("log")
     if save and save.suffix.lower() != ".gridrun":
         raise InputError(f"{save}: a saved run's name must end in .gridrun")
     if why and (from_log or not setup.method.learns_q):
@@ -107,7 +107,7 @@ def train(
     if log:
         write_step_log(log, world, run.log())
     if table:
-        write_table(table, world, snapshot.table)
+        write_table(table, world, snapshot.shown_table)
     if returns:
         write_returns(returns, run.returns, run.steps)
     if save:
@@ -124,7 +124,7 @@ def train(
     warn_of_problems(world)
     print(f"{setup.method.title} on {world.name or source}")
     if not from_log:
-        print_schedule(first_world, len(first_world.changes) - len(world.changes))
+        print_schedule(first_world, len(first_world.stretches()) - len(world.stretches()))
     if run.status != Status.DIVERGED:
         _print_summary(run, snapshot)
     if diagnosis is not None:
@@ -138,7 +138,7 @@ def _as_json(run: Run, snapshot: Snapshot) -> dict[str, object]:
     return {
         "algorithm": run.setup.algorithm,
         "parameters": run.setup.values(world),
-        "actions": [action.name for action in world.actions],
+        **names_as_json(world),
         "returns": run.returns,
         "steps": run.steps,
         "values": by_cell(world, snapshot.values),
@@ -167,7 +167,7 @@ def _print_summary(run: Run, snapshot: Snapshot) -> None:
         key for key, it in method.parameters.items() if it.applies(values) and key not in unused
     )
     print(", ".join(f"{key} {values[key]}" for key in in_use if values[key] is not None))
-    if not method.takes_steps:
+    if snapshot.plan is not None:
         verdict = _planning_verdict(snapshot)
         print(f"\n{verdict.text}")
         print_findings(world, verdict.findings)
@@ -178,7 +178,7 @@ def _print_summary(run: Run, snapshot: Snapshot) -> None:
         print(f"Mean of the last {last}: return {format_number(mean_return, 2)}, ", end="")
         print(f"{mean_steps:.1f} steps.")
     if method.learns != "given":
-        steps = run.setup.max_steps if method.takes_steps else LONGEST_WALK
+        steps = run.setup.max_steps if method.family.can("walk") else LONGEST_WALK
         print(greedy_walk(world, snapshot.arrows, steps, run.setup.seed).verdict)
-        print_arrows("Greedy policy", world, snapshot.arrows)
-    print_values("Values", world, settled_only(snapshot, snapshot.values))
+    greedy = None if method.learns == "given" else snapshot.arrows
+    print_answer(world, "Greedy policy", snapshot.values, greedy)

@@ -12,8 +12,7 @@ from gridlab.world.dynamics import RESTART, Dynamics
 
 def as_experience(world: MDP, setup: Setup, steps: np.ndarray) -> np.ndarray:
     """STEP rows as RECORDED ones: with each A′ filled in, and every episode ended or cut."""
-    if not setup.method.takes_steps:
-        raise InputError(tr("Planning uses the world's model, and cannot learn from a log"))
+    setup.method.family.require("replay")
     if not setup.method.learns_from_logs:
         raise InputError(
             tr(

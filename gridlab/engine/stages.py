@@ -24,9 +24,7 @@ class StepStages(Sequence[Stage]):
     def __init__(self, notes: Notes) -> None:
         self._notes = notes
         updates, method = notes.updates, notes.setup.method
-        self._opening: list[Stage] = []
-        if method.takes_steps:
-            self._opening += [Stage("choose", None, 0), Stage("act", None, 0)]
+        self._opening = [Stage(phase, None, 0) for phase in method.family.progress.stages]
         self._first_further = 0
         if len(updates) and not self._waited_for_the_end:
             own = self._own_update()
@@ -55,7 +53,7 @@ class StepStages(Sequence[Stage]):
     @property
     def before_updates(self) -> int:
         """The stage at which the agent has acted and nothing is updated yet."""
-        return 1 if self._notes.setup.method.takes_steps else 0
+        return max(len(self._notes.setup.method.family.progress.stages) - 1, 0)
 
     @property
     def one_by_one(self) -> range:

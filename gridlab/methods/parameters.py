@@ -153,7 +153,7 @@ _DECLARED = (
         500, (1, MAX_EPISODES), whole=True, step=100),
     Parameter(
         "seed", "", later("Seed"),
-        later("Another seed gives other luck. The same seed always gives the same run."),
+        later("Another seed gives other random numbers. The same seed always gives the same run."),
         0, (0, 2**53 - 1), whole=True),
     Parameter(
         "behaviour", "", later("Behaviour"),

@@ -12,6 +12,8 @@ from gridlab.methods.parameters import PARAMETERS, Value
 from gridlab.methods.policies import arrows_to_mask
 from gridlab.world.grid import World
 
+TD_ZERO = "td(0)"
+
 
 @dataclass(frozen=True)
 class Setup:
@@ -42,6 +44,8 @@ class Setup:
                     )
                 )
             values[key] = method.parameters[key].read(value)
+        if _typed(algorithm) == TD_ZERO and values.setdefault("n", 1) != 1:
+            raise InputError(tr("TD(0) has n = 1. For another n, use td."))
         chosen = [
             (key, values[key])
             for key, parameter in method.parameters.items()
@@ -53,10 +57,15 @@ class Setup:
     def parse(cls, text: str) -> Self:
         """From the form `sarsa:alpha=0.5,epsilon=0.2`."""
         algorithm, _, rest = text.partition(":")
-        pairs = []
+        pairs: list[tuple[str, str]] = []
         for pair in filter(str.strip, rest.split(",")):
             key, equals, value = pair.partition("=")
-            if not equals:
+            is_in_a_policy = pairs and pairs[-1][0].strip() == "policy" and "=" in pairs[-1][1]
+            if is_in_a_policy and plain_key(key) not in PARAMETERS:
+                pairs[-1] = "policy", f"{pairs[-1][1]},{pair}"  # as in policy=up=0.1,right=0.9
+            elif equals:
+                pairs.append((key, value))
+            else:
                 raise InputError(
                     tr(
                         "Expected name=value, not {pair}, in {text}",
@@ -64,7 +73,6 @@ class Setup:
                         text=quoted(text),
                     )
                 )
-            pairs.append((key, value))
         return cls._of_pairs(algorithm, pairs)
 
     @property
@@ -89,8 +97,8 @@ class Setup:
     def following(self, leader: "Setup | None") -> Self:
         """The same agent, learning from the steps of `leader`, or with None from its own."""
         if leader is not None:
-            if not (self.method.takes_steps and leader.method.takes_steps):
-                raise InputError(tr("Planning takes no steps in the world, so it can share none"))
+            self.method.family.require("share")
+            leader.method.family.require("share")
             if not self.method.learns_from_logs:
                 raise InputError(
                     tr(
@@ -104,7 +112,7 @@ class Setup:
     def switched_to(self, algorithm: str) -> Self:
         """Another method, with as many of these parameters as it can take."""
         switched = self.of(algorithm)
-        if switched.method.takes_steps != self.method.takes_steps:
+        if switched.method.family.progress is not self.method.family.progress:
             carried = [item for item in self.chosen if item[0] in ("gamma", "policy")]
         else:
             # Coarse precision is there for the sake of an old saved run, not of the next one.
@@ -182,11 +190,17 @@ def share_parameters(setups: Sequence[Setup], shared: Mapping[str, object]) -> l
 
 
 def _find_method(algorithm: object) -> Method:
-    name = str(algorithm).strip().lower()
+    titles = {_typed(method.title): name for name, method in CATALOGUE.items()} | {TD_ZERO: "td"}
+    name = _typed(algorithm)
+    name = name if name in CATALOGUE else titles.get(name, name)
     if name not in CATALOGUE:
         hint = suggestion(name, CATALOGUE)
         raise InputError(tr("Unknown algorithm {name}. {hint}", name=quoted(algorithm), hint=hint))
     return CATALOGUE[name]
+
+
+def _typed(algorithm: object) -> str:
+    return str(algorithm).strip().lower()
 
 
 def plain_key(name: str) -> str:

@@ -75,6 +75,10 @@ class MDP(ABC):
         return len(self.state_names)
 
     @property
+    def action_names(self) -> Sequence[Name]:
+        return [action.name for action in self.actions]
+
+    @property
     def allowed(self) -> NDArray[np.bool_]:
         """[state, action]: whether the state has the action."""
         return self.dynamics.allowed

@@ -121,3 +121,10 @@ def test_the_defaults_of_planning_work_on_its_example(name):
     policy = "random" if name == "policy-evaluation" else "optimal"
     assert run.status == Status.CONVERGED
     assert run.values == pytest.approx(gridlab.solve(world, policy=policy).values, abs=1e-6)
+
+
+def test_td_zero_is_td_with_one_step_and_a_title_names_its_method():
+    assert Setup.parse("TD(0):alpha=0.5") == Setup.of("td", alpha=0.5, n=1)
+    assert Setup.parse("TD(λ)").algorithm == "td-lambda"
+    with pytest.raises(InputError, match="n = 1"):
+        Setup.parse("TD(0):n=3")

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
-from gridlab import Run, World
+from gridlab import MDP, Run, World
 from gridlab.methods.records import How, Role
 from tests.references.cases import CONTROL, PREDICTION, WORLDS, log_of, run_of
 from tests.references.learners import behaviour_chances
@@ -111,6 +111,26 @@ def test_the_world_is_sampled_as_its_model_says(world):
 def test_an_episode_begins_at_any_start_or_with_none_on_any_floor(rows, starts):
     taken, _ = watched(Run(World.of(rows), "sarsa", max_steps=1), 3000)
     assert_drawn_with(taken["state"].tolist(), dict.fromkeys(starts, 1 / 3))
+
+
+def test_an_mdp_is_sampled_as_its_rows_say():
+    rows = [
+        ("a", "left", "b", 0.25, 1),
+        ("a", "left", "end", 0.75, 2),
+        ("b", "right", "end", 1, 3),
+        ("b", "wait", "a", 1, 4),
+    ]
+    world = MDP(rows, starts=[("a", 0.9), ("b", 0.1)])
+    taken, _ = watched(Run(world, "sarsa", epsilon=1, max_steps=1), 8000)
+    assert_drawn_with(taken["reward"].tolist(), {1: 0.225, 2: 0.675, 3: 0.05, 4: 0.05})
+
+
+def test_a_reward_with_a_deviation_is_normal():
+    taken, _ = watched(Run(MDP([("a", "go", "end", 1, 5, 2)]), "sarsa"), 8000)
+    bands = np.digitize(taken["reward"], [1, 3, 5, 7, 9]).tolist()
+    assert_drawn_with(
+        bands, dict(enumerate([0.02275, 0.13591, 0.34134, 0.34134, 0.13591, 0.02275]))
+    )
 
 
 def test_exploring_starts_try_every_pair_alike_and_are_greedy_after():

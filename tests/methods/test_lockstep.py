@@ -4,7 +4,15 @@ import numpy as np
 import pytest
 
 from gridlab.methods.records import NONE, Role, Status
-from tests.references.cases import LEARNING, PLANNING, WORLDS, run_of, those_of
+from tests.references.cases import (
+    LEARNING,
+    PLANNING,
+    WORLDS,
+    random_mdp,
+    random_rows,
+    run_of,
+    those_of,
+)
 from tests.references.learners import REFERENCES, Pick, Step
 from tests.references.planners import Planner
 
@@ -68,6 +76,26 @@ def test_a_kernel_matches_its_reference(name, scene):
     assert not np.array_equal(run.learner.agent.Q, first)
     assert run.steps.tolist() == [len(rewards) for rewards in episodes[:-1]]
     assert run.returns == pytest.approx([sum(rewards) for rewards in episodes[:-1]])
+
+
+@pytest.mark.parametrize("name", LEARNING)
+def test_a_kernel_matches_its_reference_on_any_mdp_and_keeps_to_each_states_actions(name):
+    for seed, (_, parameters) in enumerate(SCENES.values()):
+        actions = (12, 4, 200)[seed % 3]
+        world, rows = random_mdp(seed, actions), random_rows(seed, actions)
+        own = {(world.state(row[0]), world.action_names.index(row[1])) for row in rows}
+        run, reference = with_reference(run_of(world, name, seed=seed, **parameters))
+        while run.t < 40:
+            step_with(run, reference)
+            assert run.notes().steps[["state", "action"]].item() in own
+        if run.q is not None:
+            lacking = np.argwhere(run.q == -np.inf).tolist()
+            every = {(state, action) for state, _ in own for action in range(len(world.actions))}
+            assert set(map(tuple, lacking)) == every - own
+
+        unwatched = run_of(world, name, seed=seed, **parameters)
+        unwatched.advance(steps=40)
+        assert np.array_equal(unwatched.learner.agent.Q, run.learner.agent.Q)
 
 
 @pytest.mark.parametrize("scene", SCENES)

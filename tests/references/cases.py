@@ -4,7 +4,7 @@ from random import Random
 
 import numpy as np
 
-from gridlab import Run, World
+from gridlab import MDP, Run, World
 from gridlab.methods.catalogue import CATALOGUE
 from gridlab.methods.records import NONE, STEP
 
@@ -55,6 +55,27 @@ def random_world(seed, **rules):
     }
     map_rows = ["".join(cells[row * columns :][:columns]) for row in range(rows)]
     return World.of(map_rows, **drawn | rules)
+
+
+def random_rows(seed, actions=12):
+    """An MDP's rows. Each state has a few of the actions, and each of those up to 14 outcomes."""
+    random = Random(seed)
+    states = [f"s{number}" for number in range(random.randint(2, 6))]
+    rows = []
+    for state in states:
+        for action in random.sample(range(actions), random.randint(1, actions)):
+            reached = [*random.choices([*states, "lost"], k=random.choice([1, 2, 13])), "won"]
+            weights = [random.randint(1, 9) for _ in reached]
+            deviation = random.choice([0, 0, 1.5])
+            for name, weight in zip(reached, weights, strict=True):
+                chance, reward = weight / sum(weights), random.randint(-9, 4)
+                rows.append((state, action, name, chance, reward, deviation))
+    return rows
+
+
+def random_mdp(seed, actions=12):
+    starts = [("s0", 0.8), ("s1", 0.2)]
+    return MDP(random_rows(seed, actions), starts=starts, gamma=[0.5, 0.9, 1][seed % 3])
 
 
 def painted(world, state, symbol):

@@ -31,6 +31,10 @@ def greedy_chances(q):
 
 
 def behaviour_chances(q, settings, steps, episodes):
+    """An action that the state lacks has a value of −∞, and is left out."""
+    if -math.inf in q:
+        own = iter(behaviour_chances([v for v in q if v > -math.inf], settings, steps, episodes))
+        return [next(own) if value > -math.inf else 0 for value in q]
     if settings["behaviour"] == "random":
         return [1 / len(q)] * len(q)
     if settings["behaviour"] == "softmax":
@@ -107,7 +111,7 @@ class ExpectedSarsa(Reference):
         expected = 0
         if step.S_next is not None:
             chances = self.chances(step.S_next, self.steps)
-            expected = sum(p * q for p, q in zip(chances, self.Q[step.S_next], strict=True))
+            expected = sum(p * q for p, q in zip(chances, self.Q[step.S_next], strict=True) if p)
         self.visit(step.S, step.A, step.R + self.gamma * expected)
 
 
@@ -238,8 +242,9 @@ class DynaQPlus(DynaQ):
         self.last_tried = Counter()
 
     def remember(self, step):
-        for A in range(len(self.Q[step.S])):
-            self.model.setdefault((step.S, A), (0, step.S))
+        for A, value in enumerate(self.Q[step.S]):
+            if value > -math.inf:
+                self.model.setdefault((step.S, A), (0, step.S))
         super().remember(step)
         self.last_tried[step.S, step.A] = self.steps
 
