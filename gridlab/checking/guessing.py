@@ -8,8 +8,8 @@ from gridlab.checking.tables.policy import fitting_order
 from gridlab.checking.tables.values import gap_to, others
 from gridlab.methods.exact.cancelling import Poll, never
 from gridlab.methods.setup import Setup
+from gridlab.world.action_orders import Order
 from gridlab.world.grid import World
-from gridlab.world.grid.action_orders import Order
 
 ROWS_FOR_GUESS = 20_000
 # Learned values are rough, so other settings must fit this many times better than the given ones.

@@ -11,8 +11,8 @@ from gridlab.errors import InputError
 from gridlab.files.worlds import built_in_names, load
 from gridlab.language import format_number, tr
 from gridlab.methods.policies import Mask
+from gridlab.world.action_orders import Order
 from gridlab.world.grid import World
-from gridlab.world.grid.action_orders import Order
 from gridlab.world.grid.dynamics import dynamics
 from gridlab.world.grid.tiles import is_goal, is_hazard
 

@@ -20,8 +20,8 @@ from gridlab.methods.setup import Setup
 from gridlab.watching.notebook import WatchedEnv
 from gridlab.watching.running import SCRIPT_SUFFIXES, USUAL_TIMEOUT, WATCHED_SUFFIXES
 from gridlab.world import check_world
+from gridlab.world.action_orders import Order, parse_order
 from gridlab.world.grid import World
-from gridlab.world.grid.action_orders import Order, parse_order
 
 
 def check(

@@ -25,7 +25,7 @@ from gridlab.cli.output import print_arrows, print_json, progress_bar
 from gridlab.errors import InputError
 from gridlab.methods.setup import Setup, share_parameters
 from gridlab.watching.running import USUAL_TIMEOUT
-from gridlab.world.grid.action_orders import parse_order
+from gridlab.world.action_orders import parse_order
 
 _RUN = (
     "Run .py and .ipynb files too. A script runs with your own rights: it can do all that you can."

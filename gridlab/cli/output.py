@@ -32,7 +32,7 @@ def names_as_json(world: MDP) -> dict[str, object]:
 
 
 def by_cell(world: MDP, by_state: np.ndarray | list) -> list:
-    """[state], or on a grid [row][column]. None stands where there is no action, or not that one."""
+    """[state], or on a grid [row][column]. A terminal and a lacking action are None."""
     if isinstance(by_state, np.ndarray):
         is_q = by_state.shape == world.allowed.shape
         by_state = (np.where(world.allowed, by_state, None) if is_q else by_state).tolist()  # type: ignore[call-overload]

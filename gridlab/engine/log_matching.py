@@ -8,11 +8,10 @@ from gridlab.engine.experience import check_possible, episode_ends, leads_to, re
 from gridlab.methods.policies import Mask
 from gridlab.methods.records import NONE
 from gridlab.world import MDP
+from gridlab.world.action_orders import Order
 from gridlab.world.dynamics import RESTART
 
 ROWS_FOR_ORDER = 20_000
-
-Order = tuple[int, ...]  # for each of a log's numbers, our action
 
 
 class Matched(NamedTuple):

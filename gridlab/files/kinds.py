@@ -13,8 +13,8 @@ from gridlab.files.json_tables import table_from_data
 from gridlab.files.maps.layout import is_cell
 from gridlab.files.step_logs import is_header, read_named_log
 from gridlab.files.tables import read_named_table, read_table
+from gridlab.world.action_orders import Order, common_orders
 from gridlab.world.grid import World
-from gridlab.world.grid.action_orders import Order, common_orders
 from gridlab.world.grid.moves import ACTIONS
 
 FileKind = Literal["world", "run", "table", "log"]

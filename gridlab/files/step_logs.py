@@ -23,8 +23,8 @@ from gridlab.files.cells import (
 from gridlab.files.saving import MEGABYTE, as_text, naming, read_bytes, writing_atomically
 from gridlab.language import tr
 from gridlab.methods.records import NONE, STEP
+from gridlab.world.action_orders import common_orders
 from gridlab.world.grid import World
-from gridlab.world.grid.action_orders import common_orders
 from gridlab.world.grid.dynamics import dynamics
 
 MAX_LOG_BYTES = 128 * MEGABYTE

@@ -9,8 +9,8 @@ from gridlab.watching.numbering import atoms
 from gridlab.watching.record import CHANGE, Record
 from gridlab.watching.trainings import Training
 from gridlab.watching.worlds import differences, find_world, may_be_cut
+from gridlab.world.action_orders import Order
 from gridlab.world.grid import World
-from gridlab.world.grid.action_orders import Order
 from gridlab.world.grid.dynamics import dynamics
 
 

@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
+from gridlab.world.action_orders import Order
 from gridlab.world.grid import World
-from gridlab.world.grid.action_orders import Order
 
 # An entry that differed between step t, counted from 1, and the next step. The action is 0 in a
 # table of V. An entry that was written twice in that time has one row.

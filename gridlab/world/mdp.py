@@ -26,7 +26,7 @@ class Action(NamedTuple):
 
     @property
     def initials(self) -> str:
-        return "".join(word[0] for word in self.name.split("-"))
+        return "".join(word[:1] for word in self.name.split("-"))
 
 
 class Transition(NamedTuple):

@@ -7,6 +7,7 @@ import gridlab
 from gridlab import InputError, Run
 from gridlab.methods.catalogue import CATALOGUE
 from gridlab.methods.records import Status
+from gridlab.methods.setup import Setup
 from tests.references.cases import (
     CONTROL,
     PLANNING,

@@ -26,8 +26,8 @@ from gridlab.methods.exact.cancelling import Poll, never
 from gridlab.methods.policies import Mask, greedy_mask
 from gridlab.methods.records import NONE
 from gridlab.methods.setup import Setup
+from gridlab.world.action_orders import Order
 from gridlab.world.grid import World
-from gridlab.world.grid.action_orders import Order
 from gridlab.world.grid.dynamics import dynamics
 
 LOG_ALGORITHMS = ("q-learning", "sarsa", "expected-sarsa")

@@ -12,8 +12,8 @@ from gridlab.checking.verdict import Verdict
 from gridlab.methods.parameters import Value
 from gridlab.methods.policies import Mask
 from gridlab.methods.setup import Setup
+from gridlab.world.action_orders import Order
 from gridlab.world.grid import World
-from gridlab.world.grid.action_orders import Order
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,8 +14,8 @@ from gridlab.checking.verdict import Verdict
 from gridlab.engine.wording.notation import cell_name
 from gridlab.language import format_number, tr
 from gridlab.methods.setup import Setup
+from gridlab.world.action_orders import Order, order_names, order_text
 from gridlab.world.grid import World
-from gridlab.world.grid.action_orders import Order, order_names, order_text
 from gridlab.world.grid.dynamics import dynamics
 
 MOST_NAMED = 3

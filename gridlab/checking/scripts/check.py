@@ -32,8 +32,8 @@ from gridlab.watching.running import (
     run_script,
 )
 from gridlab.watching.trainings import Training, find_trainings
+from gridlab.world.action_orders import order_names
 from gridlab.world.grid import World
-from gridlab.world.grid.action_orders import order_names
 
 FORGETFUL = 10  # tables in a row that each last for one episode
 

@@ -27,8 +27,8 @@ from gridlab.language import tr
 from gridlab.methods.exact.cancelling import Poll, never
 from gridlab.methods.policies import Mask
 from gridlab.methods.setup import Setup
+from gridlab.world.action_orders import Order, common_orders
 from gridlab.world.grid import World
-from gridlab.world.grid.action_orders import Order, common_orders
 from gridlab.world.grid.dynamics import dynamics
 
 OTHER_EPSILONS = (0.05, 0.2, 0.3)

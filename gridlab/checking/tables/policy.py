@@ -10,7 +10,7 @@ from gridlab.methods.exact import Solution, routes, solve
 from gridlab.methods.exact.cancelling import Poll
 from gridlab.methods.exact.returns import true_return
 from gridlab.methods.policies import Mask, epsilon_greedy_policy, greedy_mask
-from gridlab.world.grid.action_orders import Order, common_orders
+from gridlab.world.action_orders import Order, common_orders
 from gridlab.world.grid.dynamics import dynamics
 
 # The share of the best return that a policy may lose and still be near it.

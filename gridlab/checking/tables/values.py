@@ -14,9 +14,9 @@ from gridlab.methods.exact import Solution, routes, solve
 from gridlab.methods.exact.cancelling import Poll
 from gridlab.methods.policies import Mask, even_policy
 from gridlab.methods.setup import Setup
+from gridlab.world.action_orders import Order
 from gridlab.world.dynamics import RESTART
 from gridlab.world.grid import World
-from gridlab.world.grid.action_orders import Order
 from gridlab.world.grid.dynamics import dynamics
 
 Array = np.ndarray

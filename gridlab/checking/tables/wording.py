@@ -16,8 +16,8 @@ from gridlab.checking.verdict import Result, Verdict
 from gridlab.engine.wording.notation import cell_name
 from gridlab.language import format_number, later, tr
 from gridlab.methods.policies import Mask
+from gridlab.world.action_orders import order_names, order_text
 from gridlab.world.grid import World
-from gridlab.world.grid.action_orders import order_names, order_text
 
 MOST_NAMED = 5
 

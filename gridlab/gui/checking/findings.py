@@ -25,8 +25,8 @@ from gridlab.methods.setup import Setup
 from gridlab.pictures.moves import route_of
 from gridlab.pictures.scene import Scene
 from gridlab.watching.running import USUAL_TIMEOUT, WATCHED_SUFFIXES
+from gridlab.world.action_orders import Order
 from gridlab.world.grid import World
-from gridlab.world.grid.action_orders import Order
 
 
 class CheckRequest(NamedTuple):

@@ -14,8 +14,8 @@ from gridlab.gui.widgets.parameter_form import MethodChooser, ParameterForm
 from gridlab.language import tr
 from gridlab.methods.parameters import PARAMETERS
 from gridlab.methods.setup import Setup
+from gridlab.world.action_orders import Order, all_orders, order_text
 from gridlab.world.grid import World
-from gridlab.world.grid.action_orders import Order, all_orders, order_text
 
 _NUMBERS = ("alpha", "gamma", "epsilon", "initial")
 # These say what a method is, and cannot be fitted.

@@ -8,7 +8,7 @@ from PySide6.QtCore import QByteArray
 
 from gridlab.engine.background import Job
 from gridlab.methods.setup import Setup
-from gridlab.world.grid.action_orders import Order
+from gridlab.world.action_orders import Order
 
 if TYPE_CHECKING:
     from gridlab.gui.checking.findings import CheckedFile

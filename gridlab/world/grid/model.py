@@ -20,7 +20,6 @@ from pydantic import (
 from gridlab.errors import InputError, first_fault, input_error, quoted
 from gridlab.language import tr
 from gridlab.world.dynamics import Dynamics
-from gridlab.world.grid.action_orders import common_orders
 from gridlab.world.grid.changes import MAX_CHANGES, ScheduledChange, due_in_order
 from gridlab.world.grid.detours import slip_and_wind
 from gridlab.world.grid.dynamics import build_dynamics
@@ -35,7 +34,7 @@ from gridlab.world.grid.fields import (
     Tiles,
     Wind,
 )
-from gridlab.world.grid.moves import ACTIONS, Moves, numbered
+from gridlab.world.grid.moves import ACTIONS, Moves, common_orders, numbered
 from gridlab.world.grid.tiles import (
     BUILT_IN_TILES,
     FLOOR,
@@ -227,7 +226,7 @@ class World(BaseModel, MDP):
         return str(state)
 
     def action_orders(self) -> list[tuple[int, ...]]:
-        return common_orders(self)
+        return common_orders(self.moves, self.actions)
 
     def detour(self, state: int, action: int, landed: int) -> str:
         return slip_and_wind(self, state, action, landed)

@@ -37,3 +37,22 @@ def numbered(moves: Moves, names: tuple[str, ...] | None) -> tuple[Action, ...]:
     """The actions of `moves` in the order of `names`, or else in the usual one."""
     by_name = {action.name: action for action in ACTIONS[moves]}
     return tuple(by_name[name] for name in names or by_name)
+
+
+# By the actions' initials.
+_KING = ["u r d l ur dr dl ul", "u ur r dr d dl l ul"]
+_FOUR = ["u r d l", "l d r u", "u d l r", "u d r l", "l r u d"]
+_COMMON_ORDERS = {
+    "four": _FOUR,
+    "four+stay": [f"{order} s" for order in _FOUR],
+    "king": _KING,
+    "king+stay": [f"{order} s" for order in _KING],
+    "line": ["l r", "r l"],
+}
+
+
+def common_orders(moves: Moves, actions: tuple[Action, ...]) -> list[tuple[int, ...]]:
+    """How people's code often numbers `actions`. Their own order comes first."""
+    numbers = {action.initials: number for number, action in enumerate(actions)}
+    usual = (tuple(numbers[key] for key in order.split()) for order in _COMMON_ORDERS[moves])
+    return list(dict.fromkeys([tuple(range(len(numbers))), *usual]))
