@@ -14,6 +14,7 @@ MAX_LINE = 100_000  # characters
 
 _NUMBER = re.compile(r"[-+]?(?:(?:\d++[.,]?\d*+|[.,]\d++)(?:e[-+]?\d++)?|(?a:inf|infinity))", re.I)
 _MISSING = {"", "nan", "none", "null", "na", "n/a", "#n/a"}
+_FLAGS = {"true": True, "false": False, "yes": True, "no": False, "": False}
 _COMPASS = {"up": "north", "right": "east", "down": "south", "left": "west", "stay": "stop"}
 # As in the repr of a NumPy number.
 _WRAPPED = re.compile(r"np\.\w++\(([^()]*+)\)")
@@ -90,6 +91,11 @@ def as_state(cell: str, world: World) -> int | None:
 def as_action(cell: str, names: dict[str, int], count: int) -> int | None:
     """From its number, or one of `action_names`."""
     return names.get(plain_name(cell), as_whole(cell, count))
+
+
+def as_flag(cell: str) -> bool | None:
+    number = as_whole(cell, 2)
+    return _FLAGS.get(cell.lower()) if number is None else bool(number)
 
 
 def is_missing(cell: str) -> bool:

@@ -8,12 +8,14 @@ from gridlab.engine.pairing import SecondAgent
 from gridlab.files.lessons import Lesson
 from gridlab.methods.policies import refit_arrows
 from gridlab.methods.setup import Setup
+from gridlab.world import MDP
 from gridlab.world.grid import World
+from gridlab.world.listed import ListedMDP
 
 
 @dataclass(frozen=True)
 class WorldFile:
-    world: World
+    world: MDP
     agents: tuple[Setup, ...] = ()
     learn: Setup | None = None  # the agent of the Learn view, where it is not the first of `agents`
     experiment: Experiment | None = None
@@ -23,6 +25,13 @@ class WorldFile:
     assumptions: tuple[str, ...] = field(default=(), compare=False)
     # The TOML that this was read from, so that saving keeps its comments.
     source: str = field(default="", compare=False, repr=False)
+    # What tells two files of one listed world apart, such as the places of its states.
+    spelling: object = field(default=None, repr=False)
+
+    def __post_init__(self) -> None:
+        world = self.world
+        spelling = (world.keys, world.typed_rows) if isinstance(world, ListedMDP) else None
+        object.__setattr__(self, "spelling", spelling)
 
     @property
     def setup(self) -> Setup | None:
@@ -47,11 +56,11 @@ class WorldFile:
         changed = replace(self, agents=agents, experiment=experiment)
         return changed.with_setup(self.setup) if self.setup else changed
 
-    def with_world(self, world: World) -> Self:
+    def with_world(self, world: MDP) -> Self:
         """Painted policies are fitted to the world's size and moves."""
 
         def refitted(setup: Setup) -> Setup:
-            if setup.arrows is None:
+            if setup.arrows is None or not isinstance(world, World):
                 return setup
             return setup.replace(policy=refit_arrows(world, setup.arrows))
 

@@ -4,6 +4,9 @@ import errno
 import os
 import secrets
 import shutil
+import signal
+import sys
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -113,11 +116,36 @@ def _stand_in(target: Path) -> Iterator[Path]:
     if target.exists() and not (os.access(target, os.W_OK) and target.stat().st_mode & 0o222):
         raise PermissionError(errno.EACCES, tr("The file is read-only"))
     temporary = target.with_name(f".gridlab-{secrets.token_hex(6)}.tmp")
+    with _unwinding_when_terminated():
+        try:
+            temporary.touch(exist_ok=False)
+            yield temporary
+        finally:
+            temporary.unlink(missing_ok=True)
+
+
+@contextmanager
+def _unwinding_when_terminated() -> Iterator[None]:
+    """Left to themselves, `kill` and a closed terminal end Python without any `finally`."""
+    is_main = threading.current_thread() is threading.main_thread()
+    known = (it for it in signal.Signals if is_main and it.name in ("SIGTERM", "SIGHUP"))
+    unhandled = [it for it in known if signal.getsignal(it) == signal.SIG_DFL]
+    for number in unhandled:
+        signal.signal(number, lambda number, _: sys.exit(128 + number))
     try:
-        temporary.touch(exist_ok=False)
-        yield temporary
+        yield
     finally:
-        temporary.unlink(missing_ok=True)
+        for number in unhandled:
+            signal.signal(number, signal.SIG_DFL)
+
+
+def read_head(path: str | Path) -> str:
+    """Enough of a file to tell its kind. Nothing of a pipe, which can be read only once."""
+    with suppress(OSError, ValueError):
+        if Path(path).is_file():
+            with Path(path).open(encoding="utf-8-sig", errors="replace") as file:
+                return file.read(64_000)
+    return ""
 
 
 def read_bytes(path: str | Path, limit: int) -> bytes:

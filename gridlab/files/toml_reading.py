@@ -3,26 +3,34 @@
 import re
 import tomllib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from itertools import takewhile
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from gridlab.analysis.experiment import Experiment
 from gridlab.engine.pairing import STEPS_TITLES, SecondAgent
-from gridlab.errors import InputError, first_fault, input_error, quoted
+from gridlab.errors import InputError, first_fault, input_error, quoted, suggestion
 from gridlab.files.contents import WorldFile
 from gridlab.files.lessons import LANGUAGE_CODE, Lesson, Wording
 from gridlab.language import tr
 from gridlab.methods.setup import Setup
+from gridlab.world import MDP
+from gridlab.world.classics import classic
 from gridlab.world.grid import World
 from gridlab.world.grid.model import world_error
+from gridlab.world.listed import ListedMDP
+from gridlab.world.listed_keys import KeyFault, ListedKeys
+from gridlab.world.table_faults import RowFault
 
 FORMAT = 1
 
 _SECTIONS = ("format", "agents", "learn", "second", "experiment", "lesson")
+_KINDS = ("map", "transitions", "built_in")
 _WORDING_KEYS = ("title", "text", "predict", "answer", "try")
 _LESSON_KEYS = (*_WORDING_KEYS, "view", "show")
 # The time and memory that tomllib takes grow with the square of a key's parts.
@@ -32,13 +40,19 @@ Model = TypeVar("Model", bound=BaseModel)
 Place = Sequence[str | int]  # the keys that lead to a value
 
 
-def parse_world(text: str) -> WorldFile:
-    return _Reader(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")).read()
+def parse_world(
+    text: str, as_draft: bool = False, tables: Mapping[str, ListedMDP] | None = None
+) -> WorldFile:
+    """A draft's transitions may be unfinished. `built_in` may name a saved run's `tables`."""
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return _Reader(text, as_draft, tables or {}).read()
 
 
+@dataclass
 class _Reader:
-    def __init__(self, text: str) -> None:
-        self.text = text
+    text: str
+    as_draft: bool
+    tables: Mapping[str, ListedMDP]
 
     def read(self) -> WorldFile:
         data = self._parse()
@@ -74,7 +88,23 @@ class _Reader:
             raise InputError(tr("It is not valid TOML: {cause}", cause=error)) from None
         return data
 
-    def _world(self, rules: dict[str, Any]) -> World:
+    def _world(self, rules: dict[str, Any]) -> MDP:
+        if len(kinds := [kind for kind in _KINDS if kind in rules]) > 1:
+            with self._at(kinds[1]):
+                raise InputError(
+                    tr(
+                        "A world has either {one} or {other}, not both",
+                        one=kinds[0],
+                        other=kinds[1],
+                    )
+                )
+        misspelt = (key for key in rules if get_close_matches(key[:100], _KINDS[1:], cutoff=0.8))
+        if not kinds and (key := next(misspelt, None)):
+            hint = suggestion(key, _KINDS)
+            with self._at(key):
+                raise InputError(tr("Unknown key {key}. {hint}", key=quoted(key), hint=hint))
+        if kinds in (["transitions"], ["built_in"]):
+            return self._listed(rules, kinds[0])
         with self._at("changes"):
             if not isinstance(rules.get("changes", []), list):
                 raise InputError(tr("Begin each change with [[changes]], in double brackets"))
@@ -84,7 +114,22 @@ class _Reader:
             with self._at(*first_fault(error)["loc"]):
                 raise world_error(error, _SECTIONS) from None
 
-    def _setup(self, value: object, world: World, *place: str | int) -> Setup:
+    def _listed(self, keys: dict[str, Any], kind: str) -> ListedMDP:
+        given = keys.pop(kind)
+        try:
+            ListedKeys.of(keys, _SECTIONS)
+            if kind == "built_in":
+                return (self.tables.get(str(given)) or classic(str(given))).replace(**keys)
+            return (ListedMDP.draft if self.as_draft else ListedMDP)(given, **keys)
+        except InputError as error:
+            if isinstance(error, RowFault) and error.rows:
+                if line := _line_of_row(self.text, error.rows[0], len(given)):
+                    raise InputError(tr("Line {line}: {cause}", line=line, cause=error)) from None
+                raise
+            with self._at(error.key if isinstance(error, KeyFault) else kind):
+                raise
+
+    def _setup(self, value: object, world: MDP, *place: str | int) -> Setup:
         parameters = self._table(value, *place)
         with self._at(*place, "algorithm"):
             if "algorithm" not in parameters:
@@ -165,6 +210,15 @@ def _check_format(version: object) -> None:
                 input=quoted(version),
             )
         )
+
+
+def _line_of_row(text: str, row: int, count: int) -> int | None:
+    """None unless each of the `count` transitions has a line to itself."""
+    first = _line_of(text, ["transitions"]) or 0
+    below = enumerate(text.split("\n")[first:], first + 1)
+    block = takewhile(lambda it: it[1].lstrip()[:1] in ("[", "#", ""), below)
+    lines = [number for number, line in block if line.lstrip().startswith("[")]
+    return lines[row] if len(lines) == count else None
 
 
 def _line_of(text: str, place: Place) -> int | None:

@@ -3,32 +3,56 @@
 import json
 from collections.abc import Mapping, MutableMapping
 from contextlib import suppress
+from difflib import SequenceMatcher
 from itertools import takewhile
 from typing import Any
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
-from tomlkit.items import AoT, InlineTable, Item, String, StringType, Table, Trivia
+from tomlkit.items import AoT, Array, InlineTable, Item, String, StringType, Table, Trivia
 
 from gridlab.files.contents import WorldFile
 from gridlab.files.toml_reading import FORMAT, parse_world
 from gridlab.methods.setup import Setup, plain_key
+from gridlab.world.classics import classic
 from gridlab.world.grid import ScheduledChange, Tile, World
 from gridlab.world.grid.tiles import BUILT_IN_TILES
+from gridlab.world.listed import ListedMDP
 
 Plain = dict[str, Any]
 
+# Written with a row to a line, and as text, since tomlkit takes minutes over the largest.
+_LONG_LISTS = ("starts", "fences", "places", "transitions")
+_MOST_KEPT = 100_000  # characters of a list of transitions whose comments are kept
 
-def to_toml(contents: WorldFile) -> str:
-    wanted = _plain(contents)
-    if contents.source:
+
+def to_toml(contents: WorldFile, table: str = "") -> str:
+    """`table` names transitions that are stored beside the text, and not in it."""
+    wanted, source = _plain(contents, table), contents.source
+    if source and not ("transitions" in wanted and len(source) > _MOST_KEPT):
         # tomlkit can fail, or go wrong, in editing dotted keys and tables that are split up.
         with suppress(LookupError, ValueError, TOMLKitError):
-            text = _edited(contents.source, _plain(parse_world(contents.source)), wanted)
-            if parse_world(text) == contents:
+            text = _edited(source, _plain(parse_world(source, as_draft=True)), wanted)
+            if _plain(parse_world(text, as_draft=True)) == wanted:
                 return text
-    heading = takewhile(lambda line: line.startswith("#"), contents.source.split("\n"))
-    return "".join(line + "\n" for line in heading) + _edited("", {}, wanted)
+    heading = takewhile(lambda line: line.startswith("#"), source.split("\n"))
+    rows = {key: wanted.pop(key) for key in _LONG_LISTS if wanted.get(key)}
+    # Keys must come before the first table.
+    text = _edited("", {}, wanted | dict.fromkeys(rows, 0))
+    for key, listed in rows.items():
+        before, _, after = text.partition(f"\n{key} = 0\n")
+        text = f"{before}\n{key} = {_rows_text(listed)}\n{after}"
+    return "".join(line + "\n" for line in heading) + text
+
+
+def _rows_text(rows: tuple[Any, ...]) -> str:
+    return "[\n" + "".join(f"  {_inline(row)},\n" for row in rows) + "]"
+
+
+def _inline(value: Any) -> str:
+    if isinstance(value, tuple):
+        return f"[{', '.join(map(_inline, value))}]"
+    return f'"{_escaped(value)}"' if isinstance(value, str) else repr(_item("", value))
 
 
 def _edited(text: str, old: Plain, new: Plain) -> str:
@@ -37,12 +61,16 @@ def _edited(text: str, old: Plain, new: Plain) -> str:
     return document.as_string().rstrip("\n") + "\n"
 
 
-def _plain(contents: WorldFile) -> Plain:
+def _plain(contents: WorldFile, table: str = "") -> Plain:
     """All that differs from the defaults, in the order in which it is written."""
     world, lesson = contents.world, contents.lesson
-    data: Plain = {"format": FORMAT} | _rules(world)
-    if world.changes:
-        data["changes"] = [_rules(change) for change in world.changes]
+    data: Plain = {"format": FORMAT}
+    if isinstance(world, ListedMDP):
+        data |= _listed(world, table)
+    elif isinstance(world, World):
+        data |= _rules(world)
+        if world.changes:
+            data["changes"] = [_rules(change) for change in world.changes]
     if contents.agents:
         data["agents"] = [_agent(setup) for setup in contents.agents]
     if contents.learn:
@@ -55,6 +83,20 @@ def _plain(contents: WorldFile) -> Plain:
         data["lesson"] = lesson.model_dump(exclude_defaults=True, by_alias=True)
         data["lesson"] |= data["lesson"].pop("translations", {})
     return data
+
+
+def _listed(world: ListedMDP, table: str) -> Plain:
+    data = world.keys.model_dump(exclude_defaults=True)
+    if table:
+        return data | {"built_in": table}
+    if world.built_in:
+        usual = dict(classic(world.built_in).keys)
+        return {key: it for key, it in world.keys if it != usual[key]} | {
+            "built_in": world.built_in
+        }
+    if world.typed_rows is None:
+        data |= {"states": world.state_names, "actions": world.action_names}
+    return data | {"transitions": world.rows}
 
 
 def _rules(rules: World | ScheduledChange) -> Plain:
@@ -91,8 +133,26 @@ def _update(table: MutableMapping[str, Any], old: Plain, new: Plain) -> None:
             _update(there, old.get(key) or {}, value)
         elif isinstance(there, AoT):
             _update_tables(there, old[key], value)
+        elif key in _LONG_LISTS and isinstance(there, Array) and there:
+            _update_rows(there, old[key], value)
+        elif key in _LONG_LISTS and value:
+            table[key] = tomlkit.array(_rows_text(value))
         else:
             table[spelt.get(key, key)] = _item(key, value, inline=isinstance(table, InlineTable))
+
+
+def _update_rows(array: Array, old: tuple[Any, ...], new: tuple[Any, ...]) -> None:
+    """Rows that stay keep their comments."""
+    for _, first, end, new_first, new_end in reversed(
+        [it for it in SequenceMatcher(None, old, new).get_opcodes() if it[0] != "equal"]
+    ):
+        rows = [tomlkit.array(_inline(row)) for row in new[new_first:new_end]]
+        for place, row in enumerate(rows, first):
+            if place < end:
+                array[place] = row
+            else:
+                array.insert(place, row)
+        del array[first + len(rows) : end]
 
 
 def _update_tables(tables: AoT, old: list[Plain], new: list[Plain]) -> None:
@@ -121,12 +181,15 @@ def _item(key: str, value: Any, inline: bool = False) -> Any:
 
 
 def _string(text: str) -> Item:
-    # JSON's escapes are TOML 1.0's. tomlkit's own include some that tomllib does not read.
-    lines = [json.dumps(line, ensure_ascii=False)[1:-1] for line in text.split("\n")]
-    body = "\n".join(lines).replace("\x7f", "\\u007f")
-    if len(lines) == 1:
+    body = "\n".join(map(_escaped, text.split("\n")))
+    if "\n" not in text:
         return String(StringType.SLB, text, body, Trivia())
     return String(StringType.MLB, text, "\n" + body, Trivia())
+
+
+def _escaped(text: str) -> str:
+    # JSON's escapes are TOML 1.0's. tomlkit's own include some that tomllib does not read.
+    return json.dumps(text, ensure_ascii=False)[1:-1].replace("\x7f", "\\u007f")
 
 
 def _table(values: Mapping[str, Any]) -> Table:

@@ -287,3 +287,8 @@ def test_wide_symbols_from_a_chinese_keyboard_are_guessed_rightly():
     with pytest.raises(UnknownSymbols) as refusal:
         parse_pasted("Ｓ．．\n．＃Ｇ")
     assert list(refusal.value.likely.values()) == ["start", "floor", "wall", "goal"]
+
+
+@pytest.mark.parametrize("gap", [",,,\n", ",,,\n,,,\n", "\n,,,\n"])
+def test_the_gap_under_a_title_is_no_floor_where_floor_is_written_out(gap):
+    assert parse_pasted(f"My maze,,,\n{gap}S,.,.,G\n.,#,.,.\n").world.map == ("S..G", ".#..")

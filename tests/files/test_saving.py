@@ -1,5 +1,6 @@
 import errno
 import os
+import signal
 import subprocess
 import sys
 
@@ -115,3 +116,19 @@ def test_outputs_are_checked_before_any_work(tmp_path):
             check_outputs([tmp_path / name for name in outputs], ["cliff", None, source])
     check_outputs([None, tmp_path / "q.csv", tmp_path / "v.csv"], [source])
     assert sorted(it.name for it in tmp_path.iterdir()) == ["linked.csv", "map.csv"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows ends a process without a signal")
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_process_that_is_ended_while_writing_leaves_nothing(name, tmp_path):
+    script = f"""
+import signal, sys
+from gridlab.files.saving import writing_atomically
+signal.signal(signal.{name}, signal.SIG_DFL)
+with writing_atomically(sys.argv[1]):
+    signal.raise_signal(signal.{name})
+"""
+    (folder := tmp_path / "out").mkdir()
+    ended = subprocess.run([sys.executable, "-c", script, folder / "log.csv"], check=False)
+    assert ended.returncode == 128 + getattr(signal, name)
+    assert not list(folder.iterdir())

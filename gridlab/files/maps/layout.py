@@ -89,6 +89,9 @@ def _without_titles(rows: list[Row], notes: list[str]) -> list[Row]:
         first = index + 1
     if first:
         notes.append(title_note(" ".join(it for _, cells in rows[:first] for it in cells if it)))
+        # In a map that writes its floor out, a blank row is only the gap under the title.
+        if {FLOOR, FROZEN} & {cell.upper() for _, cells in rows[first:] for cell in cells}:
+            return [row for row in rows[first:] if any(row[1])]
     return rows[first:]
 
 

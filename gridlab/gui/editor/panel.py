@@ -21,6 +21,7 @@ from gridlab.world.grid.moves import Moves
 
 _MOVES: dict[Moves, str] = {
     "four": later("Four ways"),
+    "four+stay": later("Four ways, stay"),
     "king": later("King's"),
     "king+stay": later("King's, stay"),
     "line": later("Left, right"),

@@ -16,6 +16,7 @@ from gridlab.world.grid.changes import LATEST
 _OTHER_KEYS = {
     "map": later("a new map"),
     "tiles": later("other tiles"),
+    "fences": later("other fences"),
     "wind": later("other wind"),
     "gusts": later("other wind"),
     "gamma": later("another γ"),

@@ -195,7 +195,7 @@ class Arrows(Tool):
         row, actions = mask[world.state(stroke.first)], np.arange(len(world.actions))
         if stroke.lean is None:
             row[:] = actions == (0 if row.all() else np.argmax(row) + 1)
-        elif np.hypot(*stroke.lean) < _CENTRE and world.moves != "king+stay":
+        elif np.hypot(*stroke.lean) < _CENTRE and not world.moves.endswith("+stay"):
             row[:] = True
         else:
             chosen = actions == nearest_action(world.actions, *stroke.lean)

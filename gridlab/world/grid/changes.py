@@ -8,7 +8,17 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from gridlab.errors import InputError
 from gridlab.language import tr
-from gridlab.world.grid.fields import ActionNames, Fraction, Name, Noise, Rows, Switch, Tiles, Wind
+from gridlab.world.grid.fields import (
+    ActionNames,
+    Fences,
+    Fraction,
+    Name,
+    Noise,
+    Rows,
+    Switch,
+    Tiles,
+    Wind,
+)
 from gridlab.world.grid.moves import Moves
 from gridlab.world.grid.tiles import Reward
 from gridlab.world.mdp import NEVER
@@ -40,6 +50,7 @@ class ScheduledChange(BaseModel):
     slip: Fraction | None = None
     wind: Wind | None = None
     gusts: Switch | None = None
+    fences: Fences | None = None
     tiles: Tiles | None = None
 
     @property

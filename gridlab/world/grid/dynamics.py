@@ -16,6 +16,8 @@ from gridlab.world.grid.tiles import WALL
 if TYPE_CHECKING:
     from gridlab.world.grid.model import World
 
+Cells = tuple[np.ndarray, np.ndarray]  # a row and a column for each cell of the map
+
 
 @lru_cache(maxsize=8)
 def build_dynamics(world: World) -> Dynamics:
@@ -63,19 +65,25 @@ def dynamics(world: World) -> Moves:
 
 
 class _Physics:
-    """Where a move ends, for all cells at once: walls, then wind, then the grid's edge."""
+    """Where a move ends, for all cells at once: walls and fences, then wind, then the edge."""
 
     def __init__(self, world: World) -> None:
         self.walls = world.mask(WALL).reshape(world.shape)
         self.rows, self.columns = np.indices(world.shape)
         self.wind = np.array(world.wind or [0] * world.width)
-        # The furthest rows to which wind can push from each cell before a wall stops it.
-        beyond = 4 * MAX_SIDE
-        self.highest = np.maximum.accumulate(np.where(self.walls, self.rows + 1, -beyond))
-        self.lowest = np.minimum.accumulate(np.where(self.walls, self.rows - 1, beyond)[::-1])[::-1]
+        self.fences = np.array([[world.state(cell) for cell in it] for it in world.fences], int)
+        # The furthest rows to which wind can push from each cell before something stops it.
+        here, beyond = (self.rows, self.columns), 4 * MAX_SIDE
+        fence_above = self._is_fenced(here, self._clipped(self.rows - 1, self.columns))
+        fence_below = self._is_fenced(here, self._clipped(self.rows + 1, self.columns))
+        ceilings = np.select([self.walls, fence_above], [self.rows + 1, self.rows], -beyond)
+        floors = np.select([self.walls, fence_below], [self.rows - 1, self.rows], beyond)
+        self.highest = np.maximum.accumulate(ceilings)
+        self.lowest = np.minimum.accumulate(floors[::-1])[::-1]
 
     def landing(self, down: int, right: int, gust: int) -> NDArray[np.intp]:
-        blocked = self.walls[self._clipped(self.rows + down, self.columns + right)]
+        target = self._clipped(self.rows + down, self.columns + right)
+        blocked = self.walls[target] | self._is_fenced_off(target)
         rows = np.where(blocked, self.rows, self.rows + down)
         columns = np.where(blocked, self.columns, self.columns + right)
         moved = self._clipped(rows, columns)
@@ -83,7 +91,25 @@ class _Physics:
         rows = np.clip(rows - push, self.highest[moved], self.lowest[moved])
         return np.ravel_multi_index(self._clipped(rows, columns), self.walls.shape).ravel()
 
-    def _clipped(self, rows: np.ndarray, columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _is_fenced_off(self, target: Cells) -> NDArray[np.bool_]:
+        """A diagonal move has two ways round. Where no fence stands, it slips past walls."""
+        here, corners = (
+            (self.rows, self.columns),
+            [(self.rows, target[1]), (target[0], self.columns)],
+        )
+        fenced = np.array(
+            [self._is_fenced(here, it) | self._is_fenced(it, target) for it in corners]
+        )
+        walled = np.array([self.walls[it] for it in corners])
+        return np.asarray(fenced.any(axis=0) & (fenced | walled).all(axis=0))
+
+    def _is_fenced(self, one: Cells, other: Cells) -> NDArray[np.bool_]:
+        if not self.fences.size:
+            return np.zeros_like(self.walls)
+        low, high = np.sort([np.ravel_multi_index(it, self.walls.shape) for it in (one, other)], 0)
+        return np.isin(low * self.walls.size + high, self.fences @ (self.walls.size, 1))
+
+    def _clipped(self, rows: np.ndarray, columns: np.ndarray) -> Cells:
         height, width = self.walls.shape
         return rows.clip(0, height - 1), columns.clip(0, width - 1)
 

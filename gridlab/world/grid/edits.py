@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from gridlab.world.grid.fields import MAX_SIDE
+from gridlab.world.grid.fields import MAX_SIDE, Fence
 from gridlab.world.grid.model import Cell, World, check_jump, check_sides
 from gridlab.world.grid.moves import Moves
 from gridlab.world.grid.schedule import in_every_stretch
@@ -101,7 +101,17 @@ def _resize(world: World, rows: int, columns: int) -> World:
         for symbol, target in targets.items()
     }
     wind = world.wind and (world.wind + (0,) * columns)[:columns]
-    return world.replace(map=["".join(row) for row in new.tolist()], tiles=tiles, wind=wind)
+    fences = [(first, last) for first, last in world.fences if last[0] < rows and last[1] < columns]
+    map = ["".join(row) for row in new.tolist()]
+    return world.replace(map=map, tiles=tiles, wind=wind, fences=fences)
+
+
+def set_fences(world: World, fences: Iterable[Fence], are_up: bool) -> World:
+    """Passes over those at the map's edge."""
+    inside = {fence for fence in fences if all(map(world.contains, fence))}
+    return world.replace(
+        fences=list({*world.fences} | inside if are_up else {*world.fences} - inside)
+    )
 
 
 def set_wind(world: World, column: int, strength: int) -> World:

@@ -31,6 +31,28 @@ def _check_symbols(tiles: dict[str, Tile]) -> dict[str, Tile]:
     return tiles
 
 
+def _sorted_fences(fences: object) -> object:
+    if not isinstance(fences, list | tuple):
+        return fences
+    for fence in fences:
+        match fence:
+            case [[row, column], [other_row, other_column]] if {
+                type(it) for it in (row, column, other_row, other_column)
+            } == {int} and abs(row - other_row) + abs(column - other_column) == 1:
+                continue
+        raise InputError(
+            tr(
+                "a fence is two cells side by side, such as [[0, 1], [0, 2]], not {value}",
+                value=quoted(fence),
+            )
+        )
+    return sorted({tuple(sorted(map(tuple, fence))) for fence in fences})
+
+
+Cell = tuple[int, int]
+Fence = tuple[Cell, Cell]  # the upper or left cell first
+
+Fences = Annotated[tuple[Fence, ...], BeforeValidator(_sorted_fences)]
 Name = Annotated[str, Field(strict=True, max_length=200)]
 Rows = Annotated[tuple[str, ...], BeforeValidator(_split_rows)]
 Fraction = Annotated[Number, Field(ge=0, le=1)]

@@ -26,6 +26,8 @@ from gridlab.world.grid.dynamics import build_dynamics
 from gridlab.world.grid.fields import (
     MAX_SIDE,
     ActionNames,
+    Cell,
+    Fences,
     Fraction,
     Name,
     Noise,
@@ -46,8 +48,6 @@ from gridlab.world.grid.tiles import (
     is_hazard,
 )
 from gridlab.world.mdp import MDP, NEVER, Action
-
-Cell = tuple[int, int]
 
 
 @lru_cache(maxsize=32)
@@ -79,6 +79,7 @@ class World(BaseModel, MDP):
     slip: Fraction = 0.0
     wind: Wind | None = None
     gusts: Switch = False
+    fences: Fences = ()
     tiles: Tiles = Field(default_factory=dict)
     changes: tuple[ScheduledChange, ...] = ()  # those that are still to come
 
@@ -261,6 +262,9 @@ class World(BaseModel, MDP):
         self._check_symbols()
         for symbol, tile in self.tiles_in_use.items():
             check_jump(self, symbol, tile)
+        for fence in self.fences:
+            if not all(map(self.contains, fence)):
+                raise InputError(tr("The fence {cells} is outside the map", cells=quoted(fence)))
         if not self.starts.size:
             raise InputError(tr("The map needs a start or a floor cell to begin in"))
         if self.slip and self.moves == "line":

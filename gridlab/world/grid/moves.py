@@ -6,7 +6,7 @@ from typing import Literal
 from gridlab.language import later
 from gridlab.world.mdp import Action
 
-Moves = Literal["four", "king", "king+stay", "line"]
+Moves = Literal["four", "four+stay", "king", "king+stay", "line"]
 
 UP = Action(later("up"), "↑", -1, 0)
 RIGHT = Action(later("right"), "→", 0, 1)
@@ -22,6 +22,7 @@ STAY = Action(later("stay"), "•", 0, 0)
 
 ACTIONS: dict[Moves, tuple[Action, ...]] = {
     "four": (UP, RIGHT, DOWN, LEFT),
+    "four+stay": (UP, RIGHT, DOWN, LEFT, STAY),
     "king": (UP, RIGHT, DOWN, LEFT, *DIAGONALS),
     "king+stay": (UP, RIGHT, DOWN, LEFT, *DIAGONALS, STAY),
     "line": (LEFT, RIGHT),
