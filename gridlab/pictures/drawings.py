@@ -20,8 +20,7 @@ from gridlab.pictures.map.grid import lay_out
 from gridlab.pictures.map.painting import paint_scene
 from gridlab.pictures.options import LAYERS, FigureKind, FigureOptions, Pair, check_range
 from gridlab.pictures.plots.chart import Chart, Range
-from gridlab.pictures.plots.layout import lay_out_chart
-from gridlab.pictures.plots.painting import paint_chart
+from gridlab.pictures.plots.item import laid_out, paint_chart
 from gridlab.pictures.plots.ranges import ranges_of
 from gridlab.pictures.scene import Scene
 from gridlab.pictures.small_maps import SmallMap, arrange, paint_map, with_one_scale
@@ -54,8 +53,7 @@ class PlotDrawing:
         return self.chart.caption
 
     def page(self, options: FigureOptions) -> Page:
-        title, caption = _words(self, options)
-        chart = replace(self.chart, title=title, caption=caption, decimals=options.decimals)
+        chart = replace(self.chart, decimals=options.decimals)
         fitted = ranges_of(chart)
         x, y = (
             _ends("x_range", options.x_range, fitted.x),
@@ -65,10 +63,17 @@ class PlotDrawing:
         shape = PLOT_SIZE.width() / PLOT_SIZE.height()
         width = width or (height * shape if height else PLOT_SIZE.width() * type_size())
         size = QSizeF(width, height or width / shape)
-        layout = lay_out_chart(_inside(size), chart, fitted._replace(x=x, y=y))
-        if not layout.is_whole:
+        rect, ranges = _inside(size), fitted._replace(x=x, y=y)
+        if heading := heading_labels(rect, *_words(self, options), type_size()):
+            rect.setTop(heading[-1].rect.bottom() + 0.4 * type_size())
+        if rect.isEmpty() or not laid_out(rect, chart, ranges).is_whole:
             raise _too_small()
-        return Page(size, lambda painter: paint_chart(painter, chart, layout))
+
+        def paint(painter: QPainter) -> None:
+            paint_labels(painter, heading)
+            paint_chart(painter, rect, chart, ranges)
+
+        return Page(size, paint)
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,6 +15,8 @@ from gridlab.pictures.colors import colors, in_light_colors
 from gridlab.pictures.drawings import PIXELS_PER_INCH, Drawing, Page
 from gridlab.pictures.lettering import in_type_size
 from gridlab.pictures.options import FigureOptions, format_of
+from gridlab.pictures.painting_process import where_qt_runs
+from gridlab.pictures.startup import start_without_display
 
 SHARPNESS = 3  # a PNG's pixels to each pixel of the layout
 POINTS_PER_INCH = 72
@@ -28,6 +30,7 @@ class Figure:
     drawing: Drawing
     options: FigureOptions = field(default_factory=FigureOptions)
 
+    @where_qt_runs
     def __post_init__(self) -> None:
         with self._page():  # options that do not suit the drawing are refused at once
             pass
@@ -43,6 +46,10 @@ class Figure:
     @property
     def size(self) -> tuple[float, float]:
         """In inches."""
+        return self._measured()
+
+    @where_qt_runs
+    def _measured(self) -> tuple[float, float]:
         with self._page() as page:
             return page.size.width() / PIXELS_PER_INCH, page.size.height() / PIXELS_PER_INCH
 
@@ -52,6 +59,7 @@ class Figure:
         write_atomically(path, write())
 
     def image(self, sharpness: float = SHARPNESS) -> QImage:
+        start_without_display()
         with self._page() as page:
             image = QImage((page.size * sharpness).toSize(), QImage.Format.Format_RGB32)
             image.fill(colors().card)
@@ -59,6 +67,7 @@ class Figure:
             _paint(image, page)
         return image
 
+    @where_qt_runs
     def png(self, sharpness: int = SHARPNESS) -> bytes:
         image, buffer = self.image(sharpness), QBuffer()
         # With this, a word processor gives the picture its size in inches.
@@ -68,6 +77,7 @@ class Figure:
             raise MemoryError("The picture could not be made")
         return bytes(buffer.data().data())
 
+    @where_qt_runs
     def pdf(self) -> bytes:
         buffer = QBuffer()
         buffer.open(QBuffer.OpenModeFlag.WriteOnly)
@@ -83,6 +93,7 @@ class Figure:
             _paint(writer, page)
         return bytes(buffer.data().data())
 
+    @where_qt_runs
     def svg(self) -> bytes:
         buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
         with self._page() as page:

@@ -1,6 +1,6 @@
 """The way to pictures for scripts, notebooks, the command line and Gymnasium.
 
-Importing this module loads no Qt. Each function starts it, with no display, when it is called.
+Importing this module loads no Qt. A script's pictures are painted in a child process.
 """
 
 from pathlib import Path
@@ -11,7 +11,8 @@ import numpy as np
 from gridlab.errors import InputError, quoted
 from gridlab.language import tr
 from gridlab.pictures.options import OPTIONS, FigureKind, FigureOptions
-from gridlab.pictures.startup import start_without_display
+from gridlab.pictures.painting_process import where_qt_runs
+from gridlab.pictures.startup import running_qt, start_without_display
 
 if TYPE_CHECKING:
     from gridlab.analysis.results import Comparison
@@ -41,7 +42,7 @@ def plot(
     checked = FigureOptions.of(**options)
     if kind is None and checked.layers is not None:
         kind = "map"
-    start_without_display()
+    running_qt()  # which says what is missing, if Qt cannot be loaded
     from gridlab.pictures.figure import Figure
     from gridlab.pictures.subjects import drawing_of
 
@@ -59,9 +60,9 @@ def save_training_gif(path: str | Path, run: "Run") -> None:
     save_gif(path, training_frames(run))
 
 
+@where_qt_runs
 def world_pixels(world: "World", state: int) -> np.ndarray:
     """The world with the agent in `state`, as uint8 [y, x, red green blue]."""
-    start_without_display()
     from gridlab.pictures.animation import frame_pixels
     from gridlab.pictures.scene import Scene
 

@@ -24,15 +24,21 @@ def start_without_display() -> None:
     start_qt(*(["-platform", "offscreen"] if sys.platform == "linux" else []))
 
 
-def start_qt(*arguments: str) -> "QApplication":
+def running_qt() -> "QApplication | None":
     os.environ["PYQTGRAPH_QT_LIB"] = "PySide6"
     try:
-        from PySide6.QtCore import QtMsgType, qInstallMessageHandler
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
         raise InputError(f"Qt could not be loaded: {error}\n{LIBRARIES}") from None
-    if isinstance(running := QApplication.instance(), QApplication):
+    return running if isinstance(running := QApplication.instance(), QApplication) else None
+
+
+def start_qt(*arguments: str) -> "QApplication":
+    if running := running_qt():
         return running
+    from PySide6.QtCore import QtMsgType, qInstallMessageHandler
+    from PySide6.QtWidgets import QApplication
+
     complaints = []
 
     def hear(kind: QtMsgType, _: object, message: str) -> None:

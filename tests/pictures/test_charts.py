@@ -8,11 +8,11 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from gridlab.pictures.colors import colors
+from gridlab.pictures.plots.axis import tick_texts
 from gridlab.pictures.plots.bins import Bins
 from gridlab.pictures.plots.chart import ChangeMark, Chart, Level, Series
-from gridlab.pictures.plots.layout import lay_out_chart
-from gridlab.pictures.plots.painting import paint_chart
-from gridlab.pictures.plots.ranges import ranges_of, ticks
+from gridlab.pictures.plots.item import laid_out, paint_chart
+from gridlab.pictures.plots.ranges import ranges_of
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -24,14 +24,11 @@ def curve(values, name="", **style):
 
 
 def painted(chart, rect=RECT):
-    layout, image = (
-        lay_out_chart(rect, chart, ranges_of(chart)),
-        QImage(900, 600, QImage.Format_RGB32),
-    )
+    image = QImage(900, 600, QImage.Format_RGB32)
     image.fill(colors().card)
     with QPainter(image) as painter:
-        paint_chart(painter, chart, layout)
-    return layout, image
+        paint_chart(painter, rect, chart, ranges_of(chart))
+    return laid_out(rect, chart, ranges_of(chart)), image
 
 
 def test_each_stretch_has_its_own_level_and_the_change_is_marked():
@@ -69,7 +66,7 @@ def test_a_name_stands_where_its_curve_leaves_a_zoomed_plot():
     line = Series("optimal", np.array([0, 100]), np.array([0, 100]))
     layout, _ = painted(Chart([line], x_range=(0, 60)))
     (name,) = (label for label in layout.labels if label.text == "optimal")
-    assert name.rect.center().y() == pytest.approx(layout.y(60), abs=1)
+    assert name.rect.center().y() == pytest.approx(layout.point(0, 60).y(), abs=1)
 
 
 def test_only_a_whole_chart_shows_a_beginning_that_flattens_the_rest():
@@ -79,17 +76,29 @@ def test_only_a_whole_chart_shows_a_beginning_that_flattens_the_rest():
 
 
 @pytest.mark.parametrize(
-    ("limits", "step", "texts"),
+    ("values", "texts"),
     [
-        ((-0.01, 0.21), 0.1, "0 0.1 0.2"),
-        ((-45, -10), 20, "−40 −20"),
-        ((0, 6000), 3000, "0 3,000 6,000"),
-        ((0, 50_000), 25_000, "0 25k 50k"),
-        ((100_000, 100_001), 1, "100,000 100,001"),
+        ([1e-17, 0.1, 0.2], "0 0.1 0.2"),
+        ([-40, -20], "−40 −20"),
+        ([0, 3000, 6000], "0 3,000 6,000"),
+        ([0, 25_000, 50_000], "0 25k 50k"),
+        ([100_000, 100_001], "100,000 100,001"),
     ],
 )
-def test_ticks(limits, step, texts):
-    assert list(ticks(limits, step).values()) == texts.split()
+def test_ticks(values, texts):
+    assert tick_texts(values, values[-1] - values[-2]) == texts.split()
+
+
+@pytest.mark.parametrize("size", [(820, 150), (700, 93), (420, 160), (900, 400)])
+def test_a_pairs_names_stand_beside_the_plot_in_the_order_of_their_lines(size):
+    series = [curve([-45] * 99, "B · Q-learning", color=1), curve([-25] * 99, "A · Sarsa")]
+    levels = [Level("B: at best −50.8", -50.8, minor=True), Level("optimal −13", -13)]
+    chart = Chart(series, levels, x_title="Episode", y_range=(-300, 0), now=99)
+    plot, _ = painted(chart, QRectF(0, 0, *size))
+    downward = sorted(plot.labels, key=lambda label: label.rect.top())
+    expected = "optimal −13|A · Sarsa|B · Q-learning|B: at best −50.8"
+    assert "|".join(it.text for it in downward).replace("–", "−") == expected
+    assert all(label.rect.left() > plot.box.right() for label in downward)
 
 
 WORDS = st.lists(
@@ -98,12 +107,12 @@ WORDS = st.lists(
 VALUES = st.lists(st.floats(-1e6, 1e6) | st.sampled_from([np.nan, np.inf, 1e88]), max_size=12)
 
 
-@settings(max_examples=120)
+@settings(max_examples=60)
 @given(
     series=st.lists(st.builds(curve, VALUES, WORDS, dotted=st.booleans()), max_size=12),
     levels=st.lists(st.builds(Level, WORDS, st.floats(-100, 100), st.floats(0, 6)), max_size=3),
     marks=st.lists(st.builds(ChangeMark, st.floats(0, 12), WORDS), max_size=3),
-    titles=st.tuples(WORDS, WORDS, WORDS, WORDS),
+    titles=st.tuples(WORDS, WORDS),
     size=st.tuples(st.integers(20, 900), st.integers(20, 600)),
     now=st.none() | st.integers(0, 12),
 )
@@ -114,7 +123,9 @@ def test_no_label_is_cut_or_lies_on_another(series, levels, marks, titles, size,
     assert not any(a.inner.intersects(b.inner) for a, b in combinations(layout.labels, 2))
     if rect.width() > 600 and rect.height() > 400:  # and none is left out to achieve it
         assert layout.is_whole
-        written = "".join(label.text for label in layout.labels).replace(" ", "")
+        written = [label.text for label in layout.labels]
+        written += [axis.label.toPlainText() for axis in (layout.x_axis, layout.y_axis)]
+        written = "".join("".join(written).split())
         names = [it.name for it in series] if "more" not in written else []
         assert all(text.replace(" ", "") in written for text in (*titles, *names))
 

@@ -5,17 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyqtgraph as pg
-from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent, MouseDragEvent
+from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QPainter, QResizeEvent, QSinglePointEvent
+from PySide6.QtGui import QHelpEvent, QMouseEvent, QNativeGestureEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QToolButton, QToolTip, QWidget
 
 from gridlab.gui.canvas.gestures import pan_shift, zoom_factor
 from gridlab.language import format_number, tr
 from gridlab.pictures.colors import colors, theme_changed
 from gridlab.pictures.plots.chart import Chart, Range
-from gridlab.pictures.plots.layout import ChartLayout, lay_out_chart
-from gridlab.pictures.plots.painting import paint_chart
+from gridlab.pictures.plots.item import ChartItem
 from gridlab.pictures.plots.ranges import Ranges, ranges_of
 
 _MOST_READINGS = 12
@@ -29,53 +28,26 @@ class PlotZoom:
     ranges: Ranges | None = None  # None shows the whole plot
 
 
-class _Box(pg.ViewBox):
-    """The part within the axes. It holds their ranges, and a drag pans them."""
+class PlotView(pg.PlotWidget):
+    """The wheel and both buttons zoom and pan as in any of pyqtgraph's plots."""
 
-    pointed = Signal(float)  # at this x, with the left button
-    double_clicked = Signal()
-    drag_points = False  # in place of panning
-
-    def mouseClickEvent(self, event: MouseClickEvent) -> None:
-        if event.double():
-            self.double_clicked.emit()
-        elif event.button() == Qt.MouseButton.LeftButton:
-            self._point(event)
-
-    def mouseDragEvent(self, event: MouseDragEvent, axis: int | None = None) -> None:
-        if self.drag_points and event.button() == Qt.MouseButton.LeftButton:
-            self._point(event)
-        else:
-            super().mouseDragEvent(event, axis)
-
-    def _point(self, event: MouseClickEvent | MouseDragEvent) -> None:
-        event.accept()
-        self.pointed.emit(self.mapSceneToView(event.scenePos()).x())
-
-
-class PlotView(pg.GraphicsView):
-    """With `picks`, the left button picks a moment, and pans only once the plot is zoomed.
-
-    The chart is painted by the code that paints figures, so the window and a file look alike.
-    """
-
-    picked = Signal(object)  # the x that was clicked or dragged to
+    picked = Signal(object)  # the x that was clicked, if it `picks`
 
     def __init__(
         self, parent: QWidget | None = None, picks: bool = False, zoom: PlotZoom | None = None
     ) -> None:
         self.chart: Chart | None = None
+        self.plot_item = ChartItem()
         self._kept = zoom or PlotZoom()
-        self._box = _Box(enableMenu=False)
-        super().__init__(parent, background=None)
         self._picks = picks
         self._fitted = Ranges((0, 1), (0, 1))
-        self._layout: ChartLayout | None = None
-        self.addItem(self._box)
+        super().__init__(parent, background=None, plotItem=self.plot_item)
+        self._box = self.plot_item.vb
         self._box.sigRangeChangedManually.connect(self._follow_box)
-        self._box.double_clicked.connect(self.fit)
-        if picks:
-            self._box.pointed.connect(self._pick)
+        self.scene().sigMouseClicked.connect(self._click)
+        self.crosshair = pg.InfiniteLine()
+        self.crosshair.hide()
+        self.plot_item.addItem(self.crosshair, ignoreBounds=True)
         self.reset_button = QToolButton(self)
         self.reset_button.setText(tr("Reset zoom"))
         self.reset_button.setAccessibleName(tr("Reset zoom"))
@@ -84,10 +56,11 @@ class PlotView(pg.GraphicsView):
         self.reset_button.setCheckable(True)  # for the tinted look, which sets it off from curves
         self.reset_button.clicked.connect(self.fit)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setCacheMode(self.CacheModeFlag.CacheNone)  # the chart is the background
+        self.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.setAccessibleName(tr("Plot"))
-        theme_changed.connect(self._redraw)
+        theme_changed.connect(self._restyle)
+        self._restyle()
         self.set_view(self.view)
 
     @property
@@ -119,24 +92,15 @@ class PlotView(pg.GraphicsView):
     def ranges(self) -> Ranges:
         return self.view or self._fitted
 
-    @property
-    def chart_layout(self) -> ChartLayout:
-        """Made when it is first needed, which also puts the box in its place."""
-        if self._layout is None:
-            room = QRectF(self.rect()).adjusted(0, 2, 0, 0)
-            self._layout = lay_out_chart(room, self.chart or Chart([]), self.ranges)
-            self._place_box(self._layout.box)
-        return self._layout
-
     def point_of(self, x: float, y: float) -> QPoint:
-        return self.chart_layout.point(x, y).toPoint()
+        return self.plot_item.point(x, y).toPoint()
 
     def reading_at(self, point: QPointF) -> list[str]:
         """The numbers nearest to a point, a line for each curve."""
         assert self.chart is not None
         chart = self.chart
         lines: list[str] = []
-        at = self._values_at(point)
+        at = self._box.mapSceneToView(point)
         place = at.y() if chart.turned else at.x()
         shown = [it for it in chart.series if len(it.x) and it.style != "raw"]
         for series in shown[:_MOST_READINGS]:
@@ -155,62 +119,60 @@ class PlotView(pg.GraphicsView):
     def sizeHint(self) -> QSize:
         return QSize(30, 16) * self.fontMetrics().height()
 
-    def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
-        painter.fillRect(rect, colors().card)
-        if self.chart is not None:
-            paint_chart(painter, self.chart, self.chart_layout, quickly=True)
+    def close(self) -> bool:
+        """pyqtgraph's would delete the items, while events and signals still reach them."""
+        return QWidget.close(self)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
-        self._redraw()
+        if self.chart is not None:
+            self._redraw()
 
     def viewportEvent(self, event: QEvent) -> bool:
+        """Adds what pyqtgraph lacks: a pinch, scrolling with two fingers, and readings."""
         if self.chart is None:
             return super().viewportEvent(event)
+        values_at = self._box.mapSceneToView
         if isinstance(event, QHelpEvent):
-            self._show_tip(event)
-        elif isinstance(event, QSinglePointEvent) and (factor := zoom_factor(event)):
-            self._zoom(factor, event.position())
+            self._show_tip(event.pos(), has_hints=True)
+        elif isinstance(event, QNativeGestureEvent) and (factor := zoom_factor(event)):
+            self._box.scaleBy((1 / factor, 1 / factor), values_at(event.position()))
+            self._follow_box()
         elif (shift := pan_shift(event)) is not None:
             if self.view is None:  # scrolling past the whole plot must not push it out of view
                 event.ignore()
                 return False
-            self._box.translateBy(self._values_at(QPointF()) - self._values_at(shift))
+            self._box.translateBy(values_at(QPointF()) - values_at(shift))
             self._follow_box()
         else:
+            if isinstance(event, QMouseEvent) or event.type() == QEvent.Type.Leave:
+                self._hover(event)
             return super().viewportEvent(event)
         return True
 
-    def _values_at(self, point: QPointF) -> QPointF:
-        self._place_box(self.chart_layout.box)
-        return self._box.mapSceneToView(point)
+    def _hover(self, event: QEvent) -> None:
+        assert self.chart is not None
+        point = QPointF(-1, -1)
+        if isinstance(event, QMouseEvent) and not event.buttons():
+            point = event.position()
+        if is_over := self.plot_item.box.contains(point):
+            self.crosshair.setAngle(0 if self.chart.turned else 90)
+            self.crosshair.setPos(self._box.mapSceneToView(point))
+            self._show_tip(point.toPoint())
+        elif self.crosshair.isVisible():
+            QToolTip.hideText()
+        self.crosshair.setVisible(is_over)
 
-    def _pick(self, x: float) -> None:
-        self.picked.emit(max(round(x), 0))
-
-    def _zoom(self, factor: float, point: QPointF) -> None:
-        """What lies under `point` stays there. Over an axis's numbers, only that axis zooms."""
-        box = self.chart_layout.box
-        across = 1 if point.x() < box.left() else 1 / factor
-        up = 1 if point.y() > box.bottom() else 1 / factor
-        self._box.scaleBy((across, up), self._values_at(point))
-        self._follow_box()
+    def _click(self, event: MouseClickEvent) -> None:
+        if self.chart is None or event.button() != Qt.MouseButton.LeftButton:
+            return
+        if event.double():
+            self.fit()
+        elif self._picks and self.plot_item.box.contains(event.scenePos()):
+            self.picked.emit(max(round(self._box.mapSceneToView(event.scenePos()).x()), 0))
 
     def _follow_box(self) -> None:
         self.set_view(Ranges(*((low, high) for low, high in self._box.viewRange())))
-
-    def _place_box(self, rect: QRectF) -> None:
-        (left, right), (low, high) = self._fitted
-        self._box.drag_points = self._picks and self.view is None
-        self._box.setGeometry(rect)
-        # To either side there is nothing more to see, while above there may be a diverging point.
-        self._box.setLimits(
-            xMin=left, xMax=right, minXRange=_CLOSEST * (right - left),
-            minYRange=_CLOSEST * (high - low), maxYRange=1e200,
-        )  # fmt: skip
-        self._box.setRange(xRange=self.ranges.x, yRange=self.ranges.y, padding=0)
-        if self.view is not None:
-            self._place_button(rect.adjusted(4, 4, -4, -4))
 
     def _place_button(self, room: QRectF) -> None:
         """In a corner where it covers no label."""
@@ -221,20 +183,37 @@ class PlotView(pg.GraphicsView):
             for x in (room.left(), room.right() - size.width())
             for y in (room.bottom() - size.height(), room.top())
         ]
-        place = next(filter(self.chart_layout.is_free, corners), corners[0])
+        place = next(filter(self.plot_item.is_free, corners), corners[0])
         self.reset_button.move(place.topLeft().toPoint())
 
-    def _show_tip(self, event: QHelpEvent) -> None:
+    def _show_tip(self, point: QPoint, has_hints: bool = False) -> None:
+        lines = list(map(html.escape, self.reading_at(QPointF(point))))
         hints = [tr("Click to go to that moment")] if self._picks else []
         hints.append(tr("Pinch or turn the wheel to zoom, and drag to pan"))
-        text = "<br>".join(map(html.escape, self.reading_at(QPointF(event.pos()))))
-        muted = f"<span style='color:{colors().muted.name()}'>{'<br>'.join(hints)}</span>"
-        lines = "<br>".join(filter(None, (text, muted)))
-        QToolTip.showText(event.globalPos(), f"<p style='white-space:pre'>{lines}</p>", self)
+        if has_hints:
+            lines += [f"<span style='color:{colors().muted.name()}'>{it}</span>" for it in hints]
+        if lines:
+            text = f"<p style='white-space:pre'>{'<br>'.join(lines)}</p>"
+            QToolTip.showText(self.mapToGlobal(point), text, self)
+
+    def _restyle(self) -> None:
+        self.setBackground(colors().card)
+        self.crosshair.setPen(colors().faint)
+        self._redraw()
 
     def _redraw(self) -> None:
-        self._layout = None
-        self.viewport().update()
+        self.plot_item.setVisible(self.chart is not None)
+        if self.chart is None:
+            return
+        (left, right), (low, high) = self._fitted
+        # To either side there is nothing more to see, while above there may be a diverging point.
+        self._box.setLimits(
+            xMin=min(left, self.ranges.x[0]), xMax=max(right, self.ranges.x[1]),
+            minXRange=_CLOSEST * (right - left), minYRange=_CLOSEST * (high - low), maxYRange=1e200,
+        )  # fmt: skip
+        self.plot_item.show_chart(self.chart, self.ranges, QRectF(self.rect()))
+        if self.view is not None:
+            self._place_button(self.plot_item.box.adjusted(4, 4, -4, -4))
 
 
 def _axes(chart: Chart) -> tuple[object, ...]:

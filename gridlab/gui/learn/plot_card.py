@@ -177,7 +177,7 @@ def _levels(moments: Sequence[Moment], plotted: Plotted) -> list[Level]:
     own = [levels_of(it.frame.stretches, it.stretch_references, plotted) for it in moments]
     shared = [level for level in own[0] if all(level in others for others in own)]
     return shared + [
-        level._replace(text=f"{moment.letter}: {level.text}")
+        level._replace(text=f"{moment.letter}: {level.text}", color=moment.index)
         for moment, levels in zip(moments, own, strict=True)
         for level in levels
         if level not in shared

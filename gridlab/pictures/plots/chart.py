@@ -32,6 +32,7 @@ class Level(NamedTuple):
     start: float = -math.inf
     end: float = math.inf
     minor: bool = False
+    color: int | None = None  # the agent's, if it holds for only one
 
 
 class ChangeMark(NamedTuple):

@@ -1,13 +1,10 @@
-"""The ranges in which a chart is best read, and the ticks along them."""
+"""The ranges in which a chart is best read."""
 
 import math
-from collections.abc import Iterator
-from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
-from gridlab.language import format_number
 from gridlab.pictures.plots.chart import Chart, Range, Series
 
 _SHORT = 50  # points
@@ -57,8 +54,9 @@ def _y_range(chart: Chart) -> Range:
     span = high - low or abs(high) or 1.0
     bottom = low if low == 0 and (chart.from_zero or chart.turned) else low - 0.06 * span
     top = high + 0.06 * span
-    if len(levels):
-        top = max(top, levels.max() + _LABEL_ROOM * span)
+    for level in chart.levels:  # one that ends within the plot has its name above it
+        if level.end < math.inf and math.isfinite(level.value):
+            top = max(top, level.value + _LABEL_ROOM * span)
     return float(bottom), float(top)
 
 
@@ -103,30 +101,3 @@ def _largest_sound(series: list[Series], anchors: np.ndarray) -> float:
 
 def _finite(values: np.ndarray) -> np.ndarray:
     return values[np.isfinite(values)]
-
-
-def tick_steps(span: float, most: float, least_step: float = 0) -> Iterator[float]:
-    """1, 2 or 5 with zeros, upward from the first that gives at most `most` ticks."""
-    wanted = max(span / max(most, 1), least_step)
-    for power in count(math.floor(math.log10(wanted))):
-        for digit in (1, 2, 5):
-            if (step := digit * 10.0**power) >= wanted * (1 - 1e-9):
-                yield step
-
-
-def ticks(limits: Range, step: float, decimals: int | None = None) -> dict[float, str]:
-    """Each multiple of `step` within the limits, with its label."""
-    first, last = math.ceil(limits[0] / step - 1e-9), math.floor(limits[1] / step + 1e-9)
-    values = [place * step for place in range(first, last + 1)]
-    if decimals is not None:
-        return {value: format_number(value, decimals) for value in values}
-    size = max(map(abs, values), default=0)
-    if size >= 1e9 or step < 1e-5:
-        digits = max(math.ceil(math.log10(size / step + 1)), 1) + 1
-        return {value: f"{value:.{digits}g}".replace("+", "").replace("-", "−") for value in values}
-    unit, suffix = 1.0, ""
-    if size >= 20_000 and step >= 1000:
-        unit, suffix = (1e6, "M") if size >= 2e6 and step >= 1e5 else (1e3, "k")
-    places = max(-math.floor(math.log10(step / unit) + 1e-9), 0)
-    texts = (f"{it / unit:,.{places}f}{suffix}".replace("-", "−") if it else "0" for it in values)
-    return dict(zip(values, texts, strict=True))
