@@ -1,4 +1,4 @@
-"""What a method really converges to, and how far a learned table is from it."""
+"""The exact values that a method aims at, and how far a learned table is from it."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,19 +6,18 @@ from typing import Literal
 
 import numpy as np
 
-from gridlab.language import format_number, later, tr
+from gridlab.analysis.outcomes import is_random, mean_over_starts
+from gridlab.language import format_number, later, sentences, tr
 from gridlab.methods.exact import Solution, routes, solve
 from gridlab.methods.exact.cancelling import Poll, never
 from gridlab.methods.exact.returns import true_length, true_return
-from gridlab.methods.policies import Mask, greedy_mask, softmax_policy
+from gridlab.methods.policies import Mask, epsilon_greedy_policy, greedy_mask, softmax_policy
 from gridlab.methods.setup import Setup
-from gridlab.world.dynamics import RESTART
-from gridlab.world.grid import World
-from gridlab.world.grid.dynamics import dynamics
+from gridlab.world.mdp import MDP
 
 ReferenceKind = Literal["optimal", "soft", "unknown", "given", "planned"]
 
-# These change how quickly a method learns, and not what it tends to.
+# These change how quickly a method learns, and not what it aims at.
 PACE = ("alpha", "alpha_decay", "n", "lambda", "planning_steps", "initial", "episodes", "seed")
 
 _SYMBOLS = {"optimal": "q*", "soft": "q* (ε)", "unknown": "q*", "given": "vπ", "planned": "v*"}
@@ -29,19 +28,27 @@ _NAMES: dict[ReferenceKind, str] = {
     "given": later("the policy's true values (vπ)"),
     "planned": later("the best it can do (v*)"),
 }
-_DESCRIPTIONS: dict[ReferenceKind, str] = {
-    "optimal": later("This method tends to the action values of the best policy (q*)."),
+_AIMS: dict[ReferenceKind, str] = {
+    "optimal": later("This method aims at the action values of the best policy (q*)."),
     "soft": later(
-        "This method keeps exploring, so it tends to the best that it can do while exploring "
+        "This method keeps exploring, so it aims at the values of the best policy that explores "
         "(ε-greedy, with ε = {epsilon})."
     ),
     "unknown": later(
         "Where this method settles is not known here. The best policy's values (q*) are shown "
         "only for comparison."
     ),
-    "given": later("This method tends to the true values of the given policy (vπ)."),
-    "planned": later("This method tends to the state values of the best policy (v*)."),
+    "given": later("This method aims at the true values of the given policy (vπ)."),
+    "planned": later("This method aims at the state values of the best policy (v*)."),
 }
+# What can keep a method from its aim.
+_NOISE = later(
+    "It gets there only if α shrinks. With a constant α, its values can wobble for ever."
+)
+_NO_EXPLORING = later("With ε at 0 it need not get there, since it may never try the best actions.")
+_SHORT_TAILS = later(
+    "It learns only from the ends of episodes, so it can take very long to get there."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,10 +57,11 @@ class Reference:
     solution: Solution
     # Plain sums within max_steps.
     optimal_return: float  # of the optimal policy, or for prediction the given one
-    limit_return: float | None  # what the return while learning tends to
+    limit_return: float | None  # while learning, if the table were exact
     optimal_steps: float | None  # None where an episode may never end
     is_borrowed: bool = False  # whether the policy that is learned about is another's
     cut_at: int | None = None  # the step limit, where it cuts the episodes of that policy
+    obstacle: str = ""  # what can keep the method from these values; empty if it tends to them
 
     @property
     def table(self) -> np.ndarray:
@@ -84,7 +92,8 @@ class Reference:
                 "This method learns the values of the policy that chose these steps, "
                 "which is unknown."
             )
-        return tr(_DESCRIPTIONS[self.kind], epsilon=format_number(self.solution.epsilon))
+        aim = tr(_AIMS[self.kind], epsilon=format_number(self.solution.epsilon))
+        return sentences([aim, self.obstacle and tr(self.obstacle)])
 
     @property
     def _holds_q(self) -> bool:
@@ -105,7 +114,7 @@ class Reference:
     def greedy(self, table: np.ndarray) -> Mask:
         """The table's greedy actions. Those of V are found by looking one step ahead."""
         if self._holds_q:
-            return greedy_mask(table) & self.solution.world.has_actions[:, None]
+            return greedy_mask(table) & self.solution.world.allowed
         from gridlab.methods.exact.model import model_of
         from gridlab.methods.exact.sweeping import look_ahead
 
@@ -132,18 +141,13 @@ class Reference:
 
 
 def reference(
-    world: World, setup: Setup, cancelled: Poll = never, from_log: bool = False
+    world: MDP, setup: Setup, cancelled: Poll = never, from_log: bool = False
 ) -> Reference:
     """A method that follows the actions of a log learns the values of whoever made that log."""
     is_borrowed = from_log and setup.method.estimate in ("sample", "state")
-    kind, values, steps = _kind(world, setup), setup.values(world), setup.max_steps
+    kind, steps = _kind(world, setup), setup.max_steps
     kind = "unknown" if is_borrowed and kind != "given" else kind
-    policy = str(values.get("policy", "random")) if kind == "given" else "optimal"
-    gamma = setup.gamma(world)
-    ideal = solution = solve(world, gamma, policy, cancelled=cancelled)
-    if kind == "soft":
-        solution = solve(world, gamma, epsilon=_last_epsilon(setup), cancelled=cancelled)
-
+    ideal, solution = _solutions(world, setup, kind, cancelled)
     earned, length = true_return(world, ideal.policy, steps, cancelled), None
     if not routes.policy_loops(world, ideal.policy > 0):
         length = true_length(world, ideal.policy, steps, cancelled)
@@ -159,34 +163,55 @@ def reference(
     elif kind == "optimal" and (behaviour := _last_behaviour(setup, ideal)) is not None:
         limit = true_return(world, behaviour, steps, cancelled)
     limit, cut_at = None if from_log else limit, steps if is_cut else None
-    return Reference(kind, solution, earned, limit, length, is_borrowed, cut_at)
+    obstacle = "" if kind == "unknown" else _obstacle(world, setup)
+    return Reference(kind, solution, earned, limit, length, is_borrowed, cut_at, obstacle)
 
 
-def start_value(world: World, table: np.ndarray) -> float:
+def best_and_aim(world: MDP, setup: Setup, cancelled: Poll = never) -> tuple[Solution, Solution]:
+    """Of a control method: the optimum, and the solution that it aims at."""
+    return _solutions(world, setup, _kind(world, setup), cancelled)
+
+
+def start_value(world: MDP, table: np.ndarray) -> float:
     """The mean over the starts of their highest entries. A NaN is an entry with no value."""
-    # Python's floats add opposite infinities without a warning.
-    return float(sum(np.fmax.reduce(table[world.starts], axis=1).tolist()) / len(world.starts))
+    return mean_over_starts(world, np.fmax.reduce(table, axis=1))
 
 
-def _kind(world: World, setup: Setup) -> ReferenceKind:
+def _solutions(
+    world: MDP, setup: Setup, kind: ReferenceKind, cancelled: Poll
+) -> tuple[Solution, Solution]:
+    gamma, policy = setup.gamma(world), str(setup["policy"]) if kind == "given" else "optimal"
+    ideal = solve(world, gamma, policy, cancelled=cancelled)
+    if kind != "soft":
+        return ideal, ideal
+    return ideal, solve(world, gamma, epsilon=_last_epsilon(setup), cancelled=cancelled)
+
+
+def _kind(world: MDP, setup: Setup) -> ReferenceKind:
     method, values = setup.method, setup.values(world)
     if method.learns == "given":
         return "given"
-    if not method.takes_steps:
+    if method.estimate == "model":
         return "planned"
-    if method.converges == "unknown" or (method.converges == "deterministic" and has_luck(world)):
+    if method.converges == "unknown" or (method.converges == "deterministic" and is_random(world)):
         return "unknown"
     if values.get("behaviour") == "softmax":
         return "unknown" if method.learns == "behaviour" else "optimal"
     return "soft" if method.learns == "behaviour" and _last_epsilon(setup) > 0 else "optimal"
 
 
-def has_luck(world: World) -> bool:
-    """Whether an action in a cell can have more than one outcome."""
-    rules = dynamics(world)
-    outcomes = rules.outcomes[rules.has_actions]
-    redrawn = len(rules.starts) > 1 and (outcomes["next_state"] == RESTART).any()
-    return bool(redrawn or outcomes["noisy"].any() or (outcomes != outcomes[..., :1]).any())
+def _obstacle(world: MDP, setup: Setup) -> str:
+    method = setup.method
+    if method.estimate == "model":
+        return ""
+    is_epsilon_greedy = "behaviour" in method.parameters and setup["behaviour"] != "softmax"
+    if is_epsilon_greedy and not method.starts_anywhere and _last_epsilon(setup) == 0:
+        return _NO_EXPLORING
+    if method.importance_sampling:
+        return _SHORT_TAILS
+    # Such a target is the same each time that the table is, so a constant α does no harm.
+    is_steady = method.reach == "step" and method.estimate in ("max", "expected", "double")
+    return "" if is_steady and not is_random(world) else _NOISE
 
 
 def _last_epsilon(setup: Setup) -> float:
@@ -200,8 +225,7 @@ def _last_behaviour(setup: Setup, optimum: Solution) -> np.ndarray | None:
     if setup.method.starts_anywhere:
         return None
     if setup["behaviour"] == "softmax":
-        if not np.isfinite(optimum.q).all():
+        if not np.isfinite(optimum.q[optimum.world.allowed]).all():
             return None
         return softmax_policy(optimum.q, float(setup["temperature"] or 1))
-    epsilon = _last_epsilon(setup)
-    return (1 - epsilon) * optimum.policy + epsilon / optimum.q.shape[1]
+    return epsilon_greedy_policy(optimum.policy > 0, _last_epsilon(setup), optimum.world.allowed)

@@ -116,7 +116,7 @@ def train(
         figure.save(picture, run)
     if gif:
         save_training_gif(gif, run)
-    diagnosis = Diagnosis(snapshot, run.steps, first_world) if why else None
+    diagnosis = Diagnosis(run) if why else None
     if as_json:
         more = {} if diagnosis is None else {"diagnosis": diagnosis.as_json()}
         print_json(_as_json(run, snapshot) | more)

@@ -1,29 +1,31 @@
 """The line that ends `gridlab train`, and what --why adds to it."""
 
-import numpy as np
-
 from gridlab.analysis.unanswered import CellFinding
-from gridlab.analysis.why.causes import Evidence, cause_of
-from gridlab.analysis.why.outcome import Standard, outcome_of
-from gridlab.analysis.why.remedies import SEEDS, advice, find_remedy
+from gridlab.analysis.why.causes import cause_of
+from gridlab.analysis.why.evidence import Evidence
+from gridlab.analysis.why.outcome import outcome_of
+from gridlab.analysis.why.remedies import advice, find_remedy
+from gridlab.analysis.why.standard import Standard
+from gridlab.analysis.why.trials import SEEDS
 from gridlab.cli.findings import print_findings
+from gridlab.engine.run import Run
 from gridlab.engine.snapshot import Snapshot
-from gridlab.world.grid import World
 
-JUDGED_UNASKED = 10_000  # cells; solving a larger world can take longer than training in it
+JUDGED_UNASKED = 10_000  # states; solving a larger world can take longer than training in it
 
 
 class Diagnosis:
-    """Of a control method's run, which began in `first_world`."""
+    """Of a control method's run."""
 
-    def __init__(self, snapshot: Snapshot, lengths: np.ndarray, first_world: World) -> None:
+    def __init__(self, run: Run) -> None:
+        snapshot, stretches = run.snapshot(with_notes=False), run.stretches()
         self.world, standard = snapshot.world, Standard(snapshot.world, snapshot.setup)
         self.outcome = outcome_of(snapshot, standard)
         self.cause = self.remedy = None
         if not self.outcome.has_learned:
-            evidence = Evidence(snapshot, lengths, standard)
+            evidence = Evidence(snapshot, run.steps, standard, stretches)
             self.cause = cause_of(evidence)
-            self.remedy = find_remedy(evidence, self.cause, first_world)
+            self.remedy = find_remedy(evidence, self.cause, stretches[0].world)
 
     def as_json(self) -> dict[str, object]:
         cause, remedy = self.cause, self.remedy
@@ -32,7 +34,7 @@ class Diagnosis:
             "verdict": self.outcome.text,
             "cause_id": cause and cause.id,
             "cause": cause and cause.text,
-            "cells": [self.world.cell(state) for state in cause.cells] if cause else [],
+            "cells": [self.world.state_names[state] for state in cause.cells] if cause else [],
             "remedy": remedy and remedy.changes,
             "remedy_score": remedy and {"learned": remedy.learned, "seeds": SEEDS},
         }
@@ -42,7 +44,8 @@ class Diagnosis:
         if (cause := self.cause) is None:
             return
         print(cause.text)
-        print_findings(self.world, [CellFinding(cause.label, cause.text, cause.cells)])
+        if cause.cells:
+            print_findings(self.world, [CellFinding(cause.label, cause.text, cause.cells)])
         if text := advice(cause, self.remedy):
             print(text)
         if (remedy := self.remedy) is not None:

@@ -16,9 +16,11 @@ from time import process_time
 import numpy as np
 
 import gridlab
-from gridlab.analysis.why.causes import Evidence, cause_of
-from gridlab.analysis.why.outcome import Standard, outcome_of
+from gridlab.analysis.why.causes import cause_of
+from gridlab.analysis.why.evidence import Evidence
+from gridlab.analysis.why.outcome import outcome_of
 from gridlab.analysis.why.remedies import find_remedy
+from gridlab.analysis.why.standard import Standard
 from gridlab.files.worlds import built_in_names
 from gridlab.world.grid.generate import maze, random_world
 from tests.references.cases import CONTROL

@@ -1,5 +1,7 @@
 """Whether a table has learned, by the rule of docs/why.md, with dense matrices and plain loops."""
 
+from collections import Counter
+
 import numpy as np
 
 STEPS = 1000
@@ -9,10 +11,8 @@ def dense(world):
     """p[s, a, s′] of going on, and the mean reward r[s, a]."""
     p = np.zeros((world.size, len(world.actions), world.size))
     r = np.zeros(p.shape[:2])
-    for s, a in np.ndindex(r.shape):
-        for chance, reached, reward, ends in (
-            world.transitions(s, a) if world.has_actions[s] else []
-        ):
+    for s, a in np.argwhere(world.allowed):
+        for chance, reached, reward, ends in world.transitions(s, a):
             p[s, a, reached] += chance * (not ends)
             r[s, a] += chance * reward
     return p, r
@@ -20,37 +20,58 @@ def dense(world):
 
 class Judge:
     def __init__(self, world, setup):
-        self.world, self.gamma = world, setup.gamma(world)
+        self.world, self.gamma, allowed = world, setup.gamma(world), world.allowed
         self.p, self.r = dense(world)
         explores = setup.method.learns == "behaviour"
         self.near, epsilon = (0.15, setup["epsilon"]) if explores else (0.1, 0)
         # Just under 1, so that of two ways to one reward, the one that gets there wins.
         v, gamma = np.zeros(world.size), min(self.gamma, 1 - 1e-6)
+        lacking = np.where(allowed | ~allowed.any(axis=1, keepdims=True), 0, -np.inf)
         for _ in range(3 * STEPS):
             q = self.r + gamma * (self.p @ v)
-            v, before = (1 - epsilon) * q.max(axis=1) + epsilon * q.mean(axis=1), v
+            mean = q.sum(axis=1) / np.maximum(allowed.sum(axis=1), 1)
+            v, before = (1 - epsilon) * (q + lacking).max(axis=1) + epsilon * mean, v
             if np.array_equal(v, before):
                 break
-        self.aim = q
+        self.aim, self.random = q + lacking, lacking
 
-    def earns(self, table, rewards, gamma):
+    def chain(self, table, rewards):
         greedy = table == table.max(axis=1, keepdims=True)
         policy = greedy / greedy.sum(axis=1, keepdims=True)
-        moves, paid = np.einsum("sa,saz->sz", policy, self.p), (policy * rewards).sum(axis=1)
+        return np.einsum("sa,saz->sz", policy, self.p), (policy * rewards).sum(axis=1)
+
+    def earns(self, table, rewards, gamma):
+        moves, paid = self.chain(table, rewards)
         total = np.zeros(len(paid))
         for _ in range(STEPS):
             total = paid + gamma * (moves @ total)
-        return total[self.world.starts].mean()
+        return total[self.world.starts] @ self.world.start_chances
+
+    def worth(self, table):
+        """Over 2⁴⁰ steps, so that a trap shows however rare it is."""
+        moves, total = self.chain(table, self.r)
+        moves = self.gamma * moves
+        for _ in range(40):
+            total, moves = total + moves @ total, moves @ moves
+        return total[self.world.starts] @ self.world.start_chances
+
+    def slack(self, rewards, gamma):
+        return self.near * self.earns(self.aim, np.abs(rewards), gamma)
 
     def is_near(self, table, rewards, gamma):
         shortfall = self.earns(self.aim, rewards, gamma) - self.earns(table, rewards, gamma)
-        return shortfall <= self.near * self.earns(self.aim, np.abs(rewards), gamma)
+        return shortfall <= self.slack(rewards, gamma)
 
     def has_learned(self, table):
-        if not (np.abs(table).max() < 1e99 and self.is_near(table, self.r, self.gamma)):
+        if not np.abs(table[self.world.allowed]).max() < 1e99:
+            return False
+        aim = self.worth(self.aim)
+        shortfall, lead = aim - self.worth(table), aim - self.worth(self.random)
+        if shortfall > min(self.slack(self.r, self.gamma), lead / 4 if lead > 0 else np.inf) + 1e-9:
             return False
         if self.gamma == 1:
             return True
-        wandering = self.world.step_reward / (1 - self.gamma)
-        added = self.r - wandering * (1 - self.gamma * self.p.sum(axis=2))
+        step = getattr(self.world, "step_reward", None)
+        step = Counter(self.r[self.p.any(axis=2)]).most_common(1)[0][0] if step is None else step
+        added = self.r - step / (1 - self.gamma) * (1 - self.gamma * self.p.sum(axis=2))
         return bool(self.is_near(table, added, self.gamma) or self.is_near(table, self.r, 1))

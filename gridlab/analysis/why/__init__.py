@@ -1,1 +1,1 @@
-"""Whether a run has learned (outcome), why not (causes), and what would help (remedies)."""
+"""Whether a run has learned (outcome, pair), why not (causes), and what would help (remedies)."""

@@ -1,17 +1,20 @@
-"""Why a run has not learned, from its own evidence: what it visited, earned and believes."""
+"""Why a run has not learned. Each function looks for one cause in the run's own evidence."""
 
 from collections.abc import Callable
-from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
-from gridlab.analysis.reference import has_luck
-from gridlab.analysis.why.outcome import Standard, rounded
-from gridlab.engine.snapshot import Snapshot
-from gridlab.language import tr
+from gridlab.analysis.outcomes import falls, is_random, reaches_a_goal, usual_reward
+from gridlab.analysis.why.evidence import Evidence, FailureCause
+from gridlab.analysis.why.outcome import rounded, told_apart
+from gridlab.analysis.why.standard import Standard
+from gridlab.analysis.why.trials import train
+from gridlab.engine.learner import Learner
+from gridlab.engine.playable import Stretch
+from gridlab.language import sentences, tr
 from gridlab.methods.exact import routes
-from gridlab.methods.policies import Mask, epsilon_greedy_policy, even_policy
+from gridlab.methods.exact.cancelling import stop_if
+from gridlab.methods.policies import greedy_mask
 from gridlab.methods.records import Status
 
 MANY_CUT = 0.2  # of the episodes
@@ -19,90 +22,7 @@ SELDOM = 0.02  # of the episodes
 FEW_TRIES = 50  # too few for a small α to forget a bad beginning
 TRIFLE = 1e-4  # of a value
 ARRIVED = 0.75  # of the way from the initial values to the exact ones
-
-
-class FailureCause(NamedTuple):
-    id: str
-    text: str
-    label: str  # what the marked cells are, for a map's legend
-    cells: tuple[int, ...]  # states
-
-
-class Evidence:
-    def __init__(self, snapshot: Snapshot, lengths: np.ndarray, standard: Standard) -> None:
-        self.snapshot, self.standard = snapshot, standard
-        self.world, self.setup, self.method = standard.world, snapshot.setup, snapshot.method
-        self.settings = self.setup.values(self.world)
-        self.greedy, self.table, self.visits = snapshot.arrows, snapshot.table, snapshot.visits
-        self.episodes, self.cut = len(lengths), int((lengths >= self.setup.max_steps).sum())
-        self.initial = (
-            0.0 if self.setup["initial"] == "random" else float(self.setup["initial"] or 0)
-        )
-        self.exact = np.nan_to_num(standard.solution.q, posinf=1e30, neginf=-1e30)
-        self.route = standard.route
-        self.outcomes = standard.model.outcomes
-
-    @cached_property
-    def regrets(self) -> np.ndarray:
-        """[state]: what the greedy policy's choice loses there, against the best action."""
-        return (even_policy(self.greedy) * (self.exact.max(axis=1)[:, None] - self.exact)).sum(
-            axis=1
-        )
-
-    @cached_property
-    def mistakes(self) -> Mask:
-        """The cells on its own route or the best one, where it takes a worse action."""
-        strays = (self.greedy & ~self.standard.solution.best).any(axis=1)
-        reached = routes.reachable(self.world, self.greedy) | self.route
-        return strays & reached if (strays & reached).any() else reached
-
-    @cached_property
-    def worst(self) -> int:
-        """The mistake that costs most in an episode."""
-        from gridlab.methods.exact.chain import factorise
-
-        model = self.standard.model
-        moves = model.following(model.from_states(even_policy(self.greedy)))
-        begins = np.isin(model.nodes, model.starts).astype(float)
-        discounts = np.full(model.size, min(self.standard.gamma, 0.999))
-        stays = model.to_states(factorise(moves.T.tocsr(), discounts).solve(begins))
-        return int(np.where(self.mistakes, stays * self.regrets, -1).argmax())
-
-    @cached_property
-    def prizes(self) -> Mask:
-        """[state]: the goals and rewarding tiles that the best policy goes for."""
-        model, outcomes, world = self.standard.model, self.outcomes, self.world
-        taken = (self.standard.aim & self.route[:, None])[model.cells].T[..., None]
-        is_prize = world.goals[outcomes["landed"]] | (
-            outcomes["reward"] > max(world.step_reward, 0)
-        )
-        if (taken & is_prize).any():
-            is_prize &= outcomes["reward"] == outcomes["reward"][taken & is_prize].max()
-        return np.isin(np.arange(world.size), outcomes["landed"][taken & is_prize]) & (
-            ~world.hazards
-        )
-
-    @cached_property
-    def arrivals(self) -> float:
-        """How often it got to a prize. Where moves slip, this is an estimate."""
-        model = self.standard.model
-        odds = model.to_states(model.mean(self.prizes[self.outcomes["landed"]]))
-        return float((odds * self.visits).sum())
-
-    @cached_property
-    def progress(self) -> float:
-        """How far the values along the best route have come toward the exact ones, from 0 to 1."""
-        exact, learned = (it[self.route].max(axis=1) for it in (self.exact, self.table))
-        return float(1 - abs((exact - learned).sum()) / (np.abs(exact - self.initial).sum() or 1))
-
-    def chance_of_ending(self, where: Mask) -> float:
-        return self.standard.chance_of(where[self.outcomes["landed"]], self.greedy)
-
-    def cause(
-        self, name: str, text: str, label: str = "", where: Mask | None = None
-    ) -> FailureCause:
-        cells = np.flatnonzero(self.mistakes if where is None else where)
-        return FailureCause(name, text, label or tr("takes a worse action"), tuple(cells.tolist()))
+LONGEST_REPEATED = 2_000_000  # steps of a run that is made again, to see what a change did
 
 
 def cause_of(evidence: Evidence) -> FailureCause:
@@ -110,135 +30,85 @@ def cause_of(evidence: Evidence) -> FailureCause:
     return next(cause for test in _TESTS if (cause := test(evidence)))
 
 
-def _diverged(it: Evidence) -> FailureCause | None:
-    if it.snapshot.status != Status.DIVERGED:
+def _diverged(run: Evidence) -> FailureCause | None:
+    if run.snapshot.status != Status.DIVERGED:
         return None
     text = tr("Each update overshoots, since α times an entry's trace is too large.")
-    huge = ~(np.abs(it.table).max(axis=1) < 1e50)
-    return it.cause("diverged", text, tr("diverged"), huge)
+    huge = run.world.allowed & ~(np.abs(run.snapshot.table) < 1e50)
+    return run.cause("diverged", text, tr("diverged"), huge.any(axis=1))
 
 
-def _no_route(it: Evidence) -> FailureCause | None:
-    if not it.standard.has_no_route:
+def _no_route(run: Evidence) -> FailureCause | None:
+    if not run.standard.has_no_route:
         return None
-    text = tr("No route leads from the start to a goal, so no setting can help. Open a way.")
-    everywhere = np.ones_like(it.greedy)
-    return it.cause(
-        "no-route", text, tr("all it can reach"), routes.reachable(it.world, everywhere)
-    )
+    said = [
+        _change_text(run, before, now)
+        for before, now in run.changes[-1:]
+        if not Standard(before.world, before.setup, run.standard.cancelled).has_no_route
+    ]
+    reached = routes.reachable(run.world, run.world.allowed)
+    if run.standard.cannot_reach_a_goal:
+        said.append(
+            tr("No route leads from the start to a goal, so no setting can help. Open a way.")
+        )
+        return run.cause("no-route", sentences(said), tr("all it can reach"), reached)
+    said.append(tr("From the marked states no policy is sure to end. Add a way out, or lower γ."))
+    lost = reached & np.isneginf(run.standard.optimum.values)
+    return run.cause("no-route", sentences(said), tr("value −∞"), lost)
 
 
-def _endless_reward(it: Evidence) -> FailureCause | None:
-    endless = np.isposinf(it.standard.optimum.values)
-    if not endless[it.world.starts].any():
+def _endless_reward(run: Evidence) -> FailureCause | None:
+    endless = np.isposinf(run.standard.optimum.values)
+    if not endless[run.world.starts].any():
         return None
     text = tr("A loop pays for ever and γ is 1, so the marked cells have no finite value to learn.")
-    return it.cause("endless-reward", text, tr("value ∞"), endless)
+    return run.cause("endless-reward", text, tr("value ∞"), endless)
 
 
-def _cut_short(it: Evidence) -> FailureCause | None:
-    if not it.standard.aim_ends or not it.cut or it.method.starts_anywhere:
+def _changed(run: Evidence) -> FailureCause | None:
+    if not run.changes:
         return None
-    # Off-policy Monte Carlo wanders because it cannot learn, and not the other way round.
-    is_cause = it.cut >= MANY_CUT * it.episodes and not it.method.importance_sampling
-    if not is_cause and it.standard.aim_steps <= it.setup.max_steps:
-        return None
-    text = tr(
-        "{cut:,} of its {episodes:,} episodes were cut at {limit:,} steps, before they could end. "
-        "The best route takes {steps}.",
-        cut=it.cut,
-        episodes=it.episodes,
-        limit=it.setup.max_steps,
-        steps=rounded(it.standard.aim_steps),
-    )
-    unseen = it.route & (it.snapshot.cell_visits == 0)
-    if unseen.any():
-        return it.cause("cut-short", text, tr("never reached"), unseen)
-    return it.cause("cut-short", text)
-
-
-def _prize_unseen(it: Evidence) -> FailureCause | None:
-    if not it.prizes.any() or it.arrivals > max(SELDOM * it.episodes, 1):
-        return None
-    lesser = it.world.goals & ~it.prizes
-    if it.chance_of_ending(lesser) > 0.5:
-        text = tr("It has settled for a near, small reward, and has hardly seen the marked one.")
-        return it.cause("near-reward", text, tr("the better reward"), it.prizes)
-    if cause := _ending_is_cheaper(it):
-        return cause
-    if not it.arrivals:
+    before, now = run.changes[-1]
+    since = run.episodes - now.episodes
+    if now.t == run.snapshot.t:
+        text = tr("That was too late to learn from: it has taken no step since.")
+    elif Standard(before.world, before.setup, run.standard.cancelled).is_met_by(run.greedy[None]):
+        text = tr("Its policy still suits what came before. Episodes since: {n:,}.", n=since)
+    elif _learns_with_no_change(run):
         text = tr(
-            "It has never reached the marked reward, so it has nothing to learn the way from."
+            "Had things been so from the start, it would have learned. Episodes since: {n:,}.",
+            n=since,
         )
-        return it.cause("reward-unseen", text, tr("never reached"), it.prizes)
-    text = tr(
-        "It has hardly ever seen the marked reward: in about {n:,} of {episodes:,} episodes.",
-        n=max(round(it.arrivals), 1),
-        episodes=it.episodes,
-    )
-    return it.cause("reward-unseen", text, tr("hardly ever reached"), it.prizes)
-
-
-def _ending_is_cheaper(it: Evidence) -> FailureCause | None:
-    hazards, standard = it.world.hazards, it.standard
-    needless = it.chance_of_ending(hazards) - standard.chance_of(
-        hazards[it.outcomes["landed"]], standard.aim
-    )
-    best = standard.solution.best[s := it.worst]
-    looks_dear = it.table[s, best].max() < min(it.exact[s].max(), it.initial)
-    if it.world.step_reward >= 0 or needless < 0.5 or not looks_dear:
+    else:
         return None
-    text = tr(
-        "Every step costs, and its early episodes wandered. So a quick fall looked cheaper than "
-        "living, and now it seldom tries anything else."
-    )
-    return it.cause("ending-is-cheaper", text)
+    return run.cause("changed", sentences([_change_text(run, before, now), text]))
 
 
-def _short_tails(it: Evidence) -> FailureCause | None:
-    if not it.method.importance_sampling:
-        return None
-    stuck = it.route & ((it.table == it.initial) & (it.visits > 0)).any(axis=1)
-    if not stuck.any():
-        return None
-    text = tr(
-        "It learns only from the greedy tail of each episode, and those tails are short. In the "
-        "marked cells it has taken actions whose values never moved."
-    )
-    return it.cause("short-tails", text, tr("visited, not learned"), stuck)
+def _change_text(run: Evidence, before: Stretch, now: Stretch) -> str:
+    is_by_step = before.world.next_change[0] == now.t or run.lengths[: now.episodes].sum() != now.t
+    when = tr("after episode {count:,}", count=now.episodes)
+    when = tr("after step {count:,}", count=now.t) if is_by_step else when
+    if now.changes_the_world_of(before):
+        return tr("The world changed {when}.", when=when)
+    return tr("Its settings changed {when}.", when=when)
 
 
-def _one_outcome(it: Evidence) -> FailureCause | None:
-    if not (it.settings.get("planning_steps") and has_luck(it.world)):
-        return None
-    text = tr(
-        "Its model keeps only the last outcome of each action, and here outcomes vary. So it "
-        "plans as if that piece of luck were certain."
-    )
-    return it.cause("one-outcome", text)
+def _learns_with_no_change(run: Evidence) -> bool:
+    """On its own seed and two more, in as many episodes."""
+    if run.snapshot.t > LONGEST_REPEATED:
+        return False
+    learner = Learner(run.world.without_schedule(), run.setup.replace(episodes=run.episodes or 1))
+    for seed in (run.setup.seed, run.setup.seed ^ 1, run.setup.seed ^ 2):
+        train(learner, seed, lambda: stop_if(run.standard.cancelled))
+        if not run.standard.is_met_by(greedy_mask(learner.agent.Q)[None]):
+            return False
+    return True
 
 
-def _bonus(it: Evidence) -> FailureCause | None:
-    s = it.worst
-    excess = it.table[s].max() - max(it.exact[s].max(), it.initial)
-    if not it.settings.get("kappa") or excess <= it.regrets[s] / 2:
-        return None
-    text = tr(
-        "The bonus for long-untried actions stays in its values. At {cell} that adds {excess}, "
-        "where the best action leads by only {gap}.",
-        cell=_name(it, s),
-        excess=rounded(excess, 2),
-        gap=rounded(it.regrets[s], 2),
-    )
-    return it.cause("bonus", text)
-
-
-def _short_sighted(it: Evidence) -> FailureCause | None:
-    standard = it.standard
-    if standard.gamma == 1:
-        return None
-    value, aim = standard.value(it.greedy), standard.value(standard.aim)
-    if abs(aim - value) > TRIFLE * abs(aim):
+def _short_sighted(run: Evidence) -> FailureCause | None:
+    standard = run.standard
+    worth, aim = standard.worth(run.greedy), standard.worth(standard.aim)
+    if standard.gamma == 1 or (run.mistakes.any() and abs(aim - worth) > TRIFLE * abs(aim)):
         return None
     text = tr(
         "With γ {gamma}, what is far away counts for almost nothing. From the start, its own way "
@@ -246,105 +116,201 @@ def _short_sighted(it: Evidence) -> FailureCause | None:
         gamma=rounded(standard.gamma),
         value=rounded(aim),
     )
-    return it.cause("short-sighted", text)
+    return (
+        run.cause("short-sighted", text)
+        if run.mistakes.any()
+        else _loop(run, "short-sighted", text)
+    )
 
 
-def _unexplored(it: Evidence) -> FailureCause | None:
-    s, best = it.worst, it.standard.solution.best[it.worst]
-    tries, taken = int(it.visits[s, best].max()), int(it.visits[s, it.greedy[s]].max())
+def _no_hurry(run: Evidence) -> FailureCause | None:
+    if run.mistakes.any():
+        return None
+    text = tr(
+        "Each action that it takes is a best one, but with γ = 1 waiting costs nothing, so it can "
+        "put off the reward for ever. A γ below 1 makes it hurry."
+    )
+    return _short_sighted(run) or _loop(run, "no-hurry", text)
+
+
+def _loop(run: Evidence, name: str, text: str) -> FailureCause:
+    all_tie = (run.best == run.world.allowed).all(axis=1)
+    return run.cause(name, text, tr("never ends"), routes.trapped(run.world, run.greedy) & ~all_tie)
+
+
+def _cut_short(run: Evidence) -> FailureCause | None:
+    if not run.standard.aim_ends or not run.cut or run.method.starts_anywhere:
+        return None
+    # Off-policy Monte Carlo wanders because it cannot learn, and not the other way round.
+    is_cause = run.cut >= MANY_CUT * run.episodes and not run.method.importance_sampling
+    if not is_cause and run.standard.aim_steps <= run.setup.max_steps:
+        return None
+    text = tr(
+        "{cut:,} of its {episodes:,} episodes were cut at {limit:,} steps, before they could end. "
+        "The best route takes {steps}.",
+        cut=run.cut,
+        episodes=run.episodes,
+        limit=run.setup.max_steps,
+        steps=rounded(run.standard.aim_steps),
+    )
+    unseen = run.route & ~run.visits.any(axis=1)
+    if unseen.any():
+        return run.cause("cut-short", text, tr("never reached"), unseen)
+    return run.cause("cut-short", text)
+
+
+def _prize_unseen(run: Evidence) -> FailureCause | None:
+    world, outcomes, standard = run.world, run.world.dynamics.outcomes, run.standard
+    # Where outcomes vary, this is an estimate.
+    arrivals = float((world.dynamics.mean(run.prizes) * run.visits).sum())
+    if not run.prizes.any() or arrivals > max(SELDOM * run.episodes, 1):
+        return None
+    if standard.count(run.prizes, standard.aim) < 10 * SELDOM:  # the best policy seldom sees it too
+        return None
+    where = np.isin(np.arange(world.size), outcomes["landed"][run.prizes])
+    pays = reaches_a_goal(world) | (outcomes["terminated"] & (outcomes["reward"] > 0))
+    if standard.count(pays & ~run.prizes, run.greedy) > 0.5:
+        text = tr("It has settled for a near, small reward, and has hardly seen the marked one.")
+        return run.cause("near-reward", text, tr("the better reward"), where)
+    if cause := _ending_is_cheaper(run):
+        return cause
+    if not arrivals:
+        text = tr(
+            "It has never reached the marked reward, so it has nothing to learn the way from."
+        )
+        return run.cause("reward-unseen", text, tr("never reached"), where)
+    text = tr(
+        "It has hardly ever seen the marked reward: in about {n:,} of {episodes:,} episodes.",
+        n=max(round(arrivals), 1),
+        episodes=run.episodes,
+    )
+    return run.cause("reward-unseen", text, tr("hardly ever reached"), where)
+
+
+def _ending_is_cheaper(run: Evidence) -> FailureCause | None:
+    standard, s = run.standard, run.worst
+    fatal = falls(run.world) & run.world.dynamics.outcomes["terminated"]
+    needless = standard.count(fatal, run.greedy) - standard.count(fatal, standard.aim)
+    looks_dear = run.table[s, run.best[s]].max() < min(run.exact[s].max(), run.initial)
+    if usual_reward(run.world) >= 0 or needless < 0.5 or not looks_dear:
+        return None
+    text = tr(
+        "Every step costs, and its early episodes wandered. So a quick fall looked cheaper than "
+        "living, and now it seldom tries anything else."
+    )
+    return run.cause("ending-is-cheaper", text)
+
+
+def _short_tails(run: Evidence) -> FailureCause | None:
+    if not run.method.importance_sampling:
+        return None
+    unmoved = (run.table == run.initial) & (run.visits > 0) & (run.exact != run.initial)
+    stuck = run.route & unmoved.any(axis=1)
+    if not stuck.any():
+        return None
+    text = tr(
+        "It learns only from the end of each episode, back to its last random step, and those "
+        "ends are short. In the marked cells it has taken actions whose values never moved."
+    )
+    return run.cause("short-tails", text, tr("visited, not learned"), stuck)
+
+
+def _one_outcome(run: Evidence) -> FailureCause | None:
+    if not (run.settings.get("planning_steps") and is_random(run.world)):
+        return None
+    text = tr(
+        "Its model keeps only the last outcome of each action, and here outcomes vary. So it "
+        "plans as if that one outcome were certain."
+    )
+    return run.cause("one-outcome", text)
+
+
+def _bonus(run: Evidence) -> FailureCause | None:
+    s = run.worst
+    excess = run.table[s].max() - max(run.exact[s].max(), run.initial)
+    if not run.settings.get("kappa") or excess <= run.regrets[s] / 2:
+        return None
+    text = tr(
+        "The bonus for long-untried actions stays in its values. At {cell} that adds {excess}, "
+        "where the best action leads by only {gap}.",
+        cell=run.world.state_label(s),
+        excess=rounded(excess, 2),
+        gap=rounded(run.regrets[s], 2),
+    )
+    return run.cause("bonus", text)
+
+
+def _unexplored(run: Evidence) -> FailureCause | None:
+    s = run.worst
+    best, worse = run.best[s], run.greedy[s] & ~run.best[s]
+    tries, taken = int(run.visits[s, best].max()), int(run.visits[s, worse].max())
     # An action that looks worse than it is, and that is left alone for that reason.
-    errors = it.exact[s] - it.table[s]
-    is_underrated = errors[best].min() > 2 * np.abs(errors[it.greedy[s]]).max()
+    errors = run.exact[s] - run.table[s]
+    is_underrated = errors[best].min() > 2 * np.abs(errors[worse]).max()
     if not is_underrated or tries > FEW_TRIES or taken < 5 * (tries + 1):
         return None
     text = tr(
         "It keeps to what it found first. At {cell}, its tries of a worse action outnumber those "
         "of the best by {taken:,} to {tries:,}.",
-        cell=_name(it, s),
+        cell=run.world.state_label(s),
         taken=taken,
         tries=tries,
     )
-    return it.cause("unexplored", text)
+    return run.cause("unexplored", text)
 
 
-def _noisy(it: Evidence) -> FailureCause | None:
-    s, alpha = it.worst, it.settings.get("alpha")
-    if not isinstance(alpha, float) or it.settings.get("alpha_decay"):
+def _noisy(run: Evidence) -> FailureCause | None:
+    s, alpha = run.worst, run.settings.get("alpha")
+    if not isinstance(alpha, float) or run.settings.get("alpha_decay"):
         return None
-    rivals = it.greedy[s] | it.standard.solution.best[s]
     # The spread of a running mean, which forgets at the rate α.
-    wobble = _spread_of_targets(it, s)[rivals].max() * np.sqrt(alpha / (2 - alpha))
-    if it.progress < ARRIVED or wobble < it.regrets[s] / 3 or not wobble:
+    spread = run.spread_of_targets(s)[run.greedy[s] | run.best[s]].max()
+    wobble = spread * np.sqrt(alpha / (2 - alpha))
+    if run.progress < ARRIVED or wobble < run.regrets[s] / 3 or not wobble:
         return None
     text = tr(
         "A constant α keeps its values noisy. At {cell} they wobble by about ±{wobble}, and the "
         "best action leads by {gap}.",
-        cell=_name(it, s),
+        cell=run.world.state_label(s),
         wobble=rounded(wobble, 2),
-        gap=rounded(it.regrets[s], 2),
+        gap=rounded(run.regrets[s], 2),
     )
-    return it.cause("noisy", text)
+    return run.cause("noisy", text)
 
 
-def _unfinished(it: Evidence) -> FailureCause:
-    s = it.worst
-    errors = np.where(it.greedy[s] | it.standard.solution.best[s], it.table[s] - it.exact[s], 0)
+def _unfinished(run: Evidence) -> FailureCause:
+    s = run.worst
+    errors = np.where(run.greedy[s] | run.best[s], run.table[s] - run.exact[s], 0)
     a = int(np.abs(errors).argmax())
+    value, exact = told_apart(run.table[s, a], run.standard.solution.q[s, a])
     facts = {
-        "episodes": it.episodes,
-        "cell": _name(it, s),
-        "arrow": it.world.actions[a].label,
-        "value": rounded(it.table[s, a]),
-        "exact": rounded(it.standard.solution.q[s, a]),
+        "episodes": run.episodes,
+        "cell": run.world.state_label(s),
+        "arrow": run.world.actions[a].label,
+        "value": value,
+        "exact": exact,
     }
-    if min(it.initial, it.exact[s, a]) <= it.table[s, a] <= max(it.initial, it.exact[s, a]):
+    if min(run.initial, run.exact[s, a]) <= run.table[s, a] <= max(run.initial, run.exact[s, a]):
         text = tr(
             "Its values are still on their way: {episodes:,} episodes are too few at this pace. "
             "At {cell}, {arrow} has come to {value}, and should reach {exact}.",
             **facts,
         )
-        return it.cause("too-slow", text)
+        return run.cause("too-slow", text)
     text = tr(
         "Its values have strayed. At {cell}, {arrow} stands at {value} and should be "
         "{exact}, and {episodes:,} episodes have not put that right.",
         **facts,
     )
-    return it.cause("strayed", text)
-
-
-def _spread_of_targets(it: Evidence, s: int) -> np.ndarray:
-    """[action]: the standard deviation that luck and exploring give to a target."""
-    model, solution, gamma = it.standard.model, it.standard.solution, it.standard.gamma
-    policy = epsilon_greedy_policy(solution.best, solution.epsilon)
-    values = (policy * it.exact).sum(axis=1)
-    outcomes, ahead = it.outcomes, model.spread(values)[model.successors]
-    targets = outcomes["reward"] + gamma * ahead
-    means = targets @ model.chances
-    noise = outcomes["noisy"] * it.world.step_noise**2
-    variance = model.mean((targets - means[..., None]) ** 2 + noise)
-    if it.method.estimate == "sample":
-        of_next_action = (policy * (it.exact - values[:, None]) ** 2).sum(axis=1)
-        variance += gamma**2 * model.ahead(model.spread(of_next_action))
-    # A target of many steps gathers the luck of each.
-    steps = {"step": 1, "n": it.settings.get("n"), "traces": 10}.get(it.method.reach, 100)
-    gathered, followed = variance, model.from_states(policy)
-    for _ in range(min(int(steps or 1), 100) - 1):
-        later = model.spread(model.to_states((followed * gathered).sum(axis=0)))
-        fading = (
-            gamma * float(it.settings.get("lambda") or 0) if it.method.reach == "traces" else gamma
-        )
-        gathered = variance + fading**2 * model.ahead(later)
-    return np.sqrt(model.to_states(gathered)[s])
-
-
-def _name(it: Evidence, state: int) -> str:
-    return "({},{})".format(*it.world.cell(state))
+    return run.cause("strayed", text)
 
 
 _TESTS: tuple[Callable[[Evidence], FailureCause | None], ...] = (
     _diverged,
     _no_route,
     _endless_reward,
+    _changed,
+    _no_hurry,  # those after it may count on a mistake
     _cut_short,
     _prize_unseen,
     _short_tails,

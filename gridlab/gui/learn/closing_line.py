@@ -55,8 +55,7 @@ class ClosingLine(QObject):
         self._ending = ending
         if not (asks_why := ending == self._state.explained):
             self._state.explained = None
-        first = self._session.document.world
-        self.bar.show_end(ended, first if first.changes else None, asks_why)
+        self.bar.show_end(ended, self._session.document.world, asks_why)
 
     def _note_why(self) -> None:
         self._state.explained = self._ending

@@ -7,30 +7,33 @@ import numpy as np
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
 
-from gridlab.analysis.why.causes import Evidence, FailureCause, cause_of
-from gridlab.analysis.why.outcome import Outcome, Standard, outcome_of, rounded, worth_of
+from gridlab.analysis.why.causes import cause_of
+from gridlab.analysis.why.evidence import Evidence, FailureCause
+from gridlab.analysis.why.outcome import outcome_of
+from gridlab.analysis.why.pair import Ending, pair_line
 from gridlab.analysis.why.remedies import Remedy, advice, find_remedy
+from gridlab.analysis.why.standard import Standard
 from gridlab.engine.background import Job
 from gridlab.gui.running.moment import Moment
 from gridlab.gui.widgets.line import MessageLine
 from gridlab.language import sentences, tr
 from gridlab.methods.exact.cancelling import Poll
 from gridlab.pictures.scene import Flag
-from gridlab.world.grid import World
+from gridlab.world.mdp import MDP
 
 POLL_MS = 30
+SLOW_MS = 400  # after which it says that the line is coming
 
 
 class _Judged(NamedTuple):
     moment: Moment
-    outcome: Outcome
-    worth: float  # of its greedy policy
+    ending: Ending
     evidence: Evidence
 
     @property
     def can_be_explained(self) -> bool:
         """Causes and remedies are those of an agent that chooses its own steps."""
-        return not self.outcome.has_learned and self.moment.frame.source == "own"
+        return not self.ending.outcome.has_learned and self.moment.frame.source == "own"
 
 
 class WhyBar(QWidget):
@@ -44,14 +47,17 @@ class WhyBar(QWidget):
         super().__init__(parent)
         self.flags: tuple[Flag, ...] = ()
         self._judged: list[_Judged] = []
+        self._closing_words = ""
         self._subject: _Judged | None = None  # the run that Why? is about
         self._focus = 0
         self.line, self.button = MessageLine("", self), QPushButton(tr("Why?"), self)
         self._job: Job[Any] | None = None
-        self._when_done: Callable[[Any], None] = self._show_ending
+        self._when_done: Callable[[Any], None] = self._show_judged
         self._when_pressed: Callable[[], None] = self.clear
         self._timer = QTimer(self, interval=POLL_MS)
         self._timer.timeout.connect(self._collect)
+        self._slow = QTimer(self, singleShot=True, interval=SLOW_MS)
+        self._slow.timeout.connect(self._say_it_is_coming)
         # A click must not take the focus, which would jump elsewhere when the bar goes.
         self.button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.button.clicked.connect(self._press)
@@ -70,16 +76,18 @@ class WhyBar(QWidget):
         """Of the run that Why? is about."""
         return self._subject.moment.index if self._subject else 0
 
-    def show_end(
-        self, moments: Sequence[Moment], first_world: World | None = None, asks_why: bool = False
-    ) -> None:
-        """`first_world` is where a new run would begin, if the world has scheduled changes.
-        `asks_why` goes straight on to the cause."""
+    def show_end(self, moments: Sequence[Moment], first_world: MDP, asks_why: bool) -> None:
+        """`first_world` is where a new run would begin. `asks_why` goes straight to the cause."""
         self.clear()
         self._first_world, self._asks_why = first_world, asks_why
-        ends = [(it, it.frame.history.lengths.copy()) for it in moments]
+        histories = (it.frame.history for it in moments)
+        ends = [
+            (moment, history.returns.copy(), history.lengths.copy())
+            for moment, history in zip(moments, histories, strict=True)
+        ]
         if ends:
-            self._start(lambda poll: [_judge(*end, poll) for end in ends], self._show_ending)
+            self._start(lambda cancelled: _judge_all(ends, cancelled), self._show_judged)
+            self._slow.start()
 
     def set_focus(self, index: int) -> None:
         """Where neither of a pair has learned, Why? is about the one in focus."""
@@ -88,7 +96,7 @@ class WhyBar(QWidget):
             self._drop_job()
             self._mark(())
             self._asks_why = False
-            self._show_ending(self._judged)
+            self._show_ending()
 
     def clear(self) -> None:
         self._drop_job()
@@ -104,24 +112,33 @@ class WhyBar(QWidget):
         failed = (it for it in self._judged if it.can_be_explained)
         return min(failed, key=lambda it: it.moment.index != self._focus, default=None)
 
-    def _show_ending(self, judged: list[_Judged]) -> None:
-        self._judged = judged
+    def _say_it_is_coming(self) -> None:
+        self._say(tr("Working out whether it has learned…"), "info")
+
+    def _show_judged(self, found: tuple[list[_Judged], str]) -> None:
+        self._slow.stop()
+        self._judged, self._closing_words = found
+        self._show_ending()
+
+    def _show_ending(self) -> None:
+        judged = self._judged
         self._subject = subject = self._choose_subject()
-        role = "info" if all(it.outcome.has_learned for it in judged) else "warning"
+        role = "info" if all(it.ending.outcome.has_learned for it in judged) else "warning"
         if subject is None:
-            self._say(_closing_words(judged), role)
+            self._say(self._closing_words, role)
         elif self._asks_why:
             self._find_cause()
         else:
             button, tip = tr("Why?"), tr("Find the cause, and try a few changes on other seeds")
             if sum(it.can_be_explained for it in judged) > 1:
                 button = tr("Why not {letter}?", letter=subject.moment.letter)
-            self._say(_closing_words(judged), role, button, tip, self._find_cause)
+            self._say(self._closing_words, role, button, tip, self._find_cause)
 
     def _find_cause(self) -> None:
         assert self._subject is not None
         evidence = self._evidence = self._subject.evidence
         self.why_asked.emit()
+        self._say(tr("Looking for the cause…"), "warning")
         self._start(lambda _: cause_of(evidence), self._show_cause)
 
     def _cause_with(self, more: str = "") -> str:
@@ -130,7 +147,7 @@ class WhyBar(QWidget):
 
     def _show_cause(self, cause: FailureCause) -> None:
         self._cause = cause
-        self._mark((Flag(cause.label, cause.cells),))
+        self._mark((Flag(cause.label, cause.cells),) if cause.cells else ())
         self._find_remedy()
 
     def _find_remedy(self) -> None:
@@ -194,34 +211,27 @@ class WhyBar(QWidget):
             self._when_done(job.result())
 
     def _drop_job(self, wait: float = 0) -> None:
+        self._slow.stop()
         self._timer.stop()
         if self._job is not None:
             self._job.stop(wait)
             self._job = None
 
 
-def _judge(moment: Moment, lengths: np.ndarray, cancelled: Poll) -> _Judged:
-    snapshot = moment.frame.snapshot
-    standard = Standard(snapshot.world, snapshot.setup, cancelled)
-    outcome, worth = outcome_of(snapshot, standard), worth_of(standard, snapshot.arrows)
-    return _Judged(moment, outcome, worth, Evidence(snapshot, lengths, standard))
-
-
-def _closing_words(judged: Sequence[_Judged]) -> str:
+def _judge_all(
+    ends: list[tuple[Moment, np.ndarray, np.ndarray]], cancelled: Poll
+) -> tuple[list[_Judged], str]:
+    """Each end has its episodes' returns and lengths. Gives the closing line too."""
+    judged = []
+    for moment, returns, lengths in ends:
+        snapshot = moment.frame.snapshot
+        standard = Standard(snapshot.world, snapshot.setup, cancelled)
+        ending = Ending(snapshot, returns, standard, outcome_of(snapshot, standard))
+        evidence = Evidence(snapshot, lengths, standard, moment.frame.stretches)
+        judged.append(_Judged(moment, ending, evidence))
     if len(judged) == 1:
-        return _lettered(judged[0].moment, judged[0].outcome.text)
-    a, b = judged
-    if a.outcome.has_learned == b.outcome.has_learned:
-        said = [tr("Both have learned.") if a.outcome.has_learned else tr("Neither has learned.")]
-    else:
-        one, other = "AB" if a.outcome.has_learned else "BA"
-        said = [tr("{one} has learned, and {other} has not.", one=one, other=other)]
-    if a.outcome.has_learned and b.outcome.has_learned and np.isfinite([a.worth, b.worth]).all():
-        worths = {"a": rounded(a.worth), "b": rounded(b.worth)}
-        said.append(tr("A's greedy policy is worth {a}, and B's {b}.", **worths))
-    if not (b.outcome.has_learned or b.can_be_explained):
-        said.append(tr("B has only A's steps to learn from. Try it on its own."))
-    return sentences(said)
+        return judged, _lettered(judged[0].moment, judged[0].ending.outcome.text)
+    return judged, pair_line(judged[0].ending, judged[1].ending)
 
 
 def _lettered(moment: Moment, text: str) -> str:

@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 
+from gridlab.analysis.outcomes import mean_over_starts
 from gridlab.analysis.reference import Reference
 from gridlab.engine.playable import Stretch
 from gridlab.engine.run import essence
@@ -48,9 +49,9 @@ def marks_of(stretches: Sequence[Stretch]) -> list[ChangeMark]:
 def _levels(stretch: Stretch, reference: Reference, plotted: Plotted) -> list[Level]:
     method = stretch.setup.method
     text = later("exact {value}") if method.learns == "given" else later("optimal {value}")
-    if not method.takes_steps and plotted == "return":
-        values = reference.solution.values[stretch.world.starts]
-        return [_level(text, sum(values.tolist()) / len(values))]
+    value = mean_over_starts(stretch.world, reference.solution.values)
+    if not method.family.progress.is_sampled and plotted == "return":
+        return [_level(text, value)]
     # The plot adds rewards up plainly, and the map's values are discounted.
     plain = tr("undiscounted") if reference.solution.gamma < 1 else ""
     best = _level(text, reference.optimal_return, reference.within or plain)
@@ -64,7 +65,13 @@ def _levels(stretch: Stretch, reference: Reference, plotted: Plotted) -> list[Le
         return [] if steps is None else [_level(text, steps, reference.within)]
     if limit is None or np.isclose(limit, best.value, rtol=0.01, atol=1e-3):
         return [best]
-    return [best, _level(later("tends to {value} while exploring"), limit)._replace(minor=True)]
+    if not reference.obstacle:
+        text = later("tends to {value} while exploring")
+    elif reference.kind == "soft" and reference.solution.gamma == 1 and np.isclose(limit, value):
+        text = later("at best {value} while exploring")
+    else:  # not a bound: with wrong values it may take a safer way, and earn more
+        text = later("with exact values, {value} while exploring")
+    return [best, _level(text, limit)._replace(minor=True)]
 
 
 def _level(text: str, value: float, within: str = "") -> Level:

@@ -3,6 +3,7 @@
 import threading
 
 from gridlab import World
+from gridlab.analysis.why.outcome import outcome_of
 from gridlab.methods.exact.cancelling import stop_if
 from tests.gui.lab import wait_until
 
@@ -32,15 +33,18 @@ def test_a_run_that_has_learned_says_so_until_it_moves(lab):
 
 
 def test_the_line_of_a_pair_speaks_of_both(lab):
-    lab.do("second_agent", "race")
+    lab.do("second_agent")
+    lab.choose(lab.view.agent_panel.steps, "same")
+    lab.do("race")
     bar = at_rest(lab)  # Sarsa keeps away from the edge, so Q-learning hardly sees it
     assert bar.line.text().startswith("A has learned, and B has not. B has only A's steps")
-    assert not bar.button.isVisible()
+    assert not bar.button.isVisible() and "earns" not in bar.line.text()
     lab.choose(lab.view.agent_panel.steps, "own-by-episode")
     lab.do("race")
-    # The route one row from the edge, and the one along it.
-    both = "Both have learned. A's greedy policy is worth −15, and B's −13."
-    assert at_rest(lab).line.text() == both
+    both = at_rest(lab).line.text()
+    assert both.startswith("Both have learned. Q-learning takes the edge, and Sarsa keeps away")
+    # The route along the edge, and the one a row from it.
+    assert "worth −13 and −15. While exploring, Sarsa earns more" in both
     lab.click(lab.view.agent_panel.letters[1])
     assert bar.line.text() == both
 
@@ -53,13 +57,13 @@ def test_why_is_about_the_one_of_a_pair_that_has_not_learned(lab):
     lab.choose(panel.steps, "own-by-episode")
     lab.do("race")
     bar = at_rest(lab)
-    assert (bar.line.text(), bar.button.text()) == ("Neither has learned.", "Why not B?")
+    assert bar.line.text().startswith("Neither has learned.") and bar.button.text() == "Why not B?"
     lab.click(panel.letters[0])
     assert bar.button.text() == "Why not A?"
     lab.click(bar.button)
     assert at_rest(lab).line.text().startswith("A: It has never reached")
     lab.click(bar.button)
-    assert at_rest(lab).line.text() == "A has learned, and B has not."
+    assert at_rest(lab).line.text().startswith("A has learned, and B has not.")
     lab.click(bar.button)
     assert at_rest(lab).line.text().startswith("B: It has never reached")
     assert [len(pane.canvas.scene.flags) for pane in lab.view.panes] == [0, 1]
@@ -86,6 +90,35 @@ def test_why_marks_the_cause_and_try_it_mends_the_run(lab):
     lab.click(bar.button)
     assert at_rest(lab).line.text().startswith("It has learned")
     assert lab.document.setup["initial"] == 1 and not lab.scene.flags
+
+
+def test_why_names_an_edit_and_try_it_runs_what_was_tried(lab):
+    lab.document.edit_world(World.of("S..G/...."), "Draw")
+    lab.method("q-learning")
+    lab.do("race")
+    assert at_rest(lab).line.text().startswith("It has learned")
+    lab.document.edit_world(World.of("S.#G/...."), "Draw")
+    bar = at_rest(lab)
+    lab.click(bar.button)
+    assert at_rest(lab).line.text().startswith("The world changed after episode 500.")
+    assert "Run again from the start" in bar.line.text()
+    lab.click(bar.button)
+    assert at_rest(lab).line.text() == "It has learned: its greedy policy is optimal."
+
+
+def test_a_slow_line_says_that_it_is_coming(lab, monkeypatch):
+    may_go_on = threading.Event()
+
+    def slowly(*arguments):
+        may_go_on.wait(60)
+        return outcome_of(*arguments)
+
+    monkeypatch.setattr("gridlab.gui.learn.why_bar.outcome_of", slowly)
+    lab.do("race")
+    bar = lab.view.why
+    wait_until(lambda: bar.isVisible() and bar.line.text().startswith("Working out"), "the sign")
+    may_go_on.set()
+    assert at_rest(lab).line.text().startswith("It has learned")
 
 
 def test_the_search_for_a_remedy_can_be_cancelled(lab, monkeypatch):
