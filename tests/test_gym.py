@@ -6,7 +6,7 @@ import gymnasium
 import pytest
 from gymnasium.utils.env_checker import check_env
 
-from gridlab.errors import InputError
+from gridlab import InputError, load
 from gridlab.files.worlds import built_in_names
 from gridlab.pictures.colors import colors
 from gridlab.world.grid import World
@@ -96,3 +96,35 @@ def test_rgb_array_shows_where_the_agent_is(qapp):
         _, across = (frame == colors().agent.getRgb()[:3]).all(axis=2).nonzero()
         assert across.mean() / width == pytest.approx((column + 0.5) / 5, abs=0.01)
         env.step(1)
+
+
+@pytest.mark.filterwarnings("ignore:This state lacks")
+@pytest.mark.parametrize("name", ["bear", "gambler", "blackjack", "taxi", "maximization-bias"])
+def test_gymnasiums_checker_passes_on_other_worlds(name):
+    check_env(gymnasium.make(ID, world=name).unwrapped, skip_render_check=True)
+
+
+def test_a_state_offers_only_its_own_actions():
+    env = gymnasium.make(ID, world=load("gambler").replace(start=2), render_mode="ansi")
+    state, info = env.reset(seed=0)
+    assert (state, env.render()) == (2, "2\n")
+    assert info["action_mask"].tolist() == [1, 1] + [0] * 48
+    assert set(env.unwrapped.P[2]) == {0, 1}
+    with pytest.warns(UserWarning, match="lacks that action"):
+        assert env.step(2)[:3] == (2, 0, False)
+    state, *_, info = env.step(0)
+    assert info["action_mask"].sum() == state
+    assert load(env) is env.unwrapped.world
+
+
+def test_taxi_is_gymnasiums():
+    theirs = gymnasium.make("Taxi-v4").unwrapped
+    ours = gymnasium.make(ID, world="taxi").unwrapped
+    assert ours.initial_state_distrib == pytest.approx(theirs.initial_state_distrib)
+    reached = theirs.initial_state_distrib.nonzero()[0].tolist()
+    for state in reached:  # grows as it goes
+        assert ours.P[state] == theirs.P[state]
+        assert ours.world.state_names[state] == tuple(theirs.decode(state))
+        ahead = {it[1] for outcomes in theirs.P[state].values() for it in outcomes if not it[3]}
+        reached += ahead - set(reached)
+    assert len(reached) == 400

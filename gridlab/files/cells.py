@@ -4,11 +4,15 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
 from gridlab.errors import InputError
 from gridlab.language import tr
+from gridlab.world import MDP
 from gridlab.world.grid import World
+from gridlab.world.listed import ListedMDP
+from gridlab.world.mdp import Action
 
 MAX_LINE = 100_000  # characters
 
@@ -52,8 +56,12 @@ def _lines(text: str) -> Iterator[str]:
 
 def _find_separator(text: str) -> str | None:
     """None where only spaces separate cells."""
-    written = (line for line in text[:100_000].splitlines() if line.strip(" "))
+    unquoted = re.sub(r'"[^"\n]*+"', '""', text[:100_000])
+    written = (line for line in unquoted.splitlines() if line.strip(" "))
     lines = list(islice(written, 40))
+    for line in lines[:20]:  # names may hold any mark, but a header row shows the true one
+        if header := re.match(r"(?i)[\s\ufeff]*+(?:episode|state)([\t;|,]) *+[^\s;|,]", line):
+            return header[1]
     while lines and not lines[-1].strip() and any(map(str.strip, lines)):
         lines.pop()
     body = lines[len(lines) // 2 :]  # a title may hold any mark
@@ -80,17 +88,28 @@ def as_whole(cell: str, count: int) -> int | None:
     return int(number) if number is not None and 0 <= number < count and number % 1 == 0 else None
 
 
-def as_state(cell: str, world: World) -> int | None:
-    """From its number, or from "(row, column)"."""
+def as_state(cell: str, world: MDP) -> int | None:
+    """From its name. On a grid that is its number, or "(row, column)"."""
+    if isinstance(world, ListedMDP):
+        return world.state_numbering.find(cell)
+    assert isinstance(world, World)
     if found := re.fullmatch(r"[(\[] *(\d{1,3})[, ]+(\d{1,3}) *[)\]]", unwrapped(cell)):
         place = int(found[1]), int(found[2])
         return world.state(place) if world.contains(place) else None
     return as_whole(cell, world.size)
 
 
-def as_action(cell: str, names: dict[str, int], count: int) -> int | None:
-    """From its number, or one of `action_names`."""
-    return names.get(plain_name(cell), as_whole(cell, count))
+def as_action(cell: str, world: MDP) -> int | None:
+    """From its name or its number."""
+    if isinstance(world, ListedMDP):
+        return world.action_numbering.find(cell)
+    return move_names(world.actions).get(plain_name(cell), as_whole(cell, len(world.actions)))
+
+
+def names_an_action(cell: str, world: MDP) -> bool:
+    """Unlike a number, a name shows which action is meant whatever their order."""
+    is_word = as_number(cell) is None and plain_name(cell) != "exit"
+    return is_word and as_action(cell, world) is not None
 
 
 def as_flag(cell: str) -> bool | None:
@@ -107,11 +126,12 @@ def plain_name(cell: str) -> str:
     return re.sub(r"[\s_-]+", "_", cell.lower().lstrip("#\ufeff").strip())
 
 
-def action_names(world: World) -> dict[str, int]:
+@lru_cache
+def move_names(actions: tuple[Action, ...]) -> dict[str, int]:
     """Each action's number, by the plain form of its name, its arrow, initials, compass point and
     Chinese. All actions are alike at an exit, so the first stands for "exit"."""
     names = {"exit": 0}
-    for number, action in enumerate(world.actions):
+    for number, action in enumerate(actions):
         chinese = "".join(_CHINESE[word] for word in reversed(action.name.split("-")))
         points = [_COMPASS[word] for word in action.name.split("-")]
         compass = "".join(points), "_".join(points)

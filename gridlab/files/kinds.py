@@ -11,9 +11,12 @@ from gridlab.files.arrays import fit_table
 from gridlab.files.cells import as_number, is_missing, plain_name, read_rows
 from gridlab.files.json_tables import table_from_data
 from gridlab.files.maps.layout import is_cell
+from gridlab.files.saving import read_head
 from gridlab.files.step_logs import is_header, read_named_log
 from gridlab.files.tables import read_named_table, read_table
-from gridlab.world.action_orders import Order, common_orders
+from gridlab.files.transitions import transitions_header
+from gridlab.world import MDP
+from gridlab.world.action_orders import Order
 from gridlab.world.grid import World
 from gridlab.world.grid.moves import ACTIONS
 
@@ -26,30 +29,33 @@ _BY_SUFFIX: dict[str, FileKind] = {
     ".npz": "table",
     ".json": "table",
 }
-_HEAD = 64_000
 _ACTION_NAMES = {plain_name(action.name) for action in ACTIONS["king+stay"]}
 
 
-def classify(path: str | Path, world: World | None = None) -> FileKind:
+def classify(path: str | Path, world: MDP | None = None) -> FileKind:
     """Never refuses: the reader for that kind is the one to say what is wrong with the file."""
     if Path(path).is_dir():  # of homework
         return "log"
     if kind := _BY_SUFFIX.get(Path(path).suffix.lower()):
         return kind
+    head = read_head(path)
+    if {"probability", "terminated"} & {*transitions_header(head)} == {"probability"}:
+        return "world"
     try:
-        with Path(path).open(encoding="utf-8-sig", errors="replace") as file:
-            rows = [cells for _, cells in islice(read_rows(file.read(_HEAD)), 300) if any(cells)]
-    except (OSError, ValueError):
+        rows = [cells for _, cells in islice(read_rows(head), 300) if any(cells)]
+    except InputError:
         return "world"
     if any(map(is_header, rows[:20])) or (_are_steps(rows) and not (world and _fits(path, world))):
         return "log"
     if any(len(_ACTION_NAMES & set(map(plain_name, cells))) > 1 for cells in rows[:20]):
         return "table"
+    if world and not isinstance(world, World) and any(cells[0] == "state" for cells in rows[:20]):
+        return "table"
     if any(all(map(is_cell, cells)) and not _are_numbers(cells) for cells in rows):
         return "world"
     body = [cells for cells in rows if _are_numbers(cells) and len(cells) > 1]
     if 2 * len(body) < len(rows) or not body:
-        return "world"
+        return "table" if world and _fits(path, world) else "world"
     # Only numbers and blanks are left. A map is largely floor, or has a few codes such as 0 and 1.
     is_dense = sum(sum(map(bool, cells)) for cells in body) > 0.75 * sum(map(len, body))
     codes = {as_number(cell) or 0 for cells in body for cell in cells}
@@ -57,21 +63,21 @@ def classify(path: str | Path, world: World | None = None) -> FileKind:
     return "table" if (is_dense and not is_maze) or (world and _fits(path, world)) else "world"
 
 
-def read_work(path: str | Path, world: World) -> tuple[np.ndarray, Order | None]:
+def read_work(path: str | Path, world: MDP) -> tuple[np.ndarray, Order | None]:
     """A step log or a table, and its action order if it names its actions."""
     read = read_named_log if classify(path, world) == "log" else read_named_table
     work, is_named = read(path, world)
-    return work, common_orders(world)[0] if is_named else None
+    return work, world.action_orders()[0] if is_named else None
 
 
-def work_from_object(work: object, world: World) -> tuple[np.ndarray, Order | None]:
+def work_from_object(work: object, world: MDP) -> tuple[np.ndarray, Order | None]:
     """The same for what a script holds: an array, lists, a dictionary or a DataFrame."""
     if isinstance(work, np.ndarray) and work.dtype.names:
         return work, None
     if isinstance(work, np.ndarray) and work.dtype.kind in "fiu":
         return fit_table(work.astype(float), world), None
     table, is_named = table_from_data(_as_parsed(work), world)
-    return table, common_orders(world)[0] if is_named else None
+    return table, world.action_orders()[0] if is_named else None
 
 
 def _as_parsed(work: Any) -> object:
@@ -104,7 +110,7 @@ def _are_numbers(cells: list[str]) -> bool:
     return all(is_missing(cell) or as_number(cell) is not None for cell in cells)
 
 
-def _fits(path: str | Path, world: World) -> bool:
+def _fits(path: str | Path, world: MDP) -> bool:
     """As a Q-table. A grid of V has the shape of a map, so its shape tells nothing."""
     try:
         return read_table(path, world).shape[1] > 1

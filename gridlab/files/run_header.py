@@ -9,6 +9,7 @@ from gridlab.files.toml_reading import parse_world
 from gridlab.language import tr
 from gridlab.methods.parameters import MAX_EPISODES, Value
 from gridlab.methods.setup import Setup
+from gridlab.world import Name
 
 FORMAT = 2
 
@@ -91,12 +92,21 @@ class SavedRun(BaseModel):
     episodes: Annotated[int, Field(ge=0, le=MAX_EPISODES)]
 
 
+class SavedTable(BaseModel):
+    """The names that go with a world's transitions, where those are kept as arrays."""
+
+    states: tuple[Name, ...]
+    actions: tuple[Name, ...]
+    built_in: str
+
+
 class Header(BaseModel):
     format: int = FORMAT
     document: str  # the world file that was open
     first: SavedAgent | None  # the agents that it opens the Learn view with
     second: SavedAgent | None = None
     runs: Annotated[list[SavedRun], Field(min_length=1, max_length=2)]
+    tables: dict[str, SavedTable] = {}  # by their folders, which a world's `built_in` may name
 
 
 def read_header(fields: dict[str, Any]) -> Header:

@@ -24,10 +24,12 @@ from gridlab.files.run_header import (
     SavedSetting,
     read_header,
 )
+from gridlab.files.saved_tables import TableStore, read_saved_table
 from gridlab.files.saving import MEGABYTE, check_size, naming, read_bytes, writing_atomically
-from gridlab.files.worlds import parse_world, world_to_toml
+from gridlab.files.worlds import parse_world
 from gridlab.language import tr
 from gridlab.methods.records import NONE, STEP
+from gridlab.world.listed import ListedMDP
 
 MAX_RUN_BYTES = 512 * MEGABYTE  # both packed and unpacked
 MAX_HEADER_BYTES = 128 * MEGABYTE
@@ -47,12 +49,15 @@ def write_run(path: str | Path, run: Run, document: WorldFile | None = None) -> 
 def write_runs(path: str | Path, runs: Sequence[Run], document: WorldFile | None = None) -> None:
     document = document or _latest_document(runs[0])
     arrays: dict[str, np.ndarray] = {}
+    store = TableStore()
     header = Header(
-        document=world_to_toml(document),
+        document=store.text(document),
         first=SavedAgent.of(document.setup) if document.setup else None,
         second=SavedAgent.of(document.second.setup) if document.second else None,
-        runs=[_described(run, f"run-{n}/", arrays) for n, run in enumerate(runs, 1)],
+        runs=[_described(run, f"run-{n}/", arrays, store) for n, run in enumerate(runs, 1)],
+        tables=store.tables,
     )
+    arrays |= store.arrays()
     text = header.model_dump_json().encode()
     with naming(path):  # or it could not be opened again
         check_size(len(text), MAX_HEADER_BYTES)
@@ -86,8 +91,14 @@ def read_runs(path: str | Path) -> SavedRuns:
                 check_size(archive.getinfo("run.json").file_size, MAX_HEADER_BYTES)
                 with archive.open("run.json") as member:
                     header = read_header(json.loads(member.read(MAX_HEADER_BYTES)))
-                runs = tuple(_rebuilt(it, _Folder(archive, it.folder)) for it in header.runs)
-                return SavedRuns(runs, _document(header, runs[0]))
+                tables = {
+                    name: read_saved_table(table, _Folder(archive, f"{name}/").read)
+                    for name, table in header.tables.items()
+                }
+                runs = tuple(
+                    _rebuilt(it, _Folder(archive, it.folder), tables) for it in header.runs
+                )
+                return SavedRuns(runs, _document(header, runs[0], tables))
         except InputError:
             raise
         except Exception:  # NumPy and zipfile meet damage with a dozen unrelated kinds of exception
@@ -100,7 +111,7 @@ def _latest_document(run: Run) -> WorldFile:
     return WorldFile(world, (setup,))
 
 
-def _described(run: Run, folder: str, arrays: dict[str, np.ndarray]) -> SavedRun:
+def _described(run: Run, folder: str, arrays: dict[str, np.ndarray], store: TableStore) -> SavedRun:
     """The run's part of the header. Its arrays are added to `arrays`."""
     timeline = run.timeline
     settings = {timeline.beginning: 0}
@@ -123,7 +134,7 @@ def _described(run: Run, folder: str, arrays: dict[str, np.ndarray]) -> SavedRun
     return SavedRun(
         folder=folder,
         settings=[
-            SavedSetting(world=world_to_toml(WorldFile(world)), agent=SavedAgent.of(setup))
+            SavedSetting(world=store.text(WorldFile(world)), agent=SavedAgent.of(setup))
             for world, setup in settings
         ],
         events=events,
@@ -187,8 +198,11 @@ def _fill(array: np.ndarray, saved: np.ndarray) -> None:
         _fill(array[field], saved[field])
 
 
-def _rebuilt(saved: SavedRun, folder: _Folder) -> Run:
-    settings = [Change(parse_world(it.world).world, it.agent.setup()) for it in saved.settings]
+def _rebuilt(saved: SavedRun, folder: _Folder, tables: Mapping[str, ListedMDP]) -> Run:
+    settings = [
+        Change(parse_world(it.world, as_draft=True, tables=tables).world, it.agent.setup())
+        for it in saved.settings
+    ]
     experience = folder.read("experience", np.zeros(0, STEP)) if folder.has("experience") else None
     run = Run(*settings[0], experience=experience)
     for setting in settings:
@@ -216,9 +230,11 @@ def _rebuilt(saved: SavedRun, folder: _Folder) -> Run:
     return run
 
 
-def _document(header: Header, run: Run) -> WorldFile:
+def _document(header: Header, run: Run, tables: Mapping[str, ListedMDP]) -> WorldFile:
     """Its agents keep the parameters that they had, or opening it would change the runs."""
-    document = parse_world(header.document)
+    document = parse_world(header.document, as_draft=True, tables=tables)
+    if tables:  # its text may name one, and would mean nothing outside this file
+        document = replace(document, source="")
     if header.second and document.second:
         document = replace(document, second=document.second._replace(setup=header.second.setup()))
     setup = header.first.setup() if header.first else run.setup

@@ -11,47 +11,47 @@ import numpy as np
 from gridlab.engine.log_matching import match_log
 from gridlab.errors import InputError, quoted
 from gridlab.files.cells import (
-    action_names,
     as_action,
+    as_flag,
     as_number,
     as_state,
     as_whole,
     is_missing,
+    names_an_action,
     plain_name,
     read_rows,
 )
 from gridlab.files.saving import MEGABYTE, as_text, naming, read_bytes, writing_atomically
+from gridlab.files.tables import name_cells
 from gridlab.language import tr
 from gridlab.methods.records import NONE, STEP
-from gridlab.world.action_orders import common_orders
+from gridlab.world import MDP
 from gridlab.world.grid import World
-from gridlab.world.grid.dynamics import dynamics
 
 MAX_LOG_BYTES = 128 * MEGABYTE
 MAX_LOG_ROWS = 2_000_000
 
 COLUMNS: tuple[str, ...] = STEP.names or ()
 _OPTIONAL = ("episode", "next_action", "truncated", "value")
-_FLAGS = {"true": True, "false": False, "yes": True, "no": False, "": False}
 _MAX_TITLE_ROWS = 20
 _CHUNK = 20_000
 
 Rows = Iterator[tuple[int, list[str]]]
 
 
-def read_step_log(path: str | Path, world: World) -> np.ndarray:
+def read_step_log(path: str | Path, world: MDP) -> np.ndarray:
     """An array of STEP. Whether the world allows these steps is not checked here."""
     return read_named_log(path, world)[0]
 
 
-def read_experience(path: str | Path, world: World) -> np.ndarray:
+def read_experience(path: str | Path, world: MDP) -> np.ndarray:
     """A log to learn from: possible in this world, and with the world's numbers for its actions."""
     steps, is_named = read_named_log(path, world)
     with naming(path):
-        return match_log(world, steps, common_orders(world)[0] if is_named else None).mended
+        return match_log(world, steps, world.action_orders()[0] if is_named else None).mended
 
 
-def read_named_log(path: str | Path, world: World) -> tuple[np.ndarray, bool]:
+def read_named_log(path: str | Path, world: MDP) -> tuple[np.ndarray, bool]:
     """The steps, and whether the file names its actions."""
     with naming(path):
         data = read_bytes(path, MAX_LOG_BYTES)
@@ -70,9 +70,10 @@ def read_named_log(path: str | Path, world: World) -> tuple[np.ndarray, bool]:
     return steps, readers.saw_names
 
 
-def write_step_log(path: str | Path, world: World, chunks: Iterable[np.ndarray]) -> None:
+def write_step_log(path: str | Path, world: MDP, chunks: Iterable[np.ndarray]) -> None:
     """Each chunk is an array with the fields of STEP, and maybe more."""
-    names = {NONE: ""} | {number: action.name for number, action in enumerate(world.actions)}
+    names = {NONE: ""} | dict(enumerate(name_cells(world.action_names)))
+    states = range(world.size) if isinstance(world, World) else name_cells(world.state_names)
     flags = ("false", "true")
     with writing_atomically(path) as file:
         file.write(",".join(COLUMNS).encode() + b"\n")
@@ -80,8 +81,8 @@ def write_step_log(path: str | Path, world: World, chunks: Iterable[np.ndarray])
             for start in range(0, len(chunk), _CHUNK):
                 steps = chunk[list(COLUMNS)][start : start + _CHUNK].tolist()
                 lines = (
-                    f"{episode},{s},{names[a]},{r!r},{s2},{names[a2]},{flags[ends]},{flags[cut]},"
-                    f"{'' if math.isnan(value) else repr(value)}\n"
+                    f"{episode},{states[s]},{names[a]},{r!r},{states[s2]},{names[a2]},"
+                    f"{flags[ends]},{flags[cut]},{'' if math.isnan(value) else repr(value)}\n"
                     for episode, s, a, r, s2, a2, ends, cut, value in steps
                 )
                 file.write("".join(lines).encode())
@@ -139,9 +140,8 @@ def _steps(
 class _CellReaders:
     """A method for each kind of cell. It gives None for what it cannot read."""
 
-    def __init__(self, world: World) -> None:
-        self.world, self.actions = world, action_names(world)
-        self.saw_names = False
+    def __init__(self, world: MDP) -> None:
+        self.world, self.saw_names = world, False
 
     def for_columns(self) -> list[Callable[[str], object]]:
         world = self.world
@@ -151,15 +151,18 @@ class _CellReaders:
             names=", ".join(action.name for action in world.actions),
             last=len(world.actions) - 1,
         )
+        if not isinstance(world, World):
+            state = tr("a state of this world, such as {name}", name=world.state_label(0))
+            action = tr("an action of this world, such as {name}", name=world.actions[0].name)
         kinds = {
             "episode": (lambda cell: as_whole(cell, 2**53), tr("a whole number")),
             "state": (self.state, state),
             "action": (self.action, action),
             "reward": (self.reward, tr("a finite number")),
             "next_state": (self.state, state),
-            "next_action": (lambda cell: NONE if is_missing(cell) else self.next(cell), action),
-            "terminated": (self.flag, tr("true or false")),
-            "truncated": (self.flag, tr("true or false")),
+            "next_action": (self.next_action, action),
+            "terminated": (as_flag, tr("true or false")),
+            "truncated": (as_flag, tr("true or false")),
             "value": (
                 lambda cell: math.nan if is_missing(cell) else as_number(cell),
                 tr("a number"),
@@ -171,19 +174,16 @@ class _CellReaders:
         return as_state(cell, self.world)
 
     def action(self, cell: str) -> int | None:
-        self.saw_names |= plain_name(cell) in self.actions and plain_name(cell) != "exit"
-        return as_action(cell, self.actions, len(self.world.actions))
+        self.saw_names |= names_an_action(cell, self.world)
+        return as_action(cell, self.world)
 
-    def next(self, cell: str) -> int | None:
-        return NONE if as_number(cell) == NONE else self.action(cell)
+    def next_action(self, cell: str) -> int | None:
+        action = self.action(cell)
+        return NONE if action is None and (is_missing(cell) or as_number(cell) == NONE) else action
 
     def reward(self, cell: str) -> float | None:
         number = as_number(cell)
         return number if number is not None and math.isfinite(number) else None
-
-    def flag(self, cell: str) -> bool | None:
-        number = as_whole(cell, 2)
-        return _FLAGS.get(cell.lower()) if number is None else bool(number)
 
 
 def _refusing(column: str, read: Callable[[str], object], expected: str) -> Callable[[str], object]:
@@ -203,19 +203,26 @@ def _refusing(column: str, read: Callable[[str], object], expected: str) -> Call
     return read_or_refuse
 
 
-def _split_done(steps: np.ndarray, world: World) -> None:
+def _split_done(steps: np.ndarray, world: MDP) -> None:
     """`done` covers terminals and cuts alike, but the world knows where its terminals are."""
     rows = np.flatnonzero(steps["terminated"])
-    is_terminal, may_have_fallen, may_go_on = np.zeros((3, len(rows)), bool)
-    for by_state in dynamics(world).outcomes.reshape(world.size, -1).T:
-        outcome = by_state[steps["state"][rows]]
-        pays_so = outcome["reward"] == steps["reward"][rows]
-        arrived = outcome["next_state"] == steps["next_state"][rows]
-        is_terminal |= outcome["terminated"] & arrived
-        may_have_fallen |= outcome["terminated"] & pays_so & world.hazards[outcome["landed"]]
-        may_go_on |= ~outcome["terminated"] & pays_so & arrived
+    done = steps[rows]
+    listed, places = world.dynamics.rows_of(done["state"], done["action"])
+    if isinstance(world, World):  # the log may number the moves in another order
+        count = len(world.actions)
+        every = done["state"].repeat(count), np.tile(np.arange(count), len(rows))
+        listed, places = world.dynamics.rows_of(*every)
+        places //= count
+    outcomes = world.dynamics.outcomes[listed]
+    ends, fell = outcomes["terminated"], world.hazards[outcomes["landed"]]
+    pays_so = outcomes["reward"] == done["reward"][places]
+    arrived = outcomes["next_state"] == done["next_state"][places]
+    is_terminal, may_have_fallen, may_go_on = (
+        np.bincount(places[fits], minlength=len(rows)) > 0
+        for fits in (ends & arrived, ends & pays_so & fell, ~ends & pays_so & arrived)
+    )
     # A fall that ends the episode may be logged as leading to the start.
-    is_terminal |= may_have_fallen & ~may_go_on & np.isin(steps["next_state"][rows], world.starts)
+    is_terminal |= may_have_fallen & ~may_go_on & np.isin(done["next_state"], world.starts)
     steps["terminated"][rows] = is_terminal
     steps["truncated"][rows] |= ~is_terminal
 

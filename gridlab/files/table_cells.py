@@ -8,18 +8,20 @@ import numpy as np
 from gridlab.errors import InputError, quoted
 from gridlab.files.arrays import fit_table
 from gridlab.files.cells import (
-    action_names,
     as_number,
     as_state,
     as_whole,
     is_missing,
+    move_names,
     plain_name,
     read_rows,
 )
 from gridlab.language import tr
-from gridlab.world.grid import MAX_SIDE, World
+from gridlab.world import MDP
+from gridlab.world.grid import World
+from gridlab.world.table import MAX_STATES
 
-_MAX_ROWS = MAX_SIDE**2 + 1000  # with room for titles and blank rows
+_MAX_ROWS = MAX_STATES + 1000  # with room for titles and blank rows
 _MAX_CELLS = 1_000_000
 _LABELS = {"state": "state", "s": "state", "row": "row", "column": "column", "col": "column"}
 
@@ -28,7 +30,7 @@ Row = tuple[int, list[str]]  # a line's number, and its cells
 
 def parse_table_cells(text: str, world: World) -> tuple[np.ndarray, bool]:
     """The table, and whether it names its actions."""
-    header, rows = _split_header(_rows(text), world)
+    header, rows = _split_header(table_rows(text), world)
     if not any(any(cells) for _, cells in rows):
         raise InputError(tr("The table has no numbers"))
     header = _aligned(header, rows, world)
@@ -64,22 +66,22 @@ def parse_table_cells(text: str, world: World) -> tuple[np.ndarray, bool]:
             )
         cells += [""] * (width - len(cells))
 
-    values = np.array([[_value(row, place) for place in columns or unlabelled] for row in rows])
+    values = np.array([[cell_value(row, place) for place in columns or unlabelled] for row in rows])
     if labels and values.shape[1] in (1, len(world.actions)):
-        values = _placed(values, [_state(row, labels, world) for row in rows], rows, world)
+        values = placed(values, [_state(row, labels, world) for row in rows], rows, world)
     return fit_table(values, world, by_grid_rows=True), is_named
 
 
-def _rows(text: str) -> list[Row]:
+def table_rows(text: str, most_cells: int = _MAX_CELLS) -> list[Row]:
     rows, count = [], 0
     for line, cells in read_rows(text):
         count += len(cells)
         if cells:
             rows.append((line, cells))
         if line > 2 * _MAX_ROWS or len(rows) > _MAX_ROWS:
-            raise InputError(tr("It has more than the limit of {limit:,} rows", limit=MAX_SIDE**2))
-        if count > _MAX_CELLS:
-            raise InputError(tr("It has more than the limit of {limit:,} cells", limit=_MAX_CELLS))
+            raise InputError(tr("It has more than the limit of {limit:,} rows", limit=MAX_STATES))
+        if count > most_cells:
+            raise InputError(tr("It has more than the limit of {limit:,} cells", limit=most_cells))
     return rows
 
 
@@ -90,11 +92,11 @@ def _split_header(rows: list[Row], world: World) -> tuple[list[str], list[Row]]:
     filled = [index for index, (_, cells) in enumerate(rows) if any(cells)]
     for count, index in enumerate(filled):
         cells = rows[index][1]
-        if _is_words(cells) or _numbers_actions(cells, len(filled) - count - 1, world):
+        if is_words(cells) or _numbers_actions(cells, len(filled) - count - 1, world):
             header, first = [plain_name(cell) for cell in cells], index + 1
         else:
             break
-        if sum(name in action_names(world) for name in header) > 1:
+        if sum(name in move_names(world.actions) for name in header) > 1:
             break
     return header if sum(map(bool, header)) > 1 else [], rows[first:]
 
@@ -110,7 +112,7 @@ def _aligned(header: list[str], rows: list[Row], world: World) -> list[str]:
     return ["", *header] if is_short else header  # R leaves out the name of the index
 
 
-def _is_words(cells: list[str]) -> bool:
+def is_words(cells: list[str]) -> bool:
     written = [cell for cell in cells if not is_missing(cell)]
     words = [
         cell for cell in written if as_number(cell) is None and re.search(r"[^\W\d]|[←-↙]", cell)
@@ -128,7 +130,7 @@ def _numbers_actions(cells: list[str], rows_below: int, world: World) -> bool:
 
 def _named_actions(header: list[str], world: World) -> list[int]:
     """The column of each of our actions, if the header names them."""
-    known = action_names(world)
+    known = move_names(world.actions)
     names = [name.removeprefix("q").strip("_()[]") for name in header]
     found = [
         (known[name], place)
@@ -177,7 +179,7 @@ def _counts_up(rows: list[Row], place: int) -> bool:
     )
 
 
-def _value(row: Row, place: int) -> float:
+def cell_value(row: Row, place: int) -> float:
     line, cells = row
     number = math.nan if is_missing(cells[place]) else as_number(cells[place])
     if number is None:
@@ -215,12 +217,18 @@ def _state(row: Row, labels: dict[str, int], world: World) -> int:
     return state
 
 
-def _placed(values: np.ndarray, states: list[int], rows: list[Row], world: World) -> np.ndarray:
+def placed(values: np.ndarray, states: list[int], rows: list[Row], world: MDP) -> np.ndarray:
     """Rows that name their states may come in any order, and leave states out."""
     seen = set()
     for state, (line, _) in zip(states, rows, strict=True):
         if state in seen:
-            raise InputError(tr("Line {line} gives state {state} again", line=line, state=state))
+            raise InputError(
+                tr(
+                    "Line {line} gives state {state} again",
+                    line=line,
+                    state=world.logged_name(state),
+                )
+            )
         seen.add(state)
     table = np.full((world.size, values.shape[1]), np.nan)
     table[states] = values

@@ -13,18 +13,22 @@ import numpy as np
 from gridlab.errors import InputError
 from gridlab.files.arrays import MAX_TABLE_BYTES, fit_table, read_npy, read_npz
 from gridlab.files.json_tables import TABLE_KEYS, parse_json_table
+from gridlab.files.named_tables import parse_named_cells
 from gridlab.files.saving import as_text, naming, read_bytes, write_atomically, writing_atomically
 from gridlab.files.table_cells import parse_table_cells
 from gridlab.language import tr
+from gridlab.world import MDP
 from gridlab.world.grid import World
+from gridlab.world.listed import ListedMDP
+from gridlab.world.mdp import Name, written
 
 
-def read_table(path: str | Path, world: World) -> np.ndarray:
+def read_table(path: str | Path, world: MDP) -> np.ndarray:
     """Q[state, action] or V[state, 1], with NaN for blanks. Named actions get the world's order."""
     return read_named_table(path, world)[0]
 
 
-def read_named_table(path: str | Path, world: World) -> tuple[np.ndarray, bool]:
+def read_named_table(path: str | Path, world: MDP) -> tuple[np.ndarray, bool]:
     """The table, and whether the file names its actions."""
     with naming(path):
         data = read_bytes(path, MAX_TABLE_BYTES)
@@ -33,16 +37,37 @@ def read_named_table(path: str | Path, world: World) -> tuple[np.ndarray, bool]:
             return fit_table(read_npy(data), world), False
         if suffix == ".npz":
             return read_npz(data, world, TABLE_KEYS), False
-        parse = parse_json_table if suffix == ".json" else parse_table_cells
-        return parse(as_text(data), world)
+        if suffix == ".json":
+            return parse_json_table(as_text(data), world)
+        if isinstance(world, World):
+            return parse_table_cells(as_text(data), world)
+        assert isinstance(world, ListedMDP)
+        return parse_named_cells(as_text(data), world)
 
 
-def table_text(world: World, table: np.ndarray, separator: str = ",") -> str:
+def table_text(world: MDP, table: np.ndarray, separator: str = ",") -> str:
     """A row for each state, blank where the agent never acts. One column of values stands for V."""
     values = _blanked(world, table)
-    names = ["value"] if values.shape[1] == 1 else [action.name for action in world.actions]
-    rows = ([state, *world.cell(state), *row] for state, row in enumerate(values.tolist()))
-    return _csv([["state", "row", "column", *names], *rows], separator)
+    is_v = values.shape[1] == 1
+    header = ["state", *(["value"] if is_v else map(_name_cell, world.action_names))]
+    if isinstance(world, World):
+        header[1:1] = "row", "column"
+        labels: list[tuple[object, ...]] = [
+            (state, *cell) for state, cell in enumerate(world.state_names)
+        ]
+    else:
+        labels = [(_name_cell(name),) for name in world.state_names]
+    rows = ([*label, *row] for label, row in zip(labels, values.tolist(), strict=True))
+    return _csv([header, *rows], separator)
+
+
+def _name_cell(name: Name) -> str | int:
+    return name if isinstance(name, int) else written(name)
+
+
+def name_cells(names: Iterable[Name]) -> list[str]:
+    """Each as it stands in a CSV file, with the quotes that it needs."""
+    return [_csv([[_name_cell(name)]]).removesuffix("\n") for name in names]
 
 
 def check_table_name(path: str | Path) -> None:
@@ -50,7 +75,7 @@ def check_table_name(path: str | Path) -> None:
         raise InputError(tr("{path}: A table is saved as .csv or .npy", path=path))
 
 
-def write_table(path: str | Path, world: World, table: np.ndarray) -> None:
+def write_table(path: str | Path, world: MDP, table: np.ndarray) -> None:
     check_table_name(path)
     if Path(path).suffix.lower() == ".csv":
         write_atomically(path, table_text(world, table).encode())
@@ -76,18 +101,21 @@ def write_returns(path: str | Path, returns: np.ndarray, lengths: np.ndarray) ->
     write_columns(path, {"episode": episodes, "return": returns, "steps": lengths})
 
 
-def _blanked(world: World, table: np.ndarray) -> np.ndarray:
-    return np.where(world.has_actions[:, None], np.reshape(table, (world.size, -1)), np.nan)
+def _blanked(world: MDP, table: np.ndarray) -> np.ndarray:
+    values = np.reshape(table, (world.size, -1))
+    return np.where(
+        world.allowed if values.shape[1] > 1 else world.has_actions[:, None], values, np.nan
+    )
 
 
 def _csv(rows: Iterable[Iterable[object]], separator: str = ",") -> str:
     text = io.StringIO()
     writer = csv.writer(text, delimiter=separator, lineterminator="\n")
-    writer.writerows(map(_written, row) for row in rows)
+    writer.writerows(map(_harmless, row) for row in rows)
     return text.getvalue()
 
 
-def _written(value: object) -> object:
+def _harmless(value: object) -> object:
     if isinstance(value, str):
         # A spreadsheet would run it as a formula.
         text = " ".join(value.splitlines())

@@ -88,7 +88,8 @@ def _plain(contents: WorldFile, table: str = "") -> Plain:
 def _listed(world: ListedMDP, table: str) -> Plain:
     data = world.keys.model_dump(exclude_defaults=True)
     if table:
-        return data | {"built_in": table}
+        said = {key: it for key, it in data.items() if key not in ("states", "actions")}
+        return said | {"built_in": table}
     if world.built_in:
         usual = dict(classic(world.built_in).keys)
         return {key: it for key, it in world.keys if it != usual[key]} | {

@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from gridlab.language import tr
 from gridlab.world.dynamics import RESTART
-from gridlab.world.grid.dynamics import dynamics
 from gridlab.world.grid.model import World
 from gridlab.world.grid.tiles import BUILT_IN_TILES
 
@@ -48,39 +47,44 @@ def _has_paying_loop(world: World) -> bool:
     rewards += [tile.reward for tile in world.tiles_in_use.values() if tile.then != "end"]
     if not any(reward and reward > 0 for reward in rewards):
         return False
-    model = dynamics(world)
+    model = world.dynamics
     if not (sweeps := min(_MOST_SWEEPS, _MOST_BACKUPS // model.outcomes.size)):
         return False
     restart, end = world.size, world.size + 1  # two more nodes
-    reached = model.outcomes["next_state"].astype(np.intp)
+    states = np.flatnonzero(world.has_actions)
+    # On a grid every pair has as many outcomes, with the same chances.
+    outcomes = model.outcomes.reshape(len(states), len(world.actions), -1)
+    chances = model.chances[: outcomes.shape[-1]]
+    reached = outcomes["next_state"].astype(np.intp)
     reached[reached == RESTART] = restart
-    reached[model.outcomes["terminated"]] = end
-    paid, values = model.outcomes["reward"] @ model.chances, np.zeros(end + 1)
+    reached[outcomes["terminated"]] = end
+    paid, values = outcomes["reward"] @ chances, np.zeros(end + 1)
     for _ in range(sweeps):
-        q = paid + values[reached] @ model.chances
-        rise = q.max(axis=1) - values[:restart]
-        values[:restart] += rise / 2  # half steps spread a loop's pay over all of its cells
+        q = paid + values[reached] @ chances
+        rise = q.max(axis=1) - values[states]
+        values[states] += rise / 2  # half steps spread a loop's pay over all of its cells
         values[restart] = values[model.starts].mean()
 
-    following = reached[np.arange(world.size), q.argmax(axis=1)]
-    rising = np.append(model.has_actions & (rise > 1e-9 * np.abs(values).max()), [False, False])
+    following = reached[np.arange(len(states)), q.argmax(axis=1)]
+    rising = np.zeros(end + 1, bool)
+    rising[states] = rise > 1e-9 * np.abs(values).max()
     for _ in range(sweeps * len(world.actions)):
         rising[restart] = rising[model.starts].all()
-        leaving = rising[:restart] & ~rising[following].all(axis=1)
+        leaving = rising[states] & ~rising[following].all(axis=1)
         if not leaving.any():
             return bool(rising.any())
-        rising[:restart] &= ~leaving
+        rising[states] &= ~leaving
     return False
 
 
 def _reaches_goal(world: World) -> NDArray[np.bool_]:
-    """For each state, whether a goal can be reached from it, with luck if need be."""
+    """For each state, whether a goal can be reached from it, by chance if need be."""
     # A slip only turns one move into another, so it opens and closes no route.
-    model = dynamics(world.replace(slip=0.0) if world.slip else world)
+    model = (world.replace(slip=0.0) if world.slip else world).dynamics
     restart, goal = world.size, world.size + 1  # two more nodes
-    states = np.flatnonzero(model.has_actions)
-    reached = model.outcomes["next_state"].reshape(world.size, -1)[states]
-    ended = model.outcomes["terminated"].reshape(world.size, -1)[states]
+    states = np.flatnonzero(world.has_actions)
+    reached = model.outcomes["next_state"].reshape(len(states), -1).copy()
+    ended = model.outcomes["terminated"].reshape(len(states), -1)
     won = ended & world.goals[reached]
     reached[reached == RESTART] = restart
     reached[won] = goal
