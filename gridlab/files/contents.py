@@ -5,6 +5,7 @@ from typing import Self
 
 from gridlab.analysis.experiment import Experiment
 from gridlab.engine.pairing import SecondAgent
+from gridlab.errors import InputError
 from gridlab.files.lessons import Lesson
 from gridlab.methods.policies import refit_arrows
 from gridlab.methods.setup import Setup
@@ -57,12 +58,17 @@ class WorldFile:
         return changed.with_setup(self.setup) if self.setup else changed
 
     def with_world(self, world: MDP) -> Self:
-        """Painted policies are fitted to the world's size and moves."""
+        """Painted policies are fitted to the world's size and moves. Any other policy that no
+        longer fits gives way to the random one."""
 
         def refitted(setup: Setup) -> Setup:
-            if setup.arrows is None or not isinstance(world, World):
-                return setup
-            return setup.replace(policy=refit_arrows(world, setup.arrows))
+            if setup.arrows is not None and isinstance(world, World):
+                setup = setup.replace(policy=refit_arrows(world, setup.arrows))
+            try:
+                setup.check(world)
+            except InputError:
+                return setup.replace(policy="random")
+            return setup
 
         if world.table_layout == self.world.table_layout:
             return replace(self, world=world)

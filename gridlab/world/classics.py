@@ -14,8 +14,10 @@ from gridlab.language import later, tr
 from gridlab.world.listed import ListedMDP
 from gridlab.world.table import Row, Table, as_amount, table_of_rows
 
+USUAL_HEADS = 0.4
 
-def gambler(heads: float = 0.4) -> tuple[Table, dict[str, Any]]:
+
+def gambler(heads: float = USUAL_HEADS) -> tuple[Table, dict[str, Any]]:
     """Sutton & Barto, Example 4.3."""
     rows = [
         row

@@ -26,7 +26,7 @@ from gridlab.world.table_faults import Inspection, RowFault
 
 MAX_KEPT_ROWS = 100_000  # a larger world keeps only its arrays, and has no text for a world file
 _MOST_FAULTS = 200
-_STAND_IN = [("A", "go", "B", 1, 0)]  # for a draft that has no whole row yet
+MAX_DRAFT_ROWS = 20_000  # in a longer table, each edit would be a wait
 
 
 class ListedMDP(MDP):
@@ -47,7 +47,8 @@ class ListedMDP(MDP):
     def draft(cls, rows: Iterable[Row], **keys: Any) -> Self:
         """A world that is still being typed. It can be drawn, but not run while it has `faults`."""
         world = cls.__new__(cls)
-        world._read(listed_rows(rows), ListedKeys.of(keys), is_draft=True)
+        listed = listed_rows(rows)
+        world._read(listed, ListedKeys.of(keys), is_draft=len(listed) <= MAX_DRAFT_ROWS)
         return world
 
     @classmethod
@@ -100,7 +101,9 @@ class ListedMDP(MDP):
             self._build(table, keys)
         except InputError as error:
             self.faults += (RowFault(str(error)),)
-            self._build(table if table.chance.any() else table_of_rows(_STAND_IN), ListedKeys())
+            if not table.chance.any():  # until it has a whole row, its graph shows what one is
+                table = table_of_rows([(tr("state"), tr("action"), tr("next state"), 1, 0)])
+            self._build(table, ListedKeys())
             self.keys = keys
 
     def _build(self, table: Table, keys: ListedKeys) -> None:
@@ -252,6 +255,10 @@ class ListedMDP(MDP):
         """Whether `rows` can stand for it: it is small, and only terminals end its episodes."""
         is_small = len(self._dynamics.outcomes) <= MAX_KEPT_ROWS
         return self.typed_rows is not None or (is_small and not self.table.ends.any())
+
+    @property
+    def is_editable(self) -> bool:
+        return len(self._dynamics.outcomes) <= MAX_DRAFT_ROWS and self.has_rows
 
     @property
     def rows(self) -> tuple[Row, ...]:

@@ -13,9 +13,11 @@ from gridlab.engine.pairing import SecondAgent, sharing
 from gridlab.files.contents import WorldFile
 from gridlab.language import tr
 from gridlab.methods.setup import Setup
+from gridlab.world import MDP
 from gridlab.world.grid import World
 from gridlab.world.grid.changes import due_in_order
 from gridlab.world.grid.schedule import change_between
+from gridlab.world.listed import ListedMDP
 
 
 class Progress(NamedTuple):
@@ -38,6 +40,7 @@ class Document(QObject):
         super().__init__(parent)
         self.contents = contents
         self.path: Path | None = None
+        self.name = ""  # of the file that it came in, where that is no world file
         self._usual_setup = Setup.of("sarsa")  # for a file that names no agent
         self.is_retracing = False  # whether the latest change was an Undo or a Redo
         self.progress = Progress()
@@ -46,11 +49,17 @@ class Document(QObject):
         self.undo_stack.cleanChanged.connect(self.filed)
 
     @property
-    def world(self) -> World:
+    def world(self) -> MDP:
         return self.contents.world
 
     @property
-    def shown_world(self) -> World:
+    def fault(self) -> str:
+        """Why the world cannot be run yet, while its transitions are unfinished."""
+        world = self.world
+        return str(world.faults[0]) if isinstance(world, ListedMDP) and world.faults else ""
+
+    @property
+    def shown_world(self) -> MDP:
         """With the scheduled changes made that the run has come to."""
         return self.world.after(*self.progress)
 
@@ -71,9 +80,11 @@ class Document(QObject):
     def is_modified(self) -> bool:
         return not self.undo_stack.isClean()
 
-    def open(self, contents: WorldFile, path: Path | None = None, unsaved: bool = False) -> None:
+    def open(
+        self, contents: WorldFile, path: Path | None = None, unsaved: bool = False, name: str = ""
+    ) -> None:
         self._usual_setup = Setup.of(self.setup.algorithm)
-        self.contents, self.path, self.progress = contents, path, Progress()
+        self.contents, self.path, self.name, self.progress = contents, path, name, Progress()
         self.undo_stack.clear()
         self.undo_stack.setClean()
         if unsaved:
@@ -97,13 +108,15 @@ class Document(QObject):
         if contents != self.contents:
             self.undo_stack.push(_Edit(self, contents, name, gesture))
 
-    def edit_world(self, world: World, name: str, gesture: object = None) -> None:
+    def edit_world(self, world: MDP, name: str, gesture: object = None) -> None:
         self.edit(self.contents.with_world(world), name, gesture)
 
-    def edit_shown_world(self, shown: World, name: str, gesture: object = None) -> None:
+    def edit_shown_world(self, shown: MDP, name: str, gesture: object = None) -> None:
         """After a scheduled change, an edit becomes part of that change."""
         world = self.world
-        if made := [world.changes[it] for it in due_in_order(world.changes, *self.progress)]:
+        if isinstance(world, World) and (due := due_in_order(world.changes, *self.progress)):
+            assert isinstance(shown, World)
+            made = [world.changes[place] for place in due]
             before = reduce(World.changed_by, made[:-1], world)
             when = {"at_step": made[-1].at_step, "at_episode": made[-1].at_episode}
             edited = change_between(before, shown, **when)

@@ -1,6 +1,6 @@
 """The File menu's work: new, open, save, recent files, and maps through the clipboard."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -22,13 +22,16 @@ from gridlab.files.worlds import (
 )
 from gridlab.gui.document.document import Document
 from gridlab.gui.document.origin import Origin
-from gridlab.gui.document.symbols_dialog import ask_meanings
+from gridlab.gui.document.symbols_dialog import read_asking
 from gridlab.gui.widgets import preferences
 from gridlab.gui.widgets.asking import ButtonRole, ask, ask_open_path, ask_save_path, complain
 from gridlab.gui.widgets.commands import Command, make_actions
 from gridlab.gui.widgets.controls import finish_typing
+from gridlab.gui.widgets.waiting import read_slowly
 from gridlab.language import later, tr
+from gridlab.methods.exact import Cancelled
 from gridlab.watching.running import WATCHED_SUFFIXES
+from gridlab.world.grid import World
 
 _Key = QKeySequence.StandardKey
 
@@ -59,7 +62,7 @@ def last_saved_world() -> tuple[WorldFile, Path | None]:
     paths = (it for it in preferences.recent_files() if it.suffix.lower() == ".toml")
     if path := next(paths, None):
         with suppress(InputError):
-            return read_world(path), path
+            return read_world(path, as_draft=True), path
     return read_built_in("cliff"), None
 
 
@@ -75,6 +78,7 @@ class FileCommands(QObject):
         super().__init__(window)
         self._document, self._window, self._new_world = document, window, new_world
         self._origin = Origin.of(document)
+        self.may_drop_run: Callable[[], bool] = lambda: True  # the window puts its question here
         self.actions = make_actions(COMMANDS, self)
         for key, slot in {
             "new": self.new,
@@ -115,12 +119,14 @@ class FileCommands(QObject):
             return False
         try:
             # A bad file is refused here, before any question about the open one.
-            meanings = ask_meanings(self._window, partial(read_world, path))
-            if meanings is None or not self.may_discard():
+            read = partial(self._read, path)
+            contents = read_asking(self._window, read)
+            if contents is None or not self.may_discard():
                 return False
-            contents = read_world(
-                path, meanings
-            )  # the answer may have been to save to this very file
+            if path == self._document.path and path.suffix.lower() == ".toml":
+                contents = read({})  # the answer may have been to save to this very file
+        except Cancelled:
+            return False
         except InputError as error:
             complain(self._window, str(error))
             return False
@@ -129,16 +135,27 @@ class FileCommands(QObject):
         self.said.emit(tr("Opened {name}", name=path.name))
         return True
 
-    def open_contents(self, contents: WorldFile, unsaved: bool = False) -> bool:
+    def _read(self, path: Path, meanings: Mapping[str, str]) -> WorldFile:
+        return read_slowly(partial(read_world, path, meanings, as_draft=True), self._window)
+
+    def open_contents(
+        self, contents: WorldFile, unsaved: bool = False, name: str = "", asking: bool = True
+    ) -> bool:
         """For a world that has no file of its own. False if the user kept the open one."""
-        if not self.may_discard():
+        if asking and not self.may_discard():
             return False
-        self._document.open(contents, unsaved=unsaved)
+        self._document.open(contents, unsaved=unsaved, name=name)
         return True
 
     def may_discard(self) -> bool:
-        """Asks where there is work to lose, and saves it if that is the answer."""
+        """Asks where there are edits or a trained run to lose, and saves if that is the answer."""
         finish_typing()
+        if not (self._may_drop_edits() and self.may_drop_run()):
+            return False
+        self._origin.given_up = self._document.contents
+        return True
+
+    def _may_drop_edits(self) -> bool:
         if not self._origin.has_work:
             return True
         answer = ask(
@@ -150,8 +167,6 @@ class FileCommands(QObject):
                 "discard": (tr("Don't save"), ButtonRole.DestructiveRole),
             },
         )
-        if answer == "discard":
-            self._origin.given_up = self._document.contents
         return self.save() if answer == "save" else answer == "discard"
 
     def save(self) -> bool:
@@ -174,7 +189,11 @@ class FileCommands(QObject):
 
     def save_as(self) -> bool:
         path = self._document.path
-        suggested = path.with_suffix(".toml") if path else f"{self._origin.name}.toml"
+        suggested = (
+            path.with_suffix(".toml")
+            if path
+            else f"{self._origin.name.removesuffix('.gridrun')}.toml"
+        )
         filters = tr("Worlds") + " (*.toml)"
         chosen = ask_save_path(self._window, tr("Save the world"), filters, suggested)
         return chosen is not None and self._write(chosen)
@@ -184,21 +203,25 @@ class FileCommands(QObject):
         try:
             if not text.strip():
                 raise InputError(tr("The clipboard holds no text"))
-            if (meanings := ask_meanings(self._window, partial(parse_pasted, text))) is None:
-                return
-            contents = parse_pasted(text, meanings)
+            contents = read_asking(self._window, partial(parse_pasted, text, as_draft=True))
         except InputError as error:
             complain(self._window, tr("Cannot paste this as a map. {cause}", cause=error))
             return
-        if self.open_contents(contents, unsaved=True):
-            world = contents.world
+        if contents is None or not self.open_contents(contents, unsaved=True):
+            return
+        if isinstance(world := contents.world, World):
             self.said.emit(
                 tr("Pasted a {rows}x{columns} map", rows=world.height, columns=world.width)
             )
+        else:
+            self.said.emit(tr("Pasted a world of {count:,} states", count=world.size))
 
     def copy_map(self) -> None:
-        QGuiApplication.clipboard().setText(world_to_pasted(self._document.world))
-        self.said.emit(tr("Copied the map"))
+        try:
+            QGuiApplication.clipboard().setText(world_to_pasted(self._document.world))
+            self.said.emit(tr("Copied the map"))
+        except InputError as error:
+            complain(self._window, str(error))
 
     def _write(self, path: Path) -> bool:
         finish_typing()

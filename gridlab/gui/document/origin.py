@@ -23,7 +23,9 @@ class Origin(QObject):
     @property
     def name(self) -> str:
         document = self._document
-        return document.path.name if document.path else tr(document.world.name) or tr("Untitled")
+        if document.path:
+            return document.path.name
+        return tr(document.world.name) or document.name or tr("Untitled")
 
     @property
     def has_work(self) -> bool:
@@ -42,8 +44,10 @@ class Origin(QObject):
 
 
 def _made_in(document: Document) -> tuple[object, ...]:
-    """The world, a painted policy, a sweep, and how many agents there are beyond the two that
-    Compare offers by itself."""
+    """The world, a policy of the user's own, a sweep, and how many agents there are beyond the two
+    that Compare offers by itself."""
     contents = document.contents
     sweep = (*it.values, *it.by_values) if (it := contents.experiment) else ()
-    return document.world, document.setup.arrows, sweep, max(len(contents.agents), 2)
+    policy = document.setup.given.get("policy")
+    painted = None if policy in ("random", "optimal") else policy
+    return document.world, contents.spelling, painted, sweep, max(len(contents.agents), 2)

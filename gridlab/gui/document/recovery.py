@@ -31,7 +31,9 @@ class Draft(BaseModel):
 
     def contents(self) -> WorldFile:
         return replace(
-            parse_world(self.toml), source=self.text_on_disk, assumptions=self.assumptions
+            parse_world(self.toml, as_draft=True),
+            source=self.text_on_disk,
+            assumptions=self.assumptions,
         )
 
 
@@ -118,15 +120,15 @@ class Recovery(QObject):
 
     def _write(self) -> None:
         document = self._document
-        draft = Draft(
-            name=self._origin.name,
-            toml=world_to_toml(replace(document.contents, source="")),
-            path=str(document.path) if document.path else None,
-            text_on_disk=self._origin.text,
-            assumptions=document.contents.assumptions,
-        )
-        # With nowhere to keep a draft, the user can still work and save.
+        # With nowhere to keep a draft, or a world too large for one, the user can still work.
         with suppress(OSError, InputError):
+            draft = Draft(
+                name=self._origin.name,
+                toml=world_to_toml(replace(document.contents, source="")),
+                path=str(document.path) if document.path else None,
+                text_on_disk=self._origin.text,
+                assumptions=document.contents.assumptions,
+            )
             self._folder.mkdir(parents=True, exist_ok=True)
             self._lock = self._lock or _locked(self._file)
             if self._lock:

@@ -16,16 +16,15 @@ from gridlab.pictures.scene import Scene
 Reader = Callable[[Mapping[str, str]], WorldFile]
 
 
-def ask_meanings(parent: QWidget | None, read: Reader) -> dict[str, str] | None:
-    """The meanings with which `read` succeeds, or None if the user gives up."""
+def read_asking(parent: QWidget | None, read: Reader) -> WorldFile | None:
+    """What `read` gives, with the meanings that it needs. None if the user gives up."""
     try:
-        read({})
+        return read({})
     except UnknownSymbols as unknown:
         dialog = SymbolsDialog(read, unknown.likely, parent)
         meanings = dialog.meanings if dialog.exec() else None
         dialog.deleteLater()
-        return meanings
-    return {}
+        return None if meanings is None else read(meanings)
 
 
 class SymbolsDialog(QDialog):

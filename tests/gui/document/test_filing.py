@@ -9,11 +9,13 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QMainWindow
 
+from gridlab import MDP
 from gridlab.analysis.experiment import Experiment
 from gridlab.files.contents import WorldFile
 from gridlab.files.worlds import load, read_world
 from gridlab.gui.document.document import Document
 from gridlab.gui.document.filing import FileCommands
+from gridlab.gui.document.origin import Origin
 from gridlab.gui.document.recovery import Recovery
 from gridlab.gui.widgets import preferences
 from gridlab.gui.widgets.number_box import NumberBox
@@ -285,3 +287,32 @@ def test_a_sweep_is_work_that_is_asked_about(document, filing, user, sweep):
     document.edit(document.contents.with_comparison((document.setup,), sweep), "Sweep")
     user.will("Cancel")
     assert not filing.open_contents(read_world("windy"))
+
+
+def test_nothing_is_opened_over_a_run_that_the_user_keeps(document, filing, saved):
+    before = document.contents
+    filing.may_drop_run = lambda: False
+    QApplication.clipboard().setText("S.G")
+    filing.new()
+    filing.paste_map()
+    assert not filing.open_path(saved) and not filing.may_discard()
+    assert document.contents is before
+    assert filing.open_contents(read_world("windy"), asking=False)
+
+
+def test_an_unnamed_world_goes_by_the_file_that_it_came_in(document, filing):
+    filing.open_contents(WorldFile(World.of("S.G")), name="week1.gridrun")
+    assert Origin.of(document).name == "week1.gridrun"
+    filing.new()
+    assert Origin.of(document).name == "Untitled"
+
+
+def test_unfinished_transitions_are_saved_and_open_again(document, filing, user, tmp_path):
+    rows = (("a", "go", "b", "1/3", 0), ("b", "", "", 1, 0))
+    filing.open_contents(WorldFile(MDP.draft(rows)))
+    user.will(tmp_path / "mine")
+    assert filing.save()
+    filing.new()
+    assert filing.open_path(tmp_path / "mine.toml")
+    assert document.world.rows == rows
+    assert "Row 2" in document.fault
