@@ -19,8 +19,7 @@ from gridlab.pictures.color_scale import ColorScale
 from gridlab.pictures.colors import colors, in_light_colors
 from gridlab.pictures.drawings import MAP_ROOM, snug
 from gridlab.pictures.lettering import Typeface, Writer, in_type_size
-from gridlab.pictures.map.painting import paint_scene
-from gridlab.pictures.map.values import known_values
+from gridlab.pictures.painting import paint_scene
 from gridlab.pictures.scene import Scene
 from gridlab.pictures.subjects import snapshot_layers
 
@@ -103,7 +102,7 @@ def _scene(snapshot: Snapshot) -> Scene:
 
 def _one_scale(scenes: list[Scene]) -> ColorScale:
     """For the last frame's values and the first one's, such as the 0 at which all began."""
-    first, last = known_values(scenes[0]), known_values(scenes[-1])
+    first, last = scenes[0].known_values, scenes[-1].known_values
     return ColorScale.fit(np.append(last, np.unique(first)))
 
 

@@ -16,8 +16,7 @@ from gridlab.pictures.labels import heading_labels, paint_labels
 from gridlab.pictures.layers import LayeredMap
 from gridlab.pictures.legend import with_whole_legend
 from gridlab.pictures.lettering import type_size
-from gridlab.pictures.map.grid import lay_out
-from gridlab.pictures.map.painting import paint_scene
+from gridlab.pictures.painting import lay_out, paint_scene
 from gridlab.pictures.options import LAYERS, FigureKind, FigureOptions, Pair, check_range
 from gridlab.pictures.plots.chart import Chart, Range
 from gridlab.pictures.plots.item import laid_out, paint_chart
@@ -163,9 +162,9 @@ def snug(scene: Scene, room: QSizeF) -> tuple[Scene, QSizeF]:
     """The scene with lines for its whole legend, and `room` without what it would leave empty."""
     rect = QRectF(0, 0, room.width(), room.height())
     for _ in range(2):  # in a narrower picture the legend may take more lines
-        scene = with_whole_legend(scene, rect)
-        grid = lay_out(rect, scene)
-        size = rect.size() - (grid.room.size() - grid.box.size()) + QSizeF(1, 1)
+        scene = with_whole_legend(lay_out(rect, scene))
+        picture = lay_out(rect, scene)
+        size = rect.size() - (picture.room.size() - picture.box.size()) + QSizeF(1, 1)
         rect.setWidth(min(math.ceil(max(size.width(), NARROWEST * type_size())), room.width()))
     return scene, QSizeF(rect.width(), min(math.ceil(size.height()), room.height()))
 

@@ -14,15 +14,16 @@ from gridlab.methods.exact.routes import likeliest_route
 from gridlab.methods.policies import Mask
 from gridlab.pictures.moves import route_of
 from gridlab.pictures.options import COLORED_LAYERS
+from gridlab.pictures.painting import kind_for
 from gridlab.pictures.scene import Flag, Move, Scene
-from gridlab.world.grid import World
+from gridlab.world import MDP
 
 Fields = Mapping[str, Any]  # some of a Scene's
 
 
 @dataclass(frozen=True, eq=False)
 class LayeredMap:
-    world: World
+    world: MDP
     layers: Mapping[str, Fields]
     flags: tuple[Flag, ...] = ()  # they qualify whatever layer is drawn
     title: str = ""  # in a figure of several maps
@@ -36,20 +37,20 @@ class LayeredMap:
         return Scene(self.world, flags=self.flags if names else (), policy_first=is_bold, **fields)
 
 
-def value_layer(world: World, values: np.ndarray, legend: str, tried: Mask | None = None) -> Fields:
+def value_layer(world: MDP, values: np.ndarray, legend: str, tried: Mask | None = None) -> Fields:
     """`values` is [state] or [state, action]."""
-    acts = world.has_actions if values.ndim == 1 else world.has_actions[:, None]
-    return {"values": np.where(acts, values, np.nan), "legend": legend, "tried": tried}
+    exists = world.has_actions if values.ndim == 1 else world.allowed
+    return {"values": np.where(exists, values, np.nan), "legend": legend, "tried": tried}
 
 
 def policy_layers(
-    world: World, arrows: Mask, meaning: str, has_route: bool = True
+    world: MDP, arrows: Mask, meaning: str, has_route: bool = True
 ) -> dict[str, Fields]:
     """`meaning` says in the legend what the arrows are."""
     if not arrows.any():
         return {}
     layers: dict[str, Fields] = {"policy": {"arrows": arrows, "arrows_name": meaning}}
-    if has_route:
+    if has_route and kind_for(world).has_routes:
         layers["route"] = {
             "route": greedy_route(world, arrows),
             "route_name": tr("likeliest route"),
@@ -67,13 +68,18 @@ def shown_arrows(snapshot: Snapshot) -> tuple[Mask, str]:
     return snapshot.arrows & (not is_random), tr("the policy evaluated")
 
 
-def greedy_route(world: World, arrows: Mask) -> list[Move]:
+def greedy_route(world: MDP, arrows: Mask) -> list[Move]:
     """From the first start, for as long as the arrows prefer something."""
     return _route(world, np.ascontiguousarray(arrows).tobytes())
 
 
 @lru_cache(maxsize=4)  # arrows change seldom, and the window asks in every frame
-def _route(world: World, arrows: bytes) -> list[Move]:
+def _route(world: MDP, arrows: bytes) -> list[Move]:
     mask = np.frombuffer(arrows, bool).reshape(world.size, -1)
     legs = likeliest_route(world, mask)
-    return route_of(world, list(takewhile(lambda leg: not mask[leg.state].all(), legs)))
+
+    def prefers(state: int) -> bool:
+        allowed = world.allowed[state]
+        return allowed.sum() == 1 or not mask[state, allowed].all()
+
+    return route_of(world, list(takewhile(lambda leg: prefers(leg.state), legs)))

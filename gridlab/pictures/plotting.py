@@ -19,11 +19,11 @@ if TYPE_CHECKING:
     from gridlab.engine.run import Run
     from gridlab.methods.exact import Solution
     from gridlab.pictures.figure import Figure
-    from gridlab.world.grid import World
+    from gridlab.world import MDP
 
 
 def plot(
-    thing: "World | Run | Solution | Comparison",
+    thing: "MDP | Run | Solution | Comparison",
     kind: FigureKind | None = None,
     measure: str | None = None,
     **options: object,
@@ -61,7 +61,7 @@ def save_training_gif(path: str | Path, run: "Run") -> None:
 
 
 @where_qt_runs
-def world_pixels(world: "World", state: int) -> np.ndarray:
+def world_pixels(world: "MDP", state: int) -> np.ndarray:
     """The world with the agent in `state`, as uint8 [y, x, red green blue]."""
     from gridlab.pictures.animation import frame_pixels
     from gridlab.pictures.scene import Scene

@@ -14,9 +14,7 @@ from gridlab.pictures.color_scale import ColorScale, ScaleKind
 from gridlab.pictures.colors import agent_color, colors
 from gridlab.pictures.layers import Fields, LayeredMap, value_layer
 from gridlab.pictures.lettering import Typeface, font, type_size
-from gridlab.pictures.map.grid import has_legend, lay_out, wind_height
-from gridlab.pictures.map.painting import paint_scene
-from gridlab.pictures.map.values import known_values
+from gridlab.pictures.painting import kind_for, lay_out, paint_scene, shape_of
 from gridlab.pictures.moves import route_of
 from gridlab.pictures.scene import Scene
 
@@ -74,7 +72,7 @@ def _layers(result: Result) -> dict[str, Fields]:
 def with_one_scale(maps: list[SmallMap]) -> list[SmallMap]:
     """Without rulers, and with one legend for all, under the last map that has values."""
     valued = {
-        place: known_values(it.scene)
+        place: it.scene.known_values
         for place, it in enumerate(maps)
         if it.scene.values is not None
     }
@@ -91,8 +89,10 @@ def with_one_scale(maps: list[SmallMap]) -> list[SmallMap]:
 def arrange(maps: list[SmallMap], room: QSizeF) -> list[QRectF]:
     """Rows and columns that make the cells as large as can be, from the top left of `room`."""
     em, scene, count = type_size(), maps[0].scene, len(maps)
-    legend = (LEGEND * em - 2) * any(has_legend(it.scene) for it in maps)  # it replaces a margin
-    extra, gap = wind_height(scene) + 4, GAP * em
+    legend = (LEGEND * em - 2) * any(it.scene.has_legend for it in maps)  # it replaces a margin
+    (cells_across, cells_down), gap = shape_of(scene.world), GAP * em
+    probe = lay_out(QRectF(0, 0, 400, 400), replace(scene, legend_lines=0))
+    extra = probe.legend_top - probe.box.bottom() + 4
 
     def widest(columns: int) -> float:
         return (room.width() + gap) / columns - gap
@@ -100,19 +100,19 @@ def arrange(maps: list[SmallMap], room: QSizeF) -> list[QRectF]:
     def side(columns: int) -> float:
         captions = sum(_row_captions(maps, columns, widest(columns)))
         height = (room.height() - legend - captions + gap) / math.ceil(count / columns)
-        across = (widest(columns) - 4) / scene.world.width
-        down = (height - gap - extra) / scene.world.height
+        across = (widest(columns) - 4) / cells_across
+        down = (height - gap - extra) / cells_down
         return max(min(across, down, LARGEST_CELL * em), 0.05)
 
     columns = max(range(_most_columns(maps, room.width()), 0, -1), key=side)
     cell = side(columns)
-    wanted = max(cell * scene.world.width + 4, 22 * em, *map(_caption_width, maps))
-    width, height = min(widest(columns), wanted), cell * scene.world.height + extra
+    wanted = max(cell * cells_across + 4, 22 * em, *map(_caption_width, maps))
+    width, height = min(widest(columns), wanted), cell * cells_down + extra
     rects, top = [], 0.0
     for row, caption in enumerate(_row_captions(maps, columns, width)):
         top += caption  # the maps of a row are level, however long their titles
         for i, small in enumerate(maps[row * columns : (row + 1) * columns]):
-            rect = QRectF(i * (width + gap), top, width, height + legend * has_legend(small.scene))
+            rect = QRectF(i * (width + gap), top, width, height + legend * small.scene.has_legend)
             rects.append(rect.adjusted(0, -_caption_height(small, width), 0, 0))
         top = max(rect.bottom() for rect in rects[-columns:]) + gap
     return rects
@@ -177,7 +177,7 @@ def least_height(maps: list[SmallMap], width: float) -> int:
     """Rather than shrink any further, the maps scroll."""
     em, columns = type_size(), min(_most_columns(maps, width), 2)
     captions = _row_captions(maps, columns, (width - GAP * em * (columns - 1)) / columns)
-    world = maps[0].scene.world
-    filling = width / columns / world.width * world.height  # at which a map is as wide as its room
-    height = min(max(filling, world.height * em), 3 * em)
+    across, down = shape_of(maps[0].scene.world)
+    filling = width / columns / across * down  # at which a map is as wide as its room
+    height = min(max(filling, down * em), 3 * em)
     return round(sum(captions) + len(captions) * (em + height))

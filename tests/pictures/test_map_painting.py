@@ -14,7 +14,7 @@ from gridlab.pictures.colors import colors
 from gridlab.pictures.layers import greedy_route
 from gridlab.pictures.lettering import in_type_size, short_number
 from gridlab.pictures.map.grid import lay_out
-from gridlab.pictures.map.painting import paint_scene
+from gridlab.pictures.painting import paint_scene
 from gridlab.pictures.map.paths import agent_pose
 from gridlab.pictures.map.signs import Region, regions
 from gridlab.pictures.scene import Flag, Move, Scene

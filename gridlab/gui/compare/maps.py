@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from gridlab.language import tr
 from gridlab.pictures.colors import theme_changed
-from gridlab.pictures.map.grid import lay_out
+from gridlab.pictures.painting import lay_out
 from gridlab.pictures.small_maps import SmallMap, arrange, least_height, map_part, paint_map
 
 
@@ -47,7 +47,7 @@ class Maps(QWidget):
         rects = arrange(maps, QSizeF(self.size())) if maps else []
         self.arrows_shown.emit(
             any(
-                lay_out(map_part(rect, small), small.scene, self.devicePixelRatioF()).detailed
+                lay_out(map_part(rect, small), small.scene, self.devicePixelRatioF()).shows_policy
                 for rect, small in zip(rects, maps, strict=True)
                 if small.scene.arrows is not None
             )

@@ -9,7 +9,8 @@ from PySide6.QtGui import QPainter
 from gridlab.pictures.colors import colors, faded
 from gridlab.pictures.lettering import Typeface, Writer
 from gridlab.pictures.map.grid import MARKED, Grid
-from gridlab.pictures.map.shapes import anchor, arrowhead, heading, pen
+from gridlab.pictures.map.shapes import anchor, heading
+from gridlab.pictures.symbols import Point, pen, arrowhead, eased, draw_cross, draw_dot, draw_flag, draw_untried, draw_wrong, draw_head, draw_step_badge
 from gridlab.pictures.map.stamps import stamp_cells
 from gridlab.pictures.map.terrain import MARKERS_FILL_BELOW, symbol_codes
 from gridlab.pictures.map.values import by_action, has_number_per_action, has_numbers, is_crowded
@@ -20,13 +21,16 @@ from gridlab.world.grid.tiles import FLOOR
 
 # A look has a bit for each action's arrow, then one for each untried action's dot, then these.
 _WRONG, _UNTRIED, _PROBLEM, _FLAGGED = (1 << 2 * MAX_ACTIONS + bit for bit in range(4))
+_LEVELS = 21  # of a chance, in steps of 0.05
 
 
 def draw_arrows(painter: QPainter, grid: Grid, scene: Scene) -> None:
     numbers, split = has_numbers(scene, grid), by_action(scene, grid)
     split &= has_number_per_action(scene, grid) or not numbers
     looks = np.zeros((len(grid.rows), len(grid.columns)), np.int64)
-    if scene.arrows is not None:
+    if scene.chances is not None:
+        _draw_chances(painter, grid, scene.chances, 0.24 if numbers else 0.44)
+    elif scene.arrows is not None:
         looks |= _bits(grid.crop(scene.arrows))
     if (
         scene.tried is not None
@@ -38,13 +42,13 @@ def draw_arrows(painter: QPainter, grid: Grid, scene: Scene) -> None:
     for mask, flag in ((scene.wrong, _WRONG), (scene.untried, _UNTRIED)):
         if mask is not None:
             looks |= grid.crop(mask) * flag
-    looks *= grid.crop(scene.world.has_actions)
+    looks *= grid.crop(grid.world.has_actions)
     if grid.side < MARKERS_FILL_BELOW:
-        looks[grid.crop(symbol_codes(scene.world)) != ord(FLOOR)] &= _WRONG | _UNTRIED
+        looks[grid.crop(symbol_codes(grid.world)) != ord(FLOOR)] &= _WRONG | _UNTRIED
     for states, bit in ((scene.problems, _PROBLEM), (scene.flagged, _FLAGGED)):
         if len(states):
-            looks |= grid.crop(np.isin(np.arange(scene.world.size), states)) * bit
-    world, large = scene.world, scene.policy_first and grid.side >= 20
+            looks |= grid.crop(np.isin(np.arange(grid.world.size), states)) * bit
+    world, large = grid.world, scene.policy_first and grid.side >= 20
     crowded = numbers and split and is_crowded(world.moves, grid.side)
     stamp = _Arrows(world.moves, world.actions, numbers, split, crowded, large)
     stamp_cells(painter, grid, stamp, looks)
@@ -58,48 +62,13 @@ def draw_small_mistakes(painter: QPainter, grid: Grid, scene: Scene) -> None:
     for mask, flag in ((scene.wrong, _WRONG), (scene.untried, _UNTRIED)):
         if mask is not None:
             looks |= grid.crop(mask) * flag
-    stamp_cells(painter, grid, _SmallMistakes(), looks * grid.crop(scene.world.has_actions))
+    stamp_cells(painter, grid, _SmallMistakes(), looks * grid.crop(grid.world.has_actions))
 
 
-def draw_cross(painter: QPainter, centre: QPointF, radius: float) -> None:
-    arm = 0.62 * radius
-    painter.setPen(pen(colors().wrong, max(radius / 3, 1.2)))
-    for slope in (arm, -arm):
-        painter.drawLine(QLineF(-arm, -slope, arm, slope).translated(centre))
-
-
-def draw_dot(painter: QPainter, centre: QPointF, radius: float) -> None:
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(colors().muted)
-    painter.drawEllipse(centre, 0.4 * radius, 0.4 * radius)
-
-
-def draw_wrong(painter: QPainter, centre: QPointF, radius: float) -> None:
-    c, arm = colors(), 0.42 * radius
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(c.wrong)
-    painter.drawEllipse(centre, radius, radius)
-    painter.setPen(pen(c.card, max(radius / 4, 1)))
-    for slope in (arm, -arm):
-        painter.drawLine(QLineF(-arm, -slope, arm, slope).translated(centre))
-
-
-def draw_untried(painter: QPainter, centre: QPointF, radius: float) -> None:
-    c = colors()
-    painter.setPen(pen(c.faint, 1))
-    painter.setBrush(c.card)
-    painter.drawEllipse(centre, radius - 0.5, radius - 0.5)
-    Writer(painter, Typeface(round(1.5 * radius), "bold"), c.muted).write(
-        centre.x(), centre.y(), "?"
-    )
-
-
-def draw_flag(painter: QPainter, centre: QPointF, radius: float) -> None:
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(colors().problem)
-    painter.drawEllipse(centre, radius, radius)
-    dark = colors().hazard
-    Writer(painter, Typeface(round(1.6 * radius), "bold"), dark).write(centre.x(), centre.y(), "!")
+def _draw_chances(painter: QPainter, grid: Grid, chances: np.ndarray, reach: float) -> None:
+    levels = np.ceil(grid.crop(chances) * (_LEVELS - 1) - 1e-9).astype(np.int64)
+    looks = levels @ _LEVELS ** np.arange(chances.shape[1]) * grid.crop(grid.world.has_actions)
+    stamp_cells(painter, grid, _Chances(grid.world.actions, reach), looks)
 
 
 def _bits(mask: np.ndarray) -> np.ndarray:
@@ -110,6 +79,28 @@ def _bits(mask: np.ndarray) -> np.ndarray:
 class _SmallMistakes:
     def draw(self, painter: QPainter, side: float, look: int) -> None:
         (draw_cross if look & _WRONG else draw_dot)(painter, QPointF(), side / 2)
+
+
+@dataclass(frozen=True)
+class _Chances:
+    """An arrow from the centre for each action, the longer the likelier. A look's digits say how."""
+
+    actions: tuple[Action, ...]
+    reach: float  # in cells
+
+    def draw(self, painter: QPainter, side: float, look: int) -> None:
+        ink = colors().ink
+        for place, action in enumerate(self.actions):
+            if chance := look // _LEVELS**place % _LEVELS / (_LEVELS - 1):
+                length, direction = side * self.reach * (0.3 + 0.7 * chance), heading(action)
+                head = min(0.42 * length + 1, 0.2 * side)
+                painter.setPen(pen(ink, max(head / 4, 1)))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                if direction == (0, 0):
+                    painter.drawEllipse(QPointF(), length / 3, length / 3)
+                else:
+                    painter.drawLine(QPointF(), QPointF(*direction) * (length - 0.6 * head))
+                    draw_head(painter, QPointF(*direction) * length, direction, head, ink)
 
 
 @dataclass(frozen=True)
@@ -182,7 +173,7 @@ class _Arrows:
         if len(chosen) > 1:
             length, tip = (0.55 * length, length) if count <= 4 else (0.42 * length, 1.1 * length)
             tip = min(tip, 0.4 * side)
-        if self.numbers and self.split and self.moves == "king+stay":  # its number has the centre
+        if self.numbers and self.split and self.moves.endswith("stay"):  # its number has the centre
             length, tip = 0.07 * side, 0.205 * side
         # With every action tied there is no preference to show, so the arrows step back.
         painter.setBrush(faded(c.ink, 0.28 if len(chosen) == count else 0.9))

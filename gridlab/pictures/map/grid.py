@@ -6,30 +6,22 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from gridlab.pictures.lettering import type_size
+from gridlab.pictures.picture import FITTED, MapZoom, legend_height, placed
 from gridlab.pictures.scene import Scene
-from gridlab.world.grid import Cell
+from gridlab.world.grid import Cell, World
 
 # Cells smaller than this many pixels are one flat colour each.
 DETAILED = 9
 # From this size up, such a cell still has room for the mark of a mistake.
 MARKED = 5
-LEGEND_LINE = 1.4  # ems
-
-
-class MapZoom(NamedTuple):
-    zoom: float = 1.0  # 1 shows the whole world
-    x: float = 0.5  # the point in the middle, in shares of the world's width and height
-    y: float = 0.5
-
-
-FITTED = MapZoom()
 
 
 @dataclass(frozen=True)
 class Grid:
+    world: World
     height: int
     width: int
     side: float  # of a cell
@@ -42,10 +34,14 @@ class Grid:
     def detailed(self) -> bool:
         return self.side >= DETAILED
 
+    @property
+    def whole(self) -> QRectF:
+        return self.span((0, 0), (self.height - 1, self.width - 1))
+
     @cached_property
     def box(self) -> QRectF:
         """The part of the room that cells cover."""
-        return self.span((0, 0), (self.height - 1, self.width - 1)).intersected(self.room)
+        return self.whole.intersected(self.room)
 
     @cached_property
     def rows(self) -> range:
@@ -94,45 +90,27 @@ class Grid:
             math.floor((point.x() - self.left) / self.side),
         )
 
-    def view_with(self, zoom: float, shift: QPointF) -> MapZoom:
-        """The view in which these cells have moved by `shift`."""
-        middle = self.room.center() - shift
-        x, y = (middle.x() - self.left) / self.side, (middle.y() - self.top) / self.side
-        return MapZoom(zoom, x / self.width, y / self.height)
-
     def _between(self, near: float, far: float, count: int) -> range:
         first = min(max(math.floor(near / self.side + 1e-6), 0), count - 1)
         return range(first, min(max(math.ceil(far / self.side - 1e-6), first + 1), count))
 
 
-def has_legend(scene: Scene) -> bool:
-    return scene.rulers or (bool(scene.legend) and scene.values is not None)
-
-
-def legend_height(scene: Scene) -> float:
-    return (0.8 + LEGEND_LINE * scene.legend_lines) * type_size() if has_legend(scene) else 0.0
-
-
-def wind_height(scene: Scene) -> float:
-    return 1.6 * type_size() if any(scene.world.wind or ()) else 0.0
+def wind_height(world: World) -> float:
+    return 1.6 * type_size() if any(world.wind or ()) else 0.0
 
 
 def lay_out(rect: QRectF, scene: Scene, ratio: float = 1.0, view: MapZoom = FITTED) -> Grid:
-    em, (height, width) = type_size(), scene.world.shape
+    world = scene.world
+    assert isinstance(world, World)
+    em, (height, width) = type_size(), world.shape
     ruler = em * (0.8 + 0.5 * len(str(height - 1))) if scene.rulers else 2
-    below = wind_height(scene) + (legend_height(scene) or 2)
-    room = rect.adjusted(ruler, 1.5 * em if scene.rulers else 2, -2, -below)
-    room.setSize(room.size().expandedTo(QRectF(0, 0, 1, 1).size()))
+    below = wind_height(world) + (legend_height(scene) or 2)
+    room = rect.adjusted(ruler, scene.header + (1.5 * em if scene.rulers else 2), -2, -below)
+    room.setSize(room.size().expandedTo(QSizeF(1, 1)))
 
     largest = max(11 * em, room.width() / 5)
     side = min(room.width() / width, room.height() / height, largest) * view.zoom
     if side >= MARKED:
         side = math.floor(side * ratio + 1e-6) / ratio  # whole device pixels keep edges sharp
-
-    def edge(start: float, space: float, extent: float, middle: float) -> float:
-        offset = min(max(space / 2 - middle * extent, space - extent), 0)
-        return round((start + (offset if extent > space else (space - extent) / 2)) * ratio) / ratio
-
-    left = edge(room.left(), room.width(), width * side, view.x)
-    top = edge(room.top(), room.height(), height * side, view.y)
-    return Grid(height, width, side, left, top, room, ratio)
+    whole = placed(QSizeF(width, height) * side, room, view, ratio)
+    return Grid(world, height, width, side, whole.left(), whole.top(), room, ratio)

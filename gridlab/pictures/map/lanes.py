@@ -16,12 +16,12 @@ _SAMPLES = 60  # points tried along a line, for each cell that it crosses
 
 class Lanes:
     def __init__(self, grid: Grid, scene: Scene) -> None:
-        self.grid, self._stands = grid, scene.world.has_actions
+        self.grid, self._stands = grid, grid.world.has_actions
         self.numbers = places_of(scene, grid) if has_numbers(scene, grid) else None
         # Lines run this far below the centres, between two rows of numbers.
         self.drop = 0.0
         if has_number_per_action(scene, grid):
-            self.drop = {"four": 0.18, "line": 0.0}.get(scene.world.moves, 0.135)
+            self.drop = {"four": 0.18, "four+stay": 0.22, "line": 0.0}.get(grid.world.moves, 0.135)
         self.width = min(max((0.05 if self.drop else 0.07) * grid.side, 1.5), 8)
 
     def point(self, state: int) -> QPointF:

@@ -24,10 +24,10 @@ def draw_rulers(painter: QPainter, grid: Grid) -> None:
             writer.write(box.left() - 0.5 * type.size, y, str(row), anchor=1)
 
 
-def draw_wind(painter: QPainter, grid: Grid, scene: Scene) -> None:
+def draw_wind(painter: QPainter, grid: Grid) -> None:
     """Under each column its strength, or a bar where the column is too narrow for that."""
-    c, type, wind = colors(), Typeface(small_type().size, "bold"), scene.world.wind or ()
-    strip = QRectF(grid.box.left(), grid.box.bottom() + 3, grid.box.width(), wind_height(scene) - 4)
+    c, type, wind = colors(), Typeface(small_type().size, "bold"), grid.world.wind or ()
+    strip = QRectF(grid.box.left(), grid.box.bottom() + 3, grid.box.width(), wind_height(grid.world) - 4)
     strongest = max(map(abs, wind))
     worded = grid.side >= text_width(wind_text(strongest), type) + 3
     painter.save()

@@ -8,10 +8,12 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
+from gridlab.pictures import symbols
 from gridlab.pictures.colors import colors, faded
 from gridlab.pictures.map.grid import Grid
 from gridlab.pictures.map.lanes import Lanes
-from gridlab.pictures.map.shapes import Point, arrowhead, heading, pen
+from gridlab.pictures.map.shapes import heading
+from gridlab.pictures.symbols import Point, pen, arrowhead, eased, draw_cross, draw_dot, draw_flag, draw_untried, draw_wrong, draw_head, draw_step_badge
 from gridlab.pictures.scene import Move, Scene
 
 _LONGEST_TRAIL = 80
@@ -52,11 +54,9 @@ def draw_falls(painter: QPainter, grid: Grid, scene: Scene, progress: float) -> 
     arrived = progress > 0.4
     moves = [*scene.trail[-_LONGEST_TRAIL:], *scene.route, *filter(None, [scene.move])]
     arm = min(max(0.09 * grid.side, 2.5), 9)
-    painter.setPen(pen(colors().fall, max(arm / 2.2, 1.5)))
+    line = pen(colors().fall, max(arm / 2.2, 1.5))
     for state in {move.landed for move in moves if move.fell and (arrived or move != scene.move)}:
-        centre = grid.point(state, 0, -0.3)
-        for slope in (arm, -arm):
-            painter.drawLine(QLineF(-arm, -slope, arm, slope).translated(centre))
+        symbols.draw_x(painter, grid.point(state, 0, -0.3), arm, line)
 
 
 def draw_leap(painter: QPainter, start: QPointF, end: QPointF, color: QColor, width: float) -> None:
@@ -66,22 +66,7 @@ def draw_leap(painter: QPainter, start: QPointF, end: QPointF, color: QColor, wi
     path = _arc(start, end)
     painter.strokePath(path, pen(color, width, (2, 2.6)))
     towards = end - path.pointAtPercent(0.95)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(color)
-    painter.drawPolygon(arrowhead(end, (towards.x(), towards.y()), 3 + 2.6 * width))
-
-
-def draw_step_badge(
-    painter: QPainter, centre: QPointF, radius: float, direction: Point = (1, 0)
-) -> None:
-    c = colors()
-    painter.setPen(pen(c.card, 1))
-    painter.setBrush(c.source)
-    painter.drawEllipse(centre, radius, radius)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(c.on_accent)
-    tip = centre + QPointF(*direction) * (0.68 * radius / math.hypot(*direction))
-    painter.drawPolygon(arrowhead(tip, direction, 1.15 * radius))
+    symbols.draw_head(painter, end, (towards.x(), towards.y()), 3 + 2.6 * width, color)
 
 
 def agent_pose(grid: Grid, scene: Scene, progress: float) -> Pose:
@@ -93,21 +78,21 @@ def agent_pose(grid: Grid, scene: Scene, progress: float) -> Pose:
         return Pose(end)
     start, landed = lanes.point(move.state), lanes.point(move.landed)
     if move.state == move.landed == scene.agent:
-        x, y = (0, 0) if move.action is None else heading(scene.world.actions[move.action])
+        x, y = (0, 0) if move.action is None else heading(grid.world.actions[move.action])
         swing = math.sin(math.pi * progress)
         return Pose(end + QPointF(x, y) * (0.3 * grid.side * swing), 1 - 0.15 * swing)
     if move.landed == scene.agent:
         sunk = math.sin(math.pi * max(2 * progress - 1, 0)) if move.fell else 0
-        walked = _eased(2 * progress if move.fell else progress)
+        walked = eased(2 * progress if move.fell else progress)
         return Pose(start + (end - start) * walked, 1 - 0.7 * sunk)
     if move.state == move.landed:
-        return Pose(_arc(landed, end).pointAtPercent(_eased(progress)))
+        return Pose(_arc(landed, end).pointAtPercent(eased(progress)))
     smallest = 0.15 if move.fell else 0.7
     if progress < 0.35:
-        return Pose(start + (landed - start) * _eased(progress / 0.35))
+        return Pose(start + (landed - start) * eased(progress / 0.35))
     if progress < 0.65:
-        return Pose(landed, 1 - (1 - smallest) * _eased((progress - 0.35) / 0.3))
-    back = _eased((progress - 0.65) / 0.35)
+        return Pose(landed, 1 - (1 - smallest) * eased((progress - 0.35) / 0.3))
+    back = eased((progress - 0.65) / 0.35)
     return Pose(_arc(landed, end).pointAtPercent(back), smallest + (1 - smallest) * back)
 
 
@@ -126,19 +111,15 @@ def draw_agents_cell(painter: QPainter, grid: Grid, scene: Scene, progress: floa
 
 def draw_agent(painter: QPainter, grid: Grid, scene: Scene, progress: float) -> None:
     assert scene.agent is not None
-    c, lanes, pose = colors(), Lanes(grid, scene), agent_pose(grid, scene, progress)
+    lanes, pose = Lanes(grid, scene), agent_pose(grid, scene, progress)
     is_tight = lanes.is_tight(scene.agent)
     share = 0.09 if is_tight else 0.15 if lanes.numbers else 0.36
     usual = min(share * grid.side, 3.5 + 0.19 * grid.side)
     radius = max(usual, 4.5 if is_tight else 4) * pose.size
-    painter.setPen(Qt.PenStyle.NoPen)
-    for color, reach in ((faded(c.agent, 0.25), 1.5), (c.card, 1.2), (c.agent, 1)):
-        painter.setBrush(color)
-        painter.drawEllipse(pose.centre, reach * radius, reach * radius)
+    symbols.draw_agent(painter, pose.centre, radius)
     rests = progress >= 1 or scene.move is None
-    if scene.arrows is not None and rests and grid.side >= 15 and not is_tight:
-        chosen = np.flatnonzero(scene.arrows[scene.agent]).tolist()
-        headings = [heading(scene.world.actions[action]) for action in chosen]
+    if scene.chances is None and rests and grid.side >= 15 and not is_tight:
+        headings = [heading(grid.world.actions[action]) for action in scene.chosen(scene.agent)]
         _draw_covered_arrows(painter, pose.centre, radius, headings)
 
 
@@ -220,8 +201,3 @@ def _arc(start: QPointF, end: QPointF) -> QPainterPath:
     path = QPainterPath(start)
     path.quadTo((start + end) / 2 + bow, end)
     return path
-
-
-def _eased(share: float) -> float:
-    share = min(share, 1)
-    return share * share * (3 - 2 * share)

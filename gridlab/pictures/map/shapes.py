@@ -9,10 +9,11 @@ from numpy.typing import ArrayLike, NDArray
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPen, QPolygonF, QTransform
 
+from gridlab.pictures.symbols import Point, pen  # noqa: F401
 from gridlab.world import Action
+from gridlab.pictures.symbols import Point, pen  # noqa: F401
 from gridlab.world.grid.moves import STAY, Moves
 
-Point = tuple[float, float]
 
 _SQUARE = [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)]
 _STAY_RADIUS = 0.17
@@ -36,15 +37,15 @@ def corners(moves: Moves, action: Action | None) -> list[Point]:
     if x == y == 0:
         turns = np.linspace(0, math.tau, 24, endpoint=False).tolist()
         return [(_STAY_RADIUS * math.cos(turn), _STAY_RADIUS * math.sin(turn)) for turn in turns]
-    half = 0.5 if moves == "four" else _EIGHTH
+    half = 0.5 if moves.startswith("four") else _EIGHTH
     if x and y:
         rim = [(x * half, y / 2), (x / 2, y / 2), (x / 2, y * half)]
     else:
         rim = [(x / 2 - y * half, y / 2 - x * half), (x / 2 + y * half, y / 2 + x * half)]
-    if moves != "king+stay":
+    if not moves.endswith("stay"):
         return [*rim, (0, 0)]
-    inward = _STAY_RADIUS / math.hypot(*rim[0])
-    return rim + [(x * inward, y * inward) for x, y in (rim[-1], rim[0])]
+    inward = [rim[-1], (x, y), rim[0]]
+    return rim + [(x * (share := _STAY_RADIUS / math.hypot(x, y)), y * share) for x, y in inward]
 
 
 @lru_cache(maxsize=256)
@@ -60,7 +61,7 @@ def anchor(moves: Moves, action: Action | None) -> Point:
     x, y = action.columns, action.rows
     if x and y:
         return 0.29 * x, 0.27 * y
-    return 0.3 * x, (0.35 if moves == "four" else 0.39) * y
+    return 0.3 * x, (0.35 if moves.startswith("four") else 0.39) * y
 
 
 def nearest_action(actions: Sequence[Action], x: ArrayLike, y: ArrayLike) -> NDArray[np.intp]:
@@ -71,22 +72,6 @@ def nearest_action(actions: Sequence[Action], x: ArrayLike, y: ArrayLike) -> NDA
     if STAY in actions:
         return np.where(np.hypot(x, y) < _STAY_RADIUS, actions.index(STAY), nearest)
     return nearest
-
-
-def arrowhead(tip: QPointF, direction: Point, length: float) -> QPolygonF:
-    """Notched, since a plain triangle on a diagonal could point three ways."""
-    back = [QPointF(-length, length / 2), QPointF(-0.72 * length, 0), QPointF(-length, -length / 2)]
-    turned = QTransform().translate(tip.x(), tip.y())
-    turned.rotateRadians(math.atan2(direction[1], direction[0]))
-    return turned.map(QPolygonF([QPointF(), *back]))
-
-
-def pen(color: QColor, width: float, dashes: tuple[float, float] | None = None) -> QPen:
-    """With round ends. `dashes` are the dash and the gap, in widths."""
-    made = QPen(color, width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
-    if dashes:
-        made.setDashPattern(dashes)
-    return made
 
 
 def gap(side: float) -> float:

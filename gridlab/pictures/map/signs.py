@@ -54,7 +54,8 @@ class Region(NamedTuple):
     last: Cell
 
 
-def draw_signs(painter: QPainter, grid: Grid, world: World) -> None:
+def draw_signs(painter: QPainter, grid: Grid) -> None:
+    world = grid.world
     words = {s: _Words.of(s, t) for s, t in world.tiles_in_use.items() if not t.holds_agent}
     em, white = type_size(), QColor(Qt.GlobalColor.white)
     for symbol, first, last in regions(world.map, "".join(words), grid.rows, grid.columns):
@@ -68,17 +69,18 @@ def draw_signs(painter: QPainter, grid: Grid, world: World) -> None:
             y += _LEADING * type.size
 
 
-def draw_beacons(painter: QPainter, grid: Grid, world: World) -> None:
+def draw_beacons(painter: QPainter, grid: Grid) -> None:
     """Starts and goals, where their cells are too small to be found."""
     c, type = colors(), Typeface(9, "bold")
     for symbol, fill, ink in ((START, c.ink, c.card), (GOAL, c.goal, QColor(Qt.GlobalColor.white))):
-        states = np.flatnonzero(symbol_codes(world) == ord(symbol))
+        states = np.flatnonzero(symbol_codes(grid.world) == ord(symbol))
         if states.size <= _MOST_BEACONS:
             for state in states.tolist():
                 draw_pill(painter, grid.point(state), symbol, type, fill, ink)
 
 
-def draw_jumps(painter: QPainter, grid: Grid, world: World) -> None:
+def draw_jumps(painter: QPainter, grid: Grid) -> None:
+    world = grid.world
     for symbol, tile in world.tiles_in_use.items():
         target = world.state(tile.then) if isinstance(tile.then, tuple) else None
         if tile.then == "start" and tile.holds_agent and world.starts.size == 1:

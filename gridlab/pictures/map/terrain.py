@@ -11,7 +11,8 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath
 from gridlab.pictures.colors import colors, faded
 from gridlab.pictures.lettering import Typeface, Writer, draw_pill, pill_width
 from gridlab.pictures.map.grid import Grid
-from gridlab.pictures.map.shapes import gap, part, pen
+from gridlab.pictures.map.shapes import gap, part
+from gridlab.pictures.symbols import Point, pen, arrowhead, eased, draw_cross, draw_dot, draw_flag, draw_untried, draw_wrong, draw_head, draw_step_badge
 from gridlab.pictures.map.stamps import stamp_cells
 from gridlab.pictures.map.wording import tile_reward
 from gridlab.pictures.scene import Scene
@@ -36,7 +37,7 @@ def tile_color(symbol: str, tile: Tile | None) -> QColor:
 
 def draw_terrain(painter: QPainter, grid: Grid, scene: Scene, split: bool) -> None:
     """Over the values. `split` draws the seams between a cell's actions."""
-    world, bare = scene.world, scene.values is None and scene.arrows is None and scene.agent is None
+    world, bare = grid.world, scene.values is None and scene.arrows is None and scene.agent is None
     stamp = _Terrain(tuple(world.palette.items()), world.moves if split else None, bare)
     looks = _looks(world)
     if (start := _route_start(grid, scene)) is not None:
@@ -58,7 +59,7 @@ def _route_start(grid: Grid, scene: Scene) -> int | None:
     if not (scene.policy_first and scene.route and grid.side >= 20):
         return None
     state = scene.route[0].state
-    return state if symbol_codes(scene.world)[state] == ord(START) else None
+    return state if symbol_codes(grid.world)[state] == ord(START) else None
 
 
 def flat_colors(world: World) -> NDArray[np.uint32]:
@@ -103,8 +104,9 @@ class _Terrain:
         self._draw_seams(painter, side)
         if self.bare and side >= 15:  # floor alone is lost on a dark card, and on paper
             painter.strokePath(_body(side, 0.5), pen(colors().border, 1))
-        if symbol == START and self.bare:
-            _draw_letter(painter, side, symbol, tile_color(symbol, tile), colors().card)
+        if symbol == START and self.bare:  # pale, since a dark cell would pass for a cliff
+            _draw_letter(painter, side, symbol, colors().accent_soft, colors().ink)
+            painter.strokePath(_body(side, 0.75), pen(colors().ink, min(side / 12, 1.5)))
         elif symbol != FLOOR:
             _draw_marker(painter, side, symbol, tile, self.split is not None)
 

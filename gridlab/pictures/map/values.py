@@ -22,6 +22,7 @@ from gridlab.pictures.lettering import (
 )
 from gridlab.pictures.map.grid import MARKED, Grid
 from gridlab.pictures.map.shapes import anchor, nearest_action, part
+from gridlab.pictures.symbols import Point, pen, arrowhead, eased, draw_cross, draw_dot, draw_flag, draw_untried, draw_wrong, draw_head, draw_step_badge
 from gridlab.pictures.map.stamps import draw_pixels, is_vector
 from gridlab.pictures.map.terrain import flat_colors
 from gridlab.pictures.scene import Scene
@@ -30,7 +31,7 @@ from gridlab.world.grid.moves import Moves
 
 # The least side of a cell with room for a number for each action, or for one number, in heights
 # of the smallest type.
-_ROOM_FOR_NUMBERS: dict[Moves, float] = {"four": 5.3, "line": 5.3, "king": 8.4, "king+stay": 8.4}
+_ROOM_FOR_NUMBERS = {"four": 5.3, "four+stay": 7, "line": 5.3, "king": 8.4, "king+stay": 8.4}
 _ROOM_FOR_ONE = 3.1
 _ROOM_FOR_ARROW = 10  # between the numbers of left and right
 _POWERS_OF_TEN = 10.0 ** np.arange(10)
@@ -56,7 +57,7 @@ def has_numbers(scene: Scene, grid: Grid) -> bool:
 
 
 def has_number_per_action(scene: Scene, grid: Grid) -> bool:
-    fits = grid.side >= _ROOM_FOR_NUMBERS[scene.world.moves] * smallest_size()
+    fits = grid.side >= _ROOM_FOR_NUMBERS[grid.world.moves] * smallest_size()
     return by_action(scene, grid) and fits and not scene.policy_first
 
 
@@ -65,24 +66,18 @@ def is_crowded(moves: Moves, side: float) -> bool:
     return moves == "four" and side < _ROOM_FOR_ARROW * smallest_size()
 
 
-def scale_of(scene: Scene) -> ColorScale:
-    if scene.scale or scene.values is None:
-        return scene.scale or ColorScale()
-    return ColorScale.fit(np.compress(scene.world.has_actions, known_values(scene), axis=0))
-
-
 def draw_colors(painter: QPainter, grid: Grid, scene: Scene, scale: ColorScale) -> None:
     """Each cell or part of a cell, edge to edge. Where no agent acts, the card shows."""
-    actions = scene.world.actions if by_action(scene, grid) else ()
-    rgb = scale.rgb(grid.crop(known_values(scene)))
-    acts = grid.crop(scene.world.has_actions)
+    actions = grid.world.actions if by_action(scene, grid) else ()
+    rgb = scale.rgb(grid.crop(scene.known_values))
+    acts = grid.crop(grid.world.has_actions)
     if is_vector(painter):
         painter.setPen(Qt.PenStyle.NoPen)
         for row, column in np.argwhere(acts).tolist():
             centre = grid.point(grid.rows[row] * grid.width + grid.columns[column])
             for action, color in enumerate(rgb[row, column].ravel().tolist()):
                 painter.setBrush(QColor.fromRgb(color))
-                shape = part(scene.world.moves, actions[action] if actions else None, grid.side)
+                shape = part(grid.world.moves, actions[action] if actions else None, grid.side)
                 painter.drawPolygon(shape.translated(centre))
         return
     rgb[~acts] = colors().card.rgb()
@@ -93,14 +88,14 @@ def draw_colors(painter: QPainter, grid: Grid, scene: Scene, scale: ColorScale) 
 
 def draw_flat(painter: QPainter, grid: Grid, scene: Scene, scale: ColorScale) -> None:
     """From afar: one colour a cell, for the terrain and for the cell's foremost value."""
-    c, values = colors(), known_values(scene)
+    c, values = colors(), scene.known_values
     if values.ndim == 2:
         highest = reduce(np.fmax, values.T)
         if scale.kind == "difference":
             lowest = reduce(np.fmin, values.T)
             highest = np.where(-lowest > highest, lowest, highest)
         values = highest
-    terrain = flat_colors(scene.world)
+    terrain = flat_colors(grid.world)
     rgb = np.where(terrain, terrain, scale.rgb(values))
     if scene.wrong is not None and grid.side < MARKED:
         rgb[scene.wrong] = c.wrong.rgb()
@@ -117,7 +112,7 @@ def draw_numbers(painter: QPainter, grid: Grid, scene: Scene, scale: ColorScale)
     assert scene.values is not None
     c, split = colors(), by_action(scene, grid)
     values = np.atleast_3d(grid.crop(scene.values))
-    shown = ~np.isnan(values) & grid.crop(scene.world.has_actions)[..., None]
+    shown = ~np.isnan(values) & grid.crop(grid.world.has_actions)[..., None]
     tried = shown if scene.tried is None else shown & np.atleast_3d(grid.crop(scene.tried))
     greedy = np.zeros_like(shown)
     if split and scene.arrows is not None:
@@ -157,18 +152,20 @@ def draw_numbers(painter: QPainter, grid: Grid, scene: Scene, scale: ColorScale)
 
 
 def places_of(scene: Scene, grid: Grid) -> Places:
-    moves, least = scene.world.moves, smallest_size()
+    moves, least = grid.world.moves, smallest_size()
     if not has_number_per_action(scene, grid):
         centre_is_free = scene.arrows is None and scene.agent is None and not scene.route
         size = min(max(0.24 * grid.side, least), 2.7 * least)
         return Places(round(size), ((0, 0 if centre_is_free else 0.31, 0.9),))
-    anchors = [anchor(moves, action) for action in scene.world.actions]
+    anchors = [anchor(moves, action) for action in grid.world.actions]
     if moves == "line":
         share, spots = 0.155, [(0.8 * x, 0.29, 0.44) for x, _ in anchors]
     elif is_crowded(moves, grid.side):
         share, spots = 0.15, [(0.82 * x, y, 0.62 if y else 0.46) for x, y in anchors]
     elif moves == "four":
         share, spots = 0.135, [(0.94 * x, y, 0.56 if y else 0.38) for x, y in anchors]
+    elif len(anchors) == 5:
+        share, spots = 0.115, [(1.12 * x, y, 0.56 if y else 0.31) for x, y in anchors]
     else:
         share, spots = 0.105, [(x, y, 0.34) for x, y in anchors]
     size = min(max(share * grid.side, least), 1.67 * least + grid.side / 120)
@@ -185,13 +182,6 @@ def _decimals(values: np.ndarray, scale: ColorScale, digits: list[int]) -> NDArr
         whole = _POWERS_OF_TEN.searchsorted(np.abs(values) + 0.5 / 10**count, side="right")
         decimals[((values < 0) + whole + count <= digits).all(axis=2)] = count
     return decimals
-
-
-def known_values(scene: Scene) -> NDArray[np.float64]:
-    """The values, with NaN for those that are missing or untried."""
-    if scene.values is None:
-        return np.full(scene.world.size, np.nan)
-    return scene.values if scene.tried is None else np.where(scene.tried, scene.values, np.nan)
 
 
 @lru_cache(maxsize=8)

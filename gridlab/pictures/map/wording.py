@@ -56,41 +56,5 @@ def describe_tile(world: World, symbol: str) -> str:
     return tr("{name}: {effect}", name=tile_name(symbol), effect=effect)
 
 
-def describe_cell(scene: Scene, state: int) -> list[str]:
-    """All that the picture says of a cell, a line for each thing."""
-    world = scene.world
-    row, column = world.cell(state)
-    lines = [f"({row},{column})  {describe_tile(world, world.symbol(state))}"]
-    if world.wind and (wind := world.wind[column]):
-        lines.append(tr("Wind {wind}", wind=wind_text(wind)))
-    if world.has_actions[state]:
-        lines += _describe_values(scene, state)
-    if scene.wrong is not None and scene.wrong[state]:
-        lines.append(tr("The greedy action here is wrong"))
-    if scene.untried is not None and scene.untried[state]:
-        lines.append(tr("The greedy action here is untried"))
-    lines += [flag.text for flag in scene.flags if state in flag.states]
-    if state in scene.labels:
-        lines.append(scene.labels[state])
-    return lines
-
-
 def wind_text(wind: int) -> str:
     return f"{'↑' if wind > 0 else '↓'}{abs(wind)}" if wind else "0"
-
-
-def _describe_values(scene: Scene, state: int) -> list[str]:
-    actions, lines = scene.world.actions, []
-    if scene.values is not None:
-        by_action = [f"{action.label} {tr(action.name)}" for action in actions]
-        names = by_action if scene.values.ndim == 2 else [scene.legend]
-        for index, name in enumerate(names):
-            entry = (state, index)[: scene.values.ndim]
-            if not math.isnan(value := float(scene.values[entry])):
-                line = f"{name}  {format_number(value)}"
-                tried = scene.tried is None or scene.tried[entry]
-                lines.append(line if tried else tr("{entry} (untried)", entry=line))
-    if scene.arrows is not None and scene.arrows[state].any():
-        chosen = [action.label for a, action in enumerate(actions) if scene.arrows[state, a]]
-        lines.append(tr("Policy: {arrows}", arrows=" ".join(chosen)))
-    return lines

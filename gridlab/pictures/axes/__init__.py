@@ -1,0 +1,1 @@
+"""States that are numbers, or lists of numbers, drawn along axes."""
