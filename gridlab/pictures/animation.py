@@ -33,11 +33,11 @@ def training_frames(run: Run) -> list[Snapshot]:
     """Episode ends up to the present, closer together early on, where most changes."""
     if not run.episodes:
         raise InputError(tr("There is nothing to animate yet: finish an episode first"))
-    fork, shares = run.player.fork(), np.linspace(0, 1, _affordable(run, TRAINING_FRAMES)) ** 2
+    fork, shares = run.fork(), np.linspace(0, 1, _affordable(run, TRAINING_FRAMES)) ** 2
     frames = []
     for episode in np.unique(np.round(shares * run.episodes).astype(int)).tolist():
         fork.seek_episode(episode)
-        frames.append(Snapshot.of(fork.learner))
+        frames.append(fork.snapshot(with_notes=False))
     return frames
 
 
@@ -45,12 +45,12 @@ def episode_frames(run: Run) -> list[Snapshot]:
     """This episode's steps up to the present. Of a long one, only the last."""
     if not run.t:
         raise InputError(tr("There is nothing to animate yet: take a step first"))
-    fork = run.player.fork()
-    length = int(run.learner.now["length"] or run.steps[-1])
+    fork = run.fork()
+    length = int(run.steps_in_episode or run.steps[-1])
     frames = []
     for t in range(run.t - min(length, _affordable(run, EPISODE_FRAMES)) + 1, run.t + 1):
         fork.seek(t)
-        frames.append(Snapshot.of(fork.learner))
+        frames.append(fork.snapshot(with_notes=False))
     return frames
 
 
@@ -107,8 +107,8 @@ def _one_scale(scenes: list[Scene]) -> ColorScale:
 
 
 def _caption(snapshot: Snapshot) -> str:
-    count = snapshot.episodes + (not snapshot.is_between_episodes)
-    fields = {"method": tr(snapshot.method.title), "n": count, "step": snapshot.moves}
-    if snapshot.plan is not None:
-        return tr("{method}: sweep {n:,}", **fields)
-    return tr("{method}: episode {n:,}, step {step:,}", **fields)
+    text, n = (
+        snapshot.family.progress.caption,
+        snapshot.episodes + (not snapshot.is_between_episodes),
+    )
+    return tr(text, method=tr(snapshot.method.title), n=n, step=snapshot.moves)

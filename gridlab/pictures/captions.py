@@ -41,22 +41,21 @@ def _in_full(number: float) -> str:
 def agent_caption(world: World, setup: Setup, is_borrowed: bool = False) -> str:
     """`is_borrowed` is whether another chose the steps."""
     settings = _settings(world, [setup], _CHOOSING if is_borrowed else ())
-    if setup.method.takes_steps and not is_borrowed:
+    if setup.method.family.progress.is_sampled and not is_borrowed:
         settings.append(tr("seed {seed}", seed=setup.seed))
     return _listed([tr(setup.method.title), *_unbroken(settings)])
 
 
 def snapshot_caption(snapshot: Snapshot, is_borrowed: bool = False) -> str:
-    if snapshot.plan is not None:
-        when = tr("sweeps: {n:,}", n=snapshot.episodes)
-    else:
-        when = tr("episodes: {n:,}, steps: {steps:,}", n=snapshot.episodes, steps=snapshot.t)
+    when = tr(snapshot.family.progress.so_far, n=snapshot.episodes, steps=snapshot.t)
     world = snapshot.world
     return joined(agent_caption(world, snapshot.setup, is_borrowed), world_caption(world), when)
 
 
-def solution_caption(solution: Solution) -> str:
+def solution_caption(solution: Solution, has_values: bool = True) -> str:
     whose = tr("Values of {policy}", policy=solution.whose)
+    if not has_values:
+        whose = tr("From the values of {policy}", policy=solution.whose)
     gamma = setting_text("gamma", solution.gamma)
     return joined(_listed([whose, gamma]), world_caption(solution.world))
 

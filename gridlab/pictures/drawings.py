@@ -11,13 +11,20 @@ from PySide6.QtGui import QPainter
 
 from gridlab.errors import InputError
 from gridlab.language import tr
-from gridlab.pictures.captions import joined
+from gridlab.pictures.captions import joined, world_caption
 from gridlab.pictures.labels import heading_labels, paint_labels
 from gridlab.pictures.layers import LayeredMap
 from gridlab.pictures.legend import with_whole_legend
 from gridlab.pictures.lettering import type_size
+from gridlab.pictures.options import (
+    COLORED_LAYERS,
+    LAYERS,
+    FigureKind,
+    FigureOptions,
+    Pair,
+    check_range,
+)
 from gridlab.pictures.painting import lay_out, paint_scene
-from gridlab.pictures.options import LAYERS, FigureKind, FigureOptions, Pair, check_range
 from gridlab.pictures.plots.chart import Chart, Range
 from gridlab.pictures.plots.item import laid_out, paint_chart
 from gridlab.pictures.plots.ranges import ranges_of
@@ -83,11 +90,19 @@ class MapDrawing:
     title: str = ""
     caption: str = ""
     notes: Mapping[str, str] = field(default_factory=dict)  # on layers, to end the usual caption
+    caption_without_values: str = ""  # where the usual one would speak of what is not drawn
 
     @property
     def layers(self) -> list[str]:
         """Those that there is something to draw for."""
         return [name for name in LAYERS if any(name in it.layers for it in self.maps)]
+
+    def caption_for(self, layers: Sequence[str]) -> str:
+        if not layers:
+            return world_caption(self.maps[0].world)
+        has_values = any(name in COLORED_LAYERS for name in layers)
+        caption = self.caption if has_values else self.caption_without_values or self.caption
+        return joined(caption, *(self.notes.get(name, "") for name in layers))
 
     def page(self, options: FigureOptions) -> Page:
         for name in set(options.layers or ()) - set(self.layers):
@@ -97,8 +112,7 @@ class MapDrawing:
             )
         chosen = self.usual_layers if options.layers is None else options.layers
         if options.caption is None:
-            notes = (self.notes.get(name, "") for name in chosen)
-            options = replace(options, caption=joined(self.caption, *notes))
+            options = replace(options, caption=self.caption_for(chosen))
         scenes = [replace(it.scene(chosen), decimals=options.decimals) for it in self.maps]
         em, (width, height) = type_size(), _pixels(options.size)
         margins = QSizeF(2, 2) * (MARGIN * em)

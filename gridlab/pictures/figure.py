@@ -13,7 +13,7 @@ from PySide6.QtSvg import QSvgGenerator
 from gridlab.files.saving import write_atomically
 from gridlab.pictures.colors import colors, in_light_colors
 from gridlab.pictures.drawings import PIXELS_PER_INCH, Drawing, Page
-from gridlab.pictures.lettering import in_type_size
+from gridlab.pictures.lettering import in_type_size, printable
 from gridlab.pictures.options import FigureOptions, format_of
 from gridlab.pictures.painting_process import where_qt_runs
 from gridlab.pictures.startup import start_without_display
@@ -104,7 +104,9 @@ class Figure:
             generator.setTitle(self.title)
             generator.setDescription("gridlab")
             _paint(generator, page)
-        return with_font_fallbacks(bytes(buffer.data().data()))
+        return with_font_fallbacks(
+            printable(bytes(buffer.data().data()).decode(errors="replace")).encode()
+        )
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         """Jupyter calls this. Twice the pixels keep it sharp on any screen."""

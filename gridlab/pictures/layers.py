@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import takewhile
 from typing import Any
 
@@ -12,7 +12,7 @@ from gridlab.engine.snapshot import Snapshot
 from gridlab.language import tr
 from gridlab.methods.exact.routes import likeliest_route
 from gridlab.methods.policies import Mask
-from gridlab.pictures.moves import route_of
+from gridlab.pictures.moves import moves_of, route_of
 from gridlab.pictures.options import COLORED_LAYERS
 from gridlab.pictures.painting import kind_for
 from gridlab.pictures.scene import Flag, Move, Scene
@@ -43,29 +43,46 @@ def value_layer(world: MDP, values: np.ndarray, legend: str, tried: Mask | None 
     return {"values": np.where(exists, values, np.nan), "legend": legend, "tried": tried}
 
 
-def policy_layers(
-    world: MDP, arrows: Mask, meaning: str, has_route: bool = True
-) -> dict[str, Fields]:
-    """`meaning` says in the legend what the arrows are."""
-    if not arrows.any():
+def policy_layers(world: MDP, policy: Fields, has_route: bool = True) -> dict[str, Fields]:
+    if not policy["arrows"].any():
         return {}
-    layers: dict[str, Fields] = {"policy": {"arrows": arrows, "arrows_name": meaning}}
-    if has_route and kind_for(world).has_routes:
-        layers["route"] = {
-            "route": greedy_route(world, arrows),
-            "route_name": tr("likeliest route"),
-        }
-    return layers
+    if not (has_route and kind_for(world).has_routes):
+        return {"policy": policy}
+    chances, arrows = policy["chances"], policy["arrows"]
+    likeliest = arrows if chances is None else chances == chances.max(axis=1, keepdims=True)
+    route = {"route": greedy_route(world, arrows & likeliest), "route_name": tr("likeliest route")}
+    return {"policy": policy, "route": route}
 
 
-def shown_arrows(snapshot: Snapshot) -> tuple[Mask, str]:
-    """With their meaning. An unvisited cell has none, and nor has a given random policy."""
+def policy_layer(arrows: Mask, meaning: str, chances: np.ndarray | None = None) -> Fields:
+    """`meaning` says in the legend what the arrows are."""
+    return {"arrows": arrows, "arrows_name": meaning if arrows.any() else "", "chances": chances}
+
+
+def shown_policy(snapshot: Snapshot) -> Fields:
+    """An unvisited state has no arrows, and nor has a given random policy."""
     if snapshot.policy is None:
-        return snapshot.arrows & (snapshot.cell_visits > 0)[:, None], tr("greedy action")
+        arrows = snapshot.arrows & (snapshot.cell_visits > 0)[:, None]
+        return policy_layer(arrows, tr("greedy action"))
+    chances = if_weighted(snapshot.policy)
     if snapshot.method.learns != "given":
-        return snapshot.arrows, tr("the policy so far")
+        return policy_layer(snapshot.arrows, tr("the policy so far"), chances)
     is_random = snapshot.setup.given.get("policy", "random") == "random"
-    return snapshot.arrows & (not is_random), tr("the policy evaluated")
+    return policy_layer(snapshot.arrows & (not is_random), tr("the policy evaluated"), chances)
+
+
+def if_weighted(policy: np.ndarray) -> np.ndarray | None:
+    """The policy, unless the actions that it takes in a state are all equally likely."""
+    highest = reduce(np.maximum, policy.T)[:, None]
+    return policy if ((policy > 0) & (policy < highest - 1e-9)).any() else None
+
+
+def agent_layer(snapshot: Snapshot, steps: int) -> Fields:
+    """With a trail of so many steps. Between episodes it stands where the last one ended."""
+    fields: Fields = {"agent": snapshot.state, "acting": snapshot.state}
+    if trail := moves_of(snapshot.world, snapshot.path[-steps:]):
+        return {**fields, "agent": trail[-1].next_state, "move": trail[-1], "trail": trail}
+    return fields
 
 
 def greedy_route(world: MDP, arrows: Mask) -> list[Move]:

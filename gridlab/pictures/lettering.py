@@ -1,5 +1,6 @@
 """Short texts in pictures. Each is laid out once, since hundreds are drawn in a frame."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, lru_cache
@@ -76,9 +77,14 @@ def _minus() -> str:
     return "−" if QRawFont.fromFont(QGuiApplication.font()).supportsCharacter(ord("−")) else "–"
 
 
+def printable(text: str) -> str:
+    """With a space for each character that no font shows, and that XML forbids."""
+    return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", " ", text)
+
+
 @lru_cache(maxsize=8192)
 def _laid_out(text: str, type: Typeface) -> tuple[QStaticText, float, float]:
-    static = QStaticText(text.replace("−", _minus()))
+    static = QStaticText(printable(text).replace("−", _minus()))
     static.setTextFormat(Qt.TextFormat.PlainText)
     static.prepare(font=font(type))
     size = static.size()
@@ -92,7 +98,7 @@ def text_width(text: str, type: Typeface) -> float:
 @lru_cache(maxsize=512)
 def wrapped(text: str, type: Typeface, width: float) -> tuple[str, ...]:
     """Lines no wider than `width`. A word is broken only if it is wider by itself."""
-    text = " ".join(text.splitlines()).replace("−", _minus())
+    text = printable(" ".join(text.splitlines())).replace("−", _minus())
     layout, option, lines = QTextLayout(text, font(type)), QTextOption(), []
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     option.setUseDesignMetrics(True)

@@ -14,8 +14,8 @@ from gridlab.pictures.color_scale import ColorScale, ScaleKind
 from gridlab.pictures.colors import agent_color, colors
 from gridlab.pictures.layers import Fields, LayeredMap, value_layer
 from gridlab.pictures.lettering import Typeface, font, type_size
-from gridlab.pictures.painting import kind_for, lay_out, paint_scene, shape_of
 from gridlab.pictures.moves import route_of
+from gridlab.pictures.painting import lay_out, paint_scene, shape_of
 from gridlab.pictures.scene import Scene
 
 MOST_MAPS = 40
@@ -72,9 +72,7 @@ def _layers(result: Result) -> dict[str, Fields]:
 def with_one_scale(maps: list[SmallMap]) -> list[SmallMap]:
     """Without rulers, and with one legend for all, under the last map that has values."""
     valued = {
-        place: it.scene.known_values
-        for place, it in enumerate(maps)
-        if it.scene.values is not None
+        place: it.scene.known_values for place, it in enumerate(maps) if it.scene.values is not None
     }
     kind: ScaleKind = next((it.scene.scale.kind for it in maps if it.scene.scale), "values")
     scale = ColorScale.fit(np.concatenate([[], *(it.ravel() for it in valued.values())]), kind)

@@ -9,7 +9,7 @@ from gridlab.analysis.experiment import Measure
 from gridlab.analysis.reference import reference
 from gridlab.analysis.results import Comparison
 from gridlab.analysis.study import read_measure
-from gridlab.analysis.unanswered import CellFinding, findings, settled_only, unanswered
+from gridlab.analysis.unanswered import CellFinding, findings, unanswered
 from gridlab.engine.run import Run
 from gridlab.engine.snapshot import Snapshot
 from gridlab.errors import InputError
@@ -18,14 +18,21 @@ from gridlab.methods.exact import Solution
 from gridlab.pictures import captions
 from gridlab.pictures.color_scale import ColorScale
 from gridlab.pictures.drawings import Drawing, MapDrawing, PlotDrawing
-from gridlab.pictures.layers import Fields, LayeredMap, policy_layers, shown_arrows, value_layer
-from gridlab.pictures.moves import moves_of
+from gridlab.pictures.layers import (
+    LayeredMap,
+    agent_layer,
+    if_weighted,
+    policy_layer,
+    policy_layers,
+    shown_policy,
+    value_layer,
+)
 from gridlab.pictures.options import FigureKind
 from gridlab.pictures.plots.run_chart import run_chart
 from gridlab.pictures.plots.series import comparison_chart
 from gridlab.pictures.scene import Flag
 from gridlab.pictures.small_maps import layered_maps, usual_layers
-from gridlab.world.grid import World
+from gridlab.world import MDP
 
 TRAIL_STEPS = 40
 
@@ -38,7 +45,7 @@ def drawing_of(thing: object, kind: FigureKind | None, measure: str | None) -> D
         return comparison_maps(thing, shown) if kind == "map" else comparison_plot(thing, shown)
     if isinstance(thing, Run):
         return _run_plot(thing, measure) if is_curve else _run_map(thing)
-    if not isinstance(thing, World | Solution):
+    if not isinstance(thing, MDP | Solution):
         raise InputError(
             tr(
                 "Expected a world, a run, a solution or a comparison, not {it}",
@@ -54,11 +61,9 @@ def drawing_of(thing: object, kind: FigureKind | None, measure: str | None) -> D
 
 def _run_map(run: Run) -> MapDrawing:
     snapshot = run.snapshot(with_notes=False)
-    layered, caption = (
-        snapshot_layers(snapshot),
-        captions.snapshot_caption(snapshot, run.source != "own"),
-    )
-    if snapshot.plan is not None:
+    layered = snapshot_layers(snapshot)
+    caption = captions.snapshot_caption(snapshot, run.source != "own")
+    if not snapshot.family.progress.is_sampled:
         found = findings(snapshot, reference(run.world, run.setup), False)
         layered = replace(layered, flags=_flags(found))
     usual = ("action-values" if snapshot.method.learns_q else "values", "policy")
@@ -66,42 +71,42 @@ def _run_map(run: Run) -> MapDrawing:
 
 
 def snapshot_layers(snapshot: Snapshot, has_route: bool = True) -> LayeredMap:
-    world, is_swept = snapshot.world, snapshot.plan is not None
-    visited = None if is_swept else snapshot.cell_visits > 0
-    layers = {"values": value_layer(world, settled_only(snapshot, snapshot.values), "V", visited)}
+    world, visited = snapshot.world, snapshot.tried.any(axis=1)
+    layers = {"values": value_layer(world, snapshot.values, "V", visited)}
     if snapshot.q is not None:
-        tried = None if is_swept else np.broadcast_to(snapshot.tried, snapshot.q.shape)
-        layers["action-values"] = value_layer(world, settled_only(snapshot, snapshot.q), "Q", tried)
-    layers |= policy_layers(world, *shown_arrows(snapshot), has_route)
-    if not is_swept:
+        tried = np.broadcast_to(snapshot.tried, snapshot.q.shape)
+        layers["action-values"] = value_layer(world, snapshot.q, "Q", tried)
+    layers |= policy_layers(world, shown_policy(snapshot), has_route)
+    if snapshot.family.can("walk"):
         counts = value_layer(world, snapshot.cell_visits, tr("Visit counts"), visited)
         layers["visits"] = {**counts, "scale": ColorScale.fit(snapshot.cell_visits, "counts")}
-        layers["agent"] = _agent_layer(snapshot)
+        layers["agent"] = agent_layer(snapshot, TRAIL_STEPS)
     return LayeredMap(world, layers)
 
 
-def _agent_layer(snapshot: Snapshot) -> Fields:
-    if not (trail := moves_of(snapshot.world, snapshot.path[-TRAIL_STEPS:])):
-        return {"agent": snapshot.state}
-    return {"agent": trail[-1].next_state, "move": trail[-1], "trail": trail}
-
-
 def _solution_map(solution: Solution) -> MapDrawing:
-    world, share = solution.world, solution.epsilon / len(solution.world.actions)
-    is_greedy = not ((solution.policy > share + 1e-12) & ~solution.best).any()
-    meaning = (
-        tr("greedy action")
-        if is_greedy
-        else tr("greedy for these values, not the policy evaluated")
-    )
+    world = solution.world
+    share = solution.epsilon / np.maximum(world.allowed.sum(axis=1, keepdims=True), 1)
+    if not ((solution.policy > share + 1e-12) & ~solution.best).any():
+        policy = policy_layer(solution.best, tr("greedy action"))
+    elif not solution.epsilon and (chances := if_weighted(solution.policy)) is not None:
+        policy = policy_layer(chances > 0, tr("the policy evaluated"), chances)
+    else:
+        policy = policy_layer(
+            solution.best, tr("greedy for these values, not the policy evaluated")
+        )
     layers = {
         "values": value_layer(world, solution.values, "v"),
         "action-values": value_layer(world, solution.q, "q"),
-        **policy_layers(world, solution.best, meaning),
+        **policy_layers(world, policy),
     }
-    caption = captions.solution_caption(solution)
-    layered = LayeredMap(world, layers, _flags(unanswered(solution)))
-    return MapDrawing([layered], ("values", "policy"), tr(world.name), caption)
+    return MapDrawing(
+        [LayeredMap(world, layers, _flags(unanswered(solution)))],
+        ("values", "policy"),
+        tr(world.name),
+        captions.solution_caption(solution),
+        caption_without_values=captions.solution_caption(solution, has_values=False),
+    )
 
 
 def _flags(found: Iterable[CellFinding]) -> tuple[Flag, ...]:

@@ -14,9 +14,9 @@ from gridlab.pictures.colors import colors
 from gridlab.pictures.layers import greedy_route
 from gridlab.pictures.lettering import in_type_size, short_number
 from gridlab.pictures.map.grid import lay_out
-from gridlab.pictures.painting import paint_scene
 from gridlab.pictures.map.paths import agent_pose
 from gridlab.pictures.map.signs import Region, regions
+from gridlab.pictures.painting import paint_scene
 from gridlab.pictures.scene import Flag, Move, Scene
 from gridlab.world.grid import World, edits
 

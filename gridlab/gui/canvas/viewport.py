@@ -13,13 +13,15 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gridlab.gui.canvas.gestures import ZOOM_STEP, pan_shift, zoom_factor
 from gridlab.pictures.colors import theme_changed
-from gridlab.pictures.map.grid import FITTED, Grid, MapZoom, lay_out
-from gridlab.pictures.map.painting import paint_scene
-from gridlab.pictures.map.shapes import anchor
+from gridlab.pictures.map.grid import Grid
+from gridlab.pictures.map.picture import Map
+from gridlab.pictures.painting import lay_out, paint_scene
+from gridlab.pictures.picture import FITTED, MapZoom, Picture
 from gridlab.pictures.scene import Scene
+from gridlab.world import MDP
 from gridlab.world.grid import World
 
-_LARGEST_CELL = 240
+_LARGEST_STATE = 240
 
 
 class Viewport(QWidget):
@@ -30,7 +32,7 @@ class Viewport(QWidget):
         self.scene = Scene(World.of(["."]))
         self.view = FITTED
         self._space_is_down = False
-        self._grip: tuple[QPointF, Grid] | None = None  # where a pan began
+        self._grip: tuple[QPointF, Picture] | None = None  # where a pan began
         self._cursor = Qt.CursorShape.ArrowCursor
         self._glide = QVariantAnimation(self)
         self._glide.setStartValue(0.0)
@@ -43,7 +45,7 @@ class Viewport(QWidget):
 
     def set_scene(self, scene: Scene, glide_ms: int = 0) -> None:
         """With no `glide_ms`, a glide that is under way goes on if the move is the same."""
-        if scene.world.shape != self.scene.world.shape:
+        if _outline_of(scene.world) != _outline_of(self.scene.world):
             self.fit()
         if glide_ms > 0 or (scene.move, scene.agent) != (self.scene.move, self.scene.agent):
             self._glide.stop()
@@ -60,8 +62,15 @@ class Viewport(QWidget):
         return self._glide.currentValue() if gliding else 1.0
 
     @property
+    def picture(self) -> Picture:
+        return self._picture_for(self.view)
+
+    @property
     def grid(self) -> Grid:
-        return self._grid_for(self.view)
+        """Only a map has one."""
+        picture = self.picture
+        assert isinstance(picture, Map)
+        return picture.grid
 
     @property
     def is_panning(self) -> bool:
@@ -69,9 +78,7 @@ class Viewport(QWidget):
         return self._space_is_down or self._grip is not None
 
     def point_of(self, state: int, action: int | None = None) -> QPoint:
-        world = self.scene.world
-        offset = anchor(world.moves, None if action is None else world.actions[action])
-        return self.grid.point(state, *offset).toPoint()
+        return self.picture.point(state, action).toPoint()
 
     def set_view(self, view: MapZoom) -> None:
         before, self.view = self.view, view if view.zoom > 1.001 else FITTED
@@ -89,12 +96,12 @@ class Viewport(QWidget):
         self._zoom(1 / ZOOM_STEP, self._point_of_interest())
 
     def reveal(self, state: int) -> None:
-        """Pans no further than it takes to bring the cell into sight."""
-        grid, cell = self.grid, self.scene.world.cell(state)
-        rect, room = grid.span(cell, cell), grid.room
+        """Pans no further than it takes to bring the state into sight."""
+        picture = self.picture
+        rect, room = picture.rect_of(state) or picture.room, picture.room
         x = max(room.left() - rect.left(), 0) + min(room.right() - rect.right(), 0)
         y = max(room.top() - rect.top(), 0) + min(room.bottom() - rect.bottom(), 0)
-        self.set_view(grid.view_with(self.view.zoom, QPointF(x, y)))
+        self.set_view(picture.view_with(self.view.zoom, QPointF(x, y)))
 
     def set_tool_cursor(self, shape: Qt.CursorShape) -> None:
         """The cursor for whenever the view is not being panned."""
@@ -115,20 +122,20 @@ class Viewport(QWidget):
         if isinstance(event, QSinglePointEvent) and (factor := zoom_factor(event)):
             self._zoom(factor, event.position())
         elif (shift := pan_shift(event)) is not None:
-            self.set_view(self.grid.view_with(self.view.zoom, shift))
+            self.set_view(self.picture.view_with(self.view.zoom, shift))
         else:
             return super().event(event)
         return True
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._space_is_down or event.button() == Qt.MouseButton.MiddleButton:
-            self._grip = event.position(), self.grid
+            self._grip = event.position(), self.picture
             self._show_cursor()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._grip:
-            start, grid = self._grip
-            self.set_view(grid.view_with(self.view.zoom, event.position() - start))
+            start, picture = self._grip
+            self.set_view(picture.view_with(self.view.zoom, event.position() - start))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._grip = None
@@ -152,21 +159,20 @@ class Viewport(QWidget):
         super().focusOutEvent(event)
 
     def _point_of_interest(self) -> QPointF:
-        grid, selection = self.grid, self.scene.selection
-        in_sight = selection is not None and grid.shows(selection[0])
-        return grid.point(selection[0]) if selection and in_sight else grid.room.center()
+        picture, selection = self.picture, self.scene.selection
+        in_sight = selection is not None and picture.outline(selection) is not None
+        return picture.point(selection[0]) if selection and in_sight else picture.room.center()
 
     def _zoom(self, factor: float, fixed: QPointF) -> None:
         """What lies under `fixed` stays there."""
-        before = self.grid
-        most = max(_LARGEST_CELL / self._grid_for(FITTED).side, 1)
+        before = self.picture.whole
+        most = max(_LARGEST_STATE / self._picture_for(FITTED).side, 1)
         zoom = min(max(self.view.zoom * factor, 1), most)
-        after = self._grid_for(self.view._replace(zoom=zoom))
-        cells = (fixed - QPointF(before.left, before.top)) / before.side
-        shift = fixed - (QPointF(after.left, after.top) + cells * after.side)
-        self.set_view(after.view_with(zoom, shift))
+        after = self._picture_for(self.view._replace(zoom=zoom))
+        stretched = (fixed - before.topLeft()) * (after.whole.width() / before.width())
+        self.set_view(after.view_with(zoom, fixed - after.whole.topLeft() - stretched))
 
-    def _grid_for(self, view: MapZoom) -> Grid:
+    def _picture_for(self, view: MapZoom) -> Picture:
         return lay_out(QRectF(self.rect()), self.scene, self.devicePixelRatioF(), view)
 
     def _show_cursor(self) -> None:
@@ -176,3 +182,8 @@ class Viewport(QWidget):
 
     def _redraw(self) -> None:
         self.update()
+
+
+def _outline_of(world: MDP) -> object:
+    """While this stays the same, so does the zoom."""
+    return world.shape if isinstance(world, World) else world.size

@@ -23,7 +23,9 @@ class OptionsForm(QWidget):
         super().__init__(parent)
         self.fields: dict[str, list[QLineEdit]] = {}
         self.layers: dict[str, QCheckBox] = {}
-        self._words = {"title": drawing.title, "caption": drawing.caption}
+        self._drawing, self._words = drawing, {"title": drawing.title, "caption": drawing.caption}
+        if isinstance(drawing, MapDrawing):
+            self._words["caption"] = drawing.caption_for(drawing.usual_layers)
         texts = last_texts(drawing.kind) | {key: [text] for key, text in self._words.items()}
         if view is not None:
             texts |= {f"{axis}_range": _rounded(ends) for axis, ends in view._asdict().items()}
@@ -49,8 +51,12 @@ class OptionsForm(QWidget):
             elif any(map(str.strip, texts)):
                 given[key] = ",".join(map(_without_commas, texts))
         if self.layers:
-            given["layers"] = [name for name, box in self.layers.items() if box.isChecked()]
+            given["layers"] = self._ticked
         return given
+
+    @property
+    def _ticked(self) -> list[str]:
+        return [name for name, box in self.layers.items() if box.isChecked()]
 
     def _row(self, key: str, option: Option, texts: list[str]) -> QWidget:
         row = QWidget(self)
@@ -90,6 +96,10 @@ class OptionsForm(QWidget):
         if (picked := self.sender().objectName()) in COLORED_LAYERS:
             for name in self.layers.keys() & set(COLORED_LAYERS) - {picked}:
                 self.layers[name].setChecked(False)
+        if self.given()["caption"] is None and isinstance(self._drawing, MapDrawing):
+            self._words["caption"] = self._drawing.caption_for(self._ticked)
+            self.fields["caption"][0].setText(self._words["caption"])
+            self.fields["caption"][0].setCursorPosition(0)
         self.changed.emit()
 
 

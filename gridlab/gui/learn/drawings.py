@@ -19,6 +19,7 @@ _LAYERS = {
     "visits": ("visits", "policy"),
 }
 _VALUE_FIELDS = ("values", "scale", "legend", "tried")
+_POLICY_FIELDS = ("arrows", "arrows_name", "chances")
 _AGENT_FIELDS = (
     *("agent", "move", "trail", "labels", "wrong", "untried"),
     *("updated", "source", "traces", "planned", "marked"),
@@ -45,7 +46,7 @@ def _layered(moment: Moment, options: SceneOptions) -> LayeredMap:
         if scene.values is not None:
             layers[_LAYERS[layer][0]] = _fields(scene, _VALUE_FIELDS)
         if layer == "states" and scene.arrows is not None:
-            layers |= policy_layers(scene.world, scene.arrows, scene.arrows_name)
+            layers |= policy_layers(scene.world, _fields(scene, _POLICY_FIELDS))
     shown = scene_of(moment, options)
     layers["agent"] = _fields(shown, _AGENT_FIELDS)
     title = moment.title if moment.letter else ""

@@ -21,8 +21,9 @@ from gridlab.gui.widgets.line import MessageLine
 from gridlab.gui.widgets.row import ControlRow
 from gridlab.gui.widgets.theme import is_type_large
 from gridlab.language import later, tr
-from gridlab.pictures.map.grid import MapZoom
+from gridlab.pictures.picture import MapZoom
 from gridlab.pictures.scene import Flag, Scene
+from gridlab.world import MDP, Name
 from gridlab.world.grid import World
 from gridlab.world.grid.problems import Problem, problems
 
@@ -31,13 +32,13 @@ FEW_CELLS = 5  # along a side
 
 # fmt: off
 LAYERS = (
-    Command("actions", later("Action values"), later("Show Q, a triangle for each action"),
+    Command("actions", later("Action values"), later("Show Q, a value for each action"),
             "Alt+1", checkable=True),
-    Command("states", later("State values"), later("Show one value for each cell"),
+    Command("states", later("State values"), later("Show one value for each state"),
             "Alt+2", checkable=True),
     Command("policy", later("Policy"), later("Show the policy as large arrows, with its route"),
             "Alt+8", checkable=True),
-    Command("visits", later("Visit counts"), later("Show how often each cell was acted in"),
+    Command("visits", later("Visit counts"), later("Show how often the agent acted in each state"),
             "Alt+3", checkable=True),
 )
 TRUTHS = (
@@ -50,7 +51,7 @@ TRUTHS = (
 )
 MISTAKES = Command(
     "mistakes", later("Mark &mistakes"),
-    later("Mark the cells whose greedy action is wrong (×) or untried (?)"),
+    later("Mark the states whose greedy action is wrong (×) or untried (?)"),
     "Alt+7", later("Mistakes"), checkable=True)
 # fmt: on
 
@@ -137,6 +138,7 @@ class MapCard(Card):
         scenes = _on_one_scale([pane.scene_for(moment, self.options) for pane, moment in shown])
         for (pane, moment), scene in zip(shown, scenes, strict=True):
             flags = [*scene.flags, *self.flags.get(moment.index, ())]
+            pane.canvas.follows = moment.frame.doing not in ("racing", "searching")
             pane.show_scene(replace(scene, problems=[*scene.problems, *cells], flags=flags), moment)
         self._say([problem.message for problem in found], moments)
         self._present_button.setVisible(focused.is_past)
@@ -163,7 +165,13 @@ class MapCard(Card):
         pane.canvas.set_view(self._state.zoom)
         pane.canvas.view_changed.connect(self._share_zoom)
         pane.canvas.selected.connect(lambda entry: self._select(index, entry))
+        pane.canvas.has_loose_states = True
+        pane.canvas.moved.connect(self._keep_places)
         self.pane_added.emit(pane)
+
+    def _keep_places(self, places: dict[Name, tuple[float, float]]) -> None:
+        document = self._session.document
+        document.edit_world(document.world.replace(places=places), tr("Move a state"))
 
     def _select(self, index: int, entry: tuple[int, int | None] | None) -> None:
         if index != self._session.focus:
@@ -175,7 +183,9 @@ class MapCard(Card):
         for pane in self.panes:
             pane.canvas.set_view(view)
 
-    def _problems_of(self, world: World) -> list[Problem]:
+    def _problems_of(self, world: MDP) -> list[Problem]:
+        if not isinstance(world, World):
+            return []
         if world is not self._unchecked and world != self._checked[0]:
             self._unchecked = world
             if world.size <= CHECKED_AT_ONCE:
@@ -228,7 +238,11 @@ class MapCard(Card):
         if self._state.layer_kind != (kind := moments[0].snapshot.method.kind):
             self._state.layer, self._state.layer_kind = None, kind
         # From the back of a hall, arrows can be read where four numbers in a cell cannot.
-        is_crowded = is_type_large() and max(moments[0].world.shape) > FEW_CELLS
+        is_crowded = (
+            is_type_large()
+            and isinstance(world := moments[0].world, World)
+            and max(world.shape) > FEW_CELLS
+        )
         usual: Layer = "policy" if is_crowded and layers[0] == "actions" else layers[0]
         chosen = self._state.layer
         self._layer = chosen if chosen is not None and chosen in layers else usual

@@ -1,6 +1,7 @@
 """Turns a moment of the run into a scene for the canvas."""
 
 from dataclasses import replace
+from functools import reduce
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -12,9 +13,10 @@ from gridlab.gui.running.moment import Moment
 from gridlab.language import format_number, tr
 from gridlab.methods.records import Role
 from gridlab.pictures.color_scale import ColorScale, ScaleKind
-from gridlab.pictures.layers import greedy_route, shown_arrows
+from gridlab.pictures.layers import agent_layer, policy_layer, policy_layers, shown_policy
 from gridlab.pictures.moves import moves_of
 from gridlab.pictures.scene import Flag, Move, Scene
+from gridlab.world.grid import World
 from gridlab.world.grid.tiles import WALL
 
 Layer = Literal["actions", "states", "policy", "visits"]
@@ -34,13 +36,7 @@ class SceneOptions(NamedTuple):
 
 def layers_of(snapshot: Snapshot) -> tuple[Layer, ...]:
     """The usual one first."""
-    if snapshot.plan is not None:
-        return "states", "actions", "policy"
-    return (
-        ("actions", "states", "policy", "visits")
-        if snapshot.method.learns_q
-        else ("states", "policy", "visits")
-    )
+    return snapshot.family.layers
 
 
 def scene_of(moment: Moment, options: SceneOptions, previous: ColorScale | None = None) -> Scene:
@@ -60,24 +56,24 @@ def scene_of(moment: Moment, options: SceneOptions, previous: ColorScale | None 
         return replace(scene, route=walked, agent=walked[-1].next_state, move=walked[-1])
     if options.layer == "policy" and not (moment.frame.doing and world.size > ROUTED_LIVE):
         scene = with_route(scene)
-    if snapshot.plan is None:
-        scene = _with_agent(scene, moment)
-    if options.route_gamma is not None and snapshot.plan is None and moment.truth == "learned":
-        return _with_returns(scene, snapshot, options.route_gamma)
+    if snapshot.family.can("walk"):
+        scene = _with_agent(scene, snapshot)
+        if options.route_gamma is not None and moment.truth == "learned":
+            return _with_returns(scene, snapshot, options.route_gamma)
     return _with_updates(scene, moment)
 
 
 def with_route(scene: Scene) -> Scene:
-    if scene.arrows is None or not scene.arrows.any():
+    if scene.arrows is None:
         return scene
-    route = greedy_route(scene.world, scene.arrows)
-    return replace(scene, route=route, route_name=tr("likeliest route"))
+    policy = policy_layer(scene.arrows, scene.arrows_name, scene.chances)
+    return replace(scene, **policy_layers(scene.world, policy).get("route", {}))
 
 
 def _with_values(scene: Scene, moment: Moment, layer: Layer, previous: ColorScale | None) -> Scene:
     snapshot, reference = moment.snapshot, moment.reference
     kind: ScaleKind = "difference" if moment.truth == "difference" else "values"
-    tried = snapshot.cell_visits > 0
+    tried = reduce(np.logical_or, snapshot.tried.T)
     values: np.ndarray | None
     if layer == "visits":
         values, kind, legend = snapshot.cell_visits, "counts", tr("Visit counts")
@@ -89,22 +85,21 @@ def _with_values(scene: Scene, moment: Moment, layer: Layer, previous: ColorScal
     if values is None:
         return scene
 
-    arrows, meaning = shown_arrows(snapshot)
+    policy = shown_policy(snapshot)
     is_exact = moment.truth == "exact" and layer != "visits"
     if is_exact and reference and snapshot.method.learns != "given":
-        arrows, meaning = reference.solution.best, tr("best action")
+        policy = policy_layer(reference.solution.best, tr("best action"))
     if layer != "visits" and moment.truth != "learned":
         legend = tr("Exact {name}", name=legend) if is_exact else tr("{name} − exact", name=legend)
 
     values = values.astype(float)
-    values[np.flatnonzero(~scene.world.has_actions)] = np.nan
-    shown_tried = None if is_exact or (snapshot.plan is not None and snapshot.episodes) else tried
+    values[~(scene.world.has_actions if values.ndim == 1 else scene.world.allowed)] = np.nan
+    shown_tried = None if is_exact else tried
     some = slice(None, None, 1 + 2 * (len(values) // CELLS_FOR_A_SCALE))
     counted = values[some] if shown_tried is None else values[some][tried[some]]
     scale = ColorScale.fit(counted if counted.size else values[some], kind, previous)
     scene = replace(scene, values=values, scale=scale, legend=legend, tried=shown_tried)
-    meaning = meaning if arrows.any() else ""
-    return replace(scene, arrows=arrows, arrows_name=meaning, policy_first=layer == "policy")
+    return replace(scene, **policy, policy_first=layer == "policy")
 
 
 def _with_mistakes(scene: Scene, moment: Moment) -> Scene:
@@ -113,20 +108,16 @@ def _with_mistakes(scene: Scene, moment: Moment) -> Scene:
     untried = reference.untried(snapshot.table, snapshot.tried)
     if snapshot.method.learns == "given":
         return replace(scene, untried=untried)
-    strays = (snapshot.arrows & ~reference.solution.best).any(axis=1)
+    strays = (snapshot.arrows & scene.world.allowed & ~reference.solution.best).any(axis=1)
     return replace(scene, wrong=strays & scene.world.has_actions & ~untried, untried=untried)
 
 
-def _with_agent(scene: Scene, moment: Moment) -> Scene:
-    snapshot = moment.snapshot
-    trail = moves_of(snapshot.world, snapshot.path[-TRAIL_STEPS:])
-    if not trail:
+def _with_agent(scene: Scene, snapshot: Snapshot) -> Scene:
+    fields, world = agent_layer(snapshot, TRAIL_STEPS), scene.world
+    # The place where the last episode ended may be a wall by now.
+    if isinstance(world, World) and world.symbol(fields["agent"]) == WALL:
         return replace(scene, agent=snapshot.state)
-    last = trail[-1]
-    # Between episodes it is shown where the last one ended, unless that is a wall by now.
-    if scene.world.symbol(last.next_state) == WALL:
-        return replace(scene, agent=snapshot.state)
-    return replace(scene, agent=last.next_state, move=last, trail=trail)
+    return replace(scene, **fields)
 
 
 def _with_returns(scene: Scene, snapshot: Snapshot, gamma: float) -> Scene:
@@ -140,6 +131,7 @@ def _with_returns(scene: Scene, snapshot: Snapshot, gamma: float) -> Scene:
         scene.world,
         agent=scene.agent,
         move=scene.move,
+        acting=scene.acting,
         route=route,
         labels=labels,
         selection=scene.selection,

@@ -51,7 +51,12 @@ def draw_start(painter: QPainter, centre: QPointF, radius: float) -> None:
 
 class GraphPainter:
     def __init__(
-        self, painter: QPainter, scene: Scene, scale: ColorScale, laid: Routing, to_pixels: QTransform
+        self,
+        painter: QPainter,
+        scene: Scene,
+        scale: ColorScale,
+        laid: Routing,
+        to_pixels: QTransform,
     ) -> None:
         self._painter, self._scene, self._scale, self._laid = painter, scene, scale, laid
         self._to_pixels, self._em = to_pixels, to_pixels.m11()
@@ -88,7 +93,9 @@ class GraphPainter:
             if node.is_terminal:
                 fill, number = c.wall.darker(130) if c.dark else c.wall, None
             self._painter.setBrush(fill)
-            self._painter.setPen(Qt.PenStyle.NoPen if node.is_terminal else pen(c.muted, self._width()))
+            self._painter.setPen(
+                Qt.PenStyle.NoPen if node.is_terminal else pen(c.muted, self._width())
+            )
             self._painter.drawPath(self._to_pixels.map(shape))
             ink = QColor(Qt.GlobalColor.white) if node.is_terminal else c.ink
             lines: list[tuple[str, Style, QColor]]
@@ -100,7 +107,9 @@ class GraphPainter:
                 if writer := self._writer(routing.NAME_SIZE, style, color, needed=0.6):
                     writer.write_within(at.x(), at.y(), text, room * self._em)
             if node.state in starts:
-                draw_start(self._painter, self._at(centre - 0.72 * radius * (1 + 1j)), 0.52 * self._em)
+                draw_start(
+                    self._painter, self._at(centre - 0.72 * radius * (1 + 1j)), 0.52 * self._em
+                )
 
     def draw_words(self) -> None:
         c = colors()
@@ -137,10 +146,22 @@ class GraphPainter:
             return
         box = self._back(branch.label, fill)
         split = (routing.width_of(name, size) + 0.4) * self._em
-        self._write(QRectF(box.topLeft(), box.bottomLeft() + QPointF(split + 1, 0)), name, size, style, c.ink)
+        self._write(
+            QRectF(box.topLeft(), box.bottomLeft() + QPointF(split + 1, 0)),
+            name,
+            size,
+            style,
+            c.ink,
+        )
         if number:
             text, slant, color = number
-            self._write(box.adjusted(split, 0, -2, 0), text, size, style if slant == "plain" else slant, color)
+            self._write(
+                box.adjusted(split, 0, -2, 0),
+                text,
+                size,
+                style if slant == "plain" else slant,
+                color,
+            )
 
     def _value(self, entry: tuple[int, ...]) -> tuple[QColor, tuple[str, Style, QColor] | None]:
         """The colour of a state or an action, and its number with the look of that."""
@@ -202,7 +223,9 @@ class GraphPainter:
         if writer := self._writer(size, style, color):
             writer.write_within(box.center().x(), box.center().y(), text, box.width())
 
-    def _writer(self, size: float, style: Style, color: QColor, needed: float = 0.75) -> Writer | None:
+    def _writer(
+        self, size: float, style: Style, color: QColor, needed: float = 0.75
+    ) -> Writer | None:
         """None for type that is too small to read."""
         pixels = round(size * self._em)
         if pixels < max(needed * smallest_size(), 6):

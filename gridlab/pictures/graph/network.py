@@ -67,7 +67,10 @@ def network_around(world: MDP, state: int, came_by: tuple[int, int] | None) -> N
     model = world.dynamics
     rows = np.flatnonzero(model.outcomes["next_state"] == state)
     rows = rows[np.argsort(-model.chances[rows], kind="stable")[:100]]
-    pairs = (divmod(int(it), len(world.actions)) for it in model.first_row.searchsorted(rows, "right") - 1)
+    pairs = (
+        divmod(int(it), len(world.actions))
+        for it in model.first_row.searchsorted(rows, "right") - 1
+    )
     before: list[int] = []
     for earlier, action in [*filter(None, [came_by]), *pairs]:
         is_new = earlier not in (*shown, *before) and len(before) < MOST_BEFORE
@@ -124,7 +127,9 @@ def _shared(dots: list[Dot]) -> tuple[Dot, ...]:
         if len(alike) >= _MANY_ALIKE:
             is_first = dot is alike[0]
             arrows = (
-                it._replace(text=tr("each: {outcome}", outcome=it.text) if it.text and is_first else "")
+                it._replace(
+                    text=tr("each: {outcome}", outcome=it.text) if it.text and is_first else ""
+                )
                 for it in dot.arrows
             )
             dot = dot._replace(arrows=tuple(arrows))

@@ -1,6 +1,5 @@
 """Fits a graph into its room, and finds what lies where."""
 
-import math
 from functools import cached_property
 
 import numpy as np
@@ -10,7 +9,13 @@ from PySide6.QtGui import QPainter, QPainterPath, QTransform
 from gridlab.language import tr
 from gridlab.pictures import marks, symbols
 from gridlab.pictures.colors import colors
-from gridlab.pictures.graph.drawing import GraphPainter, draw_start, marked_starts, node_shape, point
+from gridlab.pictures.graph.drawing import (
+    GraphPainter,
+    draw_start,
+    marked_starts,
+    node_shape,
+    point,
+)
 from gridlab.pictures.graph.network import Network, network_around, whole_network
 from gridlab.pictures.graph.places import places_around, places_of
 from gridlab.pictures.graph.routing import VALUE_WIDTH, Routing, radius_of, routed
@@ -34,11 +39,12 @@ def fits_a_graph(world: MDP) -> bool:
 class Graph(Picture):
     """Its routing is in ems, and `transform` turns those into pixels."""
 
-    can_be_dragged = True
-
     def __init__(self, rect: QRectF, scene: Scene, ratio: float, view: MapZoom) -> None:
         super().__init__(rect, scene, ratio, view)
         self.network, self._places = self._arranged()
+        self._resting = {
+            it.state: at for it, at in zip(self.network.nodes, self._places, strict=True)
+        }
         self._pitch = self._pitch_for_room()
         self.routing = self._routed(self._places)
         bounds, room = self.routing.bounds, self.room
@@ -49,9 +55,7 @@ class Graph(Picture):
         origin = self.whole.topLeft() - bounds.topLeft() * self.em
         self.transform = QTransform(self.em, 0, 0, self.em, origin.x(), origin.y())
         if scene.dragged:  # the others hold still until it is let go
-            state, place = scene.dragged
-            nodes = zip(self.network.nodes, self._places, strict=True)
-            self._places = tuple(place if node.state == state else it for node, it in nodes)
+            self._places = tuple((self._resting | dict([scene.dragged])).values())
             self.routing = self._routed(self._places)
 
     @staticmethod
@@ -127,11 +131,11 @@ class Graph(Picture):
             keys.append(Key(None, tr("on an arrow: reward")))
         return keys
 
-    def place_at(self, at: QPointF) -> complex:
-        """In twentieths, so that it is easy to line states up."""
-        spot = self.transform.inverted()[0].map(at)
-        x, y = spot.x() / self._pitch.width(), spot.y() / self._pitch.height()
-        return complex(round(20 * x) / 20, round(20 * y) / 20)
+    def shifted(self, state: int, pixels: QPointF) -> complex:
+        """Its place after a drag. That goes in twentieths, so that it is easy to line states up."""
+        x, y = pixels.x() / self._pitch.width(), pixels.y() / self._pitch.height()
+        place = 20 * (self._resting[state] + complex(x, y) / self.em)
+        return complex(round(place.real), round(place.imag)) / 20
 
     @property
     def places(self) -> dict[Name, tuple[float, float]]:
@@ -173,7 +177,6 @@ class Neighbours(Graph):
     """For a world with too many states for one graph: those around the state in focus."""
 
     has_routes = False
-    can_be_dragged = False
 
     @staticmethod
     def shape(world: MDP) -> tuple[float, float]:
@@ -195,7 +198,9 @@ class Neighbours(Graph):
 
 def _places_in(world: MDP) -> tuple[complex, ...]:
     given = getattr(world, "places", {}) if isinstance(world, ListedMDP) else {}
-    return places_of(whole_network(world), {world.state(n): complex(*it) for n, it in given.items()})
+    return places_of(
+        whole_network(world), {world.state(n): complex(*it) for n, it in given.items()}
+    )
 
 
 def _number(at: QPointF) -> complex:

@@ -79,7 +79,9 @@ class _Search:
         self.spots = (xs + 1j * ys[:, None]).ravel()
         if (known := fixed[~np.isnan(fixed)]).size:
             ring = np.array([1, -1, 1j, -1j, 0.5 + 1j, 0.5 - 1j, -0.5 + 1j, -0.5 - 1j])
-            self.spots = np.append((known[:, None] + ring).ravel(), self.spots + known.real.max() + 1)
+            self.spots = np.append(
+                (known[:, None] + ring).ravel(), self.spots + known.real.max() + 1
+            )
 
     def costs(self, places: np.ndarray, node: int) -> np.ndarray:
         """Of each spot for this node, given the others that have a place."""
@@ -95,7 +97,9 @@ class _Search:
         along = linked - spots
         costs = np.abs(along) ** 1.5 @ weights + 0.25 * (along.imag != 0) @ weights
         # An episode reads from left to right.
-        costs += 0.7 * (along.real * np.sign(self._depths[is_linked] - self._depths[node]) < 0).sum(1)
+        costs += 0.7 * (along.real * np.sign(self._depths[is_linked] - self._depths[node]) < 0).sum(
+            1
+        )
         costs += 1000 * (np.abs(others - spots) < 0.99).sum(axis=1)
         costs += 4 * _is_in_the_way(spots, tails, heads).sum(axis=1)
         own = spots[..., None], linked[:, None]

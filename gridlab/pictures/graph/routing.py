@@ -87,9 +87,14 @@ def routed(network: Network, centres: tuple[complex, ...], value_width: float) -
     ]
     branches = []
     for dot, (stem, arrows), label in zip(dots, lines, labels, strict=True):
-        words = [router.label_beside(*it) for it in zip(arrows, (a.text for a in dot.arrows), strict=True)]
+        words = [
+            router.label_beside(*it)
+            for it in zip(arrows, (a.text for a in dot.arrows), strict=True)
+        ]
         branches.append(Branch(dot, stem, arrows, label, words))
-    return Routing(router.radius, router.centres, branches, router.bounds.adjusted(-0.4, -0.4, 0.4, 0.4))
+    return Routing(
+        router.radius, router.centres, branches, router.bounds.adjusted(-0.4, -0.4, 0.4, 0.4)
+    )
 
 
 class _Router:
@@ -146,7 +151,12 @@ class _Router:
     def label_near(self, dot: complex, width: float) -> QRectF:
         x, y = width / 2 + 0.6, LINE / 2 + 0.42
         shifts = [-y * 1j, y * 1j, x, -x]
-        shifts += [side * share * x + up * y * 1j for share in (0.5, 0.9) for up in (-1, 1) for side in (1, -1)]
+        shifts += [
+            side * share * x + up * y * 1j
+            for share in (0.5, 0.9)
+            for up in (-1, 1)
+            for side in (1, -1)
+        ]
         return self._label([dot + shift for shift in shifts], width)
 
     def label_beside(self, curve: Curve, text: str) -> QRectF:
@@ -169,7 +179,9 @@ class _Router:
         here, target = self.centres[dot.state], self._leads_to(dot)
         if target is None:
             spots = (here + _AROUND * (self.radius + np.array([[2.4], [4.4]]))).ravel()
-            return spots, 2 * (spots - here).imag / self.radius / 8 - 0.05 * np.abs(spots - self._middle)
+            return spots, 2 * (spots - here).imag / self.radius / 8 - 0.05 * np.abs(
+                spots - self._middle
+            )
         along = self.centres[target] - here
         # Actions between the same two states fan out, those of each way on their own side.
         ways = [(it.state, self._leads_to(it), it.action) for it in self._network.dots]
@@ -205,7 +217,10 @@ class _Router:
         return self.centres[node.state] + way * reach
 
     def _index(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        cells, (height, width) = (points - self._corner) / self._step + (0.5 + 0.5j), self._crowd.shape
+        cells, (height, width) = (
+            (points - self._corner) / self._step + (0.5 + 0.5j),
+            self._crowd.shape,
+        )
         return cells.imag.astype(int).clip(0, height - 1), cells.real.astype(int).clip(0, width - 1)
 
     def _cost(self, points: np.ndarray) -> np.ndarray:
@@ -215,7 +230,9 @@ class _Router:
         points = curves.at(_ALONG)
         steps = np.abs(np.diff(points))
         # Its own states are in no line's way.
-        is_out = np.minimum(np.abs(points - points[..., :1]), np.abs(points - points[..., -1:])) > 0.9
+        is_out = (
+            np.minimum(np.abs(points - points[..., :1]), np.abs(points - points[..., -1:])) > 0.9
+        )
         crowd = np.where(is_out, self._cost(points), np.minimum(self._cost(points) % 30, 3))
         return ((crowd[..., 1:] + 0.25) * steps).sum(axis=-1)
 

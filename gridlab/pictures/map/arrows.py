@@ -3,18 +3,26 @@
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from gridlab.pictures.colors import colors, faded
-from gridlab.pictures.lettering import Typeface, Writer
 from gridlab.pictures.map.grid import MARKED, Grid
 from gridlab.pictures.map.shapes import anchor, heading
-from gridlab.pictures.symbols import Point, pen, arrowhead, eased, draw_cross, draw_dot, draw_flag, draw_untried, draw_wrong, draw_head, draw_step_badge
 from gridlab.pictures.map.stamps import stamp_cells
 from gridlab.pictures.map.terrain import MARKERS_FILL_BELOW, symbol_codes
 from gridlab.pictures.map.values import by_action, has_number_per_action, has_numbers, is_crowded
 from gridlab.pictures.scene import Scene
+from gridlab.pictures.symbols import (
+    arrowhead,
+    draw_cross,
+    draw_dot,
+    draw_flag,
+    draw_head,
+    draw_untried,
+    draw_wrong,
+    pen,
+)
 from gridlab.world import Action
 from gridlab.world.grid.moves import MAX_ACTIONS, Moves
 from gridlab.world.grid.tiles import FLOOR
@@ -83,7 +91,7 @@ class _SmallMistakes:
 
 @dataclass(frozen=True)
 class _Chances:
-    """An arrow from the centre for each action, the longer the likelier. A look's digits say how."""
+    """An arrow from the centre for each action, as long as its digit in the look says."""
 
     actions: tuple[Action, ...]
     reach: float  # in cells

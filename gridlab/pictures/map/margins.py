@@ -9,7 +9,6 @@ from gridlab.pictures.colors import colors, faded
 from gridlab.pictures.lettering import Typeface, Writer, small_type, text_width
 from gridlab.pictures.map.grid import Grid, wind_height
 from gridlab.pictures.map.wording import wind_text
-from gridlab.pictures.scene import Scene
 
 
 def draw_rulers(painter: QPainter, grid: Grid) -> None:
@@ -27,7 +26,9 @@ def draw_rulers(painter: QPainter, grid: Grid) -> None:
 def draw_wind(painter: QPainter, grid: Grid) -> None:
     """Under each column its strength, or a bar where the column is too narrow for that."""
     c, type, wind = colors(), Typeface(small_type().size, "bold"), grid.world.wind or ()
-    strip = QRectF(grid.box.left(), grid.box.bottom() + 3, grid.box.width(), wind_height(grid.world) - 4)
+    strip = QRectF(
+        grid.box.left(), grid.box.bottom() + 3, grid.box.width(), wind_height(grid.world) - 4
+    )
     strongest = max(map(abs, wind))
     worded = grid.side >= text_width(wind_text(strongest), type) + 3
     painter.save()

@@ -1,21 +1,19 @@
 """The marks that a map draws in its own way: traces, and rings around problems."""
 
 import heapq
-from collections.abc import Sequence
-from itertools import islice
 
 from PySide6.QtCore import QLineF, QPointF, Qt
-from PySide6.QtGui import QPainter, QPen, QPolygonF
+from PySide6.QtGui import QPainter
 
 from gridlab.pictures.colors import colors, faded
-from gridlab.pictures.lettering import Typeface, draw_pill, pill_width
 from gridlab.pictures.map.grid import Grid
-from gridlab.pictures.map.shapes import heading, part
-from gridlab.pictures.symbols import Point, pen, arrowhead, eased, draw_cross, draw_dot, draw_flag, draw_untried, draw_wrong, draw_head, draw_step_badge
-from gridlab.pictures.map.values import by_action
+from gridlab.pictures.map.shapes import heading
 from gridlab.pictures.marks import MOST_MARKS, outline
 from gridlab.pictures.picture import Picture
-from gridlab.pictures.scene import Entry, Scene
+from gridlab.pictures.scene import Scene
+from gridlab.pictures.symbols import (
+    pen,
+)
 
 
 def draw_traces(painter: QPainter, picture: Picture, grid: Grid) -> None:

@@ -13,8 +13,14 @@ from gridlab.pictures.colors import colors, faded
 from gridlab.pictures.map.grid import Grid
 from gridlab.pictures.map.lanes import Lanes
 from gridlab.pictures.map.shapes import heading
-from gridlab.pictures.symbols import Point, pen, arrowhead, eased, draw_cross, draw_dot, draw_flag, draw_untried, draw_wrong, draw_head, draw_step_badge
 from gridlab.pictures.scene import Move, Scene
+from gridlab.pictures.symbols import (
+    Point,
+    arrowhead,
+    draw_step_badge,
+    eased,
+    pen,
+)
 
 _LONGEST_TRAIL = 80
 _MOST_LEAPS = 12

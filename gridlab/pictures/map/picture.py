@@ -56,6 +56,7 @@ class Map(Picture):
             arrows.draw_small_mistakes(painter, grid, scene)
             signs.draw_beacons(painter, grid)
             marks.draw_problem_rings(painter, grid, scene)
+        terrain.draw_fences(painter, grid)
         marks.draw_traces(painter, self, grid)
         signs.draw_jumps(painter, grid)
         paths.draw_paths(painter, grid, scene, progress)
@@ -128,7 +129,9 @@ class Map(Picture):
             draw = symbols.draw_untried if grid.detailed else symbols.draw_dot
             keys.append(Key(draw, tr("untried action")))
         if (name := scene.arrows_name) and grid.detailed:
-            has_one = values.has_numbers(scene, grid) and not values.has_number_per_action(scene, grid)
+            has_one = values.has_numbers(scene, grid) and not values.has_number_per_action(
+                scene, grid
+            )
             if has_one and values.by_action(scene, grid):
                 name = tr("{arrows}, and its value", arrows=name)
             if scene.chances is not None:

@@ -6,14 +6,12 @@ from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPen, QPolygonF, QTransform
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPolygonF
 
 from gridlab.pictures.symbols import Point, pen  # noqa: F401
 from gridlab.world import Action
-from gridlab.pictures.symbols import Point, pen  # noqa: F401
 from gridlab.world.grid.moves import STAY, Moves
-
 
 _SQUARE = [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)]
 _STAY_RADIUS = 0.17

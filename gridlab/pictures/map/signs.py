@@ -23,7 +23,7 @@ from gridlab.pictures.map.grid import Grid
 from gridlab.pictures.map.paths import draw_leap
 from gridlab.pictures.map.terrain import symbol_codes, tile_color
 from gridlab.pictures.map.wording import NAMES, tile_effect, tile_name, tile_outcome, tile_reward
-from gridlab.world.grid import Cell, Tile, World
+from gridlab.world.grid import Cell, Tile
 from gridlab.world.grid.tiles import GOAL, START
 
 _LEADING = 1.25

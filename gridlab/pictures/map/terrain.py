@@ -12,11 +12,13 @@ from gridlab.pictures.colors import colors, faded
 from gridlab.pictures.lettering import Typeface, Writer, draw_pill, pill_width
 from gridlab.pictures.map.grid import Grid
 from gridlab.pictures.map.shapes import gap, part
-from gridlab.pictures.symbols import Point, pen, arrowhead, eased, draw_cross, draw_dot, draw_flag, draw_untried, draw_wrong, draw_head, draw_step_badge
 from gridlab.pictures.map.stamps import stamp_cells
 from gridlab.pictures.map.wording import tile_reward
 from gridlab.pictures.scene import Scene
-from gridlab.world.grid import Tile, World
+from gridlab.pictures.symbols import (
+    pen,
+)
+from gridlab.world.grid import Cell, Tile, World
 from gridlab.world.grid.moves import ACTIONS, Moves
 from gridlab.world.grid.tiles import FLOOR, START, WALL, is_goal, is_hazard
 
@@ -44,6 +46,25 @@ def draw_terrain(painter: QPainter, grid: Grid, scene: Scene, split: bool) -> No
         looks = looks.copy()
         looks[start] = ord(FLOOR)
     stamp_cells(painter, grid, stamp, grid.crop(looks))
+
+
+def draw_fences(painter: QPainter, grid: Grid) -> None:
+    """On a pale casing, so that they show beside any colour."""
+    fences = getattr(grid.world, "fences", ())
+    lines = [
+        fence_line(grid, *it) for it in fences if any(grid.shows(grid.world.state(c)) for c in it)
+    ]
+    width = min(max(grid.side / 11, 1), 7)
+    for color, broad in ((colors().card, width + 2 * grid.detailed), (colors().ink, width)):
+        painter.setPen(pen(color, broad))
+        painter.drawLines(lines)
+
+
+def fence_line(grid: Grid, one: Cell, other: Cell) -> QLineF:
+    """The edge between two neighbouring cells."""
+    middle = grid.span(one, other).center()
+    half = QPointF(other[0] - one[0], other[1] - one[1]) * (grid.side / 2)
+    return QLineF(middle - half, middle + half)
 
 
 def draw_route_start(painter: QPainter, grid: Grid, scene: Scene) -> None:

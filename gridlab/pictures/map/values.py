@@ -22,7 +22,6 @@ from gridlab.pictures.lettering import (
 )
 from gridlab.pictures.map.grid import MARKED, Grid
 from gridlab.pictures.map.shapes import anchor, nearest_action, part
-from gridlab.pictures.symbols import Point, pen, arrowhead, eased, draw_cross, draw_dot, draw_flag, draw_untried, draw_wrong, draw_head, draw_step_badge
 from gridlab.pictures.map.stamps import draw_pixels, is_vector
 from gridlab.pictures.map.terrain import flat_colors
 from gridlab.pictures.scene import Scene

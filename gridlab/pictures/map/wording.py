@@ -1,9 +1,6 @@
 """Tiles and cells, put into words."""
 
-import math
-
 from gridlab.language import format_number, later, tr
-from gridlab.pictures.scene import Scene
 from gridlab.world.grid import Tile, World
 from gridlab.world.grid.tiles import CLIFF, FLOOR, GOAL, HOLE, START, WALL
 
