@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, reduce
 from typing import Literal, Self
 
 import numpy as np
@@ -93,6 +93,15 @@ class ColorScale:
             high - low or 1.0
         )
         return _ramp(self.kind, colors().dark)[np.fmin(share * 255 + 0.5, 256).astype(np.intp)]
+
+    def foremost(self, values: np.ndarray) -> np.ndarray:
+        """Of the actions, which are the last axis: the highest, or the largest difference."""
+        actions = np.moveaxis(values, -1, 0)
+        highest = reduce(np.fmax, actions)
+        if self.kind != "difference":
+            return highest
+        lowest = reduce(np.fmin, actions)
+        return np.where(-lowest > highest, lowest, highest)
 
     def color(self, value: float) -> QColor:
         return QColor.fromRgb(int(self.rgb(value)))

@@ -110,6 +110,12 @@ def faded(color: QColor, opacity: float) -> QColor:
     return copy
 
 
+def mixed(color: QColor, ground: QColor, share: float) -> QColor:
+    """As `faded` would look on that ground, but opaque."""
+    pairs = zip(color.getRgb(), ground.getRgb(), strict=True)  # type: ignore[call-overload]
+    return QColor(*(round(share * own + (1 - share) * other) for own, other in pairs))
+
+
 @cache
 def colors_of(dark: bool) -> Colors:
     series = tuple(QColor(name) for name in _SERIES[dark].split())

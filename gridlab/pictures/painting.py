@@ -8,10 +8,13 @@ from functools import lru_cache
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
+from gridlab.pictures.axes.curve import Curve, fits_a_curve
+from gridlab.pictures.axes.heat import HeatMap, fits_a_heat_map
 from gridlab.pictures.colors import colors
 from gridlab.pictures.graph.picture import Graph, Neighbours, fits_a_graph
 from gridlab.pictures.legend import draw_legend
 from gridlab.pictures.map.picture import Map
+from gridlab.pictures.map.streets import Streets, is_taxi
 from gridlab.pictures.picture import FITTED, MapZoom, Picture
 from gridlab.pictures.scene import Scene
 from gridlab.world import MDP
@@ -22,7 +25,14 @@ from gridlab.world.grid import World
 def kind_for(world: MDP) -> type[Picture]:
     if isinstance(world, World):
         return Map
-    return Graph if fits_a_graph(world) else Neighbours
+    if is_taxi(world):
+        return Streets
+    # A table of more than a few states with several parts says more than their graph.
+    if fits_a_heat_map(world) and world.has_actions.sum() > 8:
+        return HeatMap
+    if fits_a_graph(world):
+        return Graph
+    return Curve if fits_a_curve(world) else HeatMap if fits_a_heat_map(world) else Neighbours
 
 
 def shape_of(world: MDP) -> tuple[float, float]:

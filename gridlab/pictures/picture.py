@@ -104,7 +104,7 @@ class Picture(ABC):
     def choices(self) -> list[Choice]:
         return []
 
-    def keys(self) -> list[Key]:
+    def legend_keys(self) -> list[Key]:
         """For the legend, the most needed first."""
         scene, keys = self.scene, []
         if scene.wrong is not None:

@@ -66,6 +66,7 @@ class Scene:
     decimals: int | None = None  # by default, as many as there is room for
     legend_lines: int = 1  # 0 leaves the legend out
     # These are for the pictures that are no map.
+    earlier: Sequence[tuple[str, np.ndarray]] = ()  # a planner's V after some sweeps, with names
     acting: int | None = None  # the state in which the next action is taken
     focus: int | None = None  # the state to show, where not all can be shown
     dragged: tuple[int, complex] | None = None  # a state of a graph, and where it is held
@@ -79,6 +80,10 @@ class Scene:
     def has_legend(self) -> bool:
         is_wanted = self.rulers or (bool(self.legend) and self.values is not None)
         return is_wanted and self.legend_lines > 0
+
+    @property
+    def has_q(self) -> bool:
+        return self.values is not None and self.values.ndim == 2
 
     @property
     def has_untried(self) -> bool:

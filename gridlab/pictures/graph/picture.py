@@ -18,7 +18,7 @@ from gridlab.pictures.graph.drawing import (
 )
 from gridlab.pictures.graph.network import Network, network_around, whole_network
 from gridlab.pictures.graph.places import places_around, places_of
-from gridlab.pictures.graph.routing import VALUE_WIDTH, Routing, radius_of, routed
+from gridlab.pictures.graph.routing import VALUE_WIDTH, Branch, Routing, radius_of, routed
 from gridlab.pictures.lettering import type_size
 from gridlab.pictures.picture import MapZoom, Picture, placed
 from gridlab.pictures.scene import Entry, Scene
@@ -83,7 +83,7 @@ class Graph(Picture):
             return node and self.transform.map(node_shape(self.routing, node, 0.3))
         path = QPainterPath()
         path.addEllipse(point(branch.stem.end), 0.62, 0.62)
-        if self._shows_q:
+        if self.scene.has_q:
             label = QPainterPath()
             label.addRoundedRect(branch.label.adjusted(-0.1, -0.1, 0.1, 0.1), 0.45, 0.45)
             return self.transform.map(path) | self.transform.map(label)
@@ -93,7 +93,7 @@ class Graph(Picture):
         spot = self.transform.inverted()[0].map(at)
         for (state, action), branch in self._branches.items():
             if branch.label.contains(spot) or abs(branch.stem.end - _number(spot)) < 0.9:
-                return state, action if self._shows_q else None
+                return state, action if self.scene.has_q else None
         for node in self.network.nodes:
             if node_shape(self.routing, node, 0.2).contains(spot):
                 return node.state, None
@@ -114,8 +114,8 @@ class Graph(Picture):
         is_terminal = not self.scene.world.allowed[state].any()
         return super().heading(state) + [tr("ends the episode")] * is_terminal
 
-    def keys(self) -> list[Key]:
-        scene, keys = self.scene, super().keys()
+    def legend_keys(self) -> list[Key]:
+        scene, keys = self.scene, super().legend_keys()
         if name := scene.arrows_name:
             if scene.chances is not None:
                 name = tr("{arrows}: thicker is likelier", arrows=name)
@@ -145,12 +145,8 @@ class Graph(Picture):
             for node, place in zip(nodes, self._places, strict=True)
         }
 
-    @property
-    def _shows_q(self) -> bool:
-        return self.scene.values is not None and self.scene.values.ndim == 2
-
     @cached_property
-    def _branches(self) -> dict:
+    def _branches(self) -> dict[Entry, Branch]:
         return {(it.dot.state, it.dot.action): it for it in self.routing.branches}
 
     def _arranged(self) -> tuple[Network, tuple[complex, ...]]:
@@ -170,7 +166,9 @@ class Graph(Picture):
         across, down = self._pitch.width(), self._pitch.height()
         centres = tuple(complex(it.real * across, it.imag * down) for it in places)
         decimals = self.scene.decimals or 0
-        return routed(self.network, centres, self._shows_q * max(VALUE_WIDTH, 2 + 0.6 * decimals))
+        return routed(
+            self.network, centres, self.scene.has_q * max(VALUE_WIDTH, 2 + 0.6 * decimals)
+        )
 
 
 class Neighbours(Graph):
@@ -182,11 +180,11 @@ class Neighbours(Graph):
     def shape(world: MDP) -> tuple[float, float]:
         return 9, 6
 
-    def keys(self) -> list[Key]:
+    def legend_keys(self) -> list[Key]:
         shown, states = len(self.network.nodes), self.scene.world.size
         notes = [tr("{shown} of {states:,} states", shown=shown, states=states)]
         notes += [tr("some arrows are left out")] * self.network.is_cut
-        return [Key(None, ", ".join(notes)), *super().keys()]
+        return [Key(None, ", ".join(notes)), *super().legend_keys()]
 
     def _arranged(self) -> tuple[Network, tuple[complex, ...]]:
         move, came_by = self.scene.move, None
@@ -197,7 +195,7 @@ class Neighbours(Graph):
 
 
 def _places_in(world: MDP) -> tuple[complex, ...]:
-    given = getattr(world, "places", {}) if isinstance(world, ListedMDP) else {}
+    given = world.places if isinstance(world, ListedMDP) else {}
     return places_of(
         whole_network(world), {world.state(n): complex(*it) for n, it in given.items()}
     )

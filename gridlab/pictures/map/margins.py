@@ -15,10 +15,10 @@ def draw_rulers(painter: QPainter, grid: Grid) -> None:
     type, box = small_type(), grid.box
     writer = Writer(painter, type, colors().muted)
     widest = text_width(str(grid.width - 1), type)
-    for column in _ticks(grid.columns, grid.side, 1.35 * widest):
+    for column in ticks(grid.columns, grid.side, 1.35 * widest):
         if box.left() <= (x := grid.point(column).x()) <= box.right():
             writer.write(x, box.top() - 0.85 * type.size, str(column))
-    for row in _ticks(grid.rows, grid.side, 1.5 * type.size):
+    for row in ticks(grid.rows, grid.side, 1.5 * type.size):
         if box.top() <= (y := grid.point(row * grid.width).y()) <= box.bottom():
             writer.write(box.left() - 0.5 * type.size, y, str(row), anchor=1)
 
@@ -49,6 +49,6 @@ def draw_wind(painter: QPainter, grid: Grid) -> None:
     painter.restore()
 
 
-def _ticks(places: range, side: float, room: float) -> range:
+def ticks(places: range, side: float, room: float) -> range:
     every = next((n for n in (1, 2, 5, 10, 20, 50, 100) if n * side >= room * (1 + (n > 1))), 200)
     return range(math.ceil(places.start / every) * every, places.stop, every)

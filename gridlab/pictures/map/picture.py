@@ -116,7 +116,7 @@ class Map(Picture):
             lines.append(tr("Wind {wind}", wind=wind_text(wind)))
         return lines
 
-    def keys(self) -> list[Key]:
+    def legend_keys(self) -> list[Key]:
         """Each mark as it is drawn at this size."""
         scene, grid, keys = self.scene, self.grid, []
         is_marked = grid.side >= MARKED

@@ -50,7 +50,7 @@ def draw_terrain(painter: QPainter, grid: Grid, scene: Scene, split: bool) -> No
 
 def draw_fences(painter: QPainter, grid: Grid) -> None:
     """On a pale casing, so that they show beside any colour."""
-    fences = getattr(grid.world, "fences", ())
+    fences = grid.world.fences
     lines = [
         fence_line(grid, *it) for it in fences if any(grid.shows(grid.world.state(c)) for c in it)
     ]

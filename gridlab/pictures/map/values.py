@@ -1,6 +1,6 @@
 """The values of a scene, as colours and as numbers."""
 
-from functools import lru_cache, reduce
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -43,7 +43,7 @@ class Places(NamedTuple):
 
 def by_action(scene: Scene, grid: Grid) -> bool:
     """Whether cells are split into a part for each action."""
-    return scene.values is not None and scene.values.ndim == 2 and grid.detailed
+    return scene.has_q and grid.detailed
 
 
 def has_numbers(scene: Scene, grid: Grid) -> bool:
@@ -88,12 +88,7 @@ def draw_colors(painter: QPainter, grid: Grid, scene: Scene, scale: ColorScale) 
 def draw_flat(painter: QPainter, grid: Grid, scene: Scene, scale: ColorScale) -> None:
     """From afar: one colour a cell, for the terrain and for the cell's foremost value."""
     c, values = colors(), scene.known_values
-    if values.ndim == 2:
-        highest = reduce(np.fmax, values.T)
-        if scale.kind == "difference":
-            lowest = reduce(np.fmin, values.T)
-            highest = np.where(-lowest > highest, lowest, highest)
-        values = highest
+    values = scale.foremost(values) if values.ndim == 2 else values
     terrain = flat_colors(grid.world)
     rgb = np.where(terrain, terrain, scale.rgb(values))
     if scene.wrong is not None and grid.side < MARKED:

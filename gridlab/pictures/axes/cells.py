@@ -1,0 +1,184 @@
+"""Paints the cells of a heat map. A table is [row, column] of states, with −1 where none is."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from gridlab.language import format_number
+from gridlab.pictures.axes.parts import action_numbers
+from gridlab.pictures.color_scale import ColorScale
+from gridlab.pictures.colors import colors, faded, mixed
+from gridlab.pictures.lettering import (
+    Typeface,
+    Writer,
+    short_number,
+    smallest_size,
+    text_width,
+    type_size,
+)
+from gridlab.pictures.map.stamps import draw_pixels, is_vector
+from gridlab.pictures.picture import Picture
+from gridlab.pictures.symbols import pen
+from gridlab.world import MDP
+
+_LINED = 9  # pixels: smaller cells have no lines between them
+_MOST_SHAPES = 5000  # more cells go into a PDF or SVG file as one image
+
+
+def action_colors(world: MDP) -> list[QColor]:
+    """Numbers run from one colour to another, through white at 0. `ink` can be read on all."""
+    c, numbers = colors(), action_numbers(world)
+    if numbers is not None and len(numbers) > 3:
+        reach = float(np.abs(numbers).max())
+        return [ColorScale(-reach, reach, "difference").color(it) for it in numbers]
+    hues = [c.series[it] for it in (0, 4, 2, 3, 6, 1, 5, 7)]
+    shares = [0.36 - 0.14 * (index // len(hues) % 2) for index in range(len(world.actions))]
+    return [mixed(hues[index % len(hues)], c.card, it) for index, it in enumerate(shares)]
+
+
+def draw_values(
+    painter: QPainter, picture: Picture, box: QRectF, table: np.ndarray, action: int | None
+) -> None:
+    """With no `action`, a table of Q shows each state's foremost entry."""
+    scene, scale, c = picture.scene, picture.scale, colors()
+    known = scene.known_values[table]
+    if known.ndim == 3:
+        known = scale.foremost(known) if action is None else known[..., action]
+    _draw_ground(painter, picture, box, table, scale.rgb(known))
+    cell = _cell(box, table)
+    size = round(min(max(0.3 * cell.height(), smallest_size()), 1.1 * type_size()))
+    digits = int((cell.width() - 5) / text_width("0", Typeface(size)))
+    is_shown = np.isfinite(known) & (table >= 0)
+    if not is_shown.any() or cell.height() < size + 2:
+        return
+    ends = known[is_shown].min(), known[is_shown].max()
+    decimals = scene.decimals
+    if decimals is None:
+        fitting = (
+            n
+            for n in range(scale.decimals, -1, -1)
+            if all(len(_brief(it, n)) - (n > 0) <= digits for it in ends)
+        )
+        decimals = next(fitting, 0)
+    is_brief = any(len(format_number(it, decimals)) - (decimals > 0) > digits for it in ends)
+    if scene.decimals is None and (
+        digits < 3 or any(len(short_number(it, 0, digits)) > digits for it in ends)
+    ):
+        return
+    writer = Writer(painter, Typeface(size), c.ink)
+    for rect, value in _in_sight(picture, box, is_shown, known):
+        text = _brief(value, decimals) if is_brief else format_number(value, decimals)
+        if scene.decimals is None and not decimals:
+            text = short_number(value, 0, digits)
+        writer.write_within(rect.center().x(), rect.center().y(), text, cell.width() - 2)
+
+
+def draw_policy(painter: QPainter, picture: Picture, box: QRectF, table: np.ndarray) -> None:
+    """Tied actions share their cell, each with a stripe. A line runs where the policy changes."""
+    scene, world, c = picture.scene, picture.scene.world, colors()
+    assert scene.arrows is not None
+    allowed, palette = world.allowed[table], action_colors(world)
+    chosen = scene.arrows[table] & allowed & (table >= 0)[..., None]
+    if scene.chances is None:  # where all are tied, nothing is preferred
+        chosen &= ~((chosen == allowed).all(axis=2) & (allowed.sum(axis=2) > 1))[..., None]
+    counts, firsts = chosen.sum(axis=2), chosen.argmax(axis=2)
+    rgb = np.where(counts, np.array([it.rgb() for it in palette], np.uint32)[firsts], c.floor.rgb())
+    _draw_ground(painter, picture, box, table, rgb.astype(np.uint32))
+    if picture.side < _LINED / 2:
+        return
+    for rect, state in _in_sight(picture, box, counts > 1, table):
+        actions = scene.chosen(state)
+        widths = np.ones(len(actions)) if scene.chances is None else scene.chances[state, actions]
+        inner = rect.adjusted(0.5, 0.5, -0.5, -0.5)
+        for action, start in zip(actions, (widths.cumsum() - widths) / widths.sum(), strict=True):
+            painter.fillRect(inner.adjusted(start * inner.width(), 0, 0, 0), palette[action])
+    _draw_borders(painter, box, chosen, counts > 0)
+    type, is_whole = _name_type(picture), has_whole_names(picture)
+    names = [_minus(it.label) if is_whole else _initial(world, it.label) for it in world.actions]
+    writer, width = Writer(painter, type, c.ink), _cell(box, table).width()
+    for rect, state in _in_sight(picture, box, counts * (picture.side >= type.size + 1) > 0, table):
+        texts = [names[action] for action in scene.chosen(state)]
+        for text in ("/".join(texts), "/".join(_initial(world, it) for it in texts)):
+            if text_width(text, type) <= width - 1:
+                writer.write(rect.center().x(), rect.center().y(), text)
+                break
+
+
+def has_whole_names(picture: Picture) -> bool:
+    """Whether every action's name fits into a cell."""
+    type, cell = _name_type(picture), picture.rect_of(picture.focus) or QRectF()
+    widest = max(text_width(_minus(it.label), type) for it in picture.scene.world.actions)
+    return widest <= cell.width() - 1 and picture.side >= type.size + 1
+
+
+def _name_type(picture: Picture) -> Typeface:
+    return Typeface(round(min(max(0.33 * picture.side, smallest_size()), type_size())))
+
+
+def _initial(world: MDP, label: str) -> str:
+    """A number stays whole. Where two names begin alike, the colours and the legend must do."""
+    if not label[:1].isalpha():
+        return _minus(label)
+    return label[0].upper() * (sum(it.label[0] == label[0] for it in world.actions) == 1)
+
+
+def _minus(label: str) -> str:
+    return "−" + label[1:] if label.startswith("-") else label
+
+
+def _brief(value: float, decimals: int) -> str:
+    text = format_number(value, decimals)
+    return text.replace("0.", ".", 1) if text.lstrip("−").startswith("0.") else text
+
+
+def _cell(box: QRectF, table: np.ndarray) -> QRectF:
+    return QRectF(box.left(), box.top(), box.width() / table.shape[1], box.height() / len(table))
+
+
+def _in_sight(
+    picture: Picture, box: QRectF, wanted: np.ndarray, contents: np.ndarray
+) -> Iterator[tuple[QRectF, int]]:
+    cell, room = _cell(box, wanted), picture.room
+    rows, columns = np.nonzero(wanted)
+    xs, ys = box.left() + columns * cell.width(), box.top() + rows * cell.height()
+    is_seen = (xs > room.left() - cell.width()) & (xs < room.right())
+    is_seen &= (ys > room.top() - cell.height()) & (ys < room.bottom())
+    for x, y, it in zip(
+        *(it[is_seen].tolist() for it in (xs, ys, contents[rows, columns])), strict=True
+    ):
+        yield QRectF(QPointF(x, y), cell.size()), it
+
+
+def _draw_ground(
+    painter: QPainter, picture: Picture, box: QRectF, table: np.ndarray, rgb: np.ndarray
+) -> None:
+    c, cell = colors(), _cell(box, table)
+    rgb[~picture.scene.world.has_actions[table]] = c.wall.rgb()
+    rgb[table < 0] = c.card.rgb()
+    if is_vector(painter) and table.size <= _MOST_SHAPES:
+        for rect, color in _in_sight(picture, box, table >= 0, rgb):
+            painter.fillRect(rect, QColor.fromRgb(color))
+    else:
+        draw_pixels(painter, box, rgb)
+    if picture.side >= _LINED:
+        is_bare = picture.scene.values is None and picture.scene.arrows is None
+        painter.setPen(pen(c.border if is_bare else faded(c.card, 0.85), 1))
+        xs = box.left() + 0.5 + cell.width() * np.arange(table.shape[1] + 1)
+        ys = box.top() + 0.5 + cell.height() * np.arange(len(table) + 1)
+        painter.drawLines([QLineF(x, box.top(), x, box.bottom()) for x in xs.tolist()])
+        painter.drawLines([QLineF(box.left(), y, box.right(), y) for y in ys.tolist()])
+
+
+def _draw_borders(painter: QPainter, box: QRectF, chosen: np.ndarray, known: np.ndarray) -> None:
+    cell, lines = _cell(box, known), []
+    for down, right in ((1, 0), (0, 1)):
+        near, far = np.s_[: len(known) - down, : known.shape[1] - right], np.s_[down:, right:]
+        changes = (chosen[near] != chosen[far]).any(axis=2) & known[near] & known[far]
+        for row, column in np.argwhere(changes)[:_MOST_SHAPES].tolist():
+            x, y = (column + 1) * cell.width(), (row + 1) * cell.height()
+            line = QLineF(x - down * cell.width(), y - right * cell.height(), x, y)
+            lines.append(line.translated(box.topLeft() + QPointF(0.5, 0.5)))
+    painter.setPen(pen(colors().ink, min(max(cell.height() / 16, 0.8), 2)))
+    painter.drawLines(lines)
