@@ -17,7 +17,7 @@ from gridlab.files.saving import writing_atomically
 from gridlab.language import tr
 from gridlab.pictures.color_scale import ColorScale
 from gridlab.pictures.colors import colors, in_light_colors
-from gridlab.pictures.drawings import MAP_ROOM, snug
+from gridlab.pictures.drawings import snug, usual_room
 from gridlab.pictures.lettering import Typeface, Writer, in_type_size
 from gridlab.pictures.painting import paint_scene
 from gridlab.pictures.scene import Scene
@@ -78,7 +78,7 @@ def save_gif(
 def frame_pixels(scene: Scene, caption: str = "") -> np.ndarray:
     """As uint8 [y, x, red green blue]. Both sides are even, as video formats require."""
     with in_light_colors(), in_type_size(TYPE_SIZE):
-        _, size = snug(Scene(scene.world, rulers=scene.rulers), MAP_ROOM * TYPE_SIZE)
+        _, size = snug(_stand_in(scene), usual_room(scene.world))
         top = 2 * TYPE_SIZE if caption else 0
         width, height = (2 * math.ceil(side / 2) for side in (size.width(), size.height() + top))
         image = QImage(width, height, QImage.Format.Format_RGBX8888)
@@ -89,6 +89,13 @@ def frame_pixels(scene: Scene, caption: str = "") -> np.ndarray:
             )
             paint_scene(painter, QRectF(0, top, width, height - top), scene)
     return np.array(image.constBits()).reshape(height, width, 4)[..., :3].copy()
+
+
+def _stand_in(scene: Scene) -> Scene:
+    """What decides a frame's size. It is the same in all frames of an animation."""
+    values = None if scene.values is None else np.zeros(scene.values.shape)
+    arrows = None if values is None else scene.world.allowed
+    return Scene(scene.world, values, arrows=arrows, rulers=scene.rulers)
 
 
 def _affordable(run: Run, frames: int) -> int:

@@ -24,19 +24,19 @@ from gridlab.pictures.options import (
     Pair,
     check_range,
 )
-from gridlab.pictures.painting import lay_out, paint_scene
+from gridlab.pictures.painting import kind_for, lay_out, paint_scene
 from gridlab.pictures.plots.chart import Chart, Range
 from gridlab.pictures.plots.item import laid_out, paint_chart
 from gridlab.pictures.plots.ranges import ranges_of
 from gridlab.pictures.scene import Scene
 from gridlab.pictures.small_maps import SmallMap, arrange, paint_map, with_one_scale
+from gridlab.world import MDP
 
 PIXELS_PER_INCH = 96
 
 # In ems.
 MARGIN = 0.7
 PLOT_SIZE = QSizeF(48, 28)
-MAP_ROOM = QSizeF(72, 42)
 NARROWEST = 32
 
 
@@ -117,7 +117,7 @@ class MapDrawing:
         em, (width, height) = type_size(), _pixels(options.size)
         margins = QSizeF(2, 2) * (MARGIN * em)
         # A side that is not given is as long as the other one calls for.
-        usual = MAP_ROOM * em if len(scenes) != 2 else QSizeF(60, 42) * em
+        usual = usual_room(scenes[0].world) if len(scenes) != 2 else QSizeF(60, 42) * em
         room = QSizeF(width or usual.width(), height or (1.2 * width if width else usual.height()))
         if width is None:
             spare = 0 if height is None else self._heading_height(options, room.width())
@@ -170,6 +170,10 @@ class MapDrawing:
 
 
 Drawing = PlotDrawing | MapDrawing
+
+
+def usual_room(world: MDP) -> QSizeF:
+    return kind_for(world).figure_room(world) * type_size()
 
 
 def snug(scene: Scene, room: QSizeF) -> tuple[Scene, QSizeF]:

@@ -48,7 +48,9 @@ def with_whole_legend(picture: Picture) -> Scene:
 
 def _lay_out(picture: Picture) -> _Legend:
     scene, rect, box, em = picture.scene, picture.rect, picture.box, small_type().size
-    keys = [Key(draw_flag, flag.text) for flag in scene.flags if len(flag.states)] + picture.legend_keys()
+    keys = [
+        Key(draw_flag, flag.text) for flag in scene.flags if len(flag.states)
+    ] + picture.legend_keys()
     # Under a narrow picture, the legend is wider than the picture.
     wanted = sum(_width(key) + _BETWEEN * em for key in keys) + 19 * em * picture.has_scale
     spare = max(wanted - box.width(), 0) / 2

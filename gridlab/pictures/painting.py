@@ -56,5 +56,6 @@ def paint_scene(
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
     if scene.has_legend:
         draw_legend(painter, picture)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
     picture.paint(painter, progress)
     painter.restore()

@@ -58,6 +58,11 @@ class Picture(ABC):
     def shape(world: MDP) -> tuple[float, float]:
         """The width and height that it would like, in cells of a map."""
 
+    @staticmethod
+    def figure_room(world: MDP) -> QSizeF:
+        """The most that a figure of it takes, in ems, unless its size is given."""
+        return QSizeF(72, 42)
+
     @abstractmethod
     def paint(self, painter: QPainter, progress: float) -> None:
         """`progress` is how much of the scene's move the agent has made."""

@@ -1,6 +1,8 @@
 """Paints the cells of a heat map. A table is [row, column] of states, with −1 where none is."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
@@ -13,7 +15,6 @@ from gridlab.pictures.colors import colors, faded, mixed
 from gridlab.pictures.lettering import (
     Typeface,
     Writer,
-    short_number,
     smallest_size,
     text_width,
     type_size,
@@ -47,32 +48,36 @@ def draw_values(
     if known.ndim == 3:
         known = scale.foremost(known) if action is None else known[..., action]
     _draw_ground(painter, picture, box, table, scale.rgb(known))
-    cell = _cell(box, table)
-    size = round(min(max(0.3 * cell.height(), smallest_size()), 1.1 * type_size()))
-    digits = int((cell.width() - 5) / text_width("0", Typeface(size)))
-    is_shown = np.isfinite(known) & (table >= 0)
-    if not is_shown.any() or cell.height() < size + 2:
+    is_shown, cell = np.isfinite(known) & (table >= 0), _cell(box, table)
+    if not is_shown.any():
         return
+    type = Typeface(round(min(max(0.34 * cell.height(), smallest_size()), 1.1 * type_size())))
     ends = known[is_shown].min(), known[is_shown].max()
+
+    def width(write: Callable[[float], str]) -> float:
+        return max(text_width(write(end), type) for end in ends)
+
     decimals = scene.decimals
     if decimals is None:
-        fitting = (
-            n
-            for n in range(scale.decimals, -1, -1)
-            if all(len(_brief(it, n)) - (n > 0) <= digits for it in ends)
-        )
-        decimals = next(fitting, 0)
-    is_brief = any(len(format_number(it, decimals)) - (decimals > 0) > digits for it in ends)
-    if scene.decimals is None and (
-        digits < 3 or any(len(short_number(it, 0, digits)) > digits for it in ends)
-    ):
-        return
-    writer = Writer(painter, Typeface(size), c.ink)
+        decimals = 0 if max(map(abs, ends)) >= 100 else scale.decimals
+    ways = [partial(way, decimals=decimals) for way in (format_number, _brief)]
+    write = next((it for it in ways if width(it) <= cell.width() - 2), ways[0])
+    # Where they have no room, every so many cells have their number, like heights on a chart.
+    if width(write) > cell.width() - 2 or type.size + 2 > cell.height():
+        rows = _spaced(len(table), cell.height(), 2.6 * type.size)[::-1]
+        is_shown &= rows[:, None] & _spaced(table.shape[1], cell.width(), 1.7 * width(write))
+    writer, half = Writer(painter, type, c.ink), min(width(write) / 2 + 1, box.width() / 2)
     for rect, value in _in_sight(picture, box, is_shown, known):
-        text = _brief(value, decimals) if is_brief else format_number(value, decimals)
-        if scene.decimals is None and not decimals:
-            text = short_number(value, 0, digits)
-        writer.write_within(rect.center().x(), rect.center().y(), text, cell.width() - 2)
+        x = min(max(rect.center().x(), box.left() + half), box.right() - half)
+        y = min(max(rect.center().y(), box.top() + type.size / 2), box.bottom() - type.size / 2)
+        writer.write(x, y, write(value))
+
+
+def _spaced(count: int, side: float, room: float) -> np.ndarray:
+    """Which of so many cells to label. Both ends are among them, if an even spacing allows."""
+    least = max(math.ceil(room / side), 1)
+    every = next((n for n in range(least, 2 * least) if (count - 1) % n == 0), least)
+    return np.arange(count) % every == 0
 
 
 def draw_policy(painter: QPainter, picture: Picture, box: QRectF, table: np.ndarray) -> None:
@@ -110,7 +115,8 @@ def has_whole_names(picture: Picture) -> bool:
     """Whether every action's name fits into a cell."""
     type, cell = _name_type(picture), picture.rect_of(picture.focus) or QRectF()
     widest = max(text_width(_minus(it.label), type) for it in picture.scene.world.actions)
-    return widest <= cell.width() - 1 and picture.side >= type.size + 1
+    padding = 1 if action_numbers(picture.scene.world) is not None else 0.6 * type.size
+    return widest <= cell.width() - padding and picture.side >= type.size + 1
 
 
 def _name_type(picture: Picture) -> Typeface:

@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from gridlab.language import format_number, tr
@@ -76,6 +76,10 @@ class Curve(Picture):
     @staticmethod
     def shape(world: MDP) -> tuple[float, float]:
         return 11, 7
+
+    @staticmethod
+    def figure_room(world: MDP) -> QSizeF:
+        return QSizeF(54, 42)
 
     @property
     def has_scale(self) -> bool:
@@ -154,7 +158,9 @@ class Curve(Picture):
             keys.append(Key(_draw_dot, tr("{arrows}: larger is likelier", arrows=name)))
         elif name:
             keys.append(Key(_draw_dot, tr("{arrows}, with all ties", arrows=name)))
-        return keys + [it for it in super().legend_keys() if self.scene.has_q or it.text != tr("untried")]
+        return keys + [
+            it for it in super().legend_keys() if self.scene.has_q or it.text != tr("untried")
+        ]
 
     @property
     def _radius(self) -> float:

@@ -23,7 +23,7 @@ from gridlab.world import MDP
 MOST_CELLS = 300_000
 _FEW_ACTIONS = 3  # so many get a panel each
 _FEW_TABLES = 3  # a figure shows so many values of the further parts at once
-_WIDEST_CELL, _LARGEST_CELL = 1.5, 4.5  # in its heights, and in ems
+_WIDEST_CELL, _LARGEST_CELL = 1.25, 4.5  # in its heights, and in ems
 
 
 class Panel(NamedTuple):
@@ -62,7 +62,7 @@ class HeatMap(Picture):
             + 0.3
         )
         rim, count = QSizeF(left + 0.7 * em, top + below), len(kinds) * len(focuses)
-        options = [len(kinds), count] if len(focuses) > 1 else range(count, 0, -1)
+        options = [len(kinds)] if len(focuses) > 1 < len(kinds) else range(count, 0, -1)
         columns = max(options, key=lambda it: self._cell_for(it, count, rim).height())
         cell = self._cell_for(columns, count, rim) * view.zoom
         self.cell = QSizeF(*(_whole_pixels(it, ratio) for it in (cell.width(), cell.height())))
@@ -87,6 +87,11 @@ class HeatMap(Picture):
     def shape(world: MDP) -> tuple[float, float]:
         rows, columns = map(len, _parts(world).values[:2])
         return 14, min(max(6 * rows / columns, 3), 9) + 1.5
+
+    @staticmethod
+    def figure_room(world: MDP) -> QSizeF:
+        tables = len(_parts(world).one_of_each_table())
+        return QSizeF(72, 29 * tables if 1 < tables <= _FEW_TABLES else 42)
 
     @property
     def has_scale(self) -> bool:
@@ -230,10 +235,14 @@ class HeatMap(Picture):
         rows, columns = (
             [parts.text(part, it) for it in parts.values[part].tolist()] for part in (0, 1)
         )
-        for row in ticks(range(len(rows)), self.cell.height(), 1.25 * small.size):
+        for row in ticks(
+            range(len(rows)), self.cell.height(), (1.1 if len(rows) <= 12 else 1.7) * small.size
+        ):
             y = box.bottom() - (row + 0.5) * self.cell.height()
             widest = max(widest, writer.write(box.left() - 0.4 * em, y, rows[row], 1))
-        room = 1.3 * max(text_width(columns[end], small) for end in (0, -1))
+        room = (1.15 if len(columns) <= 12 else 1.6) * max(
+            text_width(columns[end], small) for end in (0, -1)
+        )
         for column in ticks(range(len(columns)), self.cell.width(), room):
             writer.write(
                 box.left() + (column + 0.5) * self.cell.width(),

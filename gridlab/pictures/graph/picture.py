@@ -18,7 +18,7 @@ from gridlab.pictures.graph.drawing import (
 )
 from gridlab.pictures.graph.network import Network, network_around, whole_network
 from gridlab.pictures.graph.places import places_around, places_of
-from gridlab.pictures.graph.routing import VALUE_WIDTH, Branch, Routing, radius_of, routed
+from gridlab.pictures.graph.routing import VALUE_WIDTH, Branch, Routing, least_pitch, routed
 from gridlab.pictures.lettering import type_size
 from gridlab.pictures.picture import MapZoom, Picture, placed
 from gridlab.pictures.scene import Entry, Scene
@@ -28,8 +28,8 @@ from gridlab.world.listed import ListedMDP
 
 MOST_STATES, MOST_OUTCOMES = 32, 140
 
-_LARGEST = 1.45  # the type of a graph that has room to spare, in ems
-_STRETCHES = np.array([1, 1.15, 1.3, 1.5, 1.75])
+_LARGEST = 1.3  # the type of a graph that has room to spare, in ems
+_STRETCHES = np.array([1, 1.15, 1.3, 1.5, 1.75, 2])
 
 
 def fits_a_graph(world: MDP) -> bool:
@@ -154,21 +154,23 @@ class Graph(Picture):
 
     def _pitch_for_room(self) -> QSizeF:
         """The ems between neighbouring places. Spare width or height spreads them further."""
-        places, diameter = np.array(self._places), 2 * radius_of(self.network)
-        least = np.array([diameter + 8.5, diameter + 5])
-        spans, rim = np.ptp([places.real, places.imag], axis=1) * least, diameter + 5
+        self._pitch = QSizeF(*(least := least_pitch(self.network, self._value_width)))
+        places, bounds = np.array(self._places), self._routed(self._places).bounds
+        needed = np.array([bounds.width(), bounds.height()])
         room = np.array([self.room.width(), self.room.height()])
-        em = min(*(room / (spans + rim)), _LARGEST * type_size())
-        spare = (room / em - rim) / np.maximum(spans, 1e-9)
+        em = min(*(room / needed), _LARGEST * type_size())
+        spans = np.maximum(np.ptp([places.real, places.imag], axis=1) * least, 1e-9)
+        spare = 1 + (room / em - needed) / spans
         return QSizeF(*least * _STRETCHES[np.maximum(_STRETCHES.searchsorted(spare) - 1, 0)])
+
+    @property
+    def _value_width(self) -> float:
+        return self.scene.has_q * max(VALUE_WIDTH, 2 + 0.6 * (self.scene.decimals or 0))
 
     def _routed(self, places: tuple[complex, ...]) -> Routing:
         across, down = self._pitch.width(), self._pitch.height()
         centres = tuple(complex(it.real * across, it.imag * down) for it in places)
-        decimals = self.scene.decimals or 0
-        return routed(
-            self.network, centres, self.scene.has_q * max(VALUE_WIDTH, 2 + 0.6 * decimals)
-        )
+        return routed(self.network, centres, self._value_width)
 
 
 class Neighbours(Graph):

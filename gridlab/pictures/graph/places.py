@@ -11,7 +11,7 @@ from gridlab.pictures.graph.network import Network
 Link = tuple[int, int, float]  # two nodes, and how much it matters that they are near
 
 _PASSES = 3
-_MOVES_TRIED = 400  # over all attempts, so that a large graph takes no longer than a small one
+_MOVES_TRIED = 450  # over all attempts, so that a large graph takes no longer than a small one
 
 
 def places_of(network: Network, given: Mapping[int, complex]) -> tuple[complex, ...]:
@@ -28,7 +28,12 @@ def places_of(network: Network, given: Mapping[int, complex]) -> tuple[complex, 
         usual = np.median(np.where(gaps > 0, gaps, np.inf).min(axis=1))
         fixed = fixed if 0.5 <= usual <= 2 or usual == np.inf else fixed / usual
     links = tuple((*pair, weight) for pair, weight in weights.items())
-    return _searched(links, tuple(None if np.isnan(it) else it for it in fixed.tolist()))
+    ranks = [
+        (len(it.name), it.name) if it.name.isdigit() else (0, f"{it.state:9}")
+        for it in network.nodes
+    ]
+    numbered = tuple(sorted(range(len(ranks)), key=ranks.__getitem__))
+    return _searched(links, tuple(None if np.isnan(it) else it for it in fixed.tolist()), numbered)
 
 
 def places_around(network: Network) -> tuple[complex, ...]:
@@ -46,23 +51,27 @@ def places_around(network: Network) -> tuple[complex, ...]:
 
 
 @lru_cache(maxsize=8)
-def _searched(links: tuple[Link, ...], fixed: tuple[complex | None, ...]) -> tuple[complex, ...]:
+def _searched(
+    links: tuple[Link, ...], fixed: tuple[complex | None, ...], numbered: tuple[int, ...]
+) -> tuple[complex, ...]:
     """Puts one node after the other on its best spot of a lattice, and goes over them again.
-    The best of several attempts wins."""
+    The best of several attempts wins, unless rows of the nodes in their own order do better."""
     first_places = np.array([np.nan if it is None else it for it in fixed], complex)
     search = _Search(links, first_places)
-    free = [node for node in search.order if fixed[node] is None]
+    if not (free := [node for node in search.order if fixed[node] is None]):
+        return tuple(first_places.tolist())
     rng, attempts = np.random.default_rng(0), []
-    for _ in range(min(_MOVES_TRIED // (_PASSES * len(free) or _MOVES_TRIED), 12) or 1):
-        places, total = first_places.copy(), 0.0
-        for noise in np.linspace(1.2, 0, _PASSES) ** 2:
-            total = 0.0
-            for node in free:
-                costs = search.costs(places, node)
-                spot = np.argmin(costs + noise * rng.random(costs.size))
-                places[node], total = search.spots[spot], total + costs[spot]
-        attempts.append((total, places))
-    return tuple(min(attempts, key=lambda it: it[0])[1].tolist())
+    for attempt in range(min(_MOVES_TRIED // (_PASSES * len(free)), 30) or 1):
+        places = first_places.copy()
+        for noise in np.linspace(1, 0, _PASSES) ** 2 * (attempt % 4):
+            for node in rng.permutation(free) if attempt % 2 else free:
+                costs = search.costs(places, node, search.spots)
+                places[node] = search.spots[np.argmin(costs + noise * rng.random(costs.size))]
+        attempts.append(places)
+    for width in range(2, min(len(free), 8) + 1) if len(free) == len(fixed) else ():
+        row, column = np.divmod(np.argsort(numbered), width)
+        attempts += [column + 1j * row, np.where(row % 2, width - 1 - column, column) + 1j * row]
+    return tuple(min(attempts, key=search.total).tolist())
 
 
 class _Search:
@@ -83,12 +92,15 @@ class _Search:
                 (known[:, None] + ring).ravel(), self.spots + known.real.max() + 1
             )
 
-    def costs(self, places: np.ndarray, node: int) -> np.ndarray:
+    def total(self, places: np.ndarray) -> float:
+        return sum(self.costs(places, node, places[[node]])[0] for node in self.order)
+
+    def costs(self, places: np.ndarray, node: int, tried: np.ndarray) -> np.ndarray:
         """Of each spot for this node, given the others that have a place."""
         is_placed = ~np.isnan(places) & (np.arange(len(places)) != node)
-        spots, others = self.spots[:, None], places[is_placed]
+        spots, others = tried[:, None], places[is_placed]
         if not others.size:
-            return np.abs(self.spots - 1j)
+            return np.abs(tried - 1j)
         is_linked = is_placed & (self._weights[node] > 0)
         linked, weights = places[is_linked], self._weights[node, is_linked]
         far = self._links[is_placed[self._links].all(axis=1)]
@@ -104,13 +116,13 @@ class _Search:
         costs += 4 * _is_in_the_way(spots, tails, heads).sum(axis=1)
         own = spots[..., None], linked[:, None]
         costs += 4 * _is_in_the_way(others, *own).sum(axis=(1, 2))
-        costs += 2.5 * (_parts(*own, tails, heads) & _parts(tails, heads, *own)).sum(axis=(1, 2))
+        costs += 4 * (_parts(*own, tails, heads) & _parts(tails, heads, *own)).sum(axis=(1, 2))
         width, height = (
-            np.maximum(axis(self.spots), axis(others).max())
-            - np.minimum(axis(self.spots), axis(others).min())
+            np.maximum(axis(tried), axis(others).max())
+            - np.minimum(axis(tried), axis(others).min())
             for axis in (np.real, np.imag)
         )
-        return costs + 0.6 * np.maximum(width, 1.3 * height) + 0.1 * (width + height)
+        return costs + 0.6 * np.maximum(width, 1.4 * height) + 0.1 * (width + height)
 
 
 def _breadth_first(leads_to: np.ndarray) -> tuple[list[int], np.ndarray]:

@@ -3,6 +3,7 @@
 Points are complex numbers, in ems. Each thing takes the least crowded of a few positions.
 """
 
+from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -77,12 +78,28 @@ def radius_of(network: Network) -> float:
 
 
 @lru_cache(maxsize=32)
+def least_pitch(network: Network, value_width: float) -> np.ndarray:
+    """The ems across and down that neighbouring places need. A tangle of arrows needs more."""
+    names = [width_of(action_name(dot), ACTION_SIZE) for dot in network.dots]
+    arrows = {
+        (dot.state, it.state, len(dot.arrows) > 1 and dot.action)
+        for dot in network.dots
+        for it in dot.arrows
+    }
+    tangle = 1.6 * min(max(len(arrows) / len(network.nodes) - 1.5, 0), 4)
+    fan = max(Counter((dot.state, dot.arrows[0].state) for dot in network.dots).values(), default=0)
+    across = max(min(max(names, default=0) + value_width, 9) + 3, 6) + tangle
+    gaps = np.array([across + 0.9 * fan * (fan > 3), 4.6 + tangle + 0.6 * fan * (fan > 3)])
+    return 2 * radius_of(network) + gaps
+
+
+@lru_cache(maxsize=32)
 def routed(network: Network, centres: tuple[complex, ...], value_width: float) -> Routing:
     router = _Router(network, centres)
     dots = sorted(network.dots, key=router.difficulty)
     lines = [router.lines_of(dot) for dot in dots]
     labels = [
-        router.label_near(stem.end, width_of(action_name(dot), ACTION_SIZE) + value_width)
+        router.label_near(stem, arrows, width_of(action_name(dot), ACTION_SIZE) + value_width)
         for dot, (stem, _) in zip(dots, lines, strict=True)
     ]
     branches = []
@@ -145,18 +162,22 @@ class _Router:
         arrows = [Curve(*(complex(it[best, bow[best]]) for it in curves)) for curves, bow in chosen]
         for curve in (stem, *arrows):
             self._take_line(curve)
-        self._take(_box(stem.end, 1, 1))
+        self._take(_box(stem.end, 0.6, 0.6))
         return stem, arrows
 
-    def label_near(self, dot: complex, width: float) -> QRectF:
-        x, y = width / 2 + 0.6, LINE / 2 + 0.42
+    def label_near(self, stem: Curve, arrows: list[Curve], width: float) -> QRectF:
+        """Best on the outside of the bend, where no line of its own runs."""
+        x, y, dot = width / 2 + 0.65, LINE / 2 + 0.45, stem.end
         shifts = [-y * 1j, y * 1j, x, -x]
         shifts += [
             side * share * x + up * y * 1j
-            for share in (0.5, 0.9)
+            for share in (0.5, 0.95)
             for up in (-1, 1)
             for side in (1, -1)
         ]
+        outward = dot - (stem.start + np.mean([it.end for it in arrows])) / 2
+        if abs(outward) > 0.3 and len(arrows) == 1:
+            shifts.sort(key=lambda it: -round((_unit(it) / _unit(outward)).real, 1))
         return self._label([dot + shift for shift in shifts], width)
 
     def label_beside(self, curve: Curve, text: str) -> QRectF:
@@ -191,7 +212,7 @@ class _Router:
         ideal = across * lane * _LANE * (1.25 if len(lanes) == 2 else 1)
         if len(dot.arrows) == 1:
             shifts = across * np.array([0, 2.5, -2.5, 5, -5, 8, -8, 11, -11])
-            return here + along / 2 + ideal + shifts, 0.8 * len(lanes) * np.abs(shifts)
+            return here + along / 2 + ideal + shifts, 0.8 * len(lanes) ** 2 * np.abs(shifts)
         pull = sum(self.centres[it.state] - here for it in dot.arrows if it.state != dot.state)
         ideal += here + _unit(pull + along / 2) * (self.radius + 3.6)
         ring = (here + _AROUND * (self.radius + np.array([[2.6], [4.2], [6]]))).ravel()
@@ -238,7 +259,7 @@ class _Router:
 
     def _label(self, spots: list[complex], width: float) -> QRectF:
         boxes = [_box(spot, width, LINE) for spot in spots]
-        costs = [self._under(box).mean() + 0.04 * index for index, box in enumerate(boxes)]
+        costs = [self._under(box).mean() + 0.035 * index for index, box in enumerate(boxes)]
         self._take(box := boxes[int(np.argmin(costs))])
         return box
 
@@ -253,8 +274,8 @@ class _Router:
 
     def _take_line(self, curve: Curve) -> None:
         points = curve.at(np.linspace(0, 1, 80))
-        self._crowd[self._index((points[:, None] + 0.7 * _AROUND[::2]).ravel())] += 0.6
-        self._crowd[self._index(points)] += 3
+        self._crowd[self._index((points[:, None] + 0.7 * _AROUND[::2]).ravel())] += 0.5
+        self._crowd[self._index(points)] += 4
         self.bounds |= _box(complex(curve.at(0.5)[0]), 1, 1)
 
 

@@ -179,7 +179,7 @@ class _Arrows:
             length = min(0.5 * side, 3.5 + 0.2 * side)
         tip = 0.55 * length
         if len(chosen) > 1:
-            length, tip = (0.55 * length, length) if count <= 4 else (0.42 * length, 1.1 * length)
+            length, tip = (0.55 * length, length) if count <= 5 else (0.42 * length, 1.1 * length)
             tip = min(tip, 0.4 * side)
         if self.numbers and self.split and self.moves.endswith("stay"):  # its number has the centre
             length, tip = 0.07 * side, 0.205 * side
