@@ -126,7 +126,7 @@ class Graph(Picture):
             keys.append(Key(draw_start, tr("start")))
         arrows = [arrow for dot in self.network.dots for arrow in dot.arrows]
         if any(arrow.chance < 1 - 1e-9 for arrow in arrows):
-            keys.append(Key(None, tr("on an arrow: chance, ±reward")))
+            keys.append(Key(None, tr("on an arrow: chance, reward")))
         elif any(arrow.text for arrow in arrows):
             keys.append(Key(None, tr("on an arrow: reward")))
         return keys

@@ -100,7 +100,7 @@ def routed(network: Network, centres: tuple[complex, ...], value_width: float) -
     lines = [router.lines_of(dot) for dot in dots]
     labels = [
         router.label_near(stem, arrows, width_of(action_name(dot), ACTION_SIZE) + value_width)
-        for dot, (stem, _) in zip(dots, lines, strict=True)
+        for dot, (stem, arrows) in zip(dots, lines, strict=True)
     ]
     branches = []
     for dot, (stem, arrows), label in zip(dots, lines, labels, strict=True):
