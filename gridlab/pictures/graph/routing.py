@@ -20,7 +20,7 @@ TERMINAL = 0.82  # half a terminal's side, in radii
 
 _MEASURED = 20  # pixels to the em, for measuring text
 _WIDEST_NAME = 5.2
-_LANE = 2.1  # between the dots of actions that join the same states
+_LANE = 1.9  # between the dots of actions that join the same states
 _ALONG = np.linspace(0, 1, 17)
 _AROUND = np.exp(2j * np.pi * np.arange(16) / 16)
 
@@ -89,7 +89,7 @@ def least_pitch(network: Network, value_width: float) -> np.ndarray:
     tangle = 1.6 * min(max(len(arrows) / len(network.nodes) - 1.5, 0), 4)
     fan = max(Counter((dot.state, dot.arrows[0].state) for dot in network.dots).values(), default=0)
     across = max(min(max(names, default=0) + value_width, 9) + 3, 6) + tangle
-    gaps = np.array([across + 0.9 * fan * (fan > 3), 4.6 + tangle + 0.6 * fan * (fan > 3)])
+    gaps = np.array([across + 0.6 * fan * (fan > 3), 5.4 + tangle + 0.6 * fan * (fan > 3)])
     return 2 * radius_of(network) + gaps
 
 
@@ -99,7 +99,7 @@ def routed(network: Network, centres: tuple[complex, ...], value_width: float) -
     dots = sorted(network.dots, key=router.difficulty)
     lines = [router.lines_of(dot) for dot in dots]
     labels = [
-        router.label_near(stem, arrows, width_of(action_name(dot), ACTION_SIZE) + value_width)
+        router.label_near(dot, stem, arrows, width_of(action_name(dot), ACTION_SIZE) + value_width)
         for dot, (stem, arrows) in zip(dots, lines, strict=True)
     ]
     branches = []
@@ -162,12 +162,14 @@ class _Router:
         arrows = [Curve(*(complex(it[best, bow[best]]) for it in curves)) for curves, bow in chosen]
         for curve in (stem, *arrows):
             self._take_line(curve)
-        self._take(_box(stem.end, 0.6, 0.6))
+        self._take(_box(stem.end, 0.3, 0.3))
         return stem, arrows
 
-    def label_near(self, stem: Curve, arrows: list[Curve], width: float) -> QRectF:
+    def label_near(self, action: Dot, stem: Curve, arrows: list[Curve], width: float) -> QRectF:
         """Best on the outside of the bend, where no line of its own runs."""
         x, y, dot = width / 2 + 0.65, LINE / 2 + 0.45, stem.end
+        if len(self._lanes(action)) > 3:  # between the lines of a fan, it could be either's
+            return self._label([dot - x], width)
         shifts = [-y * 1j, y * 1j, x, -x]
         shifts += [
             side * share * x + up * y * 1j
@@ -195,6 +197,13 @@ class _Router:
         """The likeliest next state that is another."""
         return next((it.state for it in dot.arrows if it.state != dot.state), None)
 
+    def _lanes(self, dot: Dot) -> list[Dot]:
+        """The actions that join the same two states as this one."""
+        if (target := self._leads_to(dot)) is None:
+            return [dot]
+        ends = {dot.state, target}
+        return sorted(it for it in self._network.dots if {it.state, self._leads_to(it)} == ends)
+
     def _spots_for(self, dot: Dot) -> tuple[np.ndarray, np.ndarray]:
         """Where the dot could go, and what speaks against each spot from the start."""
         here, target = self.centres[dot.state], self._leads_to(dot)
@@ -205,11 +214,10 @@ class _Router:
             )
         along = self.centres[target] - here
         # Actions between the same two states fan out, those of each way on their own side.
-        ways = [(it.state, self._leads_to(it), it.action) for it in self._network.dots]
-        lanes = sorted(it for it in ways if {it[0], it[1]} == {dot.state, target})
-        lane = lanes.index((dot.state, target, dot.action)) - (len(lanes) - 1) / 2
-        across = 1j * _unit(along) * (1 if dot.state == lanes[0][0] else -1)
-        ideal = across * lane * _LANE * (1.25 if len(lanes) == 2 else 1)
+        lanes = self._lanes(dot)
+        lane = lanes.index(dot) - (len(lanes) - 1) / 2
+        across = 1j * _unit(along) * (1 if dot.state == lanes[0].state else -1)
+        ideal = across * lane * _LANE * (1.4 if len(lanes) <= 3 else 1)
         if len(dot.arrows) == 1:
             shifts = across * np.array([0, 2.5, -2.5, 5, -5, 8, -8, 11, -11])
             return here + along / 2 + ideal + shifts, 0.8 * len(lanes) ** 2 * np.abs(shifts)
@@ -259,7 +267,10 @@ class _Router:
 
     def _label(self, spots: list[complex], width: float) -> QRectF:
         boxes = [_box(spot, width, LINE) for spot in spots]
-        costs = [self._under(box).mean() + 0.035 * index for index, box in enumerate(boxes)]
+        costs = [
+            self._under(box.adjusted(0.15, 0.25, -0.15, -0.25)).mean() + 0.035 * index
+            for index, box in enumerate(boxes)
+        ]
         self._take(box := boxes[int(np.argmin(costs))])
         return box
 

@@ -89,11 +89,7 @@ class Streets(Picture):
                 w for a, w in ((_PICKUP, tr("pick up")), (_DROPOFF, tr("drop off"))) if a in chosen
             ]
             if len(words) == 1 and len(chosen) <= 2 and side >= 30:
-                at = (
-                    grid.point(cell, 0, -0.22)
-                    if not self.scene.has_q
-                    else grid.point(cell, 0, 0.21)
-                )
+                at = grid.point(cell, 0, 0.21 * self.scene.has_q)
                 draw_pill(painter, at, words[0], type, c.ink, c.card)
 
     def outline(self, entry: Entry) -> QPainterPath | None:
