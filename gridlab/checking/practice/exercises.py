@@ -1,210 +1,222 @@
-"""Chooses the updates that are worth working by hand, and sets each as two questions."""
+"""Sets an update as two questions, with all the numbers that they need."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
-from gridlab.checking.mistakes import SENTENCES, Numbers, slips
-from gridlab.checking.practice.question import Question
-from gridlab.engine.notes import Notes
+from gridlab.checking.practice import sums
+from gridlab.checking.practice.choosing import worth_asking
+from gridlab.checking.practice.question import ENOUGH_DIGITS, Question
+from gridlab.checking.practice.sums import Outcome, Slip, Update
+from gridlab.engine.notes import Notes, falls
 from gridlab.engine.snapshot import Snapshot
 from gridlab.engine.wording import bellman
 from gridlab.engine.wording.notation import arrow, cell_name, entry_name, number
-from gridlab.language import tr
-from gridlab.methods.catalogue import Method
+from gridlab.language import later, tr
 from gridlab.methods.records import NONE, Role
+from gridlab.world import MDP
 from gridlab.world.dynamics import RESTART
 
-MOST_REWARDS = 8  # in a return that is added up by hand
-SMALLEST_CHANGE = 0.005  # as a share of the old value; less would be lost in rounding
+# Of more actions or outcomes than the first, only the second are listed, and the others' mean.
+MOST_LISTED, SOME_LISTED = 9, 3
+
+_TOO_FAR = later("That is already the new value. The target comes first.")
+
+Givens = list[tuple[str, str]]  # a name, and its numbers
 
 
 class Exercise(NamedTuple):
     state: int
     action: int | None  # None in a table of V
-    givens: list[tuple[str, str]]  # a name, and its numbers
+    place: int  # among its step's updates
+    givens: Givens
     questions: tuple[Question, Question]  # the target, and then the new value
 
 
-def can_practise(method: Method) -> bool:
-    """Traces move many entries at once, and a queue moves none in the step itself."""
-    return method.reach != "traces" and not method.queues_updates
+class _Row(NamedTuple):
+    """A state's action values as they are shown."""
 
+    names: list[str]
+    actions: list[int]  # a last name may stand for all others
+    values: np.ndarray
+    chances: np.ndarray
 
-def at_an_exercise(notes: Notes, before: Snapshot) -> np.ndarray:
-    """A stop, as those of `engine.stops` are."""
-    return notes.updates["t"][_worth_asking(notes)]
+    def listed(self, numbers: np.ndarray, without: int = NONE) -> str:
+        pairs = enumerate(zip(self.names, numbers, strict=True))
+        return ";  ".join(f"{name}\u00a0{number(it)}" for i, (name, it) in pairs if i != without)
 
 
 def exercise_of(snapshot: Snapshot) -> Exercise | None:
     """For the snapshot's own step."""
     notes = snapshot.notes
-    if notes is None or not len(worthy := notes.updates[_worth_asking(notes)]):
+    if notes is None or not len(worthy := np.flatnonzero(worth_asking(notes))):
         return None
-    if snapshot.plan is not None:
-        return _backup(snapshot, notes)
+    if snapshot.method.estimate == "model":
+        return _backup(notes, snapshot.plan)
     # Of an episode's updates, a return of about three rewards shows the most for the least work.
-    return _update(snapshot, notes, worthy[np.abs(worthy["span"] - 3).argmin()])
+    spans = notes.updates["span"][worthy]
+    return _update(snapshot, notes, int(worthy[np.lexsort((np.abs(spans - 3), spans == 1))[0]]))
 
 
-def _worth_asking(notes: Notes) -> np.ndarray:
-    """Those that change a value visibly, with no term that is 0 because the table is new."""
-    updates, method = notes.updates, notes.setup.method
-    is_change = np.abs(updates["new"] - updates["old"]) > SMALLEST_CHANGE * np.abs(updates["old"])
-    is_change &= np.isfinite(updates["new"]) & (np.abs(updates["new"] - updates["old"]) > 1e-4)
-    if not method.takes_steps:
-        looks = notes.steps["next_values"][updates["t"] - notes.steps["t"][:1]]
-        # After a sweep's last cell, the plot would give the answer away.
-        is_last = updates["state"] == np.flatnonzero(notes.world.has_actions)[-1]
-        return is_change & ~is_last & (np.ptp(looks[:, : len(notes.world.actions)], axis=1) > 0)
-    has_all_terms = (updates["estimate"] != 0) | (updates["source_state"] == NONE)
-    has_all_terms &= (updates["source_state"] != updates["state"]) | (updates["span"] > 1)
-    longest = max(MOST_REWARDS, int(notes.setup["n"] or 0) if method.reach == "n" else 0)
-    is_short = updates["span"] <= min(longest, 2 * MOST_REWARDS)
-    # The table on show must still hold the old value.
-    keys = np.c_[updates["t"], updates["state"], updates["action"]]
-    is_first = np.zeros(len(updates), bool)
-    is_first[np.unique(keys, axis=0, return_index=True)[1]] = True
-    return is_change & has_all_terms & is_short & is_first & (updates["role"] == Role.DIRECT)
-
-
-def _update(snapshot: Snapshot, notes: Notes, update: np.void) -> Exercise:
-    world, method, step = notes.world, notes.setup.method, notes.steps[0]
-    gamma, span, state = notes.setup.gamma(world), int(update["span"]), int(update["state"])
-    action = int(update["action"]) if method.learns_q else None
-    rewards = snapshot.path["reward"][-span:]
-    entry, source = entry_name(world, state, action), int(update["source_state"])
+def _update(snapshot: Snapshot, notes: Notes, place: int) -> Exercise:
+    world, method, update = notes.world, notes.setup.method, notes.updates[place]
+    state, action = int(update["state"]), int(update["action"]) if method.learns_q else None
+    gamma, rewards = notes.setup.gamma(world), snapshot.path["reward"][-update["span"] :].tolist()
+    entry = entry_name(world, state, action)
     if method.estimate == "double":
-        entry = entry.replace("Q", "Q₂" if update["table"] else "Q₁")
-
-    # Where there is a choice of estimates, making it is part of the exercise.
-    has_choice = method.estimate in ("sample", "max", "expected") and method.reach == "step"
-    count = len(world.actions) if has_choice else 1
-    next_values = step["next_values"][:count] if has_choice else np.array([update["estimate"]])
+        entry = entry.replace("Q", "Q₂" if update["table"] else "Q₁", 1)
     givens = [
         (tr("Old value"), f"{entry} = {number(update['old'])}"),
-        ("R" if span == 1 else tr("Rewards, in order"), ", ".join(map(number, rewards))),
+        (tr("Rewards, in order") if rewards[1:] else "R", ";  ".join(map(number, rewards))),
     ]
-    if has_choice and source != NONE:
-        givens[1] = "R, S′", f"{givens[1][1]}, {cell_name(world, source)}"
-    if source == NONE:
+    estimate, misread = None, []
+    if update["source_state"] == NONE:
         givens.append((tr("Then"), tr("the episode ended")))
-    elif has_choice:
-        givens.append(("Q(S′,·)", _by_action(notes, next_values)))
-        if method.estimate == "expected":
-            givens.append(("π", _by_action(notes, step["next_chances"][:count])))
-        elif step["next_action"] != NONE:
-            givens.append(("A′", arrow(world, step["next_action"])))
     else:
+        estimate, misread, about_the_next = _next_state(snapshot, notes, update)
+        givens += about_the_next
+    step_size = "W/C" if method.importance_sampling else "α"
+    settings = f"γ = {number(gamma, 6)};  {step_size} = {number(update['alpha'])}"
+    givens.append((tr("Settings"), settings))
+
+    old, alpha = _shown(update["old"]), _shown(update["alpha"])
+    seen = Update(old, alpha, _shown(gamma, 6), tuple(map(_shown, rewards)), estimate, misread)
+    target, new = float(update["target"]), float(update["new"])
+    error = Slip(seen.target - old, later("That is the error: the target − the old value."))
+    in_target = sums.distinct([*seen.target_slips(), error, Slip(seen.new, _TOO_FAR)], seen.target)
+    name = tr("Target G") if rewards[1:] or method.reach == "episode" else tr("Target")
+    size = max(map(abs, [target, *rewards, estimate or 0]))
+    carried = tuple(map(seen.toward, _as_carried(target, seen.target)))
+    questions = (
+        Question(name, target, in_target, size, (seen.target,)),
+        Question(
+            tr("New value"), new, seen.new_slips(seen.target), max(abs(old), abs(new)), carried
+        ),
+    )
+    return Exercise(state, action, place, givens, questions)
+
+
+def _next_state(
+    snapshot: Snapshot, notes: Notes, update: np.void
+) -> tuple[float, list[Slip], Givens]:
+    """The estimate as shown, what may be taken for it, and the lines that give it."""
+    world, method, step = notes.world, notes.setup.method, notes.steps[0]
+    source, where = int(update["source_state"]), cell_name(world, update["source_state"])
+    if step["truncated"]:
+        text = later(
+            "{state}. The step limit cut the episode there, so its value stands in for the "
+            "missing rewards."
+        )
+        where = tr(text, state=where)
+    elif falls(world, notes.steps)[0]:
+        where = tr("{state}, after a fall. The episode goes on.", state=where)
+    givens = [("S′", where)]
+    if method.reach != "step" or method.estimate in ("double", "state"):
         name = entry_name(world, source, update["source_action"] if method.learns_q else None)
         if method.estimate == "double":
-            name = name.replace("Q", "Q₁" if update["table"] else "Q₂")
-        givens.append((tr("Then"), f"{name} = {number(update['estimate'])}"))
-    step_size = "W/C" if method.importance_sampling else "α"
-    givens.append((f"γ, {step_size}", f"{number(gamma)}, {number(update['alpha'])}"))
+            name = name.replace("Q", "Q₁" if update["table"] else "Q₂", 1)
+        line = tr("Its value"), f"{name} = {number(update['estimate'])}"
+        return _shown(update["estimate"]), [], [*givens, line]
 
-    own_row = snapshot.table[state].copy() if has_choice else np.zeros(1)
-    own_row[action if has_choice else 0] = update["old"]
-    found = slips(
-        Numbers(
-            update["rewards"],
-            update["discount"],
-            update["alpha"],
-            update["old"],
-            next_values,
-            own_row,
-            action or 0 if has_choice else 0,
-            step["next_action"] if has_choice else 0,
-            source == NONE,
-            method.estimate if has_choice else "sample",
-            step["next_chances"] if has_choice else None,
-        )
+    # Where there is a choice of estimates, making it is part of the exercise.
+    taken, is_mean = int(step["next_action"]), method.estimate == "expected"
+    row = _row(world, source, step, taken)
+    givens.append(("Q(S′,·)", row.listed(row.values)))
+    if is_mean:
+        givens.append(("π", row.listed(row.chances)))
+    elif taken != NONE:
+        givens.append(("A′", arrow(world, taken)))
+    place = None if is_mean or taken == NONE else row.actions.index(taken)
+    estimate, misread = sums.estimate_of(
+        method.estimate, row.values, place, row.chances if is_mean else None
     )
-    target, new = float(update["target"]), float(update["new"])
-    in_target = [(it.target, it.sentence) for it in found if not np.isclose(it.target, target)]
-    if span > 1:
-        in_target = _return_mistakes(rewards, gamma, float(update["estimate"]))
-    in_target += [(float(update["delta"]), tr("That is the error: the target − the old value."))]
-    in_new = [(it.new, it.sentence) for it in found if np.isclose(it.target, target)]
-    in_new += [(float(update["old"]), tr("That is the old value."))]
-    is_return = span > 1 or method.reach == "episode"
-    questions = (
-        _question(tr("Target G") if is_return else tr("Target"), target, in_target, next_values),
-        _question(tr("New value"), new, in_new, [update["old"], update["alpha"] * target]),
-    )
-    return Exercise(state, action, givens, questions)
+    if update["action"] in row.actions:
+        again = row.values[row.actions.index(update["action"])]
+        misread.append(Slip(again, later("You used the action just taken, in the next state.")))
+    own = snapshot.table[update["state"]].copy()
+    own[update["action"]] = update["old"]
+    if not is_mean:
+        left = own.max() if method.estimate == "max" else own[taken]
+        why = later("You read the values of the state that was left, not of the next one.")
+        misread.append(Slip(_shown(left), why))
+    return estimate, misread, givens
 
 
-def _return_mistakes(rewards: np.ndarray, gamma: float, estimate: float) -> list[tuple[float, str]]:
-    discounts, n = gamma ** np.arange(len(rewards)), len(rewards)
-    earned, rest = rewards @ discounts, gamma**n * estimate
-    flat_rewards = rewards.sum() + rest, tr("You did not discount the later rewards.")
-    return [
-        (rewards.sum() + estimate, tr(SENTENCES["gamma-left-out"])),
-        (earned, tr(SENTENCES["future-left-out"])),
-        (gamma * earned + rest, tr(SENTENCES["reward-discounted"])),
-        *([flat_rewards] if estimate else []),  # without one, that is to leave out γ
-        (earned + gamma * estimate, tr("You discounted the estimate once, and not once a reward.")),
-        (earned + estimate, tr("You did not discount the estimate.")),
-        (rewards[0] + gamma * estimate, tr("You used only the first reward, as one step does.")),
-        (rewards[::-1] @ discounts + rest, tr("You discounted the rewards in reverse order.")),
-    ]
-
-
-def _backup(snapshot: Snapshot, notes: Notes) -> Exercise:
+def _backup(notes: Notes, plan) -> Exercise:
     """The target is q(s,a) of a best action. The other actions' are given."""
-    assert snapshot.plan is not None
     world, step, update = notes.world, notes.steps[0], notes.updates[0]
-    gamma, count = notes.setup.gamma(world), len(world.actions)
-    q, pi = step["next_values"][:count], step["next_chances"][:count]
-    asked = int(q.argmax())
-    name, terms = f"q({arrow(world, asked)})", bellman.terms(notes, snapshot.plan, asked)
-
-    def told(term: bellman.Term) -> str:
-        if term.terminated:
-            return f"r = {number(term.reward)}, {tr('the end')}"
-        place = "(s′)" if term.next_state == RESTART else cell_name(world, term.next_state)
-        return f"r = {number(term.reward)}, V{place} = {number(term.value)}"
-
-    entry = entry_name(world, int(step["state"]), None)
-    givens = [(tr("Old value"), f"{entry} = {number(update['old'])}")]
-    givens += [(f"{arrow(world, asked)}  p = {number(it.probability)}", told(it)) for it in terms]
-    others = [f"{arrow(world, a)} {number(q[a])}" for a in range(count) if a != asked]
-    givens += [("γ", number(gamma)), (tr("Other q"), ";  ".join(others))]
-    if is_mean := update["role"] == Role.EVALUATED:
-        givens.append(("π", _by_action(notes, pi)))
-
-    p, r, V = np.array([(it.probability, it.reward, it.value) for it in terms]).T
-    in_target = [
-        (p @ (r + V), tr(SENTENCES["gamma-left-out"])),
-        (p @ r, tr(SENTENCES["future-left-out"])),
-        (p @ (gamma * V), tr(SENTENCES["reward-left-out"])),
-        (gamma * (p @ (r + V)), tr(SENTENCES["reward-discounted"])),
-        ((r + gamma * V)[p.argmax()], tr("You used only the likeliest outcome.")),
-        ((r + gamma * V).sum(), tr("You did not weigh the outcomes by their chances.")),
+    state, gamma, asked = int(step["state"]), notes.setup.gamma(world), step["next_values"].argmax()
+    outcomes = [
+        Outcome(it.probability, it.reward, it.value, None if it.terminated else it.next_state)
+        for it in bellman.terms(notes, plan, asked)
     ]
-    in_new = [
-        (q.max(), tr("You took the best action, as value iteration does."))
-        if is_mean
-        else (q.mean(), tr("You took the mean, as the evaluation of a random policy does.")),
-        (q.min(), tr(SENTENCES["lowest-value"])),
-        (q.sum(), tr(SENTENCES["sum-of-values"])),
-    ]
-    questions = (
-        _question(name, float(q[asked]), in_target, V),
-        _question(tr("New value"), float(update["new"]), in_new, pi * q),
+    if len(outcomes) > MOST_LISTED:
+        outcomes = sums.lumped(outcomes, SOME_LISTED)
+    row, name = _row(world, state, step, asked), f"q({arrow(world, asked)})"
+    place, is_mean = row.actions.index(asked), update["role"] == Role.EVALUATED
+    givens = [(tr("Old value"), f"{entry_name(world, state, None)} = {number(update['old'])}")]
+    for outcome in outcomes:
+        givens.append(
+            (f"{arrow(world, asked)}  p = {number(outcome.chance)}", _told(world, outcome))
+        )
+    givens.append((tr("Settings"), f"γ = {number(gamma, 6)}"))
+    if len(row.names) > 1:
+        givens.append((tr("Other q"), row.listed(row.values, without=place)))
+    if is_mean:
+        givens.append(("π", row.listed(row.chances)))
+
+    q, policy = float(step["next_values"][asked]), row.chances if is_mean else None
+    seen, in_target = sums.look_ahead([it.rounded(_shown) for it in outcomes], _shown(gamma, 6))
+    new, in_new = sums.backed_up(row.values, policy)
+    is_asked = np.arange(len(row.values)) == place
+    carried = tuple(
+        sums.backed_up(np.where(is_asked, it, row.values), policy)[0] for it in _as_carried(q, seen)
     )
-    return Exercise(int(step["state"]), None, givens, questions)
+    in_target = sums.distinct([*in_target, Slip(new, _TOO_FAR)], seen)
+    in_new += sums.distinct([Slip(_shown(update["old"]), later("That is the old value."))], new)
+    size = max(abs(q), *(it.chance * max(abs(it.reward), abs(it.value)) for it in outcomes))
+    weighed = np.abs(row.chances * row.values).max() if is_mean else 0
+    questions = (
+        Question(name, q, in_target, size, (seen,)),
+        Question(tr("New value"), float(update["new"]), in_new, max(abs(new), weighed), carried),
+    )
+    return Exercise(state, None, 0, givens, questions)
 
 
-def _question(
-    name: str, answer: float, mistakes: list[tuple[float, str]], rounded: np.ndarray | list[float]
-) -> Question:
-    """`rounded` are the numbers that go into the answer, and may have been rounded for show."""
-    size = max(abs(answer), *np.abs(rounded).tolist())
-    distinct = [it for it in mistakes if not np.isclose(it[0], answer, rtol=1e-6, atol=1e-9)]
-    return Question(name, answer, distinct, size)
+def _told(world: MDP, outcome: Outcome) -> str:
+    reward, value = f"r = {number(outcome.reward)}", number(outcome.value)
+    if outcome.count > 1:
+        return f"{reward}, V = {value} ({tr('the mean of {n:,} others', n=outcome.count)})"
+    if outcome.state is None:
+        return f"{reward}, {tr('the end')}"
+    entry = "V(s′)" if outcome.state == RESTART else entry_name(world, outcome.state, None)
+    return f"{reward}, {entry} = {value}"
 
 
-def _by_action(notes: Notes, values: np.ndarray) -> str:
-    return ";  ".join(f"{arrow(notes.world, a)}\u00a0{number(it)}" for a, it in enumerate(values))
+def _row(world: MDP, state: int, step: np.void, needed: int) -> _Row:
+    """Of many actions: the best, the one that is `needed`, and the mean of the others."""
+    values, chances = step["next_values"], step["next_chances"]
+    actions = others = np.flatnonzero(world.allowed[state])
+    if len(actions) > MOST_LISTED:
+        actions = np.sort(actions[np.lexsort((-values[actions], actions != needed))[:SOME_LISTED]])
+    others = np.setdiff1d(others, actions)
+    # A label that is a word or a number needs a sign between it and its value.
+    names = [arrow(world, a) + ":" * arrow(world, a)[-1:].isalnum() for a in actions]
+    numbers = [(values[a], chances[a]) for a in actions]
+    if len(others):
+        share = chances[others].sum()
+        names.append(tr("the {n:,} others as one:", n=len(others)))
+        numbers.append(
+            (np.average(values[others], weights=chances[others] if share else None), share)
+        )
+    return _Row(names, actions.tolist(), *np.vectorize(_shown)(numbers).T)
+
+
+def _shown(value: float, digits: int = 4) -> float:
+    return float(number(value, digits).replace("−", "-")) if math.isfinite(value) else value
+
+
+def _as_carried(exact: float, worked: float) -> list[float]:
+    """The first answer, in each form in which a student may carry it into the second."""
+    return [worked, _shown(exact), *(float(f"{it:.{ENOUGH_DIGITS}g}") for it in (exact, worked))]

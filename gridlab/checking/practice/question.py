@@ -1,14 +1,17 @@
 """One number to work out, and the judging of an answer to it."""
 
-import unicodedata
-from decimal import Decimal, InvalidOperation
+import math
 from typing import Literal, NamedTuple
 
-from gridlab.language import sentences, tr
+from gridlab.checking.practice.arithmetic import read_answer
+from gridlab.checking.practice.sums import Slip
+from gridlab.language import later, sentences, tr
 
-# The numbers that a student works from are shown to four digits.
-SHOWN_ERROR = 5e-4
-ROUGHEST = 0.03  # the share by which a rounded answer may be off
+ENOUGH_DIGITS = 3
+ROUGHEST = 0.03  # the share by which an answer with fewer digits may be off
+ROUNDED_ON_THE_WAY = 0.005  # what three digits can lose, as a share of the largest number
+
+_LOST_SIGN = later("The size is right, but not the sign.")
 
 
 class Judgement(NamedTuple):
@@ -19,41 +22,47 @@ class Judgement(NamedTuple):
 class Question(NamedTuple):
     name: str  # "Target"
     answer: float
-    mistakes: list[tuple[float, str]]  # where each usual mistake leads, and what to say of it
+    slips: list[Slip]
     size: float  # of the largest number that goes into the answer
+    also_right: tuple[float, ...] = ()  # what the numbers give as they are shown, rounded
 
     def judge(self, text: str) -> Judgement:
-        if (typed := _read(text)) is None:
-            return Judgement("undecided", tr("Type a number, such as −1.25."))
-        value, slack = float(typed), SHOWN_ERROR * self.size + 1e-12
-        # Three digits or more may also have been cut short, and not rounded.
-        _, digits, exponent = typed.as_tuple()
-        rounding = 10.0 ** min(int(exponent), 0) / 2
-        cutting = 2 * rounding if len(digits) > 2 and abs(value) < abs(self.answer) else rounding
-        miss = abs(value - self.answer)
-        fitting = sorted(
-            (it for it in self.mistakes if abs(value - it[0]) <= rounding + slack),
-            key=lambda it: abs(value - it[0]) > slack,
-        )
-        exact = [it for it in fitting if abs(value - it[0]) <= min(slack, miss / 2)]
-        if miss <= slack and not exact:
-            return Judgement("right", tr("Right."))
-        if miss <= cutting + slack and not exact:
-            if fitting or miss > ROUGHEST * abs(self.answer):
-                return Judgement("undecided", tr("Give another digit or two."))
-            return Judgement("right", tr("Right."))
-        near = [it for it in fitting if abs(value - it[0]) <= ROUGHEST * abs(it[0])]
-        causes = list(dict.fromkeys(sentence for _, sentence in exact or near))[:2]
-        if not causes:
-            return Judgement("wrong", tr("Not quite, and no usual mistake gives that number."))
-        opening = tr("Not quite.") if len(causes) == 1 else tr("Not quite. Perhaps one of these:")
-        return Judgement("wrong", sentences([opening, *causes]))
+        if (typed := read_answer(text)) is None:
+            return Judgement("undecided", tr("Type a number, or a sum such as −1 + 0.9 × (−2)."))
+        value, tiny = typed.value, 1e-9 * self.size
+        nearest = min((self.answer, *self.also_right), key=lambda right: abs(value - right))
+        miss, third_digit = abs(value - nearest) - tiny, _last_unit(nearest)
+        right = Judgement("right", tr("Right."))
+        if miss <= min(typed.unit, third_digit) / 2:
+            return right
+
+        fitting = [
+            slip
+            for slip in (*self.slips, Slip(-self.answer, _LOST_SIGN))
+            if abs(value - slip.value) <= min(_reach(typed.unit, slip.value), miss / 2) + tiny
+        ]
+        is_rough = typed.digits < ENOUGH_DIGITS and miss <= typed.unit / 2
+        is_near = miss <= ROUGHEST * abs(nearest)
+        if is_rough and (is_near == bool(fitting)):
+            return Judgement("undecided", tr("Give another digit or two."))
+        if fitting:
+            exact = [it for it in fitting if abs(value - it.value) <= tiny] or fitting
+            causes = list(dict.fromkeys(tr(slip.sentence) for slip in exact))[:2]
+            opening = tr("Not quite. Perhaps one of these:") if causes[1:] else tr("Not quite.")
+            return Judgement("wrong", sentences([opening, *causes]))
+        is_cut_short = abs(value) < abs(nearest) and miss < third_digit
+        if is_rough or is_cut_short or miss <= third_digit / 2:
+            return right
+        if miss <= ROUNDED_ON_THE_WAY * self.size:
+            return Judgement("undecided", tr("Close. Keep more digits on the way."))
+        return Judgement("wrong", tr("Not quite, and no usual mistake gives that number."))
 
 
-def _read(text: str) -> Decimal | None:
-    plain = unicodedata.normalize("NFKC", text).translate(str.maketrans("−–,。", "--..", " "))
-    try:
-        number = Decimal(plain)
-    except InvalidOperation:
-        return None
-    return number if number.is_finite() and abs(number.adjusted()) < 200 else None
+def _last_unit(value: float) -> float:
+    """Of the last digit that is asked for."""
+    return 10.0 ** (math.floor(math.log10(abs(value))) + 1 - ENOUGH_DIGITS) if value else 0.0
+
+
+def _reach(unit: float, value: float) -> float:
+    """How far from `value` an answer may lie and still be taken for it."""
+    return max(min(unit / 2, ROUGHEST * abs(value)), 1e-3 * abs(value))

@@ -16,7 +16,7 @@ from gridlab.gui.widgets.controls import Card
 from gridlab.gui.widgets.tabs import Tabs
 from gridlab.gui.widgets.view_state import ViewState
 from gridlab.language import later, tr
-from gridlab.pictures.plots.bins import Bins
+from gridlab.pictures.plots.bins import Bins, usual_window
 from gridlab.pictures.plots.chart import ChangeMark, Chart, Level, Series
 from gridlab.pictures.plots.run_levels import Plotted, levels_of, marks_of
 
@@ -75,22 +75,21 @@ class PlotCard(Card):
         moments = self._session.moments
         self._offer_plots(moments)
         self._state.tab = self.tabs.current
-        plans = [not it.snapshot.method.takes_steps for it in moments]
+        axes = {it.snapshot.family.progress.axis for it in moments}
         x_end, (levels, marks) = _x_end(moments), self._levels_and_marks(moments)
         if self.tabs.current in ("return", "steps"):
             series = self._episodes(moments, x_end)
         else:
             series = self._sampled(moments)
-        x_title = tr("Episode or sweep") if any(plans) else tr("Episode")
         chart = Chart(
             series,
             levels,
             marks,
-            x_title=tr("Sweep") if all(plans) else x_title,
+            x_title=tr("Episode or sweep") if len(axes) > 1 else tr(*axes),
             x_range=(0, x_end),
             now=max(it.snapshot.episodes for it in moments),
             from_zero=self.tabs.current in ("steps", "error"),
-            whole=all(plans) or self.tabs.current == "error",
+            whole=not _sampling(moments) or self.tabs.current == "error",
         )
         self.plot.show_chart(chart)
 
@@ -98,13 +97,11 @@ class PlotCard(Card):
         self._session.seek_episode(max(round(x), 0))
 
     def _offer_plots(self, moments: Sequence[Moment]) -> None:
-        methods = [it.snapshot.method for it in moments]
-        titles = {key: tr(title) for key, (title, _) in PLOTS.items()}
-        if not any(method.takes_steps for method in methods):
-            titles["return"] = tr("Value of the start")
-            del titles["steps"]
-        if all(method.learns == "given" for method in methods):
-            del titles["greedy"]
+        curves = (_sampling(moments) or moments)[0].snapshot.family.progress.curves
+        titles = {key: tr(title) for key, (title, _) in curves.items()}
+        titles["error"] = tr(PLOTS["error"][0])
+        if not all(it.snapshot.method.is_given_a_policy for it in moments):
+            titles["greedy"] = tr(PLOTS["greedy"][0])
         if titles != self._titles:
             self._titles = titles
             self.tabs.offer(titles, self.tabs.current if self.tabs.current in titles else "return")
@@ -113,7 +110,7 @@ class PlotCard(Card):
         """The runs that have a curve of their own on this plot."""
         if self.tabs.current in ("error", "greedy"):
             return list(moments)
-        acting = [it for it in moments if it.snapshot.method.takes_steps] or moments
+        acting = _sampling(moments) or moments
         return list(acting[:1] if _have_the_same_steps(moments) else acting)
 
     def _sampled(self, moments: Sequence[Moment]) -> list[Series]:
@@ -129,16 +126,18 @@ class PlotCard(Card):
 
     def _episodes(self, moments: Sequence[Moment], x_end: int) -> list[Series]:
         drawn, series = self._drawn(moments), []
-        takes_steps, last = drawn[0].snapshot.method.takes_steps, drawn[0].frame.last_run
-        if len(moments) > 1 or (last and last.setup.method.takes_steps != takes_steps):
+        progress, last = drawn[0].snapshot.family.progress, drawn[0].frame.last_run
+        if len(moments) > 1 or (last and last.setup.method.family.progress is not progress):
             last = None
-        window = max(x_end // 50, min(10, x_end // 10), 1) if takes_steps else 1
+        window = usual_window(x_end) if progress.is_sampled else 1
         for moment in drawn:
             history, name = moment.frame.history, moment.title if moment.letter else ""
             if _have_the_same_steps(moments):
                 name = tr("A and B (the same steps)")
             elif last:
                 name = name_beside(history.setup, last.setup)
+            if moment.snapshot.start_has_no_answer:
+                name = ": ".join(filter(None, (name, tr("does not settle"))))
             bins = self._binned(moment.index, history)
             series.append(_series(name, bins.smoothed(window), moment))
             if len(drawn) == 1:  # two would hide each other
@@ -168,13 +167,23 @@ def _series(name: str, curve: tuple, moment: Moment) -> Series:
     return Series(name, curve[0], curve[1], moment.index, "dashed" if moment.index else "solid")
 
 
+def _sampling(moments: Sequence[Moment]) -> list[Moment]:
+    """The runs whose curves chance decides. Beside one of them, a planner has no return to plot."""
+    return [it for it in moments if it.snapshot.family.progress.is_sampled]
+
+
 def _have_the_same_steps(moments: Sequence[Moment]) -> bool:
     return len(moments) > 1 and moments[1].frame.source != "own"
 
 
 def _levels(moments: Sequence[Moment], plotted: Plotted) -> list[Level]:
     """One that holds for only one agent of a pair carries its letter."""
-    own = [levels_of(it.frame.stretches, it.stretch_references, plotted) for it in moments]
+    own = [
+        []
+        if it.snapshot.start_has_no_answer
+        else levels_of(it.frame.stretches, it.stretch_references, plotted)
+        for it in moments
+    ]
     shared = [level for level in own[0] if all(level in others for others in own)]
     return shared + [
         level._replace(text=f"{moment.letter}: {level.text}", color=moment.index)
@@ -186,7 +195,7 @@ def _levels(moments: Sequence[Moment], plotted: Plotted) -> list[Level]:
 
 def _x_end(moments: Sequence[Moment]) -> int:
     frame, episodes = moments[0].frame, max(len(it.frame.history.returns) for it in moments)
-    if not any(it.snapshot.method.takes_steps for it in moments):
+    if not _sampling(moments):
         return max(episodes, 10)
     if frame.is_from_log or frame.episode_end > 20 * max(episodes, 500):
         return max(10, _round_up(episodes))

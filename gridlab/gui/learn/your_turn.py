@@ -14,7 +14,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gridlab.checking.practice.exercises import Exercise, at_an_exercise, can_practise, exercise_of
+from gridlab.checking.practice.arithmetic import LONGEST
+from gridlab.checking.practice.choosing import at_a_first_exercise, at_an_exercise, can_practise
+from gridlab.checking.practice.exercises import Exercise, exercise_of
+from gridlab.engine.stages import StepStages
 from gridlab.engine.wording.notation import number
 from gridlab.gui.running.controller import RunController
 from gridlab.gui.running.session import Session
@@ -64,7 +67,8 @@ class YourTurn(QWidget):
         self.sheet.setMinimumHeight(2 * self.fontMetrics().height())
         self.prompt, self.score = plain_label(), plain_label("", "muted")
         self.score.setWordWrap(True)
-        self.answer = QLineEdit(self._progress.typed, self, maxLength=30)
+        self.answer = QLineEdit(self._progress.typed, self, maxLength=LONGEST)
+        self.answer.setPlaceholderText(tr("A number or a sum"))
         self.answer.setAccessibleName(tr("Your answer"))
         self.check, self.reveal = QPushButton(tr("Check")), QPushButton(tr("Show me"))
         for button in (self.check, self.reveal):
@@ -99,10 +103,12 @@ class YourTurn(QWidget):
 
     def _switch(self, is_on: bool) -> None:
         self._progress.is_on = is_on
-        self._session.send(partial(RunController.ask_at, stop=at_an_exercise if is_on else None))
         if is_on:
             self._progress.right = self._progress.asked = 0
-            self._ask_for_another()
+            self._progress.checked = None
+            self._session.send(_ask_the_first_question)
+        else:
+            self._session.send(partial(RunController.ask_at, stop=None))
         self._show()
 
     def _ask_for_another(self) -> None:
@@ -161,8 +167,8 @@ class YourTurn(QWidget):
         if self._progress.answered == 0:
             self._progress.answered = 1
             self.answer.setFocus()
-        else:
-            self._session.send(RunController.release)
+        elif self.exercise is not None:
+            self._session.send(partial(_show_the_solution, place=self.exercise.place))
 
     def _show(self) -> None:
         exercise, progress = self.exercise, self._progress
@@ -194,6 +200,18 @@ class YourTurn(QWidget):
         if self._progress.checked:
             place, answer = self._progress.checked
             result, feedback = exercise.questions[place].judge(answer)
-            color = (c.exact if result == "right" else c.wrong).name()
+            color = {"right": c.exact, "wrong": c.wrong, "undecided": c.warning}[result].name()
             heading = f"<p style='color:{color};margin:0 0 3px 0'>{html.escape(feedback)}</p>"
         return f"{heading}<table cellspacing=0 cellpadding=0>{rows}</table>"
+
+
+def _ask_the_first_question(controller: RunController) -> None:
+    controller.ask_at(at_an_exercise)
+    controller.hold_at(at_a_first_exercise(controller.run.snapshot(with_notes=False)))
+
+
+def _show_the_solution(controller: RunController, place: int) -> None:
+    """At an episode's end a step has many updates, and the last would be the one on show."""
+    controller.release()
+    if (notes := controller.run.notes()) and (stages := StepStages(notes)).whole.focus != place:
+        controller.show_stage(stages.one_by_one[place])

@@ -26,7 +26,7 @@ class RunController(RunMover):
         if self._asking_at is None:
             super().step(is_fine)
         else:
-            self._hold_at(self._asking_at)
+            self.hold_at(self._asking_at)
 
     def run_until(self, stop: Stop, news: str) -> None:
         self._search(search.run_until, stop, partial(self._say, news))
@@ -51,7 +51,7 @@ class RunController(RunMover):
         self._asking_at = stop
         self.release()
 
-    def _hold_at(self, stop: Stop) -> None:
+    def hold_at(self, stop: Stop) -> None:
         """Runs until `stop`, and shows that step with none of its updates made."""
 
         def hold() -> None:

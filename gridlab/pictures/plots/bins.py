@@ -6,6 +6,11 @@ from gridlab.engine.sampling import Curve
 from gridlab.pictures.plots.chart import POINTS_DRAWN
 
 
+def usual_window(episodes: int) -> int:
+    """For a moving average: a fiftieth of the axis, or 10 episodes if that hides little."""
+    return max(episodes // 50, min(10, episodes // 10), 1)
+
+
 class Bins:
     """Each bin holds the lowest, the highest and the mean of `width` episodes in a row."""
 

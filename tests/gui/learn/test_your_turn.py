@@ -39,7 +39,7 @@ def test_the_result_is_hidden_until_it_has_been_worked_out(corridor):
     assert "2.6" not in on_screen(lab)
     answer(lab, "3")
     assert "You left out γ" in on_screen(lab)
-    answer(lab, "2,6")
+    answer(lab, "-1 + 0,9*4")
     assert "3.3" not in on_screen(lab)
     answer(lab, "3.3")
     assert set(lab.snapshot.table[2]) == {4, 3.3}
@@ -54,6 +54,23 @@ def test_step_goes_to_the_next_question_until_it_is_switched_off(corridor):
     assert (lab.snapshot.t, lab.view.your_turn.is_asking) == (2, True)
     lab.press("Ctrl+Shift+Y", "F5")
     assert (lab.snapshot.t, lab.view.your_turn.isVisible()) == (3, False)
+
+
+def test_show_me_gives_the_solution_of_the_update_that_was_asked(lab):
+    setup = Setup.of("monte-carlo", alpha=0.5, gamma=0.9)
+    lab.document.open(WorldFile(World.of("S....G", moves="line"), (setup,)))
+    lab.settle()
+    lab.press("Ctrl+Shift+Y")
+    form = lab.view.your_turn
+    asked, (target, new) = form.exercise, form.exercise.questions
+    assert asked.place < len(lab.snapshot.notes.updates) - 1
+    lab.click(form.reveal)
+    lab.click(form.reveal)
+    shown = lab.session.moment.update
+    assert (shown["state"], shown["action"]) == (asked.state, asked.action)
+    assert (shown["target"], shown["new"]) == (target.answer, new.answer)
+    lab.click(form.next)
+    assert form.is_asking
 
 
 @pytest.mark.parametrize("method", ["expected-sarsa", "value-iteration"])
