@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gridlab.analysis.experiment import FROM_TABLES, PER_EPISODE, TOTALS, Measure
+from gridlab.analysis.outcomes import mean_over_starts
 from gridlab.analysis.reference import Reference, reference
 from gridlab.analysis.statistics import MeanAndVariance
 from gridlab.analysis.study import Study, table_entries
@@ -20,11 +21,11 @@ from gridlab.methods.exact.returns import true_returns
 from gridlab.methods.exact.routes import policy_loops
 from gridlab.methods.policies import even_policy, greedy_mask
 from gridlab.methods.records import Status
-from gridlab.world.grid import World
+from gridlab.world.mdp import MDP
 
 ENTRIES_KEPT = 250_000  # of the tables that wait to be measured
 
-References = dict[World, Reference]  # for each stretch; empty if no exact answer is wanted
+References = dict[MDP, Reference]  # for each stretch; empty if no exact answer is wanted
 
 
 class Batch(NamedTuple):
@@ -72,9 +73,7 @@ class _Runner:
         self.curves = {it: np.zeros((len(self.seeds), len(at))) for it, at in self.read_at.items()}
         self.from_tables = [it for it in self.read_at if it in FROM_TABLES]
         if "bias-variance" in self.curves:
-            known = [
-                it.has_actions[:, None] & np.isfinite(r.table) for it, r in self.references.items()
-            ]
+            known = [it.is_known for it in self.references.values()]
             self.counted = np.all(known, axis=0)
             shape = (*self.curves["bias-variance"].shape, self.counted.sum())
             self.curves["bias-variance"] = np.zeros(shape)
@@ -83,6 +82,8 @@ class _Runner:
         by_kernel = self.kept if self.from_tables and not study.steps else 0
         self.learner = Learner(variant.world, self.setup, kept_tables=by_kernel)
         self.late_rewards = np.zeros(len(self.seeds))
+        names = [action.name for action in variant.world.actions]
+        self.action = names.index(study.action) if study.action in names else -1
         self.first_stretch, self.first_change = self._stretch(0), variant.world.next_change
         self.stretches, self.next_change = [self.first_stretch], self.first_change
 
@@ -114,7 +115,7 @@ class _Runner:
                 )
                 if total in curves:
                     curves[total] = curves[each].cumsum(axis=1)
-        changed_at = np.full((len(seeds), len(self.variant.world.changes)), np.inf)
+        changed_at = np.full((len(seeds), len(self.variant.world.stretches()) - 1), np.inf)
         for starts, history in zip(changed_at if changed_at.size else (), histories, strict=False):
             starts[: len(history) - 1] = [stretch.start for stretch in history[1:]]
         longest = max(histories or [[self.first_stretch]], key=len)
@@ -141,6 +142,9 @@ class _Runner:
         if learner.status != Status.DIVERGED:
             self.curves["return"][row] = learner.curves.returns[:episodes]
             self.curves["steps"][row] = learner.curves.lengths[:episodes]
+            if self.study.action:
+                firsts = learner.curves.first_actions[:episodes]
+                self.curves["first-action"][row] = firsts == self.action
 
     def _run_steps(self, row: int) -> None:
         learner, totals = self.learner, {}
@@ -174,11 +178,14 @@ class _Runner:
             )
 
     def _stretch(self, start: int) -> SolvedStretch:
-        world = self.learner.world.model_copy(update={"changes": ()})
+        world = self.learner.world.without_schedule()
         if self.references and world not in self.references:
             # Changes by step and by episode can meet in an order that nobody foresaw.
             self.references[world] = reference(world, self.setup, self.cancelled)
-        return SolvedStretch(world, self.references.get(world), start)
+        exact, share = self.references.get(world), np.nan
+        if exact and exact.behaviour is not None and self.action >= 0:
+            share = mean_over_starts(world, exact.behaviour[:, self.action])
+        return SolvedStretch(world, exact, start, share)
 
     def _measure_tables(self, row: int, moments: np.ndarray, tables: np.ndarray) -> None:
         """`tables` are those after the steps or episodes `moments`. Each is held against the
@@ -194,9 +201,9 @@ class _Runner:
                     self.curves[measure][row, low:high] = self._measured(measure, read, stretch)
 
     def _measured(self, measure: Measure, tables: np.ndarray, stretch: SolvedStretch) -> np.ndarray:
-        world, exact, _ = stretch
+        world, exact = stretch.world, stretch.reference
         if measure == "start-value":
-            return tables[:, world.starts].max(axis=2).mean(axis=1)
+            return tables[:, world.starts].max(axis=2) @ world.start_chances
         if measure == "greedy-return":
             policies = even_policy(greedy_mask(tables))
             return true_returns(world, policies, self.setup.max_steps, self.cancelled)
@@ -234,6 +241,5 @@ class _Runner:
         if self.study.steps:
             late_rewards = self.late_rewards[: len(scores["total-reward"])]
             return scores | {"late reward": late_rewards / (self.length - self.late)}
-        return scores | {
-            f"late {it}": curves[it][:, self.late :].mean(axis=1) for it in PER_EPISODE
-        }
+        lately = (it for it in (*PER_EPISODE, "first-action") if it in curves)
+        return scores | {f"late {it}": curves[it][:, self.late :].mean(axis=1) for it in lately}

@@ -15,15 +15,13 @@ from gridlab.analysis.threads import DaemonThreads, cores, in_order
 from gridlab.methods.exact.cancelling import Poll, never
 from gridlab.methods.parameters import Parameter
 from gridlab.methods.setup import Setup
-from gridlab.world import check_world
-from gridlab.world.grid import World
-from gridlab.world.grid.schedule import stretches
+from gridlab.world.mdp import MDP, check_world
 
 _JOBS = Parameter("jobs", "", "", "", None, (1, 1024), whole=True, optional=True)
 
 
 def compare(
-    world: World,
+    world: MDP,
     agents: Iterable[str | Setup],
     runs: int = 100,
     episodes: int = 500,
@@ -39,13 +37,15 @@ def compare(
     values: Iterable[object] = (),
     by: str | None = None,
     by_values: Iterable[object] = (),
+    action: object = None,
     **parameters: object,
 ) -> Comparison:
     """Runs each of `agents`, such as "sarsa:alpha=0.5", with the seeds `seed`, `seed` + 1, ...
 
     A run lasts for `episodes`, and its returns and steps are measured; or for `steps`, and its
     total reward is. `errors` adds the RMS error, and `measures` any others. `verdicts` holds each
-    run's last table against the exact answer.
+    run's last table against the exact answer. "first-action" counts episodes that begin with
+    `action`.
 
     With `over`, each agent is run at each of that parameter's `values`. `by` and `by_values` give
     each agent a curve for each value. Either may be a rule of the world, such as "slip". Other
@@ -66,6 +66,7 @@ def compare(
         values=_listed(values),
         by=by,
         by_values=_listed(by_values),
+        action=action,
     )
     return deque(carry_out(study, jobs, executor), maxlen=1).pop()
 
@@ -105,7 +106,7 @@ def carry_out(
 def _references(study: Study, threads: Executor, ahead: int, cancelled: Poll) -> list[References]:
     """Variants that differ only in how quickly they learn share their exact answers."""
     wanted = [
-        [(world, without(variant.setup, PACE)) for world in stretches(variant.world)]
+        [(world, without(variant.setup, PACE)) for world in variant.world.stretches()]
         for variant in study.variants
     ]
     distinct = dict.fromkeys(pair for pairs in wanted for pair in pairs)

@@ -2,9 +2,9 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, ConfigDict, Field, StrictInt, StrictStr, field_validator
 
-from gridlab.analysis.sweeps import MAX_SWEEP_VALUES, sweepable
+from gridlab.analysis.sweeps import MAX_SWEEP_VALUES, sweep_key
 from gridlab.errors import quoted
 from gridlab.language import later, tr
 from gridlab.methods.parameters import MAX_EPISODES
@@ -22,6 +22,7 @@ Measure = Literal[
     "rms-error",
     "start-value",
     "bias-variance",
+    "first-action",
 ]
 
 MEASURE_TITLES: dict[Measure, str] = {
@@ -34,6 +35,7 @@ MEASURE_TITLES: dict[Measure, str] = {
     "rms-error": later("RMS error"),
     "start-value": later("Estimated value of the start"),
     "bias-variance": later("Bias² and variance"),
+    "first-action": later("Share of episodes that begin with an action"),
 }
 
 PER_EPISODE: tuple[Measure, ...] = ("return", "steps")
@@ -45,7 +47,8 @@ FROM_TABLES: frozenset[Measure] = frozenset(
 
 def can_measure(measure: Measure, in_steps: bool) -> bool:
     """Runs of equal steps have different numbers of episodes, so those cannot be lined up."""
-    return measure not in ((*PER_EPISODE, "total-steps") if in_steps else ("total-episodes",))
+    by_episode = (*PER_EPISODE, "total-steps", "first-action")
+    return measure not in (by_episode if in_steps else ("total-episodes",))
 
 
 class Experiment(BaseModel):
@@ -59,6 +62,7 @@ class Experiment(BaseModel):
     steps: Annotated[int, Field(strict=True, ge=1, le=MAX_EPISODES)] | None = None
     seed: Annotated[int, Field(strict=True, ge=0, le=MAX_SEED)] = 0
     measure: Measure = "return"
+    action: StrictStr | StrictInt | None = None  # that "first-action" counts
     over: Annotated[str, Field(strict=True)] | None = None  # runs along the plot
     values: tuple[float | str, ...] = ()
     by: Annotated[str, Field(strict=True)] | None = None  # gives a curve for each value
@@ -72,7 +76,7 @@ class Experiment(BaseModel):
     @field_validator("over", "by")
     @classmethod
     def _check_key(cls, name: str | None) -> str | None:
-        return None if name is None else sweepable(name).key
+        return None if name is None else sweep_key(name)
 
     @field_validator("values", "by_values", mode="before")
     @classmethod

@@ -61,6 +61,9 @@ class Reference:
     optimal_steps: float | None  # None where an episode may never end
     is_borrowed: bool = False  # whether the policy that is learned about is another's
     cut_at: int | None = None  # the step limit, where it cuts the episodes of that policy
+    behaviour: np.ndarray | None = (
+        None  # [state, action]: how it would act, if its table were exact
+    )
     obstacle: str = ""  # what can keep the method from these values; empty if it tends to them
 
     @property
@@ -101,15 +104,16 @@ class Reference:
 
     def rms_error(self, tables: np.ndarray) -> np.ndarray:
         """For each of `tables` [..., state, action]. NaN if no exact value is finite."""
-        counted = self._counted
+        counted = np.flatnonzero(self.is_known)
         with np.errstate(over="ignore", invalid="ignore"):
             entries = tables.reshape(*tables.shape[:-2], self.table.size).take(counted, axis=-1)
             errors = entries - self.table.take(counted)
             return np.sqrt(np.einsum("...i,...i", errors, errors) / len(counted))
 
     @cached_property
-    def _counted(self) -> np.ndarray:
-        return np.flatnonzero(self.solution.world.has_actions[:, None] & np.isfinite(self.table))
+    def is_known(self) -> Mask:
+        """The entries of `table` that are used, and finite."""
+        return self.solution.world.has_actions[:, None] & np.isfinite(self.table)
 
     def greedy(self, table: np.ndarray) -> Mask:
         """The table's greedy actions. Those of V are found by looking one step ahead."""
@@ -123,14 +127,14 @@ class Reference:
         return model.to_states(look_ahead(model, self.solution.gamma, values)[1])
 
     def wrong(self, table: np.ndarray, tried: np.ndarray) -> Mask:
-        """The cells, other than untried ones, with a greedy action that is not among the best."""
+        """The states, other than untried ones, with a greedy action that is not among the best."""
         if self.kind == "given":
             return np.zeros(len(table), dtype=bool)
         strays = np.any(self.greedy(table) & ~self.solution.best, axis=1)
         return strays & ~self.untried(table, tried)
 
     def untried(self, table: np.ndarray, tried: np.ndarray) -> Mask:
-        """The cells with a greedy action that was never tried; for V, those never visited."""
+        """The states with a greedy action that was never tried; for V, those never visited."""
         if self._holds_q:
             return np.any(self.greedy(table) & np.logical_not(tried), axis=1)
         return self.solution.world.has_actions & ~np.any(tried, axis=1)
@@ -155,16 +159,13 @@ def reference(
     is_cut = (
         length is None or true_length(world, ideal.policy, steps + 1, cancelled) > length + 1e-6
     )
-    limit = None
-    if setup.method.kind == "prediction":
-        limit = earned
-    elif kind == "soft":
-        limit = true_return(world, solution.policy, steps, cancelled)
-    elif kind == "optimal" and (behaviour := _last_behaviour(setup, ideal)) is not None:
-        limit = true_return(world, behaviour, steps, cancelled)
-    limit, cut_at = None if from_log else limit, steps if is_cut else None
+    behaviour = None if from_log else _last_behaviour(setup, kind, solution)
+    limit = None if behaviour is None else true_return(world, behaviour, steps, cancelled)
+    cut_at = steps if is_cut else None
     obstacle = "" if kind == "unknown" else _obstacle(world, setup)
-    return Reference(kind, solution, earned, limit, length, is_borrowed, cut_at, obstacle)
+    return Reference(
+        kind, solution, earned, limit, length, is_borrowed, cut_at, behaviour, obstacle
+    )
 
 
 def best_and_aim(world: MDP, setup: Setup, cancelled: Poll = never) -> tuple[Solution, Solution]:
@@ -220,12 +221,14 @@ def _last_epsilon(setup: Setup) -> float:
     return float(setup["epsilon" if setup["epsilon_decay"] is None else "epsilon_end"] or 0)
 
 
-def _last_behaviour(setup: Setup, optimum: Solution) -> np.ndarray | None:
-    """How a learner acts once its table is q*."""
-    if setup.method.starts_anywhere:
+def _last_behaviour(setup: Setup, kind: ReferenceKind, aim: Solution) -> np.ndarray | None:
+    """How a learner acts once its table is exact."""
+    if setup.method.estimate == "model" or kind == "unknown" or setup.method.starts_anywhere:
         return None
+    if kind != "optimal":
+        return aim.policy
     if setup["behaviour"] == "softmax":
-        if not np.isfinite(optimum.q[optimum.world.allowed]).all():
+        if not np.isfinite(aim.q[aim.world.allowed]).all():
             return None
-        return softmax_policy(optimum.q, float(setup["temperature"] or 1))
-    return epsilon_greedy_policy(optimum.policy > 0, _last_epsilon(setup), optimum.world.allowed)
+        return softmax_policy(aim.q, float(setup["temperature"] or 1))
+    return epsilon_greedy_policy(aim.policy > 0, _last_epsilon(setup), aim.world.allowed)

@@ -13,14 +13,13 @@ from gridlab.analysis.study import Study
 from gridlab.analysis.sweeps import Variant
 from gridlab.analysis.tally import SolvedStretch, Tally, blocks
 from gridlab.analysis.titles import setting_text
-from gridlab.analysis.world_parameters import WORLD_PARAMETERS
 from gridlab.errors import InputError
 from gridlab.language import format_number, tr
 from gridlab.methods.exact.routes import Leg, likeliest_route
 from gridlab.methods.parameters import Value
 from gridlab.methods.policies import Mask, greedy_mask
 from gridlab.methods.setup import Setup
-from gridlab.world.grid import World
+from gridlab.world.mdp import MDP
 
 _HIGHER_IS_BETTER: tuple[Measure, ...] = (
     "return",
@@ -65,8 +64,11 @@ class Result:
 
     @property
     def title(self) -> str:
-        title, over = self.study.curve_titles[self.variant.curve].text, self.study.over
-        return title if self.value is None else f"{title}, {setting_text(str(over), self.value)}"
+        study = self.study
+        title = study.curve_titles[self.variant.curve].text
+        if self.value is None:
+            return title
+        return f"{title}, {setting_text(str(study.over), self.value, study.world)}"
 
     @cached_property
     def stretches(self) -> list[SolvedStretch]:
@@ -77,7 +79,7 @@ class Result:
         return [first, *(it for it in moved if np.isfinite(it.start))]
 
     @property
-    def last_world(self) -> World:
+    def last_world(self) -> MDP:
         return self.stretches[-1].world
 
     @property
@@ -160,11 +162,11 @@ class Result:
 
     @property
     def policy(self) -> Mask | None:
-        """In each cell, the actions that ended up greedy in the most runs."""
+        """In each state, the actions that ended up greedy in the most runs."""
         if not self.setup.method.learns_q:
             return None
         votes = self.tally.votes.round(6)  # thirds of a vote leave rounding behind
-        return greedy_mask(votes) & self.last_world.has_actions[:, None]
+        return greedy_mask(votes) & self.last_world.allowed
 
     @cached_property
     def route(self) -> list[Leg]:
@@ -172,7 +174,8 @@ class Result:
         if not self.runs or (arrows := self.policy) is None:
             return []
         legs = likeliest_route(self.last_world, arrows)
-        return list(takewhile(lambda leg: not arrows[leg.state].all(), legs))
+        is_undecided = (arrows == self.last_world.allowed).all(axis=1) & (arrows.sum(axis=1) > 1)
+        return list(takewhile(lambda leg: not is_undecided[leg.state], legs))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -225,7 +228,7 @@ def best_of(results: list[Result], measure: Measure) -> Result:
     """The result in which the fewest runs diverged, and of those the best on the measure. The best
     estimate is the one nearest to the exact value. In a sweep of the world it is simply the last
     result, since a higher score there only means an easier world."""
-    if results[0].study.over in WORLD_PARAMETERS:
+    if results[0].study.sweeps_the_world:
         return results[-1]
     return min(results, key=lambda it: _badness(it, measure)) if results[1:] else results[0]
 
@@ -235,7 +238,7 @@ def _badness(result: Result, measure: Measure) -> tuple[float, float]:
         return np.inf, 0
     if measure == "bias-variance":
         badness = float(np.sum(result.bias_variance, axis=0).mean())
-    elif measure == "start-value":
+    elif measure in ("start-value", "first-action"):
         badness = abs(result.by_run[measure].mean() - exact_level(result.stretches[-1], measure))
     else:
         badness = result.by_run[measure].mean() * (-1 if measure in _HIGHER_IS_BETTER else 1)
@@ -252,4 +255,4 @@ def exact_level(stretch: SolvedStretch, measure: Measure) -> float:
         return reference.optimal_steps or np.nan
     if measure == "start-value":
         return start_value(stretch.world, reference.table)
-    return np.nan
+    return stretch.first_action_share if measure == "first-action" else np.nan

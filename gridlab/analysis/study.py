@@ -1,7 +1,7 @@
 """A comparison before it is run: checked, and spelt out agent by agent and value by value."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -16,14 +16,13 @@ from gridlab.analysis.experiment import (
     Measure,
     can_measure,
 )
-from gridlab.analysis.sweeps import Variant, read_sweep, swept
+from gridlab.analysis.sweeps import Variant, read_sweep, swept, with_rules
 from gridlab.analysis.titles import AgentTitle, shared_texts, titles
-from gridlab.analysis.world_parameters import WORLD_PARAMETERS, with_rules
 from gridlab.errors import InputError, quoted, suggestion
 from gridlab.language import tr
 from gridlab.methods.parameters import MAX_EPISODES, Parameter, Value
 from gridlab.methods.setup import Setup, share_parameters
-from gridlab.world.grid import World
+from gridlab.world.mdp import MDP
 
 MAX_NUMBERS_KEPT = 32_000_000  # each with its spread: half a gigabyte
 COSTLY_POINTS = 100
@@ -37,7 +36,7 @@ _STEPS = Parameter("steps", "", "", "", None, (1, MAX_EPISODES), whole=True, opt
 class Study:
     """Make one with `Study.of` or `Study.from_file`, which check what they are given."""
 
-    world: World  # before any sweep changes its rules
+    world: MDP  # before any sweep changes its rules
     variants: tuple[Variant, ...]
     runs: int
     steps: int | None  # the length of a run, where it is not counted in episodes
@@ -48,11 +47,12 @@ class Study:
     values: tuple[Value, ...] = ()
     by: str | None = None
     by_values: tuple[Value, ...] = ()
+    action: str = ""  # the name of the one that "first-action" counts
 
     @classmethod
     def of(
         cls,
-        world: World,
+        world: MDP,
         agents: Sequence[Setup],
         runs: object,
         shared: Mapping[str, object],
@@ -64,20 +64,26 @@ class Study:
         values: Sequence[object] = (),
         by: str | None = None,
         by_values: Sequence[object] = (),
+        action: object = None,
     ) -> Self:
         """`shared` holds parameters for every agent that has them, and rules for the world."""
-        _check_agents(agents)
-        world = with_rules(world, {key: shared[key] for key in shared if key in WORLD_PARAMETERS})
+        if not agents:
+            raise InputError(tr("There is no agent to compare"))
+        for agent in agents:
+            agent.method.family.require("compare")
+        world = with_rules(world, {key: shared[key] for key in shared if key in world.rules})
         setups = share_parameters(
-            agents, {key: shared[key] for key in shared if key not in WORLD_PARAMETERS}
+            agents, {key: shared[key] for key in shared if key not in world.rules}
         )
         plain = [Variant(i, i, it.label, setups[i], world) for i, it in enumerate(agents)]
-        sweeps = (*read_sweep(over, values), *read_sweep(by, by_values))
+        sweeps = (*read_sweep(over, values, world), *read_sweep(by, by_values, world))
         count, length = int(_RUNS.read(runs) or 0), int(_STEPS.read(steps) or 0) or None
         always = ("total-reward", "total-episodes") if length else PER_EPISODE
         wanted = [_read_measure_of(name, bool(length)) for name in (*measures, *always)]
         variants = swept(plain, *sweeps)
         study = cls(world, variants, count, length, wanted[0], frozenset(wanted), verdicts, *sweeps)
+        if "first-action" in wanted:
+            study = replace(study, action=_read_action(world, action))
         study._check_size()
         for variant in variants:
             variant.setup.check(variant.world)
@@ -86,7 +92,7 @@ class Study:
         return study
 
     @classmethod
-    def from_file(cls, world: World, agents: Sequence[Setup], experiment: Experiment) -> Self:
+    def from_file(cls, world: MDP, agents: Sequence[Setup], experiment: Experiment) -> Self:
         """An agent's own episodes and seed are for the Learn view. Here the experiment's hold."""
         shared = {"episodes": experiment.episodes, "seed": experiment.seed}
         return cls.of(
@@ -96,13 +102,25 @@ class Study:
             shared,
             [experiment.shown_measure],
             verdicts=experiment.over is None,
-            **experiment.model_dump(include={"steps", "over", "values", "by", "by_values"}),
+            **experiment.model_dump(
+                include={"steps", "over", "values", "by", "by_values", "action"}
+            ),
         )
 
     @property
     def titles(self) -> list[str]:
         """One for each curve."""
         return [title.text for title in self.curve_titles]
+
+    @property
+    def sweeps_the_world(self) -> bool:
+        """Whether a rule of the world runs along the plot."""
+        return self.over in self.world.rules
+
+    def measure_title(self, measure: Measure) -> str:
+        if measure == "first-action" and self.action:
+            return tr("Share of episodes that begin with {action}", action=self.action)
+        return tr(MEASURE_TITLES[measure])
 
     @property
     def shared_text(self) -> str:
@@ -114,7 +132,7 @@ class Study:
     @cached_property
     def curve_titles(self) -> list[AgentTitle]:
         curves = {variant.curve: variant for variant in self.variants}.values()
-        rules = [{str(self.by): it.by_value} for it in curves if self.by in WORLD_PARAMETERS]
+        rules = [{str(self.by): it.by_value} for it in curves if self.by in self.world.rules]
         return titles(self.world, [it.setup for it in curves], [self.over], rules)
 
     @property
@@ -152,11 +170,9 @@ class Study:
         return np.arange(1, points + 1) * self.length(variant) // points
 
     def _check_size(self) -> None:
-        kept = 0
+        kept, stretches = 0, len(self.world.stretches())
         for variant in self.variants:
-            world = variant.world
-            kept += (2 + len(world.changes)) * world.size * len(world.actions)
-            kept += (8 + len(world.changes)) * self.runs
+            kept += (1 + stretches) * variant.world.allowed.size + (7 + stretches) * self.runs
             for measure in self.measures_of(variant):
                 width = table_entries(variant) if measure == "bias-variance" else 1
                 kept += width * self.points(variant, measure)
@@ -197,15 +213,17 @@ def _read_measure_of(name: str, in_steps: bool) -> Measure:
     raise InputError(tr("{measure} needs runs counted in steps", measure=measure))
 
 
-def _check_agents(agents: Sequence[Setup]) -> None:
-    if not agents:
-        raise InputError(tr("There is no agent to compare"))
-    for agent in agents:
-        if not agent.method.takes_steps:
-            raise InputError(
-                tr(
-                    "{algorithm} plans with the model, so it has no episodes and no luck to "
-                    "compare. Watch it in Learn, or use gridlab train.",
-                    algorithm=agent.algorithm,
-                )
-            )
+def first_actions(world: MDP) -> list[str]:
+    """The names of those with which an episode can begin."""
+    at_a_start = np.flatnonzero(world.allowed[world.starts].any(axis=0))
+    return [world.actions[action].name for action in at_a_start]
+
+
+def _read_action(world: MDP, name: object) -> str:
+    names = first_actions(world)
+    if name is None:
+        return names[0]
+    if (typed := str(name).strip().replace("−", "-")) not in names:
+        hint = suggestion(typed, names)
+        raise InputError(tr("No start has the action {name}. {hint}", name=quoted(name), hint=hint))
+    return typed

@@ -10,7 +10,6 @@ from gridlab.analysis.results import Comparison, Result
 from gridlab.analysis.statistics import Interval, MeanAndVariance
 from gridlab.analysis.study import Study
 from gridlab.analysis.titles import setting_text, short_name, value_text
-from gridlab.analysis.world_parameters import WORLD_PARAMETERS
 from gridlab.language import format_number, later, sentences, tr
 
 NOTHING = "–"
@@ -18,6 +17,10 @@ NOTHING = "–"
 # By the key in `Result.by_run`: a heading, and what it means. The most telling come first.
 _HEADINGS = {
     "late return": (later("Return"), later("The mean return in the last tenth of the episodes")),
+    "late first-action": (
+        later("First action"),
+        later("The share of episodes that begin with that action, in their last tenth"),
+    ),
     "total-reward": (later("Total reward"), later("The sum of all rewards in a run")),
     "late reward": (
         later("Reward per step"),
@@ -59,7 +62,7 @@ def summary(comparison: Comparison, measure: Measure) -> list[Column]:
     """A row for each curve. A sweep of the world has a column for each value, and a sweep of the
     agents shows each at the value where it does best on `measure`."""
     study, results = comparison.study, comparison.best(measure)
-    if study.over in WORLD_PARAMETERS:
+    if study.sweeps_the_world:
         return sweep_scores(comparison, measure)
     columns = []
     if study.over is not None:
@@ -70,9 +73,12 @@ def summary(comparison: Comparison, measure: Measure) -> list[Column]:
         columns.append(Column(tr("Best {name}", name=short_name(study.over)), meaning, values))
         cells = [score_text(result, measure) for result in results]
         columns.append(Column(tr("Score"), sweep_title(study, measure), cells))
+    world = results[0].last_world
+    is_continuing = world.gamma < 1 and not world.dynamics.outcomes["terminated"].any()
     for key, (heading, meaning) in _HEADINGS.items():
         is_said = key == measure and study.over is not None
-        if not is_said and any(key in result.by_run for result in results):
+        makes_sense = not is_continuing or key not in ("loops", "late steps")
+        if makes_sense and not is_said and any(key in result.by_run for result in results):
             cells = [score_text(result, key) + _mark(result, key) for result in results]
             columns.append(Column(tr(heading), tr(meaning), cells))
     return columns
@@ -84,7 +90,7 @@ def sweep_scores(comparison: Comparison, measure: Measure) -> list[Column]:
     for value in study.values:
         cells = {it.variant.curve: score_text(it, measure) for it in comparison.at(value).agents}
         in_order = [cells.get(curve, NOTHING) for curve in range(len(comparison.by_curve))]
-        heading = setting_text(str(study.over), value)
+        heading = setting_text(str(study.over), value, study.world)
         columns.append(Column(heading, sweep_title(study, measure), in_order))
     return columns
 
@@ -98,7 +104,7 @@ def explanation(comparison: Comparison, measure: Measure) -> str:
         about = [tr("At the end of learning.")]
     else:
         about = [tr("Score: {score}.", score=sweep_title(study, measure))]
-        if study.over in WORLD_PARAMETERS:
+        if study.sweeps_the_world:
             return about[0]
         about.append(tr("The other columns are for the end of learning."))
     marks = {_mark(result, key) for result in comparison.best(measure) for key in _HEADINGS}
@@ -113,7 +119,7 @@ def findings(comparison: Comparison) -> str:
     that choose their actions in the same world."""
     results, said = comparison.agents, []
     study = comparison.study
-    is_fair = not study.over and study.by not in WORLD_PARAMETERS and comparison.progress == 1
+    is_fair = not study.over and study.by not in study.world.rules and comparison.progress == 1
     if is_fair and len(results) > 1 and all(it.setup.method.learns_q and it.runs for it in results):
         for key, text in _LEADS.items():
             if key in results[0].by_run and not any(it.diverged for it in results):
@@ -145,7 +151,7 @@ def _mark(result: Result, key: str) -> str:
 
 def sweep_title(study: Study, measure: Measure) -> str:
     """What a point of a sweep stands for."""
-    title = tr(MEASURE_TITLES[measure])
+    title = study.measure_title(measure)
     if measure in TOTALS:
         return tr("{measure}, after {length}", measure=title, length=study.length_text)
     return tr("{measure}, mean over all {length}", measure=title, length=study.length_text)

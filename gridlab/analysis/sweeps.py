@@ -1,14 +1,13 @@
 """What a comparison can vary, and the variants of each agent that this gives."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Self
 
-from gridlab.analysis.world_parameters import WORLD_PARAMETERS, with_rules
 from gridlab.errors import InputError, quoted, suggestion
 from gridlab.language import tr
 from gridlab.methods.parameters import PARAMETERS, Parameter, Value
 from gridlab.methods.setup import Setup, plain_key
-from gridlab.world.grid import World
+from gridlab.world.mdp import MDP
 
 MAX_SWEEP_VALUES = 100
 MAX_VARIANTS = 1000
@@ -21,32 +20,64 @@ class Variant(NamedTuple):
     curve: int  # the variants of one curve differ only in `value`
     label: str  # as it was given: "sarsa:alpha=0.5"
     setup: Setup  # with the episodes, and the first run's seed
-    world: World
+    world: MDP
     value: Value = None  # of the sweep along the plot; None if the agent lacks that parameter
     by_value: Value = None  # likewise, of the sweep that gives a curve for each value
 
     def with_setting(self, key: str, value: Value) -> Self:
-        if key in WORLD_PARAMETERS:
+        if key in self.world.rules:
             return self._replace(world=with_rules(self.world, {key: value}))
         return self._replace(setup=self.setup.replace(**{key: value}))
 
 
-def sweepable(name: object) -> Parameter:
-    """The parameter of an agent, or the rule of a world, that has this name."""
-    known, key = PARAMETERS | WORLD_PARAMETERS, plain_key(str(name).lower())
+def world_parameters(world: MDP | type[MDP]) -> dict[str, Parameter]:
+    """Its rules, to be read and shown as an agent's parameters are."""
+    return {
+        key: Parameter(
+            key,
+            "",
+            rule.title,
+            rule.help,
+            rule.default,
+            rule.limits,
+            words=tuple(rule.words),
+            optional=rule.default is None,
+            step=rule.step,
+        )
+        for key, rule in world.rules.items()
+    }
+
+
+def with_rules(world: MDP, rules: Mapping[str, object]) -> MDP:
+    """`rules` may be text, as typed. A scheduled change that sets one of them still does so."""
+    if lacking := [key for key in rules if key not in world.rules]:
+        raise InputError(tr("This kind of world has no {key}", key=lacking[0]))
+    read = {key: sweepable(key, world).read(value) for key, value in rules.items()}
+    return world.replace(**read) if read else world
+
+
+def sweep_key(name: object) -> str:
+    return plain_key(str(name).lower())
+
+
+def sweepable(name: object, world: MDP | type[MDP] | None = None) -> Parameter:
+    """The parameter of an agent, or the rule of the world, that has this name."""
+    known, key = PARAMETERS | (world_parameters(world) if world else {}), sweep_key(name)
     if key not in known:
         hint = suggestion(key, known)
         raise InputError(tr("Unknown parameter {name}. {hint}", name=quoted(name), hint=hint))
     return known[key]
 
 
-def read_sweep(name: str | None, values: Sequence[object]) -> tuple[str | None, tuple[Value, ...]]:
+def read_sweep(
+    name: str | None, values: Sequence[object], world: MDP
+) -> tuple[str | None, tuple[Value, ...]]:
     """The key, and its values checked and without repeats."""
     if name is None:
         if len(values):
             raise InputError(tr("There are values, but no parameter to sweep over"))
         return None, ()
-    parameter = sweepable(name)
+    parameter = sweepable(name, world)
     if not len(values):
         raise InputError(tr("Give the values of {key} to sweep over", key=parameter.key))
     if len(values) > MAX_SWEEP_VALUES:
@@ -87,7 +118,7 @@ def _at_each(
     variant: Variant, key: str | None, values: Sequence[Value]
 ) -> list[tuple[Value, Variant]]:
     """An agent that lacks the parameter is run once, as a baseline."""
-    if key is None or key not in variant.setup.method.parameters | WORLD_PARAMETERS:
+    if key is None or key not in (*variant.setup.method.parameters, *variant.world.rules):
         return [(None, variant)]
     return [(value, variant.with_setting(key, value)) for value in values]
 

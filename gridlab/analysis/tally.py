@@ -8,15 +8,16 @@ import numpy as np
 from gridlab.analysis.experiment import Measure
 from gridlab.analysis.reference import Reference
 from gridlab.analysis.statistics import MeanAndVariance
-from gridlab.world.grid import World
+from gridlab.world.mdp import MDP
 
 
 class SolvedStretch(NamedTuple):
     """The part of a run between two changes of the world."""
 
-    world: World  # with no schedule
+    world: MDP  # with no schedule
     reference: Reference | None
     start: float = 0  # the steps or episodes before it
+    first_action_share: float = np.nan  # of the study's action, if the table were exact
 
 
 @dataclass(frozen=True, eq=False)

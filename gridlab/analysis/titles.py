@@ -8,13 +8,13 @@ from gridlab.analysis.sweeps import sweepable
 from gridlab.language import format_number, tr
 from gridlab.methods.parameters import PARAMETERS, Value
 from gridlab.methods.setup import Setup
-from gridlab.world.grid import World
-from gridlab.world.grid.moves import ACTIONS
+from gridlab.world.mdp import MDP
 
 
 class AgentTitle(NamedTuple):
     """It is put into words only when shown, so that it follows a change of language."""
 
+    world: MDP
     method: str  # empty where all agents have the same
     settings: tuple[tuple[str, Value], ...]
     place: int = 0  # given to agents that are otherwise alike
@@ -22,12 +22,14 @@ class AgentTitle(NamedTuple):
     @property
     def text(self) -> str:
         parts = [tr(self.method)] if self.method else []
-        text = ", ".join(parts + [setting_text(key, value) for key, value in self.settings])
+        text = ", ".join(
+            parts + [setting_text(key, value, self.world) for key, value in self.settings]
+        )
         return f"{text} ({self.place})" if self.place else text
 
 
 def titles(
-    world: World,
+    world: MDP,
     agents: Sequence[Setup],
     ignored: Collection[str | None] = (),
     rules: Sequence[Mapping[str, Value]] = (),
@@ -49,13 +51,13 @@ def titles(
         shown = tuple((key, values[key]) for key in differing if values.get(key) is not None)
         is_td_0 = agent.algorithm == "td" and values["n"] == 1 and "n" not in (*differing, *ignored)
         method = "TD(0)" if is_td_0 else agent.method.title
-        made.append(AgentTitle("" if has_one_method and shown else method, shown))
+        made.append(AgentTitle(world, "" if has_one_method and shown else method, shown))
     times = Counter(made)
     return [it if times[it] == 1 else it._replace(place=place) for place, it in enumerate(made, 1)]
 
 
 def shared_texts(
-    world: World, agents: Sequence[Setup], ignored: Collection[str | None] = ()
+    world: MDP, agents: Sequence[Setup], ignored: Collection[str | None] = ()
 ) -> list[str]:
     """The settings that the agents have in common: the usual ones, and rarer ones if changed."""
     values: dict[str, set[Value]] = {}
@@ -74,28 +76,28 @@ def shared_texts(
     ]
 
 
-def setting_text(key: str, value: Value) -> str:
-    text = value_text(key, value)
-    return text if key == "moves" else f"{short_name(key)} = {text}"
+def setting_text(key: str, value: Value, world: MDP | type[MDP] | None = None) -> str:
+    """Here and below, `world` is needed where the key may be one of its rules."""
+    text = value_text(key, value, world)
+    is_clear = world is not None and key in world.rules and isinstance(value, str)
+    return text if is_clear and value != "none" else f"{short_name(key, world)} = {text}"
 
 
-def long_name(key: str) -> str:
-    parameter = sweepable(key)
+def long_name(key: str, world: MDP | type[MDP] | None = None) -> str:
+    parameter = sweepable(key, world)
     return f"{parameter.symbol} {tr(parameter.title)}".strip()
 
 
-def short_name(key: str) -> str:
+def short_name(key: str, world: MDP | type[MDP] | None = None) -> str:
     """The parameter's symbol, unless it has none or another had it first."""
-    parameter = sweepable(key)
+    parameter = sweepable(key, world)
     owner = next(it for it in PARAMETERS.values() if it.symbol == parameter.symbol)
     return parameter.symbol if parameter.symbol and owner is parameter else tr(parameter.title)
 
 
-def value_text(key: str, value: Value) -> str:
-    if key == "moves":
-        return tr("{count} moves", count=next(len(ACTIONS[it]) for it in ACTIONS if it == value))
-    if isinstance(value, str) and value in sweepable(key).words:
-        return tr(value)
+def value_text(key: str, value: Value, world: MDP | type[MDP] | None = None) -> str:
+    if isinstance(value, str) and value in sweepable(key, world).words:
+        return tr(world.rules[key].words[value] if world and key in world.rules else value)
     if isinstance(value, float):
         return format_number(value)
     if isinstance(value, int):
@@ -103,6 +105,6 @@ def value_text(key: str, value: Value) -> str:
     return tr("painted") if key == "policy" else tr("off")
 
 
-def _in_effect(world: World, agent: Setup) -> dict[str, Value]:
+def _in_effect(world: MDP, agent: Setup) -> dict[str, Value]:
     values = agent.values(world)
     return {key: values[key] for key, it in agent.method.parameters.items() if it.applies(values)}

@@ -14,9 +14,8 @@ from gridlab.analysis.comparison import carry_out
 from gridlab.analysis.experiment import MEASURE_TITLES, Experiment, can_measure
 from gridlab.analysis.results import Comparison, Result
 from gridlab.analysis.study import Study, without
-from gridlab.analysis.sweeps import sweepable
+from gridlab.analysis.sweeps import sweep_key
 from gridlab.analysis.titles import value_text
-from gridlab.analysis.world_parameters import WORLD_PARAMETERS
 from gridlab.cli.figure_flags import FigureFlags, with_figure_flags
 from gridlab.cli.options import (
     JsonFlag,
@@ -71,6 +70,9 @@ def compare(
     measure: Annotated[
         str | None, _option("--measure", "NAME", f"What to plot: {', '.join(MEASURE_TITLES)}.")
     ] = None,
+    action: Annotated[
+        str | None, _option("--action", "NAME", "Plot the share of episodes that begin with it.")
+    ] = None,
     verdicts: Annotated[
         bool | None,
         typer.Option(help="Hold each run's last table against the exact answer. [if not --json]"),
@@ -100,6 +102,7 @@ def compare(
         raise InputError("Give either --steps or --episodes")
     length = experiment.steps if steps is None and "episodes" not in shared else steps
     usual = experiment.measure
+    measure = measure or (None if action is None else "first-action")
     if not can_measure(usual, length is not None):
         usual = "return" if length is None else "total-reward"
     study = Study.of(
@@ -110,6 +113,7 @@ def compare(
         [*filter(None, [measure]), *(["rms-error"] if errors else [] if measure else [usual])],
         (not as_json and "over" not in sweeps) if verdicts is None else verdicts,
         steps=length,
+        action=experiment.action if action is None else action,
         **sweeps,
     )
     study.check_shown()
@@ -171,7 +175,7 @@ def _read_sweep(text: str, set_by_flags: set[str]) -> tuple[str, tuple[str, ...]
     name, equals, values = text.partition("=")
     if not equals:
         raise InputError(f"A sweep must be like alpha=0.1,0.2, not {quoted(text)}")
-    if (key := sweepable(name).key) in set_by_flags:
+    if (key := sweep_key(name)) in set_by_flags:
         raise InputError(f"{key} is given both as a flag and in a sweep")
     return key, tuple(filter(str.strip, values.split(",")))
 
@@ -183,6 +187,8 @@ def _as_json(comparison: Comparison) -> dict[str, object]:
         written["at_steps"] = comparison[0].episodes("total-reward")
     if study.over:
         written |= {"over": study.over, "values": study.values}
+    if study.action:
+        written["action"] = study.action
     if study.by:
         written |= {"by": study.by, "by_values": study.by_values}
     return written | {"agents": list(map(_result_as_json, comparison.agents))}
@@ -223,11 +229,11 @@ def _print_summary(name: str, comparison: Comparison) -> None:
         print(summary.sweep_title(study, measure))
         scores = summary.sweep_scores(comparison, measure)
         rows = [
-            [value_text(study.over, v), *it.cells]
+            [value_text(study.over, v, study.world), *it.cells]
             for v, it in zip(study.values, scores, strict=True)
         ]
         _print_table([study.over, *study.titles], rows)
-    if study.over not in WORLD_PARAMETERS:
+    if not study.sweeps_the_world:
         columns = summary.summary(comparison, measure)
         if not study.over and measure in _SHOWN_AT_THE_END:
             last = [_last(result) for result in comparison.agents]

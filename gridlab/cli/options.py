@@ -8,10 +8,11 @@ from typing import Annotated, Any
 
 import typer
 
-from gridlab.analysis.world_parameters import WORLD_PARAMETERS, with_rules
+from gridlab.analysis.sweeps import with_rules, world_parameters
 from gridlab.files.contents import WorldFile
 from gridlab.files.worlds import read_world
 from gridlab.methods.parameters import PARAMETERS, Parameter
+from gridlab.world.grid import World
 
 WorldArgument = Annotated[
     str, typer.Argument(metavar="WORLD", help="A world file, a plain map, or a built-in name.")
@@ -43,7 +44,8 @@ def with_parameter_flags(command: CommandFunction) -> CommandFunction:
 
 def with_world_flags(command: CommandFunction) -> CommandFunction:
     """Gives a command --slip and the like. It gets them as `world_flags`, for `open_world`."""
-    options = {key: _option(it) for key, it in WORLD_PARAMETERS.items()} | {"symbols": _SYMBOLS}
+    options = {key: _option(it) for key, it in world_parameters(World).items()}
+    options["symbols"] = _SYMBOLS
 
     @wraps(command)
     def gathering(**arguments: Any) -> None:

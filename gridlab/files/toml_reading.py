@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from gridlab.analysis.experiment import Experiment
+from gridlab.analysis.sweeps import sweepable
 from gridlab.engine.pairing import STEPS_TITLES, SecondAgent
 from gridlab.errors import InputError, first_fault, input_error, quoted, suggestion
 from gridlab.files.contents import WorldFile
@@ -67,7 +68,7 @@ class _Reader:
             world,
             tuple(self._setup(agent, world, "agents", i) for i, agent in enumerate(agents)),
             self._setup(data["learn"], world, "learn") if "learn" in data else None,
-            self._experiment(data["experiment"]) if "experiment" in data else None,
+            self._experiment(data["experiment"], world) if "experiment" in data else None,
             self._lesson(data["lesson"]) if "lesson" in data else None,
             source=self.text,
         )
@@ -158,9 +159,13 @@ class _Reader:
             second.check(contents.setup)
         return second
 
-    def _experiment(self, value: object) -> Experiment:
+    def _experiment(self, value: object, world: MDP) -> Experiment:
         table = self._table(value, "experiment")
-        return self._model(Experiment, table, list(Experiment.model_fields), "experiment")
+        experiment = self._model(Experiment, table, list(Experiment.model_fields), "experiment")
+        for key in filter(table.get, ("over", "by")):
+            with self._at("experiment", key):
+                sweepable(table[key], world)
+        return experiment
 
     def _lesson(self, value: object) -> Lesson:
         table = self._table(value, "lesson")

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 
 from gridlab.analysis.results import Comparison
 from gridlab.analysis.titles import setting_text, short_name
-from gridlab.analysis.world_parameters import WORLD_PARAMETERS
 from gridlab.engine.snapshot import Snapshot
 from gridlab.language import tr
 from gridlab.methods.exact import Solution
@@ -23,10 +22,10 @@ def joined(*parts: str) -> str:
 def world_caption(world: World, swept: Iterable[str | None] = ()) -> str:
     """The rules that a map does not show, where they are not the usual ones."""
     rules = []
-    for key, parameter in WORLD_PARAMETERS.items():
+    for key, parameter in world.rules.items():
         if (value := getattr(world, key)) != parameter.default and key not in swept:
             if isinstance(value, str):
-                rules.append(setting_text(key, value))
+                rules.append(setting_text(key, value, world))
             else:
                 rules.append(f"{tr(parameter.title).lower()} = {_in_full(value)}")
     return _listed(rules)

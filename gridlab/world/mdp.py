@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import product
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from gridlab.errors import InputError, quoted
 from gridlab.language import format_number, tr
 from gridlab.world.dynamics import RESTART, Dynamics
+from gridlab.world.rule import Rule
 
 NEVER = 2**62  # the step or episode of something that never comes
 
@@ -43,6 +44,8 @@ def written(name: Name) -> str:
 class MDP(ABC):
     """It is valid once made, never changes, and can be hashed. States and actions go by their
     numbers. A new kind of world writes the abstract members, and may refine the others."""
+
+    rules: ClassVar[Mapping[str, Rule]] = {}  # those that can be swept, by key
 
     if TYPE_CHECKING:
         name: str

@@ -11,7 +11,6 @@ from PySide6.QtGui import QInputMethodEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
-from gridlab.analysis.world_parameters import WORLD_PARAMETERS
 from gridlab.files.worlds import built_in_names
 from gridlab.gui.export.dialog import FigureDialog
 from gridlab.gui.learn.table_numbers import row_texts
@@ -317,7 +316,7 @@ class Monkey:
         self.work(panel.boxes[panel.unit.current], (1, 20, 300))
         for sweep in (panel.over, panel.by):
             if self.dice.random() < 0.5:
-                key = self.dice.choice(("", "", "alpha", *WORLD_PARAMETERS))
+                key = self.dice.choice(("", "", "alpha", *self.lab.document.world.rules))
                 if sweep.key.findData(key) >= 0:
                     self.lab.choose(sweep.key, key, settle=False)
             if sweep.values.isVisible() and self.dice.random() < 0.3:

@@ -10,10 +10,10 @@ from gridlab.gui.widgets.commands import Command, make_actions
 from gridlab.gui.widgets.controls import action_button, heading
 from gridlab.gui.widgets.parameter_form import MethodChooser, ParameterForm
 from gridlab.language import later, tr
-from gridlab.methods.catalogue import CATALOGUE, KIND_TITLES
+from gridlab.methods.catalogue import CATALOGUE
 from gridlab.methods.setup import Setup
 from gridlab.pictures.colors import agent_color, colors, theme_changed
-from gridlab.world.grid import World
+from gridlab.world.mdp import MDP
 
 ROWS_SHOWN = 7
 
@@ -89,7 +89,7 @@ class AgentsPanel(QWidget):
     def selected(self) -> int:
         return max(self.list.currentRow(), 0)
 
-    def show_agents(self, agents: tuple[Setup, ...], world: World, experiment: Experiment) -> None:
+    def show_agents(self, agents: tuple[Setup, ...], world: MDP, experiment: Experiment) -> None:
         row = min(self.selected, len(agents) - 1)
         self._agents, self._world, self._experiment = agents, world, experiment
         with QSignalBlocker(self.list):
@@ -131,9 +131,9 @@ class AgentsPanel(QWidget):
         self.edited.emit(self._agents[: self.selected] + self._agents[self.selected + 1 :], None)
 
     def _leave_out_planning(self) -> None:
-        self.method.removeItem(self.method.findText(tr(KIND_TITLES["planning"])))
         for method in CATALOGUE.values():
-            if not method.takes_steps:
+            if not method.family.can("compare"):
+                self.method.removeItem(self.method.findText(tr(method.family.title)))
                 self.method.removeItem(self.method.findData(method.name))
 
     def _restyle(self) -> None:

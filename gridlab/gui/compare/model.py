@@ -26,7 +26,8 @@ class ComparisonModel:
 
     def want(self, study: Study | None, measure: Measure) -> None:
         """Forgets whatever was found in other runs than these."""
-        if _runs_of(study) != _runs_of(self.study):
+        actions = {it.action for it in (study, self.study, *(it.study for it in self._known)) if it}
+        if _runs_of(study) != _runs_of(self.study) or len(actions - {""}) > 1:
             self.drop_job()
             self._earlier = []
         if study != self.study:
@@ -40,11 +41,16 @@ class ComparisonModel:
     @property
     def found(self) -> Comparison | None:
         """The fullest result of the wanted runs, if possible one that has the wanted measure."""
-        latest = self.job.latest if self.job else None
-        known = [*self._earlier, latest] if latest else self._earlier
         return max(
-            known, key=lambda it: (self.measure in it.study.measures, it.progress), default=None
+            self._known,
+            key=lambda it: (self.measure in it.study.measures, it.progress),
+            default=None,
         )
+
+    @property
+    def _known(self) -> list[Comparison]:
+        latest = self.job.latest if self.job else None
+        return [*self._earlier, latest] if latest else self._earlier
 
     @property
     def is_due(self) -> bool:

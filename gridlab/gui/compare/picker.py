@@ -77,7 +77,9 @@ class RunPicker(QWidget):
         if study is None or not variants:
             return
         self._runs, self._variants = study.runs, variants
-        texts = [setting_text(study.over, it.value) if study.over else "" for it in variants]
+        texts = [
+            setting_text(study.over, it.value, study.world) if study.over else "" for it in variants
+        ]
         if texts != [self.value.itemText(i) for i in range(self.value.count())]:
             self._has_own_value = False
             self.value.clear()

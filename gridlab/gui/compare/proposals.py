@@ -2,11 +2,13 @@
 
 from gridlab.analysis.experiment import FROM_TABLES, Experiment, Measure, can_measure
 from gridlab.analysis.study import Study, table_entries, without
-from gridlab.analysis.world_parameters import WORLD_PARAMETERS
+from gridlab.analysis.sweeps import with_rules
+from gridlab.errors import InputError
 from gridlab.files.contents import WorldFile
 from gridlab.methods.parameters import MAX_EPISODES, PARAMETERS, Value
 from gridlab.methods.setup import Setup
 from gridlab.world.grid import World
+from gridlab.world.mdp import MDP, NEVER
 
 USUAL_STEPS = 10_000
 SMALL_SECONDS = 5
@@ -26,11 +28,6 @@ _USUAL_VALUES: dict[str, tuple[Value, ...]] = {
     "theta": (0.0001, 0.001, 0.01, 0.1, 1),
     "initial": (-10, -1, 0, 1, 10),
     "max_steps": (30, 100, 300, 1000),
-    "slip": (0, 0.1, 0.2, 0.3, 0.4),
-    "step_reward": (-2, -1, -0.5, -0.1, 0),
-    "bump_reward": (-10, -5, -1, 0),
-    "step_noise": (0, 1, 2, 5, 10),
-    "moves": ("four", "king", "king+stay"),
 }
 
 
@@ -41,16 +38,20 @@ def comparison_in(contents: WorldFile, first: Setup) -> tuple[tuple[Setup, ...],
         pair = _pair(first, contents.second and contents.second.setup)
         agents = tuple(without(agent, ("episodes", "seed")) for agent in pair)
     if experiment is None:
-        by_step = any(change.at_step for change in contents.world.changes)
+        by_step = contents.world.next_change[0] != NEVER
         experiment = Experiment(steps=usual_steps(contents.world) if by_step else None)
-        episodes = first.episodes if first.method.takes_steps else experiment.episodes
-        measure = measures_for(agents, experiment)[0]
+        episodes = first.episodes if _can_be_compared(first) else experiment.episodes
+        measure = measures_for(agents, experiment, contents.world)[0]
         experiment = experiment.model_copy(update={"episodes": episodes, "measure": measure})
     return agents, experiment
 
 
+def _can_be_compared(agent: Setup) -> bool:
+    return agent.method.family.can("compare")
+
+
 def _pair(first: Setup, second: Setup | None) -> tuple[Setup, ...]:
-    if second and first.method.takes_steps and second.method.takes_steps:
+    if second and _can_be_compared(first) and _can_be_compared(second):
         return first, second
     if first.method.learns == "given":
         names = ("td", "monte-carlo-prediction")
@@ -61,22 +62,30 @@ def _pair(first: Setup, second: Setup | None) -> tuple[Setup, ...]:
     return tuple(first.switched_to(name) for name in names)
 
 
-def usual_steps(world: World) -> int:
+def usual_steps(world: MDP) -> int:
     """As many after the last change as before it."""
-    last = max((change.at_step or 0 for change in world.changes), default=0)
+    changes = world.changes if isinstance(world, World) else ()
+    last = max((change.at_step or 0 for change in changes), default=0)
     return min(2 * last, MAX_EPISODES) or USUAL_STEPS
 
 
-def measures_for(agents: tuple[Setup, ...], experiment: Experiment) -> list[Measure]:
+def measures_for(agents: tuple[Setup, ...], experiment: Experiment, world: MDP) -> list[Measure]:
     """Those worth a tab, the most telling first."""
+    is_grid = isinstance(world, World)
     measures: list[Measure] = ["rms-error", "bias-variance", "start-value", "return", "steps"]
     if any(agent.method.learns_q for agent in agents):
         measures = ["return", "total-reward", "greedy-return", "steps", "rms-error", "start-value"]
         measures += ["total-episodes"] if experiment.over else ["total-episodes", "total-steps"]
+        has_one_first_choice = len(world.starts) == 1 and world.allowed[world.starts].sum() > 1
+        is_asked_for = experiment.measure == "first-action" or experiment.action is not None
+        if is_asked_for or (has_one_first_choice and not is_grid):
+            measures.append("first-action")
+    if not (is_grid or world.dynamics.outcomes["terminated"].any()):  # all episodes are as long
+        measures = [it for it in measures if it not in ("steps", "total-steps", "total-episodes")]
     return [it for it in measures if can_measure(it, bool(experiment.steps))]
 
 
-def keys_to_sweep(world: World, agents: tuple[Setup, ...]) -> list[str]:
+def keys_to_sweep(world: MDP, agents: tuple[Setup, ...]) -> list[str]:
     """The parameters that matter to at least one agent, and then the rules of the world."""
     keys = {
         key
@@ -84,14 +93,12 @@ def keys_to_sweep(world: World, agents: tuple[Setup, ...]) -> list[str]:
         for key, parameter in agent.method.parameters.items()
         if not parameter.needs or parameter.applies(agent.values(world))
     }
-    return [key for key in PARAMETERS if key in keys - {"episodes", "seed"}] + list(
-        WORLD_PARAMETERS
-    )
+    return [*(key for key in PARAMETERS if key in keys - {"episodes", "seed"}), *world.rules]
 
 
-def usual_values(key: str, world: World, agents: tuple[Setup, ...]) -> tuple[Value, ...]:
-    if key == "slip" and world.moves == "line":
-        return (0,)
+def usual_values(key: str, world: MDP, agents: tuple[Setup, ...]) -> tuple[Value, ...]:
+    if key in world.rules:
+        return tuple(it for it in world.rules[key].usual_values if _suits(world, key, it))
     if key in _USUAL_VALUES:
         return _USUAL_VALUES[key]
     own = [it.method.parameters[key] for it in agents if key in it.method.parameters]
@@ -99,11 +106,21 @@ def usual_values(key: str, world: World, agents: tuple[Setup, ...]) -> tuple[Val
     return shared or (PARAMETERS[key].default,)
 
 
+def _suits(world: MDP, key: str, value: Value) -> bool:
+    try:
+        with_rules(world, {key: value})
+    except InputError:
+        return False
+    return True
+
+
 def is_small(study: Study) -> bool:
     """By a rough guess at its seconds, which the same experiment gets on every computer."""
     world = study.world
-    cells, can_end = int(world.has_actions.sum()), world.goals.any() or world.hazards.any()
-    seconds = cells * 3e-4 * (1 + len(world.changes))  # for the exact answers
+    cells, can_end = int(world.has_actions.sum()), world.dynamics.outcomes["terminated"].any()
+    # For the exact answers. A grid has a few outcomes to a state, other worlds up to thousands.
+    solving = max(cells, len(world.dynamics.outcomes) // 40)
+    seconds = solving * 3e-4 * len(world.stretches())
     for variant in study.variants:
         setup = variant.setup
         episode = min(setup.max_steps, 4 * cells) if can_end else setup.max_steps
@@ -112,6 +129,6 @@ def is_small(study: Study) -> bool:
         if study.measures & FROM_TABLES:
             run += study.points(variant, "rms-error") * table_entries(variant) * 5e-9
         if "greedy-return" in study.measures_of(variant):
-            run += study.points(variant, "greedy-return") * cells * 1e-6
-        seconds += study.runs * (run + study.verdicts * (1e-3 + cells * 1e-5))
+            run += study.points(variant, "greedy-return") * solving * 1e-6
+        seconds += study.runs * (run + study.verdicts * (1e-3 + solving * 1e-5))
     return seconds <= SMALL_SECONDS

@@ -29,6 +29,7 @@ _TABS: dict[Measure, str] = {
     "rms-error": later("RMS error"),
     "bias-variance": later("Bias and variance"),
     "start-value": later("Start value"),
+    "first-action": later("First action"),
 }
 
 

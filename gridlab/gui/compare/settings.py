@@ -9,9 +9,9 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QSizePolicy, QTextEdit, QVBoxLayout, QWidget
 
 from gridlab.analysis.experiment import MAX_RUNS, MAX_SEED, Experiment
+from gridlab.analysis.study import first_actions
 from gridlab.analysis.sweeps import read_sweep, sweepable
 from gridlab.analysis.titles import long_name
-from gridlab.analysis.world_parameters import WORLD_PARAMETERS
 from gridlab.errors import InputError
 from gridlab.gui.compare.proposals import keys_to_sweep, usual_steps, usual_values
 from gridlab.gui.widgets.controls import Chooser, Form, Notice, heading
@@ -19,7 +19,7 @@ from gridlab.gui.widgets.number_box import NumberBox
 from gridlab.language import tr
 from gridlab.methods.parameters import MAX_EPISODES, Value
 from gridlab.methods.setup import Setup
-from gridlab.world.grid import World
+from gridlab.world.mdp import MDP
 
 
 class ValuesField(QTextEdit):
@@ -71,15 +71,15 @@ class SweepFields(QObject):
         form.addRow(self.refusal)
 
     def show_sweep(
-        self, key: str | None, values: tuple[Value, ...], world: World, agents: tuple[Setup, ...]
+        self, key: str | None, values: tuple[Value, ...], world: MDP, agents: tuple[Setup, ...]
     ) -> None:
         self._key, self._world, self._agents = key, world, agents
         self.key.clear()
         self.key.addItem(tr("off"), "")
         for offered in dict.fromkeys([*keys_to_sweep(world, agents), *filter(None, [key])]):
-            if offered == next(iter(WORLD_PARAMETERS)):
+            if offered == next(iter(world.rules), None):
                 self.key.insertSeparator(self.key.count())
-            self.key.addItem(long_name(offered), offered)
+            self.key.addItem(long_name(offered, world), offered)
         self.key.set_current(key or "")
         self._form.setRowVisible(self.values, bool(key or values))
         self.values.setEnabled(bool(key))
@@ -95,7 +95,7 @@ class SweepFields(QObject):
 
     def _set_values(self, text: str) -> None:
         try:
-            values = _read_values(str(self._key), text)
+            values = _read_values(str(self._key), text, self._world)
         except InputError as error:
             self.refusal.say(str(error))
         else:
@@ -135,6 +135,9 @@ class ExperimentPanel(QWidget):
             self.boxes["seed"],
             tr("Every agent is run with this seed and those that follow it."),
         )
+        self.action = Chooser({})
+        self.action.chosen.connect(self._set_action)
+        form.add(tr("First action"), self.action, tr("Count the episodes that begin with it."))
         self.over = SweepFields(
             form,
             tr("Sweep over"),
@@ -153,7 +156,7 @@ class ExperimentPanel(QWidget):
         layout.addLayout(form)
 
     def show_experiment(
-        self, experiment: Experiment, agents: tuple[Setup, ...], world: World
+        self, experiment: Experiment, agents: tuple[Setup, ...], world: MDP
     ) -> None:
         self._experiment, self._world = experiment, world
         for key, box in self.boxes.items():
@@ -161,6 +164,12 @@ class ExperimentPanel(QWidget):
         self.unit.set_current("steps" if experiment.steps else "episodes")
         for key in ("episodes", "steps"):
             self._form.setRowVisible(self.boxes[key], key == self.unit.current)
+        self._form.setRowVisible(self.action, experiment.measure == "first-action")
+        self.action.clear()
+        for name in first_actions(world):
+            self.action.addItem(name, name)
+        if experiment.action is not None:
+            self.action.set_current(str(experiment.action))
         self.over.show_sweep(experiment.over, experiment.values, world, agents)
         self.by.show_sweep(experiment.by, experiment.by_values, world, agents)
 
@@ -170,6 +179,9 @@ class ExperimentPanel(QWidget):
     def _set_number(self, number: int) -> None:
         key = next(key for key, box in self.boxes.items() if box is self.sender())
         self._change(("experiment", key), **{key: number})
+
+    def _set_action(self, name: str) -> None:
+        self._change(action=name)
 
     def _set_unit(self, unit: str) -> None:
         if unit == "steps" and not self._experiment.steps:
@@ -187,10 +199,10 @@ class ExperimentPanel(QWidget):
         self._change(by=key, by_values=values, **other)
 
 
-def _read_values(key: str, text: str) -> tuple[Value, ...]:
+def _read_values(key: str, text: str, world: MDP) -> tuple[Value, ...]:
     """A comma within one of several values is a decimal mark: "0,1 0,2" or "0,1; 0,2"."""
     text = unicodedata.normalize("NFKC", text).replace("、", " ")
     words = [word for word in re.split(r",?[\s;]+,?|,$", text) if word]
-    if len(words) > 1 and not sweepable(key).whole and "." not in text:
+    if len(words) > 1 and not sweepable(key, world).whole and "." not in text:
         words = [re.sub(r"^([-−]?\d+),(\d+)$", r"\1.\2", word) for word in words]
-    return read_sweep(key, [part for word in words for part in word.split(",") if part])[1]
+    return read_sweep(key, [part for word in words for part in word.split(",") if part], world)[1]

@@ -26,6 +26,7 @@ from gridlab.gui.widgets.panels import SettingsCard
 from gridlab.gui.widgets.view_state import ViewState
 from gridlab.language import sentences, tr
 from gridlab.methods.setup import Setup
+from gridlab.world.grid import World
 from gridlab.world.grid.problems import problems
 
 TICK = 30  # milliseconds between looks at the runs
@@ -93,7 +94,7 @@ class CompareView(QWidget):
 
     def _wanted(self) -> tuple[tuple[Setup, ...], Experiment]:
         agents, experiment = comparison_in(self.document.contents, self.document.setup)
-        offered = measures_for(agents, experiment)
+        offered = measures_for(agents, experiment, self.document.world)
         measure = self.model.tab if self.model.tab in offered else experiment.shown_measure
         if measure == "greedy-return" and measure not in offered:
             measure = offered[0]
@@ -175,11 +176,13 @@ class CompareView(QWidget):
             self._is_new = False
             self.results.clear()
             self.results.picker.reset()
-        self._problem = " ".join(problem.message for problem in problems(world))
+        self._problem = sentences(
+            it.message for it in (problems(world) if isinstance(world, World) else ())
+        )
         self.agents.show_agents(agents, world, experiment)
         self._follow_selection()
         self.experiment.show_experiment(experiment, agents, world)
-        self.results.offer_measures(measures_for(agents, experiment), experiment.measure)
+        self.results.offer_measures(measures_for(agents, experiment, world), experiment.measure)
 
     def _watch(self) -> None:
         """A run begins on the next tick, so that a burst of edits starts only one."""

@@ -7,7 +7,6 @@ from typing import cast
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QVBoxLayout, QWidget
 
-from gridlab.analysis.world_parameters import WORLD_PARAMETERS
 from gridlab.errors import InputError
 from gridlab.files.worlds import built_in_names, read_built_in
 from gridlab.gui.document.document import Document
@@ -29,7 +28,7 @@ _MOVES: dict[Moves, str] = {
 
 
 def _rule(key: str) -> tuple[str, str, float, float, float]:
-    rule = WORLD_PARAMETERS[key]
+    rule = World.rules[key]
     assert rule.limits is not None
     return rule.title, rule.help, *rule.limits, rule.step
 

@@ -6,11 +6,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 
 from gridlab.analysis.titles import setting_text
-from gridlab.analysis.world_parameters import WORLD_PARAMETERS
 from gridlab.gui.widgets.controls import Chooser, plain_label
 from gridlab.gui.widgets.number_box import NumberBox
 from gridlab.language import later, tr
-from gridlab.world.grid import ScheduledChange
+from gridlab.world.grid import ScheduledChange, World
 from gridlab.world.grid.changes import LATEST
 
 _OTHER_KEYS = {
@@ -60,7 +59,7 @@ class ChangeRow(QWidget):
         self.count.set_value(min(change.moment))
         self.unit.set_current("at_step" if change.at_step else "at_episode")
         parts = (
-            setting_text(key, value) if key in WORLD_PARAMETERS else tr(_OTHER_KEYS.get(key, ""))
+            setting_text(key, value, World) if key in World.rules else tr(_OTHER_KEYS.get(key, ""))
             for key, value in change.rules.items()
         )
         what = tr(", ").join(filter(None, dict.fromkeys(parts))) or tr("the same rules")

@@ -1,12 +1,13 @@
 """The line above the canvas: what is wrong with the world, or special about this moment."""
 
+from gridlab.analysis.sweeps import world_parameters
 from gridlab.analysis.unanswered import planning_line, planning_verdict, unanswered
-from gridlab.analysis.world_parameters import WORLD_PARAMETERS
 from gridlab.gui.document.document import Document
 from gridlab.gui.running.moment import Moment
 from gridlab.language import format_number, tr
 from gridlab.methods.parameters import PARAMETERS
 from gridlab.methods.records import Status
+from gridlab.world.grid import World
 
 
 def warnings(moment: Moment) -> list[str]:
@@ -79,5 +80,5 @@ def _differences(moment: Moment, document: Document) -> list[str]:
 
 def _name_of(key: str) -> str:
     """As the settings call it."""
-    parameter = PARAMETERS.get(key) or WORLD_PARAMETERS.get(key)
+    parameter = PARAMETERS.get(key) or world_parameters(World).get(key)
     return (parameter.symbol or tr(parameter.title)) if parameter else key

@@ -30,8 +30,8 @@ def comparison_chart(comparison: Comparison, measure: Measure | None = None) -> 
     return Chart(
         series + exact,
         levels,
-        x_title=long_name(study.over),
-        y_title=tr(MEASURE_TITLES[measure]),
+        x_title=long_name(study.over, study.world),
+        y_title=study.measure_title(measure),
         ticks=ticks,
         from_zero=measure == "bias-variance",
         whole=True,
@@ -47,7 +47,8 @@ def _learning_chart(results: list[Result], measure: Measure, title: str, caption
         dashed = {result.color for result in results if result.setup.algorithm == methods[1]}
         series = [it._replace(style="dashed") if it.color in dashed else it for it in series]
     in_steps = bool(results and results[0].study.steps)
-    x_title, y_title = tr("Time step") if in_steps else tr("Episode"), tr(MEASURE_TITLES[measure])
+    x_title = tr("Time step") if in_steps else tr("Episode")
+    y_title = results[0].study.measure_title(measure) if results else tr(MEASURE_TITLES[measure])
     if measure == "total-reward":
         series += _best_totals(results)
     if turned := measure == "total-steps":  # as in the book's Example 6.5
@@ -61,7 +62,7 @@ def _learning_chart(results: list[Result], measure: Measure, title: str, caption
         y_title,
         title,
         caption,
-        from_zero=turned or measure in ("bias-variance", "rms-error"),
+        from_zero=turned or measure in ("bias-variance", "rms-error", "first-action"),
         whole=measure not in (*PER_EPISODE, "greedy-return"),
         turned=turned,
     )
@@ -138,12 +139,16 @@ def _places(comparison: Comparison) -> tuple[np.ndarray, list[str] | None]:
     """Words, and numbers that grow like 1, 2, 4, 8, 16, are spaced evenly."""
     key, values = str(comparison.study.over), comparison.study.values
     if any(isinstance(value, str) for value in values):
-        return np.arange(len(values), dtype=float), [value_text(key, it) for it in values]
+        return np.arange(len(values), dtype=float), [
+            value_text(key, it, comparison.study.world) for it in values
+        ]
     numbers = np.array(values, dtype=float)
     if len(numbers) > 1 and np.median(numbers) - numbers.min() >= 0.2 * np.ptp(numbers):
         return numbers, None
     order = numbers.argsort()
-    return order.argsort().astype(float), [value_text(key, values[place]) for place in order]
+    return order.argsort().astype(float), [
+        value_text(key, values[place], comparison.study.world) for place in order
+    ]
 
 
 def _change_places(results: list[Result]) -> list[float]:
@@ -183,7 +188,7 @@ def _whose(results: list[Result]) -> str:
     by, values = results[0].study.by, dict.fromkeys(result.by_value for result in results)
     if by is None or None in values or len(values) > 2:
         return ""
-    return f" ({', '.join(setting_text(by, value) for value in values)})"
+    return f" ({', '.join(setting_text(by, it, results[0].study.world) for it in values)})"
 
 
 def _level(result: Result, stretch: SolvedStretch, measure: Measure) -> Level | None:
@@ -192,7 +197,11 @@ def _level(result: Result, stretch: SolvedStretch, measure: Measure) -> Level | 
     number = format_number(value, None if value.is_integer() else 2 + (abs(value) < 1))
     text = f"{_answer_name(result, measure)} {number}"
     limit = result.setup.max_steps
-    if measure != "start-value" and stretch.reference and _is_cut_short(stretch, limit):
+    if (
+        measure not in ("start-value", "first-action")
+        and stretch.reference
+        and _is_cut_short(stretch, limit)
+    ):
         text = tr("{level} within {count:,} steps", level=text, count=limit)
     elif "return" in measure and stretch.reference and stretch.reference.solution.gamma < 1:
         text = f"{text} {tr('undiscounted')}"
@@ -207,6 +216,8 @@ def _is_cut_short(stretch: SolvedStretch, limit: int) -> bool:
 
 
 def _answer_name(result: Result, measure: Measure) -> str:
+    if measure == "first-action":
+        return tr("with exact values,")
     is_optimum = result.setup.method.learns_q and measure != "start-value"
     return tr("optimal") if is_optimum else tr("exact")
 

@@ -1,9 +1,9 @@
 """The World: a map and its rules. It is valid once made, and never changes."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache, reduce
 from itertools import accumulate, product
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,6 +37,7 @@ from gridlab.world.grid.fields import (
     Wind,
 )
 from gridlab.world.grid.moves import ACTIONS, Moves, common_orders, numbered
+from gridlab.world.grid.rules import GRID_RULES
 from gridlab.world.grid.tiles import (
     BUILT_IN_TILES,
     FLOOR,
@@ -48,6 +49,7 @@ from gridlab.world.grid.tiles import (
     is_hazard,
 )
 from gridlab.world.mdp import MDP, NEVER, Action
+from gridlab.world.rule import Rule
 
 
 @lru_cache(maxsize=32)
@@ -66,6 +68,7 @@ class World(BaseModel, MDP):
     """Make one with `World.of`, which turns every fault into an InputError."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", serialize_by_alias=True)
+    rules: ClassVar[Mapping[str, Rule]] = GRID_RULES
 
     name: Name = ""
     map: Rows
