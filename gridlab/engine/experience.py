@@ -58,7 +58,7 @@ def check_possible(world: MDP, steps: np.ndarray) -> np.ndarray:
     landed[goes_on & ~model.allowed[reached, steps["next_action"]]] = NONE
 
     follows = np.roll(episode_ends(steps), 1) | (state == np.roll(reached, 1))
-    possible = model.has_actions[state] & (landed != NONE) & follows
+    possible = world.has_actions[state] & (landed != NONE) & follows
     if not possible.all():
         row = int(possible.argmin())
         reason = _reason(world, steps[row], None if follows[row] else int(reached[row - 1]))

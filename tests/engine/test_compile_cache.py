@@ -82,3 +82,15 @@ def test_the_rules_give_the_same_numbers_as_plain_python_which_checks_every_inde
     )
     assert (child.returncode, child.stderr) == (0, "")
     assert child.stdout.splitlines() == list(briefly_trained())
+
+
+def test_the_kernels_of_versions_long_unused_are_removed_and_nothing_else(tmp_path):
+    for age, name in enumerate("abcde", 1):
+        folder = tmp_path / (name * 16)
+        folder.mkdir()
+        (folder / ("notes.txt" if name == "e" else "loop.kernel_sarsa-1.nbc")).touch()
+        os.utime(folder, (1e9 - age, 1e9 - age))
+    ask = "from gridlab.methods.kernel.compiling import is_ready; is_ready('sarsa')"
+    environment = {**os.environ, "GRIDLAB_CACHE_DIR": str(tmp_path)}
+    subprocess.run([sys.executable, "-c", ask], env=environment, check=True)
+    assert [name for name in "abcde" if (tmp_path / (name * 16)).exists()] == ["a", "b", "e"]

@@ -26,6 +26,7 @@ from gridlab.methods.kernel.outside import copied, enclosed, fingerprint
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 CACHE_VARIABLE = "GRIDLAB_CACHE_DIR"
+VERSIONS_KEPT = 3  # a user may have several installations
 
 # Rules allocate nothing, so reference counting (_nrt) can go: it costs more than most rules do.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -150,10 +151,23 @@ def cache_root() -> Path:
         folder = root / _digest()
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
+        os.utime(folder)
+        _prune(root)
     except OSError:
         root = Path(tempfile.mkdtemp(prefix="gridlab-"))
         atexit.register(shutil.rmtree, root, ignore_errors=True)
     return root
+
+
+def _prune(root: Path) -> None:
+    """Removes the kernels of all but the versions that were used last. The folder may be the
+    user's choice, so nothing goes that holds anything else."""
+    with suppress(OSError):  # another gridlab may be doing the same
+        versions = sorted(root.glob("[0-9a-f]" * 16), key=lambda path: -path.stat().st_mtime)
+        for folder in versions[VERSIONS_KEPT:]:
+            files = (path for path in folder.rglob("*") if path.is_file())
+            if folder.is_dir() and all(".kernel_" in path.name for path in files):
+                shutil.rmtree(folder)
 
 
 @cache
@@ -180,9 +194,11 @@ def _compile(
     import numba
     from numba.extending import register_jitable
 
+    from gridlab.methods.kernel.inlining import RuleCompiler
+
     if numba.config.DISABLE_JIT:
         return interpreted(function)
-    register = register_jitable(forceinline=True, **_OPTIONS)
+    register = register_jitable(forceinline=True, pipeline_class=RuleCompiler, **_OPTIONS)
     while _preparations:
         _preparations.pop()()
     while _unregistered:

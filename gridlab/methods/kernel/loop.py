@@ -88,7 +88,7 @@ def learning_loop(learn: Learn, finish: Finish = nothing_left, choose: Choose = 
         elif mode == CHOOSE:
             if now.next_action == NONE:
                 now.next_action = choose(agent, index(now.state))
-        elif is_usual(quick, context):
+        elif is_usual(quick, world, context):
             take_steps(quick, world, context, t_end, episode_end, choose, learn, finish)
             put_back(now, quick.now)
         else:

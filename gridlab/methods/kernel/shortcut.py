@@ -12,14 +12,20 @@ import numpy as np
 
 from gridlab.methods.kernel.agent import Agent, Context, choice
 from gridlab.methods.kernel.compiling import before_compiling, rule
+from gridlab.world.dynamics import Dynamics
 
 EPSILON_GREEDY = choice("behaviour", "epsilon-greedy")
 
 
 @rule
-def is_usual(agent: Agent, context: Context) -> bool:
+def is_usual(agent: Agent, world: Dynamics, context: Context) -> bool:
     return (
         agent.Q.shape[1] == 4
+        and world.allowed.shape[1] == 4
+        and len(world.deviations) == 0
+        and len(context.start_bounds) == 0
+        and len(world.start_bounds) == 0
+        and len(context.taken) == 0
         and agent.settings.behaviour == EPSILON_GREEDY
         and agent.settings.epsilon_decay == 0
         and agent.settings.alpha_decay == 0
