@@ -1,7 +1,7 @@
 """Runs gridlab from this checkout, in a virtual environment that it sets up in .venv.
 
 python run.py [ARGUMENTS]        the window, or any gridlab command
-python run.py test [ARGUMENTS]   the tests, with no display
+python run.py test [ARGUMENTS]   the quick tests, with no display; `-m slow` runs the others
 python run.py lint               ruff, mypy and import-linter
 """
 
@@ -56,7 +56,8 @@ def main(arguments: list) -> None:
     if arguments[:1] == ["test"]:
         set_up("test")
         call(PYTHON, "-c", CHECK_QT)
-        call(PYTHON, "-m", "pytest", *arguments[1:])
+        quick_and_parallel = ("-m", "not slow", "--numprocesses", "auto", "--dist", "worksteal")
+        call(PYTHON, "-m", "pytest", *quick_and_parallel, *arguments[1:])
     elif arguments == ["lint"]:
         set_up("dev")
         call(PYTHON, "-m", "ruff", "check")

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 from gridlab.files.worlds import parse_world
 
@@ -19,13 +20,13 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
 
 
-def succeeds(*arguments, folder):
+def succeeds(*arguments, folder, status=0):
     done = subprocess.run([sys.executable, *arguments], cwd=folder, capture_output=True)
-    # `check` exits with 1 for the fault that a page shows it, and with 3 if it cannot decide.
-    assert done.returncode in ((0, 1, 3) if "check" in arguments else (0,)), done.stderr.decode()
+    assert done.returncode == status, (arguments, done.stdout.decode(), done.stderr.decode())
     assert b"Traceback" not in done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page", [it for it in PAGES if blocks(it, "python") or blocks(it, "sh")], ids=lambda it: it.name
 )
@@ -33,7 +34,23 @@ def test_examples_run(page, tmp_path):
     (tmp_path / "example.py").write_text("\n".join(blocks(page, "python")), encoding="utf-8")
     succeeds("example.py", folder=tmp_path)
     for line in "".join(blocks(page, "sh")).splitlines():
-        succeeds("-m", *shlex.split(line, comments=True), folder=tmp_path)
+        # A page gives a verdict other than right in a comment, as in "# wrong: …".
+        verdict = re.search(r"# (wrong|undecided)", line, re.IGNORECASE)
+        status = {"wrong": 1, "undecided": 3}[verdict[1].lower()] if verdict else 0
+        succeeds("-m", *shlex.split(line, comments=True), folder=tmp_path, status=status)
+
+
+def test_the_top_level_has_what_the_design_names():
+    names = {"pyproject.toml", "README.md", "gridlab", "resources", "tests"}
+    assert names <= {path.name for path in ROOT.iterdir()}
+
+
+def test_the_readme_gives_a_git_url_in_a_form_that_pip_takes():
+    (text,) = re.findall(
+        r'"([^"]*git\+URL[^"]*)"', (ROOT / "README.md").read_text(encoding="utf-8")
+    )
+    requirement = Requirement(text.replace("URL", "file:///gridlab"))
+    assert (requirement.extras, requirement.url) == ({"gym"}, "git+file:///gridlab")
 
 
 def test_world_files_in_the_docs_open():

@@ -4,14 +4,15 @@ numba is imported only when a kernel is first needed, so that the window can ope
 """
 
 import atexit
+import gc
 import hashlib
 import os
 import shutil
 import sys
 import tempfile
 import threading
-from collections.abc import Callable, Hashable
-from contextlib import suppress
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
 from importlib.metadata import version
@@ -99,9 +100,22 @@ def compiled(
             return None
         with _lock:
             if key not in _compiled:
-                _compiled[key] = _compile(name, function, arguments, is_own)
+                with _no_collecting():
+                    _compiled[key] = _compile(name, function, arguments, is_own)
     _loaded_names.add(name)
     return _compiled[key]
+
+
+@contextmanager
+def _no_collecting() -> Iterator[None]:
+    """numba makes millions of objects that live on, and searching them for garbage is slow."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 def _layout(value: Any) -> object:
