@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from gridlab.analysis.comparison import compare
     from gridlab.checking.work import check
-    from gridlab.engine.run import Run
     from gridlab.errors import InputError
+    from gridlab.files.saved_runs import SavableRun as Run
     from gridlab.files.saved_runs import load_run
     from gridlab.files.worlds import load
     from gridlab.methods.exact import solve
@@ -33,7 +33,7 @@ __all__ = [
 _HOMES = {
     "InputError": "errors",
     "MDP": "world.listed",
-    "Run": "engine.run",
+    "Run": "files.saved_runs",
     "World": "world.grid",
     "check": "checking.work",
     "compare": "analysis.comparison",
@@ -54,4 +54,4 @@ def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module 'gridlab' has no attribute {name!r}")
     home = import_module(f"gridlab.{_HOMES[name]}")
-    return getattr(home, "ListedMDP" if name == "MDP" else name)
+    return getattr(home, {"MDP": "ListedMDP", "Run": "SavableRun"}.get(name, name))

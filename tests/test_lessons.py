@@ -259,7 +259,7 @@ def test_samples_of_the_bellman_equations(learner, planner, policy, by_hand):
     assert solve(pupil.world, policy=policy).q[:2, RIGHT] == approx(by_hand)
     assert pupil.trained(learner).q[:2, RIGHT] == approx(by_hand, abs=0.1)
     last = pupil.trained(planner).snapshot()
-    label, _, result = look_ahead_rows(last.notes, last.plan)[RIGHT]
+    label, _, result = look_ahead_rows(last.notes)[RIGHT]
     assert (label, result) == ("q(→)", format_number(by_hand[1]))
 
 

@@ -119,12 +119,9 @@ class Reference:
         """The table's greedy actions. Those of V are found by looking one step ahead."""
         if self._holds_q:
             return greedy_mask(table) & self.solution.world.allowed
-        from gridlab.methods.exact.model import model_of
-        from gridlab.methods.exact.sweeping import look_ahead
+        from gridlab.methods.exact.sweeping import greedy_ahead
 
-        model = model_of(self.solution.world)
-        values = model.spread(table[:, 0]).clip(-1e300, 1e300)
-        return model.to_states(look_ahead(model, self.solution.gamma, values)[1])
+        return greedy_ahead(self.solution.world, self.solution.gamma, table[:, 0])
 
     def wrong(self, table: np.ndarray, tried: np.ndarray) -> Mask:
         """The states, other than untried ones, with a greedy action that is not among the best."""

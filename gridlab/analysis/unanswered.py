@@ -7,9 +7,9 @@ import numpy as np
 
 from gridlab.analysis.reference import Reference
 from gridlab.engine.snapshot import Snapshot
-from gridlab.language import format_number, sentences, tr
+from gridlab.language import format_number, later, sentences, tr
 from gridlab.methods.exact import Solution
-from gridlab.methods.policies import Mask
+from gridlab.methods.policies import Map, Mask
 from gridlab.methods.records import Status
 
 AS_GOOD = 1e-11  # an action that falls short by less than this share of the values is no mistake
@@ -18,7 +18,7 @@ ROUGH = 1e-3  # values that are off by this share of the largest are not the exa
 
 
 class CellFinding(NamedTuple):
-    """Something to be said about some cells."""
+    """Something to be said about some states."""
 
     label: str  # a few words, for a map's legend
     message: str
@@ -26,7 +26,7 @@ class CellFinding(NamedTuple):
 
 
 class PlanningVerdict(NamedTuple):
-    is_done: bool  # whether the planner has the exact answer, in every cell
+    is_done: bool  # whether the planner has the exact answer, in every state
     text: str  # with the findings' messages
     findings: tuple[CellFinding, ...]
 
@@ -43,7 +43,7 @@ def finding(label: str, message: str, where: Mask) -> tuple[CellFinding, ...]:
 
 
 def unanswered(solution: Solution) -> tuple[CellFinding, ...]:
-    return _endless(solution) + _too_far(solution.gamma, solution.too_far) + _too_long(solution)
+    return _endless(solution) + _too_far(solution, solution.too_far) + _too_long(solution)
 
 
 def findings(
@@ -61,20 +61,10 @@ def findings(
     return _endless(reference.solution)
 
 
-def settled_only(snapshot: Snapshot, numbers: np.ndarray) -> np.ndarray:
-    """The run's V or q, with NaN where a planner has stopped on a number that means nothing."""
-    plan = snapshot.plan
-    if plan is None or snapshot.status != Status.CONVERGED or not plan.endless.any():
-        return numbers
-    unsettled = plan.endless if numbers.ndim == 1 else plan.endless[:, None]
-    if numbers.shape == plan.misled.shape:
-        unsettled = unsettled | plan.misled
-    return np.where(unsettled, np.nan, numbers)
-
-
 def planning_line(snapshot: Snapshot, reference: Reference | None) -> str:
-    """What a planner is doing, or how it has ended."""
-    assert snapshot.plan is not None
+    """What a planner is doing, or how it has ended. Of an agent it says nothing."""
+    if snapshot.plan is None:
+        return ""
     sweep = snapshot.plan.sweep[0]
     if snapshot.status == Status.CONVERGED:
         if (
@@ -93,19 +83,27 @@ def planning_line(snapshot: Snapshot, reference: Reference | None) -> str:
             n=sweep["evaluations"],
         )
     elif not snapshot.episodes or sweep["last_change"] == np.inf:
-        phase = tr("A step backs up one cell, and a sweep backs up each cell once.")
+        phase = tr("A step backs up one state, and a sweep backs up each state once.")
     else:
         change = format_number(sweep["last_change"])
         phase = tr("The last sweep changed a value by at most {change}.", change=change)
     return sentences([phase, *(it.message for it in findings(snapshot, reference, False))])
 
 
+def has_stopped_short(snapshot: Snapshot, reference: Reference | None) -> bool:
+    """Whether a planner has stopped without the exact answer."""
+    if snapshot.status != Status.CONVERGED or reference is None:
+        return False
+    is_about_it = reference.solution.world.table_layout == snapshot.world.table_layout
+    return is_about_it and not planning_verdict(snapshot, reference.solution).is_done
+
+
 @lru_cache(maxsize=2)
 def planning_verdict(snapshot: Snapshot, solution: Solution) -> PlanningVerdict:
     """Holds a planner that has stopped against the exact answer."""
-    from gridlab.methods.exact.endless import endless_cells
+    from gridlab.methods.exact.endless import endless_states
 
-    endless = endless_cells(solution)
+    endless = endless_states(solution)
     counted = solution.world.has_actions & ~endless
     exact = solution.values[counted]
     error = np.abs(snapshot.values[counted] - exact).max(initial=0)
@@ -114,14 +112,18 @@ def planning_verdict(snapshot: Snapshot, solution: Solution) -> PlanningVerdict:
         too_far, wrong = (counted & cells for cells in _faults(snapshot, solution))
     unsettled = _endless(solution) + finding(
         tr("leads to the loop"),
-        tr("The other marked cells lead to that loop."),
+        tr("The other marked {places} lead to that loop.", places=_places(solution)),
         endless & np.isfinite(solution.values) & ~solution.no_limit,
     )
     found = (
         unsettled
-        + _too_far(solution.gamma, too_far)
+        + _too_far(solution, too_far)
         + _too_long(solution)
-        + finding(tr("not optimal"), tr("The policy is not optimal in the marked cells."), wrong)
+        + finding(
+            tr("not optimal"),
+            tr("The policy is not optimal in the marked {places}.", places=_places(solution)),
+            wrong,
+        )
     )
     is_rough = error > ROUGH * max(np.abs(exact).max(initial=0), _largest_reward(solution) * ROUGH)
     sweeps = tr("Sweeps: {n:,}.", n=snapshot.episodes)
@@ -154,43 +156,52 @@ def planning_verdict(snapshot: Snapshot, solution: Solution) -> PlanningVerdict:
 
 
 def _faults(snapshot: Snapshot, solution: Solution) -> tuple[Mask, Mask]:
-    """The cells where rounding hides the way to the goal, and those with a real mistake."""
+    """The states where rounding hides the way to the goal, and those with a real mistake."""
     from gridlab.methods.exact.model import model_of, reached_from
 
     world, gamma, values, arrows = solution.world, solution.gamma, solution.values, snapshot.arrows
     model, strays = model_of(world), arrows & ~solution.best
     finite = np.where(np.isfinite(values), values, 0)
-    sizes = model.to_states(np.abs(model.rewards) + model.ahead(model.spread(np.abs(finite))))
+    sizes = model.to_states(model.reward_sizes + model.ahead(model.spread(np.abs(finite))))
     wrong = (strays & (solution.q < finite[:, None] - AS_GOOD * sizes)).any(axis=1)
     if gamma == 1:
         # Best actions can put off a reward for ever, unless they lead to where none is left.
-        is_spent = np.abs(finite[model.cells]) <= AS_GOOD * _largest_reward(solution)
+        is_spent = np.abs(finite[model.states]) <= AS_GOOD * _largest_reward(solution)
         rests = np.r_[np.flatnonzero(is_spent), model.end]
         arrives = reached_from(model.following(model.from_states(arrows * 1.0)).T, rests)
         return np.zeros_like(wrong), wrong | model.to_states(~arrives)
-    wandering = world.step_reward / (1 - gamma)  # what a cell is worth with no goal at all
+    wandering = model.usual_reward / (1 - gamma)  # what a state is worth with no goal at all
     is_faint = np.abs(values - wandering) < FAINT_GOAL * abs(wandering) + 1e-280
     if snapshot.setup["theta"] is not None or snapshot.status != Status.CONVERGED:
         return solution.too_far, wrong | (strays.any(axis=1) & is_faint & ~solution.too_far)
     return solution.too_far | (strays.any(axis=1) & is_faint & ~wrong), wrong
 
 
+def _places(solution: Solution) -> str:
+    return tr("cells") if isinstance(solution.world, Map) else tr("states")
+
+
 def _largest_reward(solution: Solution) -> float:
-    world = solution.world
-    rewards = [tile.reward for tile in world.tiles_in_use.values()]
-    return max(abs(reward or 0) for reward in (*rewards, world.step_reward, world.bump_reward))
+    return float(np.abs(solution.world.dynamics.outcomes["reward"]).max())
 
 
 def _endless(solution: Solution) -> tuple[CellFinding, ...]:
     return (
         finding(
             tr("value −∞"),
-            tr("From the marked cells an episode may never end, so with γ = 1 their value is −∞."),
+            tr(
+                "From the marked {places} an episode may never end, "
+                "so with γ = 1 their value is −∞.",
+                places=_places(solution),
+            ),
             np.isneginf(solution.values),
         )
         + finding(
             tr("value ∞"),
-            tr("From the marked cells a loop pays for ever, so with γ = 1 their value is ∞."),
+            tr(
+                "From the marked {places} a loop pays for ever, so with γ = 1 their value is ∞.",
+                places=_places(solution),
+            ),
             np.isposinf(solution.values),
         )
         + finding(
@@ -206,16 +217,21 @@ def _endless(solution: Solution) -> tuple[CellFinding, ...]:
 
 def _too_long(solution: Solution) -> tuple[CellFinding, ...]:
     message = tr(
-        "From the marked cells an episode lasts too long to calculate with, so their true values "
-        "are further from 0 than the exact ones shown. Lower γ."
+        "From the marked {places} an episode lasts too long to calculate with, so their true "
+        "values are further from 0 than the exact ones shown. Lower γ.",
+        places=_places(solution),
     )
     return finding(tr("too long"), message, solution.too_long)
 
 
-def _too_far(gamma: float, where: Mask) -> tuple[CellFinding, ...]:
-    message = tr(
-        "With γ = {gamma}, the goal is so far from the marked cells that its worth falls below "
-        "rounding, and their actions tie. Raise γ.",
-        gamma=format_number(gamma),
+def _too_far(solution: Solution, where: Mask) -> tuple[CellFinding, ...]:
+    message = later(
+        "With γ = {gamma}, the goal is so far from the marked {places} that its worth falls below "
+        "rounding, and their actions tie. Raise γ."
     )
+    if solution.gamma == 0:
+        message = later(
+            "With γ = 0 only the next reward counts, so the actions of the marked {places} tie."
+        )
+    message = tr(message, gamma=format_number(solution.gamma), places=_places(solution))
     return finding(tr("goal too far"), message, where)

@@ -23,6 +23,7 @@ from gridlab.cli.options import (
 )
 from gridlab.cli.output import print_arrows, print_json, progress_bar
 from gridlab.errors import InputError
+from gridlab.files.policy_files import with_policy_read
 from gridlab.methods.setup import Setup, share_parameters
 from gridlab.watching.running import USUAL_TIMEOUT
 from gridlab.world.action_orders import parse_order
@@ -68,6 +69,7 @@ def check(
     """
     world = open_world(source, world_flags).world
     (setup,) = share_parameters([Setup.parse(algorithm)], given(flags))
+    setup = with_policy_read(setup, world)
     setup.check(world)
     chosen = None if order is None else parse_order(world, order)
     paths = homework_in(path) if path.is_dir() else [path]

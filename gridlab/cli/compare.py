@@ -29,6 +29,7 @@ from gridlab.cli.options import (
 from gridlab.cli.output import print_json, print_schedule, progress_bar, warn_of_problems
 from gridlab.errors import InputError, quoted
 from gridlab.files.contents import WorldFile
+from gridlab.files.policy_files import read_policy
 from gridlab.files.saving import check_csv_names, check_outputs
 from gridlab.files.tables import write_columns
 from gridlab.methods.setup import Setup
@@ -91,9 +92,11 @@ def compare(
     **flags: str | None,
 ) -> None:
     """Run several agents on many seeds, and compare their means."""
-    check_outputs([plot, maps, csv], [source])
+    check_outputs([plot, maps, csv], [source, flags["policy_"]])
     check_csv_names(csv)
     contents, shared = open_world(source, world_flags), given(flags)
+    if "policy" in shared:
+        shared["policy"] = read_policy(str(shared["policy"]), contents.world)
     agents, experiment = _agents(contents, algorithms or [], shared)
     sweeps = _sweeps(experiment, over or [], by or [], {*shared, *world_flags})
     if not sweeps and context.info_name == "sweep":

@@ -35,6 +35,7 @@ from gridlab.engine.run import Run
 from gridlab.engine.snapshot import Snapshot
 from gridlab.engine.walk import LONGEST_WALK, greedy_walk
 from gridlab.errors import InputError
+from gridlab.files.policy_files import with_policy_read
 from gridlab.files.saved_runs import write_run
 from gridlab.files.saving import check_csv_names, check_outputs
 from gridlab.files.step_logs import read_experience, write_step_log
@@ -76,12 +77,13 @@ def train(
     **flags: str | None,
 ) -> None:
     """Train one agent, and show what it has learned."""
-    check_outputs([log, table, returns, save, gif, picture], [source, from_log])
+    check_outputs([log, table, returns, save, gif, picture], [source, from_log, flags["policy_"]])
     check_csv_names(log, returns)
     if gif and gif.suffix.lower() != ".gif":
         raise InputError(f"{gif}: an animation's name must end in .gif")
     world = open_world(source, world_flags).world
     (setup,) = share_parameters([Setup.parse(algorithm)], given(flags))
+    setup = with_policy_read(setup, world)
     for key in setup.given:
         if not (parameter := setup.method.parameters[key]).applies(setup.values(world)):
             typer.echo(f"Note: {key} has no effect until {parameter.needs[0]} is changed", err=True)

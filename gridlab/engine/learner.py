@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
-from functools import cached_property, lru_cache
+from functools import cached_property
 from time import perf_counter
 from typing import NamedTuple
 
@@ -23,7 +23,6 @@ from gridlab.methods.kernel.compiling import compiled, interpreted
 from gridlab.methods.kernel.dice import streams
 from gridlab.methods.kernel.loop import CHOOSE, CUT, STEPS, Kernel, place_at_start
 from gridlab.methods.parameters import MAX_EPISODES
-from gridlab.methods.plan_start import begin_plan, change_plan, prepare_plan
 from gridlab.methods.records import (
     MOVE,
     NONE,
@@ -120,8 +119,6 @@ class Learner:
         for generator, state in zip(self._generators, states, strict=True):
             generator[0] = state
         self._start_afresh(slice(None))
-        if not self.method.takes_steps:
-            begin_plan(agent, self.world, self.setup)
 
     @property
     def t(self) -> int:
@@ -214,11 +211,8 @@ class Learner:
         if self.now["length"] > 0 and self._must_cut_for(world, setup):
             self._call(self.t, NEVER, CUT)
         opened_or_closed = np.flatnonzero(world.has_actions != self.agent.has_actions)
-        is_new_problem = _problem(world, setup) != _problem(self.world, self.setup)
         self._adopt(world, setup)
         self._start_afresh(opened_or_closed)
-        if not self.method.takes_steps:
-            change_plan(self.agent, world, setup, is_new_problem)
         if self.now["length"] == 0:
             self._place_at_start()
 
@@ -249,8 +243,6 @@ class Learner:
     def _call(self, t_end: int, episode_end: int, mode: int) -> None:
         self.curves.reserve(self.episodes + 1)
         model, method = self._dynamics, self.method
-        if not method.takes_steps:
-            prepare_plan(self.agent, self.world, self.setup)
         episode_end = min(episode_end, len(self.curves.returns), MAX_EPISODES)
         if len(self._taken):
             t_end = min(t_end, self._taken_from + len(self._taken))
@@ -275,8 +267,6 @@ class Learner:
         )
 
     def _must_cut_for(self, world: MDP, setup: Setup) -> bool:
-        if not self.method.takes_steps:
-            return not world.has_actions[self.now["state"] + 1 :].any()
         return not world.has_actions[self.now["state"]] or any(
             self.setup.get(key) != setup.get(key) for key in ("n", "max_steps", "improve")
         )
@@ -309,7 +299,7 @@ class Learner:
     def given_policy(self) -> np.ndarray:
         world, setup = self.world, self.setup
         is_coarse = setup.get("precision") == "coarse"
-        return _policy_table(world, setup.gamma(world), str(setup["policy"]), is_coarse)
+        return policy_table(world, setup.gamma(world), str(setup["policy"]), is_coarse)
 
     def _make_room(self) -> None:
         agent, notebook = self.agent, self.agent.notebook
@@ -340,17 +330,6 @@ class Learner:
 
     def _place_at_start(self) -> None:
         interpreted(place_at_start)(self.agent.now, self._context())
-
-
-@lru_cache(maxsize=8)
-def _policy_table(world: MDP, gamma: float, policy: str, is_coarse: bool) -> np.ndarray:
-    """Cached, so that a change of α, a fork or a replay does not solve the world again."""
-    return frozen(policy_table(world, gamma, policy, coarse=is_coarse))
-
-
-def _problem(world: MDP, setup: Setup) -> tuple[object, ...]:
-    """All that decides the true values."""
-    return world, setup.gamma(world), setup.given.get("policy")
 
 
 def _step_cost(world: MDP, setup: Setup) -> int:

@@ -16,6 +16,8 @@ class Notes(NamedTuple):
     setup: Setup
     steps: np.ndarray  # WATCHED
     updates: np.ndarray  # UPDATE
+    # For a backup: V as the first of these steps read it, and then the value of a fresh start.
+    values_read: np.ndarray | None = None
 
     def with_values(self) -> np.ndarray:
         """The steps as a log has them: with Q(S,A) after a one-step method's update."""

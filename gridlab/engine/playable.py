@@ -11,7 +11,7 @@ from gridlab.engine.snapshot import Snapshot
 from gridlab.methods.parameters import MAX_EPISODES
 from gridlab.methods.records import Status
 from gridlab.methods.setup import Setup
-from gridlab.world.grid import World
+from gridlab.world import MDP
 
 # Where a run's steps come from: its own choices, a step log, the other agent of a pair, a script.
 Source = Literal["own", "log", "partner", "script"]
@@ -33,13 +33,15 @@ class Stretch(NamedTuple):
 
     t: int
     episodes: int  # finished by then
-    world: World
+    world: MDP
     setup: Setup
 
     def changes_the_world_of(self, before: "Stretch") -> bool:
         """Neither a new name nor a new schedule is a change yet."""
-        rules = (key for key in World.model_fields if key not in ("name", "changes"))
-        return any(getattr(self.world, key) != getattr(before.world, key) for key in rules)
+        one, other = (
+            (it.essentials(with_schedule=False), it.gamma) for it in (self.world, before.world)
+        )
+        return one != other
 
 
 class Playable(ABC):
@@ -47,7 +49,7 @@ class Playable(ABC):
 
     @property
     @abstractmethod
-    def world(self) -> World: ...
+    def world(self) -> MDP: ...
 
     @property
     @abstractmethod

@@ -1,15 +1,29 @@
-"""Moves a learner along a timeline, forward by learning and backward by a replay."""
+"""Moves a learner or a planner along a timeline, forward by working and back by a replay."""
 
 from collections.abc import Callable
 from time import perf_counter
 
+import numpy as np
+
+from gridlab.engine.arrays import Curves
 from gridlab.engine.follower import new_learner
-from gridlab.engine.learner import NEVER, Checkpoint, Learner
+from gridlab.engine.learner import NEVER, NO_EXPERIENCE, Checkpoint, Learner
 from gridlab.engine.notes import Notes
+from gridlab.engine.planner import Planner
 from gridlab.engine.timeline import Change, Event, Timeline
+from gridlab.methods.setup import Setup
+from gridlab.world import MDP
 
 BURST_SECONDS = 0.008  # of work, between two looks at whether to stop
 FIRST_STRIDE = 1  # steps
+
+
+def learner_or_planner(
+    world: MDP, setup: Setup, recorded: np.ndarray = NO_EXPERIENCE, curves: Curves | None = None
+) -> Learner | Planner:
+    if setup.method.kind == "planning":
+        return Planner(world, setup, curves)
+    return new_learner(world, setup, recorded, curves)
 
 
 def next_stride(stride: int, taken: int, seconds: float) -> int:
@@ -20,10 +34,10 @@ def next_stride(stride: int, taken: int, seconds: float) -> int:
 
 
 class Player:
-    """A run has one player that leads: it extends the timeline and lays the checkpoints. Scouts
+    """A run has one player that leads: it extends the timeline and lays the checkpoints. Forks
     visit other steps meanwhile."""
 
-    def __init__(self, timeline: Timeline, learner: Learner, leads: bool) -> None:
+    def __init__(self, timeline: Timeline, learner: Learner | Planner, leads: bool) -> None:
         self.timeline, self.learner, self.leads = timeline, learner, leads
         self.between_bursts: Callable[[], None] = lambda: None  # may raise, to interrupt
         self._stride = FIRST_STRIDE
@@ -33,7 +47,7 @@ class Player:
     def fork(self) -> "Player":
         """Another player, standing where this one does."""
         timeline = self.timeline
-        learner = new_learner(*timeline.beginning, timeline.recorded, timeline.curves)
+        learner = learner_or_planner(*timeline.beginning, timeline.recorded, timeline.curves)
         learner.load(self.learner.save())
         fork = Player(timeline, learner, leads=False)
         fork.between_bursts = self.between_bursts
@@ -115,7 +129,10 @@ class Player:
         self._replay_seconds, self._saving_seconds = 0.0, checkpoint.size / 2e9
 
     def _take_eventful_step(self, event: Event) -> None:
-        self.learner.take_step(event.action, event.next_action)
+        if isinstance(self.learner, Planner):
+            self.learner.advance(event.t)
+        else:
+            self.learner.take_step(event.action, event.next_action)
         self._follow_the_schedule()
         for change in event.changes:
             self.change(change)

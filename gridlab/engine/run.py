@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from copy import copy
 from numbers import Integral
-from pathlib import Path
 from time import perf_counter
 from typing import Self
 
@@ -11,20 +10,19 @@ import numpy as np
 
 from gridlab.engine.arrays import frozen
 from gridlab.engine.experience import as_experience
-from gridlab.engine.follower import new_learner
-from gridlab.engine.learner import NEVER, NO_EXPERIENCE
+from gridlab.engine.learner import NEVER, NO_EXPERIENCE, Learner
 from gridlab.engine.notes import Notes
 from gridlab.engine.playable import History, Playable, Source, Stretch
-from gridlab.engine.player import Player
+from gridlab.engine.player import Player, learner_or_planner
 from gridlab.engine.snapshot import Snapshot
 from gridlab.engine.timeline import Change, Timeline
 from gridlab.errors import InputError, quoted, suggestion
 from gridlab.language import tr
-from gridlab.methods.policies import even_policy
+from gridlab.methods.policies import checked_policy, even_policy, policy_text
 from gridlab.methods.records import NONE, How, Status
 from gridlab.methods.setup import Setup
-from gridlab.world import check_world
-from gridlab.world.grid import World
+from gridlab.world import MDP, Name, check_world
+from gridlab.world.names import Numbering
 
 
 class Run(Playable):
@@ -33,7 +31,7 @@ class Run(Playable):
 
     def __init__(
         self,
-        world: World,
+        world: MDP,
         algorithm: str | Setup,
         *,
         experience: np.ndarray | None = None,
@@ -41,12 +39,12 @@ class Run(Playable):
     ) -> None:
         check_world(world)
         setup = algorithm if isinstance(algorithm, Setup) else Setup.parse(str(algorithm))
-        self._begin(world, setup.replace(**parameters), experience)
+        self._begin(world, setup.replace(**_as_text(world, parameters)), experience)
 
-    def _begin(self, world: World, setup: Setup, experience: np.ndarray | None) -> None:
+    def _begin(self, world: MDP, setup: Setup, experience: np.ndarray | None) -> None:
         world = _scheduled(world, experience)
         recorded = NO_EXPERIENCE if experience is None else as_experience(world, setup, experience)
-        self.learner = new_learner(world, setup, recorded)
+        self.learner = learner_or_planner(world, setup, recorded)
         self.experience = experience
         self.timeline = Timeline(self.learner, recorded)
         self.player = Player(self.timeline, self.learner, leads=True)
@@ -64,7 +62,7 @@ class Run(Playable):
         return f"<Run of {method.title}{f' on {name!r}' if name else ''}: {so_far}>"
 
     @property
-    def world(self) -> World:
+    def world(self) -> MDP:
         return self._in_force().world
 
     @property
@@ -73,7 +71,7 @@ class Run(Playable):
 
     @property
     def t(self) -> int:
-        """Steps so far. For planning, cells backed up."""
+        """Steps so far. For planning, states backed up."""
         return self.learner.t
 
     @property
@@ -98,8 +96,12 @@ class Run(Playable):
     @property
     def is_choosing_ahead(self) -> bool:
         """Whether its latest update has used an A′ that a driver may still replace."""
-        is_own_choice = self.learner.now["how"] != How.DRIVEN
-        return self.learner.looks_ahead and self.steps_in_episode > 0 and is_own_choice
+        return self._has_used_next_action and self.learner.now["how"] != How.DRIVEN
+
+    @property
+    def _has_used_next_action(self) -> bool:
+        learner = self.learner
+        return isinstance(learner, Learner) and learner.looks_ahead and self.steps_in_episode > 0
 
     @property
     def rewrites(self) -> list[int]:
@@ -119,7 +121,7 @@ class Run(Playable):
 
     @property
     def q(self) -> np.ndarray | None:
-        """[state, action], and 0 where the agent never acts. Prediction has none."""
+        """[state, action]: 0 in a terminal, and −∞ for a lacking action. Prediction has none."""
         snapshot = Snapshot.of(self.learner)
         q = snapshot.q if snapshot.plan is None else snapshot.plan.q
         return None if q is None else q.copy()
@@ -186,12 +188,12 @@ class Run(Playable):
         return fork
 
     def change(
-        self, world: World | None = None, setup: Setup | None = None, **parameters: object
+        self, world: MDP | None = None, setup: Setup | None = None, **parameters: object
     ) -> None:
         """Applies from the next step, and drops any future. Another method, size, set of moves,
         seed or initial value starts a new run."""
-        world, setup = world or self.world, (setup or self.setup).replace(**parameters)
-        check_world(world)
+        check_world(world := world or self.world)
+        setup = (setup or self.setup).replace(**_as_text(world, parameters))
         setup.check(world)
         if self.t == 0 or self.must_restart_for(world, setup):
             self._begin(world, setup, self.experience)
@@ -211,26 +213,37 @@ class Run(Playable):
         if notes and notes.steps["t"][0] == self.t and self.episodes == episodes:
             self._notes = notes
 
-    def must_restart_for(self, world: World, setup: Setup) -> bool:
-        def fixed(world: World, setup: Setup) -> tuple[object, ...]:
+    def must_restart_for(self, world: MDP, setup: Setup) -> bool:
+        def fixed(world: MDP, setup: Setup) -> tuple[object, ...]:
             # A log holds for the world in which it was checked.
-            rules = None if self.experience is None else world.replace(name="", gamma=1, changes=())
+            rules = None if self.experience is None else world.essentials(with_schedule=False)
             return setup.fixed_for_a_run, world.table_layout, rules
 
         return fixed(world, setup) != fixed(self.world, self.setup)
 
-    def drive(self, action: int | str) -> None:
-        """Takes one step with `action`, and drops any future. A method that had already learned
-        from an A′ of its own learns that step again, with this action as A′."""
-        index = self._action_index(action)
+    def drive(self, action: Name) -> None:
+        """Takes one step with the action of this name. Where no name is a number, as on a grid, the
+        action's number will do."""
+        world = self.world
+        if (index := Numbering(world.action_names).find(action)) is None:
+            hint = suggestion(str(action), (each.name for each in world.actions))
+            raise InputError(tr("Unknown action {name}. {hint}", name=quoted(action), hint=hint))
+        self.take(index)
+
+    def take(self, index: int) -> None:
+        """Takes one step with the action at `index`, and drops any future. A method that had
+        already learned from an A′ of its own learns that step again, with this action as A′."""
         self.setup.method.family.require("drive")
         if self.experience is not None:
             raise InputError(tr("Only an agent that chooses its own actions can be driven"))
         if not self.learner.is_short_of(NEVER, NEVER):
             return
-        t, timeline = self.t, self.timeline
+        t, timeline, world, state = self.t, self.timeline, self.world, self.learner.now["state"]
+        if not world.allowed[state, index]:
+            names = {"state": world.state_label(state), "action": world.actions[index].name}
+            raise InputError(tr("State {state} has no action {action}", **names))
         timeline.drop_future(self.learner)
-        if self.learner.looks_ahead and self.steps_in_episode > 0:
+        if self._has_used_next_action:
             timeline.rewrite(t).next_action = index
             self.rewind(t)
             self.player.advance(t)
@@ -271,12 +284,6 @@ class Run(Playable):
             self._stretches = len(self.rewrites), timeline.stretches()
         return self._stretches[1]
 
-    def save(self, path: str | Path) -> None:
-        """With its whole past, for `gridlab.load_run` and the window."""
-        from gridlab.files.saved_runs import write_run  # which imports this module
-
-        write_run(path, self)
-
     def log(self) -> Iterator[np.ndarray]:
         """Every step so far, some thousands at a time, as rows of a step log."""
         self.setup.method.family.require("log")
@@ -299,26 +306,25 @@ class Run(Playable):
         if self.player.leads and self.t == self.timeline.end:
             self.player.lay_checkpoint()
 
-    def _action_index(self, action: int | str) -> int:
-        names = [each.name for each in self.world.actions]
-        if not isinstance(action, str):
-            return _count("action", action, len(names) - 1)
-        if action not in names:
-            hint = suggestion(action, names)
-            raise InputError(tr("Unknown action {name}. {hint}", name=quoted(action), hint=hint))
-        return names.index(action)
 
-
-def essence(world: World, setup: Setup) -> tuple[object, ...]:
+def essence(world: MDP, setup: Setup) -> tuple[object, ...]:
     """All that matters to learning: not the world's name, nor where playing stops."""
-    rules = {**dict(world), "name": None, "gamma": None}
     agents = [it for it in (setup, setup.leader) if it]
-    return rules, *((it.algorithm, {**it.values(world), "episodes": None}) for it in agents)
+    return world.essentials(), *(
+        (it.algorithm, {**it.values(world), "episodes": None}) for it in agents
+    )
 
 
-def _scheduled(world: World, experience: np.ndarray | None) -> World:
+def _as_text(world: MDP, parameters: dict[str, object]) -> dict[str, object]:
+    """A script may give the policy as a table [state, action]."""
+    if isinstance(policy := parameters.get("policy"), np.ndarray | list):
+        return parameters | {"policy": policy_text(world, checked_policy(world, policy))}
+    return parameters
+
+
+def _scheduled(world: MDP, experience: np.ndarray | None) -> MDP:
     """A log's steps were taken in one world, so with a log there is no schedule."""
-    return world.replace(changes=()) if experience is not None and world.changes else world
+    return world if experience is None else world.without_schedule()
 
 
 def _count(name: str, value: object, most: int) -> int:

@@ -1,7 +1,7 @@
 """A run as it stands after one step, copied so that any thread may look at it."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial, reduce
 from typing import Self
 
 import numpy as np
@@ -9,61 +9,71 @@ import numpy as np
 from gridlab.engine.arrays import frozen
 from gridlab.engine.learner import Learner
 from gridlab.engine.notes import Notes
+from gridlab.engine.planner import Planner
 from gridlab.language import tr
 from gridlab.methods.catalogue import Family, Method
 from gridlab.methods.kernel.choosing import current_epsilon
+from gridlab.methods.kernel.plan import Plan
 from gridlab.methods.policies import Mask, epsilon_greedy_policy, softmax_policy
-from gridlab.methods.records import Status
-from gridlab.methods.rules.planning import Plan
+from gridlab.methods.records import MOVE, Status
 from gridlab.methods.setup import Setup
+from gridlab.world import MDP
 from gridlab.world.dynamics import RESTART
-from gridlab.world.grid import World
 
 PATH_KEPT = 10_000  # of an episode's latest steps
 STARTS_SHOWN = 20
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Snapshot:
-    world: World
+    world: MDP
     setup: Setup
     t: int
     episodes: int  # finished
     status: Status
     state: int  # where the next action is taken
     is_between_episodes: bool
-    moves: int  # steps in this episode; between episodes, in the last one
-    path: np.ndarray  # MOVE: the latest of those steps
-    epsilon: float
     table: np.ndarray  # [state, action], or [state, 1] for V
     visits: np.ndarray  # [state, action]
     policy: np.ndarray | None  # [state, action], where the method is given one or plans one
     notes: Notes | None  # on step t
+    # An agent's:
+    moves: int = 0  # steps in this episode; between episodes, in the last one
+    path: np.ndarray = field(default_factory=lambda: np.zeros(0, MOVE))  # the latest of those steps
+    epsilon: float = 0.0
+    # A planner's:
     plan: Plan | None = None
 
     @classmethod
-    def of(cls, learner: Learner, notes: Notes | None = None) -> Self:
-        agent, now, method = learner.agent, learner.now, learner.method
-        plan = Plan(*map(np.copy, agent.memory)) if not method.takes_steps else None
-        policy = None if plan is None else plan.pi
-        if method.is_given_a_policy:
-            policy = learner.given_policy
-        return cls(
-            world=learner.world,
-            setup=learner.setup,
-            t=learner.t,
-            episodes=learner.episodes,
-            status=learner.status,
+    def of(cls, source: Learner | Planner, notes: Notes | None = None) -> Self:
+        now, is_given = source.now, source.method.is_given_a_policy
+        made = partial(
+            cls,
+            world=source.world,
+            setup=source.setup,
+            t=source.t,
+            episodes=source.episodes,
+            status=source.status,
             state=int(now["state"]),
             is_between_episodes=bool(now["length"] == 0),
+            notes=notes,
+        )
+        if isinstance(source, Planner):
+            plan = Plan(*map(np.copy, source.plan))
+            return made(
+                table=frozen(plan.V[:, None]),
+                visits=frozen(plan.visits),
+                policy=source.given_policy if is_given else plan.pi,
+                plan=plan,
+            )
+        agent = source.agent
+        return made(
+            table=frozen(agent.Q.copy()),
+            visits=frozen(agent.visits.copy()),
+            policy=source.given_policy if is_given else None,
             moves=int(now["moves"]),
             path=agent.path[: now["moves"]][-PATH_KEPT:].copy(),
             epsilon=float(current_epsilon(agent.settings, agent.now)),
-            table=frozen(agent.Q.copy()),
-            visits=frozen(agent.visits.copy()),
-            policy=policy,
-            plan=plan,
-            notes=notes,
         )
 
     @property
@@ -125,11 +135,25 @@ class Snapshot:
     def q(self) -> np.ndarray | None:
         if self.plan is None:
             return self.table if self.method.learns_q else None
-        return self._answered(self.plan.q, self.plan.endless[:, None] | self.plan.misled)
+        unsettled = self.plan.endless[:, None] | self.plan.misled
+        return self._answered(self.plan.q, unsettled & (self.plan.q > -np.inf))
 
     @property
     def shown_table(self) -> np.ndarray:
         return self._answered(self.table, self.no_answer[:, None])
+
+    @cached_property
+    def shown_notes(self) -> Notes | None:
+        notes = self.notes
+        if notes is None or notes.values_read is None or self.plan is None:
+            return notes
+        steps, updates, endless = notes.steps.copy(), notes.updates.copy(), self.plan.endless
+        state = steps["state"][0]
+        unsettled = (endless[state] | self.plan.misled[state]) & self.world.allowed[state]
+        steps["next_values"] = self._answered(steps["next_values"], unsettled)
+        updates["new"] = self._answered(updates["new"], endless[state])
+        read = self._answered(notes.values_read, np.append(endless, self.start_has_no_answer))
+        return notes._replace(steps=steps, updates=updates, values_read=read)
 
     def _answered(self, numbers: np.ndarray, unsettled: Mask) -> np.ndarray:
         has_stopped = self.status == Status.CONVERGED

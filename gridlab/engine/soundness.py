@@ -4,6 +4,7 @@ import numpy as np
 
 from gridlab.engine.follower import leader_part
 from gridlab.engine.learner import Checkpoint
+from gridlab.engine.planner import Planner
 from gridlab.engine.timeline import Timeline
 from gridlab.methods.kernel.agent import within
 from gridlab.methods.records import NONE, How, Status
@@ -11,7 +12,17 @@ from gridlab.world import MDP
 
 
 def is_sound(checkpoint: Checkpoint, timeline: Timeline) -> bool:
-    if not _is_well_formed(checkpoint, timeline):
+    now = checkpoint.arrays["progress"][0]
+    if not (
+        0 <= now["t"] <= timeline.end
+        and 0 <= now["episodes"] <= timeline.episodes
+        and now["status"] in list(Status)
+        and _is_a_table(checkpoint.arrays["table"], checkpoint.world)
+    ):
+        return False
+    if checkpoint.setup.method.kind == "planning":
+        return Planner.can_go_on_from(checkpoint)
+    if not _is_well_formed(checkpoint):
         return False
     if checkpoint.setup.leader is None or len(timeline.recorded):
         return _has_room_to_go_on(checkpoint, timeline.recorded)
@@ -21,20 +32,16 @@ def is_sound(checkpoint: Checkpoint, timeline: Timeline) -> bool:
     return all(own[name] == other[name] for name in shared) and is_sound(leader, timeline)
 
 
-def _is_well_formed(checkpoint: Checkpoint, timeline: Timeline) -> bool:
+def _is_well_formed(checkpoint: Checkpoint) -> bool:
     world, arrays, kind = checkpoint.world, checkpoint.arrays, checkpoint.setup.method.memory
     now, path, actions = arrays["progress"][0], arrays["path"], len(world.actions)
     memory = kind(*(arrays[f"memory.{name}"] for name in kind._fields))
     return bool(
-        0 <= now["t"] <= timeline.end
-        and 0 <= now["episodes"] <= timeline.episodes
-        and 0 <= now["learned"] <= now["length"]
+        0 <= now["learned"] <= now["length"]
         and now["moves"] == len(path)
         and NONE <= now["next_action"] < actions
         and now["supplied"] == NONE
-        and now["status"] in list(Status)
         and now["how"] in list(How)
-        and _is_a_table(arrays["table"], world)
         and (now["next_action"] == NONE or _has(world, now["state"], now["next_action"]))
         and all(within(path[name], 0, world.size) for name in ("state", "landed", "next_state"))
         and within(path["action"], 0, actions)
@@ -60,8 +67,6 @@ def _has_room_to_go_on(checkpoint: Checkpoint, recorded: np.ndarray) -> bool:
         return bool(0 < t == len(recorded) and length == 0 and NONE <= state < len(has_actions))
     if not 0 <= state < len(has_actions):
         return False
-    if not checkpoint.setup.method.takes_steps:
-        return bool(length == 0 or has_actions[state + 1 :].any())
     if not has_actions[state] or length not in (0, now["moves"]):
         return False
     if not len(recorded):

@@ -9,6 +9,7 @@ import numpy as np
 from gridlab.engine.arrays import Curves
 from gridlab.engine.checkpoints import Checkpoints
 from gridlab.engine.learner import NEVER, Learner
+from gridlab.engine.planner import Planner
 from gridlab.engine.playable import Stretch
 from gridlab.methods.records import NONE
 from gridlab.methods.setup import Setup
@@ -31,7 +32,7 @@ class Event:
 
 
 class Timeline:
-    def __init__(self, learner: Learner, recorded: np.ndarray) -> None:
+    def __init__(self, learner: Learner | Planner, recorded: np.ndarray) -> None:
         self.beginning = Change(learner.world, learner.setup)
         self.recorded = recorded
         self.curves: Curves = learner.curves
@@ -73,12 +74,12 @@ class Timeline:
                 world, setup = events.pop(0).changes[-1]
             found[t] = Stretch(t, episodes, world, setup)
 
-    def reach(self, learner: Learner) -> None:
+    def reach(self, learner: Learner | Planner) -> None:
         if learner.t >= self.end:
             self.end, self.episodes = learner.t, learner.episodes
             self.is_over = not learner.is_short_of(NEVER, NEVER)
 
-    def drop_future(self, learner: Learner) -> None:
+    def drop_future(self, learner: Learner | Planner) -> None:
         del self.events[bisect_right(self.events, learner.t, key=lambda event: event.t) :]
         self.checkpoints.drop_from(learner.t + 1)
         if learner.episodes < self.episodes:

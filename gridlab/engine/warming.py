@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from gridlab.engine.learner import Learner
+from gridlab.engine.player import learner_or_planner
 from gridlab.methods.kernel.compiling import CACHE_VARIABLE, cache_root, is_ready
 from gridlab.methods.setup import Setup
 from gridlab.world.listed import ListedMDP
@@ -46,7 +46,7 @@ def warm(algorithm: str, meanwhile: Callable[[], None] = lambda: None) -> None:
 
 def load_kernel(algorithm: str) -> None:
     """Reads the kernel from the cache, or else compiles it in this process."""
-    Learner(ListedMDP([("start", "go", "end", 1, 0)]), Setup.of(algorithm)).advance(0)
+    learner_or_planner(ListedMDP([("start", "go", "end", 1, 0)]), Setup.of(algorithm)).advance(0)
 
 
 if __name__ == "__main__":

@@ -5,12 +5,10 @@ from typing import Self
 
 from gridlab.analysis.experiment import Experiment
 from gridlab.engine.pairing import SecondAgent
-from gridlab.errors import InputError
 from gridlab.files.lessons import Lesson
-from gridlab.methods.policies import refit_arrows
+from gridlab.methods.policies import refit_policy
 from gridlab.methods.setup import Setup
 from gridlab.world import MDP
-from gridlab.world.grid import World
 from gridlab.world.listed import ListedMDP
 
 
@@ -58,17 +56,12 @@ class WorldFile:
         return changed.with_setup(self.setup) if self.setup else changed
 
     def with_world(self, world: MDP) -> Self:
-        """Painted policies are fitted to the world's size and moves. Any other policy that no
-        longer fits gives way to the random one."""
+        """Policies are fitted to the world's states and actions."""
 
         def refitted(setup: Setup) -> Setup:
-            if setup.arrows is not None and isinstance(world, World):
-                setup = setup.replace(policy=refit_arrows(world, setup.arrows))
-            try:
-                setup.check(world)
-            except InputError:
-                return setup.replace(policy="random")
-            return setup
+            if "policy" not in setup.given:
+                return setup
+            return setup.replace(policy=refit_policy(world, str(setup["policy"])))
 
         if world.table_layout == self.world.table_layout:
             return replace(self, world=world)

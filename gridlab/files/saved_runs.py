@@ -37,8 +37,16 @@ MAX_HEADER_BYTES = 128 * MEGABYTE
 SPARE_CHECKPOINTS, SPARE_BYTES = 64, 32 * MEGABYTE
 
 
+class SavableRun(Run):
+    __doc__ = Run.__doc__  # it is `gridlab.Run`
+
+    def save(self, path: str | Path) -> None:
+        """With its whole past, for `gridlab.load_run` and the window."""
+        write_run(path, self)
+
+
 class SavedRuns(NamedTuple):
-    runs: tuple[Run, ...]  # one, or a pair; each at its saved position
+    runs: tuple[SavableRun, ...]  # one, or a pair; each at its saved position
     document: WorldFile  # what was open
 
 
@@ -72,7 +80,7 @@ def write_runs(path: str | Path, runs: Sequence[Run], document: WorldFile | None
                 np.save(member, array, allow_pickle=False)
 
 
-def load_run(path: str | Path) -> Run:
+def load_run(path: str | Path) -> SavableRun:
     """The run in a .gridrun file, where it stood and with its past. Of a pair, the first."""
     return read_runs(path).runs[0]
 
@@ -198,13 +206,13 @@ def _fill(array: np.ndarray, saved: np.ndarray) -> None:
         _fill(array[field], saved[field])
 
 
-def _rebuilt(saved: SavedRun, folder: _Folder, tables: Mapping[str, ListedMDP]) -> Run:
+def _rebuilt(saved: SavedRun, folder: _Folder, tables: Mapping[str, ListedMDP]) -> SavableRun:
     settings = [
         Change(parse_world(it.world, as_draft=True, tables=tables).world, it.agent.setup())
         for it in saved.settings
     ]
     experience = folder.read("experience", np.zeros(0, STEP)) if folder.has("experience") else None
-    run = Run(*settings[0], experience=experience)
+    run = SavableRun(*settings[0], experience=experience)
     for setting in settings:
         _check_fits(run, setting)
 

@@ -137,7 +137,8 @@ _DECLARED = (
         "first", words=(later("first"), later("every"))),
     Parameter(
         "policy", "π", later("Policy"),
-        later("The policy whose values are wanted: random, optimal, or a map of arrows."),
+        later("The policy whose values are wanted: random, optimal, a map of arrows, "
+              "chances such as up=0.1,right=0.9, or a CSV file."),
         "random", words=(later("random"), later("optimal")), free_text=True),
     Parameter(
         "evaluation_sweeps", "k", later("Evaluation"),

@@ -9,7 +9,7 @@ from gridlab.errors import InputError, quoted, suggestion
 from gridlab.language import tr
 from gridlab.methods.catalogue import CATALOGUE, Method
 from gridlab.methods.parameters import PARAMETERS, Value
-from gridlab.methods.policies import arrows_to_mask
+from gridlab.methods.policies import given_policy, is_arrows
 from gridlab.world.grid import World
 
 TD_ZERO = "td(0)"
@@ -164,11 +164,11 @@ class Setup:
     def arrows(self) -> str | None:
         """The painted policy, if there is one."""
         policy = self.given.get("policy")
-        return None if policy is None or policy in PARAMETERS["policy"].words else str(policy)
+        return str(policy) if policy is not None and is_arrows(str(policy)) else None
 
     def check(self, world: World) -> None:
-        if self.arrows is not None:
-            arrows_to_mask(world, self.arrows)
+        if "policy" in self.given:
+            given_policy(world, str(self["policy"]))
         if self.leader is not None:
             self.leader.check(world)
 

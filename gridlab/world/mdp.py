@@ -130,6 +130,16 @@ class MDP(ABC):
     def without_schedule(self) -> Self:
         return self
 
+    def essentials(self, with_schedule: bool = True) -> object:
+        """Equal for worlds that differ only in their name and γ."""
+        world = self if with_schedule else self.without_schedule()
+        return world.replace(name="", gamma=1)
+
+    @property
+    def step_rewards(self) -> tuple[float, ...]:
+        """What the steps that end nothing pay, the usual one first, if a rule says so."""
+        return ()
+
     def state_label(self, state: int) -> str:
         return written(self.state_names[state])
 

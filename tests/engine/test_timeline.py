@@ -10,6 +10,7 @@ import gridlab
 from gridlab import InputError, Run, World
 from gridlab.engine import checkpoints, player
 from gridlab.engine.learner import Learner
+from gridlab.engine.player import learner_or_planner
 from gridlab.engine.run import essence
 from gridlab.engine.stages import StepStages
 from gridlab.engine.wording import explain
@@ -88,9 +89,12 @@ class Script:
         run.drive(action)
 
     def replayed(self, t_end):
-        learner = Learner(*self.beginning)
+        learner = learner_or_planner(*self.beginning)
         for t in range(1, t_end + 1):
-            learner.take_step(self.actions.get(t, NONE), self.next_actions.get(t, NONE))
+            if isinstance(learner, Learner):
+                learner.take_step(self.actions.get(t, NONE), self.next_actions.get(t, NONE))
+            else:
+                learner.advance(t)
             for change in self.changes.get(t, []):
                 learner.change(*change)
         returns, steps = learner.curves.returns, learner.curves.lengths
@@ -186,19 +190,15 @@ def test_a_change_that_does_not_matter_to_learning_is_kept_but_leaves_no_mark():
     assert run.setup.gamma(run.world) == 1
 
 
-def test_the_optimal_policy_is_found_once_however_often_the_run_is_replayed(monkeypatch):
-    asked = []
-    monkeypatch.setattr(
-        "gridlab.engine.learner.policy_table",
-        lambda *it, **options: asked.append(it) or policy_table(*it, **options),
-    )
+def test_the_optimal_policy_is_found_once_however_often_the_run_is_replayed():
+    before = policy_table.cache_info().misses
     run = Run(World.of("S.../..#G", name="Solved once"), "td", policy="optimal")
     for alpha in (0.2, 0.3):
         run.advance(steps=10)
         run.change(alpha=alpha)
     run.seek(3)
     run.seek(25)
-    assert len(log_of(run)) == 25 and len(asked) == 1
+    assert len(log_of(run)) == 25 and policy_table.cache_info().misses == before + 1
 
 
 def test_sarsa_learns_from_the_drivers_next_action():

@@ -147,6 +147,6 @@ def test_a_planning_kernel_matches_its_reference_and_stops_with_it(name, world, 
     for V in getattr(planner, name.replace("-", "_"))():
         assert run.status == Status.RUNNING
         run.advance(steps=1)
-        assert np.allclose(run.learner.agent.Q[:, 0], V, rtol=1e-11, atol=1e-11)
+        assert np.allclose(run.values, V, rtol=1e-11, atol=1e-11)
     assert run.status == Status.CONVERGED
     assert run.t == run.episodes * world.has_actions.sum()

@@ -1,19 +1,23 @@
 """The planners stop, at the exact answer, or say where there is none."""
 
+import json
+
 import numpy as np
 import pytest
 from pytest import approx
+from typer.testing import CliRunner
 
 import gridlab
 from gridlab import Run, World
 from gridlab.analysis.reference import reference
 from gridlab.analysis.unanswered import findings, planning_line, planning_verdict, unanswered
+from gridlab.cli.app import app
+from gridlab.engine.stages import StepStages
 from gridlab.engine.walk import greedy_walk
-from gridlab.methods.exact.endless import endless_cells
+from gridlab.engine.wording import explain
+from gridlab.methods.exact.endless import endless_states
 from gridlab.methods.exact.routes import trapped
 from gridlab.methods.records import Status
-from gridlab.methods.rules import planning
-from gridlab.world.grid.dynamics import dynamics
 from gridlab.world.grid.generate import maze
 from tests.references import optimum
 from tests.references.cases import PLANNING, painted, random_world
@@ -136,17 +140,17 @@ def test_a_backup_does_not_read_every_start():
     world = World.of(["C" + "." * 19, "." * 19 + "G"])
     run = Run(world, "value-iteration")
     run.advance(episodes=2)
-    agent, rules = run.learner.agent, dynamics(world)
-    memory = agent.memory._replace(sweep=agent.memory.sweep.view(np.recarray), previous=None)
     # After two sweeps, 2 of the 38 starts are worth −1, and the others −2.
-    assert planning.start_value(agent._replace(memory=memory), rules, None) == approx(-74 / 38)
+    run.learner.plan.previous[:] = 0
+    run.advance(steps=1)
+    assert run.q[1, 3] == approx(-100 - 74 / 38)
 
 
 def assert_plans_the_exact_answer(run):
     run.advance(episodes=10_000)
     policy = "random" if run.setup.algorithm == "policy-evaluation" else "optimal"
     exact = gridlab.solve(run.world, run.setup["gamma"], policy)
-    bounded = ~endless_cells(exact)
+    bounded = ~endless_states(exact)
     assert run.status == Status.CONVERGED, run.world
     assert run.values[bounded] == approx(exact.values[bounded], abs=1e-4), run.world
     assert planning_verdict(run.snapshot(), exact).is_done == bounded.all(), run.world
@@ -202,3 +206,29 @@ def test_an_edit_keeps_planned_values_where_moves_are_not_free(name):
     run.change(painted(world, 5, "#"))
     before[5] = 0
     assert run.status == Status.RUNNING and np.array_equal(run.values, before)
+
+
+@pytest.mark.parametrize("name", PLANNING)
+def test_no_raw_number_is_shown_where_there_is_no_answer(name, tmp_path):
+    (path := tmp_path / "sealed.txt").write_text("G.#S")
+    table = tmp_path / "table.npy"
+    words = ["train", str(path), name, "--json", "--table", str(table)]
+    found = json.loads(CliRunner().invoke(app, words).stdout)
+    assert found["values"][0][3] is None and found["q"][0][3] == [None] * 4
+    assert found["values"][0][1] < 0 and np.isnan(np.load(table)).ravel()[3]
+
+    run = Run(World.of("G.#S"), name)
+    run.advance()
+    snapshot = run.snapshot()
+    told = explain(snapshot, StepStages(snapshot.notes).whole)
+    assert snapshot.start_has_no_answer and "never settles" in told.remarks[0]
+    assert [row.result for row in told.rows[:4]] == ["no answer"] * 4
+
+
+@pytest.mark.parametrize("order", ["synchronous", "in-place"])
+def test_a_backup_is_explained_with_the_values_that_it_read(order):
+    run = Run(World.of("S.G"), "value-iteration", order=order)
+    run.advance(steps=4)  # the last of the second sweep
+    left = explain(run.snapshot(), StepStages(run.notes()).whole).rows[3]
+    assert left.result == {"synchronous": "−2", "in-place": "−3"}[order]
+    assert left.expression == f"−1 + 1 × (‹−{1 + (order == 'in-place')}›)"

@@ -115,6 +115,7 @@ def steps(*rows):
 def everything(run):
     """All of a run's lasting state, as plain data in which equal means equal bit for bit."""
     arrays = run.learner.arrays()
-    arrays["path"] = arrays["path"][["state", "action", "reward", "landed", "next_state"]]
+    if "path" in arrays:
+        arrays["path"] = arrays["path"][["state", "action", "reward", "landed", "next_state"]]
     arrays |= {"returns": run.returns, "steps": run.steps}
     return {name: repr(array.tolist()) for name, array in arrays.items()}

@@ -121,8 +121,4 @@ class Standard:
         return not shortfall > FROM_RANDOM * lead > 0
 
     def _sums(self, rewards: np.ndarray, gamma: float, policies: np.ndarray) -> np.ndarray:
-        from gridlab.methods.exact.model import model_of
-
-        model = model_of(self.world)
-        rewards = model.from_states(rewards)
-        return expected_sums(model, rewards, policies, self._horizon, gamma, self.cancelled)
+        return expected_sums(self.world, rewards, policies, self._horizon, gamma, self.cancelled)

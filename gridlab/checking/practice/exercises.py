@@ -53,7 +53,7 @@ def exercise_of(snapshot: Snapshot) -> Exercise | None:
     if notes is None or not len(worthy := np.flatnonzero(worth_asking(notes))):
         return None
     if snapshot.method.estimate == "model":
-        return _backup(notes, snapshot.plan)
+        return _backup(notes)
     # Of an episode's updates, a return of about three rewards shows the most for the least work.
     spans = notes.updates["span"][worthy]
     return _update(snapshot, notes, int(worthy[np.lexsort((np.abs(spans - 3), spans == 1))[0]]))
@@ -143,13 +143,13 @@ def _next_state(
     return estimate, misread, givens
 
 
-def _backup(notes: Notes, plan) -> Exercise:
+def _backup(notes: Notes) -> Exercise:
     """The target is q(s,a) of a best action. The other actions' are given."""
     world, step, update = notes.world, notes.steps[0], notes.updates[0]
     state, gamma, asked = int(step["state"]), notes.setup.gamma(world), step["next_values"].argmax()
     outcomes = [
         Outcome(it.probability, it.reward, it.value, None if it.terminated else it.next_state)
-        for it in bellman.terms(notes, plan, asked)
+        for it in bellman.terms(notes, asked)
     ]
     if len(outcomes) > MOST_LISTED:
         outcomes = sums.lumped(outcomes, SOME_LISTED)

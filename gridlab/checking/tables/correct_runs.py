@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gridlab.engine.learner import Learner
+from gridlab.engine.player import learner_or_planner
 from gridlab.methods.exact.cancelling import Poll, stop_if
 from gridlab.methods.records import Status
 from gridlab.methods.setup import Setup
@@ -84,8 +84,8 @@ def _varied(setup: Setup, number: int) -> Setup:
 
 
 def _tables(world: World, setup: Setup, steps: int, cancelled: Poll) -> Iterator[np.ndarray]:
-    learner, cells = Learner(world, setup), int(world.has_actions.sum())
-    yield learner.agent.Q.copy()
+    learner, cells = learner_or_planner(world, setup), int(world.has_actions.sum())
+    yield learner.arrays()["table"].copy()
     while learner.t < steps and learner.status == Status.RUNNING:
         stop_if(cancelled)
         before = learner.t
@@ -93,6 +93,6 @@ def _tables(world: World, setup: Setup, steps: int, cancelled: Poll) -> Iterator
             learner.advance(min(math.ceil(max(before, 20) * GROWTH), steps))
         else:
             learner.advance(before + cells * (1 + learner.episodes // 50))
-        yield learner.agent.Q.copy()
+        yield learner.arrays()["table"].copy()
         if learner.t == before:
             return

@@ -19,9 +19,9 @@ from gridlab.engine.wording.notation import (
 )
 from gridlab.language import tr
 from gridlab.methods.records import Role
-from gridlab.methods.rules.planning import Plan
-from gridlab.world.dynamics import RESTART
-from gridlab.world.grid.dynamics import dynamics
+
+# Of more actions, or more outcomes of one action, only some are written out.
+MOST_ACTIONS, MOST_TERMS, SOME_TERMS = 9, 9, 2
 
 
 class Term(NamedTuple):
@@ -32,13 +32,37 @@ class Term(NamedTuple):
     value: float  # as the backup read it
 
 
-def terms(notes: Notes, plan: Plan, action: int) -> list[Term]:
-    model = dynamics(notes.world)
-    merged: defaultdict[tuple[float, int, bool, float], float] = defaultdict(float)
-    for luck, outcome in enumerate(model.outcomes[notes.steps[0]["state"], action].tolist()):
-        reward, next_state, _, terminated, _ = outcome
-        merged[reward, next_state, terminated, plan.successors[action, luck]] += model.chances[luck]
-    return [Term(chance, *outcome) for outcome, chance in merged.items()]
+def terms(notes: Notes, action: int) -> list[Term]:
+    """There are none for an action that the state lacks."""
+    assert notes.values_read is not None
+    p, read = notes.world.dynamics, notes.values_read
+    rows = p.rows(notes.steps[0]["state"], action)
+    outcomes = p.outcomes[rows][["reward", "next_state", "terminated"]].tolist()
+    merged: defaultdict[tuple[float, int, bool], float] = defaultdict(float)
+    for outcome, chance in zip(outcomes, p.chances[rows].tolist(), strict=True):
+        merged[outcome] += chance
+    return [
+        Term(chance, reward, reached, ends, 0.0 if ends else float(read[reached]))
+        for (reward, reached, ends), chance in merged.items()
+    ]
+
+
+def likeliest(all_terms: list[Term], most: int = MOST_TERMS) -> list[Term]:
+    if len(all_terms) <= most:
+        return all_terms
+    return sorted(all_terms, key=lambda term: -term.probability)[:SOME_TERMS]
+
+
+def shown_actions(notes: Notes) -> list[int]:
+    """The state's actions. Of too many, those that π takes, and then the best of the others."""
+    q, pi = look_ahead(notes)
+    actions = np.flatnonzero(notes.world.allowed[notes.steps[0]["state"]])
+    return sorted(actions[np.lexsort((-q[actions], -pi[actions]))[:MOST_ACTIONS]].tolist())
+
+
+def look_ahead(notes: Notes) -> tuple[np.ndarray, np.ndarray]:
+    """q(s, ·) and π(· | s), as the backup left them."""
+    return notes.steps[0]["next_values"], notes.steps[0]["next_chances"]
 
 
 def formula(role: Role) -> str:
@@ -60,53 +84,52 @@ def story(notes: Notes) -> str:
     return tr("{cell} looks one step ahead with each action, and takes the best.", cell=cell)
 
 
-def remark(snapshot: Snapshot) -> str:
-    """Where the map no longer shows a value that the sum has read."""
-    notes, plan = snapshot.notes, snapshot.plan
-    assert notes is not None and plan is not None
-    for action in range(len(notes.world.actions)):
-        for term in terms(notes, plan, action):
-            is_another = term.next_state not in (RESTART, notes.steps[0]["state"])
-            if (
-                is_another
-                and not term.terminated
-                and term.value != snapshot.table[term.next_state, 0]
-            ):
-                return tr(
-                    "The sum reads the last sweep's values. The map shows newer ones already."
-                )
-    return ""
+def remarks(snapshot: Snapshot) -> list[str]:
+    notes = snapshot.notes
+    assert notes is not None and notes.values_read is not None
+    state, said = notes.steps[0]["state"], []
+    if left_out := np.count_nonzero(notes.world.allowed[state]) - len(shown_actions(notes)):
+        said.append(tr("Other actions, which are not shown: {n}.", n=left_out))
+    others = [s for s in snapshot.states_read if s != state]
+    if snapshot.no_answer[state]:
+        said.append(tr("The value of this state never settles, however many sweeps are made."))
+    elif (notes.values_read[others] != snapshot.table[others, 0]).any():
+        said.append(tr("The sum reads the last sweep's values. The map shows newer ones already."))
+    return said
 
 
-def look_ahead_rows(notes: Notes, plan: Plan) -> list[CalculationLine]:
-    gamma = number(notes.setup.gamma(notes.world))
+def look_ahead_rows(notes: Notes) -> list[CalculationLine]:
+    gamma, (q, _) = number(notes.setup.gamma(notes.world)), look_ahead(notes)
 
     def written(term: Term) -> str:
         inside = f"{number(term.reward)} + {gamma} × {factor(term.value, SOURCE)}"
-        return (
-            inside
-            if np.isclose(term.probability, 1)
-            else f"{number(term.probability)} × ({inside})"
-        )
+        is_certain = np.isclose(term.probability, 1)
+        return inside if is_certain else f"{number(term.probability)} × ({inside})"
 
-    q = notes.steps[0]["next_values"]
-    return [
-        CalculationLine(
-            f"q({action.label})", " + ".join(map(written, terms(notes, plan, a))), number(q[a])
-        )
-        for a, action in enumerate(notes.world.actions)
-    ]
+    def row(action: int) -> CalculationLine:
+        shown = likeliest(every := terms(notes, action))
+        rest = [tr("… ({n:,} more)", n=len(every) - len(shown))] * (shown is not every)
+        label, expression = arrow(notes.world, action), " + ".join([*map(written, shown), *rest])
+        return CalculationLine(f"q({label})", expression, _result(q[action]))
+
+    return list(map(row, shown_actions(notes)))
 
 
 def conclusion(notes: Notes) -> CalculationLine:
-    step, update, actions = notes.steps[0], notes.updates[0], len(notes.world.actions)
-    q, pi = step["next_values"][:actions], step["next_chances"][:actions]
-    listed = ", ".join(map(number, q))
+    update, (q, pi), shown = notes.updates[0], look_ahead(notes), shown_actions(notes)
+    is_cut = len(shown) < int(notes.world.allowed[update["state"]].sum())
+    listed = ", ".join([*map(number, q[shown]), *["…"] * is_cut])
+    taken = [a for a in shown if pi[a] > 0]
+    rest = ["…"] * (len(taken) < len(np.flatnonzero(pi)))
     if update["role"] == Role.IMPROVED:
-        best = " ".join(arrow(notes.world, a) for a in np.flatnonzero(pi).tolist())
+        best = " ".join([*(arrow(notes.world, a) for a in taken), *rest])
         return CalculationLine(tr("New policy"), f"argmax({listed})", marked(best, UPDATED))
     if update["role"] == Role.EVALUATED:
-        expression = " + ".join(f"{number(pi[a])} × {factor(q[a])}" for a in np.flatnonzero(pi))
+        expression = " + ".join([*(f"{number(pi[a])} × {factor(q[a])}" for a in taken), *rest])
     else:
         expression = f"max({listed})"
-    return CalculationLine(tr("New value"), expression, marked(number(update["new"]), UPDATED))
+    return CalculationLine(tr("New value"), expression, marked(_result(update["new"]), UPDATED))
+
+
+def _result(value: float) -> str:
+    return tr("no answer") if np.isnan(value) else number(value)

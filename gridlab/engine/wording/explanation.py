@@ -24,18 +24,10 @@ class Explanation(NamedTuple):
 
 def explain(snapshot: Snapshot, stage: Stage | None) -> Explanation:
     notes, method = snapshot.notes, snapshot.method
+    if method.estimate == "model":
+        return _backup(snapshot, stage)
     if notes is None or stage is None:
-        if snapshot.plan is None:
-            return Explanation([], sums.formula(snapshot.setup, None), [], [])
-        role = (
-            Role.DIRECT if method.learns == "optimal" and not method.has_phases else Role.EVALUATED
-        )
-        return Explanation([], bellman.formula(role), [], [])
-    if snapshot.plan is not None:
-        rows = bellman.look_ahead_rows(notes, snapshot.plan)
-        rows += [bellman.conclusion(notes)] if stage.applied else []
-        formula, remark = bellman.formula(notes.updates[0]["role"]), bellman.remark(snapshot)
-        return Explanation([bellman.story(notes)], formula, rows, _said([remark]))
+        return Explanation([], sums.formula(snapshot.setup, None), [], [])
     if stage.focus is None:
         return _before_any_update(notes, stage)
 
@@ -48,6 +40,15 @@ def explain(snapshot: Snapshot, stage: Stage | None) -> Explanation:
     told.append(_whose_update(notes, update))
     remarks = [story.other_method(notes, update), *_remarks(notes, update, stage)]
     return Explanation(_said(told), sums.formula(notes.setup, update), rows, _said(remarks))
+
+
+def _backup(snapshot: Snapshot, stage: Stage | None) -> Explanation:
+    if (notes := snapshot.shown_notes) is None or stage is None:
+        role = Role.EVALUATED if "policy" in snapshot.method.parameters else Role.DIRECT
+        return Explanation([], bellman.formula(role), [], [])
+    rows = bellman.look_ahead_rows(notes) + [bellman.conclusion(notes)] * bool(stage.applied)
+    formula = bellman.formula(notes.updates[0]["role"])
+    return Explanation([bellman.story(notes)], formula, rows, bellman.remarks(snapshot))
 
 
 def _said(sentences: list[str]) -> list[str]:

@@ -26,10 +26,10 @@ class Node(NamedTuple):
 
 
 def backup_tree(snapshot: Snapshot, update: np.void) -> Node:
-    notes = snapshot.notes
+    notes = snapshot.shown_notes
     assert notes is not None
-    if snapshot.plan is not None:
-        return _expected_backup(snapshot, notes, update)
+    if snapshot.method.estimate == "model":
+        return _expected_backup(notes, update)
     span = max(int(update["span"]), 1)
     rewards = snapshot.path["reward"][-span:].tolist() if span > 1 else [update["rewards"]]
     # A long return is drawn with a gap before its last step.
@@ -56,34 +56,38 @@ def _estimate(notes: Notes, update: np.void) -> Node:
         text, is_sampled = f"{arrow(world, chosen)} {estimate}", kind == "sample"
         leaf = Node("action", is_sampled=is_sampled, text=text, is_source=True)
         return Node("state", [leaf], fan="" if is_sampled else "max")
+    q = step["next_values"]
+    actions = np.flatnonzero(world.allowed[update["source_state"]])
+    actions = np.sort(actions[np.argsort(-q[actions], kind="stable")[: bellman.MOST_ACTIONS]])
     leaves = [
         Node(
             "action",
             edge=f"{step['next_chances'][a]:.2g}" if kind == "expected" else "",
             is_sampled=False,
-            text=f"{action.label} {number(step['next_values'][a])}",
+            text=f"{arrow(world, a)} {number(q[a])}",
             is_source=kind == "expected" or a == chosen,
         )
-        for a, action in enumerate(world.actions)
+        for a in actions.tolist()
     ]
+    is_cut = len(actions) < int(world.allowed[update["source_state"]].sum())
+    leaves += [Node("gap", is_sampled=False)] * is_cut
     return Node("state", leaves, fan="Σπ" if kind == "expected" else "max")
 
 
-def _expected_backup(snapshot: Snapshot, notes: Notes, update: np.void) -> Node:
-    assert snapshot.plan is not None
-    actions, step = notes.world.actions, notes.steps[0]
-    terms = [bellman.terms(notes, snapshot.plan, a) for a in range(len(actions))]
+def _expected_backup(notes: Notes, update: np.void) -> Node:
+    (q, pi), actions = bellman.look_ahead(notes), bellman.shown_actions(notes)
+    terms = {a: bellman.terms(notes, a) for a in actions}
     # Where there are too many outcomes, only one of the policy's actions is opened.
-    is_crowded = sum(map(len, terms)) > MOST_LEAVES
-    opened = int(step["next_chances"].argmax())
+    is_crowded = sum(map(len, terms.values())) > MOST_LEAVES
     branches = []
-    for a, action in enumerate(actions):
-        if is_crowded and a != opened:
-            text = f"{action.label} {number(step['next_values'][a])}"
-            branches.append(Node("action", is_sampled=False, text=text))
+    for a in actions:
+        label = arrow(notes.world, a)
+        if is_crowded and a != max(actions, key=pi.item):
+            branches.append(Node("action", is_sampled=False, text=f"{label} {number(q[a])}"))
             continue
-        leaves = [_outcome(term) for term in terms[a]]
-        branches.append(Node("action", leaves, action.label, is_sampled=False))
+        leaves = [_outcome(term) for term in bellman.likeliest(terms[a])]
+        leaves += [Node("gap", is_sampled=False)] * (len(leaves) < len(terms[a]))
+        branches.append(Node("action", leaves, label, is_sampled=False))
     return Node("state", branches, fan="Σπ" if update["role"] == Role.EVALUATED else "max")
 
 

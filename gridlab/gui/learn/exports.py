@@ -178,5 +178,5 @@ class Exports(QObject):
 
 
 def _shown_table(moment: Moment) -> np.ndarray:
-    shown = moment.compared(moment.snapshot.table, "table")
+    shown = moment.compared(moment.snapshot.shown_table, "table")
     return moment.snapshot.table if shown is None else shown

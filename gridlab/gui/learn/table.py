@@ -145,9 +145,9 @@ class ValueTable(WholeColumnsTable):
             model.moment is None
             or model.moment.frame.history.version != moment.frame.history.version
         )
-        values = moment.compared(moment.snapshot.table, "table")
+        values = moment.compared(moment.snapshot.shown_table, "table")
         if less is not None:
-            other = less.compared(less.snapshot.table, "table")
+            other = less.compared(less.snapshot.shown_table, "table")
             values = None if values is None or other is None else _difference(values, other)
         self._less, self._is_difference = less, less is not None or moment.truth == "difference"
         model.show_values(moment, values)

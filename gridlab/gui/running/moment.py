@@ -7,7 +7,6 @@ from typing import Literal
 import numpy as np
 
 from gridlab.analysis.reference import Reference
-from gridlab.analysis.unanswered import settled_only
 from gridlab.checking.practice.exercises import exercise_of
 from gridlab.engine.parting import Term
 from gridlab.engine.snapshot import Snapshot
@@ -142,7 +141,6 @@ class Moment:
         self, learned: np.ndarray, kind: Literal["table", "q", "values"]
     ) -> np.ndarray | None:
         """`learned`, the exact answer or their difference. None while there is no exact answer."""
-        learned = settled_only(self.snapshot, learned)
         if self.truth == "learned":
             return learned
         if self.reference is None:

@@ -160,7 +160,7 @@ class RunMover:
             return
         for run in [run for run in self.keeper.own_runs if run in self.group.movers]:
             had_to_wait, step_before = run.steps_in_episode > 0, None
-            run.drive(action)
+            run.take(action)
             if run.is_choosing_ahead:
                 if had_to_wait:
                     run.seek(run.t - 1)

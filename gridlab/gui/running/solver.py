@@ -14,14 +14,14 @@ from gridlab.engine.run import essence
 from gridlab.language import tr
 from gridlab.methods.exact import Cancelled
 from gridlab.methods.setup import Setup
-from gridlab.world.grid import World
+from gridlab.world import MDP
 
 SPARE_ANSWERS = 3  # kept beside those that are wanted, for Undo
-REST_FOR_A_CELL = 1e-5  # seconds
+REST_FOR_A_STATE = 1e-5  # seconds
 
 
 class SolveRequest(NamedTuple):
-    world: World
+    world: MDP
     setup: Setup
     from_log: bool
 
@@ -87,7 +87,7 @@ class BackgroundSolver:
         world, setup, from_log = asked.question
         self._may_load.wait()
         # A large world waits for the brush to rest, since solving it takes a core.
-        if stop.wait(world.size * REST_FOR_A_CELL):
+        if stop.wait(world.size * REST_FOR_A_STATE):
             return
         try:
             asked.answer.append(reference(world, setup, stop.is_set, from_log))

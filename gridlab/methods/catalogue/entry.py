@@ -1,6 +1,6 @@
 """What the catalogue says about a method."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
@@ -8,7 +8,6 @@ from typing import Any, Literal, NamedTuple
 from gridlab.language import later
 from gridlab.methods.catalogue.family import FAMILIES, Family, MethodKind
 from gridlab.methods.kernel.agent import NoMemory
-from gridlab.methods.kernel.loop import Kernel
 from gridlab.methods.parameters import PARAMETERS, Parameter
 
 KIND_TITLES = {kind: family.title for kind, family in FAMILIES.items()}
@@ -37,7 +36,7 @@ class Method:
     kind: MethodKind
     summary: str
     section: str  # of Sutton & Barto, second edition
-    kernel: Kernel
+    kernel: Callable[..., None]  # from learning_loop, or for a planner from sweeping_loop
     keys: tuple[str, ...]  # its parameters
     estimate: Estimate
     pseudo_code: tuple[Line, ...]

@@ -105,8 +105,8 @@ FAMILIES: dict[MethodKind, Family] = {
             "replay": later("Planning uses the world's model, and cannot learn from a log"),
             "share": later("Planning takes no steps in the world, so it can share none"),
             "compare": later(
-                "A planner has no episodes and leaves nothing to chance, so there are no runs to "
-                "compare. Watch it in Learn, or use gridlab train."
+                "This method plans with the model and leaves nothing to chance, so there are no "
+                "runs to compare. Watch it in Learn, or use gridlab train."
             ),
         },
     ),

@@ -4,6 +4,7 @@ from typing import Any
 
 from gridlab.language import later
 from gridlab.methods.catalogue.entry import Line, Method
+from gridlab.methods.kernel.sweeps import sweeping_loop
 from gridlab.methods.parameters import MAX_EPISODES
 from gridlab.methods.rules import planning
 
@@ -26,8 +27,14 @@ EXACT: dict[str, dict[str, Any]] = {
         "optional": True,
     },
 }
+FIRST_POLICY = {
+    "policy": {
+        "title": later("First policy"),
+        "help": later("The policy that is evaluated first, and then improved."),
+    }
+}
 
-EACH_CELL = Line("start", later("Sweep over the cells s, until the values settle:"), 0)
+EACH_STATE = Line("start", later("Sweep over the states s, until the values settle:"), 0)
 LOOK_AHEAD = Line("target", later("q(s,a) ← Σ p(s′,r|s,a) [r + γ V(s′)], for each a"))
 ORDER = Line("start", later("The book's box updates in place: set order=in-place."), 0)
 EVALUATE = Line("update", later("V(s) ← Σ π(a|s) q(s,a)"))
@@ -39,15 +46,14 @@ METHODS = (
         "planning",
         later("Computes a policy's values from the model, sweep by sweep."),
         section="4.1",
-        kernel=planning.sweeping_loop(planning.policy_evaluation),
+        kernel=sweeping_loop(planning.policy_evaluation, planning.until_settled),
         keys=(*USUAL, "policy"),
         estimate="model",
         learns="given",
-        memory=planning.Plan,
         learns_from_logs=False,
         example="corners",
         adjusted=LIMITED,
-        pseudo_code=(EACH_CELL, LOOK_AHEAD, EVALUATE, ORDER),
+        pseudo_code=(EACH_STATE, LOOK_AHEAD, EVALUATE, ORDER),
     ),
     Method(
         "policy-iteration",
@@ -55,15 +61,14 @@ METHODS = (
         "planning",
         later("Evaluates a policy, makes it greedy, and repeats until it stops changing."),
         section="4.3",
-        kernel=planning.sweeping_loop(planning.policy_iteration, planning.switch_phase),
-        keys=(*USUAL, "evaluation_sweeps"),
+        kernel=sweeping_loop(planning.policy_iteration, planning.until_stable),
+        keys=(*USUAL, "policy", "evaluation_sweeps"),
         has_phases=True,
         estimate="model",
         learns="optimal",
-        memory=planning.Plan,
         learns_from_logs=False,
         example="corners",
-        adjusted=EXACT,
+        adjusted=EXACT | FIRST_POLICY,
         pseudo_code=(
             Line("start", later("Evaluate: sweep until the values settle, or k times:"), 0),
             *(LOOK_AHEAD, EVALUATE),
@@ -79,13 +84,12 @@ METHODS = (
         "planning",
         later("Computes the best values from the model, taking the best action in each backup."),
         section="4.4",
-        kernel=planning.sweeping_loop(planning.value_iteration),
+        kernel=sweeping_loop(planning.value_iteration, planning.until_settled),
         keys=USUAL,
         estimate="model",
         learns="optimal",
-        memory=planning.Plan,
         learns_from_logs=False,
         adjusted=EXACT,
-        pseudo_code=(EACH_CELL, LOOK_AHEAD, Line("update", later("V(s) ← max q(s,a)")), ORDER),
+        pseudo_code=(EACH_STATE, LOOK_AHEAD, Line("update", later("V(s) ← max q(s,a)")), ORDER),
     ),
 )

@@ -1,4 +1,4 @@
-"""The values of one policy: a sparse linear system, solved directly.
+"""The values of one policy: a sparse linear system.
 
 At γ = 1 a value is the limit of the discounted one as γ → 1. That is ±∞ where the reward per step
 in the long run (the gain) is not zero, and otherwise the bias. See Puterman, Markov Decision
@@ -6,10 +6,9 @@ Processes, Chapters 8 to 10.
 """
 
 import numpy as np
-from scipy import sparse
 from scipy.sparse import csgraph
-from scipy.sparse.linalg import SuperLU, splu
 
+from gridlab.methods.exact.linear import solver
 from gridlab.methods.exact.model import SparseModel, reached_from
 from gridlab.methods.ties import TINY
 
@@ -25,23 +24,23 @@ class Chain:
     def __init__(self, model: SparseModel, policy: np.ndarray, gamma: float) -> None:
         self.model, self.policy = model, policy
         self.moves = model.following(policy)
-        self._edges = self.moves.tocoo()
+        self._sources = model.nodes.repeat(np.diff(self.moves.indptr))  # of each move
         self.loop = np.full(model.size, -1)  # at γ = 1, the number of each node's endless loop
         # One node of each set that is never left. Sums stop there, which makes them finite.
         self.anchors = self._find_anchors() if gamma == 1 else np.zeros(0, int)
         self._discounts = model.discounts(gamma)
         self._discounts[self.anchors] = 0
         try:
-            self._factors = factorise(self.moves, self._discounts)
-            waits = self._factors.solve(np.ones(model.size))
-            is_sound = gamma < 1 or bool(np.all((waits > 0) & (waits < LONGEST_WAIT)))
+            self._solver = solver(self.moves, self._discounts, model.is_tangled)
+            waits = self._solver(np.ones(model.size)) if gamma == 1 else np.ones(0)
+            is_sound = bool(np.all((waits > 0) & (waits < LONGEST_WAIT)))
         except RuntimeError:
             is_sound = False
         self.too_long = np.zeros(model.size, dtype=bool)  # where the cap takes 0.1% or more off
         if not is_sound:
             self._discounts *= 1 - 1 / LONGEST_WAIT
-            self._factors = factorise(self.moves, self._discounts)
-            self.too_long = self._factors.solve(np.ones(model.size)) > LONGEST_WAIT / 1000
+            self._solver = solver(self.moves, self._discounts)
+            self.too_long = self._solver(np.ones(model.size)) > LONGEST_WAIT / 1000
 
     def paid(self, rewards: np.ndarray) -> np.ndarray:
         """From [action, node] to what the policy earns in each node."""
@@ -52,6 +51,12 @@ class Chain:
         rewards = rewards.copy()
         rewards[self.anchors] = 0
         return self._solve(rewards)
+
+    def size(self, sizes: np.ndarray) -> np.ndarray:
+        """The same for terms of one sign, where a few digits are enough."""
+        sizes = sizes.copy()
+        sizes[self.anchors] = 0
+        return np.abs(self._solver(sizes))
 
     def gain(self, rewards: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The reward per step in the long run, and the size of the terms that make it up."""
@@ -97,17 +102,18 @@ class Chain:
     def _solve(self, rewards: np.ndarray) -> np.ndarray:
         if not rewards.any():
             return rewards
-        values, edges = self._factors.solve(rewards), self._edges
+        values, moves, sources = self._solver(rewards), self.moves, self._sources
         for _ in range(2):
             # Written with differences, the residual stays accurate however long episodes are.
-            change = np.bincount(edges.row, edges.data * (values[edges.col] - values[edges.row]))
+            rises = moves.data * (values[moves.indices] - values[sources])
+            change = np.bincount(sources, rises, len(values))
             residual = rewards + self._discounts * change - (1 - self._discounts) * values
-            values += self._factors.solve(residual)
+            values += self._solver(residual)
         return values
 
     def _find_anchors(self) -> np.ndarray:
         count, group = csgraph.connected_components(self.moves, connection="strong")
-        source, target = group[self._edges.row], group[self._edges.col]
+        source, target = group[self._sources], group[self.moves.indices]
         is_closed = np.ones(count, dtype=bool)
         is_closed[source[source != target]] = False
         is_closed[group[self.model.end]] = False
@@ -116,12 +122,8 @@ class Chain:
         if len(looping) > is_closed.sum():
             # The busiest node of each set: the way back to a rare one could be too long for floats.
             inside = self.moves[looping][:, looping]
-            factors = factorise(inside.T.tocsr(), np.full(len(looping), 1 - 1e-9))
-            looping = looping[np.argsort(-factors.solve(np.ones(len(looping))))]
+            visits = solver(
+                inside.T.tocsr(), np.full(len(looping), 1 - 1e-9), self.model.is_tangled
+            )
+            looping = looping[np.argsort(-visits(np.ones(len(looping))))]
         return looping[np.unique(group[looping], return_index=True)[1]]
-
-
-def factorise(moves: sparse.csr_array, discounts: np.ndarray) -> SuperLU:
-    system = sparse.eye_array(len(discounts)) - sparse.diags_array(discounts) @ moves
-    # With pivots on the diagonal, a value of 1e-200 comes out as accurately as a value of 1.
-    return splu(system.tocsc(), diag_pivot_thresh=0, relax=1, panel_size=4)

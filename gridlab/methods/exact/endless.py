@@ -1,4 +1,4 @@
-"""What sweeps cannot find out for themselves at γ = 1, where an episode may go on for ever.
+"""All that sweeps need at γ = 1, where an episode may go on for ever.
 
 Some values never settle, so sweeps must not wait for them. And a loop that costs nothing keeps any
 value that it is given, so sweeps must never give it one that is too high.
@@ -11,53 +11,85 @@ from scipy.sparse import csgraph
 
 from gridlab.methods.exact.model import SparseModel, model_of, reached_from
 from gridlab.methods.exact.solution import Solution, solve
-from gridlab.methods.free_moves import cautious_policy
+from gridlab.methods.kernel.plan import Plan
 from gridlab.methods.policies import Mask, even_policy
-from gridlab.methods.rules.planning import Plan
-from gridlab.world.grid import World
+from gridlab.world import MDP
 
 TRIAL_SWEEPS, LAST_TRIALS = 200, 12
 
 _optimum = lru_cache(maxsize=2)(solve)  # a replay prepares again
 
 
-def prepare_undiscounted(
-    plan: Plan, V: np.ndarray, world: World, policy: np.ndarray | None, has_phases: bool
-) -> None:
-    """Fills in `plan.endless` and `plan.misled`, and lowers V if it must. With no `policy`, the
-    best one is being sought."""
+def has_free_moves(world: MDP) -> bool:
+    """Then the Bellman equation may have many solutions, and sweeps must begin from zero."""
+    if world.step_rewards:
+        return 0 in world.step_rewards
     model = model_of(world)
-    if _must_end(model, policy):
-        return
-    solution = _optimum(world, 1) if policy is None else solve(world, 1, policy)
-    plan.endless[:] = endless = endless_cells(solution)
-    if policy is not None:
-        return
-
-    plan.misled[:] = _misleading(model, solution, endless)
-    if not _can_loop(model, solution.best & np.isfinite(solution.q)):
-        return
-    if (model.rewards < 0).any() if has_phases else _overshoots(model, V, solution, plan):
-        plan.pi[:] = cautious = _cautious_policy(solution)
-        plan.previous[:] = V[:] = _lower_bound(solution, cautious)
+    return _can_loop(model, model.to_states(model.rewards == 0))
 
 
-def endless_cells(solution: Solution) -> Mask:
+def cautious_policy(world: MDP) -> np.ndarray:
+    """Random, but only among the actions that never lead to a loss, where a state has any.
+
+    From a policy that loses, policy iteration would not see that idling for ever is better: one
+    free move, followed by the old policy, only ties with it.
+    """
+    model = model_of(world)
+    safe = model.allowed & (model.rewards >= 0)
+    while True:
+        must_lose = ~safe.any(axis=0)
+        must_lose[model.restart] = must_lose[model.starts].any()
+        still_safe = safe & (model.ahead(1.0 * must_lose) == 0)
+        if np.array_equal(still_safe, safe):
+            return even_policy(model.to_states(safe | (must_lose & model.allowed)))
+        safe = still_safe
+
+
+def prepare_evaluation(plan: Plan, world: MDP, policy: np.ndarray) -> None:
+    if not _must_end(model_of(world), policy):
+        plan.endless[:] = endless_states(solve(world, 1, policy))
+
+
+def prepare_search(plan: Plan, world: MDP, has_phases: bool, may_begin_lower: bool) -> None:
+    """Fills in `plan.endless` and `plan.misled`, and lowers V if it must."""
+    model = model_of(world)
+    if (model.rewards[model.goes_on] < 0).all() and _must_end(model, world.allowed):
+        return
+    solution = _optimum(world, 1)
+    plan.endless[:] = endless_states(solution)
+    plan.misled[:] = _misleading(model, solution, plan.endless)
+    if not (may_begin_lower and _can_loop(model, solution.best & np.isfinite(solution.q))):
+        return
+    if (model.rewards < 0).any() if has_phases else _overshoots(model, solution, plan):
+        # It never risks a loss where it need not, nor an infinite one elsewhere.
+        cautious = cautious_policy(world) > 0
+        finite = cautious & (solution.q > -np.inf)
+        policy = even_policy(np.where(finite.any(axis=1, keepdims=True), finite, cautious))
+        plan.pi[model.states] = policy[model.states]
+        plan.previous[:] = plan.V[:] = _lower_bound(model, policy)
+
+
+def endless_states(solution: Solution) -> Mask:
     """Those with an infinite value, or from which the policy comes to a loop with no limit."""
     endless = np.isinf(solution.values)
     if solution.no_limit.any():
         model = model_of(solution.world)
         moves = model.following(model.from_states(solution.policy))
-        loops = np.flatnonzero(solution.no_limit[model.cells])
+        loops = np.flatnonzero(solution.no_limit[model.states])
         endless |= model.to_states(reached_from(moves.T, loops))
     return endless
+
+
+def _must_end(model: SparseModel, policy: np.ndarray) -> bool:
+    moves = model.following(model.from_states(policy))
+    return bool(reached_from(moves.T, np.array([model.end])).all())
 
 
 def _misleading(model: SparseModel, solution: Solution, endless: Mask) -> Mask:
     """The actions that needlessly risk an endless loss, or the end of an endless gain."""
 
-    def may_reach(cells: Mask, end: bool) -> Mask:
-        nodes = model.spread(cells)
+    def may_reach(states: Mask, end: bool) -> Mask:
+        nodes = model.spread(states)
         nodes[model.end] = end
         return model.to_states(model.ahead(nodes) > 0)
 
@@ -68,38 +100,29 @@ def _misleading(model: SparseModel, solution: Solution, endless: Mask) -> Mask:
     return ~solution.best & (risks_loss | (risks_gain & can_keep_gain[:, None]))
 
 
-def _must_end(model: SparseModel, policy: np.ndarray | None) -> bool:
-    """Whether an episode can end from every cell, and the best policy has to end it."""
-    goes_on = ~model.outcomes["terminated"].any(axis=-1)
-    if policy is None and (goes_on & (model.rewards[:, : model.restart] >= 0)).any():
-        return False
-    taken = np.ones_like(model.rewards) if policy is None else model.from_states(policy)
-    return bool(reached_from(model.following(taken).T, np.array([model.end])).all())
-
-
-def _can_loop(model: SparseModel, allowed: Mask) -> bool:
-    """Whether some of the `allowed` actions can be taken for ever."""
-    kept = model.from_states(allowed) > 0
+def _can_loop(model: SparseModel, actions: Mask) -> bool:
+    """Whether some of these `actions` [state, action] can be taken for ever."""
+    kept = model.from_states(actions) > 0
     while kept[:, : model.restart].any():
-        _, group = csgraph.connected_components(model.following(kept * 1.0), connection="strong")
-        stays = (group[model.successors] == group[: model.restart, None]).all(axis=-1)
-        if stays[kept[:, : model.restart]].all():
+        _, group = csgraph.connected_components(model.following(kept), connection="strong")
+        leaves = kept & model.any(group[model.successors] != group[model.origins])
+        if not leaves.any():
             return True
-        kept[:, : model.restart] &= stays
+        kept &= ~leaves
     return False
 
 
-def _overshoots(model: SparseModel, V: np.ndarray, solution: Solution, plan: Plan) -> bool:
+def _overshoots(model: SparseModel, solution: Solution, plan: Plan) -> bool:
     """Whether value iteration from V would keep values that are too high. It can, since its last
     step may take a gain and leave the loss that follows."""
-    exact, counted = solution.values[model.cells], ~plan.endless[model.cells]
-    misled = plan.misled[model.cells].T
-    values, slack = model.spread(V), 1e-12 * np.abs(model.rewards).max()
+    exact, counted = solution.values[model.states], ~plan.endless[model.states]
+    misled = plan.misled[model.states].T
+    values, slack = model.spread(plan.V), 1e-12 * np.abs(model.rewards).max()
     for sweep in range(TRIAL_SWEEPS):
         is_too_high = values[: model.restart] > exact + slack
         if not is_too_high.any():  # and then it never will be
             return False
-        q = (model.rewards + model.ahead(values))[:, : model.restart]
+        q = (model.rewards + model.ahead(values) + model.barred)[:, : model.restart]
         is_misled = (misled & (q >= q.max(axis=0) - slack)).any(axis=0)
         if sweep >= TRIAL_SWEEPS - LAST_TRIALS and (counted & (is_too_high | is_misled)).any():
             return True
@@ -107,17 +130,11 @@ def _overshoots(model: SparseModel, V: np.ndarray, solution: Solution, plan: Pla
     return False
 
 
-def _cautious_policy(solution: Solution) -> np.ndarray:
-    """It never risks a loss where it need not, nor an infinite one elsewhere."""
-    cautious = cautious_policy(solution.world) > 0
-    finite = cautious & (solution.q > -np.inf)
-    return even_policy(np.where(finite.any(axis=1, keepdims=True), finite, cautious))
-
-
-def _lower_bound(solution: Solution, policy: np.ndarray) -> np.ndarray:
+def _lower_bound(model: SparseModel, policy: np.ndarray) -> np.ndarray:
     """A policy's own values are never too high. In place of −∞ stands a value that is low enough
     to make any risk of it look bad."""
-    world, model = solution.world, model_of(solution.world)
-    values = solve(world, 1, policy).values
-    reach = np.abs(values[np.isfinite(values)]).max() + np.abs(model.rewards).sum()
-    return np.nan_to_num(values, posinf=0, neginf=-2 * reach / model.chances.min())
+    values = solve(model.world, 1, policy).values
+    reach = np.abs(values[np.isfinite(values)]).max(initial=0) + np.abs(model.rewards).sum()
+    return np.nan_to_num(
+        values, posinf=0, neginf=-2 * reach / max(model.dynamics.chances.min(), 1e-100)
+    )

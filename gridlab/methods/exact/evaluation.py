@@ -36,16 +36,16 @@ class Objective:
     def __init__(self, model: SparseModel, gamma: float, rounding: float = ROUNDING) -> None:
         self.model, self.gamma, self.rounding = model, gamma, rounding
         self.discounts = model.discounts(gamma)
-        # Far from a goal, every value is step_reward / (1 − γ) plus a trace that floats would
+        # Far from a goal, every value is usual_reward / (1 − γ) plus a trace that floats would
         # lose. So actions are compared by their values less that constant.
-        usual = model.world.step_reward if gamma <= STEEP_DISCOUNT else 0
-        unusual = model.outcomes["reward"] - usual
-        spared = model.outcomes["terminated"] * (usual and -gamma * usual / (1 - gamma))
-        self._rewards = model.mean(unusual + spared)
-        self._sizes = model.mean(np.abs(unusual) + np.abs(spared))
-        goes_on = ~model.outcomes["terminated"].any(axis=-1)
-        costs = model.rewards[:, : model.restart] < -CANCELS * self._sizes[:, : model.restart]
-        self._may_loop_for_free = gamma == 1 and bool((goes_on & ~costs).any())
+        self._rewards, self._sizes = model.rewards, model.reward_sizes
+        if gamma <= STEEP_DISCOUNT and (usual := model.usual_reward):
+            unusual = model.dynamics.outcomes["reward"] - usual
+            spared = model.dynamics.outcomes["terminated"] * (-gamma * usual / (1 - gamma))
+            self._rewards = model.mean(unusual + spared)
+            self._sizes = model.mean(np.abs(unusual) + np.abs(spared))
+        costs = model.rewards < -CANCELS * self._sizes
+        self._may_loop_for_free = gamma == 1 and bool((model.goes_on & ~costs).any())
 
     def scores(self, criterion: Criterion) -> np.ndarray:
         """Each action's value by a criterion, before the toll."""
@@ -54,7 +54,7 @@ class Objective:
     def criteria(self, chain: Chain) -> list[Criterion]:
         """What the optimum maximises. Each criterion only breaks the ties of those before it."""
         model, rewards = self.model, chain.paid(self._rewards)
-        size = chain.total(chain.paid(self._sizes))
+        size = chain.size(chain.paid(self._sizes))
         if self.gamma < 1:
             sizes = self._sizes + self.discounts * model.ahead(size)
             return [Criterion(chain.total(rewards), sizes, self._rewards)]
@@ -71,16 +71,16 @@ class Objective:
             # under 1 would, takes the loop exactly where that is better.
             waiting = bias * model.duration
             haste = chain.bias(-waiting, np.zeros(model.size))
-            size = chain.total(size * model.duration) + np.abs(haste)
+            size = chain.size(size * model.duration) + np.abs(haste)
             criteria.append(Criterion(haste, np.abs(waiting) + model.ahead(size), 0.0, waiting))
         return criteria
 
     def ties(self, criterion: Criterion, among: np.ndarray) -> np.ndarray:
         """The best actions of those in `among`."""
-        scores = np.where(among, self.scores(criterion), -np.inf)
+        scores = np.where(among & self.model.allowed, self.scores(criterion), -np.inf)
         return best_actions(scores, criterion.sizes, self.rounding)
 
-    def answer(self, chain: Chain) -> Answer:
+    def answer(self, chain: Chain, criteria: list[Criterion]) -> Answer:
         model, rewards = self.model, chain.paid(self.model.rewards)
         gain = chain.certain_gain(rewards)
         values = chain.bias(rewards, gain)
@@ -88,9 +88,10 @@ class Objective:
         gains = model.ahead(gain)
         is_endless = np.abs(gains) > CANCELS * model.ahead(np.abs(gain))
         q = np.where(is_endless, np.copysign(np.inf, gains), q)
+        q[~model.allowed] = -np.inf
         values = np.where(gain != 0, np.copysign(np.inf, gain), values)
 
-        top, criteria = q.max(axis=0), self.criteria(chain)
+        top = q.max(axis=0)
         too_far = np.zeros(model.size, dtype=bool)
         if self.gamma == 1:
             # Of two infinite values, the one that grows faster is the better.

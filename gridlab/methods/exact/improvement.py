@@ -12,18 +12,21 @@ VISIBLE = 1e-11  # a gain of this share of a value is surely no rounding
 # Rounds without a visible gain, after which any further switching is put down to rounding.
 PATIENCE = 12
 LOOKAHEAD, QUIET_SWEEPS = 200, 10
+FEW_SWEEPS = 4  # where a sweep costs nearly as much as an evaluation
 
 
-def best_policy(objective: Objective, epsilon: float, cancelled: Poll) -> tuple[Chain, np.ndarray]:
-    """The chain of a best ε-greedy policy, and the actions among which it may choose evenly."""
+def best_policy(
+    objective: Objective, epsilon: float, cancelled: Poll
+) -> tuple[Chain, list[Criterion], np.ndarray]:
+    """A best ε-greedy policy: its chain, its values, and the actions that it may choose evenly."""
     search = _Search(objective, epsilon, cancelled)
     choice = search.first_choice()
     record, idle_rounds = None, 0
     while True:
         chain = search.chain(choice)
         criteria = objective.criteria(chain)
-        if record is None or _beats(criteria, record).any():
-            record, idle_rounds = _best_of(criteria, record), 0
+        if record is None or search.beats(criteria, record).any():
+            record, idle_rounds = search.best_of(criteria, record), 0
         idle_rounds += 1
         improved = search.improve(choice, criteria)
         if idle_rounds > PATIENCE or np.array_equal(improved, choice):
@@ -35,7 +38,7 @@ def best_policy(objective: Objective, epsilon: float, cancelled: Poll) -> tuple[
         ties = objective.ties(criterion, ties)
     # With no reward in sight all actions tie. The guess is better than a random walk there.
     in_sight = criteria[-1].sizes.max(axis=0) > TINY / VISIBLE
-    return chain, np.where(in_sight, ties, search.marks(choice))
+    return chain, criteria, np.where(in_sight, ties, search.marks(choice))
 
 
 class _Search:
@@ -52,7 +55,7 @@ class _Search:
 
     def chain(self, choice: np.ndarray) -> Chain:
         stop_if(self.cancelled)
-        policy = (1 - self.epsilon) * self.marks(choice) + self.epsilon / self.model.actions
+        policy = (1 - self.epsilon) * self.marks(choice) + self.epsilon * self.model.uniform
         return Chain(self.model, policy, self.objective.gamma)
 
     def first_choice(self) -> np.ndarray:
@@ -61,15 +64,15 @@ class _Search:
         record = self.objective.criteria(self.chain(choice)) if others else []
         for guess in others:
             criteria = self.objective.criteria(self.chain(guess))
-            choice = np.where(_beats(criteria, record), guess, choice)
-            record = _best_of(criteria, record)
+            choice = np.where(self.beats(criteria, record), guess, choice)
+            record = self.best_of(criteria, record)
         return choice
 
     def improve(self, choice: np.ndarray, criteria: list[Criterion]) -> np.ndarray:
-        barred = np.zeros((self.model.actions, self.model.size))
+        barred = self.model.barred.copy()
         for criterion in criteria:
             improved = self._look_ahead(choice, criterion, barred)
-            if not np.array_equal(improved, choice):
+            if criterion is criteria[-1] or not np.array_equal(improved, choice):
                 return improved
             scores = self.objective.scores(criterion)
             margin = self.least_gain * criterion.sizes[choice, self.model.nodes] + TINY
@@ -84,11 +87,12 @@ class _Search:
         if not criterion.sizes.any():
             return choice
         size = criterion.sizes[choice, nodes]
-        for _ in range(LOOKAHEAD):
+        for _ in range(FEW_SWEEPS if self.model.has_many_outcomes else LOOKAHEAD):
             stop_if(self.cancelled)
             scores = self.objective.scores(criterion)
             if self.epsilon:
-                scores = (1 - self.epsilon) * scores + self.epsilon * scores.mean(axis=0)
+                mean = (self.model.uniform * scores).sum(axis=0)
+                scores = (1 - self.epsilon) * scores + self.epsilon * mean
             values = scores.ravel()[choice * len(nodes) + nodes]
             scores += barred
             top = scores.max(axis=0)
@@ -100,23 +104,22 @@ class _Search:
             criterion = criterion._replace(values=values - criterion.toll)
         return choice
 
+    def beats(self, criteria: list[Criterion], record: list[Criterion]) -> np.ndarray:
+        """The nodes in which the value is visibly higher. How soon it is earned is left out."""
+        wins = np.zeros(self.model.size, dtype=bool)
+        undecided = ~wins
+        for new, old in zip(criteria[:2], record[:2], strict=True):
+            smallest = (new.sizes - self.model.barred).min(axis=0)
+            margin = VISIBLE * np.maximum(smallest, np.abs(new.values)) + TINY
+            wins |= undecided & (new.values > old.values + margin)
+            undecided &= np.abs(new.values - old.values) <= margin
+        return wins
 
-def _beats(criteria: list[Criterion], record: list[Criterion]) -> np.ndarray:
-    """The nodes in which the value is visibly higher. How soon it is earned is left out."""
-    wins = np.zeros(len(record[0].values), dtype=bool)
-    undecided = ~wins
-    for new, old in zip(criteria[:2], record[:2], strict=True):
-        margin = VISIBLE * np.maximum(new.sizes.min(axis=0), np.abs(new.values)) + TINY
-        wins |= undecided & (new.values > old.values + margin)
-        undecided &= np.abs(new.values - old.values) <= margin
-    return wins
-
-
-def _best_of(criteria: list[Criterion], record: list[Criterion] | None) -> list[Criterion]:
-    if record is None:
-        return criteria
-    wins = _beats(criteria, record)
-    return [
-        new._replace(values=np.where(wins, new.values, old.values))
-        for new, old in zip(criteria, record, strict=True)
-    ]
+    def best_of(self, criteria: list[Criterion], record: list[Criterion] | None) -> list[Criterion]:
+        if record is None:
+            return criteria
+        wins = self.beats(criteria, record)
+        return [
+            new._replace(values=np.where(wins, new.values, old.values))
+            for new, old in zip(criteria, record, strict=True)
+        ]

@@ -1,93 +1,148 @@
-"""A world's transitions as one sparse matrix.
+"""An MDP's transitions as one sparse matrix, with a row for each state and action.
 
-Its nodes are the cells where the agent acts, then "a start, drawn afresh", which takes no time,
-then "the episode is over". Tables are [action, node] here: numpy reduces those much faster.
+Its nodes are the states that have actions, then "a start, drawn afresh", which takes no time, then
+"the episode is over". Tables are [action, node] here: numpy reduces those much faster.
 """
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from gridlab.world.dynamics import RESTART
-from gridlab.world.grid import World
-from gridlab.world.grid.dynamics import dynamics
+from gridlab.methods.policies import Mask, even_policy
+from gridlab.world import MDP
+
+MANY_OUTCOMES = 32  # for each action: more than any grid has
+FEW_NODES = 500  # any way of solving is quick for so few
 
 
 class SparseModel:
-    def __init__(self, world: World) -> None:
-        rules = dynamics(world)
-        self.world = world
-        self.cells = np.flatnonzero(rules.has_actions)
-        self.restart, self.end, self.size = (len(self.cells) + extra for extra in range(3))
+    def __init__(self, world: MDP) -> None:
+        self.world, self.dynamics = world, (p := world.dynamics)
+        self.states = np.flatnonzero(world.has_actions)
+        self.restart, self.end, self.size = (len(self.states) + extra for extra in range(3))
         self.actions = len(world.actions)
         self.nodes = np.arange(self.size)
-        self.starts = np.searchsorted(self.cells, rules.starts)
         self.duration = (self.nodes < self.restart).astype(float)
-        self.chances = rules.chances
 
-        # [action, cell, luck]
-        self.outcomes = rules.outcomes[self.cells].transpose(1, 0, 2)
-        reached = self.outcomes["next_state"]
-        self.successors = np.searchsorted(self.cells, reached)
-        self.successors[reached == RESTART] = self.restart
-        self.successors[self.outcomes["terminated"]] = self.end
+        node_of = np.full(world.size + 1, self.end, np.int32)
+        node_of[self.states], node_of[-1] = self.nodes[: self.restart], self.restart
+        self.starts = node_of[p.starts]
+        # The two last nodes have the first action alone, and their outcomes come after the MDP's.
+        counts = np.zeros((self.size, self.actions), np.int32)
+        counts[: self.restart], counts[self.restart :, 0] = (
+            p.counts[self.states],
+            (len(p.starts), 1),
+        )
+        reached = np.concatenate([p.outcomes["next_state"], p.starts, [0]], dtype=np.int32)
+        reached = node_of[reached]
+        self.successors = reached[: len(p.outcomes)]  # [outcome]
+        self.successors[p.outcomes["terminated"]] = reached[-1] = self.end
+        first_row = np.append(0, counts).cumsum(dtype=np.int32)
+        chances = np.concatenate([p.chances, p.start_chances, [1]])
+        self.moves = sparse.csr_array((chances, reached, first_row), (counts.size, self.size))
 
-        self.rewards = self.mean(self.outcomes["reward"])
-        self.moves = sparse.vstack([self._moves(a) for a in range(self.actions)], format="csr")
+        self.allowed: Mask = np.ascontiguousarray(counts.T > 0)
+        self.barred = np.where(self.allowed, 0, -np.inf)  # to add, before a maximum is taken
+        self.uniform = even_policy(self.allowed.T).T
+        self._pairs = np.flatnonzero(counts[: self.restart])
+        self._firsts, self._counts = first_row[self._pairs], counts.ravel()[self._pairs]
+        self.has_many_outcomes = len(p.outcomes) > MANY_OUTCOMES * len(self._pairs)
 
-    def _moves(self, action: int) -> sparse.csr_array:
-        count, lucks = len(self.starts), len(self.chances)
-        rows = np.r_[self.nodes[: self.restart].repeat(lucks), [self.restart] * count, self.end]
-        columns = np.r_[self.successors[action].ravel(), self.starts, self.end]
-        chances = np.r_[np.tile(self.chances, self.restart), np.full(count, 1 / count), 1]
-        index = rows.astype(np.int32), columns.astype(np.int32)
-        return sparse.csr_array((chances, index), shape=(self.size, self.size))
+        paid = np.ascontiguousarray(p.outcomes["reward"])
+        self.rewards = self.mean(paid)
+        self.reward_sizes = np.abs(self.rewards) if paid.min() >= 0 else self.mean(np.abs(paid))
+
+    @cached_property
+    def usual_reward(self) -> float:
+        """What most steps pay, if they agree, and otherwise 0."""
+        if self.world.step_rewards:
+            return self.world.step_rewards[0]
+        rewards = self.rewards[:, : self.restart][self.allowed[:, : self.restart]]
+        middle = float(np.median(rewards))
+        return middle if 2 * np.count_nonzero(rewards == middle) > len(rewards) else 0.0
+
+    @cached_property
+    def goes_on(self) -> Mask:
+        """[action, node]: the actions that never end the episode."""
+        return (
+            self.allowed & (self.duration > 0) & (self.ahead(1.0 * (self.nodes == self.end)) == 0)
+        )
+
+    @cached_property
+    def is_tangled(self) -> bool:
+        """Whether a few steps lead from a state to far more others than they could on a map."""
+        if self.size < FEW_NODES:
+            return False
+        moves = self.following(self.uniform * self.duration)
+        steps = csgraph.dijkstra(moves, indices=[self.starts[0], self.size // 2], unweighted=True)
+        widest = max(np.bincount(row[np.isfinite(row)].astype(int)).max() for row in steps)
+        return bool(widest > 6 * np.sqrt(self.size))
+
+    @cached_property
+    def origins(self) -> np.ndarray:
+        """[outcome]: the node that it leads from."""
+        return (self._pairs // self.actions).repeat(self._counts)
+
+    def for_outcomes(self, table: np.ndarray) -> np.ndarray:
+        """From [action, node] to [outcome]."""
+        return table.T.ravel()[self._pairs].repeat(self._counts)
+
+    def any(self, of_outcomes: Mask) -> Mask:
+        """From [outcome] to [action, node]."""
+        return self._table(np.logical_or.reduceat(of_outcomes, self._firsts))
 
     def mean(self, of_outcomes: np.ndarray) -> np.ndarray:
-        """From [action, cell, luck] to its expectation, [action, node]."""
+        """From [outcome] to its expectation, [action, node]."""
         # Measured from one outcome, so that the mean of equal numbers is exactly that number.
-        first = of_outcomes[..., :1].astype(float)
-        return np.pad(first[..., 0] + (of_outcomes - first) @ self.chances, ((0, 0), (0, 2)))
+        first = of_outcomes[self._firsts].astype(float)
+        terms = first.repeat(self._counts)
+        terms -= of_outcomes
+        terms *= self.dynamics.chances
+        return self._table(first - np.add.reduceat(terms, self._firsts))
+
+    def _table(self, of_pairs: np.ndarray) -> np.ndarray:
+        table = np.zeros((self.size, self.actions), of_pairs.dtype)
+        table.ravel()[self._pairs] = of_pairs
+        return table.T.copy()
 
     def ahead(self, values: np.ndarray) -> np.ndarray:
-        """Σ p(s′ | s, a) values(s′)"""
-        return (self.moves @ values).reshape(self.actions, self.size)
+        """Σ p(s′ | s, a) values(s′), which is 0 for an action that a state lacks."""
+        if not values.any():
+            return np.zeros(self.allowed.shape)
+        return (self.moves @ values).reshape(self.size, self.actions).T.copy()
 
     def discounts(self, gamma: float) -> np.ndarray:
-        return np.r_[np.full(self.restart, gamma), 1, 0]
+        return np.append(np.full(self.restart, float(gamma)), [1, 0])
 
     def following(self, policy: np.ndarray) -> sparse.csr_array:
         """p(s′ | s) under a policy, with no stored zeros."""
-        node, action = np.nonzero(policy.T)
-        index = node.astype(np.int32), (action * self.size + node).astype(np.int32)
-        weights = sparse.csr_array((policy[action, node], index), (self.size, policy.size))
-        return weights @ self.moves
+        taken = np.flatnonzero(policy.T).astype(np.int32)
+        first_row = np.append(0, np.count_nonzero(policy, axis=0)).cumsum(dtype=np.int32)
+        weights = policy.T.ravel()[taken].astype(float), taken, first_row
+        return sparse.csr_array(weights, (self.size, policy.size)) @ self.moves
 
     def from_states(self, policy: np.ndarray) -> np.ndarray:
         """From probabilities [state, action] to [action, node]."""
-        return np.hstack([policy[self.cells].T, np.eye(self.actions, 1).repeat(2, axis=1)])
+        return np.hstack([policy[self.states].T, self.uniform[:, self.restart :]]) * self.allowed
 
     def spread(self, values: np.ndarray) -> np.ndarray:
         """From [state] to [node]. A start drawn afresh has the mean of the starts."""
-        inside = values[self.cells]
-        return np.r_[inside, inside[self.starts].mean(), 0]
+        p = self.dynamics
+        return np.append(values[self.states], [values[p.starts] @ p.start_chances, 0])
 
     def to_states(self, table: np.ndarray) -> np.ndarray:
         """From [node] to [state], or from [action, node] to [state, action]."""
         spread = np.zeros((self.world.size, *table.shape[:-1]), table.dtype)
-        spread[self.cells] = table[..., : self.restart].T
+        spread[self.states] = table[..., : self.restart].T
         return spread
 
 
 model_of = lru_cache(maxsize=2)(SparseModel)
 
 
-def reached_from(
-    graph: sparse.csr_array | sparse.csc_array, sources: np.ndarray
-) -> NDArray[np.bool_]:
+def reached_from(graph: sparse.csr_array | sparse.csc_array, sources: np.ndarray) -> Mask:
     """The nodes to which a path leads from any of `sources`, themselves included."""
     steps = csgraph.dijkstra(graph, indices=sources, unweighted=True, min_only=True)
     return np.isfinite(steps)

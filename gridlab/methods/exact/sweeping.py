@@ -1,10 +1,12 @@
-"""The values after a given number of synchronous sweeps from zero."""
+"""The values after a given number of synchronous sweeps from zero, and one step ahead of values."""
 
 import numpy as np
 
 from gridlab.methods.exact.cancelling import Poll, stop_if
-from gridlab.methods.exact.model import SparseModel
+from gridlab.methods.exact.model import SparseModel, model_of
+from gridlab.methods.policies import Mask
 from gridlab.methods.ties import best_actions
+from gridlab.world import MDP
 
 
 def swept_values(
@@ -21,21 +23,25 @@ def swept_values(
         stop_if(cancelled)
         q = model.rewards + gamma * model.ahead(values)
         if policy is None:
-            swept = (1 - epsilon) * q.max(axis=0) + epsilon * q.mean(axis=0)
+            best, mean = (q + model.barred).max(axis=0), (model.uniform * q).sum(axis=0)
+            swept = (1 - epsilon) * best + epsilon * mean
         else:
             swept = (policy * q).sum(axis=0)
-        swept[model.restart] = swept[model.starts].mean()
+        swept[model.restart] = swept[model.starts] @ model.dynamics.start_chances
         if np.array_equal(swept, values):
             break
         values = swept
     return values
 
 
-def look_ahead(
-    model: SparseModel, gamma: float, values: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
+def look_ahead(model: SparseModel, gamma: float, values: np.ndarray) -> tuple[np.ndarray, Mask]:
     """Each action's value, one step ahead of `values`, and the actions where it is highest."""
-    q = model.rewards + gamma * model.ahead(values)
-    sizes = model.mean(np.abs(model.outcomes["reward"])) + gamma * model.ahead(np.abs(values))
-    best = best_actions(q, sizes)
+    q = model.rewards + gamma * model.ahead(values) + model.barred
+    best = best_actions(q, model.reward_sizes + gamma * model.ahead(np.abs(values)))
     return np.where(best, q.max(axis=0), q), best
+
+
+def greedy_ahead(world: MDP, gamma: float, values: np.ndarray) -> Mask:
+    """[state, action]: the actions that are best one step ahead of `values` [state]."""
+    model = model_of(world)
+    return model.to_states(look_ahead(model, gamma, model.spread(values.clip(-1e300, 1e300)))[1])

@@ -120,6 +120,18 @@ class World(BaseModel, MDP):
     def without_schedule(self) -> Self:
         return self.model_copy(update={"changes": ()}) if self.changes else self
 
+    def essentials(self, with_schedule: bool = True) -> object:
+        return dict(self) | {
+            "name": "",
+            "gamma": 1,
+            "changes": self.changes if with_schedule else (),
+        }
+
+    @property
+    def step_rewards(self) -> tuple[float, ...]:
+        on_the_way = [tile.reward for tile in self.tiles_in_use.values() if tile.then != "end"]
+        return self.step_reward, *(it for it in (self.bump_reward, *on_the_way) if it is not None)
+
     def changed_by(self, change: ScheduledChange) -> Self:
         """With the keys that `change` sets, and no schedule."""
         tiles = self.tiles | (change.tiles or {})

@@ -188,9 +188,9 @@ def test_cancelling(sweeps):
         ({"sweeps": 2.5}, "sweeps must be"),
         ({"policy": "best"}, "random, optimal"),
         ({"policy": [[1, 0]]}, "2 states by 4 actions"),
-        ({"policy": [[1, 1, 0, 0], [0] * 4]}, "row 0, column 0"),
-        ({"policy": [[2, -1, 0, 0], [0] * 4]}, "row 0, column 0"),
-        ({"policy": [[np.nan, 1, 0, 0], [0] * 4]}, "row 0, column 0"),
+        ({"policy": [[1, 1, 0, 0], [0] * 4]}, r"state \(0,0\)"),
+        ({"policy": [[2, -1, 0, 0], [0] * 4]}, r"state \(0,0\)"),
+        ({"policy": [[np.nan, 1, 0, 0], [0] * 4]}, r"state \(0,0\)"),
     ],
 )
 def test_bad_arguments(arguments, complaint):
