@@ -85,8 +85,10 @@ def read_transitions(text: str) -> tuple[list[int], list[Row], list[bool]]:
     top = next((place for place, (_, cells) in enumerate(first) if _is_header(cells)), -1)
     header = first[top][1] if top >= 0 else list(COLUMNS[:6])
     places = _places(named_columns(header))
-    # In a file that has decimal commas, 1,000 is one.
-    has_commas = any(re.fullmatch(r"0,\d+", cell) for _, cells in first for cell in cells)
+    # Beside decimal commas 1.200 may be over a thousand, and otherwise 1,200 may.
+    amounts = (it for _, cells in first for it in cells)
+    has_commas = any(re.fullmatch(r"[-+−]?(0,\d+|\d+,\d\d?)", it) for it in amounts)
+    doubtful = re.compile(rf"[-+−]?[1-9]\d{{0,2}}[{'.' if has_commas else ','}]\d{{3}}")
     name, amount = lru_cache(2**18)(typed_name), lru_cache(2**16)(typed_amount)
     lines, rows, ends = [], list[Row](), []
     for line, cells in islice(chain(first[top + 1 :], written), MAX_OUTCOMES + 1):
@@ -105,10 +107,10 @@ def read_transitions(text: str) -> tuple[list[int], list[Row], list[bool]]:
             )
         cells += [""] * (len(header) + 1 - len(cells))
         state, action, reached, chance, reward, deviation, flag = map(cells.__getitem__, places)
-        if "," in reward and not has_commas and re.fullmatch(r"[-+−]?[1-9]\d{0,2},\d{3}", reward):
+        if doubtful.fullmatch(reward):
             raise InputError(
                 tr(
-                    "Line {line}: {cell} can be read in two ways. Write it without a comma.",
+                    "Line {line}: {cell} can be read in two ways. Leave out any thousands mark.",
                     line=line,
                     cell=quoted(reward),
                 )

@@ -108,7 +108,7 @@ class ListedMDP(MDP):
 
     def _build(self, table: Table, keys: ListedKeys) -> None:
         if not table.chance.any():
-            raise InputError(tr("It has no transitions"))
+            raise InputError(tr("This world has no transitions yet"))
         if not table.chance.all():
             table = table.only(table.chance > 0)
         if (np.diff(table.pair) < 0).any():

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from numbers import Integral
+from unicodedata import normalize
 
 import numpy as np
 
@@ -37,8 +38,8 @@ def _as_whole(value: object) -> int | None:
 
 def typed_name(text: str) -> Name:
     """`5` is the number, `(13, 2, 1)` or `[13, 2, 1]` is the list, and all else is text."""
-    text = text.strip()
-    plain = _NUMPY.sub(r"\1", text).replace("−", "-")
+    text = normalize("NFC", text.strip())
+    plain = _NUMPY.sub(r"\1", normalize("NFKC", text)).replace("−", "-")
     if re.fullmatch(_WHOLE, plain):
         return int(plain.partition(".")[0])
     if found := _LIST.fullmatch(plain.replace("True", "1").replace("False", "0")):
@@ -48,7 +49,7 @@ def typed_name(text: str) -> Name:
 
 def loosely(name: Name) -> str:
     """The same for names that differ only by letter case or spaces."""
-    return "".join(written(name).split()).casefold()
+    return "".join(normalize("NFKC", written(name)).split()).casefold()
 
 
 class Numbering:

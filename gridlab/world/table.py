@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, islice
 from operator import itemgetter
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
@@ -130,7 +131,8 @@ def as_amount(cell: Any) -> float:
     try:
         if not isinstance(cell, str):
             return math.nan if isinstance(cell, bool) else float(cell)
-        if found := _AMOUNT.fullmatch(cell.strip().replace("−", "-")):
+        plain = normalize("NFKC", cell).strip().replace("−", "-").replace("。", ".")
+        if found := _AMOUNT.fullmatch(plain):
             above, below = found[1], found[2] or ("100" if found[3] else "1")
             return float(above.replace(",", ".")) / float(below.replace(",", "."))
     except (TypeError, ValueError, ArithmeticError):

@@ -92,6 +92,7 @@ FORMS = {
     "brackets": CSV.replace("(", "[").replace(")", "]"),
     "headers": CSV.replace("next_state,probability", " Next State ,P(s')").replace("-", "−"),
     "percent": CSV.replace("0.75", "75%").replace("0.25", "1/4"),
+    "full width": CSV.replace("0.75", "０。７５").replace("(1, 2)", "（1，2）"),
     "index": "".join(f"{n or ''},{line}\n" for n, line in enumerate(CSV.splitlines())),
 }
 
@@ -115,6 +116,11 @@ def test_a_csv_as_people_save_it(text, tmp_path):
 def test_a_fault_in_a_csv_has_its_line(old, new, message):
     with pytest.raises(InputError, match=message):
         parse_pasted(CSV.replace(old, new))
+
+
+def test_a_point_beside_decimal_commas_is_not_guessed_at():
+    with pytest.raises(InputError, match=r"Line 5: '1.200' can be read in two ways"):
+        parse_pasted(FORMS["German"].replace("10,5", "1.200"))
 
 
 def test_a_column_of_endings_counts():

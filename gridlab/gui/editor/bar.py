@@ -30,9 +30,13 @@ _STAGES = (
 
 
 class ToolBar(QWidget):
-    def __init__(self, tools: Sequence[QAction], tiles: Mapping[str, QAction], menu: QMenu) -> None:
+    def __init__(
+        self, tools: Sequence[QAction], tiles: Mapping[str, QAction], menu: QMenu, table: QAction
+    ) -> None:
+        """A world with no map has only the command that shows its `table`."""
         super().__init__()  # the layout that takes it becomes its parent
-        self._tiles = tiles
+        self._tiles, self._menu = tiles, menu
+        self.table_button = action_button(table)
         self.tool_buttons = {action.objectName(): action_button(action) for action in tools}
         self.tile_buttons = {symbol: action_button(tiles[symbol]) for symbol in _ON_THE_BAR}
         self.more = QToolButton(self)
@@ -41,7 +45,7 @@ class ToolBar(QWidget):
         self.more.setAccessibleName(tr("More tiles"))
         self.more.setToolTip(tr("All tiles, and tiles of your own"))
         self.more.setCheckable(True)
-        divider = QFrame(self)
+        self._divider = divider = QFrame(self)
         divider.setProperty("role", "divider")
         divider.setFixedSize(13, 16)
 
@@ -54,6 +58,7 @@ class ToolBar(QWidget):
             divider,
             *self.tile_buttons.values(),
             self.more,
+            self.table_button,
         ):
             widget.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
             self._row.addWidget(widget)
@@ -84,6 +89,7 @@ class ToolBar(QWidget):
 
     def _arrange(self, stage: int) -> QSize:
         tools, tiles, role = _STAGES[stage]
+        has_map = self._menu.menuAction().isVisible()
         for button in (*self.tool_buttons.values(), *self.tile_buttons.values(), self.more):
             set_role(button, role)
         for button in self.tool_buttons.values():
@@ -91,7 +97,10 @@ class ToolBar(QWidget):
             button.setVisible(button.defaultAction().isVisible())
         for button in self.tile_buttons.values():
             button.setToolButtonStyle(tiles or _ICON)
-            button.setVisible(tiles is not None)
+            button.setVisible(has_map and tiles is not None)
+        self._divider.setVisible(has_map)
+        self.more.setVisible(has_map)
+        self.table_button.setVisible(self.table_button.defaultAction().isVisible())
         # The menu's button stands in for a chosen tile that has no button of its own.
         symbol, chosen = next(item for item in self._tiles.items() if item[1].isChecked())
         stands_in = tiles is None or symbol not in _ON_THE_BAR

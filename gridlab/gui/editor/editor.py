@@ -8,16 +8,19 @@ from gridlab.gui.canvas.widget import Canvas
 from gridlab.gui.document.document import Document
 from gridlab.gui.editor.bar import ToolBar
 from gridlab.gui.editor.icons import tile_icon
+from gridlab.gui.editor.panel import is_built_in
 from gridlab.gui.editor.tile_dialog import TileDialog
 from gridlab.gui.editor.tool_input import ToolInput
 from gridlab.gui.editor.tools import TOOLS, Tool
+from gridlab.gui.editor.transitions import TransitionsTable
 from gridlab.gui.widgets.commands import Command, make_actions
 from gridlab.gui.widgets.view_state import ViewState
 from gridlab.language import later, tr
 from gridlab.pictures.colors import theme_changed
 from gridlab.pictures.map.wording import NAMES, describe_tile, tile_name
-from gridlab.world.grid import Tile, edits
+from gridlab.world.grid import Tile, World, edits
 from gridlab.world.grid.tiles import FLOOR, WALL
+from gridlab.world.listed import ListedMDP
 
 # fmt: off
 _TOOL_COMMANDS = (
@@ -28,6 +31,9 @@ _TOOL_COMMANDS = (
     Command("rectangle", later("Rectangle"),
             later("Drag out a rectangle, or press Enter in two corners"), "P"),
     Command("fill", later("Fill"), later("Paint all touching cells of one kind"), "F"),
+    Command("fence", later("Fence"),
+            later("Click or drag along the line between cells. On a fence, this takes it down"),
+            "W"),
     Command("eraser", later("Eraser"), later("Turn cells back into floor"), "E"),
     Command("arrows", later("Arrows"),
             later("Paint the policy to evaluate: drag along a route, or click toward a side"), "A"),
@@ -36,11 +42,14 @@ _COMMANDS = (
     *(command._replace(checkable=True) for command in _TOOL_COMMANDS),
     Command("new_tile", later("New tile…"),
             later("Define a tile that pays a reward, ends the episode or jumps"), "T"),
+    Command("transitions", later("Edit transitions"),
+            later("Show the table of states, actions, probabilities and rewards"), checkable=True),
     Command("zoom_in", later("Zoom in"), later("Look closer at the map"), "Ctrl++; Ctrl+="),
     Command("zoom_out", later("Zoom out"), later("See more of the map"), "Ctrl+-"),
     Command("fit", later("Fit"), later("Show the whole map"), "Ctrl+0"),
 )
 # fmt: on
+_NO_MAP = World.of(FLOOR)
 
 
 class _EditorState:
@@ -70,7 +79,13 @@ class Editor(QObject):
         self.tile_menu.addAction(self.actions["new_tile"])
         self.tile_menu.addMenu(self._change_menu)
         self._list_tiles()
-        self.bar = ToolBar([self.actions[key] for key in TOOLS], self.tile_actions, self.tile_menu)
+        self.bar = ToolBar(
+            [self.actions[key] for key in TOOLS],
+            self.tile_actions,
+            self.tile_menu,
+            self.actions["transitions"],
+        )
+        self.table = TransitionsTable(document, canvas)
         self.add_canvas(canvas)
 
         self._tool_group.triggered.connect(self._take_tool)
@@ -80,9 +95,18 @@ class Editor(QObject):
         self.actions["zoom_in"].triggered.connect(canvas.zoom_in)
         self.actions["zoom_out"].triggered.connect(canvas.zoom_out)
         self.actions["fit"].triggered.connect(canvas.fit)
+        self.actions["transitions"].toggled.connect(self._show_table)
+        self.actions["transitions"].triggered.connect(self._focus_table)
+        document.opened.connect(self._start_over)
         document.changed.connect(self._follow_document)
         theme_changed.connect(self._list_tiles)
-        self._follow_document()
+        self._start_over()
+
+    @property
+    def _map(self) -> World:
+        """A world with no map keeps the usual tiles, out of sight."""
+        world = self._document.world
+        return world if isinstance(world, World) else _NO_MAP
 
     @property
     def symbol(self) -> str:
@@ -134,32 +158,60 @@ class Editor(QObject):
         self._change_tile(action.data())
 
     def _change_tile(self, symbol: str) -> None:
-        if symbol in self._document.world.palette:
+        if symbol in self._map.palette:
             TileDialog(self._document, symbol, self._canvas).open()
 
     def _define_tile(self) -> None:
-        if not edits.unused_symbols(self._document.world):
+        if not edits.unused_symbols(self._map):
             self.refused.emit(tr("Every letter and digit names a tile already"))
             return
         dialog = TileDialog(self._document, None, self._canvas)
         dialog.defined.connect(self.pick)
         dialog.open()
 
+    def _start_over(self) -> None:
+        """The table is open for a world of the user's own."""
+        contents = self._document.contents
+        is_own = not (contents.lesson or contents.experiment or is_built_in(contents.world))
+        self.table.start_over()
+        self._follow_document()
+        self.actions["transitions"].setChecked(is_own or bool(self._document.fault))
+        if self._document.fault:
+            self.table.setFocus()
+
     def _follow_document(self) -> None:
-        if self._document.world.palette != self._palette:
+        world = self._document.world
+        if self._map.palette != self._palette:
             self._list_tiles()
             self._set_symbol(self.symbol if self.symbol in self.tile_actions else WALL)
-        has_policy = any(it.method.is_given_a_policy for it in self._document.setups)
-        if not has_policy and self.tool == "arrows":
-            self.actions["inspect"].setChecked(True)
-            self._hand_out_tool()
-        if has_policy != self.actions["arrows"].isVisible():
-            self.actions["arrows"].setVisible(has_policy)
+        has_map = world is self._map
+        has_policy = any("policy" in it.method.parameters for it in self._document.setups)
+        wanted = dict.fromkeys(self.tile_actions.values(), has_map)
+        wanted |= {self.actions[key]: has_map for key in (*TOOLS, "new_tile")}
+        wanted[self.tile_menu.menuAction()] = has_map
+        wanted[self.actions["arrows"]] = has_map and has_policy
+        wanted[self.actions["transitions"]] = isinstance(world, ListedMDP) and world.is_editable
+        if changed := [it for it, is_shown in wanted.items() if it.isVisible() != is_shown]:
+            if not wanted[self.actions[self.tool]]:
+                self.actions["inspect"].setChecked(True)
+                self._hand_out_tool()
+            for action in changed:
+                action.setVisible(wanted[action])
             self.bar.refresh()
+        self._show_table()
+
+    def _focus_table(self) -> None:
+        (self._canvas if self.table.isHidden() else self.table).setFocus()
+
+    def _show_table(self) -> None:
+        world, command = self._document.world, self.actions["transitions"]
+        is_shown = command.isVisible() and command.isChecked()
+        self.table.show_world(world if is_shown and isinstance(world, ListedMDP) else None)
+        self.table.setVisible(is_shown)
 
     def _list_tiles(self) -> None:
         """Digits follow the order of the menu, and 0 is floor."""
-        world = self._document.world
+        world = self._map
         self._palette = world.palette
         symbols = [FLOOR, *dict.fromkeys(s for s in (*NAMES, *world.palette) if s != FLOOR)]
         for symbol in self.tile_actions.keys() - set(symbols):

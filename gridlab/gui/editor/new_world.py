@@ -5,14 +5,17 @@ from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 
 from gridlab.errors import InputError
 from gridlab.files.contents import WorldFile
+from gridlab.files.worlds import read_built_in
 from gridlab.gui.canvas.widget import Canvas
-from gridlab.gui.widgets.controls import Form, Notice, Segmented, dialog_buttons
+from gridlab.gui.widgets.controls import Form, Notice, Segmented, dialog_buttons, plain_label
 from gridlab.gui.widgets.number_box import NumberBox
 from gridlab.language import tr
 from gridlab.pictures.scene import Scene
+from gridlab.world import MDP
 from gridlab.world.grid import MAX_SIDE, World, edits
 from gridlab.world.grid.generate import maze, random_world
 from gridlab.world.grid.tiles import GOAL, START
+from gridlab.world.listed import ListedMDP
 
 
 def ask_new_world(parent: QWidget | None) -> WorldFile | None:
@@ -26,9 +29,14 @@ class NewWorldDialog(QDialog):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("New world"))
-        self.world: World | None = None
+        self.world: MDP | None = None
         self.kind = Segmented(
-            {"empty": tr("Empty grid"), "maze": tr("Maze"), "random": tr("Random world")}
+            {
+                "empty": tr("Empty grid"),
+                "maze": tr("Maze"),
+                "random": tr("Random world"),
+                "listed": tr("Any MDP"),
+            }
         )
         self._form = Form()
         size, share = (1, MAX_SIDE, 1), (0, 1, 0.05)
@@ -38,6 +46,14 @@ class NewWorldDialog(QDialog):
         self.walls = self._field(tr("Walls"), tr("The share of cells that are walls"), share, 0.2)
         self.cliffs = self._field(tr("Cliffs"), tr("The share that are cliffs"), share, 0.05)
         self.holes = self._field(tr("Holes"), tr("The share that are holes"), share, 0)
+        self._about = plain_label(
+            tr(
+                "A world with no map, like this one. You type its states, actions, probabilities "
+                "and rewards in a table, or paste them from a spreadsheet."
+            )
+        )
+        self._about.setWordWrap(True)
+        self._form.addRow(self._about)
         self.preview, self.notice = Canvas(self), Notice()
         self.preview.setAccessibleName(tr("Preview"))
         self.preview.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -75,7 +91,10 @@ class NewWorldDialog(QDialog):
 
     def _generate(self) -> None:
         kind = self.kind.current
-        self._form.setRowVisible(self.seed, kind != "empty")
+        self._form.setRowVisible(self._about, kind == "listed")
+        self._form.setRowVisible(self.seed, kind in ("maze", "random"))
+        for box in (self.rows, self.columns):
+            self._form.setRowVisible(box, kind != "listed")
         for box in (self.walls, self.cliffs, self.holes):
             self._form.setRowVisible(box, kind == "random")
         try:
@@ -85,9 +104,12 @@ class NewWorldDialog(QDialog):
             self.notice.say(str(error))
         else:
             self.notice.say("")
-            self.preview.set_scene(Scene(self.world, rulers=False))
+            shown = read_built_in("bear").world if kind == "listed" else self.world
+            self.preview.set_scene(Scene(shown, rulers=False))
 
-    def _chosen_world(self) -> World:
+    def _chosen_world(self) -> MDP:
+        if self.kind.current == "listed":
+            return ListedMDP.draft([])
         rows, columns, seed = (int(box.number) for box in (self.rows, self.columns, self.seed))
         if self.kind.current == "maze":
             return maze(rows, columns, seed)

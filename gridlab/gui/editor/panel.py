@@ -8,15 +8,19 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QVBoxLayout, QWidget
 
 from gridlab.errors import InputError
-from gridlab.files.worlds import built_in_names, read_built_in
+from gridlab.files.worlds import built_in_names, built_in_title
 from gridlab.gui.document.document import Document
+from gridlab.gui.editor.listed_rules import ListedRules
 from gridlab.gui.editor.schedule import ScheduleList
 from gridlab.gui.editor.wind import WindRow
 from gridlab.gui.widgets.controls import Chooser, Fold, Form, Notice, em, heading, plain_label
 from gridlab.gui.widgets.number_box import NumberBox
 from gridlab.language import later, tr
+from gridlab.world import MDP
 from gridlab.world.grid import MAX_SIDE, ScheduledChange, World, edits
 from gridlab.world.grid.moves import Moves
+from gridlab.world.grid.tiles import GOAL, MAX_REWARD
+from gridlab.world.listed import ListedMDP
 
 _MOVES: dict[Moves, str] = {
     "four": later("Four ways"),
@@ -42,6 +46,9 @@ _NUMBERS = {
     "gamma": (later("World's γ"),
               later("For agents that set no discount of their own. Higher looks further ahead"),
               0, 1, 0.05),
+    "goal_reward": (later("Goal reward"),
+                    later("Paid for the step that reaches the goal, in place of the step reward"),
+                    -MAX_REWARD, MAX_REWARD, 1),
     **{key: _rule(key) for key in ("step_reward", "bump_reward", "step_noise")},
 }
 # fmt: on
@@ -50,7 +57,22 @@ _ALWAYS_SHOWN = ("rows", "columns", "slip")
 
 @cache
 def _titles() -> dict[str, str]:
-    return {name: read_built_in(name).world.name for name in built_in_names()}
+    return {name: built_in_title(name) for name in (*built_in_names(), *built_in_names("mdps"))}
+
+
+def is_built_in(world: MDP) -> bool:
+    return world.name.partition(" (heads=")[0] in _titles().values()
+
+
+def _with_number(world: World, key: str, value: float) -> World:
+    """A bump or a goal that is given the step's reward follows it from then on."""
+    follows = key in ("bump_reward", "goal_reward") and value == world.step_reward
+    number = None if follows else value
+    if key == "goal_reward":
+        return edits.define_tile(
+            world, GOAL, world.palette[GOAL].model_copy(update={"reward": number})
+        )
+    return world.replace(**{key: number})
 
 
 class WorldPanel(QWidget):
@@ -60,8 +82,9 @@ class WorldPanel(QWidget):
         super().__init__(parent)
         self._document = document
         # A run of resizes starts from one world, so that growing again brings back what was cut.
-        self._uncut = self._resized = document.world
+        self._uncut = self._resized = World.of(".")
         self.chooser = Chooser({name: tr(title) for name, title in _titles().items()})
+        self.chooser.insertSeparator(len(built_in_names()))
         self.chooser.setAccessibleName(tr("World"))
         self.chooser.setToolTip(tr("Open a built-in world"))
         self.name = QLineEdit(maxLength=200)
@@ -72,12 +95,13 @@ class WorldPanel(QWidget):
 
         self.schedule = ScheduleList(self)
 
-        rules = QWidget()
-        shown, folded = Form(), Form(rules)
+        self.listed, self._grid, rules = ListedRules(self), QWidget(self), QWidget()
+        shown, folded = Form(self._grid), Form(rules)
+        self._folded = folded
         folded.add(tr("Name"), self.name, tr("What this world is called"))
         self.numbers: dict[str, NumberBox] = {}
         for key, (name, tip, low, high, step) in _NUMBERS.items():
-            box = self.numbers[key] = NumberBox(low, high, step, whole=step == 1)
+            box = self.numbers[key] = NumberBox(low, high, step, whole=key in ("rows", "columns"))
             box.setObjectName(key)
             box.committed.connect(self._set_number)
             (shown if key in _ALWAYS_SHOWN else folded).add(tr(name), box, tr(tip))
@@ -91,7 +115,8 @@ class WorldPanel(QWidget):
         layout.setSpacing(6)
         layout.addWidget(heading(tr("World")))
         layout.addWidget(self.chooser)
-        layout.addLayout(shown)
+        layout.addWidget(self._grid)
+        layout.addWidget(self.listed)
         layout.addWidget(self.schedule)
         layout.addWidget(self.notice)
         layout.addWidget(self.fold)
@@ -102,29 +127,42 @@ class WorldPanel(QWidget):
         self.wind.committed.connect(self._set_wind)
         self.gusts.clicked.connect(self._set_gusts)
         self.schedule.edited.connect(self._set_changes)
+        self.listed.edited.connect(self._set_listed)
         document.changed.connect(self._show)
         document.stretch_shown.connect(self._show)
         self._show()
 
     def _show(self) -> None:
         world = self._document.world
-        rules = self._document.shown_world  # as on the map, after any scheduled changes
         names = {title: name for name, title in _titles().items()}
         self.chooser.setPlaceholderText(tr(world.name) or tr("Your own world"))
         self.chooser.set_current(names.get(world.name, ""))
+        self.notice.say("")
+        has_map = isinstance(world, World)
+        for widget in (self._grid, self.fold):
+            widget.setVisible(has_map)
+        self.listed.setVisible(not has_map)
+        if isinstance(world, ListedMDP):
+            self.listed.show_world(world)
+            self.schedule.show_changes(())
+        elif isinstance(world, World):
+            self._show_grid(world, world.after(*self._document.progress))
+
+    def _show_grid(self, world: World, rules: World) -> None:
+        """`rules` is as on the map, after any scheduled changes."""
         if not (self.name.hasFocus() and self.name.isModified()):
             self.name.setText(tr(world.name))
             self.name.setCursorPosition(0)
-        bump = rules.step_reward if rules.bump_reward is None else rules.bump_reward
-        values = dict(rules) | {"rows": world.height, "columns": world.width, "bump_reward": bump}
+        values = dict(rules) | {"rows": world.height, "columns": world.width}
+        values["goal_reward"] = rules.palette[GOAL].reward
         for key, box in self.numbers.items():
-            box.set_value(values[key])
+            box.set_value(rules.step_reward if values[key] is None else values[key])
+        self._folded.setRowVisible(self.numbers["goal_reward"], GOAL in rules.tiles_in_use)
         self.numbers["slip"].setEnabled(world.moves != "line")
         self.moves.set_current(world.moves)
         self.wind.show_wind(rules)
         self.gusts.setChecked(rules.gusts)
         self.schedule.show_changes(world.changes)
-        self.notice.say("")
 
     def _open_built_in(self, name: str) -> None:
         self._show()  # the choice shows once that world is open, and the user may yet cancel
@@ -135,11 +173,12 @@ class WorldPanel(QWidget):
     ) -> None:
         """Edits the stretch that is on show, or else the `whole` world with its schedule."""
         document = self._document
+        world = document.world if whole else document.shown_world
         try:
-            if whole:
-                document.edit_world(edit(document.world), name, gesture)
-            else:
-                document.edit_shown_world(edit(document.shown_world), name, gesture)
+            if isinstance(world, World):  # a field may be left only as another world opens
+                (document.edit_world if whole else document.edit_shown_world)(
+                    edit(world), name, gesture
+                )
         except InputError as error:
             self._show()
             self.notice.say(str(error))
@@ -150,9 +189,10 @@ class WorldPanel(QWidget):
         if key in ("rows", "columns"):
             self._edit(tr("Resize"), self._resize, box, whole=True)
             return
-        follows = key == "bump_reward" and value == self._document.shown_world.step_reward
-        rule = {key: None if follows else value}
-        self._edit(tr("Change the rules"), lambda world: world.replace(**rule), box)
+        self._edit(tr("Change the rules"), partial(_with_number, key=key, value=value), box)
+
+    def _set_listed(self, world: ListedMDP, gesture: object) -> None:
+        self._document.edit_world(world, tr("Change the rules"), gesture)
 
     def _resize(self, world: World) -> World:
         if world is not self._resized:

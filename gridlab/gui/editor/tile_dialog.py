@@ -25,7 +25,9 @@ class TileDialog(QDialog):
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(tile_name(symbol) if symbol else tr("New tile"))
-        self._document, world = document, document.world
+        world = document.world
+        assert isinstance(world, World)
+        self._document, self._world = document, world
         self._built_in = BUILT_IN_TILES.get(symbol or "")
         thens = {
             "stay": tr("The agent stays here"),
@@ -68,11 +70,12 @@ class TileDialog(QDialog):
         layout.addWidget(self.notice)
         layout.addWidget(self.buttons)
 
-        self.pays.toggled.connect(self._show_what_applies)
+        self.reward.lineEdit().textEdited.connect(self._tick_pays)
+        self.reward.committed.connect(self._tick_pays)
+        self.pays.clicked.connect(self._offer_reward)
         self.then.currentIndexChanged.connect(self._show_what_applies)
         self._show(world.palette[symbol] if symbol else Tile(reward=1))
-        self.reward.setFocus()
-        self.reward.selectAll()
+        self._offer_reward()
 
     def accept(self) -> None:
         for box in (self.reward, self.row, self.column):
@@ -90,12 +93,19 @@ class TileDialog(QDialog):
             when="leave" if self.when.current == "leave" else "enter",
         )
         try:
-            world = edits.define_tile(self._document.world, symbol, tile)
+            world = edits.define_tile(self._world, symbol, tile)
         except InputError as error:
             self.notice.say(str(error))
             return
         self._close_with(world, tr("Define a tile"))
         self.defined.emit(symbol)
+
+    def _tick_pays(self) -> None:
+        self.pays.setChecked(True)
+
+    def _offer_reward(self) -> None:
+        self.reward.setFocus()
+        self.reward.selectAll()
 
     def _add_undoing_button(self) -> None:
         text = tr("Restore defaults") if self._built_in else tr("Remove")
@@ -107,7 +117,7 @@ class TileDialog(QDialog):
         if self._built_in:
             self._show(self._built_in)
         else:
-            world = edits.remove_tile(self._document.world, self.symbol.current)
+            world = edits.remove_tile(self._world, self.symbol.current)
             self._close_with(world, tr("Remove a tile"))
 
     def _close_with(self, world: World, name: str) -> None:
@@ -115,7 +125,7 @@ class TileDialog(QDialog):
         super().accept()
 
     def _show(self, tile: Tile) -> None:
-        world = self._document.world
+        world = self._world
         self.pays.setChecked(tile.reward is not None)
         self.pays.setEnabled(not self._built_in or self._built_in.reward is None)
         self.reward.set_value(world.step_reward if tile.reward is None else tile.reward)
@@ -127,6 +137,5 @@ class TileDialog(QDialog):
         self._show_what_applies()
 
     def _show_what_applies(self) -> None:
-        self.reward.setEnabled(self.pays.isChecked())
         for box in (self.row, self.column):
             self._form.setRowVisible(box, self.then.current == "jump")

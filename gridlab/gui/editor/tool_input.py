@@ -10,7 +10,7 @@ from gridlab.errors import InputError
 from gridlab.gui.canvas.widget import Canvas, key_direction
 from gridlab.gui.editor.tools import Eraser, Inspect, Stroke, Tool
 from gridlab.pictures.map.shapes import Point
-from gridlab.world.grid import Cell
+from gridlab.world.grid import Cell, World
 
 Key, Button, Type = Qt.Key, Qt.MouseButton, QEvent.Type
 
@@ -38,6 +38,8 @@ class ToolInput(QObject):
         self.canvas.set_ghost(None)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not self._is_on_a_map:
+            return False
         if isinstance(event, QMouseEvent):
             return not self.canvas.is_panning and self._on_mouse(event)
         if isinstance(event, QKeyEvent) and event.type() == Type.KeyPress:
@@ -49,9 +51,23 @@ class ToolInput(QObject):
             self.canvas.set_ghost(None)
         return False
 
+    @property
+    def _is_on_a_map(self) -> bool:
+        """For a moment after another world is opened, the canvas still shows the one before."""
+        return all(
+            isinstance(it, World) for it in (self.canvas.scene.world, self.tool.document.world)
+        )
+
+    def _cell_of(self, state: int) -> Cell:
+        world = self.canvas.scene.world
+        assert isinstance(world, World)
+        return world.cell(state)
+
     def _on_mouse(self, event: QMouseEvent) -> bool:
         grid, point = self.canvas.grid, event.position()
         cell, on_map = grid.cell_at(point), grid.box.contains(point)
+        lean = (point - grid.span(cell, cell).center()) / grid.side
+        self.tool.lean = lean.x(), lean.y()
         dragging = self._stroke is not None and self._stroke.lean is not None
         if event.type() == Type.MouseMove:
             if dragging and not event.buttons() & Button.LeftButton:
@@ -75,8 +91,7 @@ class ToolInput(QObject):
             if inspecting and event.type() == Type.MouseButtonDblClick:
                 self._announce(self.opened.emit, cell)
             else:
-                lean = (point - grid.span(cell, cell).center()) / grid.side
-                self._begin(cell, _has_shift(event), (lean.x(), lean.y()))
+                self._begin(cell, _has_shift(event), self.tool.lean)
             return not inspecting
         return False
 
@@ -87,7 +102,7 @@ class ToolInput(QObject):
             return True
         if selection is None:
             return False
-        cell = self.canvas.scene.world.cell(selection[0])
+        cell = self._cell_of(selection[0])
         if event.key() in (Key.Key_Return, Key.Key_Enter):
             self._enter(cell, _has_shift(event))
         elif event.key() in (Key.Key_Delete, Key.Key_Backspace):
@@ -119,7 +134,7 @@ class ToolInput(QObject):
 
     def _follow_selection(self) -> None:
         if self._stroke and self._stroke.lean is None and self.canvas.selection:
-            self._extend(self.canvas.scene.world.cell(self.canvas.selection[0]))
+            self._extend(self._cell_of(self.canvas.selection[0]))
 
     def _begin(self, cell: Cell, shift: bool, lean: Point | None) -> None:
         self.let_go()

@@ -16,6 +16,7 @@ from gridlab.pictures.map.shapes import Point, nearest_action
 from gridlab.pictures.map.terrain import tile_color
 from gridlab.pictures.map.wording import tile_name
 from gridlab.world.grid import Cell, World, edits
+from gridlab.world.grid.fields import Fence
 from gridlab.world.grid.tiles import FLOOR, START, WALL
 
 _CENTRE = 0.14  # a click this near a cell's centre, in cells, points to no side
@@ -41,10 +42,13 @@ class Tool:
     def __init__(self, document: Document, agent: int = 0) -> None:
         self.document, self.agent = document, agent  # on whose map of a pair it works
         self.symbol = WALL
+        self.lean: Point = (0, 0)  # where in its cell the pointer is
 
     @property
     def world(self) -> World:
-        return self.document.shown_world
+        world = self.document.shown_world
+        assert isinstance(world, World)
+        return world
 
     def takes(self, cell: Cell) -> bool:
         """Whether a stroke can begin here."""
@@ -133,6 +137,7 @@ class Brush(Tool):
     def _place_start(self, stroke: Stroke) -> None:
         """It takes the place of the starts that there were, or with Shift joins them."""
         world, cell = stroke.before.world.after(*self.document.progress), self._inside(stroke.last)
+        assert isinstance(world, World)
         if not stroke.shift:
             world = world.replace(map=[row.replace(START, FLOOR) for row in world.map])
         name = tr("Add a start") if stroke.shift else tr("Move the start")
@@ -168,6 +173,49 @@ class Fill(Tool):
 
     def begin(self, stroke: Stroke) -> None:
         self._paint(edits.area(self.world, stroke.first), tr("Fill"), stroke)
+
+
+class Fences(Tool):
+    """Works on the nearest side of a cell, and a drag goes on along that line. Where the stroke
+    begins on a fence, it takes fences down."""
+
+    def begin(self, stroke: Stroke) -> None:
+        if stroke.lean is not None:
+            self.extend(stroke, stroke.first)
+
+    def extend(self, stroke: Stroke, previous: Cell) -> None:
+        if stroke.lean is None:  # Shift with an arrow key: the side that it crosses
+            self._set([(min(previous, stroke.last), max(previous, stroke.last))], stroke)
+        else:
+            self._set(_fences_along(stroke.first, self._inside(stroke.last), stroke.lean), stroke)
+
+    def finish(self, stroke: Stroke) -> None:
+        if stroke.lean is None and not stroke.moved:  # Enter: the right side
+            self._set(_fences_along(stroke.first, stroke.first, (1, 0)), stroke)
+
+    def ghost(self, cell: Cell, stroke: Stroke | None) -> Ghost | None:
+        (fence,) = _fences_along(cell, cell, self.lean)
+        is_inside = stroke is None and all(map(self.world.contains, fence))
+        return Ghost(*fence, colors().accent, fence=True) if is_inside else None
+
+    def _set(self, fences: list[Fence], stroke: Stroke) -> None:
+        world = stroke.before.world.after(*self.document.progress)
+        assert isinstance(world, World)
+        are_up = fences[0] not in world.fences
+        name = tr("Put up a fence") if are_up else tr("Take down a fence")
+        self.document.edit_shown_world(
+            edits.set_fences(world, fences, are_up), name, stroke.gesture
+        )
+
+
+def _fences_along(first: Cell, last: Cell, lean: Point) -> list[Fence]:
+    """From the side of `first` to which the pointer leans, as far as `last`."""
+    (row, column), (x, y) = first, lean
+    if abs(x) > abs(y):
+        left = column - (x < 0)
+        return [((r, left), (r, left + 1)) for r, _ in edits.line(first, (last[0], column))]
+    top = row - (y < 0)
+    return [((top, c), (top + 1, c)) for _, c in edits.line(first, (row, last[1]))]
 
 
 class Arrows(Tool):
@@ -228,6 +276,7 @@ TOOLS: dict[str, type[Tool]] = {
     "brush": Brush,
     "rectangle": Rectangle,
     "fill": Fill,
+    "fence": Fences,
     "eraser": Eraser,
     "arrows": Arrows,
 }

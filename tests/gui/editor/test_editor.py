@@ -2,73 +2,16 @@ from random import Random
 
 import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
-from PySide6.QtWidgets import QApplication, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QToolButton
 
 from gridlab.files.contents import WorldFile
-from gridlab.gui.canvas.widget import Canvas
 from gridlab.gui.document.document import Document
-from gridlab.gui.editor import Editor, WorldPanel
-from gridlab.gui.editor.tile_dialog import TileDialog
 from gridlab.methods.setup import Setup
-from gridlab.pictures.scene import Scene
 from gridlab.world.grid import Tile, World
+from tests.gui.editor.drawing import Drawing
 
 Key, Button, Modifier = Qt.Key, Qt.MouseButton, Qt.KeyboardModifier
 BLANK = "...../...../S...G"
-
-
-class Drawing(QWidget):
-    """The editor as the window sets it up, and a user at it."""
-
-    def __init__(self, qtbot, document):
-        super().__init__()
-        self.qtbot, self.document, self.refusals = qtbot, document, []
-        self.canvas = Canvas(self)
-        self.editor = Editor(document, self.canvas, self)
-        self.panel = WorldPanel(document, self)
-        layout = QVBoxLayout(self)
-        for widget in (self.editor.bar, self.canvas, self.panel):
-            layout.addWidget(widget)
-        self.editor.refused.connect(self.refusals.append)
-        document.changed.connect(self.draw)
-        self.draw()
-        with qtbot.waitActive(self):
-            self.show()
-        self.canvas.setFocus()
-
-    def draw(self):
-        self.canvas.set_scene(Scene(self.document.world, selection=self.canvas.selection))
-
-    @property
-    def map(self):
-        return "/".join(self.document.world.map)
-
-    @property
-    def steps(self):
-        return self.document.undo_stack.count()
-
-    def point(self, cell):
-        return self.canvas.grid.span(cell, cell).center().toPoint()
-
-    def keys(self, *keys, modifier=Modifier.NoModifier):
-        for key in keys:
-            self.qtbot.keyClick(QApplication.focusWidget(), key, modifier)
-
-    def click(self, cell, button=Button.LeftButton, modifier=Modifier.NoModifier, lean=(0, 0)):
-        self.qtbot.mouseClick(self.canvas, button, modifier, self.point(cell) + QPoint(*lean))
-
-    def drag(self, first, *others, escape=False):
-        self.qtbot.mousePress(self.canvas, Button.LeftButton, pos=self.point(first))
-        for cell in others:
-            self.qtbot.mouseMove(self.canvas, self.point(cell))
-        if escape:
-            self.keys(Key.Key_Escape)
-        self.qtbot.mouseRelease(self.canvas, Button.LeftButton, pos=self.point(others[-1]))
-
-    def dialog(self):
-        [dialog] = [each for each in self.findChildren(TileDialog) if each.isVisible()]
-        self.qtbot.waitUntil(dialog.isActiveWindow)
-        return dialog
 
 
 @pytest.fixture
@@ -325,3 +268,35 @@ def test_placing_the_start_moves_it_and_shift_adds_another(drawing):
     assert drawing.map == "...../..S../....G"
     drawing.click((0, 4), modifier=Modifier.ShiftModifier)
     assert (drawing.map, drawing.steps) == ("....S/..S../....G", 3)
+
+
+def test_a_fence_is_drawn_along_a_line_and_taken_down_again(drawing):
+    drawing.keys("w")
+    side = round(0.4 * drawing.canvas.grid.side)
+    drawing.qtbot.mousePress(
+        drawing.canvas, Button.LeftButton, pos=drawing.point((0, 1)) + QPoint(side, 0)
+    )
+    drawing.qtbot.mouseMove(drawing.canvas, drawing.point((1, 2)))
+    drawing.qtbot.mouseRelease(drawing.canvas, Button.LeftButton, pos=drawing.point((1, 2)))
+    assert drawing.document.world.fences == (((0, 1), (0, 2)), ((1, 1), (1, 2)))
+    drawing.qtbot.mouseMove(drawing.canvas, drawing.point((0, 2)) - QPoint(side, 0))
+    assert drawing.canvas.ghost[:2] == ((0, 1), (0, 2))
+    drawing.click((0, 2), lean=(-side, 0))
+    drawing.click((0, 0), lean=(0, -side))  # the map's edge
+    drawing.click((2, 3), lean=(0, -side))
+    assert drawing.document.world.fences == (((1, 1), (1, 2)), ((1, 3), (2, 3)))
+    assert drawing.steps == 3
+
+
+def test_a_fence_by_keyboard(drawing):
+    drawing.click((1, 1))
+    drawing.keys("w", Key.Key_Return)
+    drawing.keys(Key.Key_Up, modifier=Modifier.ShiftModifier)
+    assert drawing.document.world.fences == (((0, 1), (1, 1)), ((1, 1), (1, 2)))
+
+
+def test_typing_a_reward_into_the_goals_dialog_is_enough(drawing):
+    drawing.qtbot.mouseDClick(drawing.canvas, Button.LeftButton, pos=drawing.point((2, 4)))
+    drawing.dialog()
+    drawing.keys("1", "0", Key.Key_Return)
+    assert drawing.document.world.palette["G"] == Tile(reward=10, then="end")

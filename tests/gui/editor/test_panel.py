@@ -47,7 +47,7 @@ def test_every_rule_can_be_set(qtbot, panel, document):
     qtbot.waitUntil(lambda: document.world.wind is not None)
     wind = [0, 0, -2] + [0] * 9
     assert document.world == load("cliff").replace(
-        name="<b>Mine", moves="king", gusts=True, wind=wind, **rules
+        name="<b>Mine", moves="four+stay", gusts=True, wind=wind, **rules
     )
     document.undo_stack.setIndex(0)
     shown = panel.name.text(), panel.numbers["slip"].text(), panel.wind.cells.item(0, 2).text()
@@ -80,7 +80,7 @@ def test_one_cell_is_refused(qtbot, panel, document):
 def test_the_chooser_shows_the_world_that_is_open(qtbot, panel, document):
     with qtbot.waitSignal(panel.built_in_chosen) as chosen:
         qtbot.keyClick(panel.chooser, Key.Key_End)
-    assert (chosen.args, panel.chooser.currentText()) == (["windy"], "Cliff walking")
+    assert (chosen.args, panel.chooser.currentText()) == (["maximization-bias"], "Cliff walking")
     document.open(read_built_in("windy"))
     assert panel.chooser.currentText() == "Windy gridworld"
     document.open(WorldFile(World.of("S.G", name="Mine")))
@@ -135,3 +135,12 @@ def test_the_rules_are_those_of_the_stretch_on_show(qtbot, panel, document):
     assert (document.world.slip, document.world.changes[0].slip) == (0, 0.2)
     document.set_progress(Progress())
     assert (panel.numbers["step_reward"].number, panel.numbers["slip"].number) == (-1, 0)
+
+
+def test_the_goals_reward_has_a_field(qtbot, panel, document):
+    enter(qtbot, panel.numbers["goal_reward"], "+10")
+    assert document.world.transitions(35, 2) == [(1, 47, 10, True)]
+    enter(qtbot, panel.numbers["goal_reward"], "-1")
+    assert document.world == load("cliff")
+    document.open(read_built_in("four-by-three"))
+    assert not panel.numbers["goal_reward"].isVisible()
