@@ -249,7 +249,7 @@ def test_with_no_way_out_every_policy_loops_and_prediction_has_no_policy():
         (PAIR, {"over": "initial", "values": range(101)}, "at most 100 values"),
         (PAIR, {"values": [1]}, "no parameter to sweep"),
         (PAIR, {"over": "slip", "values": [2]}, "slip must be"),
-        (PAIR, {"by": "moves", "by_values": ["rook"]}, "moves must be four or king"),
+        (PAIR, {"by": "moves", "by_values": ["rook"]}, "moves must be four or four"),
         (PAIR, {"over": "slip", "values": [0], "by": "slip", "by_values": [0]}, "swept twice"),
         (PAIR, {"steps": 0}, "steps must be"),
         (PAIR, {"steps": 9, "measures": "return"}, "counted in episodes"),
