@@ -43,7 +43,7 @@ def batches(study: Study, references: Sequence[References]) -> Iterator[Batch]:
         variant = study.variants[place]
         alone = replace(study, variants=(variant,), values=(), by_values=())
         effort = 5_000_000 if study.measures & FROM_TABLES else 20_000_000
-        affordable = effort // (study.length(variant) * (study.world.size + 500))
+        affordable = effort // (study.length(variant) * (study.world.size + 100))
         size = max(1, min(affordable, math.ceil(study.runs / 2), 250))
         for first in range(0, study.runs, size):
             yield Batch(alone, place, range(study.runs)[first : first + size], references[place])
@@ -96,8 +96,7 @@ class _Runner:
         for seed in self.seeds:
             learner.restart(seed)
             self.stretches, self.next_change = [self.first_stretch], self.first_change
-            run(row := len(seeds))
-            if learner.status == Status.DIVERGED:
+            if not run(row := len(seeds)):
                 diverged.append(seed)
                 continue
             seeds.append(seed)
@@ -131,22 +130,26 @@ class _Runner:
             changed_at,
         )
 
-    def _run_episodes(self, row: int) -> None:
+    def _run_episodes(self, row: int) -> bool:
+        """False if the values diverge."""
         learner, episodes = self.learner, self.length
         leg = len(learner.tables) or episodes
         for first in range(0, episodes, leg):
             last = min(first + leg, episodes)
             self._run_to(NEVER, last)
-            if self.from_tables and learner.status != Status.DIVERGED:
+            if learner.status == Status.DIVERGED:
+                return False
+            if self.from_tables:
                 self._measure_tables(row, np.arange(first, last) + 1, learner.tables)
-        if learner.status != Status.DIVERGED:
-            self.curves["return"][row] = learner.curves.returns[:episodes]
-            self.curves["steps"][row] = learner.curves.lengths[:episodes]
-            if self.study.action:
-                firsts = learner.curves.first_actions[:episodes]
-                self.curves["first-action"][row] = firsts == self.action
+        self.curves["return"][row] = learner.curves.returns[:episodes]
+        self.curves["steps"][row] = learner.curves.lengths[:episodes]
+        if self.study.action:
+            self.curves["first-action"][row] = (
+                learner.curves.first_actions[:episodes] == self.action
+            )
+        return True
 
-    def _run_steps(self, row: int) -> None:
+    def _run_steps(self, row: int) -> bool:
         learner, totals = self.learner, {}
         stops = np.unique(np.concatenate([[self.late], *self.read_at.values()]))
         for leg in np.split(stops, range(self.kept, len(stops), self.kept)):
@@ -157,11 +160,12 @@ class _Runner:
                 if self.from_tables:
                     tables.append(learner.agent.Q.copy())
             if learner.status == Status.DIVERGED:
-                return
+                return False
             self._measure_tables(row, leg, np.array(tables))
         read = np.array([totals[step] for step in self.read_at["total-reward"].tolist()])
         self.curves["total-reward"][row], self.curves["total-episodes"][row] = read.T
         self.late_rewards[row] = totals[self.length][0] - totals[self.late][0]
+        return True
 
     def _run_to(self, t_end: int, episode_end: int) -> None:
         """Makes each scheduled change as the run leaves its moment, just as an edit would."""

@@ -122,12 +122,20 @@ def findings(comparison: Comparison) -> str:
     is_fair = not study.over and study.by not in study.world.rules and comparison.progress == 1
     if is_fair and len(results) > 1 and all(it.setup.method.learns_q and it.runs for it in results):
         for key, text in _LEADS.items():
-            if key in results[0].by_run and not any(it.diverged for it in results):
+            # Episodes that begin anywhere earn what no other agent's can.
+            is_alike = "greedy" in key or not any(it.setup.method.starts_anywhere for it in results)
+            if key in results[0].by_run and is_alike and not any(it.diverged for it in results):
                 # The greedy return must lead with the runs that loop, and also as it is shown.
                 best = _leader([it.score(key) for it in results])
                 if best is not None and best == _leader([_shown(it, key) for it in results]):
-                    said.append(tr(text, agent=results[best].title))
+                    is_only_late = key == "late return" and _is_behind_in_all(best, results)
+                    wording = later("By the end, {agent} earns the most.") if is_only_late else text
+                    said.append(tr(wording, agent=results[best].title))
     return sentences(said)
+
+
+def _is_behind_in_all(place: int, results: tuple[Result, ...]) -> bool:
+    return int(np.argmax([it.by_run["return"].mean() for it in results])) != place
 
 
 def _leader(scores: list[Interval]) -> int | None:

@@ -71,7 +71,9 @@ class Judge:
             return False
         if self.gamma == 1:
             return True
-        step = getattr(self.world, "step_reward", None)
-        step = Counter(self.r[self.p.any(axis=2)]).most_common(1)[0][0] if step is None else step
+        paid = Counter(self.r[self.world.allowed].tolist())
+        usual = [reward for reward, count in paid.items() if 2 * count > paid.total()]
+        step = getattr(self.world, "step_reward", sum(usual))
         added = self.r - step / (1 - self.gamma) * (1 - self.gamma * self.p.sum(axis=2))
-        return bool(self.is_near(table, added, self.gamma) or self.is_near(table, self.r, 1))
+        adds_as_much = self.slack(added, self.gamma) > 0 and self.is_near(table, added, self.gamma)
+        return bool(adds_as_much or self.is_near(table, self.r, 1))

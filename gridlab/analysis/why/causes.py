@@ -308,8 +308,8 @@ def _unfinished(run: Evidence) -> FailureCause:
 _TESTS: tuple[Callable[[Evidence], FailureCause | None], ...] = (
     _diverged,
     _no_route,
-    _endless_reward,
     _changed,
+    _endless_reward,
     _no_hurry,  # those after it may count on a mistake
     _cut_short,
     _prize_unseen,

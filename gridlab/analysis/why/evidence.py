@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from gridlab.analysis.outcomes import (
-    expected_visits,
     falls,
     next_values,
     reaches_a_goal,
@@ -80,7 +79,7 @@ class Evidence:
     def worst(self) -> int:
         """The mistake that costs most in an episode."""
         gamma = min(self.standard.gamma, 0.999)
-        visits = expected_visits(self.world, even_policy(self.greedy), gamma)
+        visits = routes.discounted_visits(self.world, even_policy(self.greedy), gamma)
         return int(np.where(self.mistakes, visits * self.regrets, -1).argmax())
 
     @cached_property

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridlab.analysis.outcomes import expected_visits, falls, reaches_a_goal
+from gridlab.analysis.outcomes import falls, reaches_a_goal
 from gridlab.analysis.why.standard import NEAR, Standard
 from gridlab.engine.snapshot import Snapshot
 from gridlab.language import format_number, sentences, tr
@@ -110,7 +110,7 @@ def _failure(greedy: Mask, standard: Standard) -> str:
         return tr("It has not learned: its greedy policy misses the best loop.")
     trapped = routes.trapped(world, greedy)
     if trapped.any() and (standard.aim_ends or worth == -np.inf):
-        visits = expected_visits(world, even_policy(greedy), 0.999)
+        visits = routes.discounted_visits(world, even_policy(greedy), 0.999)
         place = world.state_label(int(np.where(trapped, visits, -1).argmax()))
         said = [tr("It has not learned: its greedy policy can loop for ever, at {at}.", at=place)]
         if rounded(worth) != rounded(best):

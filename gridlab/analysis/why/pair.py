@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridlab.analysis.outcomes import expected_visits, falls
+from gridlab.analysis.outcomes import falls
 from gridlab.analysis.statistics import MeanAndVariance
 from gridlab.analysis.why.outcome import Outcome, rounded, told_apart
 from gridlab.analysis.why.standard import Standard
@@ -22,6 +22,7 @@ class Ending(NamedTuple):
     returns: np.ndarray
     standard: Standard
     outcome: Outcome
+    changed_after: int = 0  # episodes, at the last change of its world or settings
 
     @property
     def greedy(self) -> Mask:
@@ -86,7 +87,7 @@ def _who_has_learned(a: Ending, b: Ending) -> str:
 
 
 def _bold_and_careful(named: dict[str, Ending]) -> tuple[str, str] | None:
-    """Their names, if both get to a goal, and one is beside a fall far more often."""
+    """Their names, if both get to a goal, and one gains by being beside a fall far more often."""
     for ending in named.values():
         world = ending.snapshot.world
         if not world.hazards.any() or routes.policy_loops(world, ending.greedy):
@@ -97,7 +98,8 @@ def _bold_and_careful(named: dict[str, Ending]) -> tuple[str, str] | None:
         ):
             return None
     (few, careful), (many, bold) = sorted((it.steps_at_an_edge, name) for name, it in named.items())
-    return (bold, careful) if many > 2 * few + 0.5 else None
+    is_rewarded = named[bold].worth > named[careful].worth  # or it has only lost its way
+    return (bold, careful) if many > 2 * few + 0.5 and is_rewarded else None
 
 
 def _routes(named: dict[str, Ending]) -> str:
@@ -119,7 +121,7 @@ def _routes(named: dict[str, Ending]) -> str:
         if worths[0] != worths[1]:  # by another γ
             return tr("They take the same route.")
         return tr("They take the same route, which is worth {value}.", value=worths[0])
-    visits = expected_visits(world, even_policy(a.greedy), 0.99)
+    visits = routes.discounted_visits(world, even_policy(a.greedy), 0.99)
     place = world.state_label(int(np.where(differs, visits, -1).argmax()))
     if a.standard.gamma != b.standard.gamma:  # then their values cannot be compared
         return tr("Their routes part at {at}.", at=place)
@@ -139,8 +141,10 @@ def _routes(named: dict[str, Ending]) -> str:
 
 
 def _returns(named: dict[str, Ending]) -> str:
-    """Over the last fifth of the episodes. A lead counts if it is two standard errors."""
-    count = min(len(it.returns) for it in named.values()) // 5
+    """Over the last fifth of the episodes, but not across a change. A lead counts if it is two
+    standard errors."""
+    totals = [(len(it.returns), it.changed_after) for it in named.values()]
+    count = min(min(total // 5, total - changed_after) for total, changed_after in totals)
     if count < FEWEST_EPISODES:
         return ""
     late = {name: MeanAndVariance.of(it.returns[-count:]) for name, it in named.items()}
@@ -154,6 +158,10 @@ def _returns(named: dict[str, Ending]) -> str:
     elif rounded(more) == rounded(less):
         return tr(
             "Both earn {value} an episode, over the last {n:,}.", value=rounded(more), n=count
+        )
+    elif more - less < 0.05 * abs(more):
+        text = later(
+            "They earn about the same: {more} and {less} an episode, over the last {count:,}."
         )
     else:
         text = later(

@@ -5,9 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from gridlab.analysis.outcomes import (
-    mean_over_starts,
     reaches_a_goal,
-    states_of_rows,
     usual_reward,
 )
 from gridlab.analysis.reference import best_and_aim
@@ -37,7 +35,7 @@ class Standard:
         self.aim: Mask = greedy_mask(self.solution.policy) & world.allowed
         if routes.policy_loops(world, self.aim) or self.solution.epsilon == 1:
             self.aim = self.optimum.policy > 0
-        self.best_worth = mean_over_starts(world, self.optimum.values)
+        self.best_worth = self.optimum.start_value
         self.route = routes.reachable(world, self.aim)
         self.aim_ends = not routes.policy_loops(world, self.aim)
         self.aim_steps = true_length(
@@ -52,8 +50,10 @@ class Standard:
     @cached_property
     def cannot_reach_a_goal(self) -> bool:
         world = self.world
-        within_reach = routes.reachable(world, world.allowed)[states_of_rows(world)]
-        return bool(world.goals.any() and not (within_reach & reaches_a_goal(world)).any())
+        if not world.goals.any():
+            return False
+        beside_a_goal = world.dynamics.mean(reaches_a_goal(world)).any(axis=1)
+        return not (beside_a_goal & routes.reachable(world, world.allowed)).any()
 
     @property
     def has_no_route(self) -> bool:
@@ -84,8 +84,8 @@ class Standard:
         greedy = greedy & self.world.allowed
         if (key := greedy.tobytes()) not in self._worths:
             policy = even_policy(np.where(greedy.any(axis=1)[:, None], greedy, self.world.allowed))
-            values = solve(self.world, self.gamma, policy, cancelled=self.cancelled).values
-            self._worths[key] = mean_over_starts(self.world, values)
+            solution = solve(self.world, self.gamma, policy, cancelled=self.cancelled)
+            self._worths[key] = solution.start_value
         return self._worths[key]
 
     def count(self, rows: Mask, policy: np.ndarray) -> float:

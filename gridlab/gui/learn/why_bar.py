@@ -226,8 +226,9 @@ def _judge_all(
     for moment, returns, lengths in ends:
         snapshot = moment.frame.snapshot
         standard = Standard(snapshot.world, snapshot.setup, cancelled)
-        ending = Ending(snapshot, returns, standard, outcome_of(snapshot, standard))
         evidence = Evidence(snapshot, lengths, standard, moment.frame.stretches)
+        changed_after = max((now.episodes for _, now in evidence.changes), default=0)
+        ending = Ending(snapshot, returns, standard, outcome_of(snapshot, standard), changed_after)
         judged.append(_Judged(moment, ending, evidence))
     if len(judged) == 1:
         return judged, _lettered(judged[0].moment, judged[0].ending.outcome.text)

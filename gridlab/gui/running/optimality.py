@@ -29,6 +29,8 @@ def until_optimal(
         if (run.world, run.setup) == asked:
             break
         exact = yield from _solved(run)
+    if (exact.solution.best == run.world.allowed).all():
+        return tr("Here all actions are worth the same, so any policy is optimal.")
     if exact.solution.epsilon:
         return tr("The greedy policy is now the best one for an agent that keeps exploring.")
     if run.t == began:

@@ -7,12 +7,12 @@ from typing import Literal
 
 import numpy as np
 
-from gridlab.analysis.outcomes import mean_over_starts
 from gridlab.analysis.reference import Reference
 from gridlab.engine.playable import Stretch
 from gridlab.engine.run import essence
 from gridlab.engine.wording.notation import number
 from gridlab.language import later, tr
+from gridlab.methods.exact.routes import reachable
 from gridlab.pictures.plots.chart import ChangeMark, Level
 
 # For a planner, "return" is the value of the start.
@@ -49,7 +49,7 @@ def marks_of(stretches: Sequence[Stretch]) -> list[ChangeMark]:
 def _levels(stretch: Stretch, reference: Reference, plotted: Plotted) -> list[Level]:
     method = stretch.setup.method
     text = later("exact {value}") if method.learns == "given" else later("optimal {value}")
-    value = mean_over_starts(stretch.world, reference.solution.values)
+    value = reference.solution.start_value
     if not method.family.progress.is_sampled and plotted == "return":
         return [_level(text, value)]
     # The plot adds rewards up plainly, and the map's values are discounted.
@@ -65,13 +65,19 @@ def _levels(stretch: Stretch, reference: Reference, plotted: Plotted) -> list[Le
         return [] if steps is None else [_level(text, steps, reference.within)]
     if limit is None or np.isclose(limit, best.value, rtol=0.01, atol=1e-3):
         return [best]
-    if not reference.obstacle:
+    if not reference.obstacle and _has_one_best_route(reference):
         text = later("tends to {value} while exploring")
     elif reference.kind == "soft" and reference.solution.gamma == 1 and np.isclose(limit, value):
         text = later("at best {value} while exploring")
     else:  # not a bound: with wrong values it may take a safer way, and earn more
         text = later("with exact values, {value} while exploring")
     return [best, _level(text, limit)._replace(minor=True)]
+
+
+def _has_one_best_route(reference: Reference) -> bool:
+    """Of several, a learner keeps to the first that it finds, which decides what it earns."""
+    best = reference.solution.best
+    return bool((best[reachable(reference.solution.world, best)].sum(axis=1) == 1).all())
 
 
 def _level(text: str, value: float, within: str = "") -> Level:

@@ -6,6 +6,7 @@ import pytest
 import gridlab
 from gridlab import Run, World
 from gridlab.analysis.reference import reference
+from gridlab.analysis.summary import findings
 from gridlab.analysis.why.causes import cause_of
 from gridlab.analysis.why.evidence import Evidence
 from gridlab.analysis.why.outcome import outcome_of, rounded
@@ -153,11 +154,12 @@ def test_a_loop_of_best_actions_is_not_blamed_on_the_values():
         ("cliff", "monte-carlo", "at best −20.71 "),
         ("cliff", "monte-carlo-off-policy", "with exact values, −50.8 "),
         ("cliff", "sarsa:gamma=0.9", "with exact values"),
+        (World.of("S.C/..G"), "q-learning", "with exact values"),
         ("cliff-slippery", "q-learning", "with exact values"),
     ],
 )
 def test_tends_to_is_said_only_of_settings_that_do(world, agent, words):
-    run = Run(gridlab.load(world), agent)
+    run = Run(gridlab.load(world) if isinstance(world, str) else world, agent)
     exact = reference(run.world, run.setup)
     level = levels_of(run.stretches(), [exact], "return")[-1]
     assert level.text.startswith(words) and "tends to" not in exact.description
@@ -177,3 +179,16 @@ def test_tends_to_is_said_only_of_settings_that_do(world, agent, words):
 )
 def test_the_exact_view_says_what_keeps_a_method_from_its_aim(world, agent, words):
     assert words in reference(gridlab.load(world), Setup.parse(agent)).description
+
+
+def test_a_comparison_names_no_leader_on_episodes_that_begin_elsewhere():
+    found = gridlab.compare(World.of("S.......G"), ["sarsa", "monte-carlo-es"], 10, verdicts=True)
+    assert found[1].score("late return").low > found[0].score("late return").high
+    assert "While learning" not in findings(found)
+
+
+def test_a_lead_at_the_end_is_not_a_lead_while_learning():
+    agents = ["q-learning:epsilon=1,epsilon_decay=30,epsilon_end=0", "q-learning"]
+    found = gridlab.compare(World.of("S.......G"), agents, 20, 200, alpha=1)
+    assert found[0].score("return").mean < found[1].score("return").mean
+    assert findings(found).startswith("By the end, ε = 1")

@@ -59,3 +59,15 @@ def test_routes_that_part_are_told_apart_by_place_and_worth():
 def test_a_greedy_policy_that_loops_is_no_safe_route():
     text = line(CLIFF, "sarsa:episodes=60", "q-learning")
     assert "Sarsa can loop for ever" in text and "keeps away" not in text
+
+
+def test_one_that_has_lost_its_way_is_not_said_to_take_the_edge():
+    world = World.of("..S../#C..#/...CG", changes=[{"at_step": 3000, "map": "...../..C.G/..S.."}])
+    text = line(world, "sarsa", "q-learning", seed=9)
+    assert text.startswith("A has learned, and B has not.") and "edge" not in text
+
+
+def test_returns_are_not_compared_across_a_change():
+    sarsa, q_learning = ending(CLIFF, "sarsa"), ending(CLIFF, "q-learning")
+    assert " earn" not in pair_line(sarsa._replace(changed_after=495), q_learning)
+    assert "the last 60" in pair_line(sarsa._replace(changed_after=440), q_learning)
