@@ -9,7 +9,7 @@ from gridlab.language import tr
 from gridlab.methods.exact import Solution
 from gridlab.methods.parameters import Parameter, Value
 from gridlab.methods.setup import Setup
-from gridlab.world.grid import World
+from gridlab.world import MDP
 
 # The agent's own, which steps from a log or another agent never used.
 _CHOOSING = ("behaviour", "epsilon", "temperature", "seed")
@@ -19,7 +19,7 @@ def joined(*parts: str) -> str:
     return " · ".join(filter(None, parts))
 
 
-def world_caption(world: World, swept: Iterable[str | None] = ()) -> str:
+def world_caption(world: MDP, swept: Iterable[str | None] = ()) -> str:
     """The rules that a map does not show, where they are not the usual ones."""
     rules = []
     for key, parameter in world.rules.items():
@@ -37,7 +37,7 @@ def _in_full(number: float) -> str:
     return f"{number:,.{10 if is_short else 3}g}".replace("-", "−")
 
 
-def agent_caption(world: World, setup: Setup, is_borrowed: bool = False) -> str:
+def agent_caption(world: MDP, setup: Setup, is_borrowed: bool = False) -> str:
     """`is_borrowed` is whether another chose the steps."""
     settings = _settings(world, [setup], _CHOOSING if is_borrowed else ())
     if setup.method.family.progress.is_sampled and not is_borrowed:
@@ -68,7 +68,7 @@ def comparison_caption(comparison: Comparison) -> str:
     return joined(shared, world_caption(study.world, (study.over, study.by)))
 
 
-def _settings(world: World, setups: Sequence[Setup], unused: Sequence[str] = ()) -> list[str]:
+def _settings(world: MDP, setups: Sequence[Setup], unused: Sequence[str] = ()) -> list[str]:
     """Those that are worth saying, and have one value in all the setups that use them."""
     found: dict[str, set[Value]] = {}
     for setup in setups:

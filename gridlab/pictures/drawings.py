@@ -4,13 +4,14 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
 from gridlab.errors import InputError
 from gridlab.language import tr
+from gridlab.pictures.axes.curve import Curve
 from gridlab.pictures.captions import joined, world_caption
 from gridlab.pictures.labels import heading_labels, paint_labels
 from gridlab.pictures.layers import LayeredMap
@@ -31,6 +32,7 @@ from gridlab.pictures.plots.ranges import ranges_of
 from gridlab.pictures.scene import Scene
 from gridlab.pictures.small_maps import SmallMap, arrange, paint_map, with_one_scale
 from gridlab.world import MDP
+from gridlab.world.grid import World
 
 PIXELS_PER_INCH = 96
 
@@ -91,15 +93,26 @@ class MapDrawing:
     caption: str = ""
     notes: Mapping[str, str] = field(default_factory=dict)  # on layers, to end the usual caption
     caption_without_values: str = ""  # where the usual one would speak of what is not drawn
+    sweeps: Sequence[LayeredMap] = ()  # a planner's earlier ones, and the present one
+    focus: int | None = None  # the state to show, unless the options name another
+
+    @property
+    def world(self) -> MDP:
+        return self.maps[0].world
+
+    @property
+    def has_focus(self) -> bool:
+        return not kind_for(self.world).shows_all(self.world)
 
     @property
     def layers(self) -> list[str]:
         """Those that there is something to draw for."""
-        return [name for name in LAYERS if any(name in it.layers for it in self.maps)]
+        drawn = [name for name in LAYERS if any(name in it.layers for it in self.maps)]
+        return drawn + ["sweeps"] * bool(self.sweeps)
 
     def caption_for(self, layers: Sequence[str]) -> str:
         if not layers:
-            return world_caption(self.maps[0].world)
+            return world_caption(self.world)
         has_values = any(name in COLORED_LAYERS for name in layers)
         caption = self.caption if has_values else self.caption_without_values or self.caption
         return joined(caption, *(self.notes.get(name, "") for name in layers))
@@ -113,21 +126,21 @@ class MapDrawing:
         chosen = self.usual_layers if options.layers is None else options.layers
         if options.caption is None:
             options = replace(options, caption=self.caption_for(chosen))
-        scenes = [replace(it.scene(chosen), decimals=options.decimals) for it in self.maps]
+        maps = self._chosen_maps(chosen, options)
         em, (width, height) = type_size(), _pixels(options.size)
         margins = QSizeF(2, 2) * (MARGIN * em)
         # A side that is not given is as long as the other one calls for.
-        usual = usual_room(scenes[0].world) if len(scenes) != 2 else QSizeF(60, 42) * em
+        usual = usual_room(self.world, len(maps))
         room = QSizeF(width or usual.width(), height or (1.2 * width if width else usual.height()))
         if width is None:
             spare = 0 if height is None else self._heading_height(options, room.width())
-            body = self._body(scenes, room - margins - QSizeF(0, spare))
+            body = _body(maps, room - margins - QSizeF(0, spare))
             width = max(body.size.width(), NARROWEST * em) + margins.width()
         top = self._heading_height(options, width)
         left = QSizeF(width, height - top if height else room.height()) - margins
         if left.height() < 4 * em:
             raise _too_small()
-        body = self._body(scenes, left)
+        body = _body(maps, left)
         size = QSizeF(width, height or top + body.size.height() + margins.height())
         inside = _inside(size)
         labels = heading_labels(inside, *_words(self, options), em)
@@ -147,33 +160,59 @@ class MapDrawing:
         labels = heading_labels(room, *_words(self, options), type_size())
         return labels[-1].rect.bottom() - room.top() + 0.5 * type_size() if labels else 0
 
-    def _body(self, scenes: list[Scene], room: QSizeF) -> Page:
-        if not self.maps[0].title:
-            scene, size = snug(scenes[0], room)
-            rect = QRectF(0, 0, size.width(), size.height())
-            return Page(size, lambda painter: paint_scene(painter, rect, scene))
-        maps = with_one_scale(
-            [
-                SmallMap(it.color, it.title, scene)
-                for it, scene in zip(self.maps, scenes, strict=True)
-            ]
-        )
-        rects = arrange(maps, room)
-        if (size := reduce(QRectF.united, rects).size()).height() > room.height() + 2:
-            raise _too_small()
+    def _chosen_maps(self, layers: Sequence[str], options: FigureOptions) -> list[SmallMap]:
+        maps = self.maps
+        extras: dict[str, Any] = {"decimals": options.decimals, "focus": self._focus(options)}
+        if "sweeps" in layers and kind_for(self.world) is Curve:  # as more curves of the same plot
+            earlier = [it for it in self.sweeps[:-1] if "values" in it.layers]
+            extras["earlier"] = [(it.title, it.layers["values"]["values"]) for it in earlier]
+        elif "sweeps" in layers:
+            maps = [it for it in self.sweeps if it.layers.keys() & set(layers)] or maps
+        return [SmallMap(it.color, it.title, replace(it.scene(layers), **extras)) for it in maps]
 
-        def paint(painter: QPainter) -> None:
-            for rect, small in zip(rects, maps, strict=True):
-                paint_map(painter, rect, small)
-
-        return Page(size, paint)
+    def _focus(self, options: FigureOptions) -> int | None:
+        if options.focus is None:
+            return self.focus
+        if not self.has_focus:
+            raise InputError(tr("This picture shows every state, so it has no focus"))
+        if not self.world.allowed[state := self.world.state(options.focus)].any():
+            raise InputError(tr("The focus must be a state that has actions"))
+        return state
 
 
 Drawing = PlotDrawing | MapDrawing
 
 
-def usual_room(world: MDP) -> QSizeF:
-    return kind_for(world).figure_room(world) * type_size()
+def _body(maps: list[SmallMap], room: QSizeF) -> Page:
+    if not maps[0].title:
+        scene, size = snug(maps[0].scene, room)
+        rect = QRectF(0, 0, size.width(), size.height())
+        return Page(size, lambda painter: paint_scene(painter, rect, scene))
+    maps = with_one_scale(maps)
+    rects = arrange(maps, room)
+    if (size := reduce(QRectF.united, rects).size()).height() > room.height() + 2:
+        raise _too_small()
+
+    def paint(painter: QPainter) -> None:
+        for rect, small in zip(rects, maps, strict=True):
+            paint_map(painter, rect, small)
+
+    return Page(size, paint)
+
+
+def with_sweeps(drawing: MapDrawing, sweeps: Sequence[LayeredMap]) -> MapDrawing:
+    """They are shown unasked where they need no pictures of their own."""
+    is_usual = bool(sweeps) and kind_for(drawing.world) is Curve
+    return replace(
+        drawing, sweeps=sweeps, usual_layers=drawing.usual_layers + ("sweeps",) * is_usual
+    )
+
+
+def usual_room(world: MDP, maps: int = 1) -> QSizeF:
+    room = kind_for(world).figure_room(world)
+    if not isinstance(world, World) and maps > 1:  # their words take room that a grid does not need
+        room = QSizeF(84, room.height() * math.ceil(maps / 3) * (0.75 if maps > 3 else 1))
+    return (QSizeF(60, 42) if isinstance(world, World) and maps == 2 else room) * type_size()
 
 
 def snug(scene: Scene, room: QSizeF) -> tuple[Scene, QSizeF]:

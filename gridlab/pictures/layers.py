@@ -27,7 +27,7 @@ class LayeredMap:
     layers: Mapping[str, Fields]
     flags: tuple[Flag, ...] = ()  # they qualify whatever layer is drawn
     title: str = ""  # in a figure of several maps
-    color: int = 0
+    color: int | None = 0  # the number of its agent, if it is an agent's
 
     def scene(self, chosen: Iterable[str]) -> Scene:
         names = [name for name in chosen if name in self.layers]

@@ -26,6 +26,7 @@ LAYERS = {
     "policy": later("Policy"),
     "route": later("Route"),
     "agent": later("Agent and marks"),
+    "sweeps": later("Earlier sweeps"),
 }
 COLORED_LAYERS = ("values", "action-values", "visits")  # a map has room for one of these
 BLANK = "blank"
@@ -138,6 +139,9 @@ OPTIONS = {
     "layers": Option(
         later("Layers"), later("What is drawn on the map. With none, the map is blank."),
         "values,policy,route", _read_layers, ("map",)),
+    "focus": Option(
+        later("State in focus"), later("Where not all states can be drawn, those around this one."),
+        '"(2,2,4,1)"', lambda state: state, ("map",)),
 }
 # fmt: on
 
@@ -154,6 +158,7 @@ class FigureOptions:
     x_range: Pair = (None, None)
     y_range: Pair = (None, None)
     layers: tuple[str, ...] | None = None
+    focus: object = None  # a state's name
 
     @classmethod
     def of(cls, **given: object) -> Self:

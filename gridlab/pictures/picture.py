@@ -59,6 +59,11 @@ class Picture(ABC):
         """The width and height that it would like, in cells of a map."""
 
     @staticmethod
+    def shows_all(world: MDP) -> bool:
+        """Whether a figure of it shows every state, whichever has the focus."""
+        return True
+
+    @staticmethod
     def figure_room(world: MDP) -> QSizeF:
         """The most that a figure of it takes, in ems, unless its size is given."""
         return QSizeF(72, 42)

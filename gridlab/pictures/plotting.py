@@ -35,12 +35,13 @@ def plot(
 
     The options are `title`, `caption`, `size` (inches), `text_size` (points) and `decimals`; for
     curves `x_range` and `y_range`; and for maps `layers`: "blank", or some of "values",
-    "action-values", "visits", "policy", "route" and "agent".
+    "action-values", "visits", "policy", "route", "agent" and "sweeps". Where a map cannot show
+    all states, as for Taxi, `focus` names one that it must show.
     """
     if kind not in (None, "map", "curve"):
         raise InputError(tr('kind must be "map" or "curve", not {value}', value=quoted(kind)))
     checked = FigureOptions.of(**options)
-    if kind is None and checked.layers is not None:
+    if kind is None and (checked.layers, checked.focus) != (None, None):
         kind = "map"
     running_qt()  # which says what is missing, if Qt cannot be loaded
     from gridlab.pictures.figure import Figure

@@ -5,18 +5,21 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QRectF, QSizeF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtGui import QPainter
 
 from gridlab.analysis.experiment import Measure
 from gridlab.analysis.results import Comparison, Result
 from gridlab.pictures.color_scale import ColorScale, ScaleKind
 from gridlab.pictures.colors import agent_color, colors
+from gridlab.pictures.labels import LEADING, paint_labels, paragraph
 from gridlab.pictures.layers import Fields, LayeredMap, value_layer
-from gridlab.pictures.lettering import Typeface, font, type_size
+from gridlab.pictures.lettering import Typeface, text_width, type_size, wrapped
 from gridlab.pictures.moves import route_of
-from gridlab.pictures.painting import lay_out, paint_scene, shape_of
+from gridlab.pictures.painting import kind_for, lay_out, paint_scene, shape_of
 from gridlab.pictures.scene import Scene
+from gridlab.pictures.symbols import draw_disc
+from gridlab.world.grid import World
 
 MOST_MAPS = 40
 # In ems.
@@ -24,7 +27,7 @@ DOT, GAP, LEGEND, LARGEST_CELL = 1.1, 0.7, 2.2, 7
 
 
 class SmallMap(NamedTuple):
-    agent: int
+    agent: int | None  # whose colour its title's dot has
     title: str
     scene: Scene
 
@@ -88,7 +91,7 @@ def arrange(maps: list[SmallMap], room: QSizeF) -> list[QRectF]:
     """Rows and columns that make the cells as large as can be, from the top left of `room`."""
     em, scene, count = type_size(), maps[0].scene, len(maps)
     legend = (LEGEND * em - 2) * any(it.scene.has_legend for it in maps)  # it replaces a margin
-    (cells_across, cells_down), gap = shape_of(scene.world), GAP * em
+    (cells_across, cells_down), gap = _shape(scene), GAP * em
     probe = lay_out(QRectF(0, 0, 400, 400), replace(scene, legend_lines=0))
     extra = probe.legend_top - probe.box.bottom() + 4
 
@@ -116,11 +119,20 @@ def arrange(maps: list[SmallMap], room: QSizeF) -> list[QRectF]:
     return rects
 
 
+def _shape(scene: Scene) -> tuple[float, float]:
+    """In cells, or in as much room as a large cell takes."""
+    if isinstance(scene.world, World):
+        return shape_of(scene.world)
+    room = kind_for(scene.world).figure_room(scene.world) * (0.6 * type_size())
+    box = lay_out(QRectF(QPointF(), room), replace(scene, legend_lines=0)).box
+    return box.width() / (5 * type_size()), box.height() / (5 * type_size())
+
+
 def _most_columns(maps: list[SmallMap], width: float) -> int:
     """Maps stand side by side only while every title fits on two lines."""
     gap, columns = GAP * type_size(), 1
     while columns < len(maps) and all(
-        _title_lines(it, (width + gap) / (columns + 1) - gap) <= 2 for it in maps
+        len(_title_lines(it, (width + gap) / (columns + 1) - gap)) <= 2 for it in maps
     ):
         columns += 1
     return columns
@@ -132,23 +144,15 @@ def _row_captions(maps: list[SmallMap], columns: int, width: float) -> list[floa
 
 
 def _caption_width(small: SmallMap) -> float:
-    em = type_size()
-    return DOT * em + QFontMetricsF(font(Typeface(em))).horizontalAdvance(small.caption) + 2
+    return DOT * type_size() + text_width(small.caption, Typeface(type_size())) + 2
 
 
-def _title_lines(small: SmallMap, width: float) -> int:
-    em = type_size()
-    metrics, room = QFontMetricsF(font(Typeface(em))), QRectF(0, 0, max(width - DOT * em, 1), 0)
-    text = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, small.caption)
-    lines = max(round(text.height() / metrics.height()), 1)
-    return lines * math.ceil(text.width() / room.width())  # a single word may be too wide
+def _title_lines(small: SmallMap, width: float) -> tuple[str, ...]:
+    return wrapped(small.caption, Typeface(type_size()), max(width - DOT * type_size(), 1))
 
 
 def _caption_height(small: SmallMap, width: float) -> float:
-    em = type_size()
-    return math.ceil(
-        _title_lines(small, width) * QFontMetricsF(font(Typeface(em))).height() + 0.2 * em
-    )
+    return math.ceil((max(len(_title_lines(small, width)), 1) * LEADING + 0.15) * type_size())
 
 
 def map_part(rect: QRectF, small: SmallMap) -> QRectF:
@@ -161,21 +165,19 @@ def paint_map(painter: QPainter, rect: QRectF, small: SmallMap) -> None:
     paint_scene(painter, below, small.scene)
     latest = rect.right() - _caption_width(small)
     left = max(min(lay_out(below, small.scene).box.left() + 1, latest), rect.left())
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(agent_color(small.agent))
-    painter.drawEllipse(QRectF(left, rect.top() + 0.4 * em, 0.7 * em, 0.7 * em))
-    painter.setPen(colors().ink)
-    painter.setFont(font(Typeface(em)))
-    lines = QRectF(left + DOT * em, rect.top(), rect.width() - DOT * em, rect.height())
-    painter.drawText(lines, Qt.TextFlag.TextWordWrap, small.caption)
+    if small.agent is not None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        centre = QPointF(left + 0.35 * em, rect.top() + LEADING * em / 2)
+        draw_disc(painter, centre, 0.35 * em, agent_color(small.agent))
+    lines = _title_lines(small, rect.width())
+    paint_labels(painter, paragraph(left + DOT * em, rect.top(), lines, Typeface(em), colors().ink))
 
 
 def least_height(maps: list[SmallMap], width: float) -> int:
     """Rather than shrink any further, the maps scroll."""
     em, columns = type_size(), min(_most_columns(maps, width), 2)
     captions = _row_captions(maps, columns, (width - GAP * em * (columns - 1)) / columns)
-    across, down = shape_of(maps[0].scene.world)
+    across, down = _shape(maps[0].scene)
     filling = width / columns / across * down  # at which a map is as wide as its room
     height = min(max(filling, down * em), 3 * em)
     return round(sum(captions) + len(captions) * (em + height))

@@ -17,7 +17,7 @@ from gridlab.language import tr
 from gridlab.methods.exact import Solution
 from gridlab.pictures import captions
 from gridlab.pictures.color_scale import ColorScale
-from gridlab.pictures.drawings import Drawing, MapDrawing, PlotDrawing
+from gridlab.pictures.drawings import Drawing, MapDrawing, PlotDrawing, with_sweeps
 from gridlab.pictures.layers import (
     LayeredMap,
     agent_layer,
@@ -32,6 +32,7 @@ from gridlab.pictures.plots.run_chart import run_chart
 from gridlab.pictures.plots.series import comparison_chart
 from gridlab.pictures.scene import Flag
 from gridlab.pictures.small_maps import layered_maps, usual_layers
+from gridlab.pictures.sweeps import earlier_sweeps
 from gridlab.world import MDP
 
 TRAIL_STEPS = 40
@@ -67,7 +68,8 @@ def _run_map(run: Run) -> MapDrawing:
         found = findings(snapshot, reference(run.world, run.setup), False)
         layered = replace(layered, flags=_flags(found))
     usual = ("action-values" if snapshot.method.learns_q else "values", "policy")
-    return MapDrawing([layered], usual, tr(run.world.name), caption)
+    drawing = MapDrawing([layered], usual, tr(run.world.name), caption)
+    return with_sweeps(drawing, earlier_sweeps(run))
 
 
 def snapshot_layers(snapshot: Snapshot, has_route: bool = True) -> LayeredMap:

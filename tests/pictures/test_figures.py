@@ -278,3 +278,20 @@ def test_a_gif_keeps_a_loss_apart_from_zero(tmp_path):
     height, width, _ = pixels.shape
     zero, loss = (pixels[int(0.44 * height), int(share * width)] for share in (0.7, 0.94))
     assert np.abs(zero - loss).sum() > 40
+
+
+@pytest.mark.parametrize("odd", ["\x00", "\x01", "\x1b", "\x0c", "\ufffe", "\udc80"])
+def test_no_character_spoils_an_svg(run, odd):
+    for figure in (
+        plot(CLIFF, title=f"A{odd}B"),
+        plot(run, "curve", title=odd, caption=f"A{odd}B"),
+    ):
+        assert "A B" in said(figure)
+    assert "A B" in said(plot(gridlab.World.of("S.G", name="A\x01B")))
+
+
+def test_a_caption_speaks_only_of_what_is_drawn(run):
+    solution = gridlab.solve(CLIFF.replace(slip=0.25))
+    assert texts(plot(solution, layers="blank"))[:2] == ["Cliff walking", "slip = 0.25"]
+    assert "Q-learning" not in said(plot(run, layers="blank"))
+    assert "Values of" not in said(plot(solution, layers="policy"))

@@ -298,3 +298,18 @@ def test_a_bump_nudges_toward_the_wall():
     grid = lay_out(RECT, scene)
     shift = agent_pose(grid, scene, 0.5).centre - grid.point(0)
     assert -grid.side / 2 < shift.x() < 0 and shift.y() == 0
+
+
+@pytest.mark.parametrize(
+    ("values", "ends"),
+    [([-0.475625, -0.475], "−0.475−0.476"), ([-2.5, 10], "10.0−2.5"), ([-1 / 3] * 2, "−0.333")],
+)
+def test_a_legend_has_one_sensible_number_of_decimals(values, ends):
+    scale = ColorScale(-20, 20, taken=tuple(values))
+    assert words(Scene(CLIFF, np.full(48, np.nan), scale, "V", rulers=False)).startswith(ends + "V")
+
+
+def test_a_start_does_not_look_like_a_cliff():
+    scene = Scene(CLIFF, rulers=False)
+    start, cliff = (color_at(picture(scene), scene, state, 0.3, 0.3) for state in (36, 37))
+    assert start.lightness() > 200 and cliff.lightness() < 100

@@ -27,13 +27,17 @@ class OptionsForm(QWidget):
         if isinstance(drawing, MapDrawing):
             self._words["caption"] = drawing.caption_for(drawing.usual_layers)
         texts = last_texts(drawing.kind) | {key: [text] for key, text in self._words.items()}
+        if isinstance(drawing, MapDrawing) and drawing.has_focus:
+            texts["focus"] = [
+                "" if drawing.focus is None else drawing.world.state_label(drawing.focus)
+            ]
         if view is not None:
             texts |= {f"{axis}_range": _rounded(ends) for axis, ends in view._asdict().items()}
         form = Form(self)
         for key, option in OPTIONS.items():
             if key == "layers" and isinstance(drawing, MapDrawing):
                 form.add(tr(option.title), self._layer_boxes(drawing), tr(option.help))
-            elif drawing.kind in option.kinds:
+            elif drawing.kind in option.kinds and (key != "focus" or key in texts):
                 form.add(
                     tr(option.title), self._row(key, option, texts.get(key, [])), tr(option.help)
                 )
@@ -48,6 +52,8 @@ class OptionsForm(QWidget):
         for key, texts in self.texts.items():
             if key in self._words:
                 given[key] = texts[0] if texts[0] != self._words[key][:LONGEST_TEXT] else None
+            elif key == "focus":
+                given[key] = texts[0].strip() or None
             elif any(map(str.strip, texts)):
                 given[key] = ",".join(map(_without_commas, texts))
         if self.layers:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -29,8 +30,9 @@ from gridlab.gui.widgets.waiting import progress_dialog, wait_for
 from gridlab.language import later, tr
 from gridlab.methods.exact import Cancelled
 from gridlab.pictures.animation import episode_frames, save_gif, training_frames
-from gridlab.pictures.drawings import Drawing
+from gridlab.pictures.drawings import Drawing, with_sweeps
 from gridlab.pictures.plots.ranges import Ranges
+from gridlab.pictures.sweeps import earlier_sweeps, has_earlier_sweeps
 
 Result = TypeVar("Result")
 
@@ -98,8 +100,17 @@ class Exports(QObject):
     def _export_map(self) -> None:
         name = self._begin()
         if moments := self._session.moments:
-            drawing = map_drawing(moments, self._view.map.options, self._title)
-            self._export_figure("export_map", drawing, f"{name}-map")
+            card, first = self._view.map, moments[0]
+            drawing = map_drawing(moments, card.options, self._title)
+            drawing = replace(drawing, focus=card.canvas.picture.focus)
+            with suppress(Cancelled):
+                if (
+                    len(moments) == 1
+                    and first.truth == "learned"
+                    and has_earlier_sweeps(first.snapshot)
+                ):
+                    drawing = with_sweeps(drawing, self._with_run(earlier_sweeps))
+                self._export_figure("export_map", drawing, f"{name}-map")
 
     def _export_plot(self) -> None:
         name, plots = self._begin(), self._view.plots

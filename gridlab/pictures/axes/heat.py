@@ -48,14 +48,14 @@ class HeatMap(Picture):
         super().__init__(rect, scene, ratio, view)
         self._parts = parts = _parts(scene.world)
         kinds, focuses = self._kinds(), [self.focus]
-        if not scene.header and 1 < len(every := parts.one_of_each_table()) <= _FEW_TABLES:
+        if not scene.header and 1 < len(every := parts.one_of_each_table) <= _FEW_TABLES:
             focuses = every[::-1]
         em, small = type_size(), small_type()
         numbers = max(
             text_width(parts.text(0, it), small) for it in parts.values[0][[0, -1]].tolist()
         )
         self._is_headed = len(parts.values) > 2 and not scene.header
-        left, below = (numbers + 2 * em, 2.9 * em) if scene.rulers else (0.4 * em, 0.3 * em)
+        left, below = numbers + 2 * em, 2.9 * em
         top = em * (
             1.6 * (scene.values is not None or scene.arrows is not None)
             + 1.5 * self._is_headed
@@ -89,8 +89,12 @@ class HeatMap(Picture):
         return 14, min(max(6 * rows / columns, 3), 9) + 1.5
 
     @staticmethod
+    def shows_all(world: MDP) -> bool:
+        return len(_parts(world).one_of_each_table) <= _FEW_TABLES
+
+    @staticmethod
     def figure_room(world: MDP) -> QSizeF:
-        tables = len(_parts(world).one_of_each_table())
+        tables = len(_parts(world).one_of_each_table)
         return QSizeF(72, 29 * tables if 1 < tables <= _FEW_TABLES else 42)
 
     @property
@@ -229,8 +233,6 @@ class HeatMap(Picture):
         )
         y = box.top() - em * (0.85 + 1.45 * bool(title))
         Writer(painter, Typeface(em, "bold"), c.ink).write(box.left(), y, panel.heading, 0)
-        if not self.scene.rulers:
-            return
         writer, widest = Writer(painter, small, c.muted), 0.0
         rows, columns = (
             [parts.text(part, it) for it in parts.values[part].tolist()] for part in (0, 1)

@@ -1,7 +1,7 @@
 """The parts of states that are numbers, such as a sum and the dealer's card."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -51,6 +51,7 @@ class Parts:
         table[tuple(self._indices[is_shown, :2].T)] = self.states[is_shown]
         return table
 
+    @cached_property
     def one_of_each_table(self) -> list[int]:
         return self.states[np.unique(self._indices[:, 2:], return_index=True, axis=0)[1]].tolist()
 

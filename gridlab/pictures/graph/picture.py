@@ -182,6 +182,10 @@ class Neighbours(Graph):
     def shape(world: MDP) -> tuple[float, float]:
         return 9, 6
 
+    @staticmethod
+    def shows_all(world: MDP) -> bool:
+        return False
+
     def legend_keys(self) -> list[Key]:
         shown, states = len(self.network.nodes), self.scene.world.size
         notes = [tr("{shown} of {states:,} states", shown=shown, states=states)]

@@ -60,6 +60,10 @@ class Streets(Picture):
     def shape(world: MDP) -> tuple[float, float]:
         return 5, 5
 
+    @staticmethod
+    def shows_all(world: MDP) -> bool:
+        return False
+
     @property
     def choices(self) -> list[Choice]:
         return _streets()[1].choices(self.focus, self.scene.world.has_actions)
