@@ -54,7 +54,8 @@ def layered_maps(comparison: Comparison, measure: Measure) -> list[LayeredMap]:
 
 def usual_layers(maps: list[LayeredMap]) -> tuple[str, ...]:
     has_policy = ["policy" in it.layers for it in maps if it.layers]
-    return ("values",) * (not all(has_policy)) + ("policy", "route") * any(has_policy)
+    found = [name for name in ("policy", "route") if any(name in it.layers for it in maps)]
+    return ("values",) * (not all(has_policy)) + tuple(found)
 
 
 def _layers(result: Result) -> dict[str, Fields]:
@@ -68,8 +69,7 @@ def _layers(result: Result) -> dict[str, Fields]:
         "values": value_layer(world, result.table.max(axis=1), "max Q"),
         "action-values": value_layer(world, result.table, "Q"),
         "policy": {"arrows": result.policy},
-        "route": {"route": route_of(world, result.route)},
-    }
+    } | ({"route": {"route": route_of(world, result.route)}} if kind_for(world).has_routes else {})
 
 
 def with_one_scale(maps: list[SmallMap]) -> list[SmallMap]:

@@ -22,7 +22,7 @@ def earlier_sweeps(run: Playable) -> list[LayeredMap]:
     """A few sweeps, and the present one. For policy iteration: each policy, and the last values."""
     if not has_earlier_sweeps(now := run.snapshot(with_notes=False)):
         return []
-    if now.policy is None or now.method.learns == "given":
+    if "policy" not in now.method.parameters or now.method.learns == "given":
         snapshots = [*_after(run, (it for it in _SWEEPS if it < now.episodes)), now]
         return [_map(it, _sweep(it), "values", "policy") for it in snapshots]
     alike = groupby(_after(run, range(now.episodes + 1)), lambda it: it.arrows.tobytes())
@@ -47,5 +47,8 @@ def _sweep(snapshot: Snapshot) -> str:
 
 def _map(snapshot: Snapshot, title: str, *names: str) -> LayeredMap:
     world = snapshot.world
-    layers = {"values": value_layer(world, snapshot.values, "V"), "policy": shown_policy(snapshot)}
+    layers = {
+        "values": value_layer(world, snapshot.values, "V"),
+        "policy": {**shown_policy(snapshot), "arrows_name": ""},
+    }
     return LayeredMap(world, {name: layers[name] for name in names}, title=title, color=None)

@@ -170,7 +170,7 @@ def test_the_gambler_shows_every_tied_stake():
 def test_the_gamblers_figure_has_the_first_sweeps():
     run = gridlab.Run(WORLDS["gambler"], "value-iteration")
     run.advance()
-    assert {"sweep 1", "sweep 2", "capital", "stake"} <= set(texts(plot(run)))
+    assert all(it in said(plot(run)) for it in ("sweep 1", "sweep 2", "capital", "stake"))
     assert "sweep 1" not in texts(plot(run, layers="values,policy"))
 
 
@@ -196,14 +196,12 @@ def test_blackjack_has_the_books_axes_and_both_tables():
 
 
 def test_a_heat_map_shows_a_tie_as_both_actions():
-    world = WORLDS["blackjack"]
     three = gridlab.MDP(
         [((r, c), a, "end", 1, 0) for r in range(3) for c in range(3) for a in "xyz"]
     )
     arrows = np.zeros_like(three.allowed)
     arrows[0, :2] = arrows[2, 2] = True
     assert "x/y" in words(Scene(three, arrows=arrows))
-    assert "hit" not in words(Scene(world, arrows=world.allowed, legend_lines=0))
 
 
 def test_small_cells_still_give_some_numbers():
@@ -257,6 +255,7 @@ def test_a_fence_lies_between_its_cells():
     assert color(scene, fenced) == colors().ink != color(scene, open_)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", WORLDS)
 def test_every_way_out_has_the_picture(name, tmp_path):
     world = WORLDS[name]

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QPainter, QRegion
 
 from gridlab.language import format_number
 from gridlab.pictures.axes.parts import action_numbers
@@ -24,7 +24,7 @@ from gridlab.pictures.picture import Picture
 from gridlab.pictures.symbols import pen
 from gridlab.world import MDP
 
-_LINED = 9  # pixels: smaller cells have no lines between them
+_LINED = 12  # pixels: smaller cells have no lines between them
 _MOST_SHAPES = 5000  # more cells go into a PDF or SVG file as one image
 
 
@@ -86,12 +86,12 @@ def draw_policy(painter: QPainter, picture: Picture, box: QRectF, table: np.ndar
     assert scene.arrows is not None
     allowed, palette = world.allowed[table], action_colors(world)
     chosen = scene.arrows[table] & allowed & (table >= 0)[..., None]
-    if scene.chances is None:  # where all are tied, nothing is preferred
-        chosen &= ~((chosen == allowed).all(axis=2) & (allowed.sum(axis=2) > 1))[..., None]
+    if scene.chances is None:  # where all of many are tied, nothing is preferred
+        chosen &= ~((chosen == allowed).all(axis=2) & (allowed.sum(axis=2) > 3))[..., None]
     counts, firsts = chosen.sum(axis=2), chosen.argmax(axis=2)
     rgb = np.where(counts, np.array([it.rgb() for it in palette], np.uint32)[firsts], c.floor.rgb())
     _draw_ground(painter, picture, box, table, rgb.astype(np.uint32))
-    if picture.side < _LINED / 2:
+    if picture.side < 4:
         return
     for rect, state in _in_sight(picture, box, counts > 1, table):
         actions = scene.chosen(state)
@@ -100,14 +100,44 @@ def draw_policy(painter: QPainter, picture: Picture, box: QRectF, table: np.ndar
         for action, start in zip(actions, (widths.cumsum() - widths) / widths.sum(), strict=True):
             painter.fillRect(inner.adjusted(start * inner.width(), 0, 0, 0), palette[action])
     _draw_borders(painter, box, chosen, counts > 0)
-    type, is_whole = _name_type(picture), has_whole_names(picture)
-    names = [_minus(it.label) if is_whole else _initial(world, it.label) for it in world.actions]
-    writer, width = Writer(painter, type, c.ink), _cell(box, table).width()
-    for rect, state in _in_sight(picture, box, counts * (picture.side >= type.size + 1) > 0, table):
-        texts = [names[action] for action in scene.chosen(state)]
-        for text in ("/".join(texts), "/".join(_initial(world, it) for it in texts)):
-            if text_width(text, type) <= width - 1:
+    if action_numbers(world) is None or has_whole_names(picture):
+        _name_cells(painter, picture, box, table, counts > 0)
+    else:
+        _name_regions(painter, picture, box, np.where(counts == 1, firsts, -1))
+
+
+def _name_cells(
+    painter: QPainter, picture: Picture, box: QRectF, table: np.ndarray, known: np.ndarray
+) -> None:
+    scene, type, is_whole = picture.scene, _name_type(picture), has_whole_names(picture)
+    initials = [_initial(scene.world, it.label) for it in scene.world.actions]
+    names = [_minus(it.label) for it in scene.world.actions] if is_whole else initials
+    writer = Writer(painter, type, colors().ink)
+    for rect, state in _in_sight(picture, box, known & (picture.side > type.size), table):
+        texts = ("/".join(it[action] for action in scene.chosen(state)) for it in (names, initials))
+        if text := next((it for it in texts if text_width(it, type) < rect.width()), ""):
+            writer.write(rect.center().x(), rect.center().y(), text)
+
+
+def _name_regions(painter: QPainter, picture: Picture, box: QRectF, actions: np.ndarray) -> None:
+    """Each action once, in the middle of its cells, as in the book's Figure 4.2."""
+    type, cell, taken = Typeface(smallest_size() + 1, "bold"), _cell(box, actions), QRegion()
+    writer = Writer(painter, type, colors().ink)
+    for action in np.unique(actions[actions >= 0]).tolist():
+        text, places = (
+            _minus(picture.scene.world.actions[action].label),
+            np.argwhere(actions == action),
+        )
+        # It is best where its neighbours on the left and right take the same action.
+        alike = np.pad(actions == action, ((0, 0), (1, 1)))
+        beside = alike[places[:, 0], places[:, 1]] * 1 + alike[places[:, 0], places[:, 1] + 2]
+        costs = np.abs(places - np.median(places, axis=0)).sum(axis=1) - 4 * beside
+        for row, column in places[np.argsort(costs)[:20]].tolist():
+            rect = QRectF(0, 0, text_width(text, type), type.size)
+            rect.moveCenter(cell.center() + QPointF(column * cell.width(), row * cell.height()))
+            if box.adjusted(-2, -2, 2, 2).contains(rect) and not taken.intersects(rect.toRect()):
                 writer.write(rect.center().x(), rect.center().y(), text)
+                taken += rect.toRect()
                 break
 
 

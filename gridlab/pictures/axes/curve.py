@@ -244,22 +244,19 @@ class Curve(Picture):
             for x, y in zip(self._xs[known].tolist(), self._values[known].tolist(), strict=True):
                 painter.setBrush(self.scale.color(y))
                 painter.drawEllipse(plot.point(x, y), self._radius, self._radius)
-        taken: list[QRectF] = []
         for name, values in self.scene.earlier:  # named where it is furthest from the last curve
             gaps = np.nan_to_num(np.abs(values[self._states] - self._values))
-            at = int(gaps.argmax())
-            corner = plot.point(self._xs[at], values[self._states[at]]) + QPointF(4, 1)
-            rect = QRectF(corner.x(), corner.y(), text_width(name, small_type()), 1.2 * type_size())
-            rect.moveBottom(min(rect.bottom(), plot.box.bottom() - 0.5 * type_size()))
-            if (
-                gaps[at]
-                and not any(map(rect.intersects, taken))
-                and rect.right() < plot.box.right()
-            ):
+            at = len(gaps) - 1 - int(gaps[::-1].argmax())
+            own, last = (
+                plot.point(self._xs[at], it) for it in (values[self._states[at]], self._values[at])
+            )
+            if abs(away := own.y() - last.y()) > 0.8 * type_size():
+                is_left = own.x() + text_width(name, small_type()) > plot.box.right()
+                y = own.y() + np.sign(away) * 0.6 * type_size()
+                y = min(y, plot.box.bottom() - 0.9 * type_size())
                 Writer(painter, small_type(), c.muted).write(
-                    rect.left(), rect.center().y(), name, 0
+                    own.x() + 7 * (not is_left), y, name, is_left
                 )
-                taken.append(rect)
 
     def _draw_actions(self, painter: QPainter, plot: Plot) -> None:
         """A tint wherever a state has an action: the colour of its value, if that is shown."""

@@ -145,7 +145,7 @@ class GraphPainter:
             self._write(box, name, size, style, c.muted if weight == 0 else c.ink)
             return
         box = self._back(branch.label, fill)
-        split = (routing.width_of(name, size) + 0.4) * self._em
+        split = (routing.width_of(name, size) + 0.6) * self._em
         self._write(
             QRectF(box.topLeft(), box.bottomLeft() + QPointF(split + 1, 0)),
             name,

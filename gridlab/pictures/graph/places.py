@@ -1,6 +1,7 @@
 """Gives each state of a graph a place. A place is x + yi, with y down and neighbours 1 apart."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
 
@@ -22,6 +23,8 @@ def places_of(network: Network, given: Mapping[int, complex]) -> tuple[complex, 
         for arrow in dot.arrows:
             if (pair := (number[dot.state], number[arrow.state]))[0] != pair[1]:
                 weights[pair] = max(weights.get(pair, 0), round(0.4 + 0.6 * arrow.chance, 1))
+    fans = Counter((number[dot.state], number[dot.arrows[0].state]) for dot in network.dots)
+    weights |= {pair: 4 for pair, actions in fans.items() if actions > 3 and pair in weights}
     fixed = np.array([given.get(node.state, np.nan) for node in network.nodes], complex)
     if (known := fixed[~np.isnan(fixed)]).size > 1:
         gaps = np.abs(known[:, None] - known)
@@ -107,7 +110,7 @@ class _Search:
         tails, heads = places[far[:, 0]], places[far[:, 1]]
 
         along = linked - spots
-        costs = np.abs(along) ** 1.5 @ weights + 0.25 * (along.imag != 0) @ weights
+        costs = np.abs(along) ** 1.5 @ weights + 0.25 * (along.imag != 0) @ weights**3
         # An episode reads from left to right.
         costs += 0.7 * (along.real * np.sign(self._depths[is_linked] - self._depths[node]) < 0).sum(
             1

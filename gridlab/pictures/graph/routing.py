@@ -15,14 +15,16 @@ from gridlab.pictures.lettering import Typeface, text_width, wrapped
 
 NAME_SIZE, ACTION_SIZE, OUTCOME_SIZE = 1.0, 0.92, 0.84
 LINE = 1.3  # the height of a label
-VALUE_WIDTH = 2.9  # kept free beside an action's name
+VALUE_WIDTH = 3.3  # kept free beside an action's name
 TERMINAL = 0.82  # half a terminal's side, in radii
 
 _MEASURED = 20  # pixels to the em, for measuring text
 _WIDEST_NAME = 5.2
 _LANE = 1.9  # between the dots of actions that join the same states
+_FAN = 3  # more such actions than this are a fan
 _ALONG = np.linspace(0, 1, 17)
 _AROUND = np.exp(2j * np.pi * np.arange(16) / 16)
+_NEAR = np.append(0.5 * _AROUND[::2], 0)
 
 
 class Curve(NamedTuple):
@@ -87,9 +89,12 @@ def least_pitch(network: Network, value_width: float) -> np.ndarray:
         for it in dot.arrows
     }
     tangle = 1.6 * min(max(len(arrows) / len(network.nodes) - 1.5, 0), 4)
+    has_chances = any(len(dot.arrows) > 1 for dot in network.dots)
     fan = max(Counter((dot.state, dot.arrows[0].state) for dot in network.dots).values(), default=0)
-    across = max(min(max(names, default=0) + value_width, 9) + 3, 6) + tangle
-    gaps = np.array([across + 0.6 * fan * (fan > 3), 5.4 + tangle + 0.6 * fan * (fan > 3)])
+    across = max(min(max(names, default=0) + value_width, 9) + 3, 6 + 2.5 * has_chances) + tangle
+    gaps = np.array(
+        [across + 0.6 * fan * (fan > _FAN), 5.4 + has_chances + tangle + 0.6 * fan * (fan > _FAN)]
+    )
     return 2 * radius_of(network) + gaps
 
 
@@ -132,9 +137,9 @@ class _Router:
         self._crowd = 30.0 * sum(np.abs(spots - centre) < self.radius + 0.5 for centre in centres)
         self._middle = np.mean(centres)
 
-    def difficulty(self, dot: Dot) -> tuple[bool, int]:
-        """Plain moves go first and get the straight lines. Loops take what is left."""
-        return self._leads_to(dot) is None, len(dot.arrows)
+    def difficulty(self, dot: Dot) -> tuple[bool, bool, int]:
+        """Fans and plain moves go first and get the straight lines. Loops take what is left."""
+        return len(self._lanes(dot)) <= _FAN, self._leads_to(dot) is None, len(dot.arrows)
 
     def lines_of(self, dot: Dot) -> tuple[Curve, list[Curve]]:
         here = self.centres[dot.state]
@@ -148,7 +153,11 @@ class _Router:
             is_loop = self._leads_to(dot) is None
             back = spots - (reach if is_loop else _unit(reach) * 0.4 * np.abs(spots - here))
         stems = Curve(self._rim(self._nodes[dot.state], back), back, spots)
-        costs = costs + self._cost_along(stems) + 2 * self._cost(spots)
+        costs = (
+            costs
+            + self._cost_along(stems)
+            + 2 * self._cost(spots[:, None] + _NEAR).max(axis=1).clip(0, 12)
+        )
         chosen = []
         for arrow, control in zip(dot.arrows, controls, strict=True):
             ends = self._rim(self._nodes[arrow.state], control)
@@ -168,7 +177,7 @@ class _Router:
     def label_near(self, action: Dot, stem: Curve, arrows: list[Curve], width: float) -> QRectF:
         """Best on the outside of the bend, where no line of its own runs."""
         x, y, dot = width / 2 + 0.65, LINE / 2 + 0.45, stem.end
-        if len(self._lanes(action)) > 3:  # between the lines of a fan, it could be either's
+        if len(self._lanes(action)) > _FAN:  # between the lines of a fan, it could be either's
             return self._label([dot - x], width)
         shifts = [-y * 1j, y * 1j, x, -x]
         shifts += [
@@ -217,10 +226,12 @@ class _Router:
         lanes = self._lanes(dot)
         lane = lanes.index(dot) - (len(lanes) - 1) / 2
         across = 1j * _unit(along) * (1 if dot.state == lanes[0].state else -1)
-        ideal = across * lane * _LANE * (1.4 if len(lanes) <= 3 else 1)
+        ideal = across * lane * _LANE * (1.4 if len(lanes) <= _FAN else 1)
+        if len(lanes) > _FAN:  # a fan's names need a line each, or else their whole width
+            ideal /= max(abs(across.imag), 0.25)
         if len(dot.arrows) == 1:
-            shifts = across * np.array([0, 2.5, -2.5, 5, -5, 8, -8, 11, -11])
-            return here + along / 2 + ideal + shifts, 0.8 * len(lanes) ** 2 * np.abs(shifts)
+            shifts = across * np.array([0, 2.5, -2.5, 5, -5, 8, -8, 11, -11, 14, -14])
+            return here + along / 2 + ideal + shifts, 0.6 * len(lanes) ** 2 * np.abs(shifts)
         pull = sum(self.centres[it.state] - here for it in dot.arrows if it.state != dot.state)
         ideal += here + _unit(pull + along / 2) * (self.radius + 3.6)
         ring = (here + _AROUND * (self.radius + np.array([[2.6], [4.2], [6]]))).ravel()
