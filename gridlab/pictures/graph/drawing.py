@@ -144,7 +144,7 @@ class GraphPainter:
             box = self._back(branch.label.adjusted(0, 0.1, 0, -0.1), faded(c.card, 0.75))
             self._write(box, name, size, style, c.muted if weight == 0 else c.ink)
             return
-        box = self._back(branch.label, fill)
+        box = self._back(branch.label, fill, faded(c.ink, 0.15))
         split = (routing.width_of(name, size) + 0.6) * self._em
         self._write(
             QRectF(box.topLeft(), box.bottomLeft() + QPointF(split + 1, 0)),
@@ -173,7 +173,7 @@ class GraphPainter:
             return fill, None
         text = format_number(value, scene.decimals)
         if scene.decimals is None:
-            text = short_number(value, self._scale.decimals, 5)
+            text = short_number(value, min(self._scale.decimals, 2 + (len(entry) == 1)), 5)
         is_tried = scene.tried is None or scene.tried[entry]
         return fill, (text, "plain", c.ink) if is_tried else (text, "italic", c.faint)
 
@@ -212,9 +212,9 @@ class GraphPainter:
     def _at(self, number: complex) -> QPointF:
         return self._to_pixels.map(point(number))
 
-    def _back(self, label: QRectF, color: QColor) -> QRectF:
+    def _back(self, label: QRectF, color: QColor, rim: QColor | None = None) -> QRectF:
         box = self._to_pixels.mapRect(label)
-        self._painter.setPen(Qt.PenStyle.NoPen)
+        self._painter.setPen(pen(rim, 1) if rim else Qt.PenStyle.NoPen)
         self._painter.setBrush(color)
         self._painter.drawRoundedRect(box, 0.38 * self._em, 0.38 * self._em)
         return box
