@@ -1,111 +1,98 @@
-"""Draws the map of an environment that is none of the known worlds, from its moves."""
+"""Draws a map from a script's moves, where each action always leads one way."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
 
 import numpy as np
 
 from gridlab.errors import InputError
 from gridlab.language import tr
-from gridlab.watching.fitting import Effect, Fit, Placed, SeenMove, placements
-from gridlab.watching.numbering import atoms
+from gridlab.watching.fitting import Fit, Moves, fit_world
 from gridlab.world.grid import World
 from gridlab.world.grid.model import MAX_SIDE, Cell
-from gridlab.world.grid.moves import Moves
+from gridlab.world.grid.moves import ACTIONS
 from gridlab.world.grid.tiles import CLIFF, FLOOR, GOAL, HOLE, START, TILE_SYMBOLS, WALL, Tile
 
-_MOVES: dict[int, Moves] = {2: "line", 8: "king", 9: "king+stay"}
+Effect = tuple[float, str | None]  # of entering a cell: the reward, and a tile's `then`
 
 
-def draw_world(moves: Sequence[SeenMove], first_states: set[Any]) -> Fit | None:
-    """Cells that the agent never entered become walls."""
-    labels = {label for move in moves for label in (move.state, move.reached)}
-    for cells in _layouts({label: atoms(label) for label in labels}, moves):
+def draw_world(moves: Moves) -> Fit | None:
+    """Only a map that makes every one of the moves. Cells that were never entered are walls."""
+    for cells in _layouts(moves):
         with suppress(InputError):
-            outline = _outline(cells, moves, first_states)
-            slips = () if outline.moves == "line" else (outline.replace(slip=0.5),)
-            for physics in (outline, *slips):
-                for placed in placements(physics, moves):
-                    world = _furnished(placed.with_slip(outline), placed)
-                    if placed.is_exact(world, with_rewards=False):
-                        return placed.fit(world)
+            world = _map(cells, moves)
+            if world and (fit := fit_world(world, moves)) and fit.is_exact:
+                return fit
     return None
 
 
-def _layouts(names: dict[Any, tuple], moves: Sequence[SeenMove]) -> Iterator[dict[Any, Cell]]:
+def _layouts(moves: Moves) -> Iterator[dict[int, Cell]]:
     """The ways in which the states could lie on a grid."""
     whole = {
-        label: tuple(map(int, name))
-        for label, name in names.items()
-        if all(isinstance(it, int | float) and 0 <= it < MAX_SIDE**2 and not it % 1 for it in name)
+        place: name
+        for place, name in enumerate(moves.states)
+        if all(type(it) is int and 0 <= it < MAX_SIDE**2 for it in name)
     }
-    known = [move for move in moves if move.state in whole and move.reached in whole]
-    if not known or any(move.state not in whole for move in moves):
+    pairs = moves.rows[["state", "reached"]].tolist()
+    if any(state not in whole for state, _ in pairs):
         return
-    if {len(name) for name in whole.values()} == {2}:
-        yield {label: (name[0], name[1]) for label, name in whole.items()}
-    elif {len(name) for name in whole.values()} == {1}:
-        jumps = Counter(abs(whole[it.reached][0] - whole[it.state][0]) for it in known)
+    if {*map(len, whole.values())} == {2}:
+        yield dict(whole)
+    elif {*map(len, whole.values())} == {1}:
+        jumps = Counter(abs(whole[to][0] - whole[state][0]) for state, to in pairs if to in whole)
         widths = [jump for jump, _ in jumps.most_common() if jump > 1][:3]
         for width in (*widths, max(whole.values())[0] + 1):
-            yield {label: divmod(name[0], width) for label, name in whole.items()}
+            yield {place: divmod(name[0], width) for place, name in whole.items()}
 
 
-def _outline(cells: dict[Any, Cell], moves: Sequence[SeenMove], first_states: set[Any]) -> World:
-    """Walls and floor, and a cliff wherever a move was sent elsewhere."""
-    shifts: dict[Any, Counter[Cell]] = defaultdict(Counter)
-    known = [move for move in moves if move.reached in cells]
-    for move in known:
-        (row, column), (next_row, next_column) = cells[move.state], cells[move.reached]
-        if max(abs(next_row - row), abs(next_column - column)) == 1:
-            shifts[move.action][next_row - row, next_column - column] += int(move.weight)
-    symbols = dict.fromkeys(cells.values(), FLOOR)
-    usual_reward = Counter(move.reward for move in moves).most_common(1)[0][0]
-    bumped = {move.reward for move in known if move.state == move.reached and shifts[move.action]}
-    for move in known:
-        (row, column), reached = cells[move.state], cells[move.reached]
-        for (down, right), _ in shifts[move.action].most_common(1):
-            is_far = max(abs(reached[0] - row), abs(reached[1] - column)) > 1
-            is_fall = reached in (cells.get(it) for it in first_states) and (
-                move.reward != usual_reward and (len(bumped) > 1 or move.state != move.reached)
-            )
-            if (is_far or is_fall) and min(row + down, column + right) >= 0:
-                symbols.setdefault((row + down, column + right), CLIFF)
-    if len(first_states) == 1:
-        symbols[cells[next(iter(first_states))]] = START
-    height, width = np.max(list(symbols), axis=0) + 1
-    if max(height, width) > MAX_SIDE:
-        raise InputError(tr("The map is too large"))
-    rows = ["".join(symbols.get((r, c), WALL) for c in range(width)) for r in range(height)]
-    kind = _MOVES.get(len({move.action for move in moves}), "four")
-    return World.of(rows, moves=kind if kind != "line" or height == 1 else "four")
+def _map(cells: dict[int, Cell], moves: Moves) -> World | None:
+    rows = moves.rows.tolist()
+    seen: dict[int, Counter[Cell]] = defaultdict(Counter)
+    for state, action, reached, *_ in rows:
+        down, right = np.subtract(cells.get(reached, cells[state]), cells[state]).tolist()
+        if max(abs(down), abs(right)) == 1:
+            seen[action][down, right] += 1
+    shifts = {action: counts.most_common(1)[0][0] for action, counts in seen.items()}
+    kinds = (kind for kind, actions in ACTIONS.items() if len(actions) == len(moves.actions))
+    if (kind := next(kinds, None)) is None or len(shifts) < len(moves.actions) - ("stay" in kind):
+        return None
 
-
-def _furnished(world: World, placed: Placed) -> World:
-    """With a tile for each thing that cells were seen to do."""
-    by_cell, bumps = placed.effects()
-    effects = {
-        cell: max(seen, key=lambda it: it.then is not None) for cell, seen in by_cell.items()
+    acting = {cells[state] for state, _, reached, *_ in rows if state != reached}
+    bumps = Counter(
+        it[3] for it in rows if it[0] == it[2] and it[1] in shifts and cells[it[0]] in acting
+    )
+    effects: dict[Cell, Effect] = {}
+    for state, action, reached, reward, may_end, may_go_on, _ in rows:
+        (row, column), (down, right) = cells[state], shifts.get(action, (0, 0))
+        target = row + down, column + right
+        if state != reached and min(target) >= 0:
+            ends = may_end and (not may_go_on or target not in acting)
+            then = "end" if ends else None if cells.get(reached) == target else "start"
+            if then or target not in effects:
+                effects[target] = reward, then
+    ordinary = Counter(reward for reward, then in effects.values() if not then).most_common(1)
+    step = ordinary[0][0] if ordinary else 0.0
+    special = sorted(set(effects.values()) - {(step, None)}, key=lambda it: (-it[0], str(it[1])))
+    spare = [symbol for symbol in TILE_SYMBOLS if symbol not in (GOAL, CLIFF, HOLE)]
+    free = {"end": [GOAL, HOLE], "start": [CLIFF], None: []}
+    if len(special) > len(spare):
+        return None
+    symbols = {effect: (free[effect[1]] or spare).pop(0) for effect in special}
+    drawn = dict.fromkeys(acting, FLOOR) | {
+        at: symbols.get(it, FLOOR) for at, it in effects.items()
     }
-    ordinary = Counter(it.reward for it in effects.values() if it.then is None).most_common(1)
-    step = Effect(ordinary[0][0] if ordinary else 0.0, None)
-    kinds = sorted(set(effects.values()) - {step}, key=lambda it: (-it.reward, str(it.then)))
-    spare = (symbol for symbol in TILE_SYMBOLS if symbol not in (GOAL, CLIFF, HOLE))
-    symbols: dict[Effect, str] = {}
-    for kind in kinds:
-        fitting = {"end": (GOAL, HOLE), "start": (CLIFF,)}.get(kind.then, ())
-        free = [symbol for symbol in fitting if symbol not in symbols.values()]
-        symbols[kind] = free[0] if free else next(spare, FLOOR)
-    cells = list("".join(world.map))
-    for cell, effect in effects.items():
-        cells[cell] = symbols.get(effect, cells[cell])
-    rows = ["".join(cells[at : at + world.width]) for at in range(0, world.size, world.width)]
-    return world.replace(
+    if len(moves.starts) == 1 and drawn.get(start := cells[next(iter(moves.starts))]) == FLOOR:
+        drawn[start] = START
+    height, width = np.max(list(drawn), axis=0) + 1
+    if max(height, width) > MAX_SIDE:
+        return None
+    bump = bumps.most_common(1)[0][0] if bumps else step
+    return World.of(
+        ["".join(drawn.get((row, c), WALL) for c in range(width)) for row in range(height)],
         name=tr("Drawn from your steps"),
-        map=rows,
-        step_reward=step.reward,
-        bump_reward=None if step.reward in bumps or not bumps else min(bumps),
-        tiles={symbol: Tile(reward=it.reward, then=it.then) for it, symbol in symbols.items()},
+        moves=kind,
+        step_reward=step,
+        bump_reward=None if bump == step else bump,
+        tiles={symbol: Tile(reward=it[0], then=it[1]) for it, symbol in symbols.items()},
     )

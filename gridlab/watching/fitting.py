@@ -1,216 +1,132 @@
-"""Fits a world to an environment's moves: how it numbers them, and what they pay."""
+"""Holds a script's moves against a world, under each way of numbering its states and actions."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from gridlab.errors import InputError
-from gridlab.watching.numbering import Numbering, atoms, numberings
+from gridlab.methods.records import NONE
+from gridlab.watching.numbering import Atoms, Numbering, atoms, numberings
+from gridlab.world import MDP
 from gridlab.world.dynamics import RESTART
-from gridlab.world.grid import World
-from gridlab.world.grid.dynamics import dynamics
-from gridlab.world.grid.tiles import CLIFF, FLOOR, HOLE, START, WALL, Tile
 
-UNKNOWN = -1
-REPEATS_THAT_RULE_OUT_CHANCE = 30
+# `state`, `action` and `reached` are places in the lists of `Moves`.
+MOVE = np.dtype(
+    [
+        ("state", "i8"),
+        ("action", "i8"),
+        ("reached", "i8"),
+        ("reward", "f8"),
+        ("may_end", "?"),
+        ("may_go_on", "?"),  # both hold where an end cannot be told from a cut
+        ("weight", "f8"),  # how often it happened
+    ]
+)
 
 
-class SeenMove(NamedTuple):
-    """In the script's own terms."""
+class Moves(NamedTuple):
+    """All that differ from each other, in the script's own terms."""
 
-    state: Any
-    action: Any
-    reached: Any
-    reward: float
-    ends: bool | None  # None where it may only have been cut
-    weight: float  # how often it happened
+    rows: np.ndarray  # MOVE
+    states: list[Atoms]
+    actions: list[Atoms]
+    starts: dict[int, int]  # how many episodes began in each state
+    is_model: bool = False  # whether they are a P, which lists rows for terminals too
 
 
 class Fit(NamedTuple):
-    world: World
+    world: MDP
     states: Numbering
-    actions: dict[Any, int]
-    pays_alike: bool  # whether the world has the rewards of all the moves
+    actions: np.ndarray  # the world's for each of the script's
+    # For each move: the world's outcome that is most like it, or NONE, and whether it pays that.
+    outcomes: np.ndarray
+    pays_alike: np.ndarray
+    has_its_odds: bool
+
+    @property
+    def leads_alike(self) -> bool:
+        return bool((self.outcomes != NONE).all()) and self.has_its_odds
+
+    @property
+    def is_exact(self) -> bool:
+        return self.leads_alike and bool(self.pays_alike.all())
 
 
-class Effect(NamedTuple):
-    reward: float
-    then: Any  # as a tile's
+def fit_world(world: MDP, moves: Moves) -> Fit | None:
+    """The numbering under which most moves are possible, or None if it has too few actions."""
+    best: tuple[float, Fit] | None = None
+    acting = [moves.states[it] for it in np.unique(moves.rows["state"])]
+    for states in numberings(world) if len(moves.actions) <= len(world.actions) else ():
+        if best and not any(name in states for name in acting):
+            continue
+        fit = _numbered(world, moves, states)
+        points = moves.rows["weight"] @ ((fit.outcomes != NONE) * (2 + fit.pays_alike))
+        if best is None or points > best[0]:
+            best = points, fit
+        if fit.is_exact:
+            return fit
+    return best and best[1]
 
 
-def fit_world(base: World, moves: Sequence[SeenMove]) -> Fit | None:
-    """`base` itself if the moves can be its own, or else with other rewards, slip or endings."""
-    for physics in _physics(base, moves):
-        for placed in placements(physics, moves):
-            if placed.is_exact(world := placed.with_slip(base)):
-                return placed.fit(world)
-            with suppress(InputError):
-                if (variant := _variant(world, placed)) and placed.is_exact(variant):
-                    return placed.fit(variant)
-    return None
+def _numbered(world: MDP, moves: Moves, states: Numbering) -> Fit:
+    rows, count = moves.rows, len(world.actions)
+    numbers = np.array([states.get(name, NONE) for name in moves.states])
+    state, reached = numbers[rows["state"]], numbers[rows["reached"]]
+    by_action = [_likeliest(world, rows, state, action, reached) for action in range(count)]
+    outcomes, pays, chances = (np.column_stack(it) for it in zip(*by_action, strict=True))
 
-
-def _physics(base: World, moves: Sequence[SeenMove]) -> Iterator[World]:
-    """Steps that never slip are possible on ice too, but many of them show that there is none."""
-    outcomes = {(move.state, move.action, move.reached) for move in moves}
-    choices = {outcome[:2] for outcome in outcomes}
-    repeats = sum(move.weight for move in moves) - len(choices)
-    if len(outcomes) == len(choices) and repeats >= REPEATS_THAT_RULE_OUT_CHANCE:
-        yield base.replace(slip=0.0, gusts=False) if base.slip or base.gusts else base
-        return
-    yield base
-    if len(outcomes) > len(choices) and not base.slip and base.moves != "line":
-        yield base.replace(slip=0.5)
-    if len(outcomes) > len(choices) and base.wind and not base.gusts:
-        yield base.replace(gusts=True)
-
-
-def placements(world: World, moves: Sequence[SeenMove]) -> Iterator["Placed"]:
-    """Each numbering of the cells under which all the moves lead where they can."""
-    names = {label: atoms(label) for move in moves for label in (move.state, move.reached)}
-    needed = {names[move.state] for move in moves}
-    needed |= {names[move.reached] for move in moves if not move.ends}
-    for states in numberings(world):
-        if needed <= states.keys():
-            cells = {label: states.get(name, UNKNOWN) for label, name in names.items()}
-            if (placed := Placed(world, moves, states, cells)).actions:
-                yield placed
-
-
-class Placed:
-    """Moves on the cells of a world, whose tiles are not yet taken at their word."""
-
-    def __init__(
-        self, world: World, moves: Sequence[SeenMove], states: Numbering, cells: dict[Any, int]
-    ) -> None:
-        self.world, self.moves, self.states = world, moves, states
-        self.state = np.array([cells[move.state] for move in moves])
-        self.reached = np.array([cells[move.reached] for move in moves])
-        self.rewards = np.array([move.reward for move in moves])
-        self.weights = np.array([move.weight for move in moves])
-        self.may_end = np.array([move.ends is not False for move in moves])
-        self.may_go_on = np.array([move.ends is not True for move in moves])
-
-        # [move, action, luck]
-        landed = dynamics(world).outcomes["landed"][self.state]
-        reached = self.reached[:, None, None]
-        sends = world.mask("".join(s for s, tile in world.palette.items() if tile.then))
-        sent = sends[landed] & (~sends[reached] | (reached == UNKNOWN))
-        sent &= ~world.goals[landed] | self.may_end[:, None, None]
-        sent &= (
-            ~world.mask(HOLE)[landed] | self.may_end[:, None, None] | np.isin(reached, world.starts)
-        )
-        fits = ((landed == reached) | sent) & ~world.mask(WALL)[self.state, None, None]
-        self.actions = self._assign(fits.any(axis=2), (landed == reached)[:, :, 0])
-        if self.actions:
-            self.action = np.array([self.actions[move.action] for move in moves])
-            rows = np.arange(len(moves))
-            self._landed, self._fits = landed[rows, self.action], fits[rows, self.action]
-
-    def _assign(self, possible: np.ndarray, straight: np.ndarray) -> dict[Any, int]:
-        """Where the moves leave it open, the script numbers the actions as the world does."""
-        labels = list(dict.fromkeys(move.action for move in self.moves))
-        actions = self.world.actions
-        if len(labels) > len(actions):
-            return {}
-        costs = np.zeros((len(labels), len(actions)))
-        for row, label in enumerate(labels):
-            own = np.array([move.action == label for move in self.moves])
-            is_named = [label in (number, it.name) for number, it in enumerate(actions)]
-            misses = self.weights[own] @ ~straight[own] / self.weights[own].sum()
-            costs[row] = 1e6 * ~possible[own].all(axis=0) + 0.1 * misses - np.array(is_named)
-        rows, columns = linear_sum_assignment(costs)
-        if costs[rows, columns].max() > 1e5:
-            return {}
-        return {labels[row]: int(column) for row, column in zip(rows, columns, strict=True)}
-
-    def fit(self, world: World) -> Fit:
-        return Fit(world, self.states, self.actions, self.is_exact(world))
-
-    def with_slip(self, base: World) -> World:
-        """The slip that the moves show, which is that of `base` unless they rule it out."""
-        world = self.world
-        if not world.slip or world.gusts:
-            return world
-        is_telling = self._fits.sum(axis=1) == 1
-        is_telling &= (np.diff(np.sort(self._landed, axis=1), axis=1) > 0).all(axis=1)
-        is_telling &= (self._landed == self.reached[:, None]).any(axis=1)
-        # Only the choices all of whose outcomes are telling give a fair count.
-        choice = self.state * len(world.actions) + self.action
-        is_fair = ~np.isin(choice, choice[~is_telling])
-        if not (count := self.weights[is_fair].sum()) or self._fits.shape[1] < 3:
-            return world
-        seen = float(self.weights[is_fair] @ ~self._fits[is_fair, 0] / count)
-        error = 4 * (max(seen * (1 - seen), 1 / count) / count) ** 0.5
-        tidy = (base.slip, 2 / 3, round(seen, 1), round(seen, 2), round(seen, 4))
-        return world.replace(slip=next((it for it in tidy if it and abs(it - seen) <= error), seen))
-
-    def effects(self) -> tuple[dict[int, set[Effect]], set[float]]:
-        """What happened on entering each cell, and what bumps paid."""
-        by_cell: dict[int, set[Effect]] = defaultdict(set)
-        bumps, world = set(), self.world
-        for row, move in enumerate(self.moves):
-            cells, reached = set(self._landed[row, self._fits[row]].tolist()), self.reached[row]
-            if len(cells) > 1:
-                continue
-            if (cell := cells.pop()) == self.state[row] == reached:
-                bumps.add(move.reward)
-            elif move.ends or (move.ends is None and world.symbol(cell) not in FLOOR + START):
-                by_cell[cell].add(Effect(move.reward, "end"))
-            elif cell == reached:
-                by_cell[cell].add(Effect(move.reward, None))
-            else:
-                then = "start" if reached in world.starts else world.cell(reached)
-                by_cell[cell].add(Effect(move.reward, then))
-        return by_cell, bumps
-
-    def is_exact(self, world: World, with_rewards: bool = True) -> bool:
-        outcomes = dynamics(world).outcomes[self.state, self.action]
-        matches = leads_there(world, outcomes, self.reached, self.may_end, self.may_go_on)
-        if with_rewards:
-            matches &= pays_that(world, outcomes, self.rewards)
-        return bool(world.has_actions[self.state].all() and matches.any(axis=1).all())
-
-
-def leads_there(world: World, outcomes: np.ndarray, *columns: np.ndarray) -> np.ndarray:
-    """[row, luck], from each row's state reached, and whether it may end or go on."""
-    reached, may_end, may_go_on = (column[:, None] for column in columns)
-    at_a_start, ends = np.isin(reached, world.starts), outcomes["terminated"]
-    leads = np.where(
-        outcomes["next_state"] == RESTART, at_a_start, outcomes["next_state"] == reached
+    # Where the moves leave it open, the script numbers or names the actions as the world does.
+    points = np.zeros((len(moves.actions), count))
+    likeness = 1e3 * (outcomes != NONE) * (2 + pays) + chances
+    np.add.at(points, rows["action"], likeness * (rows["weight"] / rows["weight"].max())[:, None])
+    for place, name in enumerate(moves.actions):
+        for action, own in enumerate(world.action_names):
+            points[place, action] += 1e-9 * (name == (action,)) + 2e-9 * (name == atoms(own))
+    actions = linear_sum_assignment(-points)[1]
+    chosen = np.arange(len(rows)), actions[rows["action"]]
+    outcome, pays_alike = outcomes[chosen], pays[chosen]
+    is_real = outcome != NONE
+    has_its_odds = _has_its_odds(
+        world, rows[is_real], chances[chosen][is_real], chosen[1][is_real], state[is_real]
     )
-    # At the end, some environments give the start again, or no cell at all.
-    leads |= ends & (at_a_start | (reached == UNKNOWN))
-    return leads & np.where(ends, may_end, may_go_on)
+    if moves.is_model:
+        is_idle = (state != NONE) & (reached != NONE) & ~world.has_actions[state]
+        outcome[is_idle], pays_alike[is_idle] = 0, True
+    return Fit(world, states, actions, outcome, pays_alike, has_its_odds)
 
 
-def pays_that(world: World, outcomes: np.ndarray, rewards: np.ndarray) -> np.ndarray:
-    """[row, luck]"""
-    noise = np.abs(rewards[:, None] - outcomes["reward"]) - world.step_noise * outcomes["noisy"]
-    return np.abs(noise) <= 1e-6 * (1 + np.abs(rewards[:, None]))
+def _likeliest(
+    world: MDP, moves: np.ndarray, state: np.ndarray, action: int, reached: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each move, were it this action: its outcome, whether that pays alike, and its chance."""
+    model, known = world.dynamics, np.flatnonzero(state != NONE)
+    rows, places = model.rows_of(state[known], np.full(len(known), action))
+    places, outcome = known[places], model.outcomes[rows]
+    move, to, ends = moves[places], reached[places], outcome["terminated"]
+    is_start = np.isin(to, world.starts)
+    leads = np.where(outcome["next_state"] == RESTART, is_start, outcome["next_state"] == to)
+    # At the end, some environments give the start again, or no state of the world at all.
+    leads |= ends & (is_start | (to == NONE))
+    leads &= np.where(ends, move["may_end"], move["may_go_on"])
+    miss = np.abs(np.abs(move["reward"] - outcome["reward"]) - model.noise * outcome["noisy"])
+    leeway = 6 * model.deviations[rows] if len(model.deviations) else 0
+    pays = leads & (miss <= leeway + 1e-6 * (1 + np.abs(move["reward"])))
+
+    found, pays_alike = np.full(len(moves), NONE), np.zeros(len(moves), bool)
+    for is_alike in (leads, pays, pays & (outcome["next_state"] == to)):
+        found[places[is_alike][::-1]] = rows[is_alike][::-1]
+    pays_alike[places[pays]] = True
+    return found, pays_alike, np.bincount(places, leads * model.chances[rows], len(moves))
 
 
-def _variant(world: World, placed: Placed) -> World | None:
-    """The same map, in which each kind of cell does what it was seen to do."""
-    by_cell, bumps = placed.effects()
-    by_symbol: dict[str, set[Effect]] = defaultdict(set)
-    for cell, effects in by_cell.items():
-        by_symbol[world.symbol(cell).replace(START, FLOOR)] |= effects
-    if len(bumps) > 1 or any(len(effects) > 1 for effects in by_symbol.values()):
-        return None
-    seen = {symbol: effects.pop() for symbol, effects in by_symbol.items()}
-    step = seen.pop(FLOOR, Effect(world.step_reward, None)).reward
-    tiles: dict[str, Any] = dict(world.tiles)
-    for symbol, (reward, then) in seen.items():
-        tile = world.palette[symbol]
-        if then != tile.then and not (then and (symbol == CLIFF or tile.then == "end")):
-            return None
-        tiles[symbol] = Tile(
-            reward=None if tile.reward is None and reward == step else reward, then=then
-        )
-    bump = bumps.pop() if bumps else world.bump_reward
-    return world.replace(step_reward=step, bump_reward=None if bump == step else bump, tiles=tiles)
+def _has_its_odds(
+    world: MDP, moves: np.ndarray, chances: np.ndarray, action: np.ndarray, state: np.ndarray
+) -> bool:
+    """Steps that never slip are possible on ice too. This is a G-test, with a wide margin."""
+    pairs, pair = np.unique(state * len(world.actions) + action, return_inverse=True)
+    _, first, kind = np.unique(
+        pair * (moves["reached"].max(initial=0) + 1) + moves["reached"], True, True
+    )
+    seen, totals = np.bincount(kind, moves["weight"]), np.bincount(pair, moves["weight"])
+    surprise = 2 * seen @ np.log(seen / (totals[pair] * chances)[first])
+    return bool(surprise <= 40 + 3 * (world.dynamics.counts.flat[pairs] - 1).sum())

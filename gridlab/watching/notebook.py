@@ -9,39 +9,50 @@ from typing import Any
 
 from gridlab.errors import InputError, quoted
 from gridlab.language import tr
-from gridlab.watching.events import read_events
 from gridlab.watching.recorder.recording import Recorder
-from gridlab.watching.recorder.stream import FINISHED, Stream
-from gridlab.watching.running import RECORD_SUFFIX, ScriptRun, write_record
+from gridlab.watching.recorder.steps import StepSite
+from gridlab.watching.recorder.stream import ENDED, FINISHED, Stream
+from gridlab.watching.script_run import RECORD_SUFFIX, ScriptRun, saved_run, write_record
 
-_OWN = ("_watched", "_file", "_recorder")
+_OWN = ("_watched", "_file", "_recorder", "_site")
 
 
 class WatchedEnv:
-    """Stands in for an environment, and records its steps and the changes to the caller's table."""
+    """Stands in for an environment, and records its steps and the changes to the caller's table.
+    The caller is already compiled, so its table is compared with a copy before each step."""
 
     def __init__(self, env: Any, table: str) -> None:
         self._watched, self._file = env, BytesIO()
         self._recorder = Recorder(Stream(self._file), table, when_full=lambda: None)
+        self._site = StepSite(self._recorder, True, [], [])
 
     def reset(self, *arguments: Any, **keywords: Any) -> Any:
-        env = self._watched
-        return self._recorder.reset(env, _reset, (env, *arguments), keywords)
+        if self._recorder.is_off:
+            return self._watched.reset(*arguments, **keywords)
+        return self._recorder.steps.reset(None, self._watched.reset, *arguments, **keywords)
 
     def step(self, *arguments: Any, **keywords: Any) -> Any:
-        env = self._watched
-        return self._recorder.step(env, _step, (env, *arguments), keywords)
+        if self._recorder.is_off:
+            return self._watched.step(*arguments, **keywords)
+        return self._site.call(lambda: None, self._watched.step, *arguments, **keywords)
 
     def recorded(self) -> ScriptRun:
         """All that has happened so far."""
-        self._recorder.finish(FINISHED)
-        events = read_events(self._file.getvalue())
-        return ScriptRun("", events, ending="finished" if events.ending == FINISHED else "full")
+        return saved_run("", self._stream())
+
+    def _stream(self) -> bytes:
+        """Only the copy is given an end, so that a file which is cut anywhere has none."""
+        recorder, ending = self._recorder, Stream(end := BytesIO())
+        if not recorder.is_off:
+            recorder.compare()
+            recorder.stream.flush()
+            ending.events += (ENDED, FINISHED, 0, 0)
+            ending.flush()
+        return self._file.getvalue() + end.getvalue()
 
     def save_record(self, path: str | Path) -> None:
         """As a file that `gridlab watch` and the window open."""
-        self.recorded()
-        write_record(Path(path), self._file.getvalue())
+        write_record(Path(path), self._stream())
 
     def open_window(self) -> None:
         """Shows the record in gridlab's window, which runs beside the notebook."""
@@ -51,6 +62,10 @@ class WatchedEnv:
 
     # Gymnasium's wrappers take only what passes for a gymnasium.Env.
     __class__ = property(lambda self: type(self._watched))
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        """A copy is the bare environment, since its steps are no part of the training."""
+        return _itself, (self._watched,)
 
     def __getattr__(self, name: str) -> Any:
         if name in _OWN:
@@ -78,9 +93,5 @@ def watch(env: Any, table: str = "") -> Any:
     return WatchedEnv(env, table)
 
 
-def _reset(env: Any, *arguments: Any, **keywords: Any) -> Any:
-    return env.reset(*arguments, **keywords)
-
-
-def _step(env: Any, *arguments: Any, **keywords: Any) -> Any:
-    return env.step(*arguments, **keywords)
+def _itself(env: Any) -> Any:
+    return env

@@ -1,15 +1,20 @@
-"""The ways in which people's code names the cells of a grid."""
+"""The ways in which people's code names states, and the rows that it gives them in a table."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
 from gridlab.watching.recorder.stream import LONGEST_LABEL
+from gridlab.world import MDP
 from gridlab.world.grid import World
 from gridlab.world.grid.tiles import WALL
 
 Atoms = tuple[Any, ...]
-Numbering = dict[Atoms, int]  # their name for a cell, and our state
+Numbering = dict[Atoms, int]  # their name for a state, and our number
+Rows = Callable[[Atoms], Atoms | None]  # from their name for a state to its row
+
+_NUMBER = r"-?\d+(?:\.\d*)?(?:e-?\d+)?"
+_TYPES = re.compile(r"np\.\w+|array")
 
 
 def atoms(label: Any) -> Atoms:
@@ -18,12 +23,19 @@ def atoms(label: Any) -> Atoms:
         return tuple(atom for part in label for atom in atoms(part))
     if not isinstance(label, str):
         return (label,)
-    numbers = re.findall(r"-?\d+(?:\.\d*)?", re.sub(r"np\.\w+", "", label))
-    return tuple(map(float, numbers)) or (label,)
+    text = _TYPES.sub("", label).replace("True", "1").replace("False", "0")
+    numbers = re.findall(_NUMBER, text)
+    if not numbers or re.sub(rf"{_NUMBER}|[\s()\[\],;:|_]", "", text):
+        return (label,)
+    return tuple(int(it) if it.lstrip("-").isdigit() else _whole(float(it)) for it in numbers)
 
 
-def numberings(world: World) -> Iterator[Numbering]:
+def numberings(world: MDP) -> Iterator[Numbering]:
     """The commonest first."""
+    if not isinstance(world, World):
+        yield {atoms(name): state for state, name in enumerate(world.state_names)}
+        yield {(state,): state for state in range(world.size)}
+        return
     height, width = world.shape
     cells = [world.cell(state) for state in range(world.size)]
     for rows in ([row for row, _ in cells], [height - 1 - row for row, _ in cells]):
@@ -38,3 +50,45 @@ def numberings(world: World) -> Iterator[Numbering]:
     if world.size <= LONGEST_LABEL:
         states = range(world.size)
         yield {tuple(int(it == state) for it in states): state for state in states}
+
+
+def usual_rows(states: Collection[Atoms], rows: Collection[Atoms]) -> Iterator[Rows]:
+    """How a script might work out a state's row, going by the ranges of both."""
+    yield lambda state: state
+    numbers = [it for it in states if {*map(type, it)} == {int}]
+    rows = [it for it in rows if {*map(type, it)} == {int}]
+    if len({*map(len, numbers)}) != 1 or len({*map(len, rows)}) != 1:
+        return
+    parts, row_parts = list(zip(*numbers, strict=True)), list(zip(*rows, strict=True))
+
+    def of_numbers(work_out: Callable[..., Atoms]) -> Rows:
+        return lambda it: work_out(*it) if tuple(map(type, it)) == (int,) * len(parts) else None
+
+    def shifted(shifts: list[int]) -> Rows:
+        return of_numbers(lambda *it: tuple(a - b for a, b in zip(it, shifts, strict=True)))
+
+    def joined(width: int, one: int, order: int) -> Rows:
+        return of_numbers(lambda *it: ((it[::order][0] - one) * width + it[::order][1] - one,))
+
+    def divided(width: int, order: int) -> Rows:
+        return of_numbers(lambda it: divmod(it, width)[::order])
+
+    if len(parts) == len(row_parts):
+        yield of_numbers(lambda *it: it[::-1])
+        for end in (min, max):
+            yield shifted([end(a) - end(b) for a, b in zip(parts, row_parts, strict=True)])
+    for order in (1, -1):
+        for more in range(4):
+            if (len(parts), len(row_parts)) == (2, 1):
+                width = max(parts[::order][1]) + more
+                yield from (joined(width + 1, 0, order), joined(width, 1, order))
+            if (len(parts), len(row_parts)) == (1, 2):
+                yield divided(max(max(row_parts[::order][1]), 0) + 1 + more, order)
+    if len(row_parts) == 1:
+        yield {state: (row,) for row, state in enumerate(sorted(numbers))}.get
+    if len(row_parts) == 1 and len(parts) > 2 and {*map(sum, numbers)} == {1}:  # one-hot
+        yield of_numbers(lambda *it: (it.index(max(it)),))
+
+
+def _whole(number: float) -> float:
+    return int(number) if number.is_integer() else number

@@ -5,28 +5,22 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gridlab.methods.setup import Setup
-from gridlab.watching.running import (
-    RECORD_SUFFIX,
-    Output,
-    ScriptRun,
-    check_runnable,
-    read_record_file,
-    run_script,
-)
-from gridlab.world.grid import World
-
-PATIENCE = 300.0  # seconds; longer than in a check, since the user can stop it
+from gridlab.watching.running import Progress, check_runnable, run_script
+from gridlab.watching.script_run import RECORD_SUFFIX, ScriptRun, read_record_file
+from gridlab.world import MDP
 
 
 @dataclass(frozen=True)
 class WatchRequest:
     path: Path  # a script, a notebook, or a record that a notebook saved
-    world: World | None = None
+    world: MDP | None = None  # that the user has named
     setup: Setup | None = None  # the method that is meant; None has it guessed
     python: str | None = None
-    timeout: float = PATIENCE
+    timeout: float | None = None
     arguments: tuple[str, ...] = ()
     table: str = ""
+    step: str = ""
+    has_terminal: bool = False  # from which `input` reads, and in which the script's output shows
 
     @property
     def runs_code(self) -> bool:
@@ -36,9 +30,20 @@ class WatchRequest:
         if self.runs_code:
             check_runnable(self.path, self.python, self.timeout)
 
-    def run(self, cancelled: Callable[[], bool], output: Output | None = None) -> ScriptRun:
+    def run(
+        self, cancelled: Callable[[], bool], progress: Progress, stdin: int | None = None
+    ) -> ScriptRun:
         if not self.runs_code:
             return read_record_file(self.path)
         return run_script(
-            self.path, self.python, self.timeout, self.arguments, cancelled, self.table, output
+            self.path,
+            self.python,
+            self.timeout,
+            self.arguments,
+            cancelled,
+            self.table,
+            progress,
+            step=self.step,
+            unattended=False,
+            stdin=stdin,
         )

@@ -1,31 +1,35 @@
-"""Divides what a script did into trainings: the episodes in which one table learned."""
+"""Divides what a script did into trainings: the episodes or sweeps in which one table learned."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from gridlab.errors import InputError
 from gridlab.language import tr
-from gridlab.watching.events import Events
+from gridlab.watching.events import RAW_STEP, Events
 from gridlab.watching.questions import TableUnclear
-from gridlab.watching.recorder.stream import CHANGED, EPISODE, IN_SIGHT, SHOWN
+from gridlab.watching.recorder import names
+from gridlab.watching.recorder.stream import CHANGED, EPISODE, REPLACED, SHOWN, UNSEEN, WROTE
 
-MOST_TRAININGS = 20
+FEWEST_WIPED = 5  # entries
 
-# `key` is a label, and `t` counts the training's steps. A write is new at the key's first sight.
-WRITE = np.dtype([("t", "i8"), ("key", "i8"), ("value", "f8"), ("is_new", "?")])
+_NO_STEPS = np.zeros(0, RAW_STEP)
 
 
 @dataclass(frozen=True, eq=False)
 class Training:
     names: tuple[str, ...]  # the table's, then its owner's class and the calling functions
-    variables: list[str]  # all that could have been the table
     labels: list[Any]
-    told: Mapping[str, Any]  # by the environment
-    steps: np.ndarray  # RAW_STEP
-    writes: np.ndarray  # WRITE
+    writes: np.ndarray  # RAW_WRITE, whose `t` counts the training's own steps
+    # RAW_STEP. A world that is a few lines in the loop has none, and a planner's only look ahead.
+    steps: np.ndarray
+    told: Mapping[str, Any]  # by the environment, or by a planner's P
+    variables: list[str]  # all that could have been the table
+    plans: bool = False
+    is_last: bool = True  # whether nothing was played or learned after it
 
     @property
     def table(self) -> str:
@@ -42,40 +46,258 @@ class Training:
 
     @property
     def episodes(self) -> int:
-        return len(np.unique(self.steps["episode"]))
+        """Where no steps tell, each update counts."""
+        is_told = len(self.steps) and not self.plans
+        return len(np.unique(self.steps["episode"]) if is_told else self.updates)
+
+    @property
+    def updates(self) -> np.ndarray:
+        return self.writes[self.writes["is_update"]]
+
+    @property
+    def writer(self) -> Mapping[str, Any]:
+        """About the line that made the first update, if a hook saw it."""
+        return _first_writer(self.writes, self.labels)
 
 
 def find_trainings(events: Events, table: str = "") -> list[Training]:
     """In the order in which they began. `table` names the variable, where several could be it."""
-    if not len(events.steps):
+    if events.is_empty:
         raise InputError(
             tr(
-                "No step was recorded. The script must train on an environment: one of Gymnasium "
-                "or gym, or a class of its own with the methods reset and step."
+                "No step and no update was recorded. The script must train a table, such as Q or "
+                "V. If its table or its step function has an unusual name, give that (--table) "
+                "(--step)."
             )
         )
-    script = _Script(events)
-    tables = [it for it in script.tables if _is_called(events.labels[it][0], table)]
-    learning = [it for it in tables if script.learns(it)][: 3 * MOST_TRAININGS]
-    found = [each for it in learning or tables[:1] for each in script.trainings(it, learning)]
+    script = _Script(events, table)
+    found = script.learners() + script.without_steps()
+    if any(not it.plans for _, it in found):  # a V that is only worked out from Q plans nothing
+        found = [(at, it) for at, it in found if not it.plans or "transitions" in it.told]
     if not found:
         raise _no_table(script.variables, table)
-    found = sorted(found, key=lambda it: it.steps["episode"][0])[:MOST_TRAININGS]
-    first = found[0].steps["episode"]
-    rivals = [it.table for it in found if np.isin(first, it.steps["episode"]).mean() > 0.5]
-    if len(rivals) > 1:
-        question = tr(
-            "Which is the table of values: {names}? Name it (--table).", names=", ".join(rivals)
+    trainings = [it for _, it in sorted(found, key=lambda it: it[0])]
+    return [replace(it, is_last=False) for it in trainings[:-1]] + trainings[-1:]
+
+
+def merged_backups(updates: np.ndarray) -> np.ndarray:
+    """Of writes in a row to one entry, as by `V[s] += …`, the last is the backup."""
+    return np.flatnonzero(np.diff(updates["key"], append=-1))
+
+
+class _Script:
+    def __init__(self, events: Events, wanted: str) -> None:
+        self.labels, self.steps, self._wanted = events.labels, events.steps, wanted
+        episodes, self._beginnings = events.of_kind(EPISODE)
+        self._envs, self._places = episodes["second"].astype(int), episodes["third"].astype(int)
+        seen = (name for place in np.unique(self._places) for name in self.labels[place][1])
+        self.variables = list(dict.fromkeys(seen))
+
+        # Each part is the writes of one training, with the place of its first among them all.
+        self._learning: list[tuple[int, np.ndarray]] = []
+        self._others: list[tuple[int, np.ndarray, bool]] = []
+        writes = events.writes
+        order = np.argsort(writes["table"], kind="stable")
+        for rows in np.split(order, np.flatnonzero(np.diff(writes["table"][order])) + 1):
+            if len(rows) and (not wanted or self._rank(writes[rows[:1]]) == names.ASKED_FOR):
+                self._divide(writes[rows], rows)
+
+    def learners(self) -> list[tuple[int, Training]]:
+        changed = [self._changed_in(part) for _, part in self._learning]
+        if any(len(it) for it in changed):
+            kept = [n for n, it in enumerate(changed) if len(it)]
+        else:  # a table that never changes is judged too
+            kept = [0] if changed and len(self.steps) else []
+        owner = np.full(len(self._places), -1)
+        for n in sorted(kept, key=lambda n: self._rank(self._learning[n][1])):
+            rivals = owner[changed[n]]
+            if len(rivals) and (rivals >= 0).mean() > 0.5:
+                self._check_no_rival(self._learning[rivals.max()][1], self._learning[n][1])
+                kept.remove(n)
+            else:
+                owner[changed[n]] = n
+        self._share_quiet_episodes(owner, sorted(kept, key=lambda n: self._learning[n][0]))
+        owner_of_step = owner[self.steps["episode"]]
+        found = (self._learner(*self._learning[n], owner_of_step == n) for n in kept)
+        return [it for it in found if len(it[1].steps)]
+
+    def without_steps(self) -> list[tuple[int, Training]]:
+        """A planner's Q is only a step on the way to its V, if it has one."""
+        found = []
+        for at, part, plans in self._others:
+            writer = _first_writer(part, self.labels)
+            model = writer["model"] if plans else UNSEEN
+            told = {"name": "", "tells_cuts": False} if model == UNSEEN else self.labels[model]
+            called = (*self.labels[part["table"][0]], *writer["calls"])
+            times = part["t"][part["is_update"]]
+            steps = self.steps[times[0] : times[-1]] if plans else _NO_STEPS
+            is_last = not len(self.steps) or times[-1] >= len(self.steps)
+            training = Training(called, self.labels, part, steps, told, [], plans, is_last)
+            found.append((self._rank(part, plans), at, training))
+        best = {
+            plans: min(r for r, _, it in found if it.plans == plans) for *_, plans in self._others
+        }
+        if any(self._changed_in(part).any() for _, part in self._learning):
+            best[False] = min(best.get(False, 0), names.NAMED_Q)
+        return [(at, it) for rank, at, it in found if rank <= best[it.plans]]
+
+    def _rank(self, writes: np.ndarray, plans: bool = False) -> float:
+        rank = names.rank(self.labels[writes["table"][0]][0], self._wanted)
+        return rank - 1.5 if plans and rank == names.NAMED_V else rank
+
+    def _divide(self, writes: np.ndarray, rows: np.ndarray) -> None:
+        """One table may be wiped and trained again, or trained further by other lines."""
+        if (writes["is_update"] & (writes["kind"] == WROTE)).any():
+            writes["is_update"] &= writes["kind"] == WROTE
+        else:  # it was compared, which has seen whatever a hook has
+            writes, rows = writes[writes["kind"] != WROTE], rows[writes["kind"] != WROTE]
+        updates = writes[writes["is_update"]]
+        if not len(writes):
+            return
+        is_hooked = len(updates) and updates["kind"][0] == WROTE
+        plans = is_hooked and self._is_sweeping(updates)
+        has_steps = not is_hooked or np.ptp(updates["t"]) or len(updates) <= 2 * updates["t"][0]
+        if not plans and _first_writer(writes, self.labels).get("is_whole"):
+            return
+        cuts = self._turns(writes, plans)
+        if not plans:
+            cuts = np.union1d(cuts, _wipes(writes, self.steps)).astype(int)
+        for start, end in pairwise([0, *cuts.tolist(), len(writes)]):
+            part = writes[start:end]
+            if start and not part["is_update"].any():
+                continue
+            if not is_hooked and end < len(writes):  # a wipe hides the last episode's updates
+                last = self.steps["episode"][writes["t"][end] - 1]
+                part = part[part["t"] <= self._beginnings[last]]
+            part = np.concatenate([_as_shown(writes[:start], writes["t"][start]), part])
+            if len(part) and (plans or not has_steps):
+                if part["is_update"].any():
+                    self._others.append((rows[start], part, bool(plans)))
+            elif len(part):
+                self._learning.append((rows[start], part))
+
+    def _is_sweeping(self, updates: np.ndarray) -> bool:
+        """Whether the entries are written in turn, with no episode that leads through them."""
+        writer, keys = _first_writer(updates, self.labels), updates["key"]
+        times = updates["t"][merged_backups(updates)]
+        steps = self.steps[times[0] : times[-1]]
+        is_played = (steps["state"][1:] == steps["reached"][:-1]).sum() > len(steps) / 2
+        is_played |= steps["follows_reset"].sum() > len(steps) / 20
+        if is_played and (len(steps) < 3 * len(times) or writer["model"] == UNSEEN):
+            return False
+        if writer["model"] != UNSEEN and (updates["reached"] == UNSEEN).all():
+            return True
+        keys = keys[merged_backups(updates)][:20_000]
+        period = len(np.unique(keys))
+        return len(keys) >= 2 * period and bool((keys[period:] == keys[:-period]).mean() > 0.9)
+
+    def _turns(self, writes: np.ndarray, plans: bool) -> np.ndarray:
+        """Where other lines, or for a planner another γ or P, take over for good."""
+        at = np.flatnonzero(writes["is_update"])
+        if not len(at):
+            return at
+        writers, place = np.unique(writes["writer"][at], return_inverse=True)
+        if writers[0] == UNSEEN:
+            episodes = self.steps["episode"][writes["t"][at] - 1]
+            writers, place = np.unique(self._places[episodes], return_inverse=True)
+            work = [self.labels[it][0] for it in writers]
+        else:
+            work = [_work(self.labels[it], plans) for it in writers]
+        work_of = np.array([work.index(it) for it in work])[place]
+        turns = np.flatnonzero(np.diff(work_of)) + 1
+        return at[turns - 1] + 1 if len(turns) < len(set(work)) else turns[:0]
+
+    def _changed_in(self, part: np.ndarray) -> np.ndarray:
+        """A table that only ever goes up by whole numbers counts visits."""
+        updates = part[part["is_update"] & (part["t"] > 0)]
+        values = updates["new"]
+        counts = len(values) and values.min() >= 0 and 20 < values.max() < np.inf
+        if counts and not (values % 1).any() and self._rank(part) > names.NAMED_Q:
+            updates = updates[:0]
+        return np.unique(self.steps["episode"][updates["t"] - 1])
+
+    def _check_no_rival(self, first: np.ndarray, second: np.ndarray) -> None:
+        rivals = [self.labels[it["table"][0]][0] for it in (first, second)]
+        if self._rank(first) == self._rank(second) and rivals[0] != rivals[1]:
+            question = tr(
+                "Which is the table of values: {names}? Name it (--table).", names=", ".join(rivals)
+            )
+            raise TableUnclear(question, rivals)
+
+    def _share_quiet_episodes(self, owner: np.ndarray, kept: list[int]) -> None:
+        """One with no update belongs to a training whose lines played it. The others are tests."""
+        is_quiet, is_free = owner < 0, owner < 0
+        for n in kept:
+            part, own = self._learning[n][1], (owner == n) & ~is_quiet
+            is_alike = np.isin(self._places, self._places[own]) if own.any() else is_quiet
+            is_claimed = is_quiet & is_alike & (is_free | (self._beginnings >= part["t"][0]))
+            owner[is_claimed], is_free[is_claimed] = n, False
+        for (_, part), (_, after) in pairwise(self._learning):
+            if part["table"][0] == after["table"][0] and after["kind"][-1] == CHANGED:
+                hidden = self.steps["episode"][after["t"][0] - 1]
+                owner[hidden] = -1 if is_quiet[hidden] else owner[hidden]
+
+    def _learner(self, at: int, writes: np.ndarray, is_own: np.ndarray) -> tuple[int, Training]:
+        steps, writes = self.steps[is_own], writes.copy()
+        writes["t"] = np.append(0, is_own.cumsum())[writes["t"]]
+        episode = steps["episode"][0] if len(steps) else 0
+        calls = _first_writer(writes, self.labels).get("calls", ())
+        calls += self.labels[self._places[episode]][0]
+        called = (*self.labels[writes["table"][0]], *dict.fromkeys(calls))
+        told = self.labels[self._envs[episode]]
+        return at, Training(
+            called, self.labels, writes, steps, told, self.variables, False, is_own[-1]
         )
-        raise TableUnclear(question, rivals)
+
+
+def _first_writer(writes: np.ndarray, labels: list[Any]) -> Mapping[str, Any]:
+    first = writes[writes["is_update"].argmax()]
+    return labels[first["writer"]] if first["is_update"] and first["writer"] != UNSEEN else {}
+
+
+def _work(writer: Mapping[str, Any], plans: bool) -> tuple:
+    gammas = [value for parameter, _, value in writer["declared"] if parameter == "gamma"]
+    calls = writer["calls"][-2:]
+    return calls, *gammas[:1], *((writer["block"], writer["model"]) if plans else ())
+
+
+def _wipes(writes: np.ndarray, steps: np.ndarray) -> list[int]:
+    """Where a table that has learned is made anew, or many entries are set back at once."""
+    found = np.flatnonzero(writes["kind"] == REPLACED).tolist()
+    first = writes["new"][(writes["kind"] == SHOWN) & (writes["t"] == writes["t"][0])]
+    if (writes["kind"] == WROTE).any():
+        is_reset = (writes["kind"] == WROTE) & ~writes["is_update"]
+        seen, places = np.unique(writes["key"], return_index=True)
+        is_reset &= places[np.searchsorted(seen, writes["key"])] < np.arange(len(writes))
+        is_reset &= writes["old"] != writes["new"]
+    else:
+        blank = first[0] if len(first) and not np.ptp(first) else np.nan
+        is_reset = (writes["kind"] == CHANGED) & (writes["new"] == blank)
+    group = writes["t"] + np.cumsum(writes["is_update"] & (writes["kind"] == WROTE))
+    counts = np.bincount(group[is_reset], minlength=group[-1] + 1)
+    learned = np.bincount(group[writes["is_update"] & ~is_reset], minlength=len(counts))
+    for wiped in np.flatnonzero(counts >= FEWEST_WIPED):
+        rows = np.flatnonzero((group == wiped) & is_reset)
+        t = writes["t"][rows[0]]
+        is_between = not 0 < t < len(steps) or steps["episode"][t - 1] != steps["episode"][t]
+        if is_between and (writes["kind"][rows[0]] == WROTE or not learned[wiped]):
+            writes["is_update"][rows] = False
+            found.append(rows[0])
     return found
 
 
-def _is_called(name: str, wanted: str) -> bool:
-    return not wanted or wanted in (name, name.rpartition(".")[2])
+def _as_shown(earlier: np.ndarray, t: int) -> np.ndarray:
+    """The table as some writes have left it."""
+    replaced = np.flatnonzero(earlier["kind"] == REPLACED)
+    earlier = earlier[replaced[-1] :] if len(replaced) else earlier
+    shown = earlier[earlier["kind"] == SHOWN]
+    made = np.concatenate([shown[::-1], earlier[np.isin(earlier["kind"], (WROTE, CHANGED))]])[::-1]
+    made = made[np.unique(made["key"], return_index=True)[1]]
+    made["t"], made["kind"], made["is_update"] = t, SHOWN, False
+    return made
 
 
-def _no_table(names: list[str], wanted: str) -> TableUnclear:
+def _no_table(offered: list[str], wanted: str) -> TableUnclear:
     if wanted:
         text = tr("No table named {name} was in reach when the script took a step.", name=wanted)
     else:
@@ -83,109 +305,6 @@ def _no_table(names: list[str], wanted: str) -> TableUnclear:
             "No table of values was found. It must be an array, lists or a dictionary of numbers, "
             "in a variable or an attribute."
         )
-    if names:
-        text += " " + tr("If it is one of {names}, name it (--table).", names=", ".join(names))
-    return TableUnclear(text, names)
-
-
-class _Script:
-    def __init__(self, events: Events) -> None:
-        self.labels, self.steps = events.labels, events.steps
-        episodes, beginnings = events.of_kind(EPISODE)
-        self.envs, self.places = episodes["second"].astype(int), episodes["third"].astype(int)
-        sights, sighted_at = events.of_kind(IN_SIGHT)
-        self.sighted = sights["first"].astype(int)
-        self.sighted_in = np.searchsorted(beginnings, sighted_at, side="right") - 1
-        self.tables = list(dict.fromkeys(self.sighted.tolist()))
-        names = (name for place in np.unique(self.places) for name in self.labels[place][1])
-        self.variables = list(dict.fromkeys(names))
-
-        written, t = events.of_kind(CHANGED, SHOWN)
-        writes = np.zeros(len(t), WRITE)
-        writes["t"], writes["key"], writes["value"] = t, written["second"], written["third"]
-        writes["is_new"] = written["kind"] == SHOWN
-        self.writes: dict[int, np.ndarray] = {}
-        self.changed_in: dict[int, np.ndarray] = {}
-        first_sights = np.unique(self.sighted, return_index=True)
-        born = dict(zip(first_sights[0].tolist(), sighted_at[first_sights[1]], strict=True))
-        order = np.argsort(written["first"], kind="stable")
-        numbers = written["first"][order]
-        for table in self.tables:
-            own = writes[order[slice(*np.searchsorted(numbers, [table, table + 1]))]]
-            own = self.writes[table] = own[own["t"] <= len(self.steps)]
-            later = own["t"][own["t"] > born[table]]
-            self.changed_in[table] = np.unique(self.steps["episode"][later - 1])
-
-    def learns(self, table: int) -> bool:
-        """A table that only ever goes up by whole numbers counts visits."""
-        values = self.writes[table]["value"]
-        counts = (
-            len(values)
-            and values.min() >= 0
-            and 20 < values.max() < np.inf
-            and not (values % 1).any()
-        )
-        is_named_q = "q" in self.labels[table][0].lower()
-        return len(self.changed_in[table]) > 0 and (is_named_q or not counts)
-
-    def trainings(self, table: int, learning: list[int]) -> Iterator[Training]:
-        episodes = self._episodes_of(table, learning)
-        is_own = np.isin(self.steps["episode"], episodes)
-        if not is_own.any():
-            return
-        writes = self.writes[table].copy()
-        writes["t"] = np.append(0, is_own.cumsum())[writes["t"]]
-        told = self.labels[self.envs[episodes[0]]]
-        for whole in _between_wipes(self.steps[is_own], writes):
-            for calls, steps, part in self._by_function(*whole):
-                yield Training(
-                    (*self.labels[table], *calls), self.variables, self.labels, told, steps, part
-                )
-
-    def _by_function(self, steps: np.ndarray, writes: np.ndarray) -> Iterator[tuple]:
-        """One function may train a table further that another has trained, by another method."""
-        places, place_of = np.unique(self.places[steps["episode"]], return_inverse=True)
-        calls = [self.labels[place][0] for place in places]
-        function_of = np.array([calls.index(it) for it in calls])[place_of]
-        starts = np.flatnonzero(np.diff(function_of, prepend=-1)).tolist()
-        if len(starts) > len(set(calls)):  # they take turns
-            starts = [0]
-        for start, end in zip(starts, [*starts[1:], len(steps)], strict=True):
-            part = writes[writes["t"] <= end]
-            part["t"] = (part["t"] - start).clip(0)
-            yield calls[place_of[start]], steps[start:end], part
-
-    def _episodes_of(self, table: int, learning: list[int]) -> np.ndarray:
-        """Those in which it changed, and the quiet ones that the same lines of code played. The
-        others are tests, or another table's."""
-        changed = self.changed_in[table]
-        if not len(changed):
-            return self.sighted_in[self.sighted == table]
-        is_claim = np.zeros(len(self.sighted), bool)
-        for each in learning:
-            mine = np.flatnonzero(self.sighted == each)
-            places = self.places[self.changed_in[each]]
-            is_claim[mine] = np.isin(self.places[self.sighted_in[mine]], places)
-        episodes, nearest = np.unique(self.sighted_in[is_claim], return_index=True)
-        claimed = episodes[self.sighted[is_claim][nearest] == table]
-        busy = np.concatenate([self.changed_in[each] for each in learning])
-        return np.union1d(changed, np.setdiff1d(claimed, busy))
-
-
-def _between_wipes(steps: np.ndarray, writes: np.ndarray) -> Iterator[tuple[np.ndarray, ...]]:
-    """A script may wipe its table and train again. The wipe hides the last episode's updates."""
-    first = writes[writes["t"] == 0]
-    blank = first["value"][0] if len(first) and np.ptp(first["value"]) == 0 else np.nan
-    changes = writes[~writes["is_new"]]
-    blanked = np.bincount(changes["t"][changes["value"] == blank], minlength=len(steps) + 1)
-    is_wipe = (blanked >= 5) & (blanked == np.bincount(changes["t"], minlength=len(steps) + 1))
-    wipes = [t for t in np.flatnonzero(is_wipe[:-1]) if np.ptp(steps["episode"][t - 1 : t + 1])]
-    start = 0
-    for wipe in [*wipes[:MOST_TRAININGS], None]:
-        last = None if wipe is None else steps["episode"][wipe - 1]
-        end = len(steps) if last is None else int(np.searchsorted(steps["episode"], last))
-        part = writes[(writes["t"] > start) & (writes["t"] <= end)]
-        part["t"] -= start
-        if end > start:
-            yield steps[start:end], np.concatenate([first, part])
-        start = int(wipe or 0)
+    if offered:
+        text += " " + tr("If it is one of {names}, name it (--table).", names=", ".join(offered))
+    return TableUnclear(text, offered)

@@ -1,170 +1,150 @@
-"""Finds the world in which a script trained."""
+"""Finds a world in which to show a script's moves. It never takes one that is only near."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from gridlab.errors import InputError
 from gridlab.files.worlds import built_in_names, parse_pasted, read_built_in
-from gridlab.language import format_number, later, tr
+from gridlab.language import tr
 from gridlab.watching.drawing import draw_world
-from gridlab.watching.fitting import Fit, SeenMove, fit_world
-from gridlab.watching.questions import WorldUnclear
-from gridlab.watching.trainings import Training
+from gridlab.watching.fitting import MOVE, Fit, Moves, fit_world
+from gridlab.watching.numbering import Atoms, atoms
+from gridlab.world import MDP
 from gridlab.world.grid import World
+from gridlab.world.listed import ListedMDP
+from gridlab.world.mdp import Name
+from gridlab.world.table import Table, check_limits
 
-MOST_MOVES = 50_000  # that differ from each other
-CERTAIN = 1e12  # the weight of a move that the environment itself lists
+CERTAIN = 1e9  # the weight of a move that the environment itself lists
+ENOUGH = 0.6  # of a world's states must have been acted in, to show that it is the script's
+MOST_MOVES = 20_000  # for a map
 
-_ENDINGS = {
-    "end": later("{tile} ends the episode"),
-    "start": later("{tile} leads back to the start"),
-}
+_built_in = cache(lambda name: read_built_in(name).world)
 
 
-def find_world(training: Training, given: World | None) -> tuple[Fit, list[str]]:
-    """The environment's own if it tells, or else the one that fits its steps, `given` first.
-    Also what the user should know about the choice."""
-    _check_episodes_end(training.steps)
-    moves = _moves(training)
-    told = _told_world(training.told, given)
-    bases = [told] if told else []
-    nearest: tuple[Fit, World] | None = None
-    for base in (*bases, *_known_worlds(given)) if len(moves) <= MOST_MOVES else ():
-        if (fit := fit_world(base, moves)) is None:
-            continue
-        if nearest is None or len(differences(base, fit.world)) < len(_changes(*nearest)):
-            nearest = fit, base
-        if base in (told, given) or fit.world == base:
-            break
-    if nearest:
-        fit, base = nearest
-        base = given if given and given.map == base.map else base
-        if changes := differences(base, fit.world):
-            remark = tr(
-                "Your environment differs from {world}: {changes}.",
-                world=tr(base.name) or tr("the given world"),
-                changes=tr(", ").join(changes),
-            )
-            return fit, [remark]
-        return fit, []
-
-    steps = training.steps
-    firsts = steps["state"][np.diff(steps["episode"], prepend=-1) != 0]
-    first_states = {training.labels[it] for it in np.unique(firsts)}
-    if len(moves) <= MOST_MOVES and (fit := draw_world(moves, first_states)):
-        remarks = [tr("The map was drawn from your steps. Cells never entered are walls.")]
-        if not fit.pays_alike:
-            remarks.append(
-                tr(
-                    "No map can pay just as your environment does. The updates are checked with "
-                    "your own rewards, but the exact answer is the map's."
-                )
-            )
-        return fit, remarks
-    raise WorldUnclear(
-        tr(
-            "The steps of {name} fit no grid that gridlab knows or can draw. Which world is it? "
-            "Choose it (--world). Its first step goes from {state} to {reached}.",
-            name=training.told["name"],
-            state=str(training.labels[steps["state"][0]])[:40],
-            reached=str(training.labels[steps["reached"][0]])[:40],
-        )
+def find_world(moves: Moves, told: Mapping[str, Any], hint: MDP | None) -> tuple[Fit, list[str]]:
+    """The environment's own, one that the moves prove, or else the moves as a list. Also what the
+    user should know about the choice."""
+    own = None if moves.is_model else _told_world(told, hint)
+    if own and (fit := fit_world(own, moves)) and fit.leads_alike:
+        remark = tr("The exact answer is for the rewards that the environment lists, not yours.")
+        return fit, [] if fit.is_exact else [remark]
+    acting = len(np.unique(moves.rows["state"]))
+    for world in _known_worlds(told, hint) if len(moves.rows) <= MOST_MOVES else ():
+        is_covered = ENOUGH * world.has_actions.sum() <= acting <= world.size
+        if is_covered and (fit := fit_world(world, moves)) and fit.is_exact:
+            return fit, []
+    if len(moves.rows) <= MOST_MOVES and (fit := draw_world(moves)):
+        return fit, [tr("The map was drawn from your steps. Cells never entered are walls.")]
+    remark = tr(
+        "The world that is shown, and its exact answer, hold only the steps that were seen."
     )
+    return _listed(moves, str(told["name"])), [] if moves.is_model else [remark]
 
 
-def differences(base: World, world: World) -> list[str]:
-    """Of two worlds with the same map."""
-    found = []
-    if abs(world.slip - base.slip) > 1e-9:
-        found.append(tr("slip is {slip}", slip=format_number(round(world.slip, 3))))
-    if world.gusts != base.gusts:
-        found.append(tr("the wind is gusty") if world.gusts else tr("the wind is steady"))
-    if world.step_reward != base.step_reward:
-        found.append(tr("a step pays {reward}", reward=format_number(world.step_reward)))
-    if world.bump_reward not in (base.bump_reward, None):
-        found.append(tr("a bump pays {reward}", reward=format_number(world.bump_reward or 0)))
-    for symbol, tile in world.tiles_in_use.items():
-        before = base.palette.get(symbol, tile)
-        if tile.reward not in (before.reward, None):
-            reward = format_number(tile.reward or 0)
-            found.append(tr("{tile} pays {reward}", tile=symbol, reward=reward))
-        if tile.then != before.then:
-            found.append(tr(_ENDINGS.get(str(tile.then), later("{tile} is a jump")), tile=symbol))
-    return found
+def moves_of_model(transitions: Sequence[Sequence[Any]]) -> Moves:
+    """With no flags, the episode ends where a state has no way out."""
+    states: dict[Atoms, int] = {}
+    actions: dict[Atoms, int] = {}
+    for state, action, *_ in transitions:
+        states.setdefault(atoms(state), len(states))
+        actions.setdefault(atoms(action), len(actions))
+    rows = np.array(
+        [
+            (
+                states[atoms(state)],
+                actions[atoms(action)],
+                states.setdefault(atoms(reached), len(states)),
+                reward,
+                ends,
+                not ends,
+                CERTAIN * chance,
+            )
+            for state, action, chance, reached, reward, ends in transitions
+            if chance > 0
+        ],
+        MOVE,
+    )
+    leaving = rows["state"][(rows["state"] != rows["reached"]) | (rows["reward"] != 0)]
+    rows["may_end"] |= ~np.isin(rows["reached"], leaving)
+    return Moves(rows, list(states), list(actions), {}, is_model=True)
 
 
-def _changes(fit: Fit, base: World) -> list[str]:
-    return differences(base, fit.world)
-
-
-def may_be_cut(steps: np.ndarray) -> np.ndarray:
-    """The last steps of the longest episodes, whose `done` may stand for a step limit."""
-    last = np.flatnonzero(np.diff(steps["episode"], append=-1))
-    lengths = np.diff(last, prepend=-1)
-    cut = np.zeros(len(steps), bool)
-    cut[last[lengths == lengths.max()]] = True
-    return cut
-
-
-def _check_episodes_end(steps: np.ndarray) -> None:
-    ends = np.setdiff1d(steps["reached"][steps["done"]], steps["reached"][~steps["done"]])
-    is_past = np.isin(steps["state"], ends) & (steps["state"] != steps["state"][0])
-    is_past &= np.roll(steps["done"], 1) & (steps["state"] == np.roll(steps["reached"], 1))
-    # Now and then, a reset happens to begin where the last episode ended.
-    if is_past.sum() > steps["done"].sum() / 10:
-        text = tr(
-            "Step {t:,} was taken when the episode had already ended. Leave the loop over steps "
-            "once the environment says so, and call reset."
-        )
-        raise InputError(text.format(t=int(is_past.argmax()) + 1))
-
-
-def _moves(training: Training) -> list[SeenMove]:
-    steps, labels = training.steps, training.labels
-    ends = steps["done"] * (1 + may_be_cut(steps))
-    rewards = np.unique(steps["reward"], return_inverse=True)[1]
-    keys = np.zeros(len(steps), np.int64)
-    for column in (steps["state"], steps["action"], steps["reached"], rewards, ends):
-        keys = np.unique(keys * (column.max() + 1) + column, return_inverse=True)[1]
-    _, rows, counts = np.unique(keys, return_index=True, return_counts=True)
-    return [
-        SeenMove(
-            labels[state], labels[action], labels[reached], reward, (False, True, None)[end], count
-        )
-        for (_, state, action, reward, reached, _), end, count in zip(
-            steps[rows].tolist(), ends[rows].tolist(), counts.tolist(), strict=True
-        )
-    ]
-
-
-def _known_worlds(given: World | None) -> Iterator[World]:
-    if given is not None:
-        yield given
-    for name in built_in_names():
-        yield read_built_in(name).world
-
-
-def _told_world(told: Mapping[str, Any], given: World | None) -> World | None:
-    """From gridlab's own environment, or from Gymnasium's `desc` and `P`."""
-    with suppress(InputError, TypeError):
+def _told_world(told: Mapping[str, Any], hint: MDP | None) -> MDP | None:
+    """From gridlab's own environment, or from Gymnasium's `P`."""
+    with suppress(InputError, TypeError, ValueError, KeyError):
         if "world" in told:
             return World.of(**told["world"])
-    bases = list(_known_worlds(given)) if "transitions" in told else []
-    with suppress(InputError, KeyError):
+        return find_world(moves_of_model(told["transitions"]), told, hint)[0].world
+    return None
+
+
+def _known_worlds(told: Mapping[str, Any], hint: MDP | None) -> Iterator[MDP]:
+    if hint is not None:
+        yield hint
+    if told["name"] == "TaxiEnv":
+        yield _built_in("taxi")
+    yield from map(_built_in, built_in_names())
+    with suppress(InputError, KeyError, TypeError):
         lake = parse_pasted("\n".join(told["lake"])).world
-        bases = [*(base for base in bases if base.map == lake.map), lake]
-    moves = [
-        SeenMove(state, action, reached, reward, ends, CERTAIN * chance)
-        for state, action, chance, reached, reward, ends in told.get("transitions", ())
-        if chance > 0
-    ]
-    fits = []
-    for base in bases:
-        acts = base.has_actions
-        if moves and max(move.state for move in moves) == base.size - 1:
-            fit = fit_world(base, [move for move in moves if acts[move.state]])
-            fits += [(len(differences(base, fit.world)), fit.world)] if fit else []
-    return min(fits, key=lambda it: it[0])[1] if fits else None
+        yield from (lake.replace(slip=slip) for slip in (2 / 3, 0.0))
+
+
+def _listed(moves: Moves, name: str) -> Fit:
+    """The chances are how often each outcome came, and the rewards are their means."""
+    rows = moves.rows
+    check_limits(len(moves.states), len(moves.actions))
+    states, actions = _in_order(moves.states), _in_order(moves.actions)
+    state, reached = (np.argsort(states)[rows[it]] for it in ("state", "reached"))
+    action_of = np.argsort(actions)
+    is_idle = (state == reached) & rows["may_end"] & (rows["reward"] == 0) & moves.is_model
+    acting = np.unique(state[~is_idle])
+    is_real = np.isin(state, acting)
+    ends = rows["may_end"] & ~(rows["may_go_on"] & np.isin(reached, acting))
+    columns = np.c_[state, action_of[rows["action"]], reached, ends][is_real]
+    outcomes, outcome = np.unique(columns, axis=0, return_inverse=True)
+    weights = np.bincount(outcome, rows["weight"][is_real])
+    rewards = np.bincount(outcome, (rows["weight"] * rows["reward"])[is_real]) / weights
+    pair = np.unique(outcomes[:, 0] * len(actions) + outcomes[:, 1], return_inverse=True)[1]
+    names = _names([moves.states[it] for it in states])
+    table = Table.of(
+        names,
+        _names([moves.actions[it] for it in actions]),
+        *outcomes[:, :3].T,
+        weights / np.bincount(pair, weights)[pair],
+        np.nan_to_num(rewards).round(12).clip(-1e9, 1e9),
+        0.0,
+        outcomes[:, 3] > 0,
+    )
+    numbers = {moves.states[place]: number for number, place in enumerate(states)}
+    starts = {numbers[moves.states[it]]: count for it, count in moves.starts.items()}
+    odds = [(names[it], count / sum(starts.values())) for it, count in starts.items()]
+    title = tr("Your {name}", name=name) if name not in ("", "NoneType") else tr("Your world")
+    world = ListedMDP.from_table(table, name=title, starts=odds)
+    found = np.zeros(len(rows), int)
+    found[is_real] = outcome
+    return Fit(world, numbers, action_of, found, np.ones(len(rows), bool), True)
+
+
+def _in_order(names: list[Atoms]) -> list[int]:
+    """Numbers by size, and then words as they came."""
+    is_number = [all(isinstance(it, int | float) for it in name) for name in names]
+    places = range(len(names))
+    numbers = sorted((it for it in places if is_number[it]), key=names.__getitem__)
+    return numbers + [it for it in places if not is_number[it]]
+
+
+def _names(listed: list[Atoms]) -> list[Name]:
+    names: dict[Name, None] = {}
+    for parts in listed:
+        name: Any = " ".join(str(it) for it in parts if it is not None).strip() or tr("the end")
+        if parts and all(type(it) is int and abs(it) < 2**31 for it in parts):
+            name = parts if len(parts) > 1 else parts[0]
+        elif len(name) > 40 or not name.isprintable():
+            name = repr(name)[1:-1][:40]
+        names[f"{name} #{len(names)}" if name in names else name] = None
+    return list(names)

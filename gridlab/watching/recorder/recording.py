@@ -1,235 +1,146 @@
-"""Stands between a script and its environment, and looks at the table before each call."""
+"""What the hooks in a script share: the stream, the tables and the limits."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from types import FrameType
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
-from . import environments
-from .finding import Found, find_tables, script_frames, worth_watching
-from .stream import (
-    AT,
-    ENDED,
-    EPISODE,
-    FULL,
-    IN_SIGHT,
-    MAX_EVENTS,
-    MAX_STEPS,
-    TERMINATED,
-    TRUNCATED,
-    Stream,
-    plain,
-)
-from .tables import NoLongerATable, WatchedTable, watch_table
+from . import models, names
+from .finding import Variable, find_tables, place_of, script_frames, variables
+from .steps import Steps
+from .stream import ENDED, FULL, MAX_EVENTS, UNSEEN, Stream
+from .tables import NoLongerATable, Table
 
 EVENTS_A_CHUNK = 10_000
+MOST_TABLES = 1000
+MOST_COMPARED = 6  # tables at once
 
 
-class Sighting:
-    """A table, and the name under which the script has it."""
+class Hooks(list):
+    slice = slice  # which a script may have redefined
 
-    def __init__(self, table: WatchedTable, found: Found) -> None:
-        self.table, self.found = table, found
-        self.is_copied = False  # as by `Q = updated(Q)`, where each copy is the same table
+    def __reduce__(self) -> Any:
+        """A function that is sent to another process has no hooks there."""
+        return defaultdict, (type(None),)
 
 
 class Recorder:
     def __init__(self, stream: Stream, table_name: str, when_full: Callable[[], None]) -> None:
         self.stream, self._table_name, self._when_full = stream, table_name, when_full
-        self._steps = 0
-        self.is_off = False  # inside a call that is being recorded, or for good
-        self._env: Any = None
-        self._is_in_episode = False
-        self._first_states: dict[int, Any] = {}  # by the id of each object that was reset
-        self._position = ""  # the environment's attribute that mirrors the state
-        self._reached = -1
-        self._move: Any = None
-        self._described: list[tuple[dict[str, Any], int]] = []
-        self._agents: set[type] = set()
-        self._trials: list[tuple] | None = None
-        self._sightings: list[Sighting] = []
-        self._frames: list[FrameType] = []
+        self.hooks, self.steps = Hooks(), Steps(self)
+        self.is_off = False
+        self.writes = 0  # updates that hooks have seen
+        self.version = 0  # goes up when a table is wiped, since its parameters may change then
+        self.mentioned: set[str] = set()  # the names in the script's own code
+        self.tables: dict[int, Table] = {}  # by the id of the script's object
+        self.rows: dict[int, tuple] = {}  # by the id of a table's row: the table and the key
+        self.models: dict[int, tuple[Any, int]] = {}  # by the id of a P: itself and its label
+        # Until a hook sees an update, the tables in sight are compared before each step.
+        self.compared: list[tuple[Table, Variable]] = []
+        self._places: dict[tuple, int] = {}
         self._place: Any = None
-        self._places: dict[Any, int] = {}
+        self._hooked_places: set[Any] = set()
 
-    def reset(self, env: Any, reset: Callable[..., Any], arguments: tuple, keywords: dict) -> Any:
-        if self.is_off or self._trials is not None:
-            return reset(*arguments, **keywords)
-        if env is self._env:
-            self._end_episode()
-        result = reset(*arguments, **keywords)
-        self._first_states[id(env)] = environments.first_state(result)
-        return result
+    def add_table(self, source: Any, called: list[str]) -> Table:
+        table = self.tables[id(source)] = Table(source, self.stream, called)
+        if len(self.tables) > MOST_TABLES:
+            self.keep_within_limits(True)
+        return table
 
-    def step(self, env: Any, step: Callable[..., Any], arguments: tuple, keywords: dict) -> Any:
-        """`arguments` are the method's own, with `self` first."""
-        if self.is_off:
-            return step(*arguments, **keywords)
-        if env is not self._env or self._trials is not None:
-            return self._try_step(env, step, arguments, keywords)
-        self.look()
-        if not self._is_in_episode:
-            self._sight_tables()
-            self._begin_episode(self._mirrored_state() if self._position else None)
-        given = (*arguments, *keywords.values()) if keywords else arguments
-        start = self.stream.label(given[1]) if self._takes_state else -1
-        self.is_off = True
-        try:
-            result = step(*arguments, **keywords)
-        finally:
-            self.is_off = False
-        self._write_step(start, given[2 if self._takes_state else 1], result)
-        return result
+    def move(self, table: Table, source: Any) -> None:
+        """The script goes on with a copy."""
+        self.tables.pop(id(table.source), None)
+        table.source, self.tables[id(source)] = source, table
 
-    def look(self) -> None:
-        for sighting in self._sightings:
-            table = sighting.table
+    def model(self, reach: Sequence[tuple[str, str, Any]]) -> int:
+        """The label of the nearest P that the script's own code names."""
+        rewards = next((value for role, _, value in reach if role == "rewards"), None)
+        for role, name, value in reach:
+            if role in ("listed", "chances") and name.rpartition(".")[2] in self.mentioned:
+                if id(value) not in self.models:
+                    self.models[id(value)] = value, self._describe(role, name, value, rewards)
+                if self.models[id(value)][1] != UNSEEN:
+                    return self.models[id(value)][1]
+        return UNSEEN
+
+    def begin_episode(self) -> int:
+        """Returns the label of the place in the code from which it is played."""
+        frames = script_frames()
+        place = place_of(frames)
+        is_as_before = place == self._place and all(
+            variable.look_up(frames) is table.source for table, variable in self.compared
+        )
+        count = self.steps.count
+        is_due = not is_as_before or not (self.compared or count & (count - 1))
+        if place not in self._places or (is_due and place not in self._hooked_places):
+            found = find_tables(frames, self._table_name)
+            if place not in self._places:
+                calls = [frame.f_code.co_name for frame in frames]
+                self._places[place] = self.stream.describe((calls, [it[1].name for it in found]))
+            best = [it for it in found if it[0] == found[0][0] != names.UNLIKELY]
+            self._sight(best[:MOST_COMPARED], frames, place == self._place)
+        self._place = place
+        return self._places[place]
+
+    def compare(self) -> None:
+        for table, variable in self.compared:
             try:
-                if table.look(self._move) and not sighting.is_copied:
-                    continue
-                if self._is_in_episode or sighting.is_copied:
-                    self._follow(sighting, sighting.found.look_up(self._frames))
+                if not table.compare() and self.steps.is_in_episode:
+                    source = variable.look_up(script_frames())
+                    if source is not table.source and type(source) is type(table.source):
+                        self.move(table, source)  # as by `Q = updated(Q)`
+                        table.compare()
             except NoLongerATable:
-                self._sightings = [it for it in self._sightings if it is not sighting]
-                self._place = None
+                self.compared = [it for it in self.compared if it[0] is not table]
 
-    def finish(self, how: int) -> None:
-        if not self.is_off:
-            self.look()
-            self.stream.events += (ENDED, how, 0, 0)
+    def stop_comparing(self, hooked: Table) -> None:
+        hooked.is_hooked, self.compared = True, []
+        self._hooked_places.add(self._place)
+
+    def keep_within_limits(self, is_full: bool = False) -> None:
+        if len(self.stream.events) > 4 * EVENTS_A_CHUNK:
             self.stream.flush()
+        if not self.is_off and (is_full or self.stream.written > MAX_EVENTS):
+            self.finish(FULL)
+            self._when_full()
+
+    def finish(self, how: int, failure: Any = None) -> None:
+        if self.is_off:
+            return
+        self.steps.is_in_episode = False
+        self.compare()
+        self.stream.events += (ENDED, how, self.stream.describe(failure), 0)
+        self.stream.flush()
+        self.switch_off()
 
     def switch_off(self) -> None:
         self.is_off = True
+        self.hooks[:] = [None] * len(self.hooks)
+        self.stream.close()
 
-    def _follow(self, sighting: Sighting, source: Any) -> None:
-        table = sighting.table
-        if source is not table.source and type(source) is type(table.source):
-            table.source = source
-            sighting.is_copied |= table.look()
+    def _sight(self, found: list[tuple[int, Variable, Any]], frames: Any, is_again: bool) -> None:
+        earlier, self.compared = self.compared, []
+        for _, variable, source in found:
+            table = self.tables.get(id(source))
+            for before, name in earlier if table is None and is_again else ():
+                if name == variable and not before.has_changed:  # it learns by copies
+                    table = before
+                    self.move(table, source)
+            table = table or self.add_table(source, variable.names(frames))
+            with suppress(NoLongerATable):
+                if not table.is_hooked:
+                    table.compare()
+                    self.compared.append((table, variable))
 
-    def _try_step(
-        self, env: Any, step: Callable[..., Any], arguments: tuple, keywords: dict
-    ) -> Any:
-        """Of calls within each other, the outermost that returns a step is the environment's."""
-        if type(env) in self._agents:
-            return step(*arguments, **keywords)
-        is_outermost = self._trials is None
-        trials = self._trials = [] if self._trials is None else self._trials
-        before = environments.positions(env)
-        given = [plain(it) for it in (*arguments[1:], *keywords.values())]
+    def _describe(self, role: str, name: str, value: Any, rewards: Any) -> int:
+        told: dict[str, Any] = {"name": name, "tells_cuts": True}
         try:
-            result = step(*arguments, **keywords)
-        finally:
-            self._trials = None if is_outermost else trials
-        if given and environments.is_step_result(result):
-            self._end_episode()
-            self._sight_tables()  # now, before a caller has learned from the step
-            trials.append((env, before, given, result))
-        else:
-            self._agents.add(type(env))
-        if is_outermost and trials:
-            self._adopt(*trials[-1])
-        return result
-
-    def _adopt(self, env: Any, before: dict[str, Any], given: list[Any], result: Any) -> None:
-        self._env, self._core = env, environments.core(env)
-        self._takes_state = len(given) > 1 and not isinstance(given[1], bool)
-        self._has_reward_first = environments.has_reward_first(result)
-        self._has_two_flags = environments.has_two_flags(result)
-        reached = plain(result[self._has_reward_first])
-        mirrors = (name for name, it in environments.positions(env).items() if it == reached)
-        self._position = next(mirrors, "")
-        told = environments.describe(env, result)
-        if all(told != known for known, _ in self._described):
-            self._described.append((told, self.stream.describe(told)))
-        self._env_number = next(number for known, number in self._described if known == told)
-        self._begin_episode(before.get(self._position))
-        start = self.stream.label(given[0]) if self._takes_state else -1
-        self._write_step(start, given[self._takes_state], result)
-
-    def _write_step(self, start: int, action: Any, result: Any) -> None:
-        stream = self.stream
-        reached, reward = result[1::-1] if self._has_reward_first else result[:2]
-        kind = TERMINATED if len(result) > 2 and result[2] else 0
-        if self._has_two_flags and result[3]:
-            kind += TRUNCATED
-        if start >= 0:
-            stream.events += (AT, start, 0, 0)
-        move = self._move = self._reached, stream.label(action)
-        self._reached = stream.label(reached)
-        stream.events += (kind, move[1], self._reached, float(reward))
-        # A script may step on past a cut, but not past the end.
-        self._is_in_episode = not kind & TERMINATED
-        self._steps += 1
-        if len(stream.events) > 4 * EVENTS_A_CHUNK:
-            stream.flush()
-        if self._steps > MAX_STEPS or stream.written > MAX_EVENTS:
-            self.finish(FULL)
-            self.switch_off()
-            self._when_full()
-
-    def _end_episode(self) -> None:
-        if self._is_in_episode and self._position:
-            is_still_a_mirror = self.stream.label(self._mirrored_state()) == self._reached
-            self._position = self._position if is_still_a_mirror else ""
-        self._is_in_episode = False
-        self.look()
-
-    def _mirrored_state(self) -> Any:
-        return getattr(self._core, self._position, None)
-
-    def _begin_episode(self, mirrored: Any) -> None:
-        """For exploring starts, a script puts the agent elsewhere after the reset."""
-        stream, first = self.stream, self._first_states.pop(id(self._env), None)
-        first = first if mirrored is None else mirrored
-        if first is not None or self._reached < 0:
-            self._reached = stream.label(first)
-        stream.events += (EPISODE, self._reached, self._env_number, self._places[self._place])
-        for sighting in self._sightings:
-            stream.events += (IN_SIGHT, sighting.table.number, 0, 0)
-        self._is_in_episode = True
-
-    def _sight_tables(self) -> None:
-        """Searches only where something may have changed, since an episode can be short."""
-        frames = script_frames()
-        place = tuple([(frame.f_code, frame.f_lineno) for frame in frames])
-        is_as_before = place == self._place and all(
-            it.found.look_up(frames) is it.table.source for it in self._sightings
-        )
-        if not is_as_before or not (self._sightings or self._steps & (self._steps - 1)):
-            self._search(frames, place)
-        self._frames, self._place = frames, place
-
-    def _search(self, frames: list[FrameType], place: Any) -> None:
-        everything = find_tables(frames, self._table_name)
-        if place not in self._places:
-            self._places[place] = self.stream.describe(
-                ([frame.f_code.co_name for frame in frames], [it.name for it in everything])
-            )
-        earlier, self._sightings = self._sightings, []
-        for found in worth_watching(everything):
-            sighting = next((it for it in earlier if it.table.source is found.source), None)
-            try:
-                sighting = sighting or self._successor(earlier, found, place)
-                sighting = sighting or self._sight(found, frames)
-            except NoLongerATable:
-                continue
-            sighting.found = found
-            self._sightings.append(sighting)
-
-    def _successor(self, earlier: list[Sighting], found: Found, place: Any) -> Sighting | None:
-        """A table that never changes but is replaced after each episode learns by copies."""
-        for sighting in earlier:
-            is_same = sighting.found.path == found.path and place == self._place
-            if is_same and not sighting.table.has_changed:
-                self._follow(sighting, found.source)
-                return sighting
-        return None
-
-    def _sight(self, found: Found, frames: list[FrameType]) -> Sighting:
-        number = self.stream.describe(found.names(frames))
-        table = watch_table(found.source, self.stream, number)
-        table.look()
-        return Sighting(table, found)
+            told["transitions"] = models.transitions(value, rewards if role == "chances" else None)
+        except Exception:  # it was something else
+            return UNSEEN
+        for _, owner in variables(script_frames()):
+            if getattr(owner, "__dict__", {}).get("P") is value:
+                told = {**models.describe(owner), **told, "name": type(owner).__name__}
+        return self.stream.describe(told)

@@ -20,20 +20,29 @@ EPISODE = 4  # state, environment, place in the code
 AT = 5  # state: where the script says that the next step begins
 CHANGED = 6  # table, key, value
 SHOWN = 7  # the same, for an entry that is seen for the first time
-IN_SIGHT = 8  # table: for each that the episode's code can reach, nearest first
-ENDED = 9  # how
+IN_SIGHT = 8  # only in the first format, and not needed
+ENDED = 9  # how, and a description of the error if there was one
+WROTE = 10  # writer, key, value. A writer describes a line of code and its table
+BESIDE = 11  # follows WROTE: the old value, and the script's variables for R and S′
+OVER = 12  # the script's variable says that the latest write's episode is over
+REPLACED = 13  # table: it has been emptied or made anew, and what is shown next is all of it
+PAID = 14  # the script's own reward for the latest step
+AGAIN = 15  # the latest step was an inner environment's, and the next stands in its place
+POLICY = 16  # table, description
+RESET = 17  # the next episode began with a reset
+UNSEEN = -1  # in place of a label
 
 # How a stream ends. One that is killed has no such event.
 FINISHED, FAILED, FULL = range(3)
 
 MAX_STEPS = 1_000_000
 MAX_EVENTS = 6_000_000
-LONGEST_LABEL = 64  # items of a sequence
+LONGEST_LABEL = 128  # items of a sequence
 
 
 class Stream:
     def __init__(self, file: BinaryIO) -> None:
-        self.file = file
+        self.file: BinaryIO | None = file
         self.events: list[float] = []  # flat, four to an event
         self.written = 0  # events
         self._numbers: dict[Any, int] = {}
@@ -55,12 +64,19 @@ class Stream:
         self._labels.append(description)
         return len(self._labels) - 1
 
+    def count(self) -> int:
+        return self.written + len(self.events) // 4
+
+    def close(self) -> None:
+        """Whatever a hook that is under way still adds is left out."""
+        self.file, self._writing = None, threading.Lock()  # a fork may copy a lock that is held
+
     def flush(self) -> None:
         """May be called from another thread than the one that records."""
         with self._writing:
             count = len(self.events)
             labels = self._labels[self._labels_written :]  # second, so that none is missing
-            if not count:
+            if not count or self.file is None:
                 return
             chunk = array("d", self.events[:count])
             del self.events[:count]
@@ -71,20 +87,26 @@ class Stream:
             self.file.flush()
 
 
-def plain(value: Any, depth: int = 3) -> Any:
+def plain(value: Any, depth: int = 4) -> Any:
     """As numbers, text and tuples, which later changes to `value` leave alone."""
     if type(value) is int:
         return value
+    if type(value) is float:
+        return int(value) if value.is_integer() else value
     if isinstance(value, Enum):
         return int(value) if isinstance(value, int) else value.name
     if value is None or isinstance(value, str):
-        return value
+        return value and str(value)
     if isinstance(value, numbers.Real):
         return int(value) if float(value).is_integer() else float(value)  # type: ignore[call-overload]
     if hasattr(value, "tolist"):
         return plain(value.tolist(), depth)
     if isinstance(value, dict):
         value = list(value.values())
+    elif isinstance(value, (set, frozenset)):
+        value = sorted(value, key=repr)
+    elif isinstance(value, bytes):
+        return value.hex()
     elif hasattr(value, "__dict__") and not isinstance(value, tuple):
         value = list(vars(value).values())
     if isinstance(value, (list, tuple)) and depth and len(value) <= LONGEST_LABEL:

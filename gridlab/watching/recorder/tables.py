@@ -1,197 +1,143 @@
-"""Notices the changes to a table, by holding it against a copy."""
+"""A script's table: its entries, and their changes where no hook sees the writes."""
 
 # ruff: noqa: B905 (zip has no `strict` in Python 3.7)
 from __future__ import annotations
 
-from itertools import compress, count
+from itertools import compress, count, islice
 from numbers import Real
 from operator import ne
 from typing import Any
 
-from .stream import CHANGED, SHOWN, Stream, plain
+from .stream import CHANGED, REPLACED, SHOWN, Stream, plain
 
 MAX_ENTRIES = 600_000
-DEEPEST = 4  # indices
+LARGE = 20_000  # entries of an array
+DEEPEST = 10  # indices
 
 
 class NoLongerATable(Exception):
-    """It was emptied, or has come to hold something other than numbers."""
+    """It has come to hold something other than numbers, or too many."""
 
 
-class WatchedTable:
-    """Of any kind: it is read whole each time. The subclasses are quicker."""
-
-    def __init__(self, source: Any, stream: Stream, number: int) -> None:
-        self.source, self.number = source, number
-        self.has_changed = False
+class Table:
+    def __init__(self, source: Any, stream: Stream, names: list[str]) -> None:
+        self.source, self.number = source, stream.describe(names)
+        self.is_hooked = self.has_changed = False
+        self.labels: dict[Any, int] = {}  # of keys, as the script writes them
+        self.rows = 0  # that have been shown
         self._stream = stream
         self._known: dict[tuple, float] = {}
-        self._guesses: dict[Any, Any] = {}  # for each move, what changed after it the last time
+        self._copy: Any = None
 
-    def look(self, move: Any = None) -> bool:
-        """Writes down what is new, and says whether there was anything. `move` stands for the
-        latest state and action."""
-        return self._compare((), self.source)
+    def label(self, key: tuple) -> int:
+        """An array's row −1 is its last."""
+        named = flat(plain(key))
+        sizes = getattr(self.source, "shape", ()) if is_array(self.source) else ()
+        if sizes and all(type(it) is int for it in named):
+            named = tuple(index % size for index, size in zip(named, sizes))
+        return self._stream.label(named)
 
-    def _compare(self, key: tuple, part: Any) -> bool:
-        stream, known, is_new = self._stream, self._known, False
-        for entry, value in entries(part, key):
-            old = known.get(entry)
-            if value != old and (value == value or old == old):  # NaN differs from itself
-                known[entry], is_new = value, True
-                self.has_changed |= old is not None
-                kind = SHOWN if old is None else CHANGED
-                stream.events += (kind, self.number, stream.label(entry), value)
-        if len(known) > MAX_ENTRIES:
-            raise NoLongerATable
-        return is_new
-
-
-class ArrayTable(WatchedTable):
-    """A numpy array."""
-
-    _bytes = bytearray()
-    _keys: list[int]  # labels, in the order of the bytes
-
-    def look(self, move: Any = None) -> bool:
-        source, copy = self.source, self._bytes
-        now = source.tobytes()
-        if now == copy:
-            return False
-        guess = self._guesses.get(move)
-        if guess is not None and now[guess[1]] != copy[guess[1]]:
-            place, part = guess
-            copy[part] = now[part]
-            self._stream.events += (CHANGED, self.number, self._keys[place], source.item(place))
-            if now == copy:
-                return True
-        if len(now) == len(copy):
-            self._search(type(source)(source.shape, source.dtype, copy), move)
+    def show(self, source: Any = None) -> None:
+        """The rows that it has gained, or all of those of a `source` that takes its place."""
+        if source is not None:
+            self._stream.events += (REPLACED, self.number, 0, 0)
+            self.rows = 0
+        source = self.source if source is None else source
+        if isinstance(source, dict):
+            found = entries(dict(islice(source.items(), self.rows, None)))
+        elif is_array(source) and source.size > LARGE:  # the rest are taken to be as the first
+            places = (source != source.flat[0]) | (source != source)
+            places.flat[: source.shape[-1]] = True
+            if places.sum() > MAX_ENTRIES:
+                raise NoLongerATable
+            keys = zip(*(it.tolist() for it in places.nonzero()))
+            found = list(zip(keys, source[places].tolist()))
         else:
-            super().look()
-            self._keys = [self._stream.label(key) for key, _ in entries(source, ())]
-            self._guesses.clear()
-        self._bytes = bytearray(now)
+            found = entries(source[self.rows :] if self.rows else source, (), self.rows)
+        self.rows = len(self.source)
+        for key, value in found:
+            self._stream.events += (SHOWN, self.number, self._stream.label(key), value)
+
+    def compare(self) -> bool:
+        """Writes down how it differs from the last time, and says whether it does."""
+        source, before = self.source, self._copy
+        if is_array(source):
+            now = source.tobytes()
+            if now == before:
+                return False
+            if before is None or len(now) != len(before):
+                self.show()
+            else:
+                old = type(source)(source.shape, source.dtype, before)
+                for place in zip(*(it.tolist() for it in (source != old).nonzero())):
+                    self._note(place, source.item(place), old.item(place))
+        else:
+            rows = _rows(source)
+            now = frozen(list(rows.values()))
+            if now == before:
+                return False
+            before, keys = before or [], list(rows)
+            changed = [*compress(count(), map(ne, now, before)), *range(len(before), len(now))]
+            for key, value in entries({keys[it]: rows[keys[it]] for it in changed}):
+                self._note(key, value, self._known.get(key))
+                self._known[key] = value
+        self._copy = now
         return True
 
-    def _search(self, before: Any, move: Any) -> None:
-        source, size = self.source, self.source.itemsize
-        self.has_changed = True
-        for place in (source != before).ravel().nonzero()[0].tolist():
-            value, old = source.item(place), before.item(place)
-            if value == value or old == old:
-                self._stream.events += (CHANGED, self.number, self._keys[place], value)
-                self._guesses[move] = place, slice(place * size, (place + 1) * size)
-
-
-class RowTable(WatchedTable):
-    """A list or a dictionary. Only the rows that differ from their copies are read."""
-
-    def __init__(self, source: Any, stream: Stream, number: int) -> None:
-        super().__init__(source, stream, number)
-        self._keys: list[Any] = []
-        self._copies: list[Any] = []
-        self._freeze: Any = None  # for rows that == cannot compare
-
-    def look(self, move: Any = None) -> bool:
-        source, copies = self.source, self._copies
-        rows = source if type(source) is list else list(source.values())
-        try:
-            seen = rows if self._freeze is None else list(map(self._freeze, rows))
-            place = self._guesses.get(move)
-            is_guessed = place is not None and seen[place] != copies[place]
-            if is_guessed:
-                self._read(rows, place)
-            if seen == copies:
-                return is_guessed
-            places = list(compress(count(), map(ne, seen, copies)))
-        except IndexError:
-            raise NoLongerATable from None
-        except (TypeError, ValueError):  # there are arrays among other things
-            if self._freeze is _listed:
-                raise NoLongerATable from None
-            self._freeze = _listed
-            return self.look()
-        if len(rows) != len(copies):
-            places += self._grow(rows)
-        for place in places:
-            self._read(rows, place)
-            self._guesses[move] = place
-        return True
-
-    def _read(self, rows: list[Any], place: Any) -> None:
-        row, key, old = rows[place], self._keys[place], self._copies[place]
-        if rows is not self.source and self.source.get(key) is not row:  # taken out and put back
-            self._keys = list(self.source)
-            key, old = self._keys[place], None
-        if type(row) is float and type(old) is float and row == row:
-            self._write((key,), row)
-            self._copies[place] = row
-        elif type(old) is list and len(row) == len(old) and set(map(type, row)) == {float}:
-            for index in compress(count(), map(ne, row, old)):
-                if row[index] == row[index] or old[index] == old[index]:  # not NaN twice
-                    self._write((key, index), row[index])
-            self._copies[place] = list(row)
-        else:
-            self._compare((key,), row)
-            self._copies[place] = _listed(row) if self._freeze is None else self._freeze(row)
-
-    def _write(self, entry: tuple, value: float) -> None:
-        self._known[entry], self.has_changed = value, True
-        self._stream.events += (CHANGED, self.number, self._stream.label(entry), value)
-
-    def _grow(self, rows: list[Any]) -> range:
-        had = len(self._copies)
-        if len(rows) < had:
-            raise NoLongerATable
-        if not had and is_array(rows[0]):
-            self._freeze = type(rows[0]).tobytes
-        self._keys = list(self.source if isinstance(self.source, dict) else range(len(rows)))
-        self._copies += [None] * (len(rows) - had)
-        return range(had, len(rows))
-
-
-def watch_table(source: Any, stream: Stream, number: int) -> WatchedTable:
-    if is_array(source):
-        return ArrayTable(source, stream, number)
-    is_rows = type(source) is list or isinstance(source, dict)
-    return (RowTable if is_rows else WatchedTable)(source, stream, number)
+    def _note(self, key: tuple, value: float, old: float | None) -> None:
+        if value != old and (value == value or old == old):  # NaN differs from itself
+            self.has_changed |= old is not None
+            kind = SHOWN if old is None else CHANGED
+            self._stream.events += (kind, self.number, self._stream.label(key), value)
 
 
 def is_array(value: Any) -> bool:
-    return type(value).__name__ == "ndarray"
+    return type(value).__name__ in ("ndarray", "matrix")
 
 
 def is_frame(value: Any) -> bool:
     return type(value).__name__ == "DataFrame"
 
 
-def entries(part: Any, key: tuple) -> list[tuple[tuple, float]]:
+def flat(key: Any) -> tuple:
+    return tuple(it for part in key for it in flat(part)) if type(key) is tuple else (key,)
+
+
+def entries(part: Any, key: tuple = (), first: int = 0) -> list[tuple[tuple, float]]:
     """Each number in `part`, with the indices that lead to it."""
     if is_frame(part):
-        rows = (dict(zip(part.columns, row)) for row in part.to_numpy().tolist())
-        part = dict(zip(part.index, rows))
+        part, first = _rows(part), 0
     elif hasattr(part, "tolist"):
         part = part.tolist()
     if type(part) is not list and isinstance(part, Real):
         return [(key, float(part))]
     if part is None:
         return []
-    if len(key) >= DEEPEST or not isinstance(part, (dict, list, tuple)):
+    if len(key) >= DEEPEST or not isinstance(part, (dict, list, tuple)) or len(part) > MAX_ENTRIES:
         raise NoLongerATable
     found = []
-    for index, item in part.items() if isinstance(part, dict) else enumerate(part):
-        if type(item) is float:
-            found.append(((*key, index), item))
-        else:
-            found += entries(item, (*key, plain(index)))
+    for index, item in part.items() if isinstance(part, dict) else enumerate(part, first):
+        entry = (*key, index) if type(index) is int else key + flat(plain(index))
+        found += [(entry, item)] if type(item) is float else entries(item, entry)
     return found
 
 
-def _listed(row: Any) -> Any:
-    """A copy that equals `row`, with lists in place of arrays."""
-    if type(row) is list:
-        return row[:] if row and type(row[0]) is float else [_listed(item) for item in row]
-    if isinstance(row, dict):
-        return {key: _listed(item) for key, item in row.items()}
-    return row.tolist() if is_array(row) else row
+def frozen(part: Any) -> Any:
+    """A copy that `==` can compare."""
+    if type(part) is list:
+        kind = type(part[0]) if part else float
+        if kind.__name__ == "ndarray":
+            return [row.tobytes() if type(row) is kind else frozen(row) for row in part]
+        return part[:] if issubclass(kind, (float, int)) else list(map(frozen, part))
+    if isinstance(part, dict):
+        return dict(zip(part, frozen(list(part.values()))))
+    if is_frame(part):
+        return frozen(_rows(part))
+    return part.tolist() if is_array(part) else part
+
+
+def _rows(source: Any) -> dict[Any, Any]:
+    if is_frame(source):
+        rows = (dict(zip(source.columns, row)) for row in source.to_numpy().tolist())
+        return dict(zip(source.index, rows))
+    return source if isinstance(source, dict) else dict(enumerate(source))

@@ -1,0 +1,91 @@
+"""Reads what a script knows about its world: a table of transitions, and a map."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import Any
+
+from .stream import plain
+from .tables import flat, is_array
+
+MOST_OUTCOMES = 200_000
+
+
+def core(env: Any) -> Any:
+    return getattr(env, "unwrapped", env)
+
+
+def describe(env: Any) -> dict[str, Any]:
+    """Whatever it tells, in the ways of Gymnasium's environments and of gridlab's."""
+    inner = core(env)
+    told: dict[str, Any] = {"name": type(inner).__name__}
+    with suppress(Exception):
+        told["world"] = inner.world.model_dump(mode="json", exclude_defaults=True)
+        return told
+    with suppress(Exception):
+        told["lake"] = [b"".join(row).decode() for row in inner.desc.tolist()]
+    with suppress(Exception):
+        told["transitions"] = transitions(inner.P)
+    return told
+
+
+def is_listed(value: Any) -> bool:
+    """Whether it is shaped as Gymnasium's P: by state and action, a list of outcomes."""
+    with suppress(Exception):
+        outcomes = next(outcomes for _, _, outcomes in _pairs(value) if len(outcomes))
+        return isinstance(outcomes[0], (tuple, list)) and len(outcomes[0]) in (3, 4)
+    return False
+
+
+def transitions(table: Any, rewards: Any = None) -> list[list[Any]]:
+    """Rows of state, action, chance, next state, reward, and whether it ends. Where `table` has
+    only the chances of next states, `rewards` is indexed as it is, or by state and action."""
+    if is_array(table) and table.shape[0] != table.shape[2]:  # [action, state, next]
+        if rewards.shape[:2] == table.shape[:2]:
+            rewards = rewards.swapaxes(0, 1)
+        table = table.swapaxes(0, 1)
+    elif is_array(table) and table.shape[0] == table.shape[1]:
+        raise ValueError("as many actions as states, so the axes cannot be told apart")
+    rows: list[list[Any]] = []
+    for state, action, outcomes in _pairs(table):
+        if rewards is not None:
+            paid = rewards[state][action]
+            each = hasattr(paid, "__len__")
+            outcomes = [(p, to, paid[to] if each else paid) for to, p in _items(outcomes) if p]
+        for first, second, reward, *ends in outcomes:
+            rows.append([state, action, first, second, float(reward), bool(ends and ends[0])])
+        if len(rows) > MOST_OUTCOMES:
+            raise ValueError("too many")
+    for chance, reached in ((2, 3), (3, 2)):  # the column that adds up to 1 is the chance
+        with suppress(TypeError, ValueError):
+            pairs = {(row[0], row[1]) for row in rows}
+            if rows and abs(sum(float(row[chance]) for row in rows) / len(pairs) - 1) < 0.01:
+                return [
+                    [plain(it[0]), plain(it[1]), float(it[chance]), plain(it[reached]), *it[4:]]
+                    for it in rows
+                ]
+    raise ValueError("no chances")
+
+
+def policy_rows(policy: Any) -> list[tuple]:
+    """Each state with its action, or with the chances of its actions."""
+    return [
+        (flat(plain(state)), plain(list(row.items()) if isinstance(row, dict) else row))
+        for state, row in _items(policy)
+    ]
+
+
+def _items(part: Any) -> Any:
+    return part.items() if isinstance(part, dict) else enumerate(part)
+
+
+def _pairs(table: Any) -> Any:
+    if not isinstance(table, (dict, list)) and not is_array(table):
+        return
+    for state, row in _items(table):
+        is_by_pair = isinstance(table, dict) and type(state) is tuple and type(row) is list
+        if is_by_pair and row and not isinstance(row[0], list):
+            yield state[0], state[1], row
+        else:
+            for action, outcomes in _items(row):
+                yield state, action, outcomes
