@@ -1,5 +1,9 @@
 """gridlab watch"""
 
+import sys
+from concurrent.futures import wait
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -9,10 +13,15 @@ from gridlab.checking.scripts.method_names import check_can_be_checked
 from gridlab.checking.verdict import EXIT_STATUSES
 from gridlab.cli.options import JsonFlag, open_world
 from gridlab.cli.output import print_json
+from gridlab.engine.background import Job
+from gridlab.errors import InputError
 from gridlab.files.saving import naming
-from gridlab.methods.exact.cancelling import never
 from gridlab.methods.setup import Setup
-from gridlab.watching.request import PATIENCE, WatchRequest
+from gridlab.watching.request import WatchRequest
+from gridlab.watching.running import Progress
+from gridlab.watching.script_run import ScriptRun
+
+LOOKS = (3, 5, 15)  # seconds between looks at a script that is still running
 
 
 def watch(
@@ -24,7 +33,7 @@ def watch(
     ] = None,
     world: Annotated[
         str | None,
-        typer.Option(metavar="WORLD", help="Its world, if the environment does not tell."),
+        typer.Option(metavar="WORLD", help="The world that it must be in. [its own]"),
     ] = None,
     python: Annotated[
         str | None,
@@ -37,7 +46,12 @@ def watch(
     table: Annotated[
         str, typer.Option(metavar="NAME", help="The variable that holds its table. [found]")
     ] = "",
-    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="When to stop it.")] = PATIENCE,
+    step: Annotated[
+        str, typer.Option(metavar="NAME", help="The function that is its world. [found]")
+    ] = "",
+    timeout: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="When to stop it. [never]")
+    ] = None,
     no_window: Annotated[
         bool, typer.Option("--no-window", help="Print the verdict, and exit as check does.")
     ] = False,
@@ -49,7 +63,9 @@ def watch(
     if setup:
         check_can_be_checked(setup)
     given = None if world is None else open_world(world).world
-    request = WatchRequest(path, given, setup, python, timeout, tuple(arguments or ()), table)
+    own = tuple(arguments or ())
+    has_terminal = sys.stdin is not None and sys.stdin.isatty()
+    request = WatchRequest(path, given, setup, python, timeout, own, table, step, has_terminal)
     request.check()
     if no_window or as_json:
         raise typer.Exit(_print_verdict(request, as_json))
@@ -57,18 +73,37 @@ def watch(
 
 
 def _print_verdict(request: WatchRequest, as_json: bool) -> int:
-    """The script's own output goes to standard error."""
+    """The script's own output goes to standard error. Ctrl+C stops it, and judges what it did."""
     from gridlab.checking.scripts.check import ScriptCheck
 
-    script = ScriptCheck(request.run(never), request.table)
-    typer.echo(script.run.output, err=True, nl=False)
+    progress = Progress(partial(typer.echo, err=True, nl=False))
+    running = Job("script", lambda stop: request.run(stop.is_set, progress))
+    try:
+        _follow(request, progress, running)
+    except KeyboardInterrupt:
+        running.stop()
+    run = running.result()
     with naming(request.path):
-        index = script.meant_for(request.setup)[0] if request.setup else 0
-        verdict = script.check(index, request.world, request.setup).verdict
-    if len(script.trainings) > 1:
-        verdict = verdict.with_remarks(script.which(index))
+        verdict = ScriptCheck(run, request.table).judge(request.world, request.setup)[0]
     if as_json:
         print_json(verdict.as_json())
     else:
         print(verdict.text())
     return EXIT_STATUSES[verdict.result]
+
+
+def _follow(request: WatchRequest, progress: Progress, running: Job[ScriptRun]) -> None:
+    """Waits for the script. If it is a long one, a wrong update is told at once."""
+    from gridlab.checking.scripts.check import ScriptCheck
+
+    for seconds in LOOKS if request.has_terminal else ():
+        if wait([running], seconds).done:
+            break
+        with suppress(InputError):
+            script = ScriptCheck(progress.so_far(request.path.name), request.table)
+            verdict = script.judge(request.world, request.setup)[0]
+            if verdict.result == "wrong" and not running.done():
+                typer.echo(f"{verdict.text()}\n\nThe script runs on. Ctrl+C stops it.", err=True)
+                break
+    while not wait([running], 0.5).done:  # on Windows, an endless wait would miss Ctrl+C
+        pass

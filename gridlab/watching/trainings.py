@@ -66,8 +66,7 @@ def find_trainings(events: Events, table: str = "") -> list[Training]:
         raise InputError(
             tr(
                 "No step and no update was recorded. The script must train a table, such as Q or "
-                "V. If its table or its step function has an unusual name, give that (--table) "
-                "(--step)."
+                "V. If a function is its world, name that (--step)."
             )
         )
     script = _Script(events, table)

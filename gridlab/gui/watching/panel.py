@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from PySide6.QtGui import QAction, QFontDatabase
 from PySide6.QtWidgets import (
     QHBoxLayout,
+    QLineEdit,
     QPlainTextEdit,
     QPushButton,
     QStackedWidget,
@@ -33,6 +34,7 @@ from gridlab.pictures.colors import colors, theme_changed
 from gridlab.watching.questions import TableUnclear, WorldUnclear
 
 LINES_KEPT = 2000  # of the output
+LONGEST_ANSWER = 500  # characters
 
 
 class WatchPanel(SideCard):
@@ -56,6 +58,10 @@ class WatchPanel(SideCard):
         methods = {name: tr(CATALOGUE[name].title) for name in CHECKED_ALGORITHMS}
         self.method = Chooser({"": tr("Guess")} | methods, self)
         self.training, self.table = Chooser({}, self), Chooser({}, self)
+        self.step = QLineEdit(self, placeholderText=tr("Found by gridlab"))
+        self.answer = QLineEdit(self, placeholderText=tr("Type to the script, then press Enter"))
+        self.answer.setAccessibleName(tr("The script's input"))
+        self.answer.setMaxLength(LONGEST_ANSWER)
         self.use_world = QPushButton(tr("Use the open world"), self)
         self.python = plain_label("", "muted")
         self.choose_python = QPushButton(tr("Choose a Python…"), self)
@@ -65,6 +71,7 @@ class WatchPanel(SideCard):
         self.go = action_button(actions["show_script"], "compact")
         self._lay_out()
         self.tabs.chosen.connect(self._turn_to)
+        self.answer.returnPressed.connect(self._send_answer)
         theme_changed.connect(self.refresh)
 
     def refresh(self) -> None:
@@ -77,32 +84,43 @@ class WatchPanel(SideCard):
         self._stack.setCurrentWidget(self._pages[state.page])
         self.again.setVisible(not state.is_running)
         self.stop.setVisible(state.is_running)
-        self.go.setVisible(bool(outcome and outcome.verdict))
-        self.method.set_current(request.setup.algorithm if request.setup else "")
+        self.go.setVisible(bool(state.outcome and state.outcome.playback))
+        is_asking = state.page == "output" or bool(self._prompt())
+        self.answer.setVisible(state.takes_input and is_asking)
+        if not self.method.view().isVisible():
+            self.method.set_current(request.setup.algorithm if request.setup else "")
         titles = state.outcome.titles if state.outcome else []
         _offer(self.training, {str(n): f"{n + 1}. {title}" for n, title in enumerate(titles)})
-        self.training.set_current(str(state.outcome.chosen if state.outcome else 0))
+        if not self.training.view().isVisible():
+            self.training.set_current(str(state.outcome.chosen if state.outcome else 0))
         names = refusal.names if isinstance(refusal, TableUnclear) else []
         if names:
             _offer(self.table, {name: name for name in names})
             self.table.setCurrentIndex(-1)
         self._form.setRowVisible(self.training, len(titles) > 1)
         self._form.setRowVisible(self.table, bool(names))
+        wants_step = outcome is not None and "--step" in f"{outcome.verdict}{refusal}"
+        self._form.setRowVisible(self.step, wants_step or bool(request.step))
+        if not self.step.hasFocus():
+            self.step.setText(request.step)
         self.use_world.setVisible(isinstance(refusal, WorldUnclear))
         self.python.setText(_breakable(request.python or tr("gridlab's own")))
         self.own_python.setEnabled(bool(request.python))
         self._show_text(self._text())
-        self.show_output()
+        self._show_output()
 
-    def show_output(self) -> None:
-        text = "\n".join(self._state.output.shown.split("\n")[-LINES_KEPT:])
-        if self._state.page == "output" and text != self.output.toPlainText():
+    def _show_output(self) -> None:
+        if self._state.page != "output":
+            return
+        text = "\n".join(self._state.progress.shown.split("\n")[-LINES_KEPT:])
+        if text != self.output.toPlainText():
             self.output.setPlainText(text)
             self.output.verticalScrollBar().setValue(self.output.verticalScrollBar().maximum())
 
     def _lay_out(self) -> None:
         self._form = Form()
         self._form.add(tr("Table"), self.table, tr("The variable that holds your values"))
+        self._form.add(tr("Step function"), self.step, tr("The function that is your world"))
         self._form.add(tr("Training"), self.training, tr("The script trains more than once"))
         self._form.add(tr("Meant as"), self.method, tr("The method that your script should be"))
         verdict, python = QWidget(self), QWidget(self)
@@ -129,7 +147,17 @@ class WatchPanel(SideCard):
         buttons.addStretch()
         self.body.addWidget(self.tabs)
         self.body.addWidget(self._stack, 1)
+        self.body.addWidget(self.answer)
         self.body.addLayout(buttons)
+
+    def _send_answer(self) -> None:
+        self._state.type(self.answer.text())
+        self.answer.clear()
+
+    def _prompt(self) -> str:
+        """A line that the script has begun and not ended, as `input` leaves one."""
+        last = self._state.progress.text[-300:].rpartition("\n")[2]
+        return last.strip() if self._state.is_running and "\r" not in last else ""
 
     def _turn_to(self, page: str) -> None:
         self._state.page = page
@@ -137,18 +165,36 @@ class WatchPanel(SideCard):
 
     def _show_text(self, text: str) -> None:
         if text != self._html:
-            self._html = text
+            self._html, bar = text, self.verdict.verticalScrollBar()
+            scrolled = bar.value() if self._state.is_running else 0
             self.verdict.setHtml(text)
+            bar.setValue(scrolled)
 
     def _text(self) -> str:
         state = self._state
         assert state.request is not None
         name = _paragraph([state.request.path.name], f"color:{colors().muted.name()}")
+        if state.is_running:
+            return name + self._so_far()
         if state.is_busy or state.outcome is None:
-            return name + _paragraph([tr("Running…") if state.is_running else tr("Checking…")])
+            return name + _paragraph([tr("Checking…")])
         if state.outcome.verdict is None:
             return name + _paragraph([str(state.outcome.refusal)], "font-weight:600")
         return name + _verdict_text(state.outcome.verdict)
+
+    def _so_far(self) -> str:
+        reader, outcome = self._state.progress.reader, self._state.outcome
+        count = tr("Running…")
+        if reader.episodes:
+            count = tr("Running: episode {n:,}.", n=reader.episodes)
+        elif reader.writes:
+            count = tr("Running: update {n:,}.", n=reader.writes)
+        text = _paragraph([count]) + _paragraph([self._prompt()], "font-weight:600")
+        if outcome is None or outcome.verdict is None:
+            return text
+        if outcome.has_wrong_update:
+            return text + _verdict_text(outcome.verdict)
+        return text + _paragraph([tr("No wrong update has been found so far.")])
 
 
 def _verdict_text(verdict: Verdict) -> str:

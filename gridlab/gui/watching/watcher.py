@@ -25,7 +25,7 @@ from gridlab.watching.playback import Playback
 from gridlab.watching.request import WatchRequest
 from gridlab.watching.running import WATCHED_SUFFIXES
 
-POLL_MS = 50
+POLL_MS = 100
 
 # fmt: off
 COMMANDS = (
@@ -53,6 +53,7 @@ class Watcher(QObject):
         self.actions = make_actions(COMMANDS, self)
         self.panel = WatchPanel(self.state, self.actions, window)
         self._timer = QTimer(self, interval=POLL_MS)
+        self._steps_shown: tuple[int | None, ...] = (self.state.shown_at,)  # the last two
         self._connect()
         self._refresh()
 
@@ -72,8 +73,9 @@ class Watcher(QObject):
             self.start(request)
 
     def start(self, request: WatchRequest) -> None:
-        self.state.index, self.state.page = None, "verdict"
-        self._run(replace(request, world=request.world or self._session.document.world))
+        if self._filing.may_drop_run():
+            self.state.index, self.state.page = None, "verdict"
+            self._run(request)
 
     def _connect(self) -> None:
         actions, panel = self.actions, self.panel
@@ -85,6 +87,7 @@ class Watcher(QObject):
         panel.method.chosen.connect(self._choose_method)
         panel.training.chosen.connect(self._choose_training)
         panel.table.chosen.connect(self._choose_table)
+        panel.step.editingFinished.connect(self._choose_step)
         panel.use_world.clicked.connect(self._use_the_open_world)
         panel.choose_python.clicked.connect(self._ask_for_python)
         panel.own_python.clicked.connect(self._use_own_python)
@@ -96,6 +99,7 @@ class Watcher(QObject):
             self.open(path)
 
     def _run(self, request: WatchRequest) -> None:
+        self.state.hint = self._session.document.world
         self.state.start(request)
         self.state.is_shown = True
         self.panel_wanted.emit(True)
@@ -103,12 +107,9 @@ class Watcher(QObject):
         self._refresh()
 
     def _run_again(self, **changes: object) -> None:
-        state, world = self.state, self._session.document.world
-        assert state.request is not None
-        request = replace(state.request, **changes)  # type: ignore[arg-type]
-        shown = state.outcome.playback if state.outcome else None
-        has_opened_another = shown is not None and world != shown.world
-        self._run(replace(request, world=world) if has_opened_another else request)
+        assert self.state.request is not None
+        if self._filing.may_drop_run():
+            self._run(replace(self.state.request, **changes))  # type: ignore[arg-type]
 
     def _put_away(self) -> None:
         self.state.is_shown = False
@@ -124,6 +125,11 @@ class Watcher(QObject):
 
     def _choose_table(self, name: str) -> None:
         self._run_again(table=name)
+
+    def _choose_step(self) -> None:
+        name = self.panel.step.text().strip()
+        if self.state.request and name != self.state.request.step:
+            self._run_again(step=name)
 
     def _use_the_open_world(self) -> None:
         self._change(world=self._session.document.world)
@@ -149,16 +155,22 @@ class Watcher(QObject):
         state = self.state
         if not self._window.isVisible():  # another window has taken over
             return
-        was_running = state.is_running
-        if state.poll():
-            if state.run and state.run.ending == "failed" and not len(state.run.events.steps):
-                state.page = "output" if "ModuleNotFound" not in state.run.problem else "verdict"
-            self._refresh()
+        is_new = state.poll()
+        if is_new and state.run and state.run.ending == "failed" and state.run.events.is_empty:
+            state.page = "output" if "ModuleNotFound" not in state.run.problem else "verdict"
+        self._refresh()
+        if is_new and (not state.is_running or self._is_following()):
+            self._timer.stop()  # a question may come, and keeps the event loop going
             self._show_run()
-        elif was_running != state.is_running or not state.is_busy:
             self._refresh()
-        else:
-            self.panel.show_output()
+
+    def _is_following(self) -> bool:
+        """Until the user goes to another step of the record, or begins a run of gridlab's."""
+        state, frame = self.state, self._session.moment.frame
+        has_wrong_update = state.outcome is not None and state.outcome.has_wrong_update
+        if state.shown_at is not None and frame.snapshot.t not in self._steps_shown:
+            state.may_follow = False
+        return state.may_follow or has_wrong_update
 
     def _refresh(self) -> None:
         state = self.state
@@ -169,23 +181,31 @@ class Watcher(QObject):
         (self._timer.start if state.is_busy else self._timer.stop)()
 
     def _show_run(self) -> None:
-        outcome, session, document = self.state.outcome, self._session, self._session.document
-        if outcome is None or outcome.playback is None:
+        state, session, document = self.state, self._session, self._session.document
+        if state.outcome is None or state.outcome.playback is None:
             session.send(_put_away_any_record)
             return
-        run = outcome.playback.fork()
+        run = state.outcome.playback.fork()
         run.seek(run.pause_at or run.history().end)
         is_the_users = document.path is not None or Origin.of(document).has_work
-        if is_the_users and document.world == run.world and document.contents.second is None:
-            document.edit_setup(run.setup)
-            session.send(lambda controller: controller.show(run), "halt")
+        is_open = document.world == run.world and document.contents.second is None
+        if is_open and (is_the_users or state.shown_at is not None):
+            if is_shown := self._filing.may_drop_run():
+                if is_the_users or not state.is_running:
+                    document.edit_setup(run.setup)
+                session.send(lambda controller: controller.show(run), "halt")
         else:
             session.open_with(run)
-            self._filing.open_contents(WorldFile(run.world, (run.setup,)))
+            is_shown = self._filing.open_contents(WorldFile(run.world, (run.setup,)))
             session.open_with(None)
-        session.send(partial(_turn_to_the_wrong_update, run))
-        self.panel_wanted.emit(True)
-        self.run_replaced.emit()
+        state.may_follow &= is_shown
+        if is_shown:
+            self._steps_shown = state.shown_at, run.t
+            state.shown_at = run.t
+            session.send(partial(_turn_to_the_wrong_update, run))
+        if not state.is_running:
+            self.panel_wanted.emit(True)
+            self.run_replaced.emit()
 
 
 def _put_away_any_record(controller: RunController) -> None:
