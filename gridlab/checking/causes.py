@@ -26,6 +26,17 @@ _LAST = later("The step into a terminal is learned like any other, with the rewa
 _EVERY_STEP = later("Q(S,A) must be updated after every step, inside the loop.")
 _SETTINGS = later("Use the value that was asked for, or give the check the one that you use.")
 _EXPLORING = later("Act at random when the random number is below ε, and greedily otherwise.")
+_RETURN = later(
+    "A step's return is its own reward plus γ times the next step's return. Go backward through "
+    "the episode, from G = 0, with G ← R + γ G."
+)
+_DISCOUNTS = later("The nearest reward counts in full, and each later one gets one more γ.")
+_N_STEP = later("The target is R₁ + γ R₂ + … + γⁿ⁻¹ Rₙ + γⁿ × the value of what follows.")
+_BEST = later(
+    "Value iteration takes the highest of the actions' values. Evaluation weighs each by the "
+    "policy's chance of taking it."
+)
+_BACKUP = later("A backup is Σ p × [R + γ × V(S′)], over the outcomes of an action.")
 
 # fmt: off
 CAUSES = {
@@ -96,6 +107,8 @@ CAUSES = {
     "old-value-outside": Cause(later("−Q(S,A) outside the bracket of α"), _UPDATE),
     "bracket-lost": Cause(later("the bracket lost, so that α multiplies only R"), _UPDATE),
     "future-outside": Cause(later("the value of S′ outside the bracket of α"), _UPDATE),
+    "reward-outside": Cause(later("the reward outside the bracket of α"), _UPDATE),
+    "target-outside": Cause(later("the target not multiplied by α"), _UPDATE),
     "weights-swapped": Cause(later("α and 1 − α swapped"), _UPDATE),
     # The loop and the table
     "never-updated": Cause(later("the table never updated"), _EVERY_STEP),
@@ -116,6 +129,56 @@ CAUSES = {
     "wrong-entry": Cause(
         later("another entry updated"),
         later("The entry to update is Q(S,A): the state that was left, and the action taken.")),
+    # Returns
+    "reward-only": Cause(later("the reward in place of the return"), _RETURN),
+    "own-reward-missed": Cause(later("a step's own reward left out of its return"), _RETURN),
+    "whole-return": Cause(later("the whole episode's return for every step"), _RETURN),
+    "return-so-far": Cause(later("the rewards before a step in place of those after it"), _RETURN),
+    "return-not-reset": Cause(later("G carried over from the last episode"), _RETURN),
+    "discounted-from-start": Cause(
+        later("powers of γ counted from the episode's start"),
+        later("Count the powers of γ from the step that is updated: its own reward has none.")),
+    "discounts-reversed": Cause(
+        later("the discounts in reverse order"),
+        _DISCOUNTS),
+    "last-visit": Cause(
+        later("the last visit in place of the first"),
+        later("Going backward, the first visit that you meet is the episode's last. Update a step "
+              "only if its state and action do not appear earlier in the episode.")),
+    "first-visit-by-state": Cause(
+        later("first visits to states, not to pairs"),
+        later("Each pair of state and action has its own first visit.")),
+    "counted-by-state": Cause(
+        later("visits counted for the state, not for the pair"),
+        later("The mean for Q(S,A) divides by the number of its own returns.")),
+    "rewards-undiscounted": Cause(later("the rewards not discounted"), _N_STEP),
+    "last-reward-missed": Cause(later("the last reward left out of the sum"), _N_STEP),
+    "estimate-discounted-once": Cause(later("γ in place of γⁿ"), _N_STEP),
+    "estimate-undiscounted": Cause(later("γⁿ left out"), _N_STEP),
+    "tail-skipped": Cause(
+        later("an episode's last steps never updated"),
+        later("When the episode ends, n − 1 steps still wait for their updates. Make them with "
+              "the rewards that there are.")),
+    "short-episodes-skipped": Cause(
+        later("nothing learned from episodes of fewer than n steps"),
+        later("When an episode ends, update every step that still waits, however few there are.")),
+    "another-n": Cause(later("another n"), _SETTINGS),
+    "another-visits": Cause(later("other visits than were asked for"), _SETTINGS),
+    "only-first-updated": Cause(
+        later("only an episode's first step learned"),
+        later("Every step has a return. The update belongs inside the loop over the steps.")),
+    # A planner's backups
+    "gamma-twice": Cause(later("γ applied twice"), _BACKUP),
+    "terminal-counted": Cause(
+        later("a terminal's value counted beside its reward"),
+        later("Nothing follows an outcome that ends the episode, so it is worth its reward alone.")),
+    "chances-left-out": Cause(later("the chances left out"), _BACKUP),
+    "chance-on-reward-only": Cause(later("the chance on the reward alone"), _BACKUP),
+    "chance-on-value-only": Cause(later("the chance on the next value alone"), _BACKUP),
+    "last-outcome-only": Cause(later("only an action's last outcome, with = for +="), _BACKUP),
+    "min-for-max": Cause(later("min in place of max"), _BEST),
+    "mean-for-max": Cause(later("the mean of the actions in place of max"), _BEST),
+    "sum-of-actions": Cause(later("the actions' values added up"), _BEST),
     # The numbers
     "another-alpha": Cause(later("another α"), _SETTINGS),
     "alpha-by-visits": Cause(later("another α"), _SETTINGS),
@@ -136,18 +199,30 @@ CAUSES = {
         later("an action that is never drawn"),
         later("A random action must be drawn from all of them. NumPy's randint and integers "
               "leave out their upper limit.")),
+    "action-never-taken": Cause(
+        later("an action that is never taken"),
+        later("Both the random and the greedy choice must be made among all the actions.")),
     "chooses-in-old-state": Cause(
         later("the action chosen for the state before"),
         later("Choose each action from the values of the state in which it is taken.")),
     # What was asked for
-    "another-world": Cause(
-        later("another world"),
-        later("If that is the world that you meant, check against it.")),
+    "method-missing": Cause(
+        later("a method that is not there"),
+        later("The script must train a table with each method that was asked for.")),
     "another-method": Cause(
         later("another method"),
         later("If that is the method that you meant, check it as that one.")),
-    "another-policy": Cause(
-        later("another policy's values"),
-        later("Evaluating a policy takes the mean over its actions, and planning takes the max.")),
+}
+# Where a target has several rewards.
+_IN_RETURNS = {
+    "gamma-on-reward": Cause(later("γ on the reward, and not on G"), _RETURN),
+    "reward-discounted": Cause(later("the first reward discounted too"), _DISCOUNTS),
+    "future-left-out": Cause(later("the value after the n rewards left out"), _N_STEP),
+    "gamma-left-out": Cause(later("γ left out"), _DISCOUNTS),
+    "never-updated": Cause(later("the table never updated"), _UPDATE),
 }
 # fmt: on
+
+
+def cause_of(cause_id: str, reach: str = "step") -> Cause:
+    return (reach != "step" and _IN_RETURNS.get(cause_id)) or CAUSES[cause_id]

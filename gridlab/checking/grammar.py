@@ -1,9 +1,10 @@
-"""A small grammar of one-step updates, which holds the book's and the usual mistaken ones.
+"""A small grammar of updates, which holds the book's and the usual mistaken ones.
 
-    Q(S,A) ← combine(old, α, reward + discount(γ, estimate of a state)), masked at the end
+    Q(S,A) ← combine(old, α, rewards + discount(γ, estimate of a state)), masked at the end
 
-A `Formula` makes one choice for each part, and a mistake is one other choice. Everything here works
-on arrays with an item for each update.
+One-step, n-step and Monte Carlo updates differ only in how many rewards they span. A `Formula`
+makes one choice for each part, and a mistake is another choice. Everything here works on arrays
+with an item for each update.
 """
 
 from collections.abc import Callable
@@ -19,7 +20,7 @@ Array = np.ndarray
 class Formula(NamedTuple):
     estimate: str  # a key of ESTIMATES
     state: Literal["next", "same"] = "next"  # whose values are read
-    reward: Literal["step", "none", "negated", "total"] = "step"
+    reward: str = "step"  # or "none", "negated", "total", or a sum of `Episodes.rewards`
     discount: str = "times"  # a key of DISCOUNTS
     combine: str = "toward"  # a key of COMBINATIONS
     # Where the estimate is left out.
@@ -46,6 +47,8 @@ class Updates(NamedTuple):
     is_terminal: Mask
     is_fall: Mask
     is_last: Mask  # of its episode
+    span: Array | int = 1  # how many rewards the target has
+    sums: Callable[[str, float], Array] | None = None  # of several, from `Formula.reward` and γ
 
 
 class Choice(NamedTuple):
@@ -77,7 +80,7 @@ class Choice(NamedTuple):
 
     @property
     def argmax(self) -> Array:
-        theirs = self.q[np.argsort(self.updates.numbering)]
+        theirs = np.where(self.offered, self.q, -np.inf)[np.argsort(self.updates.numbering)]
         return theirs.argmax(axis=0) + 0 * self.best
 
     def of(self, actions: Array) -> Array:
@@ -103,16 +106,17 @@ ESTIMATES: dict[str, Callable[[Choice, Any], Array]] = {
 }
 READ_EPSILON = ("expected", "unshared", "greedy-short", "ties-twice")
 
-# The target's two terms, from R, γ, the estimate and the old value.
-DISCOUNTS: dict[str, Callable[[Array, float, Array, Array], tuple[Array, Array]]] = {
-    "times": lambda R, gamma, Q, old: (R, gamma * Q),
-    "left-out": lambda R, gamma, Q, old: (R, Q),
-    "minus": lambda R, gamma, Q, old: (R, gamma - Q),
-    "plus": lambda R, gamma, Q, old: (R, gamma + Q),
-    "subtracted": lambda R, gamma, Q, old: (R, -gamma * Q),
-    "both": lambda R, gamma, Q, old: (gamma * R, gamma * Q),
-    "reward": lambda R, gamma, Q, old: (gamma * R, Q),
-    "difference": lambda R, gamma, Q, old: (R, gamma * (Q - old) + old),
+# The target's two terms, from the rewards, γ, γⁿ, the estimate and the old value.
+DISCOUNTS: dict[str, Callable[[Array, float, Any, Array, Array], tuple[Array, Array]]] = {
+    "times": lambda R, gamma, power, Q, old: (R, power * Q),
+    "once": lambda R, gamma, power, Q, old: (R, gamma * Q),
+    "left-out": lambda R, gamma, power, Q, old: (R, Q),
+    "minus": lambda R, gamma, power, Q, old: (R, power - Q),
+    "plus": lambda R, gamma, power, Q, old: (R, power + Q),
+    "subtracted": lambda R, gamma, power, Q, old: (R, -power * Q),
+    "both": lambda R, gamma, power, Q, old: (gamma * R, power * Q),
+    "reward": lambda R, gamma, power, Q, old: (gamma * R, Q),
+    "difference": lambda R, gamma, power, Q, old: (R, power * (Q - old) + old),
 }
 
 # The new value, from the old one, α and the target's two terms. Each is linear in α.
@@ -127,6 +131,8 @@ COMBINATIONS: dict[str, Callable[[Array, Any, Array, Array], Array]] = {
     "old-outside": lambda old, alpha, R, rest: alpha * (R + rest),
     "no-bracket": lambda old, alpha, R, rest: alpha * R + rest,
     "rest-outside": lambda old, alpha, R, rest: (1 - alpha) * old + alpha * R + rest,
+    "reward-outside": lambda old, alpha, R, rest: old + R + alpha * (rest - old),
+    "target-outside": lambda old, alpha, R, rest: (1 - alpha) * old + R + rest,
     "swapped": lambda old, alpha, R, rest: alpha * old + (1 - alpha) * (R + rest),
 }
 
@@ -153,6 +159,8 @@ _MISTAKES: dict[str, dict[str, str]] = {
     "old-value-outside": {"combine": "old-outside"},
     "bracket-lost": {"combine": "no-bracket"},
     "future-outside": {"combine": "rest-outside"},
+    "reward-outside": {"combine": "reward-outside"},
+    "target-outside": {"combine": "target-outside"},
     "weights-swapped": {"combine": "swapped"},
     "minus-for-times": {"discount": "minus"},
     "plus-for-times": {"discount": "plus"},
@@ -177,6 +185,39 @@ _IN_AN_EXPECTATION = {
     "greedy-share-short": {"estimate": "greedy-short"},
     "ties-counted-twice": {"estimate": "ties-twice"},
 }
+_IN_ANY_RETURN = {
+    "reward-discounted": {"discount": "both"},
+    "discounted-from-start": {"reward": "from-start"},
+    "discounts-reversed": {"reward": "reversed"},
+    **{
+        it: _MISTAKES[it]
+        for it in (
+            *("old-value-kept", "assigned-not-added", "error-reversed", "added-not-assigned"),
+            *("alpha-left-out", "weights-swapped", "never-updated", "whole-numbers"),
+        )
+    },
+}
+_IN_A_RETURN = {
+    "n": {
+        **{it: _MISTAKES[it] for it in ("terminal-bootstrapped", "cut-as-terminal")},
+        "estimate-discounted-once": {"discount": "once"},
+        "estimate-undiscounted": {"discount": "left-out"},
+        "future-left-out": {"stops": "always"},
+        "max-for-sample": {"estimate": "max"},
+        "rewards-undiscounted": {"reward": "undiscounted"},
+        "last-reward-missed": {"reward": "but-last"},
+        **_IN_ANY_RETURN,
+    },
+    "episode": {
+        "reward-only": {"reward": "own"},
+        "own-reward-missed": {"reward": "but-own"},
+        "whole-return": {"reward": "whole"},
+        "return-so-far": {"reward": "so-far"},
+        "return-not-reset": {"reward": "not-reset"},
+        "gamma-on-reward": {"reward": "undiscounted", "discount": "reward"},
+        **_IN_ANY_RETURN,
+    },
+}
 
 
 class Mistake(NamedTuple):
@@ -187,8 +228,11 @@ class Mistake(NamedTuple):
         return form._replace(**self.change)
 
 
-def mistakes(estimate: str) -> list[Mistake]:
-    """Those that can be made in the method whose estimate is "max", "sample" or "expected"."""
+def mistakes(estimate: str, reach: str = "step") -> list[Mistake]:
+    """Those that can be made in a method whose estimate is "max", "sample" or "expected", and
+    whose target reaches over a "step", "n" of them, or the "episode"."""
+    if reach != "step":
+        return [Mistake(*item) for item in _IN_A_RETURN[reach].items()]
     others = [other for other in ("max", "sample", "expected") if other != estimate]
     found = {f"{other}-for-{estimate}": {"estimate": other} for other in others}
     found |= _MISTAKES | (_IN_AN_EXPECTATION if estimate == "expected" else {})
@@ -224,7 +268,9 @@ def skips_of(form: Formula, updates: Updates) -> Mask:
     }[form.skips]
 
 
-def rewards_of(form: Formula, updates: Updates) -> Array:
+def rewards_of(form: Formula, updates: Updates, gamma: float) -> Array:
+    if updates.sums:
+        return updates.sums(form.reward, gamma)
     paid = updates.total if form.reward == "total" else updates.reward
     return paid * {"none": 0, "negated": -1}.get(form.reward, 1)
 
@@ -233,10 +279,11 @@ def target_terms(form: Formula, it: Updates, gamma: float, estimate: Array) -> t
     """The reward's part of the target, and the rest."""
     stops = stops_of(form, it)
     estimate = np.where(stops, 0, estimate)
-    R, rest = DISCOUNTS[form.discount](rewards_of(form, it), gamma, estimate, it.old)
+    rewards = rewards_of(form, it, gamma)
+    R, rest = DISCOUNTS[form.discount](rewards, gamma, gamma**it.span, estimate, it.old)
     if form.ending == "estimate":
         return R, rest
-    last_reward = 0 if form.ending == "no-target" else it.reward
+    last_reward = 0 if form.ending == "no-target" else rewards_of(Formula(""), it, gamma)
     return np.where(stops, last_reward, R), np.where(stops, 0, rest)
 
 

@@ -3,13 +3,15 @@
 import numpy as np
 
 from gridlab.analysis.reference import reference
-from gridlab.checking.logs.check import LOG_ALGORITHMS, check_log
+from gridlab.checking.logs import LOG_ALGORITHMS, read_log
 from gridlab.checking.tables.policy import fitting_order
 from gridlab.checking.tables.values import gap_to, others
+from gridlab.checking.updates.check import Examination
+from gridlab.errors import InputError
 from gridlab.methods.exact.cancelling import Poll, never
 from gridlab.methods.setup import Setup
+from gridlab.world import MDP
 from gridlab.world.action_orders import Order
-from gridlab.world.grid import World
 
 ROWS_FOR_GUESS = 20_000
 # Learned values are rough, so other settings must fit this many times better than the given ones.
@@ -17,45 +19,33 @@ CLEARLY_BETTER, CLOSE = 5, 0.15
 
 
 def guess_setup(
-    world: World,
-    setup: Setup,
-    work: np.ndarray,
-    order: Order | None = None,
-    initial: np.ndarray | None = None,
-    *,
-    trusted: bool = False,
-    tells_cuts: bool = True,
-    cancelled: Poll = never,
+    world: MDP, setup: Setup, work: np.ndarray, order: Order | None = None, cancelled: Poll = never
 ) -> Setup:
     """Of equal fits, that nearest to `setup`. Nothing else is set, so that a check fits the rest.
     `work` is a table, or an array of STEP."""
     if not work.dtype.names:
         return _for_table(world, setup, work, order, cancelled)
     names = sorted(LOG_ALGORITHMS, key=lambda name: name != setup.algorithm)
-    start, guesses = world.replace(gamma=setup.gamma(world) or world.gamma), []
+    world = world.replace(gamma=setup.gamma(world) or world.gamma)
+    try:
+        episodes = read_log(world, work[:ROWS_FOR_GUESS], order)
+    except InputError:  # the check will say what is wrong with it
+        return Setup.of(names[0], gamma=world.gamma)
+    guesses = []
     for name in names:
-        check = check_log(
-            start,
-            Setup.of(name),
-            work[:ROWS_FOR_GUESS],
-            order,
-            initial,
-            trusted=trusted,
-            tells_cuts=tells_cuts,
-            fit_gamma=True,
-            cancelled=cancelled,
-        )
-        guess = Setup.of(name, gamma=check.setup["gamma"])
-        if check.fault is None:
+        found = Examination(episodes, Setup.of(name), True, cancelled).findings()
+        theirs = found.explanations[0] if found.explanations else None
+        guess, fault = Setup.of(name, gamma=found.fitted()["gamma"]), found.fault
+        if fault is None:
             return guess
         # With no cause, the method that holds longest is the likeliest.
-        cost = check.explanation.cost if check.explanation else 9 + 1 / check.fault.row
-        guesses.append((0 if check.fault.column != "value" else cost, guess))
+        cost = theirs.cost if theirs else 9 + 1 / fault.t
+        guesses.append((cost if fault.shows_in == "value" else 0, guess))
     return min(guesses, key=lambda it: it[0])[1]
 
 
 def _for_table(
-    world: World, setup: Setup, table: np.ndarray, order: Order | None, cancelled: Poll
+    world: MDP, setup: Setup, table: np.ndarray, order: Order | None, cancelled: Poll
 ) -> Setup:
     is_q = table.shape[1] > 1
     fallback = "q-learning" if is_q else "value-iteration"
@@ -66,10 +56,10 @@ def _for_table(
     exact = reference(world, setup, cancelled).solution
     columns = np.argsort(order or fitting_order(exact, table, 0)) if is_q else [0]
     gap = gap_to(exact, table[:, columns], 0).size
-    found = [it for it in others(exact, setup, table, order, 0, cancelled) if it.setup]
+    found = others(exact, setup, table, order, 0, cancelled)
     # The method and γ may both be others.
     for other in [it for it in found if it.solution.gamma == exact.gamma]:
-        found += others(other.solution, other.setup or setup, table, order, 0, cancelled)
-    fitting = (it for it in found if it.setup and it.gap.size < min(CLOSE, gap / CLEARLY_BETTER))
+        found += others(other.solution, other.setup, table, order, 0, cancelled)
+    fitting = (it for it in found if it.gap.size < min(CLOSE, gap / CLEARLY_BETTER))
     best = min(fitting, key=lambda it: it.gap.size, default=None)
-    return best.setup if best and best.setup else setup
+    return best.setup if best else setup

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
-from gridlab.language import later
+from gridlab.language import later, tr
 from gridlab.methods.policies import Mask
 
 Result = Literal["right", "wrong", "undecided"]
@@ -13,6 +13,7 @@ RESULT_TITLES: dict[Result, str] = {
     "wrong": later("Wrong"),
     "undecided": later("Undecided"),
 }
+GRAVITY = ("right", "undecided", "wrong")
 SIGNS = {"right": "✓", "wrong": "✗", "undecided": "?", "error": "!"}
 EXIT_STATUSES = {"right": 0, "wrong": 1, "error": 2, "undecided": 3}
 
@@ -55,6 +56,14 @@ class Verdict:
     def with_remarks(self, *remarks: str) -> Self:
         return replace(self, conclusion=[*self.conclusion, *remarks])
 
+    def with_details(self, **details: Any) -> Self:
+        return replace(self, details=self.details | details)
+
+    def doubted(self, headline: str, *reasons: str) -> Self:
+        """A right verdict as an undecided one, which still says what was right."""
+        story = [*reasons, self.headline, *self.story]
+        return replace(self, result="undecided", headline=headline, story=story)
+
     def __getattr__(self, key: str) -> Any:
         if "details" in vars(self) and key in (keys := self.as_json()):
             return keys[key]
@@ -62,3 +71,13 @@ class Verdict:
 
     def __repr__(self) -> str:
         return self.text()
+
+
+def in_another_world(verdict: Verdict, first_misfit: str) -> Verdict:
+    """For work whose steps or rewards are not those of the world that was named."""
+    if verdict.ok:
+        headline = tr("The updates are right, but the steps or rewards are not this world's.")
+        return verdict.doubted(headline, first_misfit)
+    return verdict.with_remarks(
+        tr("The steps or rewards are not this world's either."), first_misfit
+    )

@@ -10,11 +10,9 @@ import typer
 from gridlab.checking.pile import HomeworkMark, exit_status, homework_in, mark, summary
 from gridlab.checking.sheet import check_sheet, write_sheet
 from gridlab.checking.verdict import EXIT_STATUSES, Verdict
-from gridlab.checking.work import check_file, is_script
+from gridlab.checking.work import Assignment, check_file, is_script, parse_methods
 from gridlab.cli.options import (
-    AlgorithmArgument,
     JsonFlag,
-    WorldArgument,
     WorldFlags,
     given,
     open_world,
@@ -24,20 +22,26 @@ from gridlab.cli.options import (
 from gridlab.cli.output import print_arrows, print_json, progress_bar
 from gridlab.errors import InputError
 from gridlab.files.policy_files import with_policy_read
-from gridlab.methods.setup import Setup, share_parameters
+from gridlab.methods.setup import share_parameters
 from gridlab.watching.running import USUAL_TIMEOUT
 from gridlab.world.action_orders import parse_order
+from gridlab.world.grid import World
 
+ANY_WORLD = "any"
+
+_WORLD = "A world file, a built-in name, or any: each script is then judged in its own world."
+_ALGORITHM = "Such as sarsa:alpha=0.5, or sarsa+q-learning where a script must have both."
 _RUN = (
-    "Run .py and .ipynb files too. A script runs with your own rights: it can do all that you can."
+    "Run .py and .ipynb files too, each in a scratch copy. That is no sandbox: a script runs with "
+    "your own rights, and can do all that you can."
 )
 
 
 @with_parameter_flags
 @with_world_flags
 def check(
-    source: WorldArgument,
-    algorithm: AlgorithmArgument,
+    source: Annotated[str, typer.Argument(metavar="WORLD", help=_WORLD)],
+    algorithm: Annotated[str, typer.Argument(metavar="ALGORITHM", help=_ALGORITHM)],
     path: Annotated[
         Path,
         typer.Argument(metavar="FILE|FOLDER", help="A step log, a table, a script, or a folder."),
@@ -67,15 +71,19 @@ def check(
     α and ε are fitted unless you give them. The exit status is 0 for right, 1 for wrong, 2 if the
     file cannot be checked, and 3 for undecided.
     """
-    world = open_world(source, world_flags).world
-    (setup,) = share_parameters([Setup.parse(algorithm)], given(flags))
-    setup = with_policy_read(setup, world)
-    setup.check(world)
-    chosen = None if order is None else parse_order(world, order)
+    setups, world, chosen = share_parameters(parse_methods(algorithm), given(flags)), None, None
+    if source != ANY_WORLD:
+        world = open_world(source, world_flags).world
+        chosen = None if order is None else parse_order(world, order)
+        setups = [with_policy_read(it, world) for it in setups]
+        for setup in setups:
+            setup.check(world)
+    elif world_flags or order:
+        raise InputError(f"With {ANY_WORLD}, each script has its own rules and order of actions")
     paths = homework_in(path) if path.is_dir() else [path]
     if sheet:
         check_sheet(sheet, [source, *paths])
-    judge = partial(check_file, world, setup, order=chosen, run=run, python=python, timeout=timeout)
+    judge = partial(check_file, Assignment(world, setups, chosen, run, python, timeout))
     if run and any(map(is_script, paths)):
         typer.echo("Note: Scripts run with your own rights, and can do all that you can.", err=True)
 
@@ -100,7 +108,7 @@ def check(
         print_json(verdict.as_json())
     else:
         print(verdict.text())
-        if verdict.greedy is not None:
+        if verdict.greedy is not None and isinstance(world, World):
             print_arrows("Your greedy policy", world, verdict.greedy)
     raise typer.Exit(EXIT_STATUSES[verdict.result])
 

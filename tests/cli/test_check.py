@@ -139,9 +139,8 @@ def test_a_log_from_the_frozen_lake_has_another_action_order(run_gridlab, check,
     arguments = "frozen-lake", "sarsa", log, *SETTINGS, "--initial", 1
     result = check(*arguments)
     assert (result["ok"], result["action_order"]) == (True, LAKES)
-    status, _, error = run_gridlab("check", *arguments, "--order", "URDL")
-    assert status == 2
-    assert "impossible" in error
+    status, out, _ = run_gridlab("check", *arguments, "--order", "URDL")
+    assert status == 3 and "impossible" in out
 
 
 @pytest.mark.parametrize("world", ["cliff-slippery", "berkeley-book", "noisy-rewards", "jumps"])
@@ -164,7 +163,6 @@ def test_our_own_logs_pass(run_gridlab, check, log, world, agent):
 @pytest.mark.parametrize(
     ("arguments", "without", "complaint"),
     [
-        (["windy", "sarsa"], (), "Row 1 is impossible"),
         (["cliff", "dyna-q"], (), "not for dyna-q"),
         (["cliff", "sarsa"], ("value",), "column named value"),
         (["cliff", "sarsa"], ("reward",), "no column reward"),
@@ -220,7 +218,7 @@ def test_sarsa_is_held_against_its_own_limit(check, saved, learned):
     assert [2, 0] in check("cliff", "sarsa", saved(learned))["wrong_cells"]
     assert check("cliff", "sarsa", saved(learned), "--epsilon", 0)["ok"]
     result = check("cliff", "sarsa", saved(learned), "--epsilon", 0.1)
-    assert (result["result"], result["cause_id"]) == ("wrong", "max-for-sample")
+    assert (result["result"], result["right_for"][:10]) == ("undecided", "q-learning")
 
 
 @pytest.mark.parametrize("blank", [0.0, np.nan])
@@ -386,5 +384,5 @@ def test_the_sheet_may_not_replace_homework(run_gridlab, pile):
 def test_the_worlds_rules_are_flags(check, log):
     write_log(log, train("q-learning", world="CliffWalkingSlippery-v1")[1])
     result = check("cliff", "q-learning", log, *SETTINGS)
-    assert (result["result"], result["fits_world"]) == ("undecided", "cliff-slippery")
+    assert (result["result"], result["cause_id"]) == ("undecided", None)
     assert check("cliff", "q-learning", log, *SETTINGS, "--slip", 0.6667)["ok"]

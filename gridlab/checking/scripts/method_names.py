@@ -7,17 +7,19 @@ from gridlab.errors import InputError
 from gridlab.language import tr
 from gridlab.methods.setup import Setup
 
-CHECKED_ALGORITHMS = (
+LEARNERS = (
     *("q-learning", "sarsa", "expected-sarsa", "n-step-sarsa", "monte-carlo", "monte-carlo-es"),
     *("td", "monte-carlo-prediction"),
 )
+PLANNERS = ("policy-evaluation", "policy-iteration", "value-iteration")
+CHECKED_ALGORITHMS = (*LEARNERS, *PLANNERS)
 
 # The first that matches counts, so the longer names come first.
 _PATTERNS = {
     "double-q": r"double",
     "sarsa-lambda": r"sarsa.*(lambda|trace)",
     "q-lambda": r"\bq.*(lambda|trace)|watkins",
-    "td-lambda": r"lambda|trace",
+    "td-lambda": r"\btd.*lambda|trace",
     "prioritized-sweeping": r"prioriti",
     "dyna-q": r"\bdyna ?(q|\b)",
     "monte-carlo-off-policy": r"importance|off ?policy.*(mc|monte)|(mc|monte).*off ?policy",
@@ -26,6 +28,9 @@ _PATTERNS = {
     "monte-carlo": r"monte ?carlo|\bmc\b",
     "q-learning": r"q ?learn|sarsa ?max",
     "sarsa": r"sarsa",
+    "value-iteration": r"value ?iter",
+    "policy-iteration": r"policy ?(iter|improv)",
+    "policy-evaluation": r"policy ?eval|evaluate ?policy",
 }
 
 

@@ -2,77 +2,76 @@
 
 import numpy as np
 
-from gridlab.checking.scripts.check_record import RecordCheck
-from gridlab.checking.scripts.return_rules import WHOLE_EPISODE, Redone
+from gridlab.checking.scripts.sweeps import Backups
+from gridlab.checking.scripts.training import RecordCheck
+from gridlab.checking.updates.findings import Findings
 from gridlab.methods.records import NONE, UPDATE
-from gridlab.methods.setup import Setup
 from gridlab.watching.playback import Playback
 from gridlab.watching.record import Record
 
 
+@np.errstate(all="ignore")
 def playback(check: RecordCheck) -> Playback:
-    record, setup = check.record.with_default(0.0), check.setup
-    gamma = setup.gamma(record.world)
-    if isinstance(check.correct, Redone):
-        updates = _of_returns(check.correct, gamma)
-        if setup.method.reach == "step":  # its updates come a step late
-            setup = setup.switched_to("n-step-sarsa").replace(n=1)
+    found, setup = check.found, check.setup
+    if isinstance(found, Backups):
+        record = check.record.with_default(0.0)
+        updates = _of_backups(record, found)
     else:
-        updates = _of_steps(record, setup, check.correct, check.first_wrong_step)
+        record = check.record.with_default(float(np.nan_to_num(found.rule.initial)))
+        updates, timing = _of_learner(found), found.replay.owed.timing
+        if setup.method.reach == "step" and (
+            timing[:3] != (1, 0, "") or len(updates) != len(record.steps)
+        ):
+            setup = setup.switched_to("n-step-sarsa").replace(n=1)  # not one for each step
     updates["trace"] = updates["weight"] = 1
-    updates["target"] = updates["rewards"] + updates["discount"] * updates["estimate"]
     updates["delta"] = updates["target"] - updates["old"]
-    updates["new"] = updates["old"] + updates["alpha"] * updates["delta"]
     updates["shown_before"] = updates["old"]
     return Playback(record, setup, updates, check.first_wrong_step)
 
 
-def _of_steps(record: Record, setup: Setup, alphas: np.ndarray, fault: int | None) -> np.ndarray:
-    steps, columns, gamma = record.steps, record.initial.shape[1], setup.gamma(record.world)
-    rows, updates = np.arange(len(steps)), np.zeros(len(steps), UPDATE)
-    updates["t"], updates["span"], updates["discount"] = rows + 1, 1, gamma
-    updates["first"] = rows - np.searchsorted(steps["episode"], steps["episode"])
-    updates["state"], updates["action"] = steps["state"], steps["action"]
-    updates["rewards"], updates["alpha"] = steps["reward"], alphas
-    old = updates["old"] = record.values_at(record.entries, rows)
-    new = updates["shown_after"] = record.values_at(record.entries, rows + 1)
-
-    q = record.values_at(steps["next_state"][:, None] * columns + np.arange(columns), rows[:, None])
-    with np.errstate(all="ignore"):
-        implied = ((new - old) / alphas + old - steps["reward"]) / gamma
-        nearest = np.abs(q - implied[:, None]).argmin(axis=1)
-        taken = np.where(steps["truncated"], nearest, np.roll(steps["action"], -1))
-        source = taken if setup.method.estimate == "sample" else q.argmax(axis=1)
-        estimates = q[rows, source]
-        if setup.method.estimate == "expected":
-            epsilon = float(setup["epsilon"] or 0)
-            estimates, source = (1 - epsilon) * estimates + epsilon * q.mean(axis=1), NONE
-        # What the check has accepted, such as a falling ε, stands as the script had it.
-        is_open = steps["truncated"] | (setup.method.estimate == "expected")
-        is_open &= (updates["t"] < (fault or np.inf)) & (new != old) & np.isfinite(implied)
-        is_open &= ~np.isclose(implied, estimates, rtol=1e-4, atol=0)
-    updates["estimate"] = np.where(steps["terminated"], 0, np.where(is_open, implied, estimates))
-    updates["source_state"] = np.where(steps["terminated"], NONE, steps["next_state"])
-    updates["source_action"] = np.where(steps["terminated"], NONE, source)
+def _of_backups(record: Record, found: Backups) -> np.ndarray:
+    writes, updates = record.writes[found.writes], np.zeros(len(found.writes), UPDATE)
+    for name in ("t", "state", "action", "old"):
+        updates[name] = writes[name]
+    updates["new"] = updates["target"] = found.correct
+    updates["alpha"], updates["shown_after"] = 1, writes["new"]
+    updates["source_state"] = updates["source_action"] = NONE
     return updates
 
 
-def _of_returns(redone: Redone, gamma: float) -> np.ndarray:
-    made = redone.updates
-    updates = np.zeros(len(made.t), UPDATE)
-    updates["t"], updates["first"], updates["span"] = made.t, made.first - made.begin, made.span
-    updates["state"], updates["action"] = np.divmod(made.entry, made.record.initial.shape[1])
-    updates["rewards"], updates["discount"] = made.rewards(gamma), made.discounts(gamma)
-    updates["estimate"], updates["alpha"], updates["old"] = (
-        made.estimates,
-        redone.alphas,
-        redone.old,
+def _of_learner(found: Findings) -> np.ndarray:
+    replay, owed, episodes = found.replay, found.replay.owed, found.episodes
+    rule = found.rule._replace(initial=float(np.nan_to_num(found.rule.initial)))
+    worked, reading = replay.worked(rule, rule.alpha.plain), replay.read(rule.form, rule.initial)
+    updates, first = np.zeros(len(replay), UPDATE), owed.first
+    updates["t"], updates["first"] = owed.step + 1, first - episodes.begin[first]
+    updates["span"], updates["discount"] = owed.until - first, rule.gamma ** (owed.until - first)
+    updates["state"], updates["action"] = episodes.steps["state"][first], episodes.actions[first]
+    updates["rewards"], updates["old"], updates["alpha"] = worked.reward, worked.old, worked.alpha
+    updates["shown_after"] = np.where(owed.is_hidden, worked.new, reading.value)
+
+    # What the check has accepted, such as a falling ε or a test, stands as the script had it.
+    is_accepted = ~found.wrong & ~np.isclose(worked.new, updates["shown_after"], 1e-4, 0)
+    updates["new"] = np.where(is_accepted, updates["shown_after"], worked.new)
+    is_idle = is_accepted & (updates["new"] == worked.old)
+    updates["alpha"][is_idle] = 0
+    implied = worked.old + (updates["new"] - worked.old) / worked.alpha
+    is_open = is_accepted & ~is_idle & ~worked.is_ending & (updates["discount"] > 0)
+    updates["target"] = np.where(is_open, implied, worked.target)
+    updates["estimate"] = np.where(
+        is_open, (implied - worked.reward) / updates["discount"], worked.estimate
     )
-    updates["source_state"] = updates["source_action"] = NONE
-    if made.rule.n != WHOLE_EPISODE:
-        updates["source_state"] = np.where(made.is_at_end, NONE, made.source_state)
-        updates["source_action"] = np.where(made.is_at_end, NONE, made.source_action)
-    updates["shown_after"] = redone.new
-    updates["shown_after"][made.writes + made.sizes - 1] = made.after
-    order = np.lexsort((-made.first if made.rule.is_backward else made.first, made.t))
-    return updates[order[(made.is_checked & np.isfinite(redone.new))[order]]]
+
+    q, taken = reading.logged.next_values, reading.logged.next_action
+    misses = np.where(reading.logged.next_offered, np.abs(q - updates["estimate"]), np.inf)
+    source = np.where(
+        (taken != NONE) & (rule.form.estimate == "sample"), taken, misses.argmin(axis=0)
+    )
+    updates["source_action"] = np.where(
+        worked.is_ending | (rule.form.estimate == "expected"), NONE, source
+    )
+    updates["source_state"] = np.where(
+        worked.is_ending, NONE, episodes.steps["next_state"][owed.until - 1]
+    )
+    is_shown = (owed.timing[:3] == (1, 0, "")) | (~owed.is_exempt & np.isfinite(worked.new))
+    return updates[is_shown]

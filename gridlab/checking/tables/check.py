@@ -1,14 +1,16 @@
-"""Judges somebody's table of Q or V. It is wrong only if correct code would not give it."""
+"""Judges somebody's table of Q or V, or a policy. It is wrong only for a reason that can be shown."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
 import numpy as np
 
+from gridlab.analysis.outcomes import is_random
 from gridlab.analysis.reference import Reference, reference
-from gridlab.checking.tables.correct_runs import correct_runs
+from gridlab.checking.tables.bounds import first_values, impossible
 from gridlab.checking.tables.policy import Policy, fitting_order, judge_policy
+from gridlab.checking.tables.saved_policies import as_policy
 from gridlab.checking.tables.values import (
     EXACT,
     LEARNED,
@@ -19,23 +21,19 @@ from gridlab.checking.tables.values import (
     errors_of,
     gap_to,
     others,
-    outliers,
+    sweeps_behind,
 )
-from gridlab.checking.variants import exits
 from gridlab.errors import InputError
 from gridlab.language import tr
 from gridlab.methods.exact.cancelling import Poll, never
 from gridlab.methods.policies import Mask
 from gridlab.methods.setup import Setup
-from gridlab.world.action_orders import Order, common_orders
-from gridlab.world.grid import World
-from gridlab.world.grid.dynamics import dynamics
+from gridlab.world import MDP
+from gridlab.world.action_orders import Order
 
 OTHER_EPSILONS = (0.05, 0.2, 0.3)
-# Another answer explains a table if it is so many times nearer to it than any correct run comes.
-NEARER = 2.5
 
-Finding = Literal["right", "empty", "other", "outside", "unsettled"]
+Finding = Literal["right", "swept", "policy", "empty", "gamma", "impossible", "unsettled"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,39 +47,41 @@ class TableCheck:
     gap: Gap
     policy: Policy | None  # a table of V has none
     finding: Finding = "unsettled"
-    runs: int = 0  # how many correct ones it was held against
-    others: list[Other] = field(default_factory=list)  # that explain it, nearest first
-    right_for: Setup | None = None
-    outliers: Mask | None = None  # like `table`
+    other: Other | None = None  # the answer for other settings, if it is within 2% of one
+    sweeps: int | None = None  # if it is V after so many
+    outliers: Mask | None = None  # like `table`: the entries that no update gives
 
     @property
-    def world(self) -> World:
+    def world(self) -> MDP:
         return self.reference.solution.world
+
+    @property
+    def is_planned(self) -> bool:
+        return self.setup.method.estimate == "model"
 
     @property
     def has_chance(self) -> bool:
         """Whether what is learned with a constant α stays noisy."""
-        rules, method = dynamics(self.world), self.setup.method
-        is_sampled = method.learns != "optimal" and self.reference.kind != "optimal"
-        return method.takes_steps and (is_sampled or len(rules.chances) > 1 or rules.noise > 0)
+        is_sampled = self.setup.method.learns != "optimal" and self.reference.kind != "optimal"
+        return not self.is_planned and (is_sampled or is_random(self.world))
 
     @property
     def policy_passes(self) -> bool:
-        """Noise, or starts that are seldom drawn, leave a correct policy only near the best."""
-        may_be_near = self.has_chance or len(self.world.starts) > 1
+        """Noise, or starts that are seldom drawn, leave a learned policy only near the best."""
+        may_be_near = self.has_chance or (len(self.world.starts) > 1 and not self.is_planned)
         outcome = self.policy.outcome if self.policy else "best"
         return outcome == "best" or (outcome == "near" and may_be_near)
 
     @property
     def passes(self) -> bool:
-        limit = LEARNED if self.setup.method.takes_steps else SETTLED
+        limit = SETTLED if self.is_planned else LEARNED
         if self.has_chance:
             limit = NOISY if self.policy else NOISY / 2
         return self.policy_passes and self.gap.size <= limit
 
     @property
     def wrong(self) -> Mask:
-        """The cells on the route with a greedy action that is not among the best."""
+        """The states on the route with a greedy action that is not among the best."""
         if self.policy is None or self.policy_passes:
             return np.zeros(self.world.size, bool)
         return self.policy.strays & self.policy.route
@@ -94,32 +94,68 @@ class TableCheck:
 
 
 def check_table(
-    world: World,
-    setup: Setup,
-    table: np.ndarray,
-    order: Order | None = None,
-    cancelled: Poll = never,
+    world: MDP, setup: Setup, table: np.ndarray, order: Order | None = None, cancelled: Poll = never
 ) -> TableCheck:
     """`table` is [state, action], or [state, 1] for V, with NaN for blanks. With no `order`, the
     best fit of the usual ones is taken."""
-    initials = _initials(world, setup, table)
-    table = _as_learned(world, setup, table)
-    measured = partial(_measured, world, table=table, order=order, initial=initials[0])
-    check = measured(setup, cancelled=cancelled)
-    if check.reference.kind == "soft" and "epsilon" not in setup.given and not check.passes:
-        tries = (measured(setup.replace(epsilon=it), cancelled=cancelled) for it in OTHER_EPSILONS)
-        check = next((it for it in tries if it.passes), check)
+    method = setup.method
+    chosen = None if method.is_given_a_policy else as_policy(world, table)
+    if chosen is None or (table.shape[1] > 1) == method.learns_q:
+        check = _of_values(world, setup, table, order, cancelled)
+        if chosen is None or check.finding in ("right", "swept") or check.sweeps:
+            return check
+    # As a table in which the chosen actions lead, by an amount that no rounding explains.
+    leads = np.where(world.has_actions[:, None], chosen + 1 / 3, np.nan)
+    return replace(_measured(world, setup, leads, order, 0, cancelled), finding="policy")
 
-    filled = table[~np.isnan(table)]
+
+def _of_values(
+    world: MDP, setup: Setup, table: np.ndarray, order: Order | None, cancelled: Poll
+) -> TableCheck:
+    first = first_values(world, setup, table)
+    table, initial = _as_learned(world, setup, table), first[0] if first[0] == first[1] else 0
+    measured = partial(
+        _measured, world, table=table, order=order, initial=initial, cancelled=cancelled
+    )
+    check = measured(setup)
+    if check.reference.kind == "soft" and "epsilon" not in setup.given and not check.passes:
+        tries = (measured(setup.replace(epsilon=it)) for it in OTHER_EPSILONS)
+        check = next((it for it in tries if it.passes), check)
+    exact, errors = check.reference.solution, errors_of(check.table, check.reference.solution)
+
     if check.passes and check.gap.size + check.gap.rounding <= EXACT:
         return replace(check, finding="right")
-    if np.all(filled == initials[0]):
+    if check.is_planned and (sweeps := sweeps_behind(exact, setup, table, errors, cancelled)):
+        is_asked = sweeps == setup.given.get("episodes")
+        finding: Finding = "swept" if is_asked else "right" if check.passes else "unsettled"
+        return replace(check, finding=finding, sweeps=sweeps)
+    if np.all(table[~np.isnan(table)] == initial):
         return replace(check, finding="empty")
-    return _against_correct_runs(check, setup, table, order, initials, cancelled)
+
+    found = others(exact, setup, table, order, initial, cancelled)
+    near = [it for it in found if it.gap.size <= SETTLED and it.gap.size < check.gap.size / 5]
+    if order is None and not check.passes and near and near[0].order not in (None, check.order):
+        # The answer that the table has reached is the surer guide to the order of its actions.
+        check = replace(measured(check.setup, order=near[0].order), best_order=near[0].order)
+    is_ordered = order is not None or len(world.action_orders()) == 1
+    outliers = impossible(world, setup, check.table, errors, first, is_ordered)
+    check = replace(check, other=next(iter(near), None), outliers=outliers)
+    if check.other and check.other.solution.gamma != exact.gamma and _is_far(check, check.other):
+        return replace(check, finding="gamma")
+    if outliers.sum() >= (max(2, np.sum(table != initial) / 20) if check.passes else 1):
+        return replace(check, finding="impossible")
+    return replace(check, finding="right" if check.passes else "unsettled")
+
+
+def _is_far(check: TableCheck, other: Other) -> bool:
+    """Values that are still on their way can pass near another γ's, though not meet them."""
+    if other.gap.size + other.gap.rounding <= EXACT:
+        return check.gap.size > (SETTLED if check.is_planned else LEARNED)
+    return check.gap.size > (NOISY if check.has_chance else LEARNED) and other.is_right
 
 
 def _measured(
-    world: World,
+    world: MDP,
     setup: Setup,
     table: np.ndarray,
     order: Order | None,
@@ -127,8 +163,8 @@ def _measured(
     cancelled: Poll,
 ) -> TableCheck:
     exact, policy = reference(world, setup, cancelled), None
-    best_order = used = common_orders(world)[0]
-    if setup.method.learns_q:
+    best_order = used = world.action_orders()[0]
+    if table.shape[1] > 1:
         best_order = fitting_order(exact.solution, table, initial)
         used = order or best_order
         table = table[:, np.argsort(used)]
@@ -137,73 +173,13 @@ def _measured(
     return TableCheck(setup, exact, used, best_order, order is None, table, gap, policy)
 
 
-def _against_correct_runs(
-    check: TableCheck,
-    setup: Setup,
-    as_filed: np.ndarray,
-    order: Order | None,
-    initials: list[float],
-    cancelled: Poll,
-) -> TableCheck:
-    world, exact, table = check.world, check.reference, check.table
-    varies = len(initials) > 1 or (initials[0] != 0 and "initial" not in setup.given)
-    can_vary = varies and "initial" in setup.method.parameters
-    setups = [setup.replace(initial=it) for it in initials] if can_vary else [setup]
-    runs = [correct_runs(world, it, exact.table, cancelled) for it in setups]
-    errors = errors_of(table, exact.solution) + (
-        0 if can_vary else max(map(abs, initials)) * varies
-    )
-    beyond = np.all([outliers(it, table, errors, order is not None) for it in runs], axis=0)
-    enough = max(2, np.sum(~np.isnan(table) & (table != initials[0])) / 20)
-    is_outside = beyond.sum() >= enough
-
-    candidates = others(exact.solution, setup, as_filed, order, initials[0], cancelled)
-    candidates = [it for it in candidates if it.gap.size < check.gap.size / 2]
-    fitting = []
-    for other in candidates:
-        gap, is_noisy = other.gap, check.has_chance or _is_noisy(other, setup)
-        limit = NOISY if is_noisy else LEARNED if is_outside else SETTLED
-        if gap.size <= limit and gap.size <= 1.5 * candidates[0].gap.size + EXACT:
-            fitting.append(other)
-    explaining = [
-        it
-        for it in fitting
-        if is_outside
-        or min(it.gap.of(each.values).min() for each in runs)
-        > NEARER * it.gap.size + it.gap.rounding + _margin(check, it)
-    ]
-
-    if order is None and not check.passes and (settled := [it for it in fitting if it.is_right]):
-        # The answer that the table has reached is the surer guide to the order of its actions.
-        used = settled[0].order or check.order
-        check = _measured(world, check.setup, as_filed, used, initials[0], cancelled)
-        check = replace(check, best_order=used, is_order_guessed=True)
-    finding: Finding = "right" if check.passes else "unsettled"
-    finding = "other" if explaining else "outside" if is_outside else finding
-    setups_met = (it.setup for it in explaining or fitting if it.setup and it.is_right)
-    return replace(
-        check,
-        finding=finding,
-        runs=sum(it.runs for it in runs),
-        others=explaining,
-        right_for=None if finding == "right" else next(setups_met, None),
-        outliers=beyond,
-    )
-
-
-def _margin(check: TableCheck, other: Other) -> float:
-    """Noisy values can come near another answer by luck, though not meet it exactly."""
-    return LEARNED / 2 if check.has_chance and other.gap.size > EXACT else 2 * EXACT
-
-
-def _is_noisy(other: Other, setup: Setup) -> bool:
-    return setup.method.takes_steps and bool(other.solution.world.slip or other.solution.epsilon)
-
-
-def _as_learned(world: World, setup: Setup, table: np.ndarray) -> np.ndarray:
+def _as_learned(world: MDP, setup: Setup, table: np.ndarray) -> np.ndarray:
     """Blank where the agent never acts, and with the method's own number of columns."""
-    method, table = setup.method, np.where(world.has_actions[:, None], table, np.nan)
-    if method.learns_q and table.shape[1] == 1:
+    method, model = setup.method, world.dynamics
+    table = np.where(
+        world.allowed if table.shape[1] > 1 else world.has_actions[:, None], table, np.nan
+    )
+    if method.learns_q and table.shape[1] == 1 < len(world.actions):
         raise InputError(
             tr(
                 "The table has one value for each state, but {algorithm} learns one for each "
@@ -217,35 +193,9 @@ def _as_learned(world: World, setup: Setup, table: np.ndarray) -> np.ndarray:
         )
     if not method.learns_q:
         return np.fmax.reduce(table, axis=1, keepdims=True)
-    # Some code has one action at an exit, and never writes the other entries.
-    is_written = np.nan_to_num(table) != 0
-    alone = exits(world) & (is_written.sum(axis=1) == 1)
+    # Where every action ends the episode alike, some code has just one, and writes no other entry.
+    is_exit = (model.mean(model.outcomes["terminated"]) > 1 - 1e-9).all(axis=1)
+    is_exit &= np.ptp(model.mean(model.outcomes["reward"]), axis=1) == 0
+    alone = is_exit & (np.sum(np.nan_to_num(table) != 0, axis=1) == 1)
     table[alone] = np.nansum(table[alone], axis=1, keepdims=True)
     return table
-
-
-def _initials(world: World, setup: Setup, table: np.ndarray) -> list[float]:
-    """What the table may have started from, likeliest first."""
-    if isinstance(given := setup.given.get("initial"), float):
-        return [given]
-    idle, entries = table[~world.has_actions], table[world.has_actions]
-    idle, entries = idle[np.isfinite(idle)], entries[np.isfinite(entries)]
-    # No update writes where the agent never acts. Some tables of V hold the rewards there.
-    if idle.any() and setup.method.learns_q:
-        return [*dict.fromkeys(float(np.clip(it, -1e6, 1e6)) for it in (idle.max(), idle.min()))]
-    if given == "random":
-        return [0.0, 1.0, -1.0]
-    outcomes = dynamics(world).outcomes[world.has_actions]
-    rewards, highest = np.abs(outcomes["reward"]).max(), entries.max(initial=0)
-    # A 0 shows that the table began at 0, unless α = 1 and a step that ends can have written it.
-    may_end = outcomes["terminated"].any(axis=(1, 2))
-    is_hopeful = table[world.has_actions][~may_end].all() and 0 < highest <= 10 * max(rewards, 1)
-    return [0.0, _round_start(highest)] if is_hopeful and setup.method.takes_steps else [0.0]
-
-
-def _round_start(highest: float) -> float:
-    """The highest entry if it looks untouched, or else the round number that it fell from."""
-    if np.isclose(short := float(f"{highest:.2g}"), highest):
-        return short
-    unit = 10.0 ** np.floor(np.log10(highest))
-    return float(next(it * unit for it in (2, 5, 10) if it * unit >= highest))

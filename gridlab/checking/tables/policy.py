@@ -10,8 +10,7 @@ from gridlab.methods.exact import Solution, routes, solve
 from gridlab.methods.exact.cancelling import Poll
 from gridlab.methods.exact.returns import true_return
 from gridlab.methods.policies import Mask, epsilon_greedy_policy, greedy_mask
-from gridlab.world.action_orders import Order, common_orders
-from gridlab.world.grid.dynamics import dynamics
+from gridlab.world.action_orders import Order
 
 # The share of the best return that a policy may lose and still be near it.
 NEAR = 0.1
@@ -48,12 +47,14 @@ def judge_policy(
     looping = routes.trapped(world, greedy) & (not routes.policy_loops(world, solution.best))
 
     def earns(mask: Mask, epsilon: float) -> float:
-        return true_return(world, epsilon_greedy_policy(mask, epsilon), max_steps, cancelled)
+        return true_return(
+            world, epsilon_greedy_policy(mask, epsilon, world.allowed), max_steps, cancelled
+        )
 
     earned = exploring = earns(greedy, 0)
     enough = exact.optimal_return - NEAR * abs(exact.optimal_return)
     if exact.kind == "soft" and (most := exact.limit_return) is not None:
-        # Rough cells are no error, so off the route the best actions stand in.
+        # Rough states are no error, so off the route the best actions stand in.
         exploring = earns(np.where(route[:, None], greedy, solution.best), solution.epsilon)
         rash = earns(solve(world, solution.gamma, cancelled=cancelled).best, solution.epsilon)
         enough = most - max(NEAR * abs(most), NEAR_WHILE_EXPLORING * (most - rash))
@@ -83,6 +84,8 @@ def mended(solution: Solution, table: np.ndarray) -> Mask:
 def fitting_order(solution: Solution, table: np.ndarray, initial: float) -> Order:
     """Of the orders that courses use, the one that ranks the actions best. Among all orders, one
     might suit a wrong table by chance."""
+    if len(orders := solution.world.action_orders()) == 1:
+        return orders[0]
     learned = np.where(table == initial, np.nan, table)
     with np.errstate(invalid="ignore"):
         leads = np.nan_to_num(solution.q[:, :, None] - solution.q[:, None, :], posinf=0, neginf=0)
@@ -95,14 +98,13 @@ def fitting_order(solution: Solution, table: np.ndarray, initial: float) -> Orde
         is_optimal = routes.is_optimal(solution, greedy_actions(solution, table[:, columns]))
         return is_optimal, float(np.sum(_rankings(learned[:, columns]) * leads))
 
-    return max(common_orders(solution.world), key=fit)
+    return max(orders, key=fit)
 
 
 def greedy_actions(solution: Solution, table: np.ndarray) -> Mask:
     """Without the actions that tie with a best one only because the table was rounded."""
-    greedy = (
-        greedy_mask(np.where(np.isnan(table), -np.inf, table)) & solution.world.has_actions[:, None]
-    )
+    allowed = solution.world.allowed
+    greedy = greedy_mask(np.where(np.isnan(table) | ~allowed, -np.inf, table)) & allowed
     top = solution.q.max(axis=1, keepdims=True)
     is_near = solution.q >= top - 2 * rounding_errors(table)
     if are_whole(table):
@@ -116,7 +118,10 @@ def greedy_actions(solution: Solution, table: np.ndarray) -> Mask:
 def _falls(solution: Solution, greedy: Mask) -> bool:
     """Whether it needlessly steps off an edge, or its likeliest route leads over one."""
     world = solution.world
-    is_fatal = world.hazards[dynamics(world).outcomes["landed"]].all(axis=2) & ~solution.best
+    if not world.hazards.any():
+        return False
+    model = world.dynamics
+    is_fatal = (model.mean(world.hazards[model.outcomes["landed"]]) > 1 - 1e-9) & ~solution.best
     return bool((greedy & is_fatal)[routes.reachable(world, greedy)].any()) or any(
         world.hazards[landed] for _, _, landed, _ in routes.likeliest_route(world, greedy)
     )

@@ -1,23 +1,21 @@
-"""Whose values a table holds: the ones asked for, or those of other settings or another world."""
+"""Whose values a table holds: the ones asked for, or those of other settings."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from gridlab.checking.logs.fitting import USUAL_GAMMAS
 from gridlab.checking.rounding import are_whole, rounding_errors
-from gridlab.checking.tables.correct_runs import CorrectRuns
 from gridlab.checking.tables.policy import fitting_order, greedy_actions, mended
-from gridlab.checking.variants import near_variants
+from gridlab.checking.updates.fitting import USUAL_GAMMAS
+from gridlab.engine.run import Run
 from gridlab.methods.exact import Solution, routes, solve
-from gridlab.methods.exact.cancelling import Poll
-from gridlab.methods.policies import Mask, even_policy
+from gridlab.methods.exact.cancelling import Poll, stop_if
+from gridlab.methods.policies import even_policy
 from gridlab.methods.setup import Setup
+from gridlab.world import MDP
 from gridlab.world.action_orders import Order
 from gridlab.world.dynamics import RESTART
-from gridlab.world.grid import World
-from gridlab.world.grid.dynamics import dynamics
 
 Array = np.ndarray
 
@@ -27,6 +25,7 @@ SETTLED, LEARNED, NOISY = 0.02, 0.1, 0.3  # right for planning, without chance, 
 
 MOST_STATES = 4096  # beyond which solving twenty other problems would take too long
 LONGEST_ROUTE = 1000
+MOST_SWEEPS = 300  # that a table is held against, unless a number is given
 
 
 class Gap(NamedTuple):
@@ -48,10 +47,9 @@ class Gap(NamedTuple):
 
 
 class Other(NamedTuple):
-    """Something else that a table may be the answer to."""
+    """The answer for other settings."""
 
-    cause_id: str
-    setup: Setup | None  # if it is right for other settings
+    setup: Setup
     solution: Solution
     gap: Gap
     order: Order | None  # of the actions, as given or as fits that answer
@@ -91,98 +89,103 @@ def others(
 ) -> list[Other]:
     """Nearest first. `table` has its columns as the file has them."""
 
-    def other(cause_id: str, setup: Setup | None, solution: Solution) -> Other:
+    def other(setup: Setup, solution: Solution) -> Other:
         used = order or fitting_order(solution, table, initial) if table.shape[1] > 1 else None
         ordered = table[:, np.argsort(used)] if used else table
-        return Other(cause_id, setup, solution, gap_to(solution, ordered, initial), used, ordered)
+        return Other(setup, solution, gap_to(solution, ordered, initial), used, ordered)
 
     if exact.world.size > MOST_STATES:
         return []
     found = [other(*problem) for problem in _problems(exact, setup, poll)]
     # An unusual γ can be bent to many tables, so it must fit exactly.
-    by_gamma = [it for it in found if "gamma" in it.cause_id]
+    by_gamma = (it for it in found if it.solution.gamma != exact.gamma)
     nearest = min(by_gamma, key=lambda it: it.gap.size)
     if EXACT < nearest.gap.size < LEARNED and not exact.epsilon:
         policy = str(setup["policy"]) if setup.method.is_given_a_policy else "optimal"
 
         def at(gamma: float) -> Other:
             solution = solve(exact.world, gamma, policy, cancelled=poll)
-            return other("another-gamma", setup.replace(gamma=gamma), solution)
+            return other(setup.replace(gamma=gamma), solution)
 
-        around = nearest.solution.gamma + np.arange(-5, 6) / 100
+        gammas = nearest.solution.gamma + np.arange(-5, 6) / 100
         best = min(
-            (at(round(it, 2)) for it in around.tolist() if it < 1), key=lambda it: it.gap.size
+            (at(round(it, 2)) for it in gammas.tolist() if 0 < it < 1), key=lambda it: it.gap.size
         )
         found += [best] * (best.gap.size <= EXACT and best.solution.gamma != exact.gamma)
     return sorted(found, key=lambda it: it.gap.size)
 
 
-def outliers(runs: CorrectRuns, table: Array, errors: Array, is_ordered: bool) -> Mask:
-    """The entries that lie well outside all that correct runs gave. Where the order of the actions
-    is not known, each state's entries are compared from lowest to highest."""
-    low, high = (runs.low, runs.high) if is_ordered else (runs.sorted_low, runs.sorted_high)
-    if not is_ordered:
-        has_blank = np.isnan(table).any(axis=1, keepdims=True)
-        low, high = np.where(has_blank, low[:, :1], low), np.where(has_blank, high[:, -1:], high)
-        places = np.argsort(np.argsort(table))
-        low, high = (np.take_along_axis(it, places, axis=1) for it in (low, high))
-    with np.errstate(invalid="ignore"):
-        margin = (high - low) / 4 + errors + 1e-6 * np.abs(low)
-        return (table < low - margin) | (table > high + margin)
+def sweeps_behind(
+    exact: Solution, setup: Setup, table: Array, errors: Array, cancelled: Poll
+) -> int | None:
+    """After how many sweeps a planner has this V: as many as were asked for, or else any few."""
+    world, model, asked = exact.world, exact.world.dynamics, setup.given.get("episodes")
+
+    def is_met(values: Array) -> bool:
+        misses = np.abs(np.nan_to_num(table[:, 0]) - values) - errors[:, 0] - 1e-9
+        return bool(np.all(misses[world.has_actions] <= 0))
+
+    if asked:
+        (run := Run(world, setup)).advance()
+        if is_met(run.values):
+            return setup.episodes
+    values, met = np.zeros(world.size), []
+    for sweep in range(
+        1, min(max(setup.episodes * bool(asked), MOST_SWEEPS), 10**8 // len(model.chances)) + 1
+    ):
+        stop_if(cancelled)
+        ahead = np.append(values, values[world.starts] @ world.start_chances)[
+            model.outcomes["next_state"]
+        ]
+        q = model.mean(
+            model.outcomes["reward"] + exact.gamma * ahead * ~model.outcomes["terminated"]
+        )
+        best = np.where(world.has_actions, q.max(axis=1, where=world.allowed, initial=-np.inf), 0)
+        values = (q * exact.policy).sum(axis=1) if setup.method.is_given_a_policy else best
+        met += [sweep] * is_met(values)
+    return setup.episodes if asked in met else next(iter(met), None)
 
 
-def _problems(
-    exact: Solution, setup: Setup, cancelled: Poll
-) -> Iterator[tuple[str, Setup | None, Solution]]:
+def _problems(exact: Solution, setup: Setup, cancelled: Poll) -> Iterator[tuple[Setup, Solution]]:
+    """With another γ, and for the neighbouring method."""
     world, method = exact.world, setup.method
     policy = str(setup["policy"]) if method.is_given_a_policy else "optimal"
 
     def solved(
-        world: World = world,
-        gamma: float = exact.gamma,
-        policy: str = policy,
-        epsilon: float = exact.epsilon,
+        gamma: float = exact.gamma, policy: str = policy, epsilon: float = exact.epsilon
     ) -> Solution:
         return solve(world, gamma, policy, epsilon, cancelled=cancelled)
 
-    for gamma in USUAL_GAMMAS:
-        if gamma != exact.gamma:
-            cause_id = "gamma-left-out" if gamma == 1 else "another-gamma"
-            yield cause_id, setup.replace(gamma=gamma), solved(gamma=gamma)
-    if exact.gamma:
-        yield "future-left-out", None, (shortsighted := solved(gamma=0))
-        yield "flag-reversed", None, shortsighted
+    for gamma in (it for it in USUAL_GAMMAS if it != exact.gamma):
+        yield setup.replace(gamma=gamma), solved(gamma)
     if method.learns_q and exact.epsilon:
-        cause_id = "max-for-expected" if method.estimate == "expected" else "max-for-sample"
-        yield cause_id, setup.switched_to("q-learning"), solved(epsilon=0)
-        for gamma in (it for it in USUAL_GAMMAS[:4] if it != exact.gamma):
-            other = setup.switched_to("q-learning").replace(gamma=gamma)
-            yield "another-gamma", other, solved(gamma=gamma, epsilon=0)
+        for gamma in dict.fromkeys([exact.gamma, *USUAL_GAMMAS[:4]]):
+            yield setup.switched_to("q-learning").replace(gamma=gamma), solved(gamma, epsilon=0)
     elif method.learns_q and method.learns == "optimal":
         epsilon = float(setup.values(world).get("epsilon") or 0.1)
-        yield "sample-for-max", setup.switched_to("sarsa"), solved(epsilon=epsilon)
+        yield setup.switched_to("sarsa"), solved(epsilon=epsilon)
     elif not method.learns_q and policy == "optimal":
-        other = Setup.of("policy-evaluation", gamma=exact.gamma)
-        yield "another-policy", other, solved(policy="random")
+        yield Setup.of("policy-evaluation", gamma=exact.gamma), solved(policy="random")
     elif not method.learns_q:
-        yield "another-policy", setup.replace(policy="optimal"), solved(policy="optimal")
-    for variant in near_variants(world):
-        yield "another-world", None, solved(variant)
+        yield setup.replace(policy="optimal"), solved(policy="optimal")
 
 
-def _visits(world: World, policy: Array) -> Array:
+def _visits(world: MDP, policy: Array) -> Array:
     """For each state, how often an episode that follows `policy` comes there."""
-    rules = dynamics(world)
+    model = world.dynamics
     here, total = np.zeros((2, world.size))
-    here[rules.starts] = 1 / len(rules.starts)
+    here[world.starts] = world.start_chances
     for _ in range(min(LONGEST_ROUTE, 4 * world.size)):
         total += here
         if not len(states := np.flatnonzero(here > 1e-12)):
             break
-        outcomes = rules.outcomes[states]
-        flow = (here[states, None] * policy[states])[..., None] * rules.chances
-        flow *= ~outcomes["terminated"]
-        restarts = outcomes["next_state"] == RESTART
-        here[:] = np.bincount(outcomes["next_state"][~restarts], flow[~restarts], world.size)
-        here[rules.starts] += flow[restarts].sum() / len(rules.starts)
+        places, actions = np.nonzero(policy[states])
+        rows, pairs = model.rows_of(states := states[places], actions)
+        flow = (here[states] * policy[states, actions])[pairs] * model.chances[rows]
+        flow, reached = (
+            flow * ~model.outcomes["terminated"][rows],
+            model.outcomes["next_state"][rows],
+        )
+        here[:] = np.bincount(reached[reached != RESTART], flow[reached != RESTART], world.size)
+        here[world.starts] += flow[reached == RESTART].sum() * world.start_chances
     return total

@@ -7,17 +7,17 @@ import numpy as np
 
 from gridlab.analysis.reference import start_value
 from gridlab.checking.causes import CAUSES
-from gridlab.checking.logs.wording import settings_text
 from gridlab.checking.tables.check import TableCheck
 from gridlab.checking.tables.policy import Policy
-from gridlab.checking.tables.values import LEARNED, SETTLED, Other
-from gridlab.checking.variants import built_in_name, variant_text
+from gridlab.checking.tables.values import LEARNED
+from gridlab.checking.updates.wording import settings_text
 from gridlab.checking.verdict import Result, Verdict
-from gridlab.engine.wording.notation import cell_name
+from gridlab.engine.wording.notation import cell_name, entry_name
 from gridlab.language import format_number, later, tr
 from gridlab.methods.policies import Mask
+from gridlab.methods.setup import Setup
+from gridlab.world import MDP
 from gridlab.world.action_orders import order_names, order_text
-from gridlab.world.grid import World
 
 MOST_NAMED = 5
 
@@ -42,20 +42,39 @@ _POLICIES = {
 def table_verdict(check: TableCheck) -> Verdict:
     verdict = {
         "right": _right,
+        "swept": _swept,
+        "policy": _saved_policy,
         "empty": _empty,
-        "other": _other,
-        "outside": _outside,
+        "gamma": _another_gamma,
+        "impossible": _impossible,
         "unsettled": _unsettled,
     }[check.finding](check)
     story = verdict.story
-    if check.right_for:
-        story = [settings_text(check.world, check.setup, check.right_for), *story]
-    if check.policy and check.finding in ("outside", "unsettled") and not check.right_for:
+    if right_for := _right_for(check):
+        story = [settings_text(check.world, check.setup, right_for), *story]
+    elif check.policy and check.finding in ("impossible", "unsettled", "policy"):
         story = [*story, *_cells_at_fault(check, check.policy)]
-    verdict = replace(verdict, story=story, sums=_numbers(check), details=_details(check))
-    if check.policy and check.finding not in ("other", "empty"):
+    verdict = replace(verdict, story=story, sums=_numbers(check), details=_details(check, verdict))
+    if check.policy and check.finding not in ("gamma", "empty"):
         verdict = replace(verdict, greedy=check.policy.greedy)
     return verdict.with_remarks(*_remarks(check))
+
+
+def _right_for(check: TableCheck) -> Setup | None:
+    other = check.other
+    return other.setup if other and other.is_right and check.finding != "right" else None
+
+
+def _swept(check: TableCheck) -> Verdict:
+    return Verdict("right", tr("The values are those after {count:,} sweeps.", count=check.sweeps))
+
+
+def _saved_policy(check: TableCheck) -> Verdict:
+    assert check.policy is not None
+    story = tr("The file was read as a policy, with an action for each state.")
+    advice = tr("A policy cannot show how it was found. Only a step log or the script can.")
+    result: Result = "right" if check.policy_passes else "undecided"
+    return Verdict(result, _policy_text(check, check.policy), [story], [], [advice])
 
 
 def _right(check: TableCheck) -> Verdict:
@@ -76,99 +95,70 @@ def _empty(check: TableCheck) -> Verdict:
     return Verdict("undecided", tr("The table has learned nothing."), [reason], [], [advice])
 
 
-def _other(check: TableCheck) -> Verdict:
-    """Work that may be right in another world is for a person to judge."""
-    first = check.others[0]
-    if not _explaining(check):
-        return _only_near(check, first)
-    cause = CAUSES[first.cause_id]
-    names = [*dict.fromkeys(_other_text(check, it) for it in check.others[:3])]
-    story = [tr("It matches that answer to within {gap}.", gap=_share(first.gap.size))]
-    if check.setup.method.takes_steps:
-        story.append(tr("None of {count} correct runs gave such a table here.", count=check.runs))
-    advice = [*dict.fromkeys(tr(CAUSES[it.cause_id].advice) for it in check.others[:3])]
-    if all(it.cause_id == "another-world" for it in check.others):
-        is_right = len(names) == 1 and first.is_right
-        text = tr("The table is right for {variant}.") if is_right else tr("It fits {variant}.")
-        headline = text.format(variant=tr(", or ").join(names))
-    else:
-        headline = tr("The values are those of {cause}.", cause=tr(", or ").join(names))
-    is_open = any(it.cause_id == "another-world" for it in check.others)
-    result: Result = "undecided" if is_open else "wrong"
-    if not is_open and check.policy:
-        advice.append(tr("Other mistakes can give the same values. A step log shows which it is."))
-    return Verdict(result, headline, story, [], advice, first.cause_id, cause.name)
-
-
-def _explaining(check: TableCheck) -> list[Other]:
-    """A mistake is named only if the table has settled on its values: many others come near."""
-    is_open = any(it.cause_id == "another-world" for it in check.others)
-    return check.others if is_open or any(it.gap.size <= SETTLED for it in check.others) else []
-
-
-def _only_near(check: TableCheck, nearest: Other) -> Verdict:
-    story = tr(
-        "They are nearer to those of {cause}, but still {gap} from them, so no cause is named.",
-        cause=_other_text(check, nearest),
-        gap=_share(nearest.gap.size),
+def _another_gamma(check: TableCheck) -> Verdict:
+    assert check.other is not None
+    gamma = check.other.solution.gamma
+    cause_id = "gamma-left-out" if gamma == 1 else "another-gamma"
+    headline = tr(
+        "The values are those of γ = {theirs}, not of {asked}.",
+        theirs=format_number(gamma),
+        asked=format_number(check.reference.solution.gamma),
     )
-    advice = [tr("A step log or the script will show the first wrong update.")]
-    headline = tr("Correct code does not give these values.")
-    return Verdict("wrong", headline, [story], [], advice if check.policy else [])
+    story = tr(
+        "Along the route they are within {near} of that answer, and {far} from this one.",
+        near=_share(check.other.gap.size),
+        far=_share(check.gap.size),
+    )
+    cause = CAUSES[cause_id]
+    return Verdict("wrong", headline, [story], [], [tr(cause.advice)], cause_id, cause.name)
 
 
-def _other_text(check: TableCheck, other: Other) -> str:
-    if other.cause_id == "another-world":
-        return variant_text(check.world, other.solution.world)
-    if other.cause_id == "another-gamma":
-        return f"γ = {format_number(other.solution.gamma)}"
-    if other.cause_id == "another-policy":
-        is_random = other.setup and other.setup["policy"] == "random"
-        return tr("the random policy") if is_random else tr("the optimal policy")
-    return tr("an update with {mistake}", mistake=tr(CAUSES[other.cause_id].name))
-
-
-def _outside(check: TableCheck) -> Verdict:
+def _impossible(check: TableCheck) -> Verdict:
     assert check.outliers is not None
+    state, action = np.argwhere(check.outliers)[0]
     story = tr(
-        "Entries that lie well outside all that {runs} correct runs gave, at any stage: "
-        "{count:,}, in {cells}.",
-        runs=check.runs,
+        "{entry} is {value}. With this world's rewards and γ = {gamma}, {method} can never make "
+        "it that. Such entries: {count:,}.",
+        entry=entry_name(check.world, state, action if check.policy else None),
+        value=format_number(check.table[state, action]),
+        gamma=format_number(check.reference.solution.gamma),
+        method=tr(check.setup.method.title),
         count=check.outliers.sum(),
-        cells=_cells(check.world, check.outliers.sum(axis=1) > 0),
     )
     advice = [tr("A step log or the script will show the first wrong update.")]
-    headline = tr("Correct code does not give these values.")
-    return Verdict("wrong", headline, [story], [], advice if check.policy else [])
+    if "initial" in check.setup.method.parameters and "initial" not in check.setup.given:
+        advice.append(tr("If the table began far from 0, give its initial value (--initial)."))
+    return Verdict("wrong", tr("No update gives these values."), [story], [], advice)
 
 
 def _unsettled(check: TableCheck) -> Verdict:
     headline = tr("The values are {gap} from the exact ones.", gap=_share(check.gap.size))
+    story = [tr("A table cannot tell a mistake from learning that has not settled.")]
     if check.policy and not check.policy_passes:
-        headline = _policy_text(check, check.policy)
-    story = tr(
-        "Its values are within what {count} correct runs gave on their way, so the table cannot "
-        "tell a mistake from learning that has not settled.",
-        count=check.runs,
-    )
+        headline, story = _policy_text(check, check.policy), [headline, *story]
     advice = tr("Train for longer with a smaller α, or check a step log or the script.")
     if (
-        check.right_for
-        and check.right_for.method.learns != check.setup.method.learns == "behaviour"
-    ):
+        other := _right_for(check)
+    ) and other.method.learns != check.setup.method.learns == "behaviour":
         headline = tr("The table holds the optimal values, as if it had stopped exploring.")
-        story = tr(
-            "That is right if your ε decays to 0. If it does not, look for max in the target."
-        )
+        story = [
+            tr("That is right if your ε decays to 0. If it does not, look for max in the target.")
+        ]
         advice = tr("Give your ε (--epsilon), or check a step log or the script.")
-    elif not check.setup.method.takes_steps:
-        story = tr("Correct sweeps pass through such values before they have settled.")
-        advice = tr("Sweep until no value changes by more than 0.0001. Then check again.")
-    elif check.policy is None:
-        advice = tr("Train for longer with a smaller α. Then check again.")
-    elif check.is_order_guessed and check.gap.size <= LEARNED and not check.has_chance:
+    elif check.sweeps:
+        story = [tr("The values are those after {count:,} sweeps.", count=check.sweeps)]
+        advice = tr("If that many were asked for, say so (--episodes). If not, sweep on.")
+    elif check.is_planned:
+        story = [tr("A table cannot tell a mistake from sweeps that have not settled.")]
+        advice = tr("Sweep until no value changes by more than 0.0001, or check the script.")
+    elif (
+        check.policy
+        and check.is_order_guessed
+        and check.gap.size <= LEARNED
+        and not check.has_chance
+    ):
         advice = tr("The values fit, so your actions may be in another order. Give it (--order).")
-    return Verdict("undecided", headline, [story], [], [advice])
+    return Verdict("undecided", headline, story, [], [advice])
 
 
 def _policy_text(check: TableCheck, policy: Policy) -> str:
@@ -193,7 +183,7 @@ def _cells_at_fault(check: TableCheck, policy: Policy) -> list[str]:
             )
         )
     if len(wrong) > MOST_NAMED:
-        findings.append(tr("More wrong cells: {count:,}.", count=len(wrong) - MOST_NAMED))
+        findings.append(tr("More wrong states: {count:,}.", count=len(wrong) - MOST_NAMED))
     if check.untried.any():
         cells = _cells(world, check.untried)
         findings.append(tr("The greedy action was never tried in {cells}.", cells=cells))
@@ -214,8 +204,8 @@ def _numbers(check: TableCheck) -> list[tuple[str, str]]:
 
     exact, policy = check.reference, check.policy
     start = beside(*(start_value(check.world, it) for it in (check.table, exact.table)))
-    numbers = [(tr("Value of the start"), start)]
-    if policy and check.finding not in ("other", "empty"):
+    numbers = [(tr("Value of the start"), start)] * (check.finding != "policy")
+    if policy and check.finding not in ("gamma", "empty"):
         label = tr("Return within {steps:,} steps", steps=check.setup.max_steps)
         numbers.append((label, beside_best(policy.true_return, exact.optimal_return)))
         if exact.kind == "soft" and exact.limit_return is not None:
@@ -225,30 +215,28 @@ def _numbers(check: TableCheck) -> list[tuple[str, str]]:
 
 
 def _remarks(check: TableCheck) -> list[str]:
-    if check.finding in ("other", "empty"):
+    if check.finding in ("gamma", "empty", "swept"):
         return []
     order, best = (order_text(check.world, it) for it in (check.order, check.best_order))
     remarks = [tr("Actions were read as {order}.", order=order)] if check.policy else []
+    remarks = remarks if len(check.world.action_orders()) > 1 else []
     if order != best:
         remarks.append(tr("The action order that fits best is {order}.", order=best))
-    return [*remarks, check.reference.description]
+    return [*remarks, check.reference.description] if check.finding != "policy" else remarks
 
 
-def _details(check: TableCheck) -> dict[str, Any]:
-    world, policy = check.world, check.policy
+def _details(check: TableCheck, verdict: Verdict) -> dict[str, Any]:
+    world, policy, right_for = check.world, check.policy, _right_for(check)
 
-    def cells(mask: Mask) -> list[list[int]]:
-        return np.argwhere(mask.reshape(world.shape)).tolist()
+    def cells(mask: Mask) -> list[object]:
+        names = (world.state_names[state] for state in np.flatnonzero(mask).tolist())
+        return [list(it) if isinstance(it, tuple) else it for it in names]
 
-    variants = [it.solution.world for it in check.others if it.cause_id == "another-world"]
-    names = (built_in_name(it) or variant_text(world, it) for it in variants)
     return {
         "action_order": order_names(world, check.order),
-        "right_for": check.right_for and check.right_for.label,
-        "fits_world": next(names, None),
-        "explanations": [[it] for it in dict.fromkeys(it.cause_id for it in _explaining(check))],
-        "value_gap": check.gap.size,
-        "correct_runs": check.runs,
+        "right_for": right_for and right_for.label,
+        "explanations": [[verdict.cause_id]] if verdict.cause_id else [],
+        "value_gap": None if check.finding == "policy" else check.gap.size,
         "outcome": policy and policy.outcome,
         "best_action_order": order_names(world, check.best_order),
         "wrong_cells": cells(check.wrong),
@@ -265,11 +253,11 @@ def _share(gap: float) -> str:
     return f"{format_number(float(f'{max(100 * gap, 0.1):.2g}'))}%"
 
 
-def _actions(world: World, mask: Mask) -> str:
+def _actions(world: MDP, mask: Mask) -> str:
     return tr(" or ").join(tr(world.actions[action].name) for action in np.flatnonzero(mask))
 
 
-def _cells(world: World, mask: Mask) -> str:
+def _cells(world: MDP, mask: Mask) -> str:
     states = np.flatnonzero(mask)
     named = " ".join(cell_name(world, state) for state in states[:MOST_NAMED])
     if len(states) <= MOST_NAMED:

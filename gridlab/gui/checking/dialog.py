@@ -25,7 +25,7 @@ from gridlab.gui.widgets.python_choice import chosen_python
 from gridlab.gui.widgets.view_state import ViewState
 from gridlab.language import tr
 from gridlab.methods.exact.cancelling import stop_if
-from gridlab.watching.running import SCRIPT_SUFFIXES
+from gridlab.watching.running import WATCHED_SUFFIXES
 
 POLL_MS = 30
 
@@ -138,7 +138,7 @@ class CheckDialog(QDialog):
         self.resize(room.boundedTo(window).boundedTo(QSize(88, 52) * em(self)))
 
     def _ask_for_file(self) -> None:
-        patterns = " ".join(f"*{it}" for it in (*WORK_SUFFIXES, *SCRIPT_SUFFIXES))
+        patterns = " ".join(f"*{it}" for it in (*WORK_SUFFIXES, *WATCHED_SUFFIXES))
         kinds = f"{tr('Step logs, tables and scripts')} ({patterns});;{tr('All files')} (*)"
         if path := ask_open_path(self, tr("Check my work"), kinds):
             self.open_path(path)

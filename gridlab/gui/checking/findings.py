@@ -7,30 +7,30 @@ from typing import NamedTuple
 import numpy as np
 
 from gridlab.checking.guessing import guess_setup
-from gridlab.checking.logs.check import check_log
-from gridlab.checking.logs.findings import LogCheck
+from gridlab.checking.logs import check_log
 from gridlab.checking.pile import HomeworkMark, mark
 from gridlab.checking.scripts.check import ScriptCheck, run_copy
 from gridlab.checking.tables.check import TableCheck, check_table
 from gridlab.checking.tables.wording import table_verdict
+from gridlab.checking.updates.findings import Findings
 from gridlab.checking.verdict import Verdict
 from gridlab.checking.work import is_script, read_homework
 from gridlab.errors import InputError
 from gridlab.files.saving import naming
 from gridlab.language import format_number, tr
-from gridlab.methods.exact.cancelling import Poll, stop_if
+from gridlab.methods.exact.cancelling import Poll
 from gridlab.methods.exact.routes import Leg, likeliest_route
 from gridlab.methods.policies import greedy_mask
 from gridlab.methods.setup import Setup
 from gridlab.pictures.moves import route_of
 from gridlab.pictures.scene import Scene
 from gridlab.watching.running import USUAL_TIMEOUT, WATCHED_SUFFIXES
+from gridlab.world import MDP
 from gridlab.world.action_orders import Order
-from gridlab.world.grid import World
 
 
 class CheckRequest(NamedTuple):
-    world: World
+    world: MDP
     setup: Setup
     guesses_method: bool  # and γ, unless the setup gives it
     order: Order | None
@@ -96,13 +96,13 @@ def _of_script(
 ) -> tuple[Verdict, Shown]:
     if is_script(path) and not request.runs_scripts:
         raise InputError(tr("It is a script, and was not run."))
-    script = ScriptCheck(run_copy(path, folder, request.python, USUAL_TIMEOUT, cancelled))
-    setup = request.setup
-    stop_if(cancelled)
+    run = run_copy(path, folder, request.python, USUAL_TIMEOUT, cancelled)
+    script, setup = ScriptCheck(run, is_marked=True), request.setup
     if request.guesses_method:
-        setup = _with_held(script.check(0, request.world, None, cancelled).setup, request)
+        index = script.judge(request.world, None, cancelled)[1]
+        setup = _with_held(script.check(index, request.world, None, cancelled).setup, request)
     remark = tr("To see it step by step, use File > Watch my script.")
-    return script.mark(request.world, setup, cancelled).with_remarks(remark), Shown(setup)
+    return script.judge(request.world, setup, cancelled)[0].with_remarks(remark), Shown(setup)
 
 
 def _of_array(
@@ -112,8 +112,8 @@ def _of_array(
     if request.guesses_method:
         setup = _with_held(guess_setup(world, setup, work, order, cancelled=cancelled), request)
     if work.dtype.names:
-        log = check_log(world, setup, work, order, cancelled=cancelled)
-        return log.verdict, _of_log(log)
+        verdict, found = check_log(world, setup, work, order, cancelled)
+        return verdict, _of_log(found) if found else Shown(setup)
     table = check_table(world, setup, work, order, cancelled)
     return table_verdict(table), _of_table(table)
 
@@ -121,7 +121,11 @@ def _of_array(
 def _of_table(check: TableCheck) -> Shown:
     world, policy, exact = check.world, check.policy, check.reference
     values = np.where(world.has_actions[:, None], exact.table, np.nan)
-    if policy is None:
+    if check.finding == "policy" and policy:
+        route = route_of(world, likeliest_route(world, policy.greedy))
+        scene = Scene(world, arrows=policy.greedy, wrong=check.wrong, route=route)
+        answer = Scene(world, arrows=exact.solution.best)
+    elif policy is None:
         scene = Scene(world, check.table[:, 0], legend="V")
         answer = replace(scene, values=values[:, 0])
     else:
@@ -140,17 +144,21 @@ def _of_table(check: TableCheck) -> Shown:
     return Shown(check.setup, caption, scene, answer)
 
 
-def _of_log(check: LogCheck) -> Shown:
+def _of_log(found: Findings) -> Shown:
     """The table as it stood before the wrong row, with that row's move."""
-    world, fault, written = check.world, check.fault, ~np.isnan(check.table)
-    table = np.where(written | ~world.has_actions[:, None], check.table, check.initial)
+    record, fault = found.episodes.record, found.fault
+    world, before = record.world, fault.t - 1 if fault else len(record.steps)
+    table = record.values_before(np.arange(record.initial.size), np.array(before))
+    table = table.reshape(record.initial.shape)
+    written = ~np.isnan(table) & world.allowed
+    table = np.where(written | ~world.allowed, table, found.rule.initial)
     scene = Scene(world, table, legend="Q", tried=written)
     if fault is None:
-        caption = tr("Your table at the end of the log") if written.any() else ""
+        caption = tr("Your table at the end of the log")
         scene = replace(scene, arrows=greedy_mask(table) & written.any(axis=1, keepdims=True))
     else:
-        caption = tr("Your table just before row {row}", row=fault.row)
-        state, action, reached = (int(fault.step[it]) for it in ("state", "action", "next_state"))
-        route = route_of(world, [Leg(state, action, fault.landed, reached)])
+        caption, step = tr("Your table just before row {row}", row=fault.t), record.steps[before]
+        state, action, reached = (int(step[it]) for it in ("state", "action", "next_state"))
+        route = route_of(world, [Leg(state, action, int(record.landed[before]), reached)])
         scene = replace(scene, updated=[(state, action)], route=route, agent=reached)
-    return Shown(check.setup, caption, scene)
+    return Shown(found.fitted(), caption, scene)

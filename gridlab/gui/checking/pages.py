@@ -18,7 +18,7 @@ from gridlab.gui.checking.verdict_view import VerdictView
 from gridlab.gui.widgets.controls import Card, Segmented, em, heading, plain_label, scrolling
 from gridlab.language import later, tr
 from gridlab.pictures.scene import Scene
-from gridlab.world.grid import World
+from gridlab.world import MDP
 
 # fmt: off
 _TAKES = {
@@ -26,10 +26,9 @@ _TAKES = {
         "A CSV file with a row for each step. It shows the first wrong update and its cause. Its "
         "first row names these columns, where the last is Q(S,A) after the update:"),
     later("A table"): later(
-        "Q or V, as .npy, .npz, .json or .csv. It is held against the exact answer, and against "
-        "what correct code learns."),
+        "Q, V or a policy, as .npy, .npz, .json or .csv. It is held against the exact answer."),
     later("A script or a notebook"): later(
-        "It is run unchanged, with your own rights, once you have agreed. Every update is "
+        "A copy is run unchanged, with your own rights, once you have agreed. Every update is "
         "checked."),
     later("A folder"): later("Each file in it gets a verdict, and you can save them as a sheet."),
 }
@@ -99,7 +98,7 @@ class ResultCard(Card):
         self.body.addWidget(self.canvas, 5)
         self.body.addWidget(self.verdict, 4)
 
-    def show_finding(self, finding: CheckedFile | None, world: World) -> None:
+    def show_finding(self, finding: CheckedFile | None, world: MDP) -> None:
         """None while the file is being checked."""
         shown = finding.shown if finding else Shown()
         if finding is None:

@@ -14,8 +14,8 @@ from gridlab.gui.widgets.parameter_form import MethodChooser, ParameterForm
 from gridlab.language import tr
 from gridlab.methods.parameters import PARAMETERS
 from gridlab.methods.setup import Setup
+from gridlab.world import MDP
 from gridlab.world.action_orders import Order, all_orders, order_text
-from gridlab.world.grid import World
 
 _NUMBERS = ("alpha", "gamma", "epsilon", "initial")
 # These say what a method is, and cannot be fitted.
@@ -25,7 +25,7 @@ _OTHERS = ("policy", "n", "behaviour", "temperature")
 class CheckSettings(QWidget):
     changed = Signal()
 
-    def __init__(self, state: CheckState, world: World, parent: QWidget | None = None) -> None:
+    def __init__(self, state: CheckState, world: MDP, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._state, self._world = state, world
         self._found: Setup | None = None  # as guessed and fitted for the file that is shown
@@ -33,7 +33,8 @@ class CheckSettings(QWidget):
         self.algorithm.insertItem(0, tr("Guess from the file"), "")
         self.algorithm.chosen.connect(self._choose_method)
         self.order.chosen.connect(self._choose_order)
-        choosers, self._numbers = Form(), Form()
+        self._choosers = choosers = Form()
+        self._numbers = Form()
         choosers.setRowWrapPolicy(Form.RowWrapPolicy.WrapAllRows)
         choosers.add(tr("Method"), self.algorithm, tr("The method that your code is meant to be"))
         choosers.add(tr("Action order"), self.order, tr("What your actions 0, 1, 2… stand for"))
@@ -67,7 +68,7 @@ class CheckSettings(QWidget):
         layout.addWidget(self._hint)
         self.set_world(world)
 
-    def set_world(self, world: World) -> None:
+    def set_world(self, world: MDP) -> None:
         self._world, state = world, self._state
         self._orders: list[Order | None] = [None, *all_orders(world)]
         self.order.clear()
@@ -76,6 +77,7 @@ class CheckSettings(QWidget):
         if state.order not in self._orders:
             state.order = None
         self.order.setCurrentIndex(self._orders.index(state.order))
+        self._choosers.setRowVisible(self.order, len(self._orders) > 2)
         self.show_found(None)
 
     def show_found(self, found: Setup | None) -> None:

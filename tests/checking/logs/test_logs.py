@@ -254,10 +254,15 @@ def test_a_log_that_any_rule_would_pass_is_undecided(log):
     assert check(log(rows=1)).result == "undecided"
 
 
-def test_a_log_from_a_near_variant_says_which(log):
-    verdict = check(log(reward=lambda r, ends: 0 if ends else r))
-    assert (verdict.result, verdict.cause_id) == ("undecided", "another-world")
-    assert "right for this world where G pays 0" in verdict.headline
+def test_steps_of_another_world_are_pointed_out_and_their_updates_still_judged(log):
+    def free_goal(r, ends):
+        return 0 if ends else r
+
+    verdict = check(log(reward=free_goal))
+    assert (verdict.result, verdict.cause_id) == ("undecided", None)
+    assert "going down from state 35" in verdict.text() and verdict.checked_rows == verdict.rows
+    verdict = check(log(lambda Q, s, a, r, *_: Q[s, a] + 0.5 * r, reward=lambda r, ends: 2 * r))
+    assert verdict.result == "wrong" and "Row 1 is impossible" in verdict.text()
 
 
 @pytest.mark.parametrize(("across", "out"), [("right", "up"), ("east", "exit")])

@@ -1,4 +1,4 @@
-"""Finds the numbers with which one form of update gives every value of a log."""
+"""Finds the numbers with which one form of update gives every value of a record."""
 
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -8,8 +8,8 @@ import numpy as np
 
 from gridlab.checking import grammar
 from gridlab.checking.grammar import Formula
-from gridlab.checking.logs.replay import Range, Replay, Rule
-from gridlab.checking.logs.schedules import Schedule, schedules
+from gridlab.checking.updates.replay import Range, Replay, Rule
+from gridlab.checking.updates.schedules import Schedule, schedules
 from gridlab.world.dynamics import MAX_REWARD
 
 Array = np.ndarray
@@ -19,6 +19,7 @@ USUAL_INITIALS = (1.0, -1.0, 10.0, 5.0, 2.0, 0.5, 0.1, 100.0)
 # Below this, γ or α leaves its term out, which is a mistake and not a setting.
 LEAST_GAMMA, LEAST_ALPHA = 0.005, 1e-5
 DECIMALS = (1, 2, 3, 4, 7)
+ROWS_FOR_OTHER_GAMMAS = 3000
 
 
 class Terms(NamedTuple):
@@ -32,6 +33,7 @@ class Terms(NamedTuple):
     holds_initial: bool
     allows_schedules: bool = True
     allows_random: bool = True  # initial values
+    other_gammas: tuple[float, ...] = ()  # to try beside the usual ones
 
 
 def fit(replay: Replay, form: Formula, terms: Terms) -> Rule | None:
@@ -54,7 +56,7 @@ def fit(replay: Replay, form: Formula, terms: Terms) -> Rule | None:
 
 
 def nearest(replay: Replay, form: Formula, terms: Terms) -> Rule:
-    """For a log that nothing explains, the rule that holds longest from its first row."""
+    """For a record that nothing explains, the rule that holds longest from its first row."""
     best, reach = given_rule(replay, form, terms), -10
     for allows_random, allows_schedules in np.ndindex(1 + terms.allows_random, 2):
         way = terms._replace(allows_schedules=allows_schedules, allows_random=allows_random)
@@ -127,7 +129,7 @@ def _starts_as_given(replay: Replay, epsilon: Schedule) -> bool:
 
 def _alphas(replay: Replay, rule: Rule, terms: Terms) -> Iterator[Schedule]:
     if terms.holds_alpha:
-        if not replay.judge(rule)[1].any():
+        if replay.holds(rule):
             yield rule.alpha
         return
     form, gamma, initial = rule[:3]
@@ -137,7 +139,8 @@ def _alphas(replay: Replay, rule: Rule, terms: Terms) -> Iterator[Schedule]:
     ]
     for schedule in _schedules(replay, rule, np.array(lines), terms):
         # An α that is 0 wherever it shows is a skipped update.
-        if max(schedule.low.max(), schedule.high.min()) > LEAST_ALPHA:
+        is_made = max(schedule.low.max(), schedule.high.min()) > LEAST_ALPHA
+        if is_made and (not replay.has_chains or replay.holds(rule._replace(alpha=schedule))):
             yield schedule
 
 
@@ -176,7 +179,7 @@ def _samples_its_policy(replay: Replay, rule: Rule) -> bool:
     """Whether each estimate is one of the next values, and the best of them about as often as the
     action that was really taken. Otherwise any slip that reads one entry would pass for A′."""
     logged, low, high = (
-        grammar.choice_of(rule.form, it) for it in replay.read(rule.form, rule.initial)
+        grammar.choice_of(rule.form, it) for it in replay.read(rule.form, rule.initial)[:3]
     )
     fits = [~replay.judge(rule, ends)[1] for ends in zip(low.q, high.q, strict=True)]
     is_best = high.q >= low.best
@@ -189,16 +192,22 @@ def _samples_its_policy(replay: Replay, rule: Rule) -> bool:
 
 
 def _gammas(replay: Replay, form: Formula, terms: Terms, initial: float) -> Iterator[float]:
-    """The new value is linear in α and in γ, so least squares finds them while α is constant."""
+    """With one reward in the target, the new value is linear in α and in γ, so least squares finds
+    them while α is constant."""
     yield terms.gamma
     if terms.holds_gamma:
+        return
+    if replay.owed.timing.n > 1:
+        others = terms.other_gammas if len(replay) <= ROWS_FOR_OTHER_GAMMAS else ()
+        yield from (it for it in dict.fromkeys([*USUAL_GAMMAS, *others]) if it != terms.gamma)
         return
     estimate = np.mean(replay.estimates(form, initial, replay.given_epsilon), axis=0)
     base, by_gamma, by_alpha, by_both = (
         replay.new(form, gamma, initial, alpha, estimate) for alpha, gamma in np.ndindex(2, 2)
     )
+    values = replay.read(form, initial).value
     columns = np.c_[
-        by_alpha - base, by_gamma - base, by_both - by_alpha - by_gamma + base, replay.values - base
+        by_alpha - base, by_gamma - base, by_both - by_alpha - by_gamma + base, values - base
     ]
     columns /= np.abs(columns).max(axis=1, keepdims=True)  # so that huge values do not decide
     columns = columns[np.isfinite(columns).all(axis=1) & ~replay.is_exempt]
@@ -217,6 +226,6 @@ def _initials(replay: Replay, rule: Rule) -> list[float]:
             first.new(rule.form, rule.gamma, it, alpha, first.estimates(rule.form, it, 0.1)[0])[0]
             for it in (0.0, 1.0)
         )
-        initial = float((first.values[0] - at_0) / (at_1 - at_0))
+        initial = float((first.read(rule.form, np.nan).value[0] - at_0) / (at_1 - at_0))
         guesses += [round(initial, decimals) + 0.0 for decimals in (0, 1, 2, 3)]
     return [it for it in dict.fromkeys([*guesses, *USUAL_INITIALS]) if abs(it) <= MAX_REWARD]

@@ -33,6 +33,14 @@ class Schedule(NamedTuple):
     def values(self) -> np.ndarray:
         return (self.low + self.high) / 2
 
+    @property
+    def plain(self) -> np.ndarray:
+        """The same, but a constant is the round number that was likely meant."""
+        return self.values if self.follows else np.full(len(self.low), self.at(0))
+
+    def part(self, rows: slice) -> "Schedule":
+        return Schedule(self.low[rows], self.high[rows], self.follows)
+
     def at(self, row: int) -> float:
         low, high = float(self.low[row]), float(self.high[row])
         if self.is_free and high - low > 0.1 * high:
@@ -67,11 +75,14 @@ def schedules(
     row's `low` and `high`. The keys of `counters` are "visit", "state", "episode" or "step"."""
     if np.any(low > high):
         return
-    if low.max() <= high.min():
-        yield Schedule(np.full(len(low), low.max()), np.full(len(low), high.min()))
+    constant = Schedule(np.full(len(low), low.max()), np.full(len(low), high.min()))
+    if 0 <= high.min() - low.max() < 0.5:
+        yield constant
     for name, counts in counters.items():
         if name.endswith("visit") and np.all((low <= 1 / counts) & (1 / counts <= high)):
             yield Schedule(1 / counts, 1 / counts, "1/n")
+    if high.min() - low.max() >= 0.5:  # the updates hardly show it
+        yield constant
     for name, counts in counters.items():
         distinct, places = np.unique(counts, return_inverse=True)
         least, most = np.zeros(len(distinct)), np.ones(len(distinct))

@@ -6,8 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from gridlab.checking.causes import CAUSES
+from gridlab.checking.updates.episodes import Episodes
+from gridlab.checking.updates.replay import given_epsilons
 from gridlab.checking.verdict import Result, Verdict
 from gridlab.language import format_number, tr
+from gridlab.methods.policies import Mask, greedy_mask
 from gridlab.methods.setup import Setup
 
 Array = np.ndarray
@@ -17,6 +20,7 @@ CERTAIN, SUSPICIOUS = 1e-7, 1e-4
 MOSTLY_RANDOM = 0.6  # an ε from which a reversed test is the likelier reason
 FEWEST_TELLING = 100  # choices between unequal values, in a run too long to be worked by hand
 BLIND = 0.9  # an ε from which the best action is hardly taken more than any other
+SHUNNED = 20  # times that an action was the only best one, and was not taken
 SPLITS = (0.01, 0.03, 0.1, 0.3, 0.5)  # the shares of a run that may count as its beginning
 
 
@@ -43,29 +47,74 @@ class _Doubt(NamedTuple):
     suspicious: float = SUSPICIOUS  # the chance below which it leaves the verdict undecided
 
 
+@np.errstate(invalid="ignore")
 def judge_choices(
+    episodes: Episodes, setup: Setup, initial: float, is_open: Mask, has_all_actions: bool
+) -> Choices:
+    """`is_open` marks the steps of tests. Without `has_all_actions`, the updates have shown that
+    the code leaves some out."""
+    world, steps, actions = episodes.record.world, episodes.steps, episodes.actions
+    if not episodes.record.learns_q:
+        return Choices("right", None, [])
+    states, t = steps["state"], np.arange(len(steps))
+    follows, before = t != episodes.begin, episodes.after(t - 1)
+    q, errors = (it.T for it in episodes.rows(states, episodes.after(t), initial))
+    # The choice may have been made before the last update, as Sarsa's is.
+    earlier = episodes.rows(states, before, initial)[0].T
+    is_open = is_open | (follows & np.any(greedy_mask(earlier) != greedy_mask(q), axis=1))
+    is_open |= ~episodes.offered.all(axis=1)[states]
+    is_open |= ~follows & setup.method.starts_anywhere
+    # Values that differ only by rounding count as tied.
+    best = q.max(axis=1, keepdims=True)
+    q = np.where(is_open[:, None], np.nan, np.where(q >= best - 2 * errors, best, q))
+
+    names = [tr(action.name) for action in world.actions]
+    is_best = q == best
+    shunned = is_best & ~episodes.ever_taken[states]
+    shunned &= (shunned == is_best).all(axis=1, keepdims=True)
+    never = (shunned.sum(axis=0) >= SHUNNED) & ~episodes.ever_taken.any(axis=0)
+    if never.any() and setup.get("behaviour") != "random":
+        action = int(never.argmax())
+        text = tr(
+            "It never takes {action}, though that had the highest value in {count:,} choices.",
+            action=names[action],
+            count=shunned[:, action].sum(),
+        )
+        is_allowed = world.allowed[states, action].any()
+        found = Choices("wrong" if is_allowed else "undecided", "action-never-taken", [text])
+    else:
+        found = None
+        # A state where the best action is never taken seems to lack it, as under an action mask.
+        is_masked = np.bincount(states, shunned.any(axis=1), len(episodes.offered)) >= SHUNNED
+        q[is_masked[states] | ~(episodes.ever_taken.all(axis=1)[states] | has_all_actions)] = np.nan
+    behind = episodes.rows(np.roll(states, 1), before, initial)[0].T
+    behind[~follows] = np.nan
+    epsilons = given_epsilons(setup, episodes.number)
+    judged = _judged(q, actions, setup, epsilons=epsilons, q_behind=behind, names=names)
+    if setup.method.starts_anywhere and judged.cause_id != "takes-worst":
+        return Choices("right", None, [])  # it has no ε
+    return found or judged
+
+
+def _judged(
     q: Array,
     actions: Array,
     setup: Setup,
     *,
-    epsilons: Array | None = None,
-    q_behind: Array | None = None,
-    names: list[str] | None = None,
+    epsilons: Array,
+    q_behind: Array,
+    names: list[str],
 ) -> Choices:
     """`q` is [row, action]: the values from which each of `actions` was chosen, with NaN where
     they are not known. Values that differ only by rounding must be equal. `epsilons` is what the
     setup's decay gives each row, and `q_behind` holds the values of the state before."""
     known = np.isfinite(q).all(axis=1)
     seen = _Seen(q[known], actions[known])
-    if epsilons is None:
-        epsilon = 1.0 if setup["behaviour"] == "random" else float(setup["epsilon"] or 0)
-        epsilons = np.full(len(q), epsilon)
-    is_held = setup["behaviour"] == "random" or "epsilon" in setup.given
+    is_held = setup.get("behaviour") == "random" or "epsilon" in setup.given
     doubts = [*seen.worst(), *seen.never_drawn(names)]
-    if q_behind is not None:
-        place = 0 if seen.follows_more_than_worst(q_behind[known]) else len(doubts)
-        doubts[place:place] = seen.behind(q_behind[known])
-    if setup["behaviour"] != "softmax":
+    place = 0 if seen.follows_more_than_worst(q_behind[known]) else len(doubts)
+    doubts[place:place] = seen.behind(q_behind[known])
+    if setup.get("behaviour") != "softmax":
         doubts += seen.against(epsilons[known]) if is_held else seen.unprompted()
 
     if doubt := next((it for it in doubts if it.chance < CERTAIN), None):
@@ -77,7 +126,7 @@ def judge_choices(
     if len(seen.q) >= 200 and len(seen.telling) < FEWEST_TELLING:
         text = tr("Its values were nearly always tied, so its choices show little. Run for longer.")
         return Choices("undecided", None, [text])
-    if not is_held and setup["behaviour"] != "softmax" and seen.ends_blind():
+    if not is_held and setup.get("behaviour") != "softmax" and seen.ends_blind():
         text = tr(
             "To the end, it took the best action hardly more often than a random choice would. "
             "Look at the line that chooses the greedy action, or explore less."
@@ -159,7 +208,7 @@ class _Seen:
             suspicious=0.01,
         )
 
-    def never_drawn(self, names: list[str] | None) -> Iterator[_Doubt]:
+    def never_drawn(self, names: list[str]) -> Iterator[_Doubt]:
         count = self.q.shape[1]
         drawn = np.bincount(self.actions[self.explored], minlength=count)
         for action in np.flatnonzero(drawn == 0).tolist():
@@ -173,8 +222,8 @@ class _Seen:
             if action not in self.actions and len(ties):
                 # Among ties, all but the usual choice were drawn at random.
                 chance *= (1 - 1 / count) ** (len(ties) - np.bincount(ties).max())
-            name = names[action] if names else str(action)
-            text = tr("It explores with the other actions, but never with {action}.", action=name)
+            text = tr("It explores with the other actions, but never with {action}.")
+            text = text.format(action=names[action])
             # Until an action has been drawn, nothing shows that it can be.
             yield _Doubt(chance * count, "action-never-drawn", text, suspicious=0.8)
 
