@@ -171,7 +171,7 @@ CAUSES = {
     "gamma-twice": Cause(later("γ applied twice"), _BACKUP),
     "terminal-counted": Cause(
         later("a terminal's value counted beside its reward"),
-        later("Nothing follows an outcome that ends the episode, so it is worth its reward alone.")),
+        later("Nothing follows an outcome that ends the episode: it is worth its reward alone.")),
     "chances-left-out": Cause(later("the chances left out"), _BACKUP),
     "chance-on-reward-only": Cause(later("the chance on the reward alone"), _BACKUP),
     "chance-on-value-only": Cause(later("the chance on the next value alone"), _BACKUP),

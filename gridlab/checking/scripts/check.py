@@ -26,6 +26,7 @@ from gridlab.watching.trainings import Training, find_trainings
 from gridlab.world import MDP
 
 FORGETFUL = 10  # tables in a row that each last for one episode
+MOST_LISTED = 10  # trainings
 
 
 def run_copy(
@@ -58,11 +59,9 @@ class ScriptCheck:
     @cached_property
     @np.errstate(all="ignore")  # a wrong update may overflow
     def trainings(self) -> list[Training]:
-        try:
-            return find_trainings(self.run.events, self._table)
-        except InputError as error:
-            error.args = (sentences([self.run.problem, str(error)]),)
-            raise
+        if self.run.problem and self.run.events.is_empty:
+            raise InputError(sentences([self.run.problem, tr("No step had been recorded.")]))
+        return find_trainings(self.run.events, self._table)
 
     def check(
         self, index: int, world: MDP | None, setup: Setup | None, cancelled: Poll = never
@@ -83,10 +82,14 @@ class ScriptCheck:
             verdict = self.check(0, world, next(iter(setups), None), cancelled).verdict
             return verdict.with_details(trainings=[self._listed(0, verdict)]), 0
 
-        indices = range(len(self.trainings))
-        checks, meant = zip(
-            *(self.as_meant(it, world, setups, cancelled) for it in indices), strict=True
-        )
+        checks, meant = [], []
+        for index in range(len(self.trainings)):
+            check, setup = self.as_meant(index, world, setups, cancelled)
+            checks.append(check)
+            meant.append(setup)
+            if index >= MOST_LISTED and any(it.verdict.result == "wrong" for it in checks):
+                break  # the many runs of one experiment would only show the same again
+        indices = range(len(checks))
         verdicts = [it.verdict for it in checks]
         index = max(indices, key=lambda it: (GRAVITY.index(verdicts[it].result), bool(meant[it])))
         verdict = verdicts[index]
@@ -94,7 +97,7 @@ class ScriptCheck:
         if missing and verdict.ok:
             verdict, index = self._missing(missing[0], world, checks, meant, cancelled)
         if len(verdicts) > 1:
-            lines = [self._line(number, it) for number, it in enumerate(checks)]
+            lines = [self._line(number, it) for number, it in enumerate(checks[:MOST_LISTED])]
             verdict = verdict.with_remarks(self._which(index), *lines)
         return verdict.with_details(trainings=[*map(self._listed, indices, verdicts)]), index
 
@@ -107,6 +110,9 @@ class ScriptCheck:
             return self.check(index, world, None, cancelled), None
         named, _ = named_method(self._names(index)) or (None, "")
         own = [it for it in setups if named and it.algorithm == named.algorithm]
+        for setup in own or setups:
+            if (check := self.check(index, world, setup, cancelled)).verdict.ok:
+                return check, setup
         free = self.check(index, world, None, cancelled) if not own else None
         own = own or [it for it in setups if free and it.algorithm == free.setup.algorithm]
         checks = [(self.check(index, world, it, cancelled), it) for it in own or setups]
@@ -166,7 +172,7 @@ class ScriptCheck:
         meant: Sequence[Setup | None],
         cancelled: Poll,
     ) -> tuple[Verdict, int]:
-        """Where all that is there is right. A training of that method shows why it does not count."""
+        """All that is there is right. A training of that method shows why it does not count."""
         spare = [index for index, it in enumerate(meant) if it is None]
         for index in (it for it in spare if checks[it].setup.algorithm == setup.algorithm):
             return self.check(index, world, setup, cancelled).verdict, index

@@ -62,13 +62,11 @@ def check_sweeps(
         rule, verdict = planner.wrong(mixes, asked)
     algorithm = meant.algorithm if meant and not verdict.ok else planner.algorithm(rule, asked)
     setup = (asked or Setup.of(algorithm)).switched_to(algorithm).replace(gamma=rule.gamma)
-    if (
-        algorithm == "policy-evaluation"
-        and planner.policy is not None
-        and "policy" not in setup.given
-    ):
-        if planner.policy.shape == record.world.allowed.shape:
-            setup = setup.replace(policy=policy_text(record.world, planner.policy))
+    setup = setup.replace(order="in-place" if rule.form.is_in_place else "synchronous")
+    if algorithm == "policy-evaluation" and record.policies and "policy" not in setup.given:
+        setup = setup.replace(
+            policy=policy_text(record.world, next(iter(record.policies.values())))
+        )
     details = blank_details(record.world, record.order, planner.all.total)
     details |= {"checked_rows": len(planner.all.writes)} | verdict.details
     return (
@@ -88,7 +86,6 @@ class _Planner:
         self._own_gammas = [float(given["gamma"] or 0)] if "gamma" in given else declared
         self.gammas = self._own_gammas or [*USUAL_GAMMAS, *ANY_GAMMA]
         self._is_gamma_asked = "gamma" in given
-        self.policy = next(iter(record.policies.values()), None)
         self._asked_policy = None
         if asked and asked.algorithm == "policy-evaluation" and "policy" in given:
             self._asked_policy = given_policy(record.world, str(given["policy"]))
@@ -216,7 +213,8 @@ class _Planner:
             values = redone.new[redone.is_terminal[redone.states]]
             if is_paid_once and len(np.unique(values)) <= 3:
                 return tr(
-                    "Its terminals have values of their own. That is right if those stand for the rewards there."
+                    "Its terminals have values of their own. That is right if those stand for the "
+                    "rewards there."
                 )
         if causes:
             return ""
@@ -274,7 +272,7 @@ class _Planner:
         return bool((misses == 0).any(axis=1).all())
 
     def _unimproved(self, rule: Rule) -> str:
-        """Policy iteration changes a state's action only for a best one, and ends with no better."""
+        """Policy iteration must end with a policy that takes a best action everywhere."""
         redone, q = self.all, self.all.q(rule.form, rule.gamma)
         best, slack = np.fmax.reduce(q, axis=1), SETTLED * np.abs(redone.new).max()
         backward = np.unique(redone.states[::-1], return_index=True)[1]

@@ -64,11 +64,10 @@ def check_record(
             paid = _Learner(replace(record, steps=steps), names, cancelled).check(setup)
             check = max(check, paid, key=_standing)
         check = _with_its_policy(check).with_remarks(*_own_rewards(check.record))
-    headline = tr("The record cannot show whether it is right.")
-    doubt = record.doubt or record.assumption * (check.verdict.result == "wrong")
-    return (
-        check.saying(_undecided(check.verdict, headline, doubt)) if doubt else check
-    )
+    if doubt := record.doubt or record.assumption * (check.verdict.result == "wrong"):
+        headline = tr("The record cannot show whether it is right.")
+        return check.saying(_undecided(check.verdict, headline, doubt))
+    return check.with_remarks(*filter(None, [record.assumption]))
 
 
 def can_be(record: Record, setup: Setup) -> bool:
@@ -88,9 +87,9 @@ class _Learner:
     def check(self, setup: Setup | None) -> RecordCheck:
         if setup:
             check = self._as(self._examined(setup))
-            if _is_unexplained(check) and (other := self._fitting()) and other.verdict.ok:
-                if other.setup.algorithm != setup.algorithm:
-                    return check.saying(_another_method(other, setup, check.verdict))
+            other = self._fitting() if _is_unexplained(check) else None
+            if other and other.verdict.ok and other.setup.algorithm != setup.algorithm:
+                return check.saying(_another_method(other, setup, check.verdict))
             return self._given_the_doubt(check)
 
         named, name = named_method(self._names) or (None, "")
@@ -115,15 +114,16 @@ class _Learner:
         return RecordCheck(self._record, found.fitted(), updates_verdict(found), found)
 
     def _as_named(self, named: Setup, name: str) -> RecordCheck:
-        examination = self._freely(named.algorithm)
-        is_sarsa = named.algorithm == "sarsa"
-        if is_sarsa and examination.has_strays and likeliest_lag(self._episodes) != WHOLE_EPISODE:
-            if not self._freely("n-step-sarsa").has_strays:
-                examination = self._freely("n-step-sarsa")
+        """Expected Sarsa and n-step Sarsa often go by the family's name. And no slip turns a
+        method into a wholly other one."""
+        examination, is_sarsa = self._freely(named.algorithm), named.algorithm == "sarsa"
+        if is_sarsa and examination.has_strays and self._candidates()[-1:] == ["n-step-sarsa"]:
+            relative = self._freely("n-step-sarsa")
+            examination = examination if relative.has_strays else relative
         check = self._as(examination)
         if check.verdict.result == "wrong" and (other := self._fitting()) and other.verdict.ok:
-            # Expected Sarsa often goes by the family's name, and no slip makes a wholly other method.
-            if _is_unexplained(check) or (is_sarsa and other.setup.algorithm == "expected-sarsa"):
+            is_relative = is_sarsa and other.setup.algorithm == "expected-sarsa"
+            if is_relative or _is_unexplained(check):
                 return other.with_remarks(_guessed(other))
         text = tr("It was checked as {method}, going by the name {name}.")
         remark = text.format(method=tr(check.setup.method.title), name=name)
@@ -169,11 +169,11 @@ class _Learner:
         if verdict.result != "wrong" or not isinstance(found, Findings) or not found.fault:
             return check
         owed, method = found.replay.owed, tr(check.setup.method.title)
-        if owed.timing.n == WHOLE_EPISODE and verdict.cause_id == "old-value-kept":
-            if found.explanations[0].rule.alpha.ends == (1, 1):
-                headline = tr("This table seems to hold sums of returns, and not their means.")
-                advice = tr("gridlab can check only a table of means that is kept up to date.")
-                return check.saying(_undecided(verdict, headline, advice))
+        adds_up = verdict.cause_id == "old-value-kept" and owed.timing.n == WHOLE_EPISODE
+        if adds_up and found.explanations[0].rule.alpha.ends == (1, 1):
+            headline = tr("This table seems to hold sums of returns, and not their means.")
+            advice = tr("gridlab can check only a table of means that is kept up to date.")
+            return check.saying(_undecided(verdict, headline, advice))
         if not _is_unexplained(check):
             return check
         if len(owed.strays):

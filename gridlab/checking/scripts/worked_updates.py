@@ -6,6 +6,8 @@ from gridlab.checking.scripts.sweeps import Backups
 from gridlab.checking.scripts.training import RecordCheck
 from gridlab.checking.updates.findings import Findings
 from gridlab.methods.records import NONE, UPDATE
+from gridlab.watching.learner_playback import LearnerPlayback
+from gridlab.watching.planner_playback import PlannerPlayback
 from gridlab.watching.playback import Playback
 from gridlab.watching.record import Record
 
@@ -26,7 +28,8 @@ def playback(check: RecordCheck) -> Playback:
     updates["trace"] = updates["weight"] = 1
     updates["delta"] = updates["target"] - updates["old"]
     updates["shown_before"] = updates["old"]
-    return Playback(record, setup, updates, check.first_wrong_step)
+    kind = PlannerPlayback if isinstance(found, Backups) else LearnerPlayback
+    return kind(record, setup, updates, check.first_wrong_step)
 
 
 def _of_backups(record: Record, found: Backups) -> np.ndarray:

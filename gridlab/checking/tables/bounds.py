@@ -1,4 +1,4 @@
-"""The values that no update can give, whatever its α, its exploring and the outcomes that it meets."""
+"""The values that no update can give, whatever its α, its exploring and its outcomes."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,4 @@
-"""Judges somebody's table of Q or V, or a policy. It is wrong only for a reason that can be shown."""
+"""Judges somebody's Q, V or policy. It is wrong only for a reason that can be shown."""
 
 from dataclasses import dataclass, replace
 from functools import partial

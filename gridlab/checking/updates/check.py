@@ -90,9 +90,8 @@ class Examination:
         rivals = [] if fault else [*doubts, *search.rivals(rule)]
         # An idle episode that no rule would have changed is as right as any.
         checked |= (self.episodes.tests[0] & ~tests)[replay.owed.step]
-        return Findings(
-            self.setup, replay, self.terms, rule, checked, wrong, explanations, tests, choices, fault, rivals
-        )  # fmt: skip
+        found = checked, wrong, explanations, tests, choices, fault, rivals
+        return Findings(self.setup, replay, self.terms, rule, *found)
 
     def _likeliest(self, timings: list[Timing]) -> list[Timing]:
         return timings if len(timings) == 1 else likeliest(self.episodes, timings)

@@ -1,5 +1,5 @@
 """Whether updates that seem wrong would be right with rewards that the script works out unseen,
-as in `reward + bonus(state)`. A lost reward fits that too, so it only ever leaves them undecided."""
+as in `reward + bonus(state)`. A lost reward fits that too, so this leaves them undecided."""
 
 import numpy as np
 
