@@ -80,7 +80,17 @@ def save(folder, *parts, name="agent.py"):
     return path
 
 
-def record(folder, *parts, world=None):
-    run = run_script(save(folder, *parts))
+def records(folder, *parts, world=None, **options):
+    run = run_script(save(folder, *parts), **options)
     assert run.ending == "finished", run.output
-    return read_record(find_trainings(run.events)[0], world)
+    return [read_record(training, world) for training in find_trainings(run.events)]
+
+
+def record(folder, *parts, **options):
+    (made,) = records(folder, *parts, **options)
+    return made
+
+
+def updates(made, count=None):
+    """Each as its step, its entry, and its new value."""
+    return made.writes[made.writes["is_update"]][["t", "state", "action", "new"]][:count].tolist()

@@ -10,6 +10,7 @@ IN_THE_CHECK = {
     "--epsilon": later("under What it should be"),
     "--order": later("under Action order"),
     "--python": later("in File > Watch my script"),
+    "--step": later("in File > Watch my script"),
     "--table": later("in File > Watch my script"),
     "--world": later("in the main window"),
 }
@@ -17,6 +18,7 @@ IN_THE_PANEL = {
     "--algorithm": later("under Meant as"),
     "--epsilon": later("in File > Check my work"),
     "--python": later("in the Python tab"),
+    "--step": later("under Step function"),
     "--table": later("under Table"),
     "--world": later("open it, then press Use the open world"),
 }
