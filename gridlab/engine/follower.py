@@ -13,13 +13,13 @@ from gridlab.engine.learner import NEVER, NO_EXPERIENCE, Checkpoint, Learner
 from gridlab.methods.kernel.loop import STEPS
 from gridlab.methods.records import NONE, RECORDED, Status
 from gridlab.methods.setup import Setup
-from gridlab.world.grid import World
+from gridlab.world import MDP
 
 LEADER = "leader."  # in front of the names of the leader's arrays
 
 
 def new_learner(
-    world: World, setup: Setup, recorded: np.ndarray = NO_EXPERIENCE, curves: Curves | None = None
+    world: MDP, setup: Setup, recorded: np.ndarray = NO_EXPERIENCE, curves: Curves | None = None
 ) -> Learner:
     """Recorded steps come before a leader's."""
     if setup.leader is None or len(recorded):
@@ -39,7 +39,7 @@ def leader_part(checkpoint: Checkpoint) -> Checkpoint:
 class Follower(Learner):
     """Between calls, the two always stand at the same step."""
 
-    def __init__(self, world: World, setup: Setup, curves: Curves) -> None:
+    def __init__(self, world: MDP, setup: Setup, curves: Curves) -> None:
         self._leader = Learner(world, _leader_of(setup), curves=curves)
         super().__init__(world, setup, curves=curves)
 
@@ -49,12 +49,12 @@ class Follower(Learner):
 
     def advance(self, t_end: int, episode_end: int = NEVER) -> None:
         t_end = min(t_end, self.t + self._steps_in_a_call)
-        self._learn_from(lambda: self._leader.advance(t_end, episode_end))
+        self._learn_from(lambda: self._leader.advance(t_end, episode_end), t_end - self.t)
 
     def take_step(self, action: int = NONE, next_action: int = NONE) -> None:
-        self._learn_from(lambda: self._leader.take_step(action, next_action), next_action)
+        self._learn_from(lambda: self._leader.take_step(action, next_action), 1, next_action)
 
-    def change(self, world: World, setup: Setup) -> None:
+    def change(self, world: MDP, setup: Setup) -> None:
         self._record(NO_EXPERIENCE)
         super().change(world, setup)
         self._leader.change(world, _leader_of(setup))
@@ -68,10 +68,12 @@ class Follower(Learner):
         self._leader.load(leader_part(checkpoint))
         super().load(checkpoint)
 
-    def _learn_from(self, lead: Callable[[], None], next_action: int = NONE) -> None:
+    def _learn_from(self, lead: Callable[[], None], most: int, next_action: int = NONE) -> None:
         if not self.is_short_of(NEVER, NEVER):
             return
-        leader, before = self._leader, self._leader.save()
+        leader = self._leader
+        # A notebook that fills up stops the follower short, and the leader must then go back.
+        before = leader.save() if most > 1 and self.agent.notebook["watching"] else None
         leader.start_watching()
         try:
             lead()
@@ -86,7 +88,7 @@ class Follower(Learner):
         self._record(steps)
         self._call(leader.t, NEVER, STEPS)
 
-        if self.t < leader.t:  # its notebook is full, or its values have diverged
+        if before and self.t < leader.t:
             leader.load(before)
             leader.run_to(self.t)
         if self.status == Status.RUNNING and leader.status != Status.RUNNING:
@@ -99,7 +101,7 @@ class Follower(Learner):
         rows["state"][-1] = self._leader.now["state"]
         self._recorded, self._recorded_from = frozen(rows), self.t
 
-    def _must_cut_for(self, world: World, setup: Setup) -> bool:
+    def _must_cut_for(self, world: MDP, setup: Setup) -> bool:
         return self._leader._must_cut_for(world, _leader_of(setup))
 
     def _place_at_start(self) -> None:

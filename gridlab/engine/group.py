@@ -198,4 +198,4 @@ def _end_of(history: History, episode: int) -> int:
 
 
 def _longest_episode(run: Playable) -> int:
-    return run.setup.max_steps if run.setup.method.takes_steps else run.world.size
+    return run.setup.max_steps if run.setup.method.family.can("walk") else run.world.size

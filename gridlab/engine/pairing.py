@@ -12,8 +12,8 @@ Steps = Literal["same", "own-by-episode", "own-by-step"]
 
 STEPS_TITLES: dict[Steps, str] = {
     "same": later("Same steps"),
-    "own-by-episode": later("Own, by episode"),
-    "own-by-step": later("Own, by step"),
+    "own-by-episode": later("Own steps, by episode"),
+    "own-by-step": later("Own steps, one for one"),
 }
 STEPS_MEANINGS: dict[Steps, str] = {
     "same": later("B learns from A's steps, so every difference comes from how they learn."),
@@ -51,7 +51,9 @@ class SecondAgent(NamedTuple):
     @classmethod
     def usual_for(cls, first: Setup) -> Self:
         algorithm = _COUNTERPARTS.get(first.algorithm, "q-learning")
-        return cls(first.switched_to(algorithm)).beside(first)
+        # Control methods show their difference in the routes that they take by themselves.
+        steps: Steps = "own-by-episode" if first.method.learns_q else "same"
+        return cls(first.switched_to(algorithm), steps).beside(first)
 
     def check(self, first: Setup | None) -> None:
         if first is None:
@@ -70,7 +72,7 @@ class SecondAgent(NamedTuple):
 def sharing(setup: Setup, other: Setup, steps: Steps) -> Setup:
     """`setup`, with the values of `other` for the parameters that a pair has in common."""
     keys = ["seed"]
-    if setup.method.takes_steps == other.method.takes_steps:
+    if setup.method.family.progress is other.method.family.progress:
         keys += ["episodes", "max_steps"]
     if steps == "same":
         keys += ["policy"]
@@ -81,10 +83,10 @@ def sharing(setup: Setup, other: Setup, steps: Steps) -> Setup:
 def why_not_same_steps(first: Setup, second: Setup) -> str:
     """Empty if `second` can learn from the steps of `first`."""
     a, b = first.method, second.method
-    if not (a.takes_steps and b.takes_steps):
+    if planner := next((it for it in (a, b) if not it.family.can("share")), None):
         return tr(
             "{method} plans with the model and takes no steps, so there are none to share.",
-            method=tr(b.title if a.takes_steps else a.title),
+            method=tr(planner.title),
         )
     if not b.learns_from_logs:
         return tr(

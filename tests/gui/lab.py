@@ -8,9 +8,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from gridlab.files.worlds import read_world
+from gridlab.gui.learn.run_saving import RunQuestion
 from gridlab.gui.shell.application import Application
 from gridlab.gui.shell.translation import install_language
 from gridlab.gui.widgets.theme import apply_theme
+from gridlab.gui.widgets.view_state import ViewState
 
 LEFT, NO_KEY = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 PATIENCE = 120  # seconds; a first run has kernels to compile
@@ -40,9 +42,14 @@ class Lab:
         self.session, self.document = self.application.session, self.application.document
         self.failures = []
         self.session.failed.connect(self.failures.append)
+        self.asks_about_runs(False)
         self.application.show()
         self.window.resize(1480, 860)
         self.settle()
+
+    def asks_about_runs(self, is_wanted=True):
+        """Most tests go on from a trained run as a user does who has said not to ask again."""
+        ViewState.of(self.document).get(RunQuestion).is_wanted = is_wanted
 
     def close(self):
         self.application.close()

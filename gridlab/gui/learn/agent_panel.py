@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QPushButton, QToolButton, QVBoxLayout, QWidget
 
 from gridlab.engine.pairing import (
@@ -19,7 +20,9 @@ from gridlab.gui.widgets.parameter_form import MethodChooser, ParameterForm
 from gridlab.language import sentences, tr
 from gridlab.methods.policies import mask_to_arrows
 from gridlab.methods.setup import Setup
-from gridlab.world.grid import World
+from gridlab.world import MDP
+
+SUMMARY_LINES = 3  # at least, so that the controls below it stay where they are
 
 
 class AgentPanel(QWidget):
@@ -40,13 +43,10 @@ class AgentPanel(QWidget):
         self.refusal = Notice("warning", self)
         self.summary = plain_label("", "muted")
         self.summary.setWordWrap(True)
-        self.form = ParameterForm(self)
+        self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.summary.setMinimumHeight(SUMMARY_LINES * self.fontMetrics().lineSpacing() + 4)
+        self.form = ParameterForm(self, holds_still=True)
         self.form.learned_arrows = self._learned_arrows
-        self.differ_button = _button(
-            tr("Run until they differ"),
-            tr("Go to the first update after which the two agents' tables differ"),
-            lambda: session.send(RunController.run_until_they_differ),
-        )
         self.add_button = _button(
             tr("Add a second agent"),
             tr("Run a second agent beside the first, to see how they differ"),
@@ -58,8 +58,8 @@ class AgentPanel(QWidget):
         self._lay_out()
 
         for index, chooser in enumerate((self.method, self.second_method)):
-            chooser.chosen.connect(partial(self._switch, index))
-        self.add_button.clicked.connect(lambda: self.differ_button.setFocus())
+            chooser.chosen.connect(partial(self._switch, index, chooser))
+        self.add_button.clicked.connect(lambda: self.second_method.setFocus())
         self.steps.chosen.connect(self._choose_steps)
         self.form.edited.connect(self._edit)
         self._document.opened.connect(self._forget_arrows)
@@ -108,7 +108,7 @@ class AgentPanel(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self._title)
         layout.addLayout(methods)
-        of_the_pair = self.steps, self.differ_button, self.refusal, self.summary, self._form_title
+        of_the_pair = self.steps, self.refusal, self.summary, self._form_title
         for widget in (*of_the_pair, self.form, self.add_button, self.remove_button):
             layout.addWidget(widget)
 
@@ -117,33 +117,32 @@ class AgentPanel(QWidget):
 
     def _show_document(self) -> None:
         first, second = self._document.setup, self._document.second
-        for widget in (*self.letters, self.second_method, self.steps, self.differ_button):
+        for widget in (*self.letters, self.second_method, self.steps):
             widget.setVisible(second is not None)
         self._form_title.setVisible(second is not None)
         self.remove_button.setVisible(second is not None)
         self.add_button.setVisible(second is None)
         self._title.setText(tr("Two agents") if second else tr("Agent"))
-        self.method.set_current(first.algorithm)
+        self.method.show_setup(first)
         self.summary.setText(tr(first.method.summary))
         self.refusal.say("")
         if second:
-            self.second_method.set_current(second.setup.algorithm)
-            self.differ_button.setEnabled(first.method.learns_q == second.setup.method.learns_q)
+            self.second_method.show_setup(second.setup)
             self.steps.set_current(second.steps)
             self.steps.setToolTip(meaning := tr(STEPS_MEANINGS[second.steps]))
             remark = what_b_learns(first, second.setup) if second.steps == "same" else ""
             self.summary.setText(sentences(filter(None, (meaning, remark))))
         self._show(self._setup, self._document.world)
 
-    def _show(self, setup: Setup, world: World) -> None:
+    def _show(self, setup: Setup, world: MDP) -> None:
         self._shown, self._shown_for = setup, (self._focus, world.gamma)
         self.letters[self._focus].setChecked(True)
         self._form_title.setText(tr("Settings of {letter}", letter="AB"[self._focus]))
         self.form.show_setup(setup, world)
 
-    def _switch(self, index: int, algorithm: str) -> None:
+    def _switch(self, index: int, chooser: MethodChooser, _: str) -> None:
         document, before = self._document, self._document.second
-        document.edit_setup(document.setups[index].switched_to(algorithm), index=index)
+        document.edit_setup(chooser.switched(document.setups[index]), index=index)
         self._session.set_focus(index)
         if before and document.second and document.second.steps != before.steps:
             self.refusal.say(why_not_same_steps(*document.setups))

@@ -80,12 +80,15 @@ class Imports(QObject):
         with naming(path):
             for setup in document.setups:
                 as_experience(document.world, setup, steps)
+        if not self._filing.may_drop_run():
+            return
         self._session.send(lambda controller: controller.learn_from(steps), "halt")
         self.run_replaced.emit()
         self.said.emit(tr("Read {n:,} steps. Step or play to learn from them.", n=len(steps)))
 
     def _put_log_away(self) -> None:
-        self._session.send(lambda controller: controller.learn_from(None), "halt")
+        if self._filing.may_drop_run():
+            self._session.send(lambda controller: controller.learn_from(None), "halt")
 
     def _check(self, path: Path) -> None:
         open_check(path, self._session.document, self._window)

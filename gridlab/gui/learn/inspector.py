@@ -2,11 +2,12 @@
 
 import html
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QTextBrowser, QWidget
 
-from gridlab.engine.wording.notation import cell_name, entry_name, number
+from gridlab.engine.wording.notation import entry_name, number
 from gridlab.gui.canvas.plot import PlotView, PlotZoom
 from gridlab.gui.running.measures import EntryValue
 from gridlab.gui.running.moment import Moment
@@ -18,9 +19,10 @@ from gridlab.language import tr
 from gridlab.pictures.colors import colors
 from gridlab.pictures.plots.chart import Chart, Level, Series
 from gridlab.pictures.scene import Entry
-from gridlab.world.grid import World
+from gridlab.world import MDP
 
 OUTCOMES_LISTED = 18  # for one action
+ROWS_LISTED = 300
 
 
 class _HistoryZoom(PlotZoom):
@@ -79,15 +81,17 @@ class Inspector(SideCard):
             self.model_text.setHtml(_model_as_html(world, entry))
 
 
-def _model_as_html(world: World, entry: Entry) -> str:
+def _model_as_html(world: MDP, entry: Entry) -> str:
     state, chosen = entry
     muted = f"style='color:{colors().muted.name()}'"
     headings = ("a", "s′", "r", "p(s′,r|s,a)")
     rows = ["".join(f"<td {muted}>{html.escape(text)}</td>" for text in headings)]
-    for a in range(len(world.actions)) if chosen is None else [chosen]:
+    actions = np.flatnonzero(world.allowed[state]).tolist() if chosen is None else [chosen]
+    most = max(min(OUTCOMES_LISTED, ROWS_LISTED // len(actions)), 2)
+    for a in actions:
         outcomes = world.transitions(state, a)
-        for place, (chance, reached, reward, terminated) in enumerate(outcomes[:OUTCOMES_LISTED]):
-            cell = cell_name(world, reached)
+        for place, (chance, reached, reward, terminated) in enumerate(outcomes[:most]):
+            cell = world.state_label(reached)
             cells = (
                 "" if place else world.actions[a].label,
                 tr("{cell}, the end", cell=cell) if terminated else cell,
@@ -95,6 +99,6 @@ def _model_as_html(world: World, entry: Entry) -> str:
                 number(chance),
             )
             rows.append("".join(f"<td>{html.escape(text)}</td>" for text in cells))
-        if (left := len(outcomes) - OUTCOMES_LISTED) > 0:
+        if (left := len(outcomes) - most) > 0:
             rows.append(f"<td></td><td colspan=3 {muted}>{tr('and {n:,} more', n=left)}</td>")
     return "<table width='100%'>" + "".join(f"<tr>{row}</tr>" for row in rows) + "</table>"

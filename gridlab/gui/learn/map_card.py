@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
 
-from PySide6.QtCore import QSize, QTimer, Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QWidget
 
@@ -113,13 +113,6 @@ class MapCard(Card):
         directions = QBoxLayout.Direction
         self._maps.setDirection(directions.LeftToRight if is_abreast else directions.TopToBottom)
 
-    def margins(self) -> QSize:
-        """The width and height that the maps do not get. Long notices borrow from the maps."""
-        edges = self.body.contentsMargins()
-        height = self._tools.sizeHint().height() + self._footer.sizeHint().height()
-        height += self.fontMetrics().height() + 8 + 3 * self.body.spacing()
-        return QSize(edges.left() + edges.right(), edges.top() + edges.bottom() + height)
-
     def hasHeightForWidth(self) -> bool:
         return False
 
@@ -213,12 +206,12 @@ class MapCard(Card):
         footer.add(self.reference_label, extra=3)
         footer.items.addStretch(1)
         footer.add(action_button(self.commands["mistakes"], "compact"), extra=2)
-        footer.add(action_button(walk, "compact"), extra=1)
-        # On a projector the tools come out only to paint, and the method's name is on top.
+        # On a projector the tools come out only to paint, and Greedy walk is in the status bar.
         if is_type_large():
             footer.add(self.chooser)
             rows = self._tools, self._maps, line
         else:
+            footer.add(action_button(walk, "compact"), extra=1)
             self._tools.addWidget(self.chooser)
             rows = self._tools, line, self._maps
         self.body.setSpacing(2)

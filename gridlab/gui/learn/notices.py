@@ -21,20 +21,19 @@ def warnings(moment: Moment) -> list[str]:
 def remarks(moment: Moment, document: Document, is_driving: bool) -> list[str]:
     frame, snapshot = moment.frame, moment.snapshot
     if frame.walk is not None:
-        is_over = moment.walked == len(frame.walk.path)
-        return [
-            frame.walk.verdict if is_over else tr("The greedy policy walks, and learns nothing.")
-        ]
+        if moment.walked == len(frame.walk.path):
+            return [frame.walk.verdict]
+        return [tr("Following the best-looking actions. No value changes on this walk.")]
     said = [frame.remark] if frame.remark else []
-    if frame.parting is not None:
-        return [*said, frame.parting.text]
+    if frame.difference is not None:
+        return [*said, frame.difference.text]
     said += _about_all_runs(moment, is_driving)
     if moment.is_past and frame.source != "script":
         said += _differences(moment, document)
     elif moment.truth != "learned" and moment.reference:
         said.append(moment.reference.description)
     if frame.is_ahead and snapshot.status == Status.RUNNING and frame.doing != "racing":
-        said.append(tr("Its episode is over, and it waits for the other."))
+        said.append(tr("Its episode is over, so it waits for the other agent."))
     if snapshot.plan is not None and not _has_stopped_short(moment):
         said.append(planning_line(snapshot, moment.reference))
     elif snapshot.plan is None and moment.truth != "learned" and moment.reference:
@@ -53,9 +52,12 @@ def _has_stopped_short(moment: Moment) -> bool:
 def _about_all_runs(moment: Moment, is_driving: bool) -> list[str]:
     frame, said = moment.frame, []
     if moment.is_past and frame.source != "script":
-        said.append(tr("This is the past. A change made here drops what came after."))
-    if is_driving and len(moment.world.actions) > 4:
+        said.append(tr("You have gone back. A change made here replaces the later steps."))
+    is_driving &= isinstance(moment.world, World)  # any other world has buttons
+    if is_driving and len(moment.world.actions) > 5:
         said.append(tr("Driving: Q W E, A S D and Z X C, or the number pad, choose the actions."))
+    elif is_driving and len(moment.world.actions) == 5:
+        said.append(tr("Driving: the arrow keys choose the agent's moves, and S stays."))
     elif is_driving:
         said.append(tr("Driving: the arrow keys choose the agent's actions."))
     if frame.is_from_log and moment.snapshot.status == Status.EXHAUSTED:

@@ -1,4 +1,4 @@
-"""One run on screen: its map and its worked update. The Learn view has a pane for each run."""
+"""One run's map, with its caption. The Learn view has a pane for each run."""
 
 import html
 import math
@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QVBoxLayout, QWidget
 from gridlab.analysis.titles import shared_texts
 from gridlab.gui.canvas.widget import Canvas
 from gridlab.gui.learn.scenes import SceneOptions, layers_of, scene_of
-from gridlab.gui.learn.update_panel import UpdatePanel
 from gridlab.gui.running.moment import Moment
 from gridlab.gui.running.session import Session
 from gridlab.gui.widgets.controls import em
@@ -26,8 +25,6 @@ FASTEST_GLIDE = 30  # steps a second
 
 
 class Pane(QWidget):
-    """The widget is the map with its caption. `update_panel` is placed wherever it fits best."""
-
     def __init__(self, session: Session, all_panes: "list[Pane]", parent: QWidget) -> None:
         super().__init__(parent)
         self._all_panes = all_panes
@@ -39,7 +36,6 @@ class Pane(QWidget):
         self.canvas.setMinimumSize(100, 60)
         self.canvas.set_scene(Scene(session.document.world))
         self.canvas.view_changed.connect(self._keep_caption_close)
-        self.update_panel = UpdatePanel(session, parent)
         self.caption = QLabel(self, textFormat=Qt.TextFormat.RichText, wordWrap=True)
         self.caption.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         self.caption.hide()

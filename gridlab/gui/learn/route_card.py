@@ -2,13 +2,15 @@
 
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QSlider, QTableView, QWidget
 
 from gridlab.engine.snapshot import Snapshot
 from gridlab.engine.walk import returns_along
-from gridlab.engine.wording.notation import arrow, cell_name, number
+from gridlab.engine.wording.notation import arrow
 from gridlab.gui.learn.table import ROOT, Index, ItemRole
+from gridlab.gui.learn.table_numbers import decimals_for, number_text
 from gridlab.gui.running.moment import Moment
 from gridlab.gui.running.session import Session
 from gridlab.gui.widgets.controls import Form, plain_label
@@ -26,11 +28,14 @@ class EpisodeModel(QAbstractTableModel):
         super().__init__(parent)
         self._snapshot: Snapshot | None = None
         self._returns: list[float] = []
+        self._decimals: int | None = 2
 
     def show_episode(self, snapshot: Snapshot, gamma: float) -> None:
         self.layoutAboutToBeChanged.emit()
         self._snapshot = snapshot
         self._returns = returns_along(snapshot.path["reward"].tolist(), gamma)
+        numbers = np.append(snapshot.path["reward"], self._returns)
+        self._decimals = 0 if (numbers == numbers.round()).all() else decimals_for(numbers)
         self.layoutChanged.emit()
 
     def rowCount(self, parent: Index = ROOT) -> int:
@@ -46,10 +51,10 @@ class EpisodeModel(QAbstractTableModel):
             return None
         world, move = self._snapshot.world, self._snapshot.path[index.row()]
         return (
-            cell_name(world, move["state"]),
+            world.state_label(move["state"]),
             arrow(world, move["action"]),
-            number(move["reward"]),
-            number(self._returns[index.row()]),
+            number_text(move["reward"], self._decimals),
+            number_text(self._returns[index.row()], self._decimals),
         )[index.column()]
 
     def headerData(

@@ -20,6 +20,7 @@ from gridlab.language import later, tr
 from gridlab.methods.parameters import MAX_EPISODES
 from gridlab.methods.records import Status
 from gridlab.world.dynamics import MAX_REWARD
+from gridlab.world.grid import World
 
 
 def _keys(function_key: str, plain: str) -> str:
@@ -66,22 +67,26 @@ COMMANDS = (
             later("Go on to the step that next changes the selected entry"), "Ctrl+]",
             later("Next update ▶")),
     Command("second_agent", later("A second &agent"),
-            later("Run a second agent beside the first, to see how they differ"), checkable=True),
+            later("Run a second agent beside the first, to see how they differ"), "",
+            later("Second agent"), checkable=True),
     Command("keep_edits", later("&Keep these edits"),
             later("Make the edits of this run part of the world, to happen again in every run")),
     Command("until_differ", later("The two agents &differ"),
-            later("Go to the first update after which the two agents' tables differ"),
-            "Ctrl+Shift+D", later("Run until they differ")),
+            later("Go to the next update that the two agents make differently"),
+            "Ctrl+Shift+D", later("Next difference")),
+    Command("biggest_difference", later("They differ &most"),
+            later("Go to the update, in the whole run, in which the two agents differ most"),
+            "Ctrl+Shift+M", later("Biggest difference")),
     Command("until_off_policy", later("&Q-learning would differ"),
             later("Run until Sarsa forms a target that Q-learning would have formed differently")),
     Command("until_fall", later("A &fall"), later("Run until the agent falls"), "Ctrl+F"),
     Command("until_goal", later("The &goal"), later("Run until the agent reaches a goal")),
     Command("until_exploring", later("An &exploring action"),
             later("Run until the agent takes an action that is not greedy")),
-    Command("until_visit", later("A &visit to the selected cell"),
-            later("Run until the agent comes to the selected cell")),
-    Command("until_change", later("A &change of the selected cell's greedy action"),
-            later("Run until the selected cell's arrows change")),
+    Command("until_visit", later("A &visit to the selected state"),
+            later("Run until the agent comes to the selected state")),
+    Command("until_change", later("A &change of the selected state's greedy action"),
+            later("Run until the best action of the selected state changes")),
     Command("until_error", later("A &surprise (TD error) above…"),
             later("Run until a target is far from the value that it updates")),
     Command("until_optimal", later("The greedy policy is &optimal"),
@@ -114,7 +119,8 @@ class RunCommands(QObject):
             "next_update": partial(self._find_update, RunController.find_next),
             "second_agent": session.document.add_or_remove_second,
             "keep_edits": self._keep_edits,
-            "until_differ": partial(send, RunController.run_until_they_differ),
+            "until_differ": partial(send, RunController.go_to_the_next_difference),
+            "biggest_difference": partial(send, RunController.go_to_the_biggest_difference),
             "until_off_policy": partial(send, RunController.run_until_q_learning_would_differ),
             "until_fall": partial(self._run_until, stops.at_a_fall, tr("Stopped at a fall.")),
             "until_goal": partial(self._run_until, stops.at_the_goal, tr("Stopped at the goal.")),
@@ -124,12 +130,12 @@ class RunCommands(QObject):
             "until_visit": partial(
                 self._run_until_at_selection,
                 stops.at_a_visit,
-                tr("Stopped at a visit to the selected cell."),
+                tr("Stopped at a visit to the selected state."),
             ),
             "until_change": partial(
                 self._run_until_at_selection,
                 stops.at_a_greedy_change,
-                tr("The selected cell has a new greedy action."),
+                tr("The selected state has a new greedy action."),
             ),
             "until_error": self._run_until_an_error,
             "until_optimal": self._run_until_optimal,
@@ -139,10 +145,10 @@ class RunCommands(QObject):
 
     def show_moment(self, moment: Moment) -> None:
         snapshot, method = moment.snapshot, moment.snapshot.method
-        is_planning, chooses = snapshot.plan is not None, method.learns != "given"
+        walks, chooses, world = method.family.can("walk"), method.learns != "given", snapshot.world
         goes_on = snapshot.status == Status.RUNNING
-        acts = goes_on and not is_planning
-        is_entry = moment.selection is not None and snapshot.world.has_actions[moment.selection[0]]
+        acts = goes_on and walks
+        is_entry = moment.selection is not None and world.has_actions[moment.selection[0]]
         moments, document = self._session.moments, self._session.document
         shapes = [it.snapshot.table.shape for it in moments]
         self.actions["second_agent"].setChecked(document.second is not None)
@@ -150,10 +156,11 @@ class RunCommands(QObject):
             "finish_phase": method.has_phases,
             "keep_edits": has_edits_to_keep([it.frame for it in moments], document.world),
             "until_differ": len(shapes) == 2 and shapes[0] == shapes[1],
+            "biggest_difference": len(shapes) == 2 and shapes[0] == shapes[1],
             "until_off_policy": acts and (method.estimate, method.reach) == ("sample", "step"),
             "walk": chooses,
             "drive": moments[0].frame.source == "own"
-            and all(it.snapshot.method.takes_steps for it in moments),
+            and all(it.snapshot.family.can("drive") for it in moments),
             "present": moment.is_past,
             "previous_update": is_entry,
             "next_update": is_entry and goes_on,
@@ -167,14 +174,14 @@ class RunCommands(QObject):
         }
         for key, is_enabled in enabled.items():
             self.actions[key].setEnabled(bool(is_enabled))
+        self.actions["until_fall"].setVisible(isinstance(world, World))
+        self.actions["until_goal"].setVisible(isinstance(world, World))
         if not enabled["drive"]:
             self.actions["drive"].setChecked(False)
-        if self._labels != (labels := (is_planning, bool(self._session.doing))):
+        if self._labels != (labels := (walks, bool(self._session.doing))):
             self._labels = labels
             self.actions["play"].setText(tr("&Pause") if self._session.doing else tr("&Play"))
-            self.actions["finish"].setText(
-                tr("&Finish sweep") if is_planning else tr("&Finish episode")
-            )
+            self.actions["finish"].setText(tr("&Finish episode") if walks else tr("&Finish sweep"))
 
     @property
     def _is_fine(self) -> bool:

@@ -1,5 +1,6 @@
 """The live table of Q or V, linked to the canvas."""
 
+import html
 from typing import Any
 
 import numpy as np
@@ -13,22 +14,17 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QPen, QResizeEvent
-from PySide6.QtWidgets import (
-    QHeaderView,
-    QTableView,
-    QWidget,
-)
+from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
-from gridlab.engine.wording.notation import cell_name
-from gridlab.gui.learn.table_numbers import WIDEST, row_texts
+from gridlab.gui.learn.table_numbers import WIDEST, decimals_for, number_text
 from gridlab.gui.running.moment import Moment
+from gridlab.gui.widgets.controls import em
 from gridlab.gui.widgets.whole_columns import WholeColumnsTable
 from gridlab.language import tr
-from gridlab.methods.policies import greedy_mask
 from gridlab.pictures.color_scale import ColorScale, ScaleKind
 from gridlab.pictures.colors import colors
 from gridlab.pictures.scene import Entry
-from gridlab.world.grid import World
+from gridlab.world import MDP
 
 Index = QModelIndex | QPersistentModelIndex
 ItemRole = Qt.ItemDataRole
@@ -36,36 +32,48 @@ ROOT = QModelIndex()
 RIGHT_ALIGNED = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
 TYPE_SIZE = 0.92  # of the window's
 PADDING = 6  # pixels in a column, beside its text
-ALWAYS_IN_SIGHT = 4  # columns
-MOST_SPARE_DIGITS = 2  # in a column that has been made wider
+ALWAYS_IN_SIGHT, MOST_IN_SIGHT = 4, 9  # columns
+LONGEST_NAME = 10  # ems. The tooltip has the rest
+NAMES_MEASURED = 200  # at each end of the table
 
 
 class TableModel(QAbstractTableModel):
-    """A row for each cell in which the agent acts."""
+    """A row for each state that has actions. An action that a state lacks is left blank."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.moment: Moment | None = None
         self.values: np.ndarray | None = None
+        self.decimals: int | None = 2
         self.states = np.zeros(0, int)
-        self.length = len(WIDEST)  # of the longest text that a column has room for
-        self.world: World | None = None
-        self._headings: list[str] = []
+        self.world: MDP | None = None
+        self.action_labels: list[str] = []
+        self._is_q = False
 
     def show_values(self, moment: Moment, values: np.ndarray | None) -> None:
-        snapshot, world = moment.snapshot, moment.snapshot.world
-        headings = [it.label for it in world.actions] if snapshot.method.learns_q else ["V"]
-        states = self.states if world is self.world else np.flatnonzero(world.has_actions)
-        is_reshaped = headings != self._headings or not np.array_equal(states, self.states)
+        world, is_q = moment.snapshot.world, moment.snapshot.method.learns_q
+        states, labels, is_reshaped = self.states, self.action_labels, is_q != self._is_q
+        if world is not self.world:
+            states, labels = np.flatnonzero(world.has_actions), [it.label for it in world.actions]
+            is_reshaped |= self.world is None or world.table_layout != self.world.table_layout
+            is_reshaped |= not np.array_equal(states, self.states)
         if is_reshaped:
             self.beginResetModel()
-        self.moment, self.values = moment, values
-        self.states, self.world, self._headings = states, world, headings
+        self.moment, self.values, self.world = moment, values, world
+        self.states, self.action_labels, self._is_q = states, labels, is_q
+        self.decimals = 2 if values is None else decimals_for(values)
         if is_reshaped:
             self.endResetModel()
 
+    def exists(self, states: np.ndarray) -> np.ndarray:
+        """[state, column] for these states."""
+        assert self.world is not None
+        return self.world.allowed[states] if self._is_q else np.ones((len(states), 1), bool)
+
     def entry(self, index: Index) -> Entry:
-        return int(self.states[index.row()]), index.column() if len(self._headings) > 1 else None
+        states = self.states[[index.row()]]
+        is_action = self._is_q and self.exists(states)[0, index.column()]
+        return int(states[0]), index.column() if is_action else None
 
     def index_of(self, entry: Entry) -> QModelIndex:
         row = int(np.searchsorted(self.states, entry[0]))
@@ -76,33 +84,38 @@ class TableModel(QAbstractTableModel):
         return 0 if parent.isValid() else len(self.states)
 
     def columnCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self._headings)
+        return 0 if parent.isValid() else len(self.action_labels) if self._is_q else 1
 
     def data(self, index: Index, role: int = ItemRole.DisplayRole) -> Any:
         if role not in (ItemRole.DisplayRole, ItemRole.ToolTipRole) or self.values is None:
             return None
-        row = self.values[self.states[index.row()]].tolist()
+        state, action = self.entry(index)
+        if self._is_q and action is None:
+            return tr("This state has no such action") if role == ItemRole.ToolTipRole else ""
+        value = float(self.values[state, index.column()])
         if role == ItemRole.ToolTipRole:
-            return repr(row[index.column()]).replace("-", "−").replace("inf", "∞")
-        return row_texts(tuple(row), self.length)[index.column()]
+            return repr(value).replace("-", "−").replace("inf", "∞")
+        return number_text(value, self.decimals)
 
     def headerData(
         self, section: int, side: Qt.Orientation, role: int = ItemRole.DisplayRole
     ) -> Any:
-        if role != ItemRole.DisplayRole or self.world is None:
+        if role not in (ItemRole.DisplayRole, ItemRole.ToolTipRole) or self.world is None:
             return None
         if side == Qt.Orientation.Horizontal:
-            return self._headings[section]
-        return cell_name(self.world, self.states[section])
+            name = self.action_labels[section] if self._is_q else "V"
+        else:
+            name = self.world.state_label(self.states[section])
+        return name if role == ItemRole.DisplayRole else f"<p>{html.escape(name)}</p>"
 
 
 class _RowHeader(QHeaderView):
+    """Qt would measure a thousand names at each change."""
+
+    names_width = 0
+
     def sizeHint(self) -> QSize:
-        """The last cell's name is the longest. Qt would measure a thousand of them."""
-        model = self.model()
-        assert isinstance(model, TableModel)
-        longest = cell_name(model.world, model.world.size - 1) if model.world else ""
-        return QSize(self.fontMetrics().horizontalAdvance(longest) + 10, 0)
+        return QSize(self.names_width, 0)
 
 
 class ValueTable(WholeColumnsTable):
@@ -126,11 +139,13 @@ class ValueTable(WholeColumnsTable):
         self.setFont(font)
         self._bold = QFont(font)
         self._bold.setBold(True)
+        self._names, self._column_width = _RowHeader(Qt.Orientation.Vertical, self), 1
         self.setModel(self.table_model)
-        self.setVerticalHeader(_RowHeader(Qt.Orientation.Vertical, self))
+        self.setVerticalHeader(self._names)
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
             header.setSectionsClickable(False)
+            header.setTextElideMode(Qt.TextElideMode.ElideRight)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         self.table_model.modelReset.connect(self._measure_again)
         self.clicked.connect(self._announce)
@@ -168,25 +183,22 @@ class ValueTable(WholeColumnsTable):
         self.viewport().update()
 
     def narrowest_column(self) -> int:
-        return QFontMetrics(self._bold).horizontalAdvance(WIDEST) + PADDING
+        return self._column_width
 
     def width_for(self, columns: int) -> int:
-        """With so many of its columns in sight."""
-        beside = self.verticalHeader().sizeHint().width() + 2 * self.frameWidth()
+        """With so many actions in sight. A table of V asks for the same, so that nothing moves."""
+        beside = self._names.names_width + 2 * self.frameWidth()
         beside += self.verticalScrollBar().sizeHint().width()
-        return beside + min(columns, self.table_model.columnCount()) * self.narrowest_column()
+        return beside + min(columns, len(self.table_model.action_labels)) * self._column_width
 
     def sizeHint(self) -> QSize:
-        return QSize(self.width_for(self.table_model.columnCount()), super().sizeHint().height())
+        are_few = len(self.table_model.action_labels) <= MOST_IN_SIGHT
+        columns = MOST_IN_SIGHT if are_few else ALWAYS_IN_SIGHT
+        return QSize(self.width_for(columns), super().sizeHint().height())
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(self.width_for(ALWAYS_IN_SIGHT), 4 * self.fontMetrics().height())
-
-    def fit_columns(self) -> None:
-        super().fit_columns()
-        spare = self.columnWidth(0) - 1 - self.narrowest_column()
-        digits = spare // QFontMetrics(self._bold).horizontalAdvance("0")
-        self.table_model.length = len(WIDEST) + min(max(digits, 0), MOST_SPARE_DIGITS)
+        width = min(self.width_for(ALWAYS_IN_SIGHT), 26 * em(self))
+        return QSize(width, 4 * self.fontMetrics().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """Paints straight from the arrays: a delegate would take five times as long."""
@@ -195,22 +207,28 @@ class ValueTable(WholeColumnsTable):
             return
         first, c = max(self.rowAt(0), 0), colors()
         states = model.states[first : first + self.viewport().height() // height + 1]
-        values = model.values[states]
+        values, exists = model.values[states], model.exists(states)
         tried = moment.snapshot.tried[states] | (moment.truth == "exact")
         if self._less is not None:
             tried |= self._less.snapshot.tried[states]
+        is_best = tried & _stands_out(values, exists) & (not self._is_difference)
+        left = max(self.columnAt(0), 0)
+        columns = slice(left, left + self.viewport().width() // self._column_width + 1)
+        values, exists, tried, is_best = (it[:, columns] for it in (values, exists, tried, is_best))
         fills = np.where(tried, self._scale.rgb(values), c.hover.rgb())
-        is_best = tried & greedy_mask(values) & ~greedy_mask(-values) & (not self._is_difference)
-        texts = [text for row in values.tolist() for text in row_texts(tuple(row), model.length)]
-        columns = range(values.shape[1])
-        spans = [(self.columnViewportPosition(it), self.columnWidth(it)) for it in columns]
+        spans = [
+            (self.columnViewportPosition(column), self.columnWidth(column))
+            for column in range(left, left + values.shape[1])
+        ]
         top, usual = self.rowViewportPosition(first), self.font()
-        cells = zip(texts, *(it.ravel().tolist() for it in (fills, tried, is_best)), strict=True)
+        parts = np.argwhere(exists), *(it[exists] for it in (values, fills, tried, is_best))
         with QPainter(self.viewport()) as painter:
-            for place, (text, fill, is_tried, is_strong) in enumerate(cells):
-                row, column = divmod(place, len(columns))
-                entry, (left, width) = moment.entry(states[row], column), spans[column]
-                rect = QRect(left, top + row * height, width - 1, height - 1)
+            for (row, column), value, fill, is_tried, is_strong in zip(
+                *(it.tolist() for it in parts), strict=True
+            ):
+                entry, (x, width) = moment.entry(states[row], left + column), spans[column]
+                rect = QRect(x, top + row * height, width - 1, height - 1)
+                text = number_text(value, model.decimals)
                 mark = _mark_of(moment, entry)
                 painter.fillRect(rect, mark or QColor(fill))
                 painter.setFont(self._bold if mark or is_strong else usual)
@@ -243,7 +261,22 @@ class ValueTable(WholeColumnsTable):
             self.selected.emit(self.table_model.entry(index))
 
     def _measure_again(self) -> None:
+        model, width_of = self.table_model, QFontMetrics(self._bold).horizontalAdvance
+        assert model.world is not None
+        ends = [*model.states[:NAMES_MEASURED], *model.states[-NAMES_MEASURED:]]
+        name_width = self._names.fontMetrics().horizontalAdvance
+        names = max((name_width(model.world.state_label(it)) for it in ends), default=0)
+        actions = max(map(width_of, model.action_labels), default=0) + PADDING
+        self._names.names_width = min(names, LONGEST_NAME * em(self)) + 2 * PADDING
+        self._column_width = max(width_of(WIDEST), min(actions, LONGEST_NAME * em(self))) + PADDING
+        self.fit_columns()
         self.updateGeometry()
+
+
+def _stands_out(values: np.ndarray, exists: np.ndarray) -> np.ndarray:
+    """The best of each row, unless all are equal."""
+    best = values.max(axis=1, keepdims=True, where=exists, initial=-np.inf)
+    return (values == best) & (exists & (values < best)).any(axis=1, keepdims=True)
 
 
 def _difference(one: np.ndarray, other: np.ndarray) -> np.ndarray:

@@ -13,6 +13,7 @@ from gridlab.gui.widgets.controls import action_button, em, plain_label
 from gridlab.gui.widgets.counter import CounterLabel
 from gridlab.gui.widgets.row import ControlRow
 from gridlab.language import tr
+from gridlab.methods.catalogue.family import EPISODES
 
 PACES = (1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000)  # steps a second
 BUTTONS = ("reset", "back", "step", "play", "finish", "race")
@@ -42,9 +43,11 @@ class Transport(ControlRow):
         width_of = self.fontMetrics().horizontalAdvance
         longest = max(width_of(tr("&Pause")), width_of(tr("&Play")))
         self.buttons["play"].setFixedWidth(longest + 3 * em(self) + 8)
+        finish = max(width_of(tr("&Finish episode")), width_of(tr("&Finish sweep")))
+        self.buttons["finish"].setFixedWidth(finish + em(self) + 4)
         self.pace.setFixedWidth(6 * em(self))
         self._pace_text.setFixedWidth(width_of(self._pace_words(PACES[-1])) + 4)
-        self.position.usual_text = tr("Episode {episode:,}, step {step:,}", episode=1000, step=100)
+        self.position.usual_text = tr(EPISODES.position, n=1000, step=100)
 
         self.timeline.setMinimumWidth(6 * em(self))
         for button in self.buttons.values():
@@ -67,7 +70,7 @@ class Transport(ControlRow):
     def show_moment(self, moment: Moment) -> None:
         if self._session.is_caught_up:
             self.timeline.show_moment(moment)
-        self.position.say(position_of(moment))
+        self.position.say(moment.snapshot.position)
 
     @staticmethod
     def _pace_words(pace: float) -> str:
@@ -76,11 +79,3 @@ class Transport(ControlRow):
     def _set_pace(self, notch: int) -> None:
         self._pace_text.setText(self._pace_words(PACES[notch]))
         self._session.set_pace(PACES[notch])
-
-
-def position_of(moment: Moment) -> str:
-    snapshot = moment.snapshot
-    if snapshot.plan is None:
-        return tr("Episode {episode:,}, step {step:,}", episode=moment.episode, step=snapshot.moves)
-    cell = snapshot.notes.steps[0]["index"] + 1 if snapshot.notes else 0
-    return tr("Sweep {sweep:,}, cell {cell:,}", sweep=moment.episode, cell=cell)

@@ -1,21 +1,25 @@
-"""The update of the step that is shown, with its real numbers."""
+"""The update of the step that is shown, with its real numbers. A pair has one for each agent."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction, QFont
-from PySide6.QtWidgets import QHBoxLayout, QSlider, QTextBrowser, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSlider, QTextBrowser, QVBoxLayout, QWidget
 
-from gridlab.engine.snapshot import Snapshot
 from gridlab.engine.wording import Explanation
-from gridlab.gui.learn.update_text import Extent, as_html, explanation_of, width_of
+from gridlab.gui.learn.update_text import as_html, explanation_of, plain_text, width_of
 from gridlab.gui.running.moment import Moment
 from gridlab.gui.running.session import Session
 from gridlab.gui.widgets.controls import Card, action_button, em, heading, plain_label
 from gridlab.gui.widgets.row import ControlRow
 from gridlab.gui.widgets.theme import is_type_large
-from gridlab.language import later, tr
-from gridlab.pictures.colors import colors
+from gridlab.language import later, sentences, tr
+from gridlab.pictures.colors import agent_color, colors
 
-SMALLEST_TYPE, SMALLEST_LARGE_TYPE = 0.9, 0.8  # as shares of the window's
+# Sizes of type, as shares of the window's.
+SMALLEST, SMALLEST_ON_A_PROJECTOR = 0.9, 0.78
+SUMS_ON_A_PROJECTOR = 1.12, 1.8  # the least that is aimed at, and the most
 
 PHASES = {
     "choose": later("Choosing"),
@@ -28,24 +32,69 @@ PHASES = {
 }
 
 
-class UpdatePanel(Card):
-    def __init__(self, session: Session, parent: QWidget | None = None) -> None:
+class TypeSizes(NamedTuple):
+    """In pixels."""
+
+    sums: int
+    prose: int
+
+
+class UpdateCard(Card):
+    """A pair's sums are easier to compare in one size, so the card chooses it. It shrinks when
+    an update needs that, and grows again only for another size of panel, method or world."""
+
+    def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__("", parent)
+        self.sizes = TypeSizes(em(self), em(self))
+        self._session = session
+        self._sized_for: object = None
+        self.panels = [UpdatePanel(session, self) for _ in "AB"]
+        self.body.setContentsMargins(12, 6, 12, 6)
+        self.body.setSpacing(2)
+        for panel in self.panels:
+            self.body.addWidget(panel, 1)
+            panel.text.installEventFilter(self)
+        self.panels[1].hide()
+
+    def minimumSizeHint(self) -> QSize:
+        return super().minimumSizeHint().expandedTo(QSize(11 * em(self), 0))
+
+    def show_moments(self, moments: Sequence[Moment]) -> None:
+        self.panels[1].setVisible(len(moments) > 1)
+        for panel, moment in zip(self.panels, moments, strict=False):
+            panel.show_moment(moment)
+        self._write()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._write()
+        return False
+
+    def _write(self) -> None:
+        shown = [panel for panel in self.panels if not panel.isHidden() and panel.said]
+        if not shown:
+            return
+        snapshots = (moment.snapshot for moment in self._session.moments)
+        subjects = [(it.setup.algorithm, it.world.name, it.world.size) for it in snapshots]
+        if (sized_for := (subjects, [it.text.size() for it in shown])) != self._sized_for:
+            self._sized_for, self.sizes = sized_for, min(it.largest_type() for it in shown)
+        for panel in (*shown, shown[0]):  # the first again, in case the second needed less
+            self.sizes = panel.write(self.sizes, is_one_of_two=len(shown) > 1)
+
+
+class UpdatePanel(QWidget):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
         self._session = session
         self._index = 0
-        self._said: tuple[Explanation, str | None, bool] | None = None
-        self._measured: tuple[object, ...] = ()  # what `extent` is of
-        self._kind: tuple[object, ...] = ()
-        self._fitted: tuple[object, ...] = ()  # what the size of type was chosen for
-        self.type_size = self._prose_size = em(self)  # in pixels
-        self._form: QWidget | None = None
-        self.extent = Extent("", 0, 0, 0, "0")
+        self.said: Explanation | None = None
+        self._marked_term: str | None = None
+        self._written: tuple[object, ...] = ()
         self.title = heading(tr("This update"))
         self.text = QTextBrowser(self)
         self.text.setAccessibleName(tr("This update"))
         self.text.setMinimumHeight(2 * self.fontMetrics().height())
         self.text.document().setDocumentMargin(0)
-        self.text.installEventFilter(self)
         self.counter = plain_label("", "muted")
         self.walker = QSlider(Qt.Orientation.Horizontal, self)
         self.walker.setAccessibleName(tr("Walk through this step's updates"))
@@ -53,11 +102,12 @@ class UpdatePanel(Card):
         self.walker.setPageStep(1)
         self.walker.valueChanged.connect(self._walk_to)
         self._header, walking = ControlRow(4, self), QHBoxLayout()
-        self.title.setMinimumHeight(self.fontMetrics().height() + 11)  # as with buttons beside it
+        self.title.setMinimumHeight(self.fontMetrics().height() + 6)  # as with buttons beside it
         self._header.add(self.title, 1)
         walking.addWidget(self.counter)
         walking.addWidget(self.walker, 1)
-        self.body.setContentsMargins(12, 6, 12, 6)
+        self.body = QVBoxLayout(self)
+        self.body.setContentsMargins(0, 0, 0, 0)
         self.body.setSpacing(2)
         self.body.addWidget(self._header)
         self.body.addWidget(self.text, 1)
@@ -65,7 +115,7 @@ class UpdatePanel(Card):
 
     def add_action(self, action: QAction, extra: int = 1) -> None:
         """A button in the heading. Short of room, those with the highest `extra` go first."""
-        self._header.add(action_button(action, "compact"), extra=extra)
+        self._header.add(action_button(action, "slim"), extra=extra)
 
     def show_form(self, form: QWidget | None, is_asking: bool) -> None:
         """The form stands under the sums, or while it is asking, in their place."""
@@ -73,106 +123,96 @@ class UpdatePanel(Card):
             self.body.addWidget(form)
         if form is not None and self.body.stretch(self.body.indexOf(form)) != is_asking:
             self.body.setStretchFactor(form, is_asking)
-        self._form = form
         self.text.setHidden(is_asking and form is not None)
 
-    @property
-    def has_form(self) -> bool:
-        return self._form is not None and not self._form.isHidden()
-
-    @property
-    def formula_width(self) -> int:
-        """At which the method's formula stands on one line."""
-        edges = self.body.contentsMargins()
-        return width_of(self.extent.formula, self.font()) + edges.left() + edges.right() + 6
-
-    def height_for(self, width: int) -> int:
-        """What this method's updates usually need."""
-        edges = self.body.contentsMargins()
-        text = self.extent.height(self.font(), width - edges.left() - edges.right())
-        rows = 1 + self.has_form
-        return text + edges.top() + edges.bottom() + rows * self._header.sizeHint().height()
-
-    def minimumSizeHint(self) -> QSize:
-        return super().minimumSizeHint().expandedTo(QSize(11 * em(self), 0))
-
     def show_moment(self, moment: Moment) -> None:
-        is_inside = moment.frame.stage is not None and not moment.frame.is_held
-        title = tr(PHASES[moment.stage.phase]) if is_inside and moment.stage else tr("This update")
-        self.title.setText(f"{moment.letter} · {title}" if moment.letter else title)
-        self._index, snapshot = moment.index, moment.snapshot
-        if (snapshot.setup, snapshot.world) != self._measured:
-            self._measure(snapshot)
+        self._index = moment.index
+        self.said, self._marked_term = explanation_of(moment), moment.marked_term
+        self._show_title(moment)
         self._show_walker(moment)
-        if moment.frame.is_held:  # another pane asks for it, and this one must not give it away
-            explanation = Explanation([], self.extent.formula, [], [])
-        elif moment.frame.doing == "racing":  # sums that change at every frame cannot be read
-            story = [tr("At full speed. Pause to see an update.")]
-            explanation = Explanation(story, self.extent.formula, [], [])
-        else:
-            explanation = explanation_of(moment)
-        if (said := (explanation, moment.marked_term, colors().dark)) != self._said:
-            self._said = said
-            self._write()
 
-    def shrink_to(self, type_size: int) -> None:
-        if type_size < self.type_size:
-            self.type_size, self._prose_size = type_size, min(self._prose_size, type_size)
-            self._write()
+    def largest_type(self) -> TypeSizes:
+        """On a projector, the sums are as large as leaves the formula on one line."""
+        usual, font = em(self), QFont(self.font())
+        if not is_type_large() or self.said is None:
+            return TypeSizes(usual, usual)
+        least, most = (round(share * usual) for share in SUMS_ON_A_PROJECTOR)
+        font.setPixelSize(most)
+        share = self.text.contentsRect().width() / (width_of(self.said.formula, font) + em(self))
+        return TypeSizes(min(max(least, int(share * most)), most), usual)
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self._write()
-        return False
-
-    def _measure(self, snapshot: Snapshot) -> None:
-        """Room that slip has needed is kept, so that the map holds still while slip is tried."""
-        kind, extent = (snapshot.setup.algorithm, snapshot.world.table_layout), Extent.of(snapshot)
-        if kind != self._kind or extent.terms >= self.extent.terms:
-            self.extent = extent
-        self._kind, self._measured = kind, (snapshot.setup, snapshot.world)
-
-    def _write(self) -> None:
-        """In smaller type if that saves scrolling: first the prose, and then the sums. The type
-        does not grow again at each step."""
-        if self._said is None:
-            return
+    def write(self, sizes: TypeSizes, is_one_of_two: bool) -> TypeSizes:
+        """In these sizes, or in smaller ones if that saves scrolling. Gives those that it took."""
         room, bar = self.text.contentsRect().size(), self.text.verticalScrollBar()
-        if (room, self.extent) != self._fitted:
-            self._fitted = room, self.extent
-            self.type_size = self._prose_size = em(self)
-        smallest = round(em(self) * (SMALLEST_LARGE_TYPE if is_type_large() else SMALLEST_TYPE))
-        document, scroll, font = self.text.document(), bar.value(), QFont(self.font())
-        width = room.width()
-        while True:
-            font.setPixelSize(self.type_size)
-            if font != document.defaultFont():
-                document.setDefaultFont(font)
-            self.text.setHtml(as_html(*self._said[:2], font, self._prose_size, width))
-            if document.textWidth() != width:  # it would be laid out again regardless
-                document.setTextWidth(width)
-            if document.size().height() <= room.height() or width < room.width():
+        state = self.said, self._marked_term, colors().dark, room
+        if (whole := self.said) is None or self.text.isHidden() or (state, sizes) == self._written:
+            return sizes
+        scroll, document = bar.value(), self.text.document()
+        for tried, said in self._ways_to_write(whole, sizes, is_one_of_two):
+            self._set_text(said, tried, room.width())
+            if document.size().height() <= room.height():
                 break
-            if self._prose_size > smallest:
-                self._prose_size -= 1
-            elif self.type_size > smallest:
-                self.type_size -= 1
-            else:
-                width -= bar.sizeHint().width()
-        policy = Qt.ScrollBarPolicy
-        self.text.setVerticalScrollBarPolicy(
-            policy.ScrollBarAlwaysOn if width < room.width() else policy.ScrollBarAlwaysOff
-        )
-        bar.setValue(max(scroll, self._scroll_to_sums(room.height())))
+            # In a hall, it is better that the prose scrolls than that the sums are small.
+            is_least = is_type_large() and tried.sums <= round(SUMS_ON_A_PROJECTOR[0] * em(self))
+            has_less = tried.prose > self._smallest or (is_one_of_two and said.remarks)
+            top, bottom = self._place_of_sums()
+            if is_least and not has_less and bottom - top <= room.height():
+                break
+        policy = Qt.ScrollBarPolicy.ScrollBarAlwaysOff
+        if document.size().height() > room.height():
+            policy = Qt.ScrollBarPolicy.ScrollBarAlwaysOn
+            self._set_text(said, tried, room.width() - bar.sizeHint().width())
+        self.text.setToolTip("" if said is whole else plain_text(sentences(whole.remarks)))
+        self.text.setVerticalScrollBarPolicy(policy)
+        top, bottom = self._place_of_sums()
+        bar.setValue(max(scroll, round(min(bottom - room.height(), top)) if said.rows else 0))
+        self._written = state, tried
+        return tried
 
-    def _scroll_to_sums(self, height: int) -> int:
-        """The least scrolling that shows the result. It never hides the formula."""
+    def _show_title(self, moment: Moment) -> None:
+        is_inside = moment.frame.stage is not None and not moment.frame.is_held
+        if is_inside and moment.stage:
+            title = tr(PHASES[moment.stage.phase])
+            self.title.setText(f"{moment.letter} · {title}" if moment.letter else title)
+        elif moment.letter:
+            self.title.setText(tr("{letter}'s update", letter=moment.letter))
+        else:
+            self.title.setText(tr("This update"))
+        style = f"color:{agent_color(moment.index).name()}" if moment.letter else ""
+        if style != self.title.styleSheet():
+            self.title.setStyleSheet(style)
+
+    @property
+    def _smallest(self) -> int:
+        return round(em(self) * (SMALLEST_ON_A_PROJECTOR if is_type_large() else SMALLEST))
+
+    def _ways_to_write(
+        self, said: Explanation, sizes: TypeSizes, is_one_of_two: bool
+    ) -> Iterator[tuple[TypeSizes, Explanation]]:
+        """The prose gives way first, then a pair's remarks, and last of all the sums."""
+        for size in range(sizes.prose, self._smallest - 1, -1):
+            yield TypeSizes(sizes.sums, size), said
+        if is_one_of_two and said.remarks:
+            said = said._replace(remarks=[])
+            yield TypeSizes(sizes.sums, self._smallest), said
+        for size in range(sizes.sums - 1, self._smallest - 1, -1):
+            yield TypeSizes(size, self._smallest), said
+
+    def _set_text(self, said: Explanation, sizes: TypeSizes, width: int) -> None:
+        document, font = self.text.document(), QFont(self.font())
+        font.setPixelSize(sizes.sums)
+        if font != document.defaultFont():
+            document.setDefaultFont(font)
+        self.text.setHtml(as_html(said, self._marked_term, font, sizes.prose, width))
+        if document.textWidth() != width:  # it would be laid out again regardless
+            document.setTextWidth(width)
+
+    def _place_of_sums(self) -> tuple[float, float]:
+        """From the formula's top to the result's bottom."""
+        # By blocks, since PySide never frees its wrapper of a table's frame.
         document = self.text.document()
-        layout, tables = document.documentLayout(), document.rootFrame().childFrames()
-        if not tables:
-            return 0
-        formula = layout.blockBoundingRect(document.findBlockByNumber(1))
-        return round(min(layout.frameBoundingRect(tables[0]).bottom() - height, formula.top()))
+        place, last = document.documentLayout().blockBoundingRect, document.lastBlock()
+        return place(document.findBlockByNumber(1)).top(), place(last.previous()).bottom()
 
     def _show_walker(self, moment: Moment) -> None:
         frame = moment.frame
@@ -189,6 +229,5 @@ class UpdatePanel(Card):
                     self.walker.setValue(walkable[index])
 
     def _walk_to(self, stage: int) -> None:
-        if self._index != self._session.focus:
-            self._session.set_focus(self._index)
+        self._session.set_focus(self._index)
         self._session.send(lambda controller: controller.show_stage(stage))

@@ -1,14 +1,11 @@
-"""The words and sums of the update panel, and the room that they need."""
+"""The words and sums of the update panel."""
 
 import html
-import math
 import re
 from functools import lru_cache
-from typing import NamedTuple
 
 from PySide6.QtGui import QFont, QFontMetrics
 
-from gridlab.engine.snapshot import Snapshot
 from gridlab.engine.wording import Explanation, explain
 from gridlab.engine.wording.notation import SOURCE, UPDATED
 from gridlab.engine.wording.story import outcome
@@ -17,7 +14,6 @@ from gridlab.gui.learn.formulas import breakable, outer_terms
 from gridlab.gui.running.moment import Moment
 from gridlab.language import sentences, tr
 from gridlab.pictures.colors import colors
-from gridlab.world.grid.dynamics import dynamics
 
 WEIGHTS_SHOWN = 5
 LARGE_FORMULA = 1.2
@@ -25,39 +21,9 @@ LABEL_GAP, RESULT_GAP = 10, 8  # pixels
 _MARKS = re.compile(f"[{UPDATED}{SOURCE}]")
 
 
-class Extent(NamedTuple):
-    """About how long a method's explanations get. It does not change from step to step, so
-    a panel that is sized by it holds still."""
-
-    formula: str
-    prose: int  # characters
-    rows: int
-    terms: int  # in a row
-    term: str  # a typical one
-
-    @classmethod
-    def of(cls, snapshot: Snapshot) -> "Extent":
-        method, actions = snapshot.method, len(snapshot.world.actions)
-        formula = explain(snapshot, None).formula
-        if snapshot.plan is not None:
-            outcomes = min(len(dynamics(snapshot.world).chances), 3)
-            term = "+ 0.1 × (−0.04 + 0.9 × ‹0.000›)" if outcomes > 1 else "−1 + 0.9 × ‹−10.00›"
-            # A mean over the actions takes several lines, which rows of many terms allow for.
-            has_mean = snapshot.setup.algorithm != "value-iteration" and outcomes == 1
-            return cls(formula, 140, actions + 1 + 2 * has_mean, outcomes, term)
-        has_sum = method.estimate == "expected" or method.reach in ("n", "episode")
-        prose = 300 if method.reach == "traces" else 215
-        return cls(formula, prose, 3 + 2 * has_sum, 1, "«−10.00» + 0.1 × (−1.0)")
-
-    def height(self, font: QFont, width: int) -> int:
-        per_line = max(width / (width_of("the next value", font) / 14), 1)
-        formula = 1.6 if width >= width_of(self.formula, font) else 2.6
-        room = width - width_of("New value = −0.000", font) - LABEL_GAP - RESULT_GAP
-        abreast = max(room, 0) // width_of(self.term, font) or 0.5  # or else each term breaks
-        rows = self.rows * math.ceil(self.terms / abreast)
-        lines = math.ceil(self.prose / per_line) + 1 + formula + rows
-        # Chinese comes from a font whose lines are taller.
-        return round(lines * QFontMetrics(font).size(0, tr("New value")).height())
+def plain_text(text: str) -> str:
+    """For a tooltip: without the marks, and never taken for markup."""
+    return f"<p>{html.escape(_MARKS.sub('', text))}</p>"
 
 
 def width_of(text: str, font: QFont) -> int:
@@ -75,6 +41,11 @@ def _width_of(text: str, font: QFont) -> int:
 
 def explanation_of(moment: Moment) -> Explanation:
     snapshot, stage = moment.explained
+    if moment.frame.is_held:  # Your turn asks for it, and the other of a pair must not tell
+        return explain(snapshot, None)
+    if moment.frame.doing == "racing":  # sums that change at every frame cannot be read
+        story = [tr("At full speed. Pause to see an update.")]
+        return explain(snapshot, None)._replace(story=story)
     said = explain(snapshot, stage)
     if stage is None:
         said = said._replace(story=[tr("Press Step to see the first update, or Play to watch.")])
@@ -82,7 +53,7 @@ def explanation_of(moment: Moment) -> Explanation:
         weights = _weights(float(snapshot.setup["lambda"] or 0))
         said = said._replace(remarks=[*said.remarks, weights])
     if moment.frame.is_waiting and (notes := moment.snapshot.notes):
-        told = [outcome(notes), tr("Its update waits for A′: press an arrow key.")]
+        told = [outcome(notes), tr("Its update waits for A′: choose the next action.")]
         if moment.frame.step_before is None:
             return said._replace(story=told, remarks=[])
         return said._replace(story=[*told, tr("The step before has had its update:")])

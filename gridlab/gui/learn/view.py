@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 from gridlab.files.lessons import Extra
 from gridlab.gui.editor import Editor, WorldPanel
 from gridlab.gui.learn.agent_panel import AgentPanel
-from gridlab.gui.learn.arrangement import MiddleColumn
 from gridlab.gui.learn.backup_diagram import BackupCard
 from gridlab.gui.learn.closing_line import ClosingLine
 from gridlab.gui.learn.columns import LearnColumns
@@ -24,7 +23,7 @@ from gridlab.gui.learn.run_commands import RunCommands
 from gridlab.gui.learn.state import LearnState
 from gridlab.gui.learn.table_card import TableCard
 from gridlab.gui.learn.transport import Transport
-from gridlab.gui.learn.update_panel import UpdatePanel
+from gridlab.gui.learn.update_panel import UpdateCard, UpdatePanel
 from gridlab.gui.learn.your_turn import YourTurn
 from gridlab.gui.running.measures import EntryValue
 from gridlab.gui.running.moment import Moment
@@ -53,7 +52,7 @@ PANELS = (
     Command("backup", later("&Backup diagram"),
             later("Show what the update sampled, and what it bootstrapped"), checkable=True),
     Command("route", later("&Return along the route"),
-            later("Show G at each cell of the episode, for any γ"), "Ctrl+R", checkable=True),
+            later("Show G at each step of the episode, for any γ"), "Ctrl+R", checkable=True),
     Command("reset_sizes", later("Reset the panels' si&zes"),
             later("Forget the sizes that you have dragged")),
 )
@@ -80,7 +79,7 @@ class LearnView(QWidget):
         self.editor = Editor(session.document, self.panes[0].canvas, self)
         self._closing_line = ClosingLine(session, self.map)
         self.why = self._closing_line.bar
-        self.plots = PlotCard(session, self)
+        self.updates, self.plots = UpdateCard(session, self), PlotCard(session, self)
         self.table_card = TableCard(session, state, self)
         self.table = self.table_card.table
         jumps = [run.actions["previous_update"], run.actions["next_update"]]
@@ -105,7 +104,7 @@ class LearnView(QWidget):
     @property
     def update_panel(self) -> UpdatePanel:
         """That of the run which has the focus."""
-        return self.panes[min(self._session.focus, len(self.panes) - 1)].update_panel
+        return self.updates.panels[self._session.focus]
 
     def add_panel(self, key: str, card: SideCard, tab_title: str) -> None:
         """One more side panel, which takes no room until `show_panel`."""
@@ -160,9 +159,10 @@ class LearnView(QWidget):
         if not self.isVisible():
             session.want(frozenset())
             return
-        self.commands["route"].setEnabled(moment.snapshot.plan is None)
+        self.commands["route"].setEnabled(moment.snapshot.family.can("walk"))
         wanted = self._wanted_panels(moment)
-        self.columns.show_only(wanted)
+        rows, columns = moment.world.shape
+        self.columns.show_only(wanted, (columns, rows), len(session.moments))
         self.map.route_gamma = self.route.gamma if "route" in wanted else None
         self.map.redraw()
         self._closing_line.follow()
@@ -170,19 +170,16 @@ class LearnView(QWidget):
         for pane, own in zip(self.panes, session.moments, strict=False):
             pane.show_caption(own, is_type_large() or self.settings.isHidden())
             form = self.your_turn if own.index == session.focus else None
-            pane.update_panel.show_form(form, self.your_turn.is_asking)
-            pane.update_panel.show_moment(own)
-        updates = [pane.update_panel for pane in self.panes[: len(session.moments)]]
-        self._middle.fit(moment.world, updates)
-        self.columns.show_only(wanted)  # a second pane may send the plot to the side
-        self._middle.match_type()
+            self.updates.panels[own.index].show_form(form, self.your_turn.is_asking)
+        if not self.updates.isHidden():
+            self.updates.show_moments(session.moments)
         for panel in (self.bar, self.plots):
             panel.show_moment(moment)
         for card in (self.pseudo_code, self.backup, self.route):
             if not card.isHidden():
                 card.show_moment(moment)
-        if "table" in wanted:
-            usual_layer = "actions" if moment.snapshot.method.learns_q else "states"
+        if not self.table_card.isHidden():
+            usual_layer = moment.snapshot.family.layers[0]
             is_shared = self.map.options.layer == usual_layer
             self.table_card.show_moments(self.map.canvas.scene.scale if is_shared else None)
         measures = [self.plots.measure(moment)]
@@ -194,9 +191,9 @@ class LearnView(QWidget):
     def _lay_out(self) -> None:
         self.map.add_tools(self.editor.bar)
         self._show_tools()
-        self._middle = MiddleColumn(self.map, self.plots)
-        self.columns = LearnColumns(self._middle, self._state.latest_panels, self)
+        self.columns = LearnColumns(self.map, self._state.latest_panels, self)
         self.columns.add("settings", self.settings, tr("Settings"))
+        self.columns.add("updates", self.updates, tr("Update"))
         for key, card, tab_title in (
             ("table", self.table_card, tr("Table")),
             ("inspector", self.inspector, tr("Selection")),
@@ -210,9 +207,11 @@ class LearnView(QWidget):
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.columns)
-        self.panes[0].update_panel.add_action(self.your_turn.action)
-        for extra, key in enumerate(("pseudo_code", "backup"), 2):
-            self.panes[0].update_panel.add_action(self.commands[key], extra)
+        first, second = self.updates.panels
+        for extra, key in enumerate(("your_turn", "pseudo_code", "backup"), 1):
+            first.add_action(self.commands[key], extra)
+        for extra, key in enumerate(("until_differ", "biggest_difference"), 1):
+            second.add_action(self.commands[key], extra)
 
     def _connect(self) -> None:
         commands = self.commands
@@ -227,6 +226,9 @@ class LearnView(QWidget):
         commands["route"].toggled.connect(self._begin_route)
         for key in SWITCHED:
             commands[key].toggled.connect(partial(self._switch_panel, key))
+        commands["your_turn"].toggled.connect(self._bring_the_update_forward)
+        for key in ("until_differ", "biggest_difference"):
+            commands[key].triggered.connect(self._bring_the_update_forward)
         commands["details"].toggled.connect(self.refresh)
         commands["keep_edits"].triggered.connect(self._reveal_schedule)
         commands["reset_sizes"].triggered.connect(self._reset_sizes)
@@ -241,6 +243,7 @@ class LearnView(QWidget):
         self.editor.add_canvas(pane.canvas)
         pane.canvas.driving = self.commands["drive"].isChecked()
         pane.canvas.driven.connect(self._drive)
+        self._bring_the_update_forward()
 
     def _wanted_panels(self, moment: Moment) -> set[str]:
         entry, commands = moment.selection, self.commands
@@ -259,7 +262,12 @@ class LearnView(QWidget):
         self._inspected = entry
         if moment.frame.is_held:  # these would give the answer away
             wanted -= {"inspector", "route", "backup"}
-        return wanted | self._added | ({"plot"} if commands["details"].isChecked() else set())
+        if commands["details"].isChecked():
+            wanted |= {"updates", "plot"}
+        return wanted | self._added
+
+    def _bring_the_update_forward(self) -> None:
+        self.columns.bring_forward("updates")
 
     def _switch_panel(self, key: str, is_on: bool) -> None:
         if self._is_restored:

@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
+import numpy as np
+
 from gridlab.analysis.reference import Reference
-from gridlab.engine import parting, search, stops
+from gridlab.engine import differences, search, stops
 from gridlab.engine.group import RunGroup
 from gridlab.engine.playable import Playable
 from gridlab.engine.stops import Stop
@@ -12,9 +14,13 @@ from gridlab.gui.running.frame import Closeup
 from gridlab.gui.running.mover import RunMover
 from gridlab.gui.running.optimality import until_optimal
 from gridlab.gui.running.pacing import Activity
-from gridlab.language import tr
+from gridlab.language import later, tr
 
 Find = Callable[[RunGroup, Playable, Stop, int], search.Search]
+
+_FIRST = later("First difference: {entry} changes by {a} for A, and by {b} for B.")
+_NEXT = later("Next difference: {entry} changes by {a} for A, and by {b} for B.")
+_BIGGEST = later("Biggest difference: {entry} changes by {a} for A, and by {b} for B.")
 
 
 class RunController(RunMover):
@@ -35,16 +41,14 @@ class RunController(RunMover):
         self._start_promptly("searching", self._until_optimal(known))
 
     def run_until_q_learning_would_differ(self) -> None:
-        def explain(run: Playable = self.run) -> None:
-            self._closeups[run] = Closeup(parting=parting.explain_sarsas_target(run.snapshot()))
-
+        explain = partial(self._explain_sarsas_target, self.run)
         self._search(search.run_until, stops.at_a_target_below_the_best, explain)
 
-    def run_until_they_differ(self) -> None:
-        if len(self.group.runs) == 2:
-            self._stand_still()
-            self.doing, self._activity = "searching", self._find_parting()
-            self._work_promptly()
+    def go_to_the_next_difference(self) -> None:
+        self._search_the_pair(self._next_difference())
+
+    def go_to_the_biggest_difference(self) -> None:
+        self._search_the_pair(self._biggest_difference())
 
     def ask_at(self, stop: Stop | None) -> None:
         """From now on a step goes to the next `stop`, and waits there for `release`."""
@@ -98,14 +102,53 @@ class RunController(RunMover):
         if not (yield from search.find_previous(self.group, self.run, stop)):
             self._say(tr("That has not happened before."))
 
-    def _find_parting(self) -> Activity:
+    def _search_the_pair(self, activity: Activity) -> None:
+        if len(self.group.runs) == 2:
+            self._stand_still()
+            self.doing, self._activity = "searching", activity
+            self._work_promptly()
+
+    def _next_difference(self) -> Activity:
+        """After the last, it begins again with the first."""
         group, episode_end = self.group, self._search_end()
-        if not parting.begin_alike(group):
-            self._say(tr("The two tables differ before the first step."))
-        elif (place := (yield from parting.find_parting(group, episode_end))) is None:
-            self._say(tr("The two tables stay the same up to episode {n:,}.", n=episode_end))
+        if sarsa := differences.sarsa_on_its_own(group):
+            for is_again in (False, True):
+                if t := (yield from differences.find_lower_target(sarsa, episode_end, is_again)):
+                    yield from search.go_to(group, sarsa, t)
+                    self._explain_sarsas_target(sarsa)
+                    return
+        are_alike = np.array_equal(*(run.snapshot(with_notes=False).table for run in group.runs))
+        place = yield from differences.find_next(group, episode_end)
+        lead = _FIRST if are_alike or place is None else _NEXT
+        if place is None and group.t:
+            place = yield from differences.find_next(group, episode_end, from_the_start=True)
+        yield from self._show_difference(place, lead, episode_end)
+
+    def _biggest_difference(self) -> Activity:
+        group, episode_end = self.group, self._search_end()
+        sarsa = differences.sarsa_on_its_own(group)
+        if sarsa and (t := (yield from differences.find_lowest_target(sarsa, episode_end))):
+            yield from search.go_to(group, sarsa, t)
+            self._explain_sarsas_target(sarsa)
         else:
-            yield from search.go_to(group, place.run, place.t)
-            snapshots = (run.snapshot(with_notes=not group.sits_out(run)) for run in group.runs)
-            found = parting.explain_parting(place, *snapshots)
-            self._closeups = dict.fromkeys(group.runs, Closeup(parting=found))
+            place = yield from differences.find_biggest(group, episode_end)
+            yield from self._show_difference(place, _BIGGEST, episode_end)
+
+    def _show_difference(
+        self, place: differences.Place | None, lead: str, episode_end: int
+    ) -> Activity:
+        if place is None:
+            self._say(tr("The two make the same updates up to episode {n:,}.", n=episode_end))
+            return
+        group = self.group
+        yield from search.go_to(group, place.run, place.t)
+        a, b = (run.snapshot(with_notes=not group.sits_out(run)) for run in group.runs)
+        found = differences.explain(place, a, b, lead)
+        self._closeups = dict.fromkeys(group.runs, Closeup(difference=found))
+
+    def _explain_sarsas_target(self, run: Playable) -> None:
+        found = differences.explain_sarsas_target(run.snapshot())
+        if differences.sarsa_on_its_own(self.group):  # one line for both, and no mark on the other
+            unmarked = found._replace(term=None, updates=(None,))
+            self._closeups = dict.fromkeys(self.group.runs, Closeup(difference=unmarked))
+        self._closeups[run] = Closeup(difference=found)

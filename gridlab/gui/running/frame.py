@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridlab.engine.parting import Parting
+from gridlab.engine.differences import Difference
 from gridlab.engine.playable import History, Playable, Source, Stretch
 from gridlab.engine.run import essence
 from gridlab.engine.sampling import Curve
@@ -15,7 +15,7 @@ from gridlab.engine.snapshot import Snapshot
 from gridlab.engine.walk import Walk
 from gridlab.methods.policies import Mask
 from gridlab.methods.setup import Setup
-from gridlab.world.grid import World
+from gridlab.world import MDP
 
 
 class TimelineMarks(NamedTuple):
@@ -47,7 +47,7 @@ class Clock(NamedTuple):
 
 
 class LearnedPolicy(NamedTuple):
-    world: World
+    world: MDP
     arrows: Mask
 
 
@@ -60,7 +60,7 @@ class Closeup(NamedTuple):
     is_waiting: bool = False
     step_before: Snapshot | None = None
     walk: Walk | None = None
-    parting: Parting | None = None
+    difference: Difference | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +87,7 @@ class Frame:
     is_waiting: bool
     step_before: Snapshot | None
     walk: Walk | None
-    parting: Parting | None
+    difference: Difference | None
 
     @property
     def end(self) -> int:

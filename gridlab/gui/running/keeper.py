@@ -16,7 +16,7 @@ from gridlab.gui.running.frame import LearnedPolicy
 from gridlab.language import tr
 from gridlab.methods.exact.cancelling import Poll, stop_if
 from gridlab.methods.setup import Setup
-from gridlab.world.grid import World
+from gridlab.world import MDP
 
 KEPT_FOR_UNDO = 3  # groups of runs, each of which may hold hundreds of megabytes
 
@@ -24,7 +24,7 @@ KEPT_FOR_UNDO = 3  # groups of runs, each of which may hold hundreds of megabyte
 class Lineup(NamedTuple):
     """What the document asks to have run."""
 
-    world: World
+    world: MDP
     setup: Setup
     second: SecondAgent | None = None
 
@@ -59,7 +59,7 @@ class RunKeeper:
     @property
     def can_be_driven(self) -> bool:
         runs = self.group.runs
-        return runs[0].source == "own" and all(run.setup.method.takes_steps for run in runs)
+        return runs[0].source == "own" and all(run.setup.method.family.can("drive") for run in runs)
 
     def open(self, lineup: Lineup, runs: Sequence[Playable] = ()) -> None:
         self.lineup = lineup
@@ -88,6 +88,8 @@ class RunKeeper:
             self.show(group.runs[:1])  # the first agent never depended on the second
         else:
             self.reset()
+            if group.episodes and not is_undo:
+                self._say(tr("This is a new run. Undo brings back the trained one."))
         if group.end and group.runs[0] is not self.group.runs[0]:
             self._replaced.append((before, group))
         return True

@@ -1,6 +1,6 @@
 """All that a pane shows of one run: its frame, its exact answer, and what the user points at."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
@@ -8,15 +8,13 @@ import numpy as np
 
 from gridlab.analysis.reference import Reference
 from gridlab.checking.practice.exercises import exercise_of
-from gridlab.engine.parting import Term
+from gridlab.engine.differences import Term
 from gridlab.engine.snapshot import Snapshot
 from gridlab.engine.stages import Stage, StepStages, at_stage
 from gridlab.gui.running.frame import Frame
 from gridlab.methods.records import NONE, Role
 from gridlab.pictures.scene import Entry
-from gridlab.world.dynamics import RESTART
-from gridlab.world.grid import World
-from gridlab.world.grid.dynamics import dynamics
+from gridlab.world import MDP
 
 Truth = Literal["learned", "exact", "difference"]
 
@@ -26,7 +24,7 @@ _ACTED = Stage("act", None, 0)
 @dataclass(frozen=True, eq=False)
 class Moment:
     frame: Frame
-    world: World  # ahead of the frame's while an edit is on its way to the run
+    world: MDP  # ahead of the frame's while an edit is on its way to the run
     reference: Reference | None  # for this very world, or not at all
     selection: Entry | None
     truth: Truth
@@ -48,8 +46,8 @@ class Moment:
             return None
         if self.frame.is_waiting:
             return _ACTED
-        if (parting := self.frame.parting) is not None:
-            focus = parting.updates[min(self.index, len(parting.updates) - 1)]
+        if (difference := self.frame.difference) is not None:
+            focus = difference.updates[min(self.index, len(difference.updates) - 1)]
             if focus is not None:
                 return self.stages.whole._replace(focus=focus)
         return self.stages.whole if self.frame.stage is None else self.stages[self.frame.stage]
@@ -57,10 +55,8 @@ class Moment:
     @cached_property
     def snapshot(self) -> Snapshot:
         snapshot = self.frame.snapshot
-        if self.frame.is_held and snapshot.plan is not None and snapshot.notes is not None:
-            q = snapshot.plan.q.copy()
-            q[snapshot.notes.steps[0]["state"]] = np.nan  # these are the answers
-            snapshot = replace(snapshot, plan=snapshot.plan._replace(q=q))
+        if self.frame.is_held:
+            snapshot = snapshot.without_the_answers()
         return at_stage(snapshot, self.stage) if self.stage else snapshot
 
     @cached_property
@@ -88,7 +84,7 @@ class Moment:
     @property
     def marked_term(self) -> Term | None:
         """The part of the update in which it differs from the other method's."""
-        return self.frame.parting.term if self.frame.parting else None
+        return self.frame.difference.term if self.frame.difference else None
 
     @property
     def is_past(self) -> bool:
@@ -97,8 +93,7 @@ class Moment:
     @property
     def episode(self) -> int:
         """The one that is shown, counted from 1. Between episodes, the one that has just ended."""
-        snapshot = self.snapshot
-        return max(snapshot.episodes + (not snapshot.is_between_episodes), 1)
+        return self.snapshot.round
 
     @property
     def steps_taken(self) -> int:
@@ -120,13 +115,8 @@ class Moment:
         update, (snapshot, _) = self.update, self.explained
         if update is None or snapshot.notes is None:
             return []
-        if snapshot.plan is not None:
-            model = dynamics(snapshot.notes.world)
-            reached = model.outcomes[update["state"]]["next_state"]
-            reached = np.union1d(reached, model.starts[:20] if RESTART in reached else [])
-            return [(int(s), None) for s in reached if s != RESTART and model.has_actions[int(s)]]
         if update["source_state"] == NONE:
-            return []
+            return [(state, None) for state in snapshot.states_read]
         return [self.entry(update["source_state"], update["source_action"])]
 
     def updates_with(self, role: Role) -> np.ndarray | None:
@@ -146,4 +136,7 @@ class Moment:
         if self.reference is None:
             return None
         exact = getattr(self.reference if kind == "table" else self.reference.solution, kind)
-        return exact if self.truth == "exact" else learned - exact
+        if self.truth == "exact":
+            return exact
+        with np.errstate(invalid="ignore"):  # an action that a state lacks is −∞ in both
+            return learned - exact

@@ -160,6 +160,9 @@ class RunMover:
             return
         for run in [run for run in self.keeper.own_runs if run in self.group.movers]:
             had_to_wait, step_before = run.steps_in_episode > 0, None
+            if not run.world.allowed[run.snapshot(with_notes=False).state, action]:
+                run.step()  # the other of a pair may stand in a state that lacks it
+                continue
             run.take(action)
             if run.is_choosing_ahead:
                 if had_to_wait:
@@ -295,10 +298,7 @@ class RunMover:
 
     def _say_why_it_stopped(self) -> None:
         if self._can_go_on() and (episodes := self.group.episodes) >= self._episode_end():
-            if any(run.setup.method.takes_steps for run in self.group.runs):
-                self._say(tr("Paused after {n:,} episodes. Play again to go on.", n=episodes))
-            else:
-                self._say(tr("Paused after {n:,} sweeps. Play again to go on.", n=episodes))
+            self._say(tr(self.run.setup.method.family.progress.paused, n=episodes))
 
     def _can_go_on(self) -> bool:
         if self.group.running:

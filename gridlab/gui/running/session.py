@@ -9,7 +9,7 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from gridlab.engine.pairing import agent_titles
-from gridlab.engine.playable import Playable, Stretch
+from gridlab.engine.playable import History, Playable, Stretch
 from gridlab.engine.run import Run
 from gridlab.engine.snapshot import Snapshot
 from gridlab.errors import InputError
@@ -58,6 +58,7 @@ class Session(QObject):
         self._latest_edit = 0  # as a count of commands
         self._wanted: frozenset[SampledCurve] = frozenset()
         self._opened_runs: list[Playable] = []
+        self._kept: object = None  # how far the runs had come when they were saved, or given up
         self._walk_began = 0.0
         self._is_closed = False
         document.opened.connect(self._open)
@@ -87,6 +88,19 @@ class Session(QObject):
             return False
         is_current = all(map(_is_same, self._look_at(worker.frames), self.moments))
         return is_current and not self._solver.is_working
+
+    @property
+    def has_unsaved_run(self) -> bool:
+        """Whether an agent has learned for an episode or more since the runs were last kept."""
+        frames = self._worker.frames
+        is_trained = any(
+            it.source != "script" and it.snapshot.family.can("walk") and len(it.history.lengths)
+            for it in frames
+        )
+        return is_trained and _extent([it.history for it in frames]) != self._kept
+
+    def mark_run_as_kept(self) -> None:
+        self._kept = _extent([it.history for it in self._worker.frames])
 
     def send(self, perform: Callable[[RunController], object], urgency: Urgency = "plain") -> None:
         self.asked.emit()
@@ -248,6 +262,7 @@ class Session(QObject):
     def _open(self) -> None:
         lineup, runs = self._lineup, self._opened_runs
         self.selection, self._opened_runs = None, []
+        self._kept = _extent([run.history() for run in runs]) if runs else self._kept
         self.send(lambda controller: controller.open(lineup, runs), "halt")
         self.set_focus(0)
 
@@ -262,12 +277,16 @@ class Session(QObject):
             self.edited.emit()
 
 
+def _extent(histories: list[History]) -> list[tuple[object, int]]:
+    return [(it.version, it.end) for it in histories]
+
+
 def _question(frame: Frame, place: Snapshot | Stretch) -> SolveRequest:
     return SolveRequest(place.world, place.setup, learns_from_another(frame.source, place.setup))
 
 
 def _entry_in(frame: Frame, entry: Entry | None) -> Entry | None:
-    """The whole cell, where the run's table has no such column."""
+    """The whole state, where the run's table has no such column."""
     snapshot = frame.snapshot
     if entry is None or entry[1] is None:
         return entry

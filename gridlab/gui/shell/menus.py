@@ -46,7 +46,7 @@ MENUS = {
     ),
     "until": (
         later("Run unt&il"),
-        "until_differ until_off_policy - "
+        "until_differ biggest_difference until_off_policy - "
         "until_fall until_goal until_exploring until_visit until_change until_error until_optimal",
     ),
     "theme": (later("T&heme"), ""),

@@ -4,12 +4,10 @@ from collections import deque
 from time import perf_counter
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QAction, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QStatusBar, QWidget
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QStatusBar, QWidget
 
-from gridlab.gui.learn.transport import position_of
 from gridlab.gui.running.session import Session
-from gridlab.gui.widgets.controls import action_button
 from gridlab.gui.widgets.counter import CounterLabel
 from gridlab.gui.widgets.line import MessageLine
 from gridlab.language import format_number, later, tr
@@ -35,11 +33,8 @@ class StatusBar(QStatusBar):
         self._recent: deque[tuple[float, int]] = deque(maxlen=30)  # the time, and the step
         self.state = CounterLabel("muted")
         self.news = MessageLine("", self)
-        self._of_the_run = QWidget(self)
-        self._run_row = QHBoxLayout(self._of_the_run)
-        self._run_row.setContentsMargins(10, 0, 12, 0)
-        self._run_row.addWidget(self.state)
-        self.addWidget(self._of_the_run)
+        self.setContentsMargins(10, 0, 0, 0)
+        self.addWidget(self.state)
         self.addWidget(self.news, 1)
         self._timer = QTimer(self, singleShot=True, interval=NEWS_MS)
         self._timer.timeout.connect(self.forget)
@@ -50,16 +45,8 @@ class StatusBar(QStatusBar):
     def showEvent(self, event: QShowEvent) -> None:
         QTimer.singleShot(0, self, self._show_state)  # once the top bar has found its width
 
-    def add_buttons(self, of_the_run: QAction, of_the_window: QAction) -> None:
-        """The first shows only while it can be used."""
-        button = action_button(of_the_run, "slim")
-        self._run_row.addWidget(button)
-        button.setVisible(of_the_run.isEnabled())
-        of_the_run.enabledChanged.connect(button.setVisible)
-        self.addPermanentWidget(action_button(of_the_window, "slim"))
-
     def show_run(self, is_shown: bool) -> None:
-        self._of_the_run.setVisible(is_shown)
+        self.state.setVisible(is_shown)
 
     def say(self, news: str) -> None:
         self.clearMessage()
@@ -75,7 +62,7 @@ class StatusBar(QStatusBar):
         snapshot, doing = moment.snapshot, self._session.doing
         parts = [tr(_DOING[doing]), tr("Step {t:,}", t=moment.steps_taken)]
         if self._position.isHidden():
-            parts[1] = position_of(moment)
+            parts[1] = snapshot.position
         if (
             snapshot.setup.given.get("epsilon_decay")
             and snapshot.setup["behaviour"] == "epsilon-greedy"

@@ -33,6 +33,7 @@ from gridlab.gui.editor import ask_new_world
 from gridlab.gui.learn.exports import Exports
 from gridlab.gui.learn.imports import Imports
 from gridlab.gui.learn.run_commands import COMMANDS as RUN_COMMANDS
+from gridlab.gui.learn.run_saving import RunSaving
 from gridlab.gui.learn.view import LearnView
 from gridlab.gui.running.controller import RunController
 from gridlab.gui.running.session import Session
@@ -43,7 +44,7 @@ from gridlab.gui.shell.status import StatusBar
 from gridlab.gui.shell.translation import LANGUAGE_NAMES
 from gridlab.gui.watching.watcher import Watcher
 from gridlab.gui.widgets import preferences
-from gridlab.gui.widgets.asking import ButtonRole, ask, complain
+from gridlab.gui.widgets.asking import complain
 from gridlab.gui.widgets.commands import Command, make_actions
 from gridlab.gui.widgets.controls import GAP, Card, Notice, action_button
 from gridlab.gui.widgets.view_state import ViewState
@@ -82,6 +83,8 @@ class MainWindow(QMainWindow):
         self.look = look
         self.session, self.document, self.language = session, session.document, language
         self.filing = FileCommands(self.document, self, lambda: ask_new_world(self))
+        self.run_saving = RunSaving(session, self)
+        self.filing.may_drop_run = self.run_saving.may_drop
         self.learn = LearnView(session, self)
         self.status = StatusBar(session, self.learn.bar.position, self)
         self.compare = CompareView(self.document, self)
@@ -101,6 +104,7 @@ class MainWindow(QMainWindow):
             **self.imports.actions,
             **self.watcher.actions,
             **self.exports.actions,
+            **self.run_saving.actions,
         }
         self.commands["presentation"].setChecked(look.is_presenting)
         self._lay_out()
@@ -204,8 +208,9 @@ class MainWindow(QMainWindow):
         column.addWidget(self.assumptions)
         column.addLayout(row, 1)
         self.setStatusBar(self.status)
-        if self.look.is_presenting:  # the settings are out of sight at first
-            self.status.add_buttons(self.commands["until_differ"], self.commands["settings"])
+        if self.look.is_presenting:  # large type leaves these no room elsewhere
+            for key in ("walk", "second_agent", "settings"):
+                self.status.addPermanentWidget(action_button(self.commands[key], "slim"))
         self.assumptions.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
 
     def _fill_menus(self, menus: Mapping[str, QMenu]) -> None:
@@ -244,6 +249,7 @@ class MainWindow(QMainWindow):
         self.watcher.run_replaced.connect(self._show_learn)
         self.watcher.panel_wanted.connect(partial(self.learn.show_panel, "script"))
         self.exports.begun.connect(self._show_learn)
+        self.run_saving.said.connect(self.status.say)
         speakers = (self.session, self.filing, self.compare, self.exports, self.imports)
         for signal in (*(it.said for it in speakers), self.learn.editor.refused):
             signal.connect(self.status.say)
@@ -300,6 +306,8 @@ class MainWindow(QMainWindow):
         self.open_built_in(name, "lessons")
 
     def _open_in_learn(self, setup: Setup) -> None:
+        if not self.run_saving.may_drop():
+            return
         self.document.edit_setup(setup)
         self.session.send(RunController.reset, "halt")
         self.session.send(RunController.race)
@@ -307,19 +315,9 @@ class MainWindow(QMainWindow):
 
     def _offer_to_save_the_run(self, name: str) -> None:
         moment, origin = self.session.moment, Origin.of(self.document)
-        if moment is None or not moment.frame.end:
-            return
-        news = tr("Saved {name}. What the agent has learned is not in that file.", name=name)
-        self.status.say(news)
-        if origin.has_offered_run:
-            return
-        origin.has_offered_run = True
-        answers = {
-            "save": (tr("Save the run too…"), ButtonRole.AcceptRole),
-            "no": (tr("Not now"), ButtonRole.RejectRole),
-        }
-        if ask(self, news, tr("File > Save run keeps it, with all its past."), answers) == "save":
-            self.commands["save_run"].trigger()
+        if moment and moment.frame.end:
+            is_first_time, origin.has_offered_run = not origin.has_offered_run, True
+            self.run_saving.offer_after_saving(name, is_first_time)
 
     def _report_failure(self, message: str) -> None:
         # Later, so that the session's timer is not held up inside the dialog.

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from PySide6.QtCore import QFileInfo, Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QMessageBox, QWidget
 
 from gridlab.gui.widgets import preferences
 from gridlab.language import tr
@@ -48,11 +48,14 @@ def ask(
     question: str,
     detail: str,
     answers: Mapping[str, tuple[str, ButtonRole]],
+    option: QCheckBox | None = None,
 ) -> str | None:
     """`answers` maps keys to buttons, the default first. None stands for Cancel."""
     box = _box(parent, QMessageBox.Icon.Question, f"{question}\n\n{detail}".strip())
     keys = {box.addButton(*button): key for key, button in answers.items()}
     box.setDefaultButton(next(iter(keys)))
+    if option is not None:
+        box.setCheckBox(option)
     if all(role != ButtonRole.RejectRole for _, role in answers.values()):
         box.addButton(tr("Cancel"), ButtonRole.RejectRole)
     box.exec()

@@ -145,9 +145,9 @@ class Form(QFormLayout):
 
 
 class Fold(QWidget):
-    """A title that shows and hides `content`."""
+    """A title that shows and hides `content`. With none, it ends a list that it lengthens."""
 
-    def __init__(self, title: str, content: QWidget, parent: QWidget | None = None) -> None:
+    def __init__(self, title: str, content: QWidget | None, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._title, self.content = title, content
         self.button = QToolButton(self)
@@ -160,7 +160,8 @@ class Fold(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(4)
         layout.addWidget(self.button)
-        layout.addWidget(content)
+        if content is not None:
+            layout.addWidget(content)
         self._show(False)
 
     def set_open(self, is_open: bool) -> None:
@@ -174,7 +175,10 @@ class Fold(QWidget):
 
     def _show(self, is_open: bool) -> None:
         self.button.setText(f"{'▾' if is_open else '▸'} {self._title}")
-        self.content.setVisible(is_open)
+        if self.content is not None:
+            self.content.setVisible(is_open)
+        elif is_open:
+            self.button.setText(f"▴ {tr('Fewer')}")
 
 
 class Segmented(QWidget):

@@ -5,19 +5,23 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QCheckBox, QToolTip, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QToolTip, QVBoxLayout, QWidget
 
 from gridlab.errors import InputError
-from gridlab.gui.widgets.controls import Chooser, Fold, Form
+from gridlab.gui.widgets.controls import Chooser, Fold, Form, plain_label
 from gridlab.gui.widgets.number_box import NumberBox
 from gridlab.language import tr
-from gridlab.methods.catalogue import CATALOGUE, KIND_TITLES, Method
-from gridlab.methods.parameters import Parameter, Value
+from gridlab.methods.catalogue import CATALOGUE, FAMILIES, Method
+from gridlab.methods.parameters import PARAMETERS, Parameter, Value
 from gridlab.methods.policies import refit_arrows
 from gridlab.methods.setup import Setup
 from gridlab.world.grid import World
 
 SWITCHED_ON = 100  # where an optional number begins
+TD_0 = "TD(0)"
+# The first rows, which keep their places from one method to the next. A row holds one at a time.
+USUAL_ROWS = (("alpha",), ("gamma",), ("epsilon", "temperature"), ("episodes",), ("seed",))
+MOST_OWN_ROWS = 2  # that a method has beyond those
 
 
 class MethodChooser(Chooser):
@@ -29,39 +33,65 @@ class MethodChooser(Chooser):
         self.setToolTip(tr("The learning method"))
         model = self.model()
         assert isinstance(model, QStandardItemModel)
-        for kind, title in KIND_TITLES.items():
-            heading = QStandardItem(tr(title))
+        for family in FAMILIES.values():
+            heading = QStandardItem(tr(family.title))
             heading.setFlags(Qt.ItemFlag.NoItemFlags)
             model.appendRow(heading)
             for method in CATALOGUE.values():
-                if method.kind == kind:
-                    self.addItem(tr(method.title), method.name)
-                    self.setItemData(
-                        self.count() - 1, tr(method.summary), Qt.ItemDataRole.ToolTipRole
-                    )
+                if method.family is family:
+                    if method.name == "td":
+                        self._add(TD_0, TD_0, tr("n-step TD with n = 1: the simplest TD method."))
+                    self._add(tr(method.title), method.name, tr(method.summary))
+
+    def show_setup(self, setup: Setup) -> None:
+        self.set_current(TD_0 if _is_td_0(setup) else setup.algorithm)
+
+    def switched(self, setup: Setup) -> Setup:
+        """To the method that is chosen. The n of TD(0) is its name, and does not go along."""
+        if self.current == TD_0:
+            return setup.switched_to("td").replace(n=1)
+        if _is_td_0(setup):
+            setup = Setup.of("td", **{key: it for key, it in setup.chosen if key != "n"})
+        return setup.switched_to(self.current)
+
+    def _add(self, title: str, key: str, tip: str) -> None:
+        self.addItem(title, key)
+        self.setItemData(self.count() - 1, tip, Qt.ItemDataRole.ToolTipRole)
+
+
+def _is_td_0(setup: Setup) -> bool:
+    return setup.algorithm == "td" and setup["n"] == 1
 
 
 class ParameterForm(QWidget):
-    """Shows only what applies, with the rarer parameters folded away."""
+    """Shows only what applies. A rare parameter is folded away while it has its default."""
 
     edited = Signal(object, object)  # the new Setup, and a gesture for undo
     painting_wanted = Signal()
 
-    def __init__(self, parent: QWidget | None = None, hidden: tuple[str, ...] = ()) -> None:
+    def __init__(
+        self, parent: QWidget | None = None, hidden: tuple[str, ...] = (), holds_still: bool = False
+    ) -> None:
+        """With `holds_still`, it has the same height for every method."""
         super().__init__(parent)
         # Gives the arrows that the last agent learned. If set, they are offered as a policy.
         self.learned_arrows: Callable[[], str | None] | None = None
         self.fields: dict[str, NumberBox | Chooser] = {}
         self.switches: dict[str, QCheckBox] = {}
         self.last_arrows = ""  # they come back after another policy or method
-        self._hidden = hidden
+        self._hidden, self._holds_still = hidden, holds_still
         self._method: Method | None = None
-        usual, rare = QWidget(self), QWidget(self)
-        self._usual, self._rare = Form(usual), Form(rare)
-        self.fold = Fold(tr("More"), rare, self)
+        self._form, self.fold = Form(), Fold(tr("More"), None, self)
+        self.fold.button.toggled.connect(self._show_rows)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(usual)
+        layout.setSpacing(0)
+        rows = QHBoxLayout()
+        rows.addLayout(self._form)
+        if holds_still:
+            count, spacing = len(USUAL_ROWS) + MOST_OWN_ROWS, self._form.spacing()
+            rows.addStrut(count * (self._row_height + spacing) - spacing)
+        layout.addLayout(rows)
         layout.addWidget(self.fold)
 
     def show_setup(self, setup: Setup, world: World) -> None:
@@ -72,7 +102,6 @@ class ParameterForm(QWidget):
         values = setup.values(world)
         for key, field in self.fields.items():
             parameter, value = setup.method.parameters[key], values[key]
-            applies = parameter.applies(values)
             if isinstance(field, Chooser):
                 field.set_current(str(value) if value in parameter.words else "painted")
             elif isinstance(value, int | float):
@@ -81,37 +110,78 @@ class ParameterForm(QWidget):
                 switch.setChecked(
                     value is not None if parameter.optional else isinstance(value, str)
                 )
-                self._form_of(switch).setRowVisible(switch, applies)
                 field.setEnabled(not isinstance(value, str))
-            self._form_of(field).setRowVisible(field, applies and value is not None)
+        self._show_rows()
 
-    def _form_of(self, widget: QWidget) -> Form:
-        return self._usual if self._usual.indexOf(widget) >= 0 else self._rare
+    @property
+    def _row_height(self) -> int:
+        return self.fontMetrics().height() + 11
+
+    def _show_rows(self) -> None:
+        if (method := self._method) is None:
+            return
+        values, is_open = self._setup.values(self._world), self.fold.button.isChecked()
+        for key, field in self.fields.items():
+            parameter, value, switch = method.parameters[key], values[key], self.switches.get(key)
+            applies, is_changed = parameter.applies(values), value != parameter.default
+            is_in_use = field.hasFocus() or bool(switch and switch.hasFocus())
+            is_shown = applies and (is_open or is_changed or is_in_use or not parameter.rare)
+            self._form.setRowVisible(field, is_shown and value is not None)
+            if switch:
+                # Averaging is the usual thing for Monte Carlo alone.
+                is_usual = parameter.rare or method.reach == "episode" or switch.isChecked()
+                self._form.setRowVisible(switch, is_shown and (is_open or is_usual))
 
     def _build(self, method: Method) -> None:
-        self._method = method
+        self._method, form = method, self._form
         # Deleted at once, a field that is still handling its key would crash the program.
         for old in (*self.fields.values(), *self.switches.values()):
-            self._form_of(old).removeWidget(old)
+            form.removeWidget(old)
             old.blockSignals(True)
             old.hide()
             old.deleteLater()
-        for form in (self._usual, self._rare):
-            while form.rowCount():
-                form.removeRow(0)
+        while form.rowCount():
+            form.removeRow(0)
         self.fields, self.switches = {}, {}
-        for key, parameter in method.parameters.items():
-            if key in self._hidden:
-                continue
-            form = self._rare if parameter.rare else self._usual
+        keys = self._rows_of(method)
+        rare = [key for key in keys if method.parameters.get(key, PARAMETERS[key]).rare]
+        for group in ([key for key in keys if key not in rare], rare):
+            for key in group:
+                self._add_row(key, method)
+            for parameter in (method.parameters[key] for key in group if key in self.fields):
+                if parameter.limits and parameter.words:
+                    name = parameter.symbol or tr(parameter.title)
+                    self._add_switch(parameter, f"{name} = {tr(parameter.words[0])}")
+
+    def _rows_of(self, method: Method) -> list[str]:
+        """Where it lacks a usual row, one of its own takes the place, or else a gap."""
+        keys = [key for key in method.parameters if key not in self._hidden]
+        if not self._holds_still:
+            return keys
+        own = [key for key in keys if not any(key in row for row in USUAL_ROWS)]
+        own.sort(key=lambda key: (method.parameters[key].rare, key != "policy"))
+        rows: list[str] = []
+        for row in USUAL_ROWS:
+            if present := [key for key in row if key in keys]:
+                rows += present
+            else:
+                rows.append(own.pop(0) if own and not method.parameters[own[0]].rare else row[0])
+        return rows + own
+
+    def _add_row(self, key: str, method: Method) -> None:
+        parameter = method.parameters.get(key, PARAMETERS[key])
+        name = f"{parameter.symbol} {tr(parameter.title)}".strip()
+        if key not in method.parameters:
+            field: QWidget = plain_label(" –")
+            self._form.add(name, field, tr("This method has no such setting"))
+            for widget in (field, self._form.labelForField(field)):
+                widget.setEnabled(False)
+        else:
             if parameter.optional and key != "gamma":
-                self._add_switch(form, parameter, tr(parameter.title))
+                self._add_switch(parameter, tr(parameter.title))
             field = self.fields[key] = self._field(parameter)
-            form.add(f"{parameter.symbol} {tr(parameter.title)}".strip(), field, tr(parameter.help))
-            if parameter.limits and parameter.words:
-                text = f"{parameter.symbol or tr(parameter.title)} = {tr(parameter.words[0])}"
-                # Averaging is the usual thing for Monte Carlo alone.
-                self._add_switch(form if method.reach == "episode" else self._rare, parameter, text)
+            self._form.add(name, field, tr(parameter.help))
+        field.setMinimumHeight(self._row_height)
 
     def _field(self, parameter: Parameter) -> NumberBox | Chooser:
         if parameter.limits:
@@ -130,11 +200,11 @@ class ParameterForm(QWidget):
         )
         return chooser
 
-    def _add_switch(self, form: Form, parameter: Parameter, text: str) -> None:
+    def _add_switch(self, parameter: Parameter, text: str) -> None:
         switch = self.switches[parameter.key] = QCheckBox(text)
         switch.setToolTip(tr(parameter.help))
         switch.clicked.connect(lambda is_on: self._switch(parameter, is_on))
-        form.addRow(switch)
+        self._form.addRow(switch)
 
     def _switch(self, parameter: Parameter, is_on: bool) -> None:
         box = self.fields[parameter.key]

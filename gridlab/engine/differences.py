@@ -1,6 +1,6 @@
-"""The first update at which two runs' tables differ, and the term of it that is the cause."""
+"""Finds the updates that two runs make differently, and the term that is the cause."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from gridlab.engine.notes import Notes
 from gridlab.engine.playable import Playable
 from gridlab.engine.snapshot import Snapshot
 from gridlab.engine.wording.notation import arrow, entry_name, number
-from gridlab.language import later, tr
+from gridlab.language import later, sentences, tr
 from gridlab.methods.records import NONE, Role
 
 # "action": they took different steps. "reach": only one of them updates the entry in this step.
@@ -26,7 +26,7 @@ _CHANGE = np.dtype(
 
 
 class Place(NamedTuple):
-    """Where the tables part: in the step `t` of `run`, at this entry."""
+    """Where they differ: in the step `t` of `run`, at this entry."""
 
     run: Playable
     t: int
@@ -34,18 +34,19 @@ class Place(NamedTuple):
     column: int
 
 
-class Parting(NamedTuple):
-    term: Term
+class Difference(NamedTuple):
+    term: Term | None
     text: str
     updates: tuple[int | None, ...]  # for each run, which of its step's updates is the one
 
 
 class _Reader:
-    """Goes through a run from its beginning, and collects the changes to its table."""
+    """Goes through a run, and collects the changes to its table."""
 
-    def __init__(self, run: Playable, by_episode: bool) -> None:
+    def __init__(self, run: Playable, by_episode: bool, from_the_start: bool) -> None:
         self.run, self.fork, self._by_episode = run, run.fork(), by_episode
-        self.fork.seek(0)
+        if from_the_start:
+            self.fork.seek(0)
         self.table = self.fork.snapshot(with_notes=False).table
         self.changes = np.zeros(0, _CHANGE)
 
@@ -57,8 +58,8 @@ class _Reader:
             return NEVER
         return fork.episodes * _EPISODE + fork.steps_in_episode if self._by_episode else fork.t
 
-    def read_on(self) -> None:
-        notes = self.fork.watch(NEVER)
+    def read_on(self, episode_end: int) -> None:
+        notes = self.fork.watch(NEVER, episode_end)
         updates = notes.updates[notes.updates["shown_after"] != notes.updates["shown_before"]]
         new = np.zeros(len(updates), _CHANGE)
         new["time"] = new["t"] = updates["t"]
@@ -77,75 +78,136 @@ class _Reader:
         return taken
 
 
-def begin_alike(group: RunGroup) -> bool:
-    a, b = (_Reader(run, by_episode=False).table for run in group.runs)
-    return np.array_equal(a, b)
+class _Gaps(NamedTuple):
+    """Both runs' changes over some steps, and how far the other's change is from each."""
+
+    readers: list[_Reader]
+    changes: np.ndarray  # those of A, and then those of B
+    count_of_a: int
+    gaps: np.ndarray  # 0 where only rounding tells them apart
+
+    def place(self, row: int) -> Place:
+        reader, change = self.readers[int(row >= self.count_of_a)], self.changes[row]
+        entry = divmod(int(change["entry"]), reader.table.shape[1])
+        return Place(reader.run, int(change["t"]), *entry)
 
 
-def find_parting(group: RunGroup, episode_end: int) -> Generator[None, None, Place | None]:
-    """Searches a pair whose tables begin alike, from its first step, and moves neither run."""
-    readers = [_Reader(run, isinstance(group, LevelByEpisode)) for run in group.runs]
-    while True:
-        behind = min(readers, key=lambda reader: reader.time)
-        if not behind.fork.is_short_of(NEVER, episode_end):
-            return None
-        behind.read_on()
+def find_next(
+    group: RunGroup, episode_end: int, from_the_start: bool = False
+) -> Generator[None, None, Place | None]:
+    """Like the other searches here, it yields between pieces of work, and moves neither run."""
+    for found in _gaps(group, episode_end, from_the_start):
+        if len(rows := np.flatnonzero(found.gaps)):
+            times = found.changes["time"][rows]
+            rows = rows[times == times.min()]
+            # Traces move many entries at once, and most by next to nothing.
+            are_traces = (found.changes["role"][rows] == Role.TRACE).all()
+            return found.place(rows[found.gaps[rows].argmax() if are_traces else 0])
+        yield
+    return None
+
+
+def find_biggest(group: RunGroup, episode_end: int) -> Generator[None, None, Place | None]:
+    biggest, place = 0.0, None
+    for found in _gaps(group, episode_end, from_the_start=True):
+        if found.gaps.max(initial=0) > biggest:
+            biggest, place = found.gaps.max(), found.place(int(found.gaps.argmax()))
+        yield
+    return place
+
+
+def _gaps(group: RunGroup, episode_end: int, from_the_start: bool) -> Iterator[_Gaps]:
+    by_episode = isinstance(group, LevelByEpisode)
+    readers = [_Reader(run, by_episode, from_the_start) for run in group.runs]
+    while (behind := min(readers, key=lambda it: it.time)).fork.is_short_of(NEVER, episode_end):
+        behind.read_on(episode_end)
         time = min(reader.time for reader in readers)
         a, b = (reader.take(time) for reader in readers)
-        if (row := _first_unmatched(a, b)) is not None:
-            reader, change = (readers[0], a[row]) if row < len(a) else (readers[1], b[row - len(a)])
-            entry = divmod(int(change["entry"]), reader.table.shape[1])
-            return Place(reader.run, int(change["t"]), *entry)
+        both = np.concatenate([a, b])
+        both["by"][len(a) :] *= -1
+        # The changes to one entry at one time belong together.
+        order = np.lexsort((both["entry"], both["time"]))
+        is_new = np.diff(both["time"][order], prepend=-1) != 0
+        is_new |= np.diff(both["entry"][order], prepend=-1) != 0
+        groups = np.empty(len(both), np.int64)
+        groups[order] = np.cumsum(is_new) - 1
+        gaps, sizes = (np.abs(np.bincount(groups, both[name])) for name in ("by", "size"))
+        yield _Gaps(readers, both, len(a), np.where(gaps > ROUNDING * sizes, gaps, 0)[groups])
+
+
+def sarsa_on_its_own(group: RunGroup) -> Playable | None:
+    """The Sarsa of a pair with Q-learning, if each takes its own steps. Their updates are then
+    seldom of one entry, so Sarsa's is held against what Q-learning would make of its step."""
+    runs = {run.setup.algorithm: run for run in group.runs if run.source == "own"}
+    return runs["sarsa"] if runs.keys() == {"sarsa", "q-learning"} else None
+
+
+def find_lower_target(
+    sarsa: Playable, episode_end: int, from_the_start: bool
+) -> Generator[None, None, int]:
+    """The next step whose target is below Q-learning's, or 0 if there is none."""
+    for times, gaps in _target_gaps(sarsa, episode_end, from_the_start):
+        if gaps.any():
+            return int(times[gaps > 0][0])
         yield
+    return 0
 
 
-def _first_unmatched(a: np.ndarray, b: np.ndarray) -> int | None:
-    """The earliest row, of `a` and then `b`, whose entry the two move differently at its time."""
-    both = np.concatenate([a, b])
-    both["by"][len(a) :] *= -1
-    order = np.lexsort((both["entry"], both["time"]))
-    is_new = np.diff(both["time"][order], prepend=-1) != 0
-    is_new |= np.diff(both["entry"][order], prepend=-1) != 0
-    groups = np.empty(len(both), np.int64)
-    groups[order] = np.cumsum(is_new) - 1
-    gaps, sizes = (np.bincount(groups, both[name]) for name in ("by", "size"))
-    rows = np.flatnonzero((np.abs(gaps) > ROUNDING * sizes)[groups])
-    if not len(rows):
-        return None
-    rows = rows[both["time"][rows] == both["time"][rows].min()]
-    if (both["role"][rows] == Role.TRACE).all():  # they move at once, and most by next to nothing
-        return int(rows[np.abs(gaps[groups[rows]]).argmax()])
-    return int(rows[0])
+def find_lowest_target(sarsa: Playable, episode_end: int) -> Generator[None, None, int]:
+    biggest, t = 0.0, 0
+    for times, gaps in _target_gaps(sarsa, episode_end, from_the_start=True):
+        if gaps.max(initial=0) > biggest:
+            biggest, t = gaps.max(), int(times[gaps.argmax()])
+        yield
+    return t
 
 
-def explain_parting(place: Place, a: Snapshot, b: Snapshot) -> Parting:
-    """`a` and `b` stand at the step in which they part. One that sits it out has no notes."""
-    column = place.column if a.method.learns_q else None
-    entry = entry_name(a.world, place.state, column)
+def _target_gaps(
+    sarsa: Playable, episode_end: int, from_the_start: bool
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    fork = sarsa.fork()
+    if from_the_start:
+        fork.seek(0)
+    while fork.is_short_of(NEVER, episode_end):
+        notes = fork.watch(NEVER, episode_end)
+        steps = notes.steps[~notes.steps["terminated"]]
+        values = steps["next_values"]
+        gaps = values.max(axis=1) - values[np.arange(len(steps)), steps["next_action"]]
+        yield steps["t"], notes.setup.gamma(notes.world) * gaps
+
+
+def explain(place: Place, a: Snapshot, b: Snapshot, lead: str) -> Difference:
+    """`a` and `b` stand at the step of `place`. One that sits it out has no notes. `lead` is a
+    sentence with the entry, and how far it moves for A and for B."""
+    entry = entry_name(a.world, place.state, place.column if a.method.learns_q else None)
     found = tuple(_update_of(it.notes, place) for it in (a, b))
-    lead = tr(
-        "First difference: {entry} is {a} for A and {b} for B.",
-        entry=entry,
-        **_told_apart(*(it.table[place.state, place.column] for it in (a, b))),
-    )
+    moves = _told_apart(*(_change_of(it.notes, place) for it in (a, b)))
     term, why = _cause(a, b, *found)
-    return Parting(term, f"{lead} {why}", found)
+    return Difference(term, sentences([tr(lead, entry=entry, **moves), why]), found)
+
+
+def _change_of(notes: Notes | None, place: Place) -> float:
+    if notes is None:
+        return 0.0
+    updates = notes.updates
+    own = updates[(updates["state"] == place.state) & (updates["action"] == place.column)]
+    return float((own["shown_after"] - own["shown_before"]).sum())
 
 
 def _update_of(notes: Notes | None, place: Place) -> int | None:
     if notes is None:
         return None
     updates = notes.updates
-    is_it = (updates["state"] == place.state) & (updates["action"] == place.column)
-    is_it &= ~np.isin(updates["role"], (Role.QUEUED, Role.IMPROVED))
-    is_change = is_it & (updates["shown_after"] != updates["shown_before"])
-    return int((is_change if is_change.any() else is_it).argmax()) if is_it.any() else None
+    is_there = (updates["state"] == place.state) & (updates["action"] == place.column)
+    is_there &= ~np.isin(updates["role"], (Role.QUEUED, Role.IMPROVED))
+    is_change = is_there & (updates["shown_after"] != updates["shown_before"])
+    return int((is_change if is_change.any() else is_there).argmax()) if is_there.any() else None
 
 
 def _cause(a: Snapshot, b: Snapshot, in_a: int | None, in_b: int | None) -> tuple[Term, str]:
-    if a.method.takes_steps and b.method.takes_steps and _last_step(a) != _last_step(b):
+    if a.family.can("walk") and b.family.can("walk") and _last_step(a) != _last_step(b):
         return "action", tr(
-            "They took different steps. Give them the same steps to see what the rule alone does."
+            "They took different steps. Choose Same steps to see what the rules alone do."
         )
     if a.notes is None or b.notes is None or in_a is None or in_b is None:
         return "reach", _why_only_one(a, b, in_a, in_b)
@@ -154,7 +216,9 @@ def _cause(a: Snapshot, b: Snapshot, in_a: int | None, in_b: int | None) -> tupl
     def differ(*names: str) -> bool:
         return not all(np.isclose(one[it], other[it], rtol=ROUNDING, atol=0) for it in names)
 
-    if not a.method.takes_steps and not b.method.takes_steps and one["role"] != other["role"]:
+    if {one["role"], other["role"]} == {Role.DIRECT, Role.EVALUATED} and not (
+        a.family.can("walk") or b.family.can("walk")
+    ):
         best, mean = "BA" if one["role"] == Role.EVALUATED else "AB"
         text = later("{one} takes the best action's value, and {other} the average of its policy.")
         return "estimate", tr(text, one=best, other=mean)
@@ -178,6 +242,9 @@ def _cause(a: Snapshot, b: Snapshot, in_a: int | None, in_b: int | None) -> tupl
         return "alpha", tr("The target is the same, but they go {a} and {b} of the way.", **shares)
     if "double" in (a.method.estimate, b.method.estimate):
         return "reach", tr("Double Q-learning updates one of two tables, and shows their mean.")
+    if differ("old"):
+        olds = _told_apart(one["old"], other["old"])
+        return "alpha", tr("The target is the same, but they start from {a} and {b}.", **olds)
     return "reach", tr("One of them updates it more often in this step.")
 
 
@@ -227,16 +294,17 @@ def _told_apart(a: float, b: float) -> dict[str, str]:
     return {"a": number(a, digits), "b": number(b, digits)}
 
 
-def explain_sarsas_target(snapshot: Snapshot) -> Parting:
+def explain_sarsas_target(snapshot: Snapshot) -> Difference:
     """For a step that `stops.at_a_target_below_the_best` has found."""
     assert snapshot.notes is not None
     step, update, world = snapshot.notes.steps[0], snapshot.notes.updates[0], snapshot.world
     values = step["next_values"][: len(world.actions)]
     text = tr(
         "Sarsa's target uses the action really chosen, {chosen}, and is {a}. "
-        "Q-learning's would use the best, {best}, and be {b}.",
+        "Q-learning's would use the best, {best}, and be {b}. "
+        "So Sarsa's values count what exploring costs, and Q-learning's do not.",
         chosen=arrow(world, step["next_action"]),
         best=arrow(world, int(values.argmax())),
         **_told_apart(update["target"], update["rewards"] + update["discount"] * values.max()),
     )
-    return Parting("estimate", text, (0,))
+    return Difference("estimate", text, (0,))
