@@ -9,13 +9,14 @@ from collections.abc import Callable
 import numpy as np
 
 from gridlab.engine.arrays import Curves, frozen
-from gridlab.engine.learner import NEVER, NO_EXPERIENCE, Checkpoint, Learner
+from gridlab.engine.learner import NEVER, NO_EXPERIENCE, NOTED_STEPS, Checkpoint, Learner
 from gridlab.methods.kernel.loop import STEPS
 from gridlab.methods.records import NONE, RECORDED, Status
 from gridlab.methods.setup import Setup
 from gridlab.world import MDP
 
 LEADER = "leader."  # in front of the names of the leader's arrays
+STEPS_SHARED = 32_768  # at a time
 
 
 def new_learner(
@@ -48,14 +49,15 @@ class Follower(Learner):
         return self.method.looks_ahead or self._leader.looks_ahead
 
     def advance(self, t_end: int, episode_end: int = NEVER) -> None:
-        t_end = min(t_end, self.t + self._steps_in_a_call)
+        most = NOTED_STEPS if self.agent.notebook["watching"] else self._steps_in_a_call
+        t_end = min(t_end, self.t + min(most, self._steps_in_a_call))
         self._learn_from(lambda: self._leader.advance(t_end, episode_end), t_end - self.t)
 
     def take_step(self, action: int = NONE, next_action: int = NONE) -> None:
         self._learn_from(lambda: self._leader.take_step(action, next_action), 1, next_action)
 
     def change(self, world: MDP, setup: Setup) -> None:
-        self._record(NO_EXPERIENCE)
+        self._follow(np.zeros(1, RECORDED))
         super().change(world, setup)
         self._leader.change(world, _leader_of(setup))
         self._place_at_start()
@@ -74,18 +76,20 @@ class Follower(Learner):
         leader = self._leader
         # A notebook that fills up stops the follower short, and the leader must then go back.
         before = leader.save() if most > 1 and self.agent.notebook["watching"] else None
-        leader.start_watching()
+        rows = np.empty(min(most, STEPS_SHARED) + 1, RECORDED)
+        leader.start_sharing(rows[:-1])
         try:
             lead()
         finally:
-            steps = leader.stop_watching().steps
+            steps = leader.stop_sharing()
 
         # Within an episode, A′ is what the leader really does next.
         ends = steps["terminated"] | steps["truncated"]
         if len(steps) and not ends[-1] and next_action == NONE:
             next_action = leader.coming_action()
-        steps["next_action"][~ends] = np.append(steps["action"], next_action)[1:][~ends]
-        self._record(steps)
+        rows["action"][len(steps)] = next_action
+        steps["next_action"] = np.where(ends, NONE, rows["action"][1 : len(steps) + 1])
+        self._follow(rows[: len(steps) + 1])
         self._call(leader.t, NEVER, STEPS)
 
         if before and self.t < leader.t:
@@ -94,10 +98,8 @@ class Follower(Learner):
         if self.status == Status.RUNNING and leader.status != Status.RUNNING:
             self.now["status"] = Status.EXHAUSTED
 
-    def _record(self, steps: np.ndarray) -> None:
-        """One more row says where the leader now stands."""
-        rows = np.zeros(len(steps) + 1, RECORDED)
-        rows[:-1] = steps[list(RECORDED.names or ())]
+    def _follow(self, rows: np.ndarray) -> None:
+        """The last row is no step. It says where the leader now stands."""
         rows["state"][-1] = self._leader.now["state"]
         self._recorded, self._recorded_from = frozen(rows), self.t
 

@@ -1,14 +1,18 @@
 """Any number of runs, kept level with each other, and moved as one."""
 
 from collections.abc import Iterator, Sequence
+from contextvars import copy_context
 from time import perf_counter
 
 import numpy as np
 
 from gridlab.engine.arrays import room_for
+from gridlab.engine.background import Job
 from gridlab.engine.learner import NEVER
 from gridlab.engine.playable import History, Playable
 from gridlab.engine.player import next_stride
+
+WORTH_A_THREAD = 10_000  # steps
 
 
 class RunGroup:
@@ -97,6 +101,16 @@ class RunGroup:
         self._stride = 1
 
     def _advance(self, t_end: int, episode_end: int) -> None:
+        leader, *followers = self.runs
+        if t_end - self.t > WORTH_A_THREAD and [it.source for it in followers] == ["partner"]:
+            # A follower has twice the work, since it takes the leader's steps again for itself.
+            context = copy_context()
+            job = Job("leader", lambda _: context.run(_go, leader, t_end, episode_end))
+            try:
+                _go(followers[0], t_end, episode_end)
+            finally:
+                job.result()
+            return
         # One that still has episodes to finish goes first, so that the others do not overshoot.
         first = min(self.running, key=lambda run: run.episodes)
         _go(first, t_end, episode_end)

@@ -7,7 +7,7 @@ import pytest
 
 import gridlab
 from gridlab import InputError, Run, World
-from gridlab.engine import parting, search, stops
+from gridlab.engine import differences, search, stops
 from gridlab.engine.group import LevelByEpisode, RunGroup
 from gridlab.engine.learner import NEVER
 from gridlab.engine.pairing import SecondAgent, what_b_learns, why_not_same_steps
@@ -130,12 +130,12 @@ def first_difference_by_hand(group, ticks=3000):
 
 
 def parted(group, episodes=100):
-    place = result(parting.find_parting(group, episodes))
+    place = result(differences.find_next(group, episodes, from_the_start=True))
     if place is None:
         return None, None
     result(search.go_to(group, place.run, place.t))
     snapshots = (run.snapshot(not group.sits_out(run)) for run in group.runs)
-    return place, parting.explain_parting(place, *snapshots)
+    return place, differences.explain(place, *snapshots, "{entry}")
 
 
 @pytest.mark.parametrize(
@@ -178,7 +178,41 @@ def test_the_first_difference_on_their_own_steps(steps, seed):
 def test_two_ways_to_write_one_rule_never_part():
     assert parted(pair("sarsa", "n-step-sarsa:n=1", "same")) == (None, None)
     assert parted(pair("sarsa", "sarsa-lambda:lambda=0", "same")) == (None, None)
-    assert not parting.begin_alike(pair("sarsa", "sarsa:initial=1", "same"))
+
+
+def changes_by_hand(group, ticks):
+    """[tick, run, state, action]: how far each step moves each entry."""
+    tables = [[run.snapshot(False).table for run in group.runs]]
+    for _ in range(ticks):
+        group.step()
+        tables.append([run.snapshot(False).table for run in group.runs])
+    return np.diff(tables, axis=0)
+
+
+@pytest.mark.parametrize("second", ["q-learning", "sarsa:alpha=0.5", "sarsa:initial=1", "dyna-q"])
+def test_each_next_difference_and_the_biggest(second):
+    walked = pair("sarsa", second, "same")
+    run_on(walked, NEVER, 4)
+    changes = changes_by_hand(pair("sarsa", second, "same"), walked.t)
+    gaps = np.abs(changes[:, 0] - changes[:, 1])
+    group, found = pair("sarsa", second, "same"), []
+    while place := result(differences.find_next(group, 4)):
+        result(search.go_to(group, place.run, place.t))
+        found.append(group.t)
+    assert found == (np.flatnonzero(gaps.max(axis=(1, 2)) > 1e-12) + 1).tolist()
+    place = result(differences.find_biggest(group, 4))
+    assert gaps[place.t - 1, place.state, place.column] == pytest.approx(gaps.max())
+
+
+def test_a_fast_same_steps_pair_is_the_one_that_single_runs_give():
+    group = pair("sarsa", "q-learning", "same", CLIFF)
+    run_on(group, NEVER, 20_000)
+    alone = Run(CLIFF, "sarsa")
+    alone.advance(episodes=20_000)
+    from_log = Run(CLIFF, "q-learning", experience=np.concatenate(list(alone.log())))
+    from_log.advance(episodes=20_000)
+    assert group.t == alone.t
+    assert np.array_equal([run.q for run in group.runs], [alone.q, from_log.q])
 
 
 def test_sarsas_own_stop_is_where_q_learning_on_its_steps_parts_from_it():
@@ -194,7 +228,7 @@ def test_every_method_has_a_second_agent_that_can_run_beside_it(first):
     second = SecondAgent.usual_for(setup)
     second.check(setup)
     assert second.setup.algorithm != first
-    assert (second.steps == "same") == setup.method.takes_steps
+    assert (second.steps == "same") == (setup.method.kind == "prediction")
     for other in map(Setup.of, CATALOGUE):
         if not why_not_same_steps(setup, other):
             other.following(setup)

@@ -36,9 +36,11 @@ def lab(qtbot, user):
     qtbot.waitUntil(lambda: not [it for it in threading.enumerate() if "gridlab" in it.name])
 
 
-@pytest.fixture(params=LOOKS, ids=str)
+@pytest.fixture(
+    params=[LOOKS[0], *(pytest.param(it, marks=pytest.mark.slow) for it in LOOKS[1:])], ids=str
+)
 def audited(request, qtbot):
-    """The window in each font, language and mode. See `audit.py`."""
+    """The window in one look, and among the slow tests in the others. See `audit.py`."""
     lab = AuditedLab(request.param, request.node.name.removeprefix("test_"))
     yield lab
     lab.close()

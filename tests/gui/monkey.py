@@ -13,11 +13,11 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
 from gridlab.files.worlds import built_in_names
 from gridlab.gui.export.dialog import FigureDialog
-from gridlab.gui.learn.table_numbers import row_texts
+from gridlab.gui.learn.table_numbers import number_text
 from gridlab.gui.widgets.controls import Chooser
 from gridlab.gui.widgets.number_box import NumberBox
 from gridlab.methods.catalogue import CATALOGUE
-from gridlab.methods.records import Status
+from gridlab.methods.setup import Setup
 from tests.gui.lab import LEFT, NO_KEY, pause, wait_until
 
 NUMBERS = {
@@ -34,7 +34,7 @@ RUN_KEYS = "F3 F4 F4 F5 F5 F5 F6 F7 F8 F8 F8 F9 Shift+F4 Shift+F5 Ctrl+F Ctrl+[ 
 VIEW_KEYS = "Alt+1 Alt+2 Alt+3 Alt+4 Alt+5 Alt+6 Alt+7 Ctrl+R Ctrl+T Ctrl+F5 Ctrl+D Ctrl+0 Ctrl++"
 OTHER_COMMANDS = (
     "pseudo_code backup until_goal until_exploring until_visit until_change until_optimal "
-    "until_differ until_off_policy"
+    "until_differ biggest_difference until_off_policy"
 )
 TYPED = ("", "0", "-1", "2", "2,6", "4", "7", "12", "30", "-100", "1e9", "nan", "<b>α & 迷宫")
 SWEPT = ("0, 0.2", "0.1 0.5 1", "1, 3", "-1, 0", "four, king", "0.5", "1/n, 0.5", "x", "")
@@ -217,9 +217,7 @@ class Monkey:
             self.lab.window.commands["second_agent"].trigger()
             return
         self.reached["changes to a pair"] += 1
-        widget = self.dice.choice(
-            (panel.second_method, panel.steps, panel.differ_button, *panel.letters)
-        )
+        widget = self.dice.choice((panel.second_method, panel.steps, *panel.letters))
         if isinstance(widget, Chooser):
             self.work(widget, ())
         else:
@@ -344,7 +342,7 @@ class Monkey:
         document, setup = lab.document, lab.document.setups[moment.index]
         chooser = (view.agent_panel.method, view.agent_panel.second_method)[moment.index]
         assert scene.world == snapshot.world
-        assert chooser.current == snapshot.setup.algorithm
+        assert Setup.parse(chooser.current).algorithm == snapshot.setup.algorithm
         assert len(lab.session.moments) == len(document.setups)
         if not moment.is_past:
             plain = {"name": "", "gamma": 1, "changes": ()}
@@ -362,15 +360,14 @@ class Monkey:
         is_table_shown = view.map.options.layer == (
             "actions" if snapshot.method.learns_q else "states"
         )
-        table = snapshot.table.copy()
-        if snapshot.plan is not None and snapshot.status == Status.CONVERGED:
-            table[snapshot.plan.endless] = np.nan  # such cells show no number
+        table = snapshot.shown_table
         if moment.truth == "learned" and is_table_shown and scene.values is not None:
             np.testing.assert_array_equal(scene.values[acts].ravel(), table[acts].ravel())
         is_own_table = view.table_card.whose.current != "difference"
         if moment.truth == "learned" and view.table.isVisible() and is_own_table and acts.any():
             model = view.table.table_model
             row = self.dice.randrange(model.rowCount())
-            values = tuple(table[np.flatnonzero(acts)[row]].tolist())
-            assert model.data(model.index(row, 0)) == row_texts(values, model.length)[0]
+            assert model.data(model.index(row, 0)) == number_text(
+                table[model.states[row], 0], model.decimals
+            )
         self.checks += 1

@@ -112,7 +112,7 @@ def test_the_map_the_update_and_the_plot_are_legible_together(audited):
         audited.audit(state=f"{world} {method}", smallest_only=True)
         update, least = audited.view.update_panel, 14 if audited.look.mode == "presenting" else 12
         assert update.text.verticalScrollBar().maximum() == 0, (world, method)
-        assert update.type_size >= least
+        assert audited.view.updates.sizes.sums >= least
         assert audited.canvas.grid.side >= 3 * least
         assert audited.view.plots.plot.isVisible()
         assert audited.view.plots.plot.height() >= 8 * least

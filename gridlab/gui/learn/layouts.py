@@ -84,9 +84,8 @@ def _beside(room: Room, shape: tuple[float, float], maps: int) -> Layout:
     used = (cell * shape[0] + RULERS[0]) * (maps if is_abreast else 1) + 3 * CARD_EDGES[0]
     details = _between(least, width - used, max(least, min(most, 0.45 * width)))
     place: Place = "with the updates" if is_crowded else "right"
-    return Layout(
-        True, place, details, 0.62 if room.is_presenting else 0.58, False, is_abreast, cell
-    )
+    updates = 0.68 if room.is_presenting and maps > 1 else 0.58
+    return Layout(True, place, details, updates, False, is_abreast, cell)
 
 
 def _between(least: float, value: float, most: float) -> float:

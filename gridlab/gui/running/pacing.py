@@ -10,20 +10,14 @@ from gridlab.engine.player import BURST_SECONDS
 # Works for some milliseconds each time, and yields the seconds for which it then wants to rest.
 Activity = Iterator[float | None]
 
-# Handing one agent's steps to another takes the GIL often, and so slows the window's drawing.
-# It is done in small bursts, with rests between them.
-SHARED_STEPS, SHARED_REST_SECONDS = 8000, 0.004
-
 
 def at_full_speed(group: RunGroup, episode_end: Callable[[], int]) -> Activity:
     t_end = _next_pause(group)
-    is_shared = any(run.setup.leader for run in group.runs)
-    ticks, rest = (SHARED_STEPS, SHARED_REST_SECONDS) if is_shared else (NEVER, 0)
     while group.is_short_of(t_end, episode_end()):
-        group.advance_briefly(min(t_end, group.t + ticks), episode_end())
+        group.advance_briefly(t_end, episode_end())
         if group.is_short_of(t_end, episode_end()):
             group.step()  # a watched step, so that showing it needs no replay
-            yield rest
+            yield 0
 
 
 def at_a_pace(

@@ -226,7 +226,9 @@ class Session(QObject):
         titles = agent_titles([frame.snapshot.setup for frame in frames])
         moments = []
         for index, frame in enumerate(frames):
-            world = self.document.shown_world if is_edit_pending else frame.snapshot.world
+            # Equal worlds may differ in how they are drawn, and the document's is the newer.
+            shown, world = self.document.shown_world, frame.snapshot.world
+            world = shown if is_edit_pending or shown == world else world
             moment = Moment(
                 frame=frame,
                 world=world,

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QUndoStack
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from gridlab.files.worlds import built_in_names, read_built_in
+from gridlab.files.worlds import built_in_names, built_in_title, read_built_in
 from gridlab.language import later, tr
 
 # A command's key, "-" for a separator, or the key of another menu.
@@ -89,10 +89,9 @@ def list_built_ins(
     def fill() -> None:
         menu.clear()
         for number, name in enumerate(built_in_names(folder), 1):
-            contents = read_built_in(name, folder)
-            title = tr(contents.world.name)
-            if folder == "lessons" and contents.lesson:
-                title = f"{number}. {contents.lesson.in_language(language).title}"
+            title = tr(built_in_title(name, folder))
+            if folder == "lessons" and (lesson := read_built_in(name, folder).lesson):
+                title = f"{number}. {lesson.in_language(language).title}"
             action = menu.addAction(title.replace("&", "&&"))
             action.setObjectName(name)
             action.triggered.connect(lambda _=False, name=name: open_it(name, folder))

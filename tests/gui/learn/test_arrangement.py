@@ -3,12 +3,16 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QRect
+from PySide6.QtGui import QTextFrame
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolButton
+from shiboken6 import Shiboken
 
 from gridlab.gui.learn.formulas import JOINER, NBSP, breakable
+from gridlab.gui.widgets.controls import em
 from gridlab.gui.widgets.panels import SettingsCard
-from tests.gui.lab import LEFT, NO_KEY, Lab
+from gridlab.methods.catalogue import CATALOGUE
+from tests.gui.lab import LEFT, NO_KEY, Lab, wait_until
 
 SARSA = "Q(S,A) ← Q(S,A) + α [ R + γ Q(S′,A′) − Q(S,A) ]"
 
@@ -93,7 +97,7 @@ def test_the_map_is_the_largest_thing(lab, world):
     for size in ((1280, 690), (1920, 1050)):
         lab.resize(*size)
         view = lab.view
-        others = view.settings, view.table_card, view.update_panel, view.plots
+        others = view.settings, view.table_card, view.updates, view.plots
         assert area(view.map) > max(map(area, others))
 
 
@@ -103,15 +107,15 @@ def test_a_pairs_maps_stack_or_stand_abreast_whichever_is_larger(lab):
     lab.lay_out()
     first, second = (place(pane.canvas) for pane in lab.view.panes)
     assert second.top() > first.bottom()  # the cliff is three times as wide as it is high
-    for pane in lab.view.panes:
-        assert place(pane.update_panel).left() > first.right()
+    for panel in lab.view.updates.panels:
+        assert place(panel).left() > first.right()
     for key, value in (("rows", 12), ("columns", 4)):
         lab.type_into(lab.view.world_panel.numbers[key], value)
     lab.lay_out()
     first, second = (place(pane.canvas) for pane in lab.view.panes)
     assert second.left() > first.right()
     lab.do("second_agent")
-    assert not lab.view.panes[1].isVisible() and not lab.view.panes[1].update_panel.isVisible()
+    assert not lab.view.panes[1].isVisible() and not lab.view.updates.panels[1].isVisible()
 
 
 def test_a_pair_shares_its_selection_zoom_and_colours(lab):
@@ -133,17 +137,21 @@ def test_the_table_shows_either_of_a_pair_or_their_difference(lab):
     lab.do("second_agent", "race")
     a, b = (moment.snapshot.table for moment in lab.session.moments)
     assert not np.array_equal(a, b)
+    lab.click(lab.view.columns.updates.tabs.buttons["table"])
+    lab.lay_out()
     for key, expected in (("B", b), ("difference", a - b), ("A", a)):
         lab.click(lab.view.table_card.whose.buttons[key])
         assert np.array_equal(lab.view.table.table_model.values, expected)
 
 
 def test_the_term_in_which_a_pair_differs_is_marked(lab):
-    lab.do("second_agent", "step")
+    lab.do("second_agent")
+    lab.choose(lab.view.agent_panel.steps, "same")
+    lab.do("step")
     assert "underline" not in lab.view.update_panel.text.toHtml()
     lab.do("until_differ")
-    for pane, term in zip(lab.view.panes, ("Q(S′,A′)", "Q(S′,·)"), strict=True):
-        assert pane.update_panel.text.document().find(term).charFormat().fontUnderline()
+    for panel, term in zip(lab.view.updates.panels, ("Q(S′,A′)", "Q(S′,·)"), strict=True):
+        assert panel.text.document().find(term).charFormat().fontUnderline()
 
 
 def test_presenting_and_another_language_lose_nothing(lab):
@@ -181,6 +189,7 @@ def test_presenting_names_the_method_and_draws_arrows(lab):
 
 def test_presenting_keeps_a_trained_pair(lab):
     lab.do("second_agent", "race")
+    lab.click(lab.view.columns.updates.tabs.buttons["table"])
     lab.click(lab.view.table_card.whose.buttons["difference"])
     difference = lab.view.table.table_model.values
     lab.do("presentation")
@@ -198,31 +207,72 @@ def test_a_lessons_switches_end_with_it(lab):
     assert lab.scene.values is not None
 
 
-def test_presenting_keeps_what_a_lesson_asks_for_within_reach(lab):
+def buttons_in_sight(lab):
+    return {it.text(): it for it in lab.window.findChildren(QToolButton) if it.isVisible()}
+
+
+@pytest.mark.parametrize("is_pair", [False, True])
+def test_a_lecture_has_every_control_and_the_sums_are_its_largest_text(lab, is_pair):
     lab.do("presentation")
-    differ, settings = (
-        next(it for it in lab.window.status.findChildren(QToolButton) if it.text() == text)
-        for text in ("Run until they differ", "Agent and world")
-    )
-    assert not differ.isVisible()
-    lab.do("second_agent")
-    lab.click(differ)
-    assert not np.array_equal(*(moment.snapshot.table for moment in lab.session.moments))
-    lab.click(settings)
+    lab.resize(1280, 720)
+    if is_pair:
+        lab.click(buttons_in_sight(lab)["Second agent"])
+    wanted = {"Reset", "◀ Back", "Step ▶", "Play", "Finish episode", "Full speed", "Greedy walk"}
+    wanted |= {"Learned", "Exact", "Difference", "Your turn", "Agent and world"}
+    wanted |= {"Next difference", "Biggest difference"} if is_pair else set()
+    for key in (*["step"] * 8, "race", *["until_differ", "biggest_difference"] * is_pair):
+        lab.do(key)
+        lab.lay_out()
+        assert wanted <= buttons_in_sight(lab).keys()
+        for panel in lab.view.updates.panels[: 1 + is_pair]:
+            text = panel.text
+            assert text.document().defaultFont().pixelSize() > em(lab.window)
+            result = text.cursorRect(text.document().find("New value"))
+            assert text.viewport().rect().contains(result.center())
+    lab.click(buttons_in_sight(lab)["Agent and world"])
     assert lab.view.settings.isVisible()
 
 
-def test_a_pairs_prose_shrinks_before_its_sums_which_keep_one_size(lab):
-    lab.do("presentation")
-    lab.do("second_agent", "step", "step", "step")
-    sizes = set()
-    for height in range(840, 680, -20):
-        lab.resize(1280, height)
-        first, second = (pane.update_panel for pane in lab.view.panes)
-        assert first.type_size == second.type_size
-        prose = first.text.document().find("chose").charFormat().font().pixelSize()
-        sizes.add(first.type_size - prose)
-    assert min(sizes) >= 0 and max(sizes) >= 2
+@pytest.mark.parametrize(
+    ("size", "cell"), [((1280, 690), 36), ((1366, 738), 42), ((1440, 870), 52)]
+)
+def test_a_pairs_room_goes_to_the_maps_and_the_plot(lab, size, cell):
+    lab.resize(*size)
+    lab.do("second_agent", "race")
+    wait_until(lambda: not lab.view.why.is_working)
+    lab.lay_out()
+    assert lab.canvas.grid.side >= cell
+    assert lab.view.plots.plot.height() >= 190 and lab.view.plots.plot.width() >= 400
+    assert area(lab.view.map) > area(lab.view.updates) + area(lab.view.plots)
+    assert not any(it.text.verticalScrollBar().isVisible() for it in lab.view.updates.panels)
+
+
+@pytest.mark.parametrize(("world", "size"), [("cliff", (1440, 870)), ("corners", (1280, 690))])
+def test_nothing_moves_when_the_method_changes(lab, world, size):
+    def places():
+        lab.lay_out()
+        view, panel = lab.view, lab.view.agent_panel
+        cards = view.settings, view.map, view.updates, view.plots, view.table_card
+        controls = panel.add_button, panel.form.fold.button, view.world_panel, view.bar.timeline
+        fields = panel.form.fields["gamma"], panel.form.fields["episodes"]
+        return [place(it) for it in (*cards, *controls, *fields, *view.bar.buttons.values())]
+
+    lab.world(world)
+    lab.method("sarsa")
+    lab.resize(*size)
+    before = places()
+    for name in CATALOGUE:
+        lab.method(name)
+        assert places() == before, name
+
+
+def test_the_update_leaves_no_wrappers_of_frames_behind(lab):
+    def count():
+        return sum(isinstance(it, QTextFrame) for it in Shiboken.getAllValidWrappers())
+
+    before = count()
+    lab.do(*["step"] * 12)
+    assert count() <= before
 
 
 def test_an_update_that_must_scroll_shows_its_result(lab):
@@ -235,13 +285,11 @@ def test_an_update_that_must_scroll_shows_its_result(lab):
     assert text.viewport().rect().contains(result)
 
 
-def test_the_update_takes_the_width_that_a_square_map_leaves(lab):
+def test_the_details_stand_beside_a_square_map(lab):
     lab.world("corners")
-    lab.do("table")
     lab.resize(1920, 1050)
-    update = lab.view.update_panel
-    assert update.width() > 1.3 * update.formula_width
-    assert lab.canvas.width() > lab.canvas.height()
+    assert place(lab.view.updates).left() > place(lab.view.map).right()
+    assert lab.canvas.grid.side > 150
 
 
 def test_a_planners_map_holds_still_while_slip_is_tried(lab):

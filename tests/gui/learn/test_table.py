@@ -2,11 +2,12 @@
 
 import math
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gridlab.gui.learn.table_numbers import row_texts
+from gridlab.gui.learn.table_numbers import decimals_for, number_text
 from tests.gui.lab import pause
 
 UP, RIGHT = 0, 1
@@ -24,29 +25,40 @@ def columns_in_sight(table):
     return seen
 
 
+def texts_of(values):
+    return tuple(number_text(value, decimals_for(np.array(values))) for value in values)
+
+
 @pytest.mark.parametrize(
-    ("row", "texts"),
+    ("values", "texts"),
     [
-        ((0, -0.1, -0.19), ("0.00", "−0.10", "−0.19")),
-        ((-0.04 - 0.04000000000000001,), ("−0.08",)),
+        ((0, 0), ("0.00", "0.00")),
+        ((0, -0.1, -0.19), ("0.0000", "−0.1000", "−0.1900")),
         ((-0.271, -1), ("−0.271", "−1.000")),
-        ((-14.003, -14.001, -113), ("−14.003", "−14.001", "−113.00")),
-        ((0.00123, 0.0456, 0), ("0.0012", "0.0456", "0.0000")),
-        ((3.2e-6, 1.5e-5), ("3.2e−6", "1.5e−5")),
-        ((2.18e-4, 1e-4, 0.5), ("2.18e−4", "1e−4", "0.5000")),
-        ((-2043.54, -123_456, -3e9), ("−2043.5", "−123456", "−3e9")),
-        ((-math.inf, math.inf, math.nan), ("−∞", "∞", "–")),
+        ((-10.654, -9.859, -113), ("−10.65", "−9.86", "−113.00")),
+        ((3.2e-6, 1.5e-5, 0), ("3.2e−6", "1.5e−5", "0")),
+        ((-2043.54, -1), ("−2043.5", "−1.0")),
+        ((-2043.54, -3e9), ("−2.0e3", "−3.0e9")),
+        ((-math.inf, math.inf, math.nan, 1), ("−∞", "∞", "–", "1.000")),
     ],
 )
-def test_a_rows_digits(row, texts):
-    assert row_texts(row, 7) == texts
+def test_a_tables_digits(values, texts):
+    assert texts_of(values) == texts
 
 
 @given(st.lists(st.floats(-1e300, 1e300, allow_subnormal=False), min_size=1, max_size=9))
-def test_a_number_fits_and_keeps_its_sign_and_size(row):
-    for value, text in zip(row, row_texts(tuple(row), 7), strict=True):
+def test_a_number_fits_and_is_near_its_value(values):
+    largest = max(map(abs, values))
+    for value, text in zip(values, texts_of(values), strict=True):
         assert len(text) <= 7
-        assert float(text.replace("−", "-")) == pytest.approx(value, rel=0.34, abs=0)
+        assert float(text.replace("−", "-")) == pytest.approx(value, rel=0.34, abs=largest / 100)
+
+
+def test_a_trained_table_has_one_number_of_decimals(lab):
+    lab.press("F8")
+    model = lab.view.table.table_model
+    texts = [model.data(model.index(row, column)) for row in range(37) for column in range(4)]
+    assert {len(text.partition(".")[2]) for text in texts} == {2}
 
 
 @pytest.mark.parametrize("size", [(1280, 690), (1440, 870), (1920, 1050)])
@@ -75,7 +87,7 @@ def test_the_table_shows_the_number_that_the_update_gives(lab):
     lab.method("q-learning")
     lab.press("Ctrl+D", "Up", "Down", "Up")
     assert "= −0.19" in lab.explanation
-    assert lab.table_text((3, 0), UP) == "−0.19"
+    assert lab.table_text((3, 0), UP) == "−0.1900"
 
 
 def test_small_values_do_not_all_read_zero(lab):

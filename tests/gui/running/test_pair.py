@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PySide6.QtWidgets import QToolButton
 
 import gridlab
 from gridlab import Run
@@ -13,12 +14,21 @@ from tests.gui.lab import wait_until
 
 CLIFF = gridlab.load("cliff")
 START, UP, RIGHT = 36, 0, 1
+EDGE = list(range(24, 36))
 
 
 @pytest.fixture
 def pair(lab):
     lab.click(lab.view.agent_panel.add_button)
+    lab.choose(lab.view.agent_panel.steps, "same")
     return lab
+
+
+def click_button(lab, text):
+    lab.lay_out()
+    (button,) = (it for it in lab.view.findChildren(QToolButton) if it.text() == text)
+    assert button.isVisible()
+    lab.click(button)
 
 
 def tables(lab):
@@ -31,8 +41,8 @@ def trained(setup, world=CLIFF, **length):
     return run
 
 
-def test_two_clicks_find_the_first_update_at_which_sarsa_and_q_learning_differ(pair):
-    pair.click(pair.view.agent_panel.differ_button)
+def test_the_same_steps_show_the_first_update_at_which_sarsa_and_q_learning_differ(pair):
+    click_button(pair, "Next difference")
     a, b = pair.session.moments
     assert (a.title, b.title) == ("A · Sarsa", "B · Q-learning")
     assert np.count_nonzero(a.snapshot.table != b.snapshot.table) == 1
@@ -42,8 +52,54 @@ def test_two_clicks_find_the_first_update_at_which_sarsa_and_q_learning_differ(p
     pair.press("Ctrl+B")
     assert np.array_equal(*tables(pair)) and pair.session.moment.marked_term is None
     pair.press("Ctrl+Shift+Return")
-    pair.click(pair.view.agent_panel.differ_button)
-    assert pair.snapshot.t == t
+    click_button(pair, "Next difference")
+    assert pair.snapshot.t == t and "First difference" in pair.notice
+    click_button(pair, "Next difference")
+    assert pair.snapshot.t > t and "Next difference" in pair.notice
+
+
+def test_two_clicks_and_full_speed_show_the_textbooks_result(lab):
+    lab.click(lab.view.agent_panel.add_button)
+    lab.press("F8")
+    sarsa, q_learning = (moment.frame.history.returns[-100:] for moment in lab.session.moments)
+    assert sarsa.mean() > q_learning.mean()
+    lab.press("F9")
+    sarsa, q_learning = (it.frame.walk.path["state"] for it in lab.session.moments)
+    assert q_learning.tolist() == [START, *EDGE]
+    assert len(sarsa) > 13 and not set(sarsa) & set(EDGE[1:-1])
+
+
+def test_the_usual_pair_shows_that_result_for_nine_seeds_in_ten():
+    second, shown = SecondAgent.usual_for(Setup.of("sarsa")), 0
+    assert second.steps != "same"
+    for seed in range(100):
+        runs = [trained(it.replace(seed=seed)) for it in (Setup.of("sarsa"), second.setup)]
+        sarsa, q_learning = (greedy_route(run.q) for run in runs)
+        keeps_away = len(sarsa) < 30 and not set(sarsa) & set(EDGE[3:-3])
+        earns_more = runs[0].returns[-100:].mean() > runs[1].returns[-100:].mean()
+        shown += q_learning == [START, *EDGE] and keeps_away and earns_more
+    assert shown >= 90
+
+
+def greedy_route(q):
+    route = [START]
+    while route[-1] != 47 and len(route) <= 30:
+        route.append(CLIFF.transitions(route[-1], int(q[route[-1]].argmax()))[0].next_state)
+    return route[:-1]
+
+
+def test_on_their_own_steps_the_differences_are_those_of_sarsas_target(lab):
+    lab.click(lab.view.agent_panel.add_button)
+    times = []
+    for text in ("Next difference", "Next difference", "Biggest difference"):
+        click_button(lab, text)
+        step = lab.snapshot.notes.steps[0]
+        assert step["next_values"][step["next_action"]] < step["next_values"].max()
+        assert lab.notice.startswith("Sarsa's target uses the action really chosen")
+        times.append(lab.snapshot.t)
+    assert times[0] < times[1]
+    lab.press("F5")
+    assert lab.snapshot.notes.steps[0]["reward"] == -100  # the A′ of the biggest is a fall
 
 
 def test_full_speed_shows_the_formula_and_a_pause_the_numbers(pair):
@@ -131,7 +187,7 @@ def test_same_steps_are_refused_with_the_reason(pair):
     assert (panel.steps.current, pair.document.second.steps) == ("own-by-episode",) * 2
     pair.choose(panel.steps, "same")
     assert panel.steps.current == "own-by-episode" and "takes no steps" in panel.refusal.text()
-    assert not panel.differ_button.isEnabled()
+    assert not pair.window.commands["until_differ"].isEnabled()
     pair.press("F8")
     assert pair.session.moments[0].snapshot.episodes == 500
     assert pair.session.moments[1].snapshot.values[START] == -13

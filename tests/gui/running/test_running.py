@@ -100,7 +100,7 @@ def test_a_search_does_not_go_on_in_the_world_before_an_edit():
 
 def test_a_fault_in_the_compiler_is_reported_once_and_the_run_goes_on(qapp, monkeypatch):
     monkeypatch.setattr(compiler, "is_loaded", lambda _: False)
-    monkeypatch.setattr(compiler, "is_ready", lambda _: True)
+    monkeypatch.setattr(compiler, "warm", lambda *_: None)
     monkeypatch.setattr(compiler, "load_kernel", break_down)
     worker = new_worker()
     wait_until(lambda: worker.failures)
@@ -110,6 +110,18 @@ def test_a_fault_in_the_compiler_is_reported_once_and_the_run_goes_on(qapp, monk
         "Sarsa could not be compiled, so it runs much more slowly. RuntimeError: Broken"
     ]
     assert worker.frames[0].snapshot.t == 1
+
+
+def test_only_the_method_on_show_is_compiled(qapp, monkeypatch):
+    compiled = []
+    monkeypatch.setattr(compiler, "is_loaded", compiled.__contains__)
+    monkeypatch.setattr(compiler, "warm", lambda *_: None)
+    monkeypatch.setattr(compiler, "load_kernel", compiled.append)
+    worker = new_worker()
+    wait_until(lambda: compiled)
+    finish(worker, lambda controller: controller.step(is_fine=False))
+    worker.close()
+    assert compiled == ["sarsa"]
 
 
 def test_a_costly_curve_gives_way_to_a_command(worker, monkeypatch):
