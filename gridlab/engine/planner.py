@@ -14,6 +14,7 @@ from gridlab.methods.kernel.plan import BACKUP, PROGRESS, Plan, Problem, Records
 from gridlab.methods.parameters import MAX_EPISODES
 from gridlab.methods.records import NONE, UPDATE, Status, watched_step
 from gridlab.methods.setup import Setup
+from gridlab.methods.ties import ROUNDING, TINY
 from gridlab.world import MDP
 from gridlab.world.mdp import NEVER
 
@@ -175,6 +176,7 @@ class Planner:
             evaluation_sweeps=int(setup.get("evaluation_sweeps") or 0),
             is_in_place=setup["order"] == "in-place",
             is_coarse=is_coarse,
+            largest_reward=float(np.abs(p.outcomes["reward"]).max()),
         )
 
     def _prepare(self) -> None:
@@ -218,7 +220,12 @@ class Planner:
         self.curves.reserve(self.episodes + 1)
         method, records = self.method, self._records(noted)
         ends = int(self.t + backups), int(min(sweep_end, len(records.lengths), MAX_EPISODES))
-        arguments = self.plan, self._problem, records, place, *ends
+        mdp, plan = self._problem, self.plan
+        # No backup adds more than a reward to the largest value.
+        rewards = min(backups + 1, 1 / max(1 - mdp.gamma, 1e-18)) * mdp.largest_reward
+        largest = max(np.abs(plan.V).max(), np.abs(plan.previous).max()) + rewards
+        mdp = mdp._replace(widest_tie=float(4 * (ROUNDING * largest + TINY)))
+        arguments = plan, mdp, records, place, *ends
         self._kernel = self._kernel or compiled(method.name, method.kernel, arguments)
         (self._kernel or interpreted(method.kernel))(*arguments)
         return records

@@ -16,6 +16,7 @@ from gridlab.methods.ties import TINY
 CANCELS = 1e-11
 # Past so many expected steps, floats cannot tell a slow ending from none.
 LONGEST_WAIT = 1e14
+SMALL_ERROR = 1e-10  # correcting it leaves about its square, which is less than rounding
 
 
 class Chain:
@@ -108,7 +109,9 @@ class Chain:
             rises = moves.data * (values[moves.indices] - values[sources])
             change = np.bincount(sources, rises, len(values))
             residual = rewards + self._discounts * change - (1 - self._discounts) * values
-            values += self._solver(residual)
+            values += (correction := self._solver(residual))
+            if np.all(np.abs(correction) <= SMALL_ERROR * np.abs(values)):
+                break
         return values
 
     def _find_anchors(self) -> np.ndarray:

@@ -18,7 +18,8 @@ class Criterion(NamedTuple):
     values: np.ndarray  # [node]
     sizes: np.ndarray  # [action, node]: of the terms summed, which is what rounding grows with
     rewards: np.ndarray | float  # [action, node]
-    toll: np.ndarray | float = 0.0  # [node]
+    scores: np.ndarray  # [action, node]: each action's value, before the toll
+    toll: np.ndarray | float  # [node]
 
 
 class Answer(NamedTuple):
@@ -47,9 +48,17 @@ class Objective:
         costs = model.rewards < -CANCELS * self._sizes
         self._may_loop_for_free = gamma == 1 and bool((model.goes_on & ~costs).any())
 
-    def scores(self, criterion: Criterion) -> np.ndarray:
-        """Each action's value by a criterion, before the toll."""
-        return criterion.rewards + self.discounts * self.model.ahead(criterion.values)
+    def scores(self, values: np.ndarray, rewards: np.ndarray | float) -> np.ndarray:
+        return rewards + self.discounts * self.model.ahead(values)
+
+    def _criterion(
+        self,
+        values: np.ndarray,
+        sizes: np.ndarray,
+        rewards: np.ndarray | float,
+        toll: np.ndarray | float = 0.0,
+    ) -> Criterion:
+        return Criterion(values, sizes, rewards, self.scores(values, rewards), toll)
 
     def criteria(self, chain: Chain) -> list[Criterion]:
         """What the optimum maximises. Each criterion only breaks the ties of those before it."""
@@ -57,14 +66,14 @@ class Objective:
         size = chain.size(chain.paid(self._sizes))
         if self.gamma < 1:
             sizes = self._sizes + self.discounts * model.ahead(size)
-            return [Criterion(chain.total(rewards), sizes, self._rewards)]
+            return [self._criterion(chain.total(rewards), sizes, self._rewards)]
 
         gain, gain_size = chain.gain(rewards)
         bias = chain.bias(rewards, gain)
         sizes = self._sizes + model.ahead(size + np.abs(bias))
         criteria = [
-            Criterion(gain, model.ahead(gain_size), 0.0),
-            Criterion(bias, sizes, self._rewards, gain * model.duration),
+            self._criterion(gain, model.ahead(gain_size), 0.0),
+            self._criterion(bias, sizes, self._rewards, gain * model.duration),
         ]
         if self._may_loop_for_free:
             # A free loop ties with any ending. Wanting rewards soon and costs late, as a γ just
@@ -72,19 +81,23 @@ class Objective:
             waiting = bias * model.duration
             haste = chain.bias(-waiting, np.zeros(model.size))
             size = chain.size(size * model.duration) + np.abs(haste)
-            criteria.append(Criterion(haste, np.abs(waiting) + model.ahead(size), 0.0, waiting))
+            criteria.append(
+                self._criterion(haste, np.abs(waiting) + model.ahead(size), 0.0, waiting)
+            )
         return criteria
 
     def ties(self, criterion: Criterion, among: np.ndarray) -> np.ndarray:
         """The best actions of those in `among`."""
-        scores = np.where(among & self.model.allowed, self.scores(criterion), -np.inf)
+        scores = np.where(among & self.model.allowed, criterion.scores, -np.inf)
         return best_actions(scores, criterion.sizes, self.rounding)
 
     def answer(self, chain: Chain, criteria: list[Criterion]) -> Answer:
         model, rewards = self.model, chain.paid(self.model.rewards)
         gain = chain.certain_gain(rewards)
-        values = chain.bias(rewards, gain)
-        q = model.rewards + self.discounts * model.ahead(values)
+        plain = criteria[self.gamma == 1]
+        values, q = plain.values, plain.scores
+        if plain.rewards is not model.rewards or gain.any():
+            q = self.scores(values := chain.bias(rewards, gain), model.rewards)
         gains = model.ahead(gain)
         is_endless = np.abs(gains) > CANCELS * model.ahead(np.abs(gain))
         q = np.where(is_endless, np.copysign(np.inf, gains), q)

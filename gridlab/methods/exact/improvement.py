@@ -12,7 +12,7 @@ VISIBLE = 1e-11  # a gain of this share of a value is surely no rounding
 # Rounds without a visible gain, after which any further switching is put down to rounding.
 PATIENCE = 12
 LOOKAHEAD, QUIET_SWEEPS = 200, 10
-FEW_SWEEPS = 4  # where a sweep costs nearly as much as an evaluation
+FEW_SWEEPS = 3  # where a sweep costs nearly as much as an evaluation
 
 
 def best_policy(
@@ -74,7 +74,7 @@ class _Search:
             improved = self._look_ahead(choice, criterion, barred)
             if criterion is criteria[-1] or not np.array_equal(improved, choice):
                 return improved
-            scores = self.objective.scores(criterion)
+            scores = criterion.scores
             margin = self.least_gain * criterion.sizes[choice, self.model.nodes] + TINY
             barred[scores < scores[choice, self.model.nodes] - margin] = -np.inf
         return choice
@@ -86,22 +86,23 @@ class _Search:
         nodes, choice, quiet = self.model.nodes, choice.copy(), QUIET_SWEEPS - 1
         if not criterion.sizes.any():
             return choice
-        size = criterion.sizes[choice, nodes]
+        size, values = criterion.sizes[choice, nodes], None
         for _ in range(FEW_SWEEPS if self.model.has_many_outcomes else LOOKAHEAD):
             stop_if(self.cancelled)
-            scores = self.objective.scores(criterion)
+            scores = criterion.scores
+            if values is not None:
+                scores = self.objective.scores(values - criterion.toll, criterion.rewards)
             if self.epsilon:
                 mean = (self.model.uniform * scores).sum(axis=0)
                 scores = (1 - self.epsilon) * scores + self.epsilon * mean
             values = scores.ravel()[choice * len(nodes) + nodes]
-            scores += barred
+            scores = scores + barred
             top = scores.max(axis=0)
             better = np.flatnonzero(top - values > self.least_gain * (size + np.abs(top)) + TINY)
             choice[better], values[better] = scores[:, better].argmax(axis=0), top[better]
             quiet = 0 if len(better) else quiet + 1
             if quiet == QUIET_SWEEPS:
                 break
-            criterion = criterion._replace(values=values - criterion.toll)
         return choice
 
     def beats(self, criteria: list[Criterion], record: list[Criterion]) -> np.ndarray:

@@ -35,11 +35,10 @@ class SparseModel:
             p.counts[self.states],
             (len(p.starts), 1),
         )
-        reached = np.concatenate([p.outcomes["next_state"], p.starts, [0]], dtype=np.int32)
-        reached = node_of[reached]
-        self.successors = reached[: len(p.outcomes)]  # [outcome]
-        self.successors[p.outcomes["terminated"]] = reached[-1] = self.end
+        self.successors = node_of.take(p.outcomes["next_state"], mode="wrap")  # [outcome]
+        self.successors[p.outcomes["terminated"]] = self.end
         first_row = np.append(0, counts).cumsum(dtype=np.int32)
+        reached = np.concatenate([self.successors, self.starts, [self.end]], dtype=np.int32)
         chances = np.concatenate([p.chances, p.start_chances, [1]])
         self.moves = sparse.csr_array((chances, reached, first_row), (counts.size, self.size))
 
@@ -50,9 +49,12 @@ class SparseModel:
         self._firsts, self._counts = first_row[self._pairs], counts.ravel()[self._pairs]
         self.has_many_outcomes = len(p.outcomes) > MANY_OUTCOMES * len(self._pairs)
 
-        paid = np.ascontiguousarray(p.outcomes["reward"])
-        self.rewards = self.mean(paid)
-        self.reward_sizes = np.abs(self.rewards) if paid.min() >= 0 else self.mean(np.abs(paid))
+        terms = p.outcomes["reward"] * p.chances
+        # `mean` is slower, and keeps the reward of a step the same however the step can slip.
+        self.rewards = (
+            self._sums(terms) if self.has_many_outcomes else self.mean(p.outcomes["reward"])
+        )
+        self.reward_sizes = self._sums(np.abs(terms, out=terms))
 
     @cached_property
     def usual_reward(self) -> float:
@@ -100,7 +102,10 @@ class SparseModel:
         terms = first.repeat(self._counts)
         terms -= of_outcomes
         terms *= self.dynamics.chances
-        return self._table(first - np.add.reduceat(terms, self._firsts))
+        return self._table(first) - self._sums(terms)
+
+    def _sums(self, of_outcomes: np.ndarray) -> np.ndarray:
+        return self._table(np.add.reduceat(of_outcomes, self._firsts))
 
     def _table(self, of_pairs: np.ndarray) -> np.ndarray:
         table = np.zeros((self.size, self.actions), of_pairs.dtype)

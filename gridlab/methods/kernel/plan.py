@@ -51,6 +51,8 @@ class Problem(NamedTuple):
     evaluation_sweeps: int
     is_in_place: bool
     is_coarse: bool  # whether it calculates as the first release did, for the runs that it saved
+    largest_reward: float
+    widest_tie: float = np.inf  # no rounding in this call of the kernel can explain a wider gap
 
 
 class Plan(NamedTuple):

@@ -7,13 +7,15 @@ from collections.abc import Callable
 
 import numpy as np
 
+from gridlab.methods.kernel.choosing import maximum
 from gridlab.methods.kernel.compiling import index, rule
 from gridlab.methods.kernel.plan import Plan, Problem, Records
 from gridlab.methods.records import Role, Status
-from gridlab.methods.ties import ROUNDING, TINY
+from gridlab.methods.ties import ROUNDING, TINY, bar_for_best, reaches
 from gridlab.world.dynamics import RESTART
 
 FAINT = 1e-11  # a change by less than this share of a value may be rounding that has piled up
+COARSE = 1e-10  # the first release tied values that were within this share of the highest
 
 
 def sweeping_loop(
@@ -49,10 +51,20 @@ def sweeping_loop(
 
 
 @rule
-def value_of(plan: Plan, mdp: Problem, V: np.ndarray, s: int) -> float:
-    """A start that is drawn afresh, as after a fall, is worth the mean over the starts."""
-    if s != RESTART:
-        return V[index(s)]
+def rows_of(mdp: Problem, s: int, a: int) -> tuple[int, int]:
+    """The first outcome of a in s, and the end of its last."""
+    pair = index(s * mdp.p.allowed.shape[1] + a)
+    return index(mdp.p.first_row[pair]), index(mdp.p.first_row[index(pair + 1)])
+
+
+@rule
+def next_value(plan: Plan, mdp: Problem, outcome: np.record) -> float:
+    """V(s′). A start that is drawn afresh, as after a fall, is worth the mean over the starts."""
+    V = plan.V if mdp.is_in_place else plan.previous
+    if outcome.terminated:
+        return 0.0
+    if outcome.next_state != RESTART:
+        return V[index(outcome.next_state)]
     if len(mdp.p.starts) > 1 and not mdp.is_coarse:
         return plan.sweep[0].start_value
     return mean_over_starts(mdp, V)
@@ -62,17 +74,54 @@ def value_of(plan: Plan, mdp: Problem, V: np.ndarray, s: int) -> float:
 def set_value(plan: Plan, mdp: Problem, s: int, new: float) -> None:
     """V(s) ← new, and Δ ← max(Δ, |v − V(s)|)."""
     sweep, change = plan.sweep[0], new - plan.V[s]
+    if not plan.endless[s]:
+        sweep.change = max(sweep.change, abs(change))
+        if sweep.share < FAINT and change != 0:
+            measure_terms(plan, mdp, s)
+            size = 0.0
+            for a in range(len(plan.sizes)):
+                size += plan.pi[s, a] * plan.sizes[a]
+            sweep.share = max(sweep.share, abs(change) / (size + TINY))
     plan.V[s] = new
     if mdp.is_in_place and mdp.start_weights[s] > 0:
         sweep.start_value += change * mdp.start_weights[s] / mdp.start_total
-    if plan.endless[s]:
-        return
-    sweep.change = max(sweep.change, abs(change))
-    if sweep.share < FAINT and change != 0:
-        size = 0.0
-        for a in range(len(plan.sizes)):
-            size += plan.pi[s, a] * plan.sizes[a]
-        sweep.share = max(sweep.share, abs(change) / (size + TINY))
+
+
+@rule
+def make_greedy(plan: Plan, mdp: Problem, s: int) -> bool:
+    """Shares π(s) evenly among the best actions, and says whether it had taken a worse one."""
+    q, pi = plan.q[s], plan.pi[s]
+    best, is_close = maximum(q), False
+    for a in range(len(q)):
+        is_close |= (q[a] < best) & (q[a] >= best - mdp.widest_tie)
+    bar = best - COARSE * abs(best) if mdp.is_coarse else best
+    is_close &= not mdp.is_coarse
+    if is_close:  # only then is it worth measuring how much of the gap may be rounding
+        measure_terms(plan, mdp, s)
+        bar = bar_for_best(q, plan.sizes)
+    ties, was_worse = 0, False
+    for a in range(len(q)):
+        is_best = reaches(q[a], plan.sizes[a], bar) if is_close else q[a] >= bar
+        was_worse |= (pi[a] > 0) & (not is_best)
+        pi[a] = is_best
+        ties += is_best
+    if ties > 1:
+        share = 1 / ties
+        for a in range(len(q)):
+            pi[a] *= share
+    return was_worse
+
+
+@rule
+def measure_terms(plan: Plan, mdp: Problem, s: int) -> None:
+    """The sums of `look_ahead` without their signs, which is what their rounding grows with."""
+    for a in range(len(plan.sizes)):
+        (first, end), size = rows_of(mdp, s, a), 0.0
+        for row in range(first, end):
+            outcome = mdp.p.outcomes[row]
+            V_next = next_value(plan, mdp, outcome)
+            size += mdp.p.chances[row] * (abs(outcome.reward) + mdp.gamma * abs(V_next))
+        plan.sizes[a] = size
 
 
 @rule

@@ -9,9 +9,15 @@ import numpy as np
 from gridlab.methods.kernel.choosing import maximum
 from gridlab.methods.kernel.compiling import index, rule
 from gridlab.methods.kernel.plan import Plan, Problem
-from gridlab.methods.kernel.sweeps import has_settled, set_value, stop_if, value_of
+from gridlab.methods.kernel.sweeps import (
+    has_settled,
+    make_greedy,
+    next_value,
+    rows_of,
+    set_value,
+    stop_if,
+)
 from gridlab.methods.records import Role
-from gridlab.methods.ties import share_among_best
 
 
 @rule
@@ -39,10 +45,9 @@ def policy_iteration(plan: Plan, mdp: Problem, s: int) -> Role:
     sweep = plan.sweep[0]
     if not sweep.improving:
         return policy_evaluation(plan, mdp, s)
-    q, pi = plan.q[s], plan.pi[s]
     look_ahead(plan, mdp, s)
     # A change between equally good actions does not count, or it might never stop (Exercise 4.4).
-    took_a_worse_action = share_among_best(pi, q, plan.sizes, mdp.is_coarse)
+    took_a_worse_action = make_greedy(plan, mdp, s)
     if took_a_worse_action and not plan.endless[s]:
         sweep.unstable = True
     return Role.IMPROVED
@@ -67,10 +72,9 @@ def until_stable(plan: Plan, mdp: Problem) -> None:
 @rule
 def value_iteration(plan: Plan, mdp: Problem, s: int) -> Role:
     """V(s) ← max_a Σ p(s′,r | s,a) [r + γ V(s′)]   (Section 4.4)"""
-    q, pi = plan.q[s], plan.pi[s]
     look_ahead(plan, mdp, s)
-    share_among_best(pi, q, plan.sizes, mdp.is_coarse)  # the book does this once, at the end
-    set_value(plan, mdp, s, maximum(q))
+    make_greedy(plan, mdp, s)  # the book does this once, at the end
+    set_value(plan, mdp, s, maximum(plan.q[s]))
     return Role.DIRECT
 
 
@@ -78,14 +82,11 @@ def value_iteration(plan: Plan, mdp: Problem, s: int) -> Role:
 def look_ahead(plan: Plan, mdp: Problem, s: int) -> None:
     """q(s,a) = Σ p(s′,r | s,a) [r + γ V(s′)], for each action a that s has."""
     p, gamma, q = mdp.p, mdp.gamma, plan.q[s]
-    V = plan.V if mdp.is_in_place else plan.previous
     for a in range(len(q)):
-        pair = index(s * len(q) + a)
-        first, end = p.first_row[pair], p.first_row[pair + 1]
-        total, size = 0.0, 0.0
-        for row in range(first, end):
-            chance, outcome = p.chances[index(row)], p.outcomes[index(row)]
-            V_next = 0.0 if outcome.terminated else value_of(plan, mdp, V, outcome.next_state)
-            total += chance * (outcome.reward + gamma * V_next)
-            size += chance * (abs(outcome.reward) + gamma * abs(V_next))
-        q[a], plan.sizes[a] = total if first < end else -np.inf, size
+        first, end = rows_of(mdp, s, a)
+        total = 0.0 if first < end else -np.inf
+        while first < end:
+            outcome = p.outcomes[first]
+            total += p.chances[first] * (outcome.reward + gamma * next_value(plan, mdp, outcome))
+            first = index(first + 1)
+        q[a] = total
