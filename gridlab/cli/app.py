@@ -12,6 +12,7 @@ from gridlab.cli.listing import list_everything
 from gridlab.cli.solve import solve
 from gridlab.cli.train import train
 from gridlab.cli.watch import watch
+from gridlab.cli.worksheet import worksheet
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command("list")(list_everything)
@@ -21,6 +22,7 @@ app.command()(compare)
 app.command("sweep", help="Compare agents at each value of a parameter, given by --over.")(compare)
 app.command()(check)
 app.command()(watch)
+app.command()(worksheet)
 
 
 def _show_version(is_wanted: bool) -> None:

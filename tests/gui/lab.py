@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QApplication
 from gridlab.files.worlds import read_world
 from gridlab.gui.learn.run_saving import RunQuestion
 from gridlab.gui.shell.application import Application
-from gridlab.gui.shell.translation import install_language
 from gridlab.gui.widgets.theme import apply_theme
 from gridlab.gui.widgets.view_state import ViewState
+from gridlab.pictures.translation import install_language
 
 LEFT, NO_KEY = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 PATIENCE = 120  # seconds; a first run has kernels to compile

@@ -7,7 +7,7 @@ from string import Formatter
 import pytest
 from PySide6.QtCore import QTranslator
 
-from gridlab.gui.shell.translation import CONTEXT
+from gridlab.pictures.translation import CONTEXT
 from tests.translation.update import QM_FILE, literals, marked, modules, read_translations, sources
 
 TRANSLATIONS = read_translations()

@@ -16,7 +16,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
 from gridlab.files.worlds import FOLDERS, built_in_names, read_built_in
-from gridlab.gui.shell.translation import CONTEXT
+from gridlab.pictures.translation import CONTEXT
 
 ROOT = Path(__file__).parents[2]
 LANGUAGE = "zh_CN"

@@ -19,6 +19,7 @@ from gridlab.files.saved_runs import write_runs
 from gridlab.files.step_logs import write_step_log
 from gridlab.files.tables import table_text, write_returns, write_table
 from gridlab.gui.export.dialog import export_figure
+from gridlab.gui.export.worksheet import export_worksheet
 from gridlab.gui.learn.drawings import map_drawing, plot_drawing
 from gridlab.gui.learn.view import LearnView
 from gridlab.gui.running.moment import Moment
@@ -50,6 +51,8 @@ COMMANDS = (
             later("Save this episode's steps as an animation")),
     Command("export_training", later("The training as a &GIF…"),
             later("Save the learning so far as an animation")),
+    Command("export_worksheet", later("&Worksheet…"),
+            later("Save an exercise on this method's updates, and its worked key, as PDF")),
     Command("copy_table", later("Copy the tab&le"),
             later("Copy the table, ready to paste into a spreadsheet"), "Ctrl+Alt+C"),
 )
@@ -82,6 +85,7 @@ class Exports(QObject):
             self.actions[key].triggered.connect(lambda _=False, key=key: self._export(key))
         self.actions["export_map"].triggered.connect(self._export_map)
         self.actions["export_plot"].triggered.connect(self._export_plot)
+        self.actions["export_worksheet"].triggered.connect(self._export_worksheet)
         self.actions["copy_table"].triggered.connect(self._copy_table)
 
     @property
@@ -117,6 +121,14 @@ class Exports(QObject):
         if (moments := self._session.moments) and plots.plot.chart:
             drawing = plot_drawing(moments, plots.plot.chart, plots.y_title, self._title)
             self._export_figure("export_plot", drawing, f"{name}-plot", plots.plot.view)
+
+    def _export_worksheet(self) -> None:
+        self._begin()
+        document, moment = self._session.document, self._session.moment
+        setup = (moment.snapshot if moment else document).setup.following(None)
+        title = self.actions["export_worksheet"].iconText()
+        if paths := export_worksheet(self._window, title, document.world, setup):
+            self.said.emit(tr("Saved {name}", name=", ".join(path.name for path in paths)))
 
     def _export_figure(
         self, key: str, drawing: Drawing, name: str, view: Ranges | None = None

@@ -12,11 +12,11 @@ from gridlab.gui.document.document import Document
 from gridlab.gui.document.origin import Origin
 from gridlab.gui.document.recovery import Recovery
 from gridlab.gui.running.session import Session
-from gridlab.gui.shell.translation import install_language
 from gridlab.gui.shell.window import Look, MainWindow
 from gridlab.gui.widgets import preferences
 from gridlab.gui.widgets.theme import apply_theme
 from gridlab.gui.widgets.view_state import ViewState
+from gridlab.pictures.translation import install_language
 from gridlab.shipped import RESOURCES
 
 

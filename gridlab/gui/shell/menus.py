@@ -41,7 +41,7 @@ MENUS = {
     "export": (
         later("&Export"),
         "export_map export_plot export_table export_returns export_log - "
-        "export_episode export_training - "
+        "export_episode export_training - export_worksheet - "
         "export_comparison_plot export_comparison_maps export_comparison_numbers",
     ),
     "until": (

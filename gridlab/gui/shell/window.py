@@ -41,7 +41,6 @@ from gridlab.gui.shell.help import make_help
 from gridlab.gui.shell.lesson_panel import LessonPanel
 from gridlab.gui.shell.menus import add_choices, build_menus, list_built_ins, undo_actions
 from gridlab.gui.shell.status import StatusBar
-from gridlab.gui.shell.translation import LANGUAGE_NAMES
 from gridlab.gui.watching.watcher import Watcher
 from gridlab.gui.widgets import preferences
 from gridlab.gui.widgets.asking import complain
@@ -50,6 +49,7 @@ from gridlab.gui.widgets.controls import GAP, Card, Notice, action_button
 from gridlab.gui.widgets.view_state import ViewState
 from gridlab.language import later, sentences, tr
 from gridlab.methods.setup import Setup
+from gridlab.pictures.translation import LANGUAGE_NAMES
 
 USUAL_SIZE = QSize(1480, 860)
 FRAME = QSize(0, 44)  # room for the title bar and the lower edge, which are not known beforehand

@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
-from gridlab.pictures.colors import colors, faded
+from gridlab.pictures.colors import colors, faded, mixed
 from gridlab.pictures.map.shapes import pen
 from gridlab.pictures.plots.chart import Chart, Level, Range, Series
 from gridlab.pictures.plots.names import level_color, series_color
@@ -94,7 +94,7 @@ class Curves:
         line, past = series_pen(series, width * self._unit), self._past(series)
         self._add_line(series.x[:past], series.y[:past], line, series.style, series.name)
         if past < len(series.x) and series.style != "raw":
-            line.setColor(_tint(line.color(), 0.35))
+            line.setColor(mixed(line.color(), colors().card, 0.35))
             future = slice(max(past - 1, 0), None)
             self._add_line(series.x[future], series.y[future], line, series.style)
 
@@ -196,15 +196,10 @@ class Curves:
 
 def series_pen(series: Series, width: float) -> QPen:
     if series.style == "raw":  # opaque, or a long run would pile up into a block
-        return QPen(_tint(series_color(series), 0.22), 1)
+        return QPen(mixed(series_color(series), colors().card, 0.22), 1)
     return pen(series_color(series), width, (3, 2.4) if series.style == "dashed" else None)
 
 
 def _near(values: ArrayLike, limits: Range) -> np.ndarray:
     reach = _FAR * (limits[1] - limits[0])
     return np.asarray(values, float).clip(limits[0] - reach, limits[1] + reach)
-
-
-def _tint(color: QColor, share: float) -> QColor:
-    pairs = zip(color.getRgb(), colors().card.getRgb(), strict=True)  # type: ignore[call-overload]
-    return QColor(*(round(share * own + (1 - share) * ground) for own, ground in pairs))
