@@ -58,7 +58,7 @@ def print_answer(world: MDP, title: str, values: np.ndarray, mask: Mask | None =
         print(f"\n{len(states):,} states are too many to print. --json has them all.")
         return
     rows = [("State", "Value", "" if mask is None else title)]
-    for state, value in zip(states, _value_texts(values[states]), strict=True):
+    for state, value in zip(states.tolist(), _value_texts(values[states]), strict=True):
         actions = () if mask is None else compress(world.actions, mask[state])
         rows.append(
             (world.state_label(state), value, ", ".join(action.label for action in actions))

@@ -5,7 +5,7 @@ from pathlib import Path
 from gridlab.files.cells import read_rows
 from gridlab.files.saving import MEGABYTE, as_text, naming, read_bytes
 from gridlab.methods.policies import filled_in, policy_text
-from gridlab.methods.policy_chances import from_rows
+from gridlab.methods.policy_chances import from_rows, from_shared, is_rows
 from gridlab.methods.setup import Setup
 from gridlab.world import MDP
 
@@ -21,8 +21,18 @@ def read_policy(policy: str | Path, world: MDP) -> str:
     if not _names_a_file(policy):
         return str(policy)
     with naming(policy):
-        rows = read_rows(as_text(read_bytes(policy, MAX_POLICY_BYTES)))
-        return policy_text(world, filled_in(world, from_rows(world, rows)))
+        return _of_rows(as_text(read_bytes(policy, MAX_POLICY_BYTES)), world)
+
+
+def typed_policy(text: str, world: MDP) -> str:
+    """From one line of action=probability, or from rows as a file has them."""
+    if "=" in text and not is_rows(text):
+        return policy_text(world, from_shared(world, text.strip()))
+    return _of_rows(text, world)
+
+
+def _of_rows(text: str, world: MDP) -> str:
+    return policy_text(world, filled_in(world, from_rows(world, read_rows(text))))
 
 
 def with_policy_read(setup: Setup, world: MDP) -> Setup:

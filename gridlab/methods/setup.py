@@ -10,7 +10,7 @@ from gridlab.language import tr
 from gridlab.methods.catalogue import CATALOGUE, Method
 from gridlab.methods.parameters import PARAMETERS, Value
 from gridlab.methods.policies import given_policy, is_arrows
-from gridlab.world.grid import World
+from gridlab.world.mdp import MDP
 
 TD_ZERO = "td(0)"
 
@@ -112,11 +112,9 @@ class Setup:
     def switched_to(self, algorithm: str) -> Self:
         """Another method, with as many of these parameters as it can take."""
         switched = self.of(algorithm)
+        carried = list(self.chosen)
         if switched.method.family.progress is not self.method.family.progress:
-            carried = [item for item in self.chosen if item[0] in ("gamma", "policy")]
-        else:
-            # Coarse precision is there for the sake of an old saved run, not of the next one.
-            carried = [item for item in self.chosen if item[0] != "precision"]
+            carried = [item for item in carried if item[0] in ("gamma", "policy")]
         for key, value in carried:
             with suppress(InputError):
                 switched = switched.replace(**{key: value})
@@ -152,11 +150,11 @@ class Setup:
         """Whether the updates at an episode's end go from its last step to its first."""
         return self.method.importance_sampling and self["improve"] == "each-step"
 
-    def gamma(self, world: World) -> float:
+    def gamma(self, world: MDP) -> float:
         gamma = self["gamma"]
         return world.gamma if gamma is None else float(gamma)
 
-    def values(self, world: World) -> dict[str, Value]:
+    def values(self, world: MDP) -> dict[str, Value]:
         """Every parameter of the method, with defaults filled in."""
         return {key: self[key] for key in self.method.parameters} | {"gamma": self.gamma(world)}
 
@@ -166,7 +164,7 @@ class Setup:
         policy = self.given.get("policy")
         return str(policy) if policy is not None and is_arrows(str(policy)) else None
 
-    def check(self, world: World) -> None:
+    def check(self, world: MDP) -> None:
         if "policy" in self.given:
             given_policy(world, str(self["policy"]))
         if self.leader is not None:

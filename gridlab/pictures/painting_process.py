@@ -35,7 +35,7 @@ def where_qt_runs(function: Callable[Arguments, Result]) -> Callable[Arguments, 
             result, error = _ask(pickle.dumps((call, arguments, keywords)))
         if error:
             raise error
-        return result  # type: ignore[no-any-return]
+        return result
 
     return call
 
@@ -46,7 +46,7 @@ def _ask(request: bytes) -> tuple[Any, Exception | None]:
     try:
         child.stdin.write(request)
         child.stdin.flush()
-        return pickle.load(child.stdout)  # type: ignore[no-any-return]
+        return pickle.load(child.stdout)
     except BaseException:  # after Ctrl+C, the late answer would be taken for the next one
         _end(child)
         _child_of.cache_clear()
@@ -76,8 +76,12 @@ def serve() -> None:
     """The child's whole life."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     start_without_display()
-    while sys.stdin.buffer.peek():
-        function, arguments, keywords = pickle.load(sys.stdin.buffer)
+    answer: tuple[Any, Exception | None]
+    while True:
+        try:
+            function, arguments, keywords = pickle.load(sys.stdin.buffer)
+        except EOFError:
+            return
         try:
             answer = function(*arguments, **keywords), None
         except Exception as error:

@@ -73,7 +73,7 @@ def _run_map(run: Run) -> MapDrawing:
 
 
 def snapshot_layers(snapshot: Snapshot, has_route: bool = True) -> LayeredMap:
-    world, visited = snapshot.world, snapshot.tried.any(axis=1)
+    world, visited = snapshot.world, snapshot.tried.sum(axis=1) > 0
     layers = {"values": value_layer(world, snapshot.values, "V", visited)}
     if snapshot.q is not None:
         tried = np.broadcast_to(snapshot.tried, snapshot.q.shape)

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Literal
 
 import numpy as np
 
@@ -14,7 +15,9 @@ from gridlab.world.grid.model import MAX_SIDE, Cell
 from gridlab.world.grid.moves import ACTIONS
 from gridlab.world.grid.tiles import CLIFF, FLOOR, GOAL, HOLE, START, TILE_SYMBOLS, WALL, Tile
 
-Effect = tuple[float, str | None]  # of entering a cell: the reward, and a tile's `then`
+Effect = tuple[
+    float, Literal["end", "start"] | None
+]  # of entering a cell: the reward, and a tile's `then`
 
 
 def draw_world(moves: Moves) -> Fit | None:
@@ -68,9 +71,10 @@ def _map(cells: dict[int, Cell], moves: Moves) -> World | None:
         target = row + down, column + right
         if state != reached and min(target) >= 0:
             ends = may_end and (not may_go_on or target not in acting)
-            then = "end" if ends else None if cells.get(reached) == target else "start"
-            if then or target not in effects:
-                effects[target] = reward, then
+            if ends or cells.get(reached) != target:
+                effects[target] = reward, "end" if ends else "start"
+            else:
+                effects.setdefault(target, (reward, None))
     ordinary = Counter(reward for reward, then in effects.values() if not then).most_common(1)
     step = ordinary[0][0] if ordinary else 0.0
     special = sorted(set(effects.values()) - {(step, None)}, key=lambda it: (-it[0], str(it[1])))

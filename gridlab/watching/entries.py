@@ -151,7 +151,7 @@ def _actions(
     for update in sample[:300] if not is_translated else ():
         place, column = split(update.key)
         tried = [action for state, action in taken[update.episode] if row(state) == place]
-        votes.update({(column, action): 1 / len(tried) for action in tried})  # type: ignore[misc]
+        votes.update({(column, action): 1 / len(tried) for action in tried})
     given: dict[Atoms, Atoms] = {}
     for (column, action), _ in votes.most_common():
         if column not in given and action not in given.values():

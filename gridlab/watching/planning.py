@@ -117,7 +117,8 @@ def _backups_and_restarts(writes: np.ndarray, entries: np.ndarray) -> np.ndarray
 
 def _sweeps(writes: np.ndarray, entries: np.ndarray) -> np.ndarray:
     """A sweep ends before an entry is backed up again."""
-    starts, seen = [], set()
+    starts: list[int] = []
+    seen: set[int] = set()
     places = np.flatnonzero(writes["is_update"])
     for place, entry in zip(places.tolist(), entries[places].tolist(), strict=True):
         if entry in seen or not starts:

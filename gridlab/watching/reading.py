@@ -39,7 +39,8 @@ def read_record(training: Training, world: MDP | None = None, hint: MDP | None =
     if not len(raw):
         raise InputError(tr("No step had been recorded."))
     moves, move_of = _moves(training, layout, named)
-    fit, misfit, remarks = fit_world(world, moves) if world else None, None, []
+    fit, misfit = fit_world(world, moves) if world else None, None
+    remarks: list[str] = []
     if world and not (fit and fit.is_exact):
         misfit = _misfit(fit, moves, move_of, world)
     if fit is None or not fit.leads_alike:
@@ -84,7 +85,9 @@ def read_record(training: Training, world: MDP | None = None, hint: MDP | None =
 
 def _moves(training: Training, layout: Layout, named: Named) -> tuple[Moves, np.ndarray]:
     """And for each step its move."""
-    raw, states, actions = training.steps, {}, {}
+    raw = training.steps
+    states: dict[Atoms, int] = {}
+    actions: dict[Atoms, int] = {}
 
     def places(labels: np.ndarray, known: dict[Atoms, int]) -> np.ndarray:
         distinct, place = np.unique(labels, return_inverse=True)

@@ -55,7 +55,7 @@ def initial_table(writes: np.ndarray, entries: np.ndarray, shape: tuple[int, int
     came_whole = (np.nanmax(times[rows], axis=1) == np.nanmin(times[rows], axis=1)).all()
     is_mostly_read = (~writes["is_update"][firsts]).mean() > 0.5 if len(firsts) else False
     if came_whole and is_mostly_read and len(known) == len(firsts) and shape[1] > 1:
-        initial[rows[:, None] & ~has_entry & has_entry.any(axis=0)] = -np.inf
+        initial[np.outer(rows, has_entry.any(axis=0)) & ~has_entry] = -np.inf
     return initial
 
 

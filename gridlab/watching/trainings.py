@@ -153,7 +153,7 @@ class _Script:
         updates = writes[writes["is_update"]]
         if not len(writes):
             return
-        is_hooked = len(updates) and updates["kind"][0] == WROTE
+        is_hooked = len(updates) > 0 and bool(updates["kind"][0] == WROTE)
         plans = is_hooked and self._is_sweeping(updates)
         has_steps = not is_hooked or np.ptp(updates["t"]) or len(updates) <= 2 * updates["t"][0]
         if not plans and _first_writer(writes, self.labels).get("is_whole"):

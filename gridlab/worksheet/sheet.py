@@ -75,5 +75,5 @@ class Sheet:
     @property
     def has_a_terminal(self) -> bool:
         outcomes = (it for backup in self.backups for own in backup.outcomes for it in own)
-        ends = any(it.state is None and it.count == 1 for it in outcomes)
+        ends = any(it.state is None and it.merged == 1 for it in outcomes)
         return ends or any(step.terminated for step in self.steps)

@@ -157,7 +157,7 @@ def _printed_states(sheet: Sheet) -> list[int]:
     world = sheet.task.world
     states = np.flatnonzero(world.has_actions)
     if len(states) * (sheet.tables.shape[2] + 1) * len(sheet.tables) <= MOST_ENTRIES:
-        return states.tolist()  # type: ignore[no-any-return]
+        return states.tolist()
     needed = {answer.state for answer in sheet.answers}
     needed |= {step.next_state for step in sheet.steps if not step.terminated}
     outcomes = (it for backup in sheet.backups for own in backup.outcomes for it in own)
@@ -247,9 +247,9 @@ def _backup(sheet: Sheet, place: int, backup: Backup) -> str:
 
 
 def _outcome(sheet: Sheet, it: Outcome) -> str:
-    if it.count > 1:
+    if it.merged > 1:
         text = later("{n:,} outcomes; on average r = {reward} and V(s′) = {value}")
-        return tr(text, n=it.count, reward=written(it.reward), value=written(it.value))
+        return tr(text, n=it.merged, reward=written(it.reward), value=written(it.value))
     reached = tr("the end") if it.state is None else cell_name(sheet.task.world, it.state)
     return f"p = {written_chance(it.chance)},  s′ = {reached},  r = {written(it.reward)}"
 

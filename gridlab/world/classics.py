@@ -173,7 +173,7 @@ def classic(name: str) -> ListedMDP:
             raise InputError(tr("heads must be from 0 to 1, not {value}", value=quoted(value)))
         table, keys = gambler(heads)
     elif name in _CLASSICS:
-        table, keys = _CLASSICS[name]()  # type: ignore[operator]
+        table, keys = _CLASSICS[name]()
     else:
         known = ", ".join([*_CLASSICS, "gambler:heads=0.55"])
         raise InputError(

@@ -118,7 +118,7 @@ class ListedMDP(MDP):
         outcomes = np.zeros(len(pairs), OUTCOME)
         outcomes["reward"] = table.reward + 0.0  # which turns -0.0 into 0.0
         outcomes["next_state"] = outcomes["landed"] = table.next_state
-        outcomes["terminated"] = table.ends | ~counts.any(axis=1)[table.next_state]
+        outcomes["terminated"] = table.ends | (counts.sum(axis=1) == 0)[table.next_state]
         # Rounding is left alone, so that a world that is read again keeps every digit. So are a
         # draft's sums, so that its graph shows what was typed.
         sums = np.bincount(pairs, table.chance)
@@ -283,7 +283,8 @@ class ListedMDP(MDP):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, ListedMDP):
             return NotImplemented
-        ours, theirs = self._dynamics, other._dynamics
+        ours: Any = self._dynamics
+        theirs: Any = other._dynamics
         return self._identity == other._identity and (
             ours is theirs or all(map(np.array_equal, ours, theirs))
         )

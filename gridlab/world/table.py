@@ -76,7 +76,7 @@ def listed_rows(rows: Iterable[Row]) -> list[Row]:
         number, row = next(
             (number, row)
             for number, row in enumerate(listed, 1)
-            if not isinstance(row, kinds) or len(row) not in (5, 6)  # type: ignore[arg-type]
+            if not isinstance(row, kinds) or len(row) not in (5, 6)
         )
         raise InputError(
             tr(

@@ -50,9 +50,13 @@ class Inspection:
         self.is_sound = ~np.logical_or.reduce(self._bad_cells)  # for each row
 
     def of_cells(self) -> Iterator[RowFault]:
-        for row in np.flatnonzero(~self.is_sound):
+        for row in np.flatnonzero(~self.is_sound).tolist():
             column = next(place for place, bad in enumerate(self._bad_cells) if bad[row])
-            cell = self._rows[row][column] if self._rows else self._table[2 + column][row].item()
+            cell = (
+                self._rows[row][column]
+                if self._rows
+                else np.take(self._table[2 + column], row).item()
+            )
             if isinstance(cell, str) and not cell.strip():
                 cause = tr("{column} is blank", column=tr(COLUMNS[column]))
             elif column < 3 and self._rows and as_name(cell) is not None:
@@ -104,7 +108,7 @@ class Inspection:
     def _columns_add_up(self, action: int) -> bool:
         rows = self.is_sound & (self._table.action == action)
         sums = np.bincount(self._table.next_state[rows], self._table.chance[rows])
-        return np.count_nonzero(sums) > 1 and bool((np.abs(sums[sums > 0] - 1) <= LEEWAY).all())
+        return bool(np.count_nonzero(sums) > 1 and (np.abs(sums[sums > 0] - 1) <= LEEWAY).all())
 
     def _fault(self, rows: list[int], column: int, cause: str) -> RowFault:
         table, row = self._table, rows[0]

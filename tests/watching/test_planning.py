@@ -107,7 +107,7 @@ def test_policy_iteration_is_one_record_with_its_policies_and_restarts(tmp_path)
     second = made.sweeps[2]
     assert not made.values_before(np.arange(4), second).any()
     stay, go = made.order
-    assert [(at, it[0, stay], it[0, go]) for at, it in made.policies.items()][0] == (0, 1, 0)
+    assert next((at, it[0, stay], it[0, go]) for at, it in made.policies.items()) == (0, 1, 0)
     assert made.policies[second][0, go] == 1
 
 
@@ -137,7 +137,8 @@ def test_gymnasiums_p_is_shown_as_its_map(tmp_path):
         import gymnasium
         env, V = gymnasium.make("FrozenLake-v1"), [0.0] * 16
         for s in [*range(16)] * 2:
-            V[s] = max(sum(p * (r + V[t]) for p, t, r, _ in it) for it in env.unwrapped.P[s].values())
+            rows = env.unwrapped.P[s].values()
+            V[s] = max(sum(p * (r + V[t]) for p, t, r, _ in it) for it in rows)
     """
     assert record(tmp_path, script).world == gridlab.load("frozen-lake")
     assert "not that of" in record(tmp_path, script, world=gridlab.load("cliff")).misfit.text

@@ -56,8 +56,8 @@ def by_the_book(sheet):
                 new.append(V[s])
         return new
     column = (lambda action: action) if sheet.task.method.learns_q else (lambda action: 0)
-    for _, episode in groupby(enumerate(sheet.steps), lambda it: it[1].episode):
-        episode, W = list(episode), 1
+    for _, steps in groupby(enumerate(sheet.steps), lambda it: it[1].episode):
+        episode, W = list(steps), 1
         n = len(episode) if sheet.task.method.reach == "episode" else settings.get("n", 1)
         is_backward = sheet.task.method.importance_sampling
         for t in range(len(episode))[:: -1 if is_backward else 1]:

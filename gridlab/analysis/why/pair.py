@@ -40,8 +40,8 @@ class Ending(NamedTuple):
     def steps_at_an_edge(self) -> float:
         """In a greedy episode: the steps from states in which some action may fall."""
         world = self.snapshot.world
-        is_edge = world.dynamics.mean(falls(world)).any(axis=1)
-        return self.standard.total(is_edge[:, None] * 1.0 * world.allowed, self.greedy)
+        is_edge = world.dynamics.mean(falls(world)).any(axis=1, keepdims=True)
+        return self.standard.total(is_edge * 1.0 * world.allowed, self.greedy)
 
 
 def pair_line(a: Ending, b: Ending) -> str:

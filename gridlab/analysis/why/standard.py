@@ -83,7 +83,9 @@ class Standard:
         """The start's value, as `solve` gives it for that policy."""
         greedy = greedy & self.world.allowed
         if (key := greedy.tobytes()) not in self._worths:
-            policy = even_policy(np.where(greedy.any(axis=1)[:, None], greedy, self.world.allowed))
+            policy = even_policy(
+                np.where(greedy.any(axis=1, keepdims=True), greedy, self.world.allowed)
+            )
             solution = solve(self.world, self.gamma, policy, cancelled=self.cancelled)
             self._worths[key] = solution.start_value
         return self._worths[key]

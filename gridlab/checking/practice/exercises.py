@@ -70,7 +70,8 @@ def _update(snapshot: Snapshot, notes: Notes, place: int) -> Exercise:
         (tr("Old value"), f"{entry} = {number(update['old'])}"),
         (tr("Rewards, in order") if rewards[1:] else "R", ";  ".join(map(number, rewards))),
     ]
-    estimate, misread = None, []
+    estimate = None
+    misread: list[Slip] = []
     if update["source_state"] == NONE:
         givens.append((tr("Then"), tr("the episode ended")))
     else:
@@ -186,8 +187,8 @@ def _backup(notes: Notes) -> Exercise:
 
 def _told(world: MDP, outcome: Outcome) -> str:
     reward, value = f"r = {number(outcome.reward)}", number(outcome.value)
-    if outcome.count > 1:
-        return f"{reward}, V = {value} ({tr('the mean of {n:,} others', n=outcome.count)})"
+    if outcome.merged > 1:
+        return f"{reward}, V = {value} ({tr('the mean of {n:,} others', n=outcome.merged)})"
     if outcome.state is None:
         return f"{reward}, {tr('the end')}"
     entry = "V(s′)" if outcome.state == RESTART else entry_name(world, outcome.state, None)
@@ -202,7 +203,7 @@ def _row(world: MDP, state: int, step: np.void, needed: int) -> _Row:
         actions = np.sort(actions[np.lexsort((-values[actions], actions != needed))[:SOME_LISTED]])
     others = np.setdiff1d(others, actions)
     # A label that is a word or a number needs a sign between it and its value.
-    names = [arrow(world, a) + ":" * arrow(world, a)[-1:].isalnum() for a in actions]
+    names = [arrow(world, a) + ":" * arrow(world, a)[-1:].isalnum() for a in actions.tolist()]
     numbers = [(values[a], chances[a]) for a in actions]
     if len(others):
         share = chances[others].sum()

@@ -132,7 +132,7 @@ class Outcome(NamedTuple):
     reward: float
     value: float  # of the next state; 0 at the end
     state: int | None  # None at the end
-    count: int = 1  # of the outcomes of which it is the mean
+    merged: int = 1  # the number of outcomes of which it is the mean
 
     def rounded(self, rounding: Rounding) -> Self:
         chance, reward, value = map(rounding, self[:3])

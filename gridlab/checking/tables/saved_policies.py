@@ -38,5 +38,5 @@ def read_named_policy(path: Path, world: MDP) -> np.ndarray | None:
             arrow = cell.translate(_TYPED_ARROWS) if len(cell) == 1 else cell
             if (action := as_action(arrow, world)) is not None:
                 chances[state, action] = 1
-        return chances if chances.any(axis=1)[world.has_actions].all() else None
+        return chances if chances[world.has_actions].any(axis=1).all() else None
     return None

@@ -130,7 +130,8 @@ class Examination:
         others = (self._search(it) for it in [*self._timings, *self._sound])
         searches = searches or [next(it for it in others if len(it.replay))]
         terms = self.terms._replace(allows_random=not self.episodes.starts_level())
-        rules, found = [self._nearest(it.replay, terms) for it in searches], []
+        rules = [self._nearest(it.replay, terms) for it in searches]
+        found: list[MistakeFit] = []
         for search, rule in zip(searches, rules, strict=True):
             search.terms = terms
             if not len(search.replay.owed.strays) and not any(it.cost < 1.5 for it in found):

@@ -65,7 +65,9 @@ class Header(QWidget):
             return [chooser]
         buttons: list[QWidget] = []
         for key, name in names.items():
-            button = QToolButton(text=name.replace("&", "&&"), objectName=key)
+            button = QToolButton()
+            button.setText(name.replace("&", "&&"))
+            button.setObjectName(key)
             button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             button.setProperty("role", "slim")
             button.clicked.connect(self._click_action)

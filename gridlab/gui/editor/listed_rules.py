@@ -42,7 +42,9 @@ class ListedRules(QWidget):
         choices = {_ANY: tr("Any state")} | (
             {_ODDS: tr("By their odds")} if world.keys.starts else {}
         )
-        states = world.has_actions.nonzero()[0] if world.typed_rows != () else []
+        states: list[int] = (
+            world.has_actions.nonzero()[0].tolist() if world.typed_rows != () else []
+        )
         shown = states if len(states) <= MOST_STARTS else world.starts[:1]
         choices |= {str(state): world.state_label(state) for state in shown}
         if choices != self._choices:

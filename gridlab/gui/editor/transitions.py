@@ -165,7 +165,7 @@ class TransitionsView(QTableView):
         else:
             super().keyPressEvent(event)
 
-    def closeEditor(self, editor: QWidget, hint: Hint) -> None:
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         """Tab only moves on, so that a probability or a reward can be left as it is."""
         super().closeEditor(editor, Hint.NoHint)
         steps = {

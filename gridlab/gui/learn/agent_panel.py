@@ -18,7 +18,7 @@ from gridlab.gui.running.session import Session
 from gridlab.gui.widgets.controls import Chooser, Notice, heading, plain_label
 from gridlab.gui.widgets.parameter_form import MethodChooser, ParameterForm
 from gridlab.language import sentences, tr
-from gridlab.methods.policies import mask_to_arrows
+from gridlab.methods.policies import even_policy, policy_text
 from gridlab.methods.setup import Setup
 from gridlab.world import MDP
 
@@ -46,7 +46,7 @@ class AgentPanel(QWidget):
         self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.summary.setMinimumHeight(SUMMARY_LINES * self.fontMetrics().lineSpacing() + 4)
         self.form = ParameterForm(self, holds_still=True)
-        self.form.learned_arrows = self._learned_arrows
+        self.form.learned_policy = self._learned_policy
         self.add_button = _button(
             tr("Add a second agent"),
             tr("Run a second agent beside the first, to see how they differ"),
@@ -166,9 +166,9 @@ class AgentPanel(QWidget):
         elif edited != self._shown:  # a past value was set to what the document already has
             self._session.send(RunController.apply_document)
 
-    def _learned_arrows(self) -> str | None:
+    def _learned_policy(self) -> str | None:
         learned = self._session.moment.frame.learned if self._session.moment else None
-        return mask_to_arrows(*learned) if learned else None
+        return policy_text(learned.world, even_policy(learned.arrows)) if learned else None
 
 
 def _button(text: str, tip: str, do: Callable[[], None]) -> QPushButton:

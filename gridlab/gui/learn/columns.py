@@ -110,8 +110,9 @@ class LearnColumns(Splitter):
         details, length = layout.details * em(self), width if layout.is_beside else self.height()
         variant = str(self._maps)
         self._middle.propose({self._map: length - details - GAP, self._details: details}, variant)
-        shares = {self.updates: layout.updates, self._plot: 1 - layout.updates}
-        self._details.propose(shares, variant)
+        self._details.propose(
+            {self.updates: layout.updates, self._plot: 1 - layout.updates}, variant
+        )
         is_abreast = layout.are_maps_abreast
         if UPDATES not in self._wanted:
             size = width / em(self), self.height() / em(self)

@@ -7,6 +7,7 @@ from gridlab.gui.running.moment import Moment
 from gridlab.language import format_number, tr
 from gridlab.methods.parameters import PARAMETERS
 from gridlab.methods.records import Status
+from gridlab.world import MDP
 from gridlab.world.grid import World
 
 
@@ -70,14 +71,18 @@ def _about_all_runs(moment: Moment, is_driving: bool) -> list[str]:
 def _differences(moment: Moment, document: Document) -> list[str]:
     world, setup = moment.snapshot.world, moment.snapshot.setup
     latest = document.setups[min(moment.index, len(document.setups) - 1)]
-    then = {**dict(world), **setup.values(world), "episodes": None}
-    now = {**dict(document.world), **latest.values(document.world)}
+    then = {**_rules_of(world), **setup.values(world), "episodes": None}
+    now = {**_rules_of(document.world), **latest.values(document.world)}
     changed = [
         f"{_name_of(key)} {format_number(value)}"
         for key, value in then.items()
         if isinstance(value, int | float) and value != now.get(key)
     ]
     return [tr("At that time: {values}.", values=", ".join(changed))] if changed else []
+
+
+def _rules_of(world: MDP) -> dict[str, object]:
+    return {key: getattr(world, key) for key in world.rules}
 
 
 def _name_of(key: str) -> str:

@@ -16,7 +16,8 @@ from gridlab.gui.widgets.controls import em
 from gridlab.language import tr
 from gridlab.pictures.color_scale import ColorScale
 from gridlab.pictures.colors import agent_color, colors
-from gridlab.pictures.map.grid import FITTED, lay_out
+from gridlab.pictures.painting import lay_out
+from gridlab.pictures.picture import FITTED
 from gridlab.pictures.scene import Scene
 
 STEP_GLIDE_MS = 160
@@ -112,8 +113,8 @@ class Pane(QWidget):
             self.caption.setFixedHeight(height)
         if self.canvas.view == FITTED:
             room = QRectF(0, 0, self.width() - is_wider, self.height() - is_higher - height)
-            grid = lay_out(room, self.canvas.scene)
-            margin = max(int(grid.room.height() - grid.box.height()) // 2 - em(self), 0)
+            picture = lay_out(room, self.canvas.scene)
+            margin = max(int(picture.room.height() - picture.box.height()) // 2 - em(self), 0)
         self.setContentsMargins(0, margin, int(is_wider), margin + is_higher)
 
     def _glide_ms(self, moment: Moment) -> int:

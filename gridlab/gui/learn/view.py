@@ -37,6 +37,7 @@ from gridlab.gui.widgets.theme import is_type_large
 from gridlab.gui.widgets.view_state import ViewState
 from gridlab.language import later, tr
 from gridlab.pictures.colors import theme_changed
+from gridlab.pictures.painting import shape_of
 
 # fmt: off
 PANELS = (
@@ -161,8 +162,7 @@ class LearnView(QWidget):
             return
         self.commands["route"].setEnabled(moment.snapshot.family.can("walk"))
         wanted = self._wanted_panels(moment)
-        rows, columns = moment.world.shape
-        self.columns.show_only(wanted, (columns, rows), len(session.moments))
+        self.columns.show_only(wanted, shape_of(moment.world), len(session.moments))
         self.map.route_gamma = self.route.gamma if "route" in wanted else None
         self.map.redraw()
         self._closing_line.follow()

@@ -213,5 +213,7 @@ def _ask_the_first_question(controller: RunController) -> None:
 def _show_the_solution(controller: RunController, place: int) -> None:
     """At an episode's end a step has many updates, and the last would be the one on show."""
     controller.release()
-    if (notes := controller.run.notes()) and (stages := StepStages(notes)).whole.focus != place:
+    if (notes := controller.run.snapshot().notes) and (
+        stages := StepStages(notes)
+    ).whole.focus != place:
         controller.show_stage(stages.one_by_one[place])

@@ -117,7 +117,8 @@ class RunController(RunMover):
                     yield from search.go_to(group, sarsa, t)
                     self._explain_sarsas_target(sarsa)
                     return
-        are_alike = np.array_equal(*(run.snapshot(with_notes=False).table for run in group.runs))
+        first, second = (run.snapshot(with_notes=False).table for run in group.runs)
+        are_alike = np.array_equal(first, second)
         place = yield from differences.find_next(group, episode_end)
         lead = _FIRST if are_alike or place is None else _NEXT
         if place is None and group.t:

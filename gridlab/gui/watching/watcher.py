@@ -166,9 +166,9 @@ class Watcher(QObject):
 
     def _is_following(self) -> bool:
         """Until the user goes to another step of the record, or begins a run of gridlab's."""
-        state, frame = self.state, self._session.moment.frame
+        state, moment = self.state, self._session.moment
         has_wrong_update = state.outcome is not None and state.outcome.has_wrong_update
-        if state.shown_at is not None and frame.snapshot.t not in self._steps_shown:
+        if state.shown_at is not None and moment and moment.snapshot.t not in self._steps_shown:
             state.may_follow = False
         return state.may_follow or has_wrong_update
 

@@ -10,12 +10,13 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QToolTip, QVBoxLayout, QWi
 from gridlab.errors import InputError
 from gridlab.gui.widgets.controls import Chooser, Fold, Form, plain_label
 from gridlab.gui.widgets.number_box import NumberBox
+from gridlab.gui.widgets.policy_dialog import PolicyDialog
 from gridlab.language import tr
 from gridlab.methods.catalogue import CATALOGUE, FAMILIES, Method
 from gridlab.methods.parameters import PARAMETERS, Parameter, Value
-from gridlab.methods.policies import refit_arrows
+from gridlab.methods.policies import Map, refit_arrows, refit_policy
 from gridlab.methods.setup import Setup
-from gridlab.world.grid import World
+from gridlab.world import MDP
 
 SWITCHED_ON = 100  # where an optional number begins
 TD_0 = "TD(0)"
@@ -74,13 +75,14 @@ class ParameterForm(QWidget):
     ) -> None:
         """With `holds_still`, it has the same height for every method."""
         super().__init__(parent)
-        # Gives the arrows that the last agent learned. If set, they are offered as a policy.
-        self.learned_arrows: Callable[[], str | None] | None = None
+        # Gives the policy that the last agent learned. If set, that is offered.
+        self.learned_policy: Callable[[], str | None] | None = None
         self.fields: dict[str, NumberBox | Chooser] = {}
         self.switches: dict[str, QCheckBox] = {}
         self.last_arrows = ""  # they come back after another policy or method
         self._hidden, self._holds_still = hidden, holds_still
         self._method: Method | None = None
+        self._can_paint = True
         self._form, self.fold = Form(), Fold(tr("More"), None, self)
         self.fold.button.toggled.connect(self._show_rows)
         layout = QVBoxLayout(self)
@@ -94,16 +96,18 @@ class ParameterForm(QWidget):
         layout.addLayout(rows)
         layout.addWidget(self.fold)
 
-    def show_setup(self, setup: Setup, world: World) -> None:
+    def show_setup(self, setup: Setup, world: MDP) -> None:
+        could_paint, self._can_paint = self._can_paint, isinstance(world, Map)
         self._setup, self._world = setup, world
         self.last_arrows = setup.arrows or self.last_arrows
-        if setup.method is not self._method:
+        if setup.method is not self._method or could_paint != self._can_paint:
             self._build(setup.method)
         values = setup.values(world)
         for key, field in self.fields.items():
             parameter, value = setup.method.parameters[key], values[key]
             if isinstance(field, Chooser):
-                field.set_current(str(value) if value in parameter.words else "painted")
+                own = "painted" if setup.arrows else "chances"
+                field.set_current(str(value) if value in parameter.words else own)
             elif isinstance(value, int | float):
                 field.set_value(value)
             if switch := self.switches.get(key):
@@ -192,8 +196,9 @@ class ParameterForm(QWidget):
             return box
         choices = {word: tr(word).replace("epsilon", "ε") for word in parameter.words}
         if parameter.key == "policy":
-            choices |= {"learned": tr("just learned")} if self.learned_arrows else {}
-            choices |= {"painted": tr("arrows")}
+            choices |= {"learned": tr("just learned")} if self.learned_policy else {}
+            choices |= {"painted": tr("arrows")} if self._can_paint else {}
+            choices |= {"chances": tr("probabilities…")}
         chooser = Chooser(choices)
         chooser.chosen.connect(
             self._choose_policy if parameter.key == "policy" else partial(self._set, parameter.key)
@@ -215,13 +220,18 @@ class ParameterForm(QWidget):
             self._set(parameter.key, parameter.words[0] if is_on else box.number)
 
     def _choose_policy(self, choice: str) -> None:
-        if choice == "painted":
+        if choice == "painted" and isinstance(self._world, Map):
             self._set("policy", refit_arrows(self._world, self.last_arrows))
             self.painting_wanted.emit()
+        elif choice == "chances":
+            dialog = PolicyDialog(self._world, str(self._setup["policy"]), self)
+            self._set("policy", dialog.policy if dialog.exec() else self._setup.given.get("policy"))
+            self.show_setup(self._setup, self._world)
+            dialog.deleteLater()
         elif choice != "learned":
             self._set("policy", choice)
-        elif self.learned_arrows and (arrows := self.learned_arrows()):
-            self._set("policy", refit_arrows(self._world, arrows))
+        elif self.learned_policy and (learned := self.learned_policy()):
+            self._set("policy", refit_policy(self._world, learned))
         else:
             self._refuse("policy", tr("Train a control or planning method in this world first."))
 

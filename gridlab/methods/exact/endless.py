@@ -37,7 +37,7 @@ def cautious_policy(world: MDP) -> np.ndarray:
     model = model_of(world)
     safe = model.allowed & (model.rewards >= 0)
     while True:
-        must_lose = ~safe.any(axis=0)
+        must_lose = safe.sum(axis=0) == 0
         must_lose[model.restart] = must_lose[model.starts].any()
         still_safe = safe & (model.ahead(1.0 * must_lose) == 0)
         if np.array_equal(still_safe, safe):

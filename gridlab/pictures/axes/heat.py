@@ -72,7 +72,8 @@ class HeatMap(Picture):
         )
         outer = inner + rim
         size = QSizeF(outer.width() * columns, outer.height() * math.ceil(count / columns))
-        self.whole, self.panels = placed(size, self.room, view, ratio), []
+        self.whole = placed(size, self.room, view, ratio)
+        self.panels: list[Panel] = []
         for focus in focuses:
             table, name = parts.table(focus)[::-1], parts.table_name(focus) * self._is_headed
             for index, kind in enumerate(kinds):

@@ -3,9 +3,11 @@
 Points are complex numbers, in ems. Each thing takes the least crowded of a few positions.
 """
 
+import cmath
+import math
 from collections import Counter
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -28,11 +30,11 @@ _NEAR = np.append(0.5 * _AROUND[::2], 0)
 
 
 class Curve(NamedTuple):
-    """A parabola. The fields may be arrays, for many at once."""
+    """A parabola. Each field is a complex number, or an array of them for many at once."""
 
-    start: complex
-    control: complex
-    end: complex
+    start: Any
+    control: Any
+    end: Any
 
     def at(self, share: float | np.ndarray) -> np.ndarray:
         start, control, end = (np.asarray(it)[..., None] for it in self)
@@ -134,7 +136,8 @@ class _Router:
         self._step = max(0.4, area.width() / 600, area.height() / 600)
         xs, ys = (np.arange(0, side, self._step) for side in (area.width(), area.height()))
         spots = self._corner + xs + 1j * ys[:, None]
-        self._crowd = 30.0 * sum(np.abs(spots - centre) < self.radius + 0.5 for centre in centres)
+        covered = [np.abs(spots - centre) < self.radius + 0.5 for centre in centres]
+        self._crowd = 30.0 * np.sum(covered, axis=0)
         self._middle = np.mean(centres)
 
     def difficulty(self, dot: Dot) -> tuple[bool, bool, int]:
@@ -188,7 +191,7 @@ class _Router:
         ]
         outward = dot - (stem.start + np.mean([it.end for it in arrows])) / 2
         if abs(outward) > 0.3 and len(arrows) == 1:
-            shifts.sort(key=lambda it: -round((_unit(it) / _unit(outward)).real, 1))
+            shifts.sort(key=lambda it: -round(math.cos(cmath.phase(it / outward)), 1))
         return self._label([dot + shift for shift in shifts], width)
 
     def label_beside(self, curve: Curve, text: str) -> QRectF:

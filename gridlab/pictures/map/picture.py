@@ -138,8 +138,8 @@ class Map(Picture):
                 name = tr("{arrows}: longer is likelier", arrows=name)
             keys.append(Key(symbols.draw_arrow, name))
         if scene.route_name and scene.route:
-            draw = symbols.draw_band if scene.policy_first else symbols.line(colors().leap)
-            keys.append(Key(draw, scene.route_name))
+            line = symbols.draw_band if scene.policy_first else symbols.line(colors().leap)
+            keys.append(Key(line, scene.route_name))
         if any(grid.world.wind or ()):
             name = tr("wind, with gusts") if grid.world.gusts else tr("wind")
             keys.append(Key(symbols.draw_gust, name))

@@ -80,12 +80,9 @@ class Streets(Picture):
                 _draw_flag(painter, grid.point(cell, 0.36, -0.35), 0.65 * size)
             if stop == self._passenger:
                 _draw_passenger(painter, grid.point(cell, -0.37, 0.35), 0.65 * size)
-        if (
-            self._passenger == IN_TAXI
-            and (cell := self._map.scene.agent) is not None
-            and progress >= 1
-        ):
-            _draw_passenger(painter, grid.point(cell, -0.37, 0.35), 0.65 * size)
+        taxi = self._map.scene.agent
+        if self._passenger == IN_TAXI and taxi is not None and progress >= 1:
+            _draw_passenger(painter, grid.point(taxi, -0.37, 0.35), 0.65 * size)
         type = Typeface(round(0.75 * size), "bold")
         for cell, state in enumerate(self._states.tolist()):
             chosen = self.scene.chosen(state)
@@ -149,7 +146,8 @@ class Streets(Picture):
         return [
             Move(
                 it.state // _PER_CELL,
-                *[it.next_state // _PER_CELL] * 2,
+                it.next_state // _PER_CELL,
+                it.next_state // _PER_CELL,
                 False,
                 _ON_THE_MAP[it.action or 0],
             )
@@ -175,15 +173,18 @@ class Streets(Picture):
             world=_streets()[0],
             scale=self.scale,
             arrows=arrows,
-            **{
-                key: cut(getattr(scene, key))
-                for key in ("values", "tried", "chances", "wrong", "untried")
-            },
-            **{
-                key: self._entries(getattr(scene, key))
-                for key in ("updated", "source", "traces", "planned")
-            },
-            **{key: self._moves(getattr(scene, key)) for key in ("trail", "route", "marked")},
+            values=cut(scene.values),
+            tried=cut(scene.tried),
+            chances=cut(scene.chances),
+            wrong=cut(scene.wrong),
+            untried=cut(scene.untried),
+            updated=self._entries(scene.updated),
+            source=self._entries(scene.source),
+            traces=self._entries(scene.traces),
+            planned=self._entries(scene.planned),
+            trail=self._moves(scene.trail),
+            route=self._moves(scene.route),
+            marked=self._moves(scene.marked),
             problems=self._cells(scene.problems),
             flags=[Flag(flag.text, self._cells(flag.states)) for flag in scene.flags],
             agent=next(iter(self._cells([] if agent is None else [agent])), None),

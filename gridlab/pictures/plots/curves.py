@@ -1,7 +1,7 @@
 """A chart's data as pyqtgraph's curves, bands and dots."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pyqtgraph as pg
@@ -79,8 +79,8 @@ class Curves:
                 self._add_curve(series)
             self._add_dots(series)
         for mark in chart.marks:
-            across = ([mark.x] * 2, ranges.x if chart.turned else ranges.y)
-            self._add_line(*across[:: -1 if chart.turned else 1], pen(colors().muted, unit, (4, 4)))
+            x, y = (ranges.x, (mark.x,) * 2) if chart.turned else ((mark.x,) * 2, ranges.y)
+            self._add_line(x, y, pen(colors().muted, unit, (4, 4)))
         for level in chart.levels:
             self._add_level(level)
         if any(it.style == "solid" and self._past(it) < len(it.x) for it in chart.series):
@@ -158,7 +158,7 @@ class Curves:
         self._add_band(edges, series_pen(series, 1).color(), is_smooth=False)
 
     def _add_band(
-        self, edges: list[tuple[np.ndarray, ...]], color: QColor, is_smooth: bool
+        self, edges: Sequence[tuple[np.ndarray, ...]], color: QColor, is_smooth: bool
     ) -> None:
         band = self._bands.take()
         for curve, (x, y) in zip(band.curves, edges, strict=True):

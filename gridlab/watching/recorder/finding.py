@@ -137,7 +137,7 @@ def _attributes(value: Any) -> dict[str, Any]:
     module = str(getattr(kind, "__module__", ""))
     if isinstance(value, FunctionType):
         return {}
-    found = {}
+    found: dict[str, Any] = {}
     if kind is not value and isinstance(getattr(kind, "unwrapped", None), property):
         core = value.unwrapped
         found = {"P": getattr(core, "P", None)} if core is value else {"unwrapped": core}

@@ -83,7 +83,7 @@ class Host:
                 exec(self._compiled_file(Path(spec.origin)), vars(module))
 
         if adapt or not is_library(name, spec.origin):
-            loader.exec_module = execute
+            loader.exec_module = execute  # type: ignore[method-assign]
         return spec
 
     def _execute(self, module: ModuleType) -> None:

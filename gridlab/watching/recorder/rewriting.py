@@ -53,7 +53,7 @@ class Rewriter(ast.NodeTransformer):
         with warnings.catch_warnings():  # a second copy, which stays as it was written
             warnings.simplefilter("ignore")
             original = ast.parse(source, filename)
-        self._originals = dict(zip(ast.walk(tree), ast.walk(original)))  # noqa: B905
+        self._originals: dict[ast.AST, Any] = dict(zip(ast.walk(tree), ast.walk(original)))  # noqa: B905
         self._scope: Scope | None = Scope(original)
         self._loops: list[Any] = []
         self._unpacked: list[str] = []
@@ -87,8 +87,8 @@ class Rewriter(ast.NodeTransformer):
         given = [dotted(it) for it in node.args] + [it.arg or "" for it in node.keywords]
         reward = next((it for it in unpacked if names.is_a(names.REWARD, it)), "")
         is_sure = name == (self._step or "step")
-        is_likely = len(unpacked) > 1 and reward and not self._step and len(given) < 6
-        is_likely = is_likely and (
+        pays = len(unpacked) > 1 and reward and not self._step and len(given) < 6
+        is_likely = pays and (
             names.STEP.search(names.words(name))
             or any(names.is_a(names.ACTION, it) for it in given)
         )
@@ -115,7 +115,7 @@ class Rewriter(ast.NodeTransformer):
     def visit_Expr(self, node: Any) -> Any:
         """`Q.fill(0)` and `Q.clear()`."""
         self.generic_visit(node)
-        called = getattr(node.value, "func", None)
+        called: Any = getattr(node.value, "func", None)
         if getattr(called, "attr", "") in ("fill", "clear") and self._is_table(
             dotted(called.value)
         ):

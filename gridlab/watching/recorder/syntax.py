@@ -60,7 +60,7 @@ def filled(template: str, place: Any, **parts: Any) -> list[Any]:
     tree = ast.parse(template)
     for node in ast.walk(tree):
         ast.copy_location(node, place)
-    return Filler().visit(tree).body  # type: ignore[no-any-return]
+    return Filler().visit(tree).body
 
 
 class Scope:

@@ -115,7 +115,7 @@ def entries(part: Any, key: tuple = (), first: int = 0) -> list[tuple[tuple, flo
         return []
     if len(key) >= DEEPEST or not isinstance(part, (dict, list, tuple)) or len(part) > MAX_ENTRIES:
         raise NoLongerATable
-    found = []
+    found: list = []
     for index, item in part.items() if isinstance(part, dict) else enumerate(part, first):
         entry = (*key, index) if type(index) is int else key + flat(plain(index))
         found += [(entry, item)] if type(item) is float else entries(item, entry)
@@ -125,7 +125,7 @@ def entries(part: Any, key: tuple = (), first: int = 0) -> list[tuple[tuple, flo
 def frozen(part: Any) -> Any:
     """A copy that `==` can compare."""
     if type(part) is list:
-        kind = type(part[0]) if part else float
+        kind: Any = type(part[0]) if part else float
         if kind.__name__ == "ndarray":
             return [row.tobytes() if type(row) is kind else frozen(row) for row in part]
         return part[:] if issubclass(kind, (float, int)) else list(map(frozen, part))

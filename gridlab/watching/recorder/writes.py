@@ -304,7 +304,8 @@ def _of_frame(frame: Any, accessor: str, key: Any) -> tuple[Any, tuple]:
 
 def _place_in(source: Any, row: Any, known: dict[int, tuple]) -> tuple | None:
     if is_array(source):
-        if getattr(row, "base", None) is not source or source.ndim < 2 or row.ndim != 1:
+        is_its_view = id(getattr(row, "base", None)) == id(source)
+        if not is_its_view or source.ndim < 2 or row.ndim != 1:
             return None
         offset = row.ctypes.data - source.ctypes.data
         sizes = zip(source.strides[:-1], source.shape)  # noqa: B905
