@@ -168,6 +168,10 @@
       <translation>视图(&amp;V)</translation>
     </message>
     <message>
+      <source>&amp;Worksheet…</source>
+      <translation>练习题(&amp;W)…</translation>
+    </message>
+    <message>
       <source>&amp;Your turn</source>
       <translation>轮到你了(&amp;Y)</translation>
     </message>
@@ -212,6 +216,26 @@
       <translation>1/n</translation>
     </message>
     <message>
+      <source>2 moves</source>
+      <translation>2 个方向</translation>
+    </message>
+    <message>
+      <source>4 moves</source>
+      <translation>4 个方向</translation>
+    </message>
+    <message>
+      <source>5 moves</source>
+      <translation>5 种动作</translation>
+    </message>
+    <message>
+      <source>8 moves</source>
+      <translation>8 个方向</translation>
+    </message>
+    <message>
+      <source>9 moves</source>
+      <translation>9 种动作</translation>
+    </message>
+    <message>
       <source>; </source>
       <translation>；</translation>
     </message>
@@ -220,8 +244,8 @@
       <translation>把 += 写成了 =</translation>
     </message>
     <message>
-      <source>A &amp;change of the selected cell's greedy action</source>
-      <translation>所选格子的贪心动作改变(&amp;C)</translation>
+      <source>A &amp;change of the selected state's greedy action</source>
+      <translation>所选状态的贪心动作改变(&amp;C)</translation>
     </message>
     <message>
       <source>A &amp;fall</source>
@@ -232,8 +256,8 @@
       <translation>意外程度（TD 误差）超过(&amp;S)…</translation>
     </message>
     <message>
-      <source>A &amp;visit to the selected cell</source>
-      <translation>访问所选格子(&amp;V)</translation>
+      <source>A &amp;visit to the selected state</source>
+      <translation>到达所选状态(&amp;V)</translation>
     </message>
     <message>
       <source>A CSV file with a row for each step. It shows the first wrong update and its cause. Its first row names these columns, where the last is Q(S,A) after the update:</source>
@@ -244,6 +268,14 @@
       <translation>A 和 B（相同的步）</translation>
     </message>
     <message>
+      <source>A backup is Σ p × [R + γ × V(S′)], over the outcomes of an action.</source>
+      <translation>一次回溯是对某个动作的各种结果求 Σ p × [R + γ × V(S′)]。</translation>
+    </message>
+    <message>
+      <source>A chance must be from 0 to 1, not {value}</source>
+      <translation>概率须在 0 到 1 之间，而不是 {value}</translation>
+    </message>
+    <message>
       <source>A change needs either at_step or at_episode</source>
       <translation>每个变化须有 at_step 或 at_episode 之一</translation>
     </message>
@@ -252,12 +284,20 @@
       <translation>恒定的 α 让价值一直带有噪声。在 {cell}，价值的波动约为 ±{wobble}，而最优动作只领先 {gap}。</translation>
     </message>
     <message>
+      <source>A copy is run unchanged, with your own rights, once you have agreed. Every update is checked.</source>
+      <translation>经你同意后，以你的权限原样运行一份副本，并检查每一次更新。</translation>
+    </message>
+    <message>
       <source>A folder</source>
       <translation>文件夹</translation>
     </message>
     <message>
       <source>A guess cannot know what was asked for. To mark work, choose the method.</source>
       <translation>猜测无法知道题目的要求。批改作业时，请选定方法。</translation>
+    </message>
+    <message>
+      <source>A later action is not the best, so the loop has stopped</source>
+      <translation>后面有一个动作不是最好的，所以循环已停止</translation>
     </message>
     <message>
       <source>A long way round</source>
@@ -276,8 +316,24 @@
       <translation>地图只能显示 {one} 或 {other} 中的一个</translation>
     </message>
     <message>
+      <source>A name is short text, a whole number or a list of whole numbers, not {value}</source>
+      <translation>名称须是简短的文字、整数或整数列表，而不是 {value}</translation>
+    </message>
+    <message>
       <source>A never moves on</source>
       <translation>A 从未前移</translation>
+    </message>
+    <message>
+      <source>A number or a sum</source>
+      <translation>数或算式</translation>
+    </message>
+    <message>
+      <source>A policy cannot show how it was found. Only a step log or the script can.</source>
+      <translation>策略看不出它是怎样得到的，只有步日志或脚本才能说明。</translation>
+    </message>
+    <message>
+      <source>A policy needs the columns state and action, and may have probability</source>
+      <translation>策略需要 state 和 action 两列，还可以有 probability 列</translation>
     </message>
     <message>
       <source>A random action must be drawn from all of them. NumPy's randint and integers leave out their upper limit.</source>
@@ -320,8 +376,12 @@
       <translation>把 θ 调小，遍历就会继续。</translation>
     </message>
     <message>
-      <source>A step backs up one cell, and a sweep backs up each cell once.</source>
-      <translation>每一步回溯一个格子，每轮遍历把所有格子各回溯一次。</translation>
+      <source>A state is written ({parts}).</source>
+      <translation>状态写作 ({parts})。</translation>
+    </message>
+    <message>
+      <source>A step backs up one state, and a sweep backs up each state once.</source>
+      <translation>一步回溯一个状态，一轮遍历把每个状态回溯一次。</translation>
     </message>
     <message>
       <source>A step log</source>
@@ -356,6 +416,14 @@
       <translation>价值表可能掩盖错误。只有单步日志或脚本才能显示每一次更新。</translation>
     </message>
     <message>
+      <source>A table cannot tell a mistake from learning that has not settled.</source>
+      <translation>仅凭一张表，分不清是有错误，还是学习尚未稳定。</translation>
+    </message>
+    <message>
+      <source>A table cannot tell a mistake from sweeps that have not settled.</source>
+      <translation>仅凭一张表，分不清是有错误，还是遍历尚未稳定。</translation>
+    </message>
+    <message>
       <source>A title or caption has at most {most} characters</source>
       <translation>标题或说明最多 {most} 个字符</translation>
     </message>
@@ -368,6 +436,14 @@
       <translation>一个世界最多有 {most} 个变化</translation>
     </message>
     <message>
+      <source>A world has either {one} or {other}, not both</source>
+      <translation>世界只能有 {one} 或 {other} 之一，不能两者都有</translation>
+    </message>
+    <message>
+      <source>A world with no map, like this one. You type its states, actions, probabilities and rewards in a table, or paste them from a spreadsheet.</source>
+      <translation>像这样没有地图的世界。在表格中输入状态、动作、概率和奖励，或从电子表格粘贴。</translation>
+    </message>
+    <message>
       <source>A {kind} has no {key}</source>
       <translation>{kind} 没有 {key} 选项</translation>
     </message>
@@ -378,10 +454,6 @@
     <message>
       <source>A's choice</source>
       <translation>A 的选择</translation>
-    </message>
-    <message>
-      <source>A's greedy policy is worth {a}, and B's {b}.</source>
-      <translation>A 的贪心策略价值为 {a}，B 的为 {b}。</translation>
     </message>
     <message>
       <source>A's target counts {a} rewards, and B's {b}.</source>
@@ -410,6 +482,10 @@
     <message>
       <source>Acting greedily, {agent} earns the most.</source>
       <translation>按贪心策略行动时，{agent} 得到的最多。</translation>
+    </message>
+    <message>
+      <source>Action</source>
+      <translation>动作</translation>
     </message>
     <message>
       <source>Action order</source>
@@ -444,6 +520,14 @@
       <translation>添加起点</translation>
     </message>
     <message>
+      <source>Add a transition</source>
+      <translation>添加转移</translation>
+    </message>
+    <message>
+      <source>Add outcome</source>
+      <translation>添加结果</translation>
+    </message>
+    <message>
       <source>After the first action, choose A greedily</source>
       <translation>第一个动作之后，贪心地选择 A</translation>
     </message>
@@ -472,6 +556,10 @@
       <translation>所有地块，以及自定义地块</translation>
     </message>
     <message>
+      <source>Along the route they are within {near} of that answer, and {far} from this one.</source>
+      <translation>沿着路线，它们与那个答案相差不到 {near}，而与这个答案相差 {far}。</translation>
+    </message>
+    <message>
       <source>An &amp;exploring action</source>
       <translation>探索动作(&amp;E)</translation>
     </message>
@@ -484,8 +572,32 @@
       <translation>回合达到这么多步就被截断。越大，可以游走得越久。</translation>
     </message>
     <message>
-      <source>Another seed gives other luck. The same seed always gives the same run.</source>
-      <translation>换一个种子就换一种运气。同一个种子总是得到同一次运行。</translation>
+      <source>An exercise on the updates of {method} in this world: its picture, a table, some steps, and room to answer. The worked key is a second file.</source>
+      <translation>关于这个世界中 {method} 更新的练习：包括图、表、若干步和答题的空位。详细答案另存为一个文件。</translation>
+    </message>
+    <message>
+      <source>An outcome with probability {chance} came up.</source>
+      <translation>出现了概率为 {chance} 的结果。</translation>
+    </message>
+    <message>
+      <source>An update after step {row}</source>
+      <translation>第 {row} 步之后的一次更新</translation>
+    </message>
+    <message>
+      <source>Another outcome of the selected row's action</source>
+      <translation>为所选行的动作再加一种结果</translation>
+    </message>
+    <message>
+      <source>Another seed gives other random numbers. The same seed always gives the same run.</source>
+      <translation>换一个种子会得到别的随机数。同一个种子总是得到同一次运行。</translation>
+    </message>
+    <message>
+      <source>Any MDP</source>
+      <translation>任意 MDP</translation>
+    </message>
+    <message>
+      <source>Any state</source>
+      <translation>任意状态</translation>
     </message>
     <message>
       <source>Arrow keys</source>
@@ -512,12 +624,16 @@
       <translation>已假定：四个移动方向，不打滑，每步奖励 −1，γ = 1。</translation>
     </message>
     <message>
+      <source>Assumed γ = 1, and that an episode begins in any state that has actions.</source>
+      <translation>已假定：γ = 1，回合可从任何有动作的状态开始。</translation>
+    </message>
+    <message>
       <source>At full speed. Pause to see an update.</source>
       <translation>正在全速运行。暂停后可查看一次更新。</translation>
     </message>
     <message>
-      <source>At step {t:,}, for one, the environment paid {paid} and the update used {used}.</source>
-      <translation>例如在第 {t:,} 步，环境给出的奖励是 {paid}，更新用的却是 {used}。</translation>
+      <source>At step {t:,} this world pays {paid}, and the script learns from {own}.</source>
+      <translation>第 {t:,} 步这个世界给出 {paid}，而脚本学习用的是 {own}。</translation>
     </message>
     <message>
       <source>At that time: {values}.</source>
@@ -588,6 +704,10 @@
       <translation>回溯图</translation>
     </message>
     <message>
+      <source>Backup {row}</source>
+      <translation>第 {row} 次回溯</translation>
+    </message>
+    <message>
       <source>Begin each agent with [[agents]], in double brackets</source>
       <translation>每个智能体都要以 [[agents]] 开头，使用双层方括号</translation>
     </message>
@@ -610,6 +730,10 @@
     <message>
       <source>Berkeley discount grid</source>
       <translation>伯克利折扣网格</translation>
+    </message>
+    <message>
+      <source>Best action</source>
+      <translation>最佳动作</translation>
     </message>
     <message>
       <source>Best fit</source>
@@ -636,6 +760,18 @@
       <translation>偏差²与方差</translation>
     </message>
     <message>
+      <source>Biggest difference</source>
+      <translation>最大分歧</translation>
+    </message>
+    <message>
+      <source>Biggest difference: {entry} changes by {a} for A, and by {b} for B.</source>
+      <translation>最大的分歧：{entry} 在 A 中改变 {a}，在 B 中改变 {b}。</translation>
+    </message>
+    <message>
+      <source>Blackjack</source>
+      <translation>二十一点</translation>
+    </message>
+    <message>
       <source>Blank cells are floor, also at the edges, so the map is {rows}x{columns}.</source>
       <translation>空白单元格是空地，边缘的也一样，所以地图为 {rows}x{columns}。</translation>
     </message>
@@ -644,8 +780,20 @@
       <translation>额外奖励</translation>
     </message>
     <message>
+      <source>Both earn {value} an episode, over the last {n:,}.</source>
+      <translation>最近 {n:,} 个回合，两者每回合都得到 {value}。</translation>
+    </message>
+    <message>
+      <source>Both greedy policies can loop for ever.</source>
+      <translation>两个贪心策略都可能陷入死循环。</translation>
+    </message>
+    <message>
       <source>Both have learned.</source>
       <translation>两个都学会了。</translation>
+    </message>
+    <message>
+      <source>Both the random and the greedy choice must be made among all the actions.</source>
+      <translation>随机选择和贪心选择都必须在全部动作中进行。</translation>
     </message>
     <message>
       <source>Brush</source>
@@ -658,6 +806,14 @@
     <message>
       <source>By seed</source>
       <translation>按种子</translation>
+    </message>
+    <message>
+      <source>By the end, {agent} earns the most.</source>
+      <translation>到最后，{agent} 得到的最多。</translation>
+    </message>
+    <message>
+      <source>By their odds</source>
+      <translation>按各自的概率</translation>
     </message>
     <message>
       <source>C pays −100 and leads back to the start; the episode goes on.</source>
@@ -710,6 +866,10 @@
     <message>
       <source>Caption</source>
       <translation>说明</translation>
+    </message>
+    <message>
+      <source>Chance plays a part, so another walk may differ.</source>
+      <translation>这里有随机性，再走一次可能不同。</translation>
     </message>
     <message>
       <source>Change a tile</source>
@@ -796,6 +956,10 @@
       <translation>选择 Python…</translation>
     </message>
     <message>
+      <source>Choose an action</source>
+      <translation>选择一个动作</translation>
+    </message>
+    <message>
       <source>Choose another name</source>
       <translation>换个名字</translation>
     </message>
@@ -818,6 +982,10 @@
     <message>
       <source>Clear the list</source>
       <translation>清空列表</translation>
+    </message>
+    <message>
+      <source>Click or drag along the line between cells. On a fence, this takes it down</source>
+      <translation>沿格子之间的线点击或拖动。在栅栏上操作则会拆除它</translation>
     </message>
     <message>
       <source>Click to go to that moment</source>
@@ -850,6 +1018,10 @@
     <message>
       <source>Close this panel</source>
       <translation>关闭此面板</translation>
+    </message>
+    <message>
+      <source>Close. Keep more digits on the way.</source>
+      <translation>很接近。计算过程中请多保留几位。</translation>
     </message>
     <message>
       <source>Code</source>
@@ -916,16 +1088,12 @@
       <translation>正确的</translation>
     </message>
     <message>
-      <source>Correct code does not give these values.</source>
-      <translation>正确的代码不会得出这些价值。</translation>
-    </message>
-    <message>
-      <source>Correct sweeps pass through such values before they have settled.</source>
-      <translation>正确的遍历在收敛之前也会经过这样的价值。</translation>
-    </message>
-    <message>
       <source>Count in</source>
       <translation>计数单位</translation>
+    </message>
+    <message>
+      <source>Count the episodes that begin with it.</source>
+      <translation>统计以它开始的回合。</translation>
     </message>
     <message>
       <source>Count the powers of γ from the step that is updated: its own reward has none.</source>
@@ -964,6 +1132,10 @@
       <translation>检查详情</translation>
     </message>
     <message>
+      <source>Deviation</source>
+      <translation>标准差</translation>
+    </message>
+    <message>
       <source>Did you mean {name}?</source>
       <translation>你是指 {name} 吗？</translation>
     </message>
@@ -978,6 +1150,10 @@
     <message>
       <source>Discount</source>
       <translation>折扣因子</translation>
+    </message>
+    <message>
+      <source>Do not ask again until gridlab is closed</source>
+      <translation>关闭 gridlab 之前不再询问</translation>
     </message>
     <message>
       <source>Don't save</source>
@@ -1036,6 +1212,10 @@
       <translation>手动驾驶：用方向键选择智能体的动作。</translation>
     </message>
     <message>
+      <source>Driving: the arrow keys choose the agent's moves, and S stays.</source>
+      <translation>手动操控：方向键选择智能体的移动，S 表示停留。</translation>
+    </message>
+    <message>
       <source>Dyna maze</source>
       <translation>Dyna 迷宫</translation>
     </message>
@@ -1054,6 +1234,10 @@
     <message>
       <source>E&amp;xamples</source>
       <translation>示例(&amp;X)</translation>
+    </message>
+    <message>
+      <source>Each action that it takes is a best one, but with γ = 1 waiting costs nothing, so it can put off the reward for ever. A γ below 1 makes it hurry.</source>
+      <translation>它选的每个动作都是最好的之一，但 γ = 1 时等待没有代价，所以它可以永远推迟奖励。γ 小于 1 会让它抓紧。</translation>
     </message>
     <message>
       <source>Each acts for itself, from the same seed, one step for one.</source>
@@ -1084,10 +1268,6 @@
       <translation>每个数字是一个出口，进入时得到该奖励：{exits}。</translation>
     </message>
     <message>
-      <source>Each of these would explain every update: {causes}.</source>
-      <translation>以下每个原因都能解释全部更新：{causes}。</translation>
-    </message>
-    <message>
       <source>Each pair of state and action has its own first visit.</source>
       <translation>每个状态-动作对都有自己的首次访问。</translation>
     </message>
@@ -1100,12 +1280,40 @@
       <translation>每条边须为 2 到 30 英寸（5.1 到 76 厘米）</translation>
     </message>
     <message>
+      <source>Each step is possible in {world}, but they come with other chances.</source>
+      <translation>每一步在“{world}”中都有可能，但出现的概率不同。</translation>
+    </message>
+    <message>
+      <source>Each step says which of the two tables it updates.</source>
+      <translation>每一步都注明它更新两张表中的哪一张。</translation>
+    </message>
+    <message>
+      <source>Each sweep reads the values of the sweep before, with γ = {gamma}.</source>
+      <translation>每轮遍历读取上一轮的价值，γ = {gamma}。</translation>
+    </message>
+    <message>
       <source>Each update overshoots, since α times an entry's trace is too large.</source>
       <translation>α 与资格迹的乘积太大，每次更新都冲过了头。</translation>
     </message>
     <message>
+      <source>Earlier steps ({count}) are not learned from: a later action was not the best.</source>
+      <translation>更早的 {count} 步不用于学习：后面有一个动作不是最好的。</translation>
+    </message>
+    <message>
+      <source>Earlier sweeps</source>
+      <translation>之前的遍历</translation>
+    </message>
+    <message>
       <source>EasyRL: the cliff with decaying ε</source>
       <translation>EasyRL：ε 衰减的悬崖行走</translation>
+    </message>
+    <message>
+      <source>Edit a transition</source>
+      <translation>编辑转移</translation>
+    </message>
+    <message>
+      <source>Edit transitions</source>
+      <translation>编辑转移表</translation>
     </message>
     <message>
       <source>Empty grid</source>
@@ -1136,10 +1344,6 @@
       <translation>它改动了但没有列出算式的表项：{count} 个，例如 {entry}。</translation>
     </message>
     <message>
-      <source>Entries that lie well outside all that {runs} correct runs gave, at any stage: {count:,}, in {cells}.</source>
-      <translation>有 {count:,} 个表项远远超出 {runs} 次正确运行在任何阶段得出的范围，位于 {cells}。</translation>
-    </message>
-    <message>
       <source>Episode</source>
       <translation>回合</translation>
     </message>
@@ -1148,8 +1352,8 @@
       <translation>回合或遍历</translation>
     </message>
     <message>
-      <source>Episode {episode:,}, step {step:,}</source>
-      <translation>第 {episode:,} 回合，第 {step:,} 步</translation>
+      <source>Episode {n:,}, step {step:,}</source>
+      <translation>第 {n:,} 回合，第 {step:,} 步</translation>
     </message>
     <message>
       <source>Episodes</source>
@@ -1180,16 +1384,16 @@
       <translation>起点的估计价值</translation>
     </message>
     <message>
+      <source>Evaluate the policy π. Then say which action has the highest q.</source>
+      <translation>评估策略 π，然后指出哪个动作的 q 最高。</translation>
+    </message>
+    <message>
       <source>Evaluate: sweep until the values settle, or k times:</source>
       <translation>评估：遍历到价值稳定为止，最多 k 轮：</translation>
     </message>
     <message>
       <source>Evaluates a policy, makes it greedy, and repeats until it stops changing.</source>
       <translation>评估策略，再把它变为贪心策略，如此反复，直到不再变化。</translation>
-    </message>
-    <message>
-      <source>Evaluating a policy takes the mean over its actions, and planning takes the max.</source>
-      <translation>策略评估对动作取期望，而规划取最大值。</translation>
     </message>
     <message>
       <source>Evaluation</source>
@@ -1224,6 +1428,10 @@
       <translation>每一步都有代价，而最初的回合一直在游走。于是尽快掉下去显得比活着更划算，现在它很少再尝试别的。</translation>
     </message>
     <message>
+      <source>Every step has a return. The update belongs inside the loop over the steps.</source>
+      <translation>每一步都有回报。更新应放在遍历各步的循环里面。</translation>
+    </message>
+    <message>
       <source>Every update agrees with {method}, but wrong code would pass too.</source>
       <translation>每次更新都符合 {method}，但错误的代码也能通过。</translation>
     </message>
@@ -1232,8 +1440,8 @@
       <translation>每次更新都与 {method} 一致。已检查的更新：{count:,} 次。</translation>
     </message>
     <message>
-      <source>Every update so far is right, but the script did not run to its end.</source>
-      <translation>到目前为止每次更新都正确，但脚本没有运行到结束。</translation>
+      <source>Every update so far is right, but the record is cut short.</source>
+      <translation>到目前为止每次更新都正确，但记录不完整。</translation>
     </message>
     <message>
       <source>Every value is still the initial one. Correct code ends so too if it never sees a reward.</source>
@@ -1300,6 +1508,10 @@
       <translation>应为世界、运行、精确解或比较，而不是 {it}</translation>
     </message>
     <message>
+      <source>Expected action=chance, not {text}</source>
+      <translation>应为“动作=概率”，而不是 {text}</translation>
+    </message>
+    <message>
       <source>Expected an environment with reset and step, not {it}</source>
       <translation>需要一个带有 reset 和 step 的环境，而不是 {it}</translation>
     </message>
@@ -1348,8 +1560,36 @@
       <translation>全速</translation>
     </message>
     <message>
+      <source>Fence</source>
+      <translation>栅栏</translation>
+    </message>
+    <message>
+      <source>Fewer</source>
+      <translation>收起</translation>
+    </message>
+    <message>
+      <source>Figure 4.2: Jack's car rental</source>
+      <translation>图 4.2：杰克租车</translation>
+    </message>
+    <message>
+      <source>Figure 4.3: the gambler's problem</source>
+      <translation>图 4.3：赌徒问题</translation>
+    </message>
+    <message>
+      <source>Figure 5.1: Blackjack, sticking on 20</source>
+      <translation>图 5.1：二十一点，20 点停牌</translation>
+    </message>
+    <message>
+      <source>Figure 5.2: Blackjack with exploring starts</source>
+      <translation>图 5.2：带试探性出发的二十一点</translation>
+    </message>
+    <message>
       <source>Figure 6.3: Expected Sarsa and the step size</source>
       <translation>图 6.3：期望 Sarsa 与步长</translation>
+    </message>
+    <message>
+      <source>Figure 6.5: maximization bias</source>
+      <translation>图 6.5：最大化偏差</translation>
     </message>
     <message>
       <source>Figure 7.2: how many steps ahead</source>
@@ -1404,8 +1644,16 @@
       <translation>完成本阶段(&amp;H)</translation>
     </message>
     <message>
-      <source>First difference: {entry} is {a} for A and {b} for B.</source>
-      <translation>第一处分歧：{entry} 在 A 中是 {a}，在 B 中是 {b}。</translation>
+      <source>First action</source>
+      <translation>第一个动作</translation>
+    </message>
+    <message>
+      <source>First difference: {entry} changes by {a} for A, and by {b} for B.</source>
+      <translation>第一处分歧：{entry} 在 A 中改变 {a}，在 B 中改变 {b}。</translation>
+    </message>
+    <message>
+      <source>First policy</source>
+      <translation>初始策略</translation>
     </message>
     <message>
       <source>First seed</source>
@@ -1420,8 +1668,20 @@
       <translation>空地</translation>
     </message>
     <message>
+      <source>Following the best-looking actions. No value changes on this walk.</source>
+      <translation>正在沿着看起来最好的动作走。这一趟不改变任何价值。</translation>
+    </message>
+    <message>
       <source>For agents that set no discount of their own. Higher looks further ahead</source>
       <translation>用于没有自设折扣因子的智能体。越大，看得越远</translation>
+    </message>
+    <message>
+      <source>For each state below, work out q of each action, and then the new V.</source>
+      <translation>对下面的每个状态，先算出各动作的 q，再算出新的 V。</translation>
+    </message>
+    <message>
+      <source>For each step below, work out the new value of the entry that it updates.</source>
+      <translation>对下面的每一步，算出它所更新的那一项的新价值。</translation>
     </message>
     <message>
       <source>For each step of the episode:</source>
@@ -1448,24 +1708,52 @@
       <translation>忘掉所学，从头开始</translation>
     </message>
     <message>
+      <source>Found by gridlab</source>
+      <translation>由 gridlab 查找</translation>
+    </message>
+    <message>
       <source>Four ways</source>
       <translation>四个方向</translation>
+    </message>
+    <message>
+      <source>Four ways, stay</source>
+      <translation>四向加停留</translation>
+    </message>
+    <message>
+      <source>From a file…</source>
+      <translation>从文件读取…</translation>
+    </message>
+    <message>
+      <source>From episode {n}</source>
+      <translation>取自第 {n} 回合</translation>
+    </message>
+    <message>
+      <source>From episode {n}, which is cut short</source>
+      <translation>取自第 {n} 回合（被截断）</translation>
     </message>
     <message>
       <source>From memory</source>
       <translation>从记忆回放</translation>
     </message>
     <message>
-      <source>From the marked cells a loop pays for ever, so with γ = 1 their value is ∞.</source>
-      <translation>从标出的格子出发，可以绕圈无限获得奖励，所以 γ = 1 时其价值为 ∞。</translation>
+      <source>From the marked states no policy is sure to end. Add a way out, or lower γ.</source>
+      <translation>从标记的状态出发，没有哪个策略一定能结束。请添加出路，或降低 γ。</translation>
     </message>
     <message>
-      <source>From the marked cells an episode lasts too long to calculate with, so their true values are further from 0 than the exact ones shown. Lower γ.</source>
-      <translation>从标记的格子出发，回合长得无法计算，因此它们的真实价值比所示的精确值离 0 更远。请降低 γ。</translation>
+      <source>From the marked {places} a loop pays for ever, so with γ = 1 their value is ∞.</source>
+      <translation>从标记的{places}出发，有一个循环能永远得到奖励，所以 γ = 1 时它们的价值是 ∞。</translation>
     </message>
     <message>
-      <source>From the marked cells an episode may never end, so with γ = 1 their value is −∞.</source>
-      <translation>从标出的格子出发，回合可能永不结束，所以 γ = 1 时其价值为 −∞。</translation>
+      <source>From the marked {places} an episode lasts too long to calculate with, so their true values are further from 0 than the exact ones shown. Lower γ.</source>
+      <translation>从标记的{places}出发，回合长得无法计算，因此它们的真实价值比所示的精确值离 0 更远。请降低 γ。</translation>
+    </message>
+    <message>
+      <source>From the marked {places} an episode may never end, so with γ = 1 their value is −∞.</source>
+      <translation>从标记的{places}出发，回合可能永不结束，所以 γ = 1 时它们的价值是 −∞。</translation>
+    </message>
+    <message>
+      <source>From the values of {policy}</source>
+      <translation>根据{policy}的价值</translation>
     </message>
     <message>
       <source>Frozen lake</source>
@@ -1528,6 +1816,14 @@
       <translation>对某个参数或世界规则的每个取值，为每个智能体各画一条曲线。</translation>
     </message>
     <message>
+      <source>Give either start or starts, not both</source>
+      <translation>start 和 starts 只能给出一个</translation>
+    </message>
+    <message>
+      <source>Give one line of action=probability for all states, or rows of state, action and probability. A state that you leave out acts at random.</source>
+      <translation>可以写一行适用于所有状态的“动作=概率”，也可以逐行写出 state、action 和 probability。未列出的状态随机行动。</translation>
+    </message>
+    <message>
       <source>Give the values of {key} to sweep over</source>
       <translation>请给出要扫描的 {key} 的取值</translation>
     </message>
@@ -1576,12 +1872,12 @@
       <translation>运行到本次策略评估或改进结束</translation>
     </message>
     <message>
-      <source>Go to the first update after which the two agents' tables differ</source>
-      <translation>前往使两个智能体的表首次不同的那次更新</translation>
-    </message>
-    <message>
       <source>Go to the first wrong update, or else to the end</source>
       <translation>跳到第一次错误的更新；没有错误则跳到结尾</translation>
+    </message>
+    <message>
+      <source>Go to the next update that the two agents make differently</source>
+      <translation>转到两个智能体下一次不同的更新</translation>
     </message>
     <message>
       <source>Go to the prese&amp;nt</source>
@@ -1592,8 +1888,16 @@
       <translation>转到这次运行的最新一步</translation>
     </message>
     <message>
+      <source>Go to the update, in the whole run, in which the two agents differ most</source>
+      <translation>转到整次运行中两个智能体差别最大的更新</translation>
+    </message>
+    <message>
       <source>Goal</source>
       <translation>终点</translation>
+    </message>
+    <message>
+      <source>Goal reward</source>
+      <translation>终点奖励</translation>
     </message>
     <message>
       <source>Going backward, the first visit that you meet is the episode's last. Update a step only if its state and action do not appear earlier in the episode.</source>
@@ -1628,8 +1932,20 @@
       <translation>H 奖励 0 并结束回合。</translation>
     </message>
     <message>
+      <source>Had things been so from the start, it would have learned. Episodes since: {n:,}.</source>
+      <translation>如果一开始就是这样，它本可以学会。此后的回合数：{n:,}。</translation>
+    </message>
+    <message>
+      <source>Heads</source>
+      <translation>正面概率</translation>
+    </message>
+    <message>
       <source>Held against {name}</source>
       <translation>对照：{name}</translation>
+    </message>
+    <message>
+      <source>Here all actions are worth the same, so any policy is optimal.</source>
+      <translation>这里所有动作的价值都相同，所以任何策略都是最优的。</translation>
     </message>
     <message>
       <source>Hide the next update's result, and work it out yourself</source>
@@ -1712,12 +2028,28 @@
       <translation>每列把智能体向上吹几格；小于 0 则向下吹</translation>
     </message>
     <message>
+      <source>How many sheets, each with other numbers</source>
+      <translation>生成多少份，每份的数字都不同</translation>
+    </message>
+    <message>
+      <source>How many updates each sheet asks for</source>
+      <translation>每份练习要求算多少次更新</translation>
+    </message>
+    <message>
       <source>I or right-click</source>
       <translation>I 或右键单击</translation>
     </message>
     <message>
       <source>If A′ was not greedy, clear all traces</source>
       <translation>若 A′ 不是贪心动作，清空所有资格迹</translation>
+    </message>
+    <message>
+      <source>If a function is its world, name that (--step).</source>
+      <translation>如果它的世界是一个函数，请指明（--step）。</translation>
+    </message>
+    <message>
+      <source>If it has another, name it (--table).</source>
+      <translation>如果它还有别的表，请指明（--table）。</translation>
     </message>
     <message>
       <source>If it is one of {names}, name it (--table).</source>
@@ -1728,12 +2060,16 @@
       <translation>如果你本来就想用这种方法，请按它来检查。</translation>
     </message>
     <message>
-      <source>If that is the world that you meant, check against it.</source>
-      <translation>如果你要的就是那个世界，请用它来检查。</translation>
+      <source>If that many were asked for, say so (--episodes). If not, sweep on.</source>
+      <translation>如果题目要求的就是这么多轮，请说明（--episodes）；否则请继续遍历。</translation>
     </message>
     <message>
-      <source>If you change the rewards on purpose, do so in the environment or in a wrapper, where gridlab sees them.</source>
-      <translation>如果你是有意修改奖励，请在环境或包装器中修改，这样 gridlab 才能看到。</translation>
+      <source>If the table began far from 0, give its initial value (--initial).</source>
+      <translation>如果表的初始值离 0 很远，请给出初始值（--initial）。</translation>
+    </message>
+    <message>
+      <source>If you change a reward on purpose, put the new one in the reward's own variable, where gridlab sees it.</source>
+      <translation>如果你是有意修改奖励，请把新奖励放进奖励本身的变量里，gridlab 才能看到。</translation>
     </message>
     <message>
       <source>If your own Python has that package, name that Python (--python).</source>
@@ -1764,8 +2100,8 @@
       <translation>改进策略</translation>
     </message>
     <message>
-      <source>In episode {episode}, it changed another entry than Q(S,A).</source>
-      <translation>在第 {episode} 回合，它改动了 Q(S,A) 以外的表项。</translation>
+      <source>In episode {episode}, it changed {entry}, which was owed no update then.</source>
+      <translation>在第 {episode} 回合，它改变了 {entry}，而那时这一项不该更新。</translation>
     </message>
     <message>
       <source>In episode {episode}, it chose {action} in {start}, earned {reward} and reached {reached}.</source>
@@ -1774,6 +2110,10 @@
     <message>
       <source>In points. By default, 10.</source>
       <translation>单位为磅，默认为 10。</translation>
+    </message>
+    <message>
+      <source>In state {state}, the chances add up to {sum}, not 1</source>
+      <translation>在状态 {state}，概率之和是 {sum}，而不是 1</translation>
     </message>
     <message>
       <source>In steps, all agents get equal experience, and are scored by their total reward.</source>
@@ -1788,16 +2128,16 @@
       <translation>它在 {cell} 选择 {action}（{how}）。</translation>
     </message>
     <message>
-      <source>In {cell} it chose {action} ({how}), and slipped {way}.</source>
-      <translation>它在 {cell} 选择 {action}（{how}），却滑向了 {way}。</translation>
-    </message>
-    <message>
       <source>In {cell} it chose {action} ({how}).</source>
       <translation>它在 {cell} 选择了 {action}（{how}）。</translation>
     </message>
     <message>
       <source>In {cell} it goes {action}, but the best is {best}.</source>
       <translation>它在 {cell} 选择“{action}”，但最好的是“{best}”。</translation>
+    </message>
+    <message>
+      <source>In {state}:</source>
+      <translation>在 {state}：</translation>
     </message>
     <message>
       <source>Initial value</source>
@@ -1812,8 +2152,8 @@
       <translation>区间为 95% 置信区间。</translation>
     </message>
     <message>
-      <source>It also ran in another world than the given one.</source>
-      <translation>此外，它运行的世界也不是给定的那个。</translation>
+      <source>It also updates earlier steps, which {method} does not.</source>
+      <translation>它还更新更早的步，而 {method} 不会这样做。</translation>
     </message>
     <message>
       <source>It checks Sarsa, Q-learning, Expected Sarsa, n-step Sarsa, n-step TD and on-policy Monte Carlo. If you meant one of them, choose it (--algorithm) to see the first wrong update.</source>
@@ -1832,6 +2172,10 @@
       <translation>它得到 {reward}，留在原地。</translation>
     </message>
     <message>
+      <source>It ends with a policy that can still be improved, in state {state}.</source>
+      <translation>它最终的策略在状态 {state} 还可以改进。</translation>
+    </message>
+    <message>
       <source>It explores with the other actions, but never with {action}.</source>
       <translation>它用其他动作探索，却从不用“{action}”。</translation>
     </message>
@@ -1848,8 +2192,8 @@
       <translation>拟合结果：{numbers}。</translation>
     </message>
     <message>
-      <source>It fits {variant}.</source>
-      <translation>它符合{variant}。</translation>
+      <source>It gets there only if α shrinks. With a constant α, its values can wobble for ever.</source>
+      <translation>只有 α 逐渐缩小才能达到。α 不变时，价值可能一直波动。</translation>
     </message>
     <message>
       <source>It grew more random as it learned: ε rose from about {first} to {last}.</source>
@@ -1864,28 +2208,44 @@
       <translation>它几乎没见过标出的奖励：{episodes:,} 个回合里只有约 {n:,} 个。</translation>
     </message>
     <message>
+      <source>It has learned what it can while exploring: its greedy policy is worth {value}, but the best is {best}.</source>
+      <translation>在保持探索的前提下它已尽力学会：贪心策略的价值是 {value}，而最好的是 {best}。</translation>
+    </message>
+    <message>
       <source>It has learned: its greedy policy is optimal.</source>
       <translation>学会了：它的贪心策略已是最优。</translation>
     </message>
     <message>
-      <source>It has learned: its greedy policy is worth {value}, near the best it can do while exploring (ε-greedy).</source>
-      <translation>学会了：贪心策略的价值为 {value}，接近它边探索边行动（ε-贪心）所能做到的最好水平。</translation>
+      <source>It has learned: its greedy policy is worth {value}, like the best.</source>
+      <translation>已经学会：贪心策略的价值是 {value}，与最好的相同。</translation>
     </message>
     <message>
-      <source>It has learned: its greedy policy is worth {value}; the best is {aim}.</source>
-      <translation>学会了：贪心策略的价值为 {value}，最优为 {aim}。</translation>
+      <source>It has learned: its greedy policy is worth {value}; the best is {best}.</source>
+      <translation>已经学会：贪心策略的价值是 {value}，最好的是 {best}。</translation>
     </message>
     <message>
       <source>It has learned: its greedy policy keeps to a loop that pays.</source>
       <translation>学会了：它的贪心策略一直沿着有奖励的环路走。</translation>
     </message>
     <message>
+      <source>It has more than the limit of {limit:,} actions</source>
+      <translation>动作数超过了 {limit:,} 的上限</translation>
+    </message>
+    <message>
       <source>It has more than the limit of {limit:,} cells</source>
       <translation>超过了 {limit:,} 个单元格的上限</translation>
     </message>
     <message>
+      <source>It has more than the limit of {limit:,} outcomes</source>
+      <translation>结果数超过了 {limit:,} 的上限</translation>
+    </message>
+    <message>
       <source>It has more than the limit of {limit:,} rows</source>
       <translation>超过了 {limit:,} 行的上限</translation>
+    </message>
+    <message>
+      <source>It has more than the limit of {limit:,} states</source>
+      <translation>状态数超过了 {limit:,} 的上限</translation>
     </message>
     <message>
       <source>It has never reached the marked reward, so it has nothing to learn the way from.</source>
@@ -1896,8 +2256,8 @@
       <translation>还没学会：它到不了终点。</translation>
     </message>
     <message>
-      <source>It has not learned: its greedy policy can loop for ever.</source>
-      <translation>还没学会：它的贪心策略可能永远绕圈。</translation>
+      <source>It has not learned: its greedy policy can loop for ever, at {at}.</source>
+      <translation>还没学会：它的贪心策略可能在 {at} 陷入死循环。</translation>
     </message>
     <message>
       <source>It has not learned: its greedy policy is worth {value}, and should reach {aim}.</source>
@@ -1916,8 +2276,16 @@
       <translation>还没学会：它的价值已无限增大。</translation>
     </message>
     <message>
+      <source>It has not learned: whatever it does, an episode may never end, so with γ = 1 every policy is worth −∞.</source>
+      <translation>还没学会：无论怎么做，回合都可能永不结束，所以 γ = 1 时每个策略的价值都是 −∞。</translation>
+    </message>
+    <message>
       <source>It has settled for a near, small reward, and has hardly seen the marked one.</source>
       <translation>它满足于近处的小奖励，几乎没见过标出的那个。</translation>
+    </message>
+    <message>
+      <source>It holds only one of the methods that were asked for.</source>
+      <translation>它只包含所要求的方法之一。</translation>
     </message>
     <message>
       <source>It is a NumPy array. Save it as text, with numpy.savetxt.</source>
@@ -1972,6 +2340,10 @@
       <translation>这不是此版本的 gridlab 能读取的记录</translation>
     </message>
     <message>
+      <source>It is not a sheet of marks from gridlab, and would be lost. Choose another name.</source>
+      <translation>这不是 gridlab 的成绩表，覆盖后会丢失。请换一个名称。</translation>
+    </message>
+    <message>
       <source>It is not valid JSON: {cause}</source>
       <translation>这不是有效的 JSON：{cause}</translation>
     </message>
@@ -1980,24 +2352,28 @@
       <translation>这不是有效的 TOML：{cause}</translation>
     </message>
     <message>
-      <source>It is run unchanged, with your own rights, once you have agreed. Every update is checked.</source>
-      <translation>经你同意后，它会以你本人的权限原样运行，每一次更新都会被检查。</translation>
-    </message>
-    <message>
       <source>It is the update of {entry} in episode {episode}.</source>
       <translation>这是第 {episode} 回合中对 {entry} 的更新。</translation>
     </message>
     <message>
-      <source>It is, or is nearest to: {world}.</source>
-      <translation>它就是或最接近：{world}。</translation>
+      <source>It is the update of {entry} in sweep {sweep}.</source>
+      <translation>这是第 {sweep} 轮遍历中对 {entry} 的更新。</translation>
+    </message>
+    <message>
+      <source>It is worth {value}; the best is {best}.</source>
+      <translation>它的价值是 {value}，最好的是 {best}。</translation>
     </message>
     <message>
       <source>It keeps to what it found first. At {cell}, its tries of a worse action outnumber those of the best by {taken:,} to {tries:,}.</source>
       <translation>它守着最先找到的做法。在 {cell}，它选了 {taken:,} 次较差的动作，最优动作却只试过 {tries:,} 次。</translation>
     </message>
     <message>
-      <source>It learns only from the greedy tail of each episode, and those tails are short. In the marked cells it has taken actions whose values never moved.</source>
-      <translation>它只从每个回合末尾的贪心部分学习，而这部分很短。在标出的格子里，有些动作做过了，价值却从未改变。</translation>
+      <source>It learns only from the end of each episode, back to its last random step, and those ends are short. In the marked cells it has taken actions whose values never moved.</source>
+      <translation>它只从每个回合的末尾学习，回溯到最后一次随机动作为止，而这些末尾很短。在标记的格子里，它选过的动作的价值从未改变。</translation>
+    </message>
+    <message>
+      <source>It learns only from the ends of episodes, so it can take very long to get there.</source>
+      <translation>它只从回合的末尾学习，所以可能要很久才能达到。</translation>
     </message>
     <message>
       <source>It looks like a step log, which needs a header row that names {columns}, and value if its updates are to be checked</source>
@@ -2006,10 +2382,6 @@
     <message>
       <source>It loops: from {cells} the episode never ends.</source>
       <translation>存在死循环：从 {cells} 出发，回合永不结束。</translation>
-    </message>
-    <message>
-      <source>It matches that answer to within {gap}.</source>
-      <translation>它与该答案相差不超过 {gap}。</translation>
     </message>
     <message>
       <source>It must hold an array of numbers. Other objects, such as a dictionary, would have to be unpickled, which can run code.</source>
@@ -2024,6 +2396,26 @@
       <translation>还需要更多轮遍历。</translation>
     </message>
     <message>
+      <source>It never takes {action}, though that had the highest value in {count:,} choices.</source>
+      <translation>它从不选择 {action}，尽管在 {count:,} 次选择中这个动作的价值最高。</translation>
+    </message>
+    <message>
+      <source>It pays itself other rewards than the environment's, and was judged by those: {list}.</source>
+      <translation>它使用了与环境不同的奖励，判定依据的是这些奖励：{list}。</translation>
+    </message>
+    <message>
+      <source>It replays each episode backward, once that has ended. This order is sound.</source>
+      <translation>它在每个回合结束后倒序重放。这个顺序没有问题。</translation>
+    </message>
+    <message>
+      <source>It replays each episode forward, once that has ended. This order is sound.</source>
+      <translation>它在每个回合结束后顺序重放。这个顺序没有问题。</translation>
+    </message>
+    <message>
+      <source>It slipped {way}.</source>
+      <translation>它向{way}打滑了。</translation>
+    </message>
+    <message>
       <source>It stands alone.</source>
       <translation>它只能单独使用。</translation>
     </message>
@@ -2032,8 +2424,16 @@
       <translation>解压后超过了 {limit:g} MB 的上限</translation>
     </message>
     <message>
+      <source>It updates in place, with γ = {gamma}.</source>
+      <translation>它就地更新，γ = {gamma}。</translation>
+    </message>
+    <message>
       <source>It was checked as {method}, going by the name {name}.</source>
       <translation>根据名称 {name}，按 {method} 进行了检查。</translation>
+    </message>
+    <message>
+      <source>It was checked as {method}. Only a script can show several methods.</source>
+      <translation>已按 {method} 检查。只有脚本才能体现多种方法。</translation>
     </message>
     <message>
       <source>It was saved by a newer gridlab. Update gridlab to open it.</source>
@@ -2048,6 +2448,10 @@
       <translation>它的 A′ 是“{announced}”，下一行执行的却是“{taken}”。</translation>
     </message>
     <message>
+      <source>Its backups are right, but that is not enough.</source>
+      <translation>它的回溯都正确，但这还不够。</translation>
+    </message>
+    <message>
       <source>Its choices fit an ε of about {epsilon}.</source>
       <translation>它的动作选择符合约为 {epsilon} 的 ε。</translation>
     </message>
@@ -2056,8 +2460,12 @@
       <translation>它的动作选择符合从约 {first} 降到 {last} 的 ε。</translation>
     </message>
     <message>
-      <source>Its episode is over, and it waits for the other.</source>
-      <translation>它的回合已结束，正在等待另一个。</translation>
+      <source>Its episode is over, so it waits for the other agent.</source>
+      <translation>它的回合已结束，正在等待另一个智能体。</translation>
+    </message>
+    <message>
+      <source>Its gains and losses nearly cancel, and beside them that gap is small.</source>
+      <translation>它的得失几乎抵消，与之相比这个差距很小。</translation>
     </message>
     <message>
       <source>Its keys could be states or actions. Name the actions.</source>
@@ -2068,24 +2476,40 @@
       <translation>键或括号嵌套得太深</translation>
     </message>
     <message>
-      <source>Its model keeps only the last outcome of each action, and here outcomes vary. So it plans as if that piece of luck were certain.</source>
-      <translation>它的模型只记得每个动作最近一次的结果，而这里的结果是随机的。于是它把那一次的运气当成必然来规划。</translation>
+      <source>Its model keeps only the last outcome of each action, and here outcomes vary. So it plans as if that one outcome were certain.</source>
+      <translation>它的模型只记住每个动作最近的一次结果，而这里的结果是随机的。所以它规划时把那一次结果当成了必然。</translation>
     </message>
     <message>
       <source>Its next action will be {action} ({how}).</source>
       <translation>下一个动作将是 {action}（{how}）。</translation>
     </message>
     <message>
-      <source>Its update waits for A′: press an arrow key.</source>
-      <translation>这一步的更新在等待 A′：请按方向键。</translation>
+      <source>Its policy still suits what came before. Episodes since: {n:,}.</source>
+      <translation>它的策略仍然适合变化之前的情况。此后的回合数：{n:,}。</translation>
+    </message>
+    <message>
+      <source>Its settings changed {when}.</source>
+      <translation>它的设置在{when}改变过。</translation>
+    </message>
+    <message>
+      <source>Its terminals have values of their own. That is right if those stand for the rewards there.</source>
+      <translation>它的终止状态有自己的价值。如果这些价值代表那里的奖励，就是正确的。</translation>
+    </message>
+    <message>
+      <source>Its update waits for A′: choose the next action.</source>
+      <translation>这一步的更新在等待 A′：请选择下一个动作。</translation>
+    </message>
+    <message>
+      <source>Its updates agree with {method}, but some episodes make none.</source>
+      <translation>它的更新与 {method} 一致，但有些回合没有更新。</translation>
+    </message>
+    <message>
+      <source>Its value</source>
+      <translation>它的价值</translation>
     </message>
     <message>
       <source>Its values are still on their way: {episodes:,} episodes are too few at this pace. At {cell}, {arrow} has come to {value}, and should reach {exact}.</source>
       <translation>它的价值还在半路上：照这个速度，{episodes:,} 个回合不够。在 {cell}，{arrow} 才到 {value}，应达到 {exact}。</translation>
-    </message>
-    <message>
-      <source>Its values are within what {count} correct runs gave on their way, so the table cannot tell a mistake from learning that has not settled.</source>
-      <translation>它的价值在 {count} 次正确运行途中出现过的范围之内，因此仅凭价值表无法区分是有错，还是尚未收敛。</translation>
     </message>
     <message>
       <source>Its values have strayed. At {cell}, {arrow} stands at {value} and should be {exact}, and {episodes:,} episodes have not put that right.</source>
@@ -2094,6 +2518,10 @@
     <message>
       <source>Its values were nearly always tied, so its choices show little. Run for longer.</source>
       <translation>它的价值几乎总是并列，动作选择说明不了什么。请运行更久。</translation>
+    </message>
+    <message>
+      <source>Jack's car rental</source>
+      <translation>杰克租车</translation>
     </message>
     <message>
       <source>Jump to a cell</source>
@@ -2106,6 +2534,10 @@
     <message>
       <source>Kept. Every new run and every comparison now makes these changes.</source>
       <translation>已保留。此后每次新的运行和比较都会做这些改变。</translation>
+    </message>
+    <message>
+      <source>Key: {title}</source>
+      <translation>答案：{title}</translation>
     </message>
     <message>
       <source>Keyboard shortcuts</source>
@@ -2188,6 +2620,10 @@
       <translation>用加权重要性采样，从带探索的回合中学习贪心策略。</translation>
     </message>
     <message>
+      <source>Leave out the planning updates.</source>
+      <translation>不必计算规划更新。</translation>
+    </message>
+    <message>
       <source>Leave them out</source>
       <translation>不运行它们</translation>
     </message>
@@ -2228,6 +2664,14 @@
       <translation>第 {line} 行不对应这个 {rows}x{columns} 世界中的任何格子</translation>
     </message>
     <message>
+      <source>Line {line} of code cell {cell}</source>
+      <translation>代码单元 {cell} 的第 {line} 行</translation>
+    </message>
+    <message>
+      <source>Line {line} of {file}</source>
+      <translation>{file} 的第 {line} 行</translation>
+    </message>
+    <message>
       <source>Line {line} should have {width} cells, not {count}</source>
       <translation>第 {line} 行应有 {width} 个单元格，而不是 {count} 个</translation>
     </message>
@@ -2256,6 +2700,10 @@
       <translation>第 {line} 行：{cause}</translation>
     </message>
     <message>
+      <source>Line {line}: {cell} can be read in two ways. Leave out any thousands mark.</source>
+      <translation>第 {line} 行：{cell} 有两种读法。请去掉千位分隔符。</translation>
+    </message>
+    <message>
       <source>Line {line}: {cell} can be read in two ways. Write it without a comma.</source>
       <translation>第 {line} 行：{cell} 有两种读法，请不要用逗号。</translation>
     </message>
@@ -2278,6 +2726,10 @@
     <message>
       <source>Look closer at the map</source>
       <translation>放大地图</translation>
+    </message>
+    <message>
+      <source>Looking for the cause…</source>
+      <translation>正在查找原因…</translation>
     </message>
     <message>
       <source>Loops</source>
@@ -2308,12 +2760,16 @@
       <translation>标出错误(&amp;M)</translation>
     </message>
     <message>
-      <source>Mark the cells whose greedy action is wrong (×) or untried (?)</source>
-      <translation>标出贪心动作错误（×）或未尝试（?）的格子</translation>
-    </message>
-    <message>
       <source>Mark the entry's trace z; δ ← target − its value</source>
       <translation>标记该项的资格迹 z；δ ← 目标 − 该项的价值</translation>
+    </message>
+    <message>
+      <source>Mark the states whose greedy action is wrong (×) or untried (?)</source>
+      <translation>标出贪心动作错误（×）或未尝试（?）的状态</translation>
+    </message>
+    <message>
+      <source>Maximization bias</source>
+      <translation>最大化偏差</translation>
     </message>
     <message>
       <source>Maximization bias: Q-learning against Double Q</source>
@@ -2384,8 +2840,8 @@
       <translation>更多地块</translation>
     </message>
     <message>
-      <source>More wrong cells: {count:,}.</source>
-      <translation>另有 {count:,} 个格子出错。</translation>
+      <source>More wrong states: {count:,}.</source>
+      <translation>其他错误的状态：{count:,} 个。</translation>
     </message>
     <message>
       <source>More…</source>
@@ -2402,6 +2858,10 @@
     <message>
       <source>Move a start or goal</source>
       <translation>移动起点或终点</translation>
+    </message>
+    <message>
+      <source>Move a state</source>
+      <translation>移动状态</translation>
     </message>
     <message>
       <source>Move the selection; in Drive mode, the agent</source>
@@ -2422,6 +2882,10 @@
     <message>
       <source>Name</source>
       <translation>名称</translation>
+    </message>
+    <message>
+      <source>Name the method (--algorithm) to see the first backup that differs from it.</source>
+      <translation>请指明方法（--algorithm），即可看到第一次与之不同的回溯。</translation>
     </message>
     <message>
       <source>Ne&amp;xt update of the selection</source>
@@ -2452,16 +2916,44 @@
       <translation>新建世界</translation>
     </message>
     <message>
+      <source>Next difference</source>
+      <translation>下一处分歧</translation>
+    </message>
+    <message>
+      <source>Next difference: {entry} changes by {a} for A, and by {b} for B.</source>
+      <translation>下一处分歧：{entry} 在 A 中改变 {a}，在 B 中改变 {b}。</translation>
+    </message>
+    <message>
       <source>Next question</source>
       <translation>下一题</translation>
+    </message>
+    <message>
+      <source>Next state</source>
+      <translation>下一状态</translation>
     </message>
     <message>
       <source>Next update ▶</source>
       <translation>下次更新 ▶</translation>
     </message>
     <message>
+      <source>Next value</source>
+      <translation>下一价值</translation>
+    </message>
+    <message>
       <source>Next ▶</source>
       <translation>下一课 ▶</translation>
+    </message>
+    <message>
+      <source>No P was in sight, so that of the given world was taken for it.</source>
+      <translation>没有找到 P，所以采用了所给世界的 P。</translation>
+    </message>
+    <message>
+      <source>No P was in sight, so what the step function gave was taken for it.</source>
+      <translation>没有找到 P，所以把步函数给出的结果当作 P。</translation>
+    </message>
+    <message>
+      <source>No backup read a value other than 0, so wrong code would pass too.</source>
+      <translation>所有回溯读到的价值都是 0，所以错误的代码也能通过。</translation>
     </message>
     <message>
       <source>No change that was tried makes it learn on 9 of 10 seeds.</source>
@@ -2476,20 +2968,8 @@
       <translation>已停止从日志学习。{reason}</translation>
     </message>
     <message>
-      <source>No map can pay just as your environment does. The updates are checked with your own rewards, but the exact answer is the map's.</source>
-      <translation>没有哪张地图能给出与你的环境完全相同的奖励。更新是用你自己的奖励检查的，但精确解是这张地图的。</translation>
-    </message>
-    <message>
-      <source>No move ever slipped, so it was run in this world without slip.</source>
-      <translation>没有一步打滑，因此它是在这个世界不打滑的版本中运行的。</translation>
-    </message>
-    <message>
       <source>No recent files</source>
       <translation>没有最近的文件</translation>
-    </message>
-    <message>
-      <source>No reward was ever seen, so any rule would pass. Explore more, or for longer.</source>
-      <translation>从未得到过奖励，所以任何规则都能通过。请多探索，或训练更久。</translation>
     </message>
     <message>
       <source>No reward was ever seen, so every value stayed at 0, as under any rule.</source>
@@ -2512,16 +2992,28 @@
       <translation>从标出的起点到终点没有通路</translation>
     </message>
     <message>
+      <source>No start has the action {name}. {hint}</source>
+      <translation>没有哪个起点有动作 {name}。{hint}</translation>
+    </message>
+    <message>
       <source>No start: an episode begins on any floor cell</source>
       <translation>没有起点：回合从任意空地格开始</translation>
+    </message>
+    <message>
+      <source>No step and no update was recorded. The script must train a table, such as Q or V. If a function is its world, name that (--step).</source>
+      <translation>没有记录到任何步或更新。脚本必须训练一张表，如 Q 或 V。如果它的世界是一个函数，请指明（--step）。</translation>
     </message>
     <message>
       <source>No step had been recorded.</source>
       <translation>还没有记录到任何一步。</translation>
     </message>
     <message>
-      <source>No step was recorded. The script must train on an environment: one of Gymnasium or gym, or a class of its own with the methods reset and step.</source>
-      <translation>没有记录到任何一步。脚本必须在环境上训练：Gymnasium 或 gym 的环境，或者自己写的带有 reset 和 step 方法的类。</translation>
+      <source>No step was seen, and no variables for the reward and the next state.</source>
+      <translation>没有看到任何步，也没有看到表示奖励和下一状态的变量。</translation>
+    </message>
+    <message>
+      <source>No step was seen, so each update was taken for one.</source>
+      <translation>没有看到任何步，所以把每次更新当作一步。</translation>
     </message>
     <message>
       <source>No table named {name} was in reach when the script took a step.</source>
@@ -2532,12 +3024,24 @@
       <translation>没有找到价值表。它必须是存放在变量或属性中的数组、列表或字典，内容为数字。</translation>
     </message>
     <message>
+      <source>No training of the script is {method}.</source>
+      <translation>脚本中没有哪次训练是 {method}。</translation>
+    </message>
+    <message>
       <source>No update at this moment</source>
       <translation>此刻没有更新</translation>
     </message>
     <message>
-      <source>No update is wrong so far.</source>
-      <translation>到目前为止没有错误的更新。</translation>
+      <source>No update can be checked. That needs a column named value, with Q(S,A) after each.</source>
+      <translation>无法检查任何更新。需要名为 value 的一列，记录每次更新后的 Q(S,A)。</translation>
+    </message>
+    <message>
+      <source>No update gives these values.</source>
+      <translation>任何更新都得不到这些价值。</translation>
+    </message>
+    <message>
+      <source>No wrong update has been found so far.</source>
+      <translation>目前还没有发现错误的更新。</translation>
     </message>
     <message>
       <source>Noisy rewards</source>
@@ -2546,14 +3050,6 @@
     <message>
       <source>None of the usual mistakes explains every update, so none is named.</source>
       <translation>常见错误中没有一个能解释全部更新，因此不给出原因。</translation>
-    </message>
-    <message>
-      <source>None of the usual mistakes explains every update. They were worked out with the rewards that the environment paid.</source>
-      <translation>没有哪种常见错误能解释全部更新。计算时用的是环境给出的奖励。</translation>
-    </message>
-    <message>
-      <source>None of {count} correct runs gave such a table here.</source>
-      <translation>在这里，{count} 次正确运行没有一次得出这样的表。</translation>
     </message>
     <message>
       <source>Not checked</source>
@@ -2586,6 +3082,10 @@
     <message>
       <source>Nothing follows a terminal, so the target there is the reward alone.</source>
       <translation>终止之后什么也没有，所以那里的目标只有奖励。</translation>
+    </message>
+    <message>
+      <source>Nothing follows an outcome that ends the episode: it is worth its reward alone.</source>
+      <translation>结束回合的结果之后什么也没有：它的价值只是它的奖励。</translation>
     </message>
     <message>
       <source>Nothing follows the end, so it is worth 0.</source>
@@ -2640,6 +3140,18 @@
       <translation>若为“离开时”，智能体先站在这里，之后任何动作都会触发地块</translation>
     </message>
     <message>
+      <source>On the best route, its random steps (ε = {epsilon}) would cost too much.</source>
+      <translation>在最优路线上，它的随机动作（ε = {epsilon}）代价太大。</translation>
+    </message>
+    <message>
+      <source>On the best route, its random steps (ε = {epsilon}) would too often fall off the cliff.</source>
+      <translation>在最优路线上，它的随机动作（ε = {epsilon}）太容易掉下悬崖。</translation>
+    </message>
+    <message>
+      <source>On the best route, its random steps (ε = {epsilon}) would too often fall.</source>
+      <translation>在最优路线上，它的随机动作（ε = {epsilon}）太容易掉下去。</translation>
+    </message>
+    <message>
       <source>On the map</source>
       <translation>在地图上</translation>
     </message>
@@ -2678,10 +3190,6 @@
     <message>
       <source>Only an agent that chooses its own actions can be driven</source>
       <translation>只有自己选择动作的智能体才能手动驾驶</translation>
-    </message>
-    <message>
-      <source>Only at a cut does Monte Carlo bootstrap.</source>
-      <translation>蒙特卡洛只在截断时才自举。</translation>
     </message>
     <message>
       <source>Only {name} was opened. Drop one file at a time.</source>
@@ -2724,12 +3232,16 @@
       <translation>最优</translation>
     </message>
     <message>
+      <source>Or: {cause}</source>
+      <translation>或者：{cause}</translation>
+    </message>
+    <message>
       <source>Order</source>
       <translation>更新方式</translation>
     </message>
     <message>
-      <source>Other mistakes can give the same values. A step log shows which it is.</source>
-      <translation>别的错误也可能得出同样的价值。单步日志能显示究竟是哪一种。</translation>
+      <source>Other actions, which are not shown: {n}.</source>
+      <translation>未显示的其他动作：{n} 个。</translation>
     </message>
     <message>
       <source>Other q</source>
@@ -2744,6 +3256,10 @@
       <translation>输出</translation>
     </message>
     <message>
+      <source>Over the last {count:,} episodes, {ahead} earns {more} and {behind} {less}: a gap that may be chance.</source>
+      <translation>最近 {count:,} 个回合，{ahead} 得到 {more}，{behind} 得到 {less}：这个差距可能出于偶然。</translation>
+    </message>
+    <message>
       <source>Overwrite</source>
       <translation>覆盖</translation>
     </message>
@@ -2752,12 +3268,20 @@
       <translation>覆盖它会丢失那些改动。</translation>
     </message>
     <message>
-      <source>Own, by episode</source>
+      <source>Own steps, by episode</source>
       <translation>各走各的，按回合</translation>
     </message>
     <message>
-      <source>Own, by step</source>
-      <translation>各走各的，按步</translation>
+      <source>Own steps, one for one</source>
+      <translation>各走各的，逐步</translation>
+    </message>
+    <message>
+      <source>P has {size} states and {count} actions</source>
+      <translation>P 有 {size} 个状态和 {count} 个动作</translation>
+    </message>
+    <message>
+      <source>P must be [action, state, next state], but its shape is {shape}</source>
+      <translation>P 须为 [动作, 状态, 下一状态]，但它的形状是 {shape}</translation>
     </message>
     <message>
       <source>PDF document (*.pdf)</source>
@@ -2768,8 +3292,16 @@
       <translation>PNG 图片 (*.png)</translation>
     </message>
     <message>
+      <source>P[state][action] must list (probability, next state, reward, terminated)</source>
+      <translation>P[state][action] 须列出 (概率, 下一状态, 奖励, 是否终止)</translation>
+    </message>
+    <message>
       <source>Pace</source>
       <translation>速度</translation>
+    </message>
+    <message>
+      <source>Paid for the step that reaches the goal, in place of the step reward</source>
+      <translation>到达终点的那一步所得的奖励，代替每步奖励</translation>
     </message>
     <message>
       <source>Paid instead of the step or bump reward</source>
@@ -2816,6 +3348,14 @@
       <translation>面板</translation>
     </message>
     <message>
+      <source>Paste transitions</source>
+      <translation>粘贴转移</translation>
+    </message>
+    <message>
+      <source>Pasted a world of {count:,} states</source>
+      <translation>已粘贴有 {count:,} 个状态的世界</translation>
+    </message>
+    <message>
       <source>Pasted a {rows}x{columns} map</source>
       <translation>已粘贴 {rows}x{columns} 的地图</translation>
     </message>
@@ -2854,6 +3394,10 @@
     <message>
       <source>Planning takes no steps in the world, so it can share none</source>
       <translation>规划不在世界中行动，因此没有可共用的步</translation>
+    </message>
+    <message>
+      <source>Planning takes no steps in the world, so it has no route</source>
+      <translation>规划不在世界中行走，所以没有路线</translation>
     </message>
     <message>
       <source>Planning takes no steps in the world, so it has no step log</source>
@@ -2904,6 +3448,10 @@
       <translation>策略迭代</translation>
     </message>
     <message>
+      <source>Policy with probabilities</source>
+      <translation>带概率的策略</translation>
+    </message>
+    <message>
       <source>Policy: {arrows}</source>
       <translation>策略：{arrows}</translation>
     </message>
@@ -2948,6 +3496,10 @@
       <translation>优先遍历</translation>
     </message>
     <message>
+      <source>Probability</source>
+      <translation>概率</translation>
+    </message>
+    <message>
       <source>Progress of the comparison</source>
       <translation>比较的进度</translation>
     </message>
@@ -2960,12 +3512,12 @@
       <translation>收起单步日志，开始新的运行</translation>
     </message>
     <message>
-      <source>Python</source>
-      <translation>Python</translation>
+      <source>Put up a fence</source>
+      <translation>设置栅栏</translation>
     </message>
     <message>
-      <source>Q or V, as .npy, .npz, .json or .csv. It is held against the exact answer, and against what correct code learns.</source>
-      <translation>Q 或 V，格式为 .npy、.npz、.json 或 .csv。它会与精确解以及正确代码学到的结果对照。</translation>
+      <source>Python</source>
+      <translation>Python</translation>
     </message>
     <message>
       <source>Q(S,A) must be updated after every step, inside the loop.</source>
@@ -2990,6 +3542,10 @@
     <message>
       <source>Q(S′,A), with the action just taken</source>
       <translation>用了 Q(S′,A)，即刚执行过的动作</translation>
+    </message>
+    <message>
+      <source>Q, V or a policy, as .npy, .npz, .json or .csv. It is held against the exact answer.</source>
+      <translation>Q、V 或策略，格式为 .npy、.npz、.json 或 .csv。将与精确解对照。</translation>
     </message>
     <message>
       <source>Q-learning</source>
@@ -3020,8 +3576,16 @@
       <translation>Q 表</translation>
     </message>
     <message>
+      <source>Questions</source>
+      <translation>题数</translation>
+    </message>
+    <message>
       <source>Q₁(S,A) ← Q₁(S,A) + α [target − Q₁(S,A)]</source>
       <translation>Q₁(S,A) ← Q₁(S,A) + α [目标 − Q₁(S,A)]</translation>
+    </message>
+    <message>
+      <source>R must be [state, action], {wanted}, or like P, but its shape is {shape}</source>
+      <translation>R 须为 [状态, 动作]，即 {wanted}，或与 P 相同，但它的形状是 {shape}</translation>
     </message>
     <message>
       <source>REINFORCEjs gridworld</source>
@@ -3096,8 +3660,16 @@
       <translation>移除所选的智能体</translation>
     </message>
     <message>
+      <source>Remove the selected rows</source>
+      <translation>删除所选的行</translation>
+    </message>
+    <message>
       <source>Remove this change</source>
       <translation>删除这个变化</translation>
+    </message>
+    <message>
+      <source>Remove transitions</source>
+      <translation>删除转移</translation>
     </message>
     <message>
       <source>Rename</source>
@@ -3106,6 +3678,10 @@
     <message>
       <source>Replace</source>
       <translation>替换</translation>
+    </message>
+    <message>
+      <source>Replay, planning and traces do so. gridlab cannot check those.</source>
+      <translation>经验回放、规划和资格迹会这样做。gridlab 无法检查它们。</translation>
     </message>
     <message>
       <source>Replaying</source>
@@ -3172,10 +3748,6 @@
       <translation>奖励之和</translation>
     </message>
     <message>
-      <source>Rewards were paid, so either no update is made, or they are left out of it.</source>
-      <translation>环境给出了奖励，所以要么没有做更新，要么更新中漏掉了奖励。</translation>
-    </message>
-    <message>
       <source>Rewards, in order</source>
       <translation>奖励（按顺序）</translation>
     </message>
@@ -3204,12 +3776,20 @@
       <translation>数据第 {row} 行（文件第 {line} 行）：{cause}</translation>
     </message>
     <message>
+      <source>Row {row} (state {state}, action {action}): {cause}</source>
+      <translation>第 {row} 行（状态 {state}，动作 {action}）：{cause}</translation>
+    </message>
+    <message>
       <source>Row {row} has a state or an action that the world lacks</source>
       <translation>第 {row} 行含有这个世界中不存在的状态或动作</translation>
     </message>
     <message>
       <source>Row {row} is impossible in this world: {why}</source>
       <translation>第 {row} 行在这个世界中不可能发生：{why}</translation>
+    </message>
+    <message>
+      <source>Row {row} must be [state, action, next state, probability, reward], not {value}</source>
+      <translation>第 {row} 行须为 [状态, 动作, 下一状态, 概率, 奖励]，而不是 {value}</translation>
     </message>
     <message>
       <source>Rows</source>
@@ -3230,6 +3810,10 @@
     <message>
       <source>Run again</source>
       <translation>再次运行</translation>
+    </message>
+    <message>
+      <source>Run again from the start as it is now, {n} of {seeds} seeds learn it.</source>
+      <translation>按现在的样子从头再运行，{seeds} 个种子中有 {n} 个能学会。</translation>
     </message>
     <message>
       <source>Run every agent on every seed</source>
@@ -3268,8 +3852,8 @@
       <translation>运行到某个目标与它所更新的价值相差很大</translation>
     </message>
     <message>
-      <source>Run until the agent comes to the selected cell</source>
-      <translation>运行到智能体来到所选格子</translation>
+      <source>Run until the agent comes to the selected state</source>
+      <translation>运行到智能体到达所选状态</translation>
     </message>
     <message>
       <source>Run until the agent falls</source>
@@ -3284,16 +3868,12 @@
       <translation>运行到智能体采取非贪心动作</translation>
     </message>
     <message>
+      <source>Run until the best action of the selected state changes</source>
+      <translation>运行到所选状态的最佳动作改变</translation>
+    </message>
+    <message>
       <source>Run until the greedy policy is a best one, by the exact answer</source>
       <translation>运行到贪心策略达到最优，以精确解为准</translation>
-    </message>
-    <message>
-      <source>Run until the selected cell's arrows change</source>
-      <translation>运行到所选格子的箭头改变</translation>
-    </message>
-    <message>
-      <source>Run until they differ</source>
-      <translation>运行到出现分歧</translation>
     </message>
     <message>
       <source>Run your own script or notebook, and step through what it did</source>
@@ -3306,6 +3886,14 @@
     <message>
       <source>Run {name}?</source>
       <translation>要运行 {name} 吗？</translation>
+    </message>
+    <message>
+      <source>Running: episode {n:,}.</source>
+      <translation>正在运行：第 {n:,} 回合。</translation>
+    </message>
+    <message>
+      <source>Running: update {n:,}.</source>
+      <translation>正在运行：第 {n:,} 次更新。</translation>
     </message>
     <message>
       <source>Running…</source>
@@ -3364,8 +3952,8 @@
       <translation>Sarsa 的目标使用 Q(S′,A′)，其中 A′ 是它接下来执行的动作。</translation>
     </message>
     <message>
-      <source>Sarsa's target uses the action really chosen, {chosen}, and is {a}. Q-learning's would use the best, {best}, and be {b}.</source>
-      <translation>Sarsa 的目标用实际选中的动作 {chosen}，等于 {a}。Q 学习会用最好的动作 {best}，得到 {b}。</translation>
+      <source>Sarsa's target uses the action really chosen, {chosen}, and is {a}. Q-learning's would use the best, {best}, and be {b}. So Sarsa's values count what exploring costs, and Q-learning's do not.</source>
+      <translation>Sarsa 的目标用实际选中的动作 {chosen}，等于 {a}。Q 学习会用最好的动作 {best}，得到 {b}。所以 Sarsa 的价值算上了探索的代价，而 Q 学习没有。</translation>
     </message>
     <message>
       <source>Sarsa's target would be the same, whichever A′ it drew.</source>
@@ -3388,6 +3976,10 @@
       <translation>另存为(&amp;A)…</translation>
     </message>
     <message>
+      <source>Save an exercise on this method's updates, and its worked key, as PDF</source>
+      <translation>把这种方法的更新练习及详细答案保存为 PDF</translation>
+    </message>
+    <message>
       <source>Save as…</source>
       <translation>另存为…</translation>
     </message>
@@ -3404,12 +3996,20 @@
       <translation>保存运行(&amp;U)…</translation>
     </message>
     <message>
+      <source>Save run…</source>
+      <translation>保存运行…</translation>
+    </message>
+    <message>
       <source>Save the agents' maps as a PDF, PNG or SVG picture</source>
       <translation>把各智能体的地图保存为 PDF、PNG 或 SVG 图片</translation>
     </message>
     <message>
       <source>Save the changes to {name}?</source>
       <translation>要保存对 {name} 的修改吗？</translation>
+    </message>
+    <message>
+      <source>Save the key</source>
+      <translation>保存答案</translation>
     </message>
     <message>
       <source>Save the learning so far as an animation</source>
@@ -3450,6 +4050,10 @@
     <message>
       <source>Save the table as CSV or .npy</source>
       <translation>把价值表保存为 CSV 或 .npy</translation>
+    </message>
+    <message>
+      <source>Save the trained run first?</source>
+      <translation>要先保存训练好的运行吗？</translation>
     </message>
     <message>
       <source>Save the trained run with its whole past, to go on with later</source>
@@ -3520,6 +4124,10 @@
       <translation>正在搜索（暂停即取消）</translation>
     </message>
     <message>
+      <source>Second agent</source>
+      <translation>第二个智能体</translation>
+    </message>
+    <message>
       <source>See more of the map</source>
       <translation>缩小地图</translation>
     </message>
@@ -3548,12 +4156,24 @@
       <translation>用逗号或空格分隔：0.1, 0.2</translation>
     </message>
     <message>
+      <source>Setting the questions…</source>
+      <translation>正在出题…</translation>
+    </message>
+    <message>
       <source>Settings</source>
       <translation>设置</translation>
     </message>
     <message>
       <source>Settings of {letter}</source>
       <translation>{letter} 的设置</translation>
+    </message>
+    <message>
+      <source>Share of episodes that begin with an action</source>
+      <translation>以某个动作开始的回合所占比例</translation>
+    </message>
+    <message>
+      <source>Share of episodes that begin with {action}</source>
+      <translation>以 {action} 开始的回合所占比例</translation>
     </message>
     <message>
       <source>Shift+arrow</source>
@@ -3572,20 +4192,24 @@
       <translation>显示 A 的价值减去 B 的价值</translation>
     </message>
     <message>
-      <source>Show G at each cell of the episode, for any γ</source>
-      <translation>显示本回合每一格在任意 γ 下的 G</translation>
+      <source>Show G at each step of the episode, for any γ</source>
+      <translation>对任意 γ，显示回合中每一步的 G</translation>
     </message>
     <message>
-      <source>Show Q, a triangle for each action</source>
-      <translation>显示 Q，每个动作一个三角形</translation>
+      <source>Show Q, a value for each action</source>
+      <translation>显示 Q，每个动作一个价值</translation>
+    </message>
+    <message>
+      <source>Show a column for the standard deviation of a normal reward</source>
+      <translation>显示正态奖励的标准差一列</translation>
     </message>
     <message>
       <source>Show agent {letter}'s table</source>
       <translation>显示智能体 {letter} 的表</translation>
     </message>
     <message>
-      <source>Show how often each cell was acted in</source>
-      <translation>显示在每格行动过多少次</translation>
+      <source>Show how often the agent acted in each state</source>
+      <translation>显示智能体在每个状态行动的次数</translation>
     </message>
     <message>
       <source>Show learned minus exact</source>
@@ -3600,8 +4224,8 @@
       <translation>显示我的脚本的运行</translation>
     </message>
     <message>
-      <source>Show one value for each cell</source>
-      <translation>每格显示一个价值</translation>
+      <source>Show one value for each state</source>
+      <translation>每个状态显示一个价值</translation>
     </message>
     <message>
       <source>Show or hide this section</source>
@@ -3634,6 +4258,10 @@
     <message>
       <source>Show the table of Q or V</source>
       <translation>显示 Q 表或 V 表</translation>
+    </message>
+    <message>
+      <source>Show the table of states, actions, probabilities and rewards</source>
+      <translation>显示状态、动作、概率和奖励的表格</translation>
     </message>
     <message>
       <source>Show the update and the plot. Without them the map is larger</source>
@@ -3716,12 +4344,36 @@
       <translation>起点价值</translation>
     </message>
     <message>
+      <source>State</source>
+      <translation>状态</translation>
+    </message>
+    <message>
+      <source>State in focus</source>
+      <translation>关注的状态</translation>
+    </message>
+    <message>
       <source>State values</source>
       <translation>状态价值</translation>
     </message>
     <message>
+      <source>State {state} has no action {action}</source>
+      <translation>状态 {state} 没有动作 {action}</translation>
+    </message>
+    <message>
+      <source>State {state} is never backed up.</source>
+      <translation>状态 {state} 从未被回溯。</translation>
+    </message>
+    <message>
       <source>State {state} must have {count} numbers, one for each action, not {value}</source>
       <translation>状态 {state} 必须有 {count} 个数，每个动作一个，而不是 {value}</translation>
+    </message>
+    <message>
+      <source>State {state}, action {action}: {cause}</source>
+      <translation>状态 {state}，动作 {action}：{cause}</translation>
+    </message>
+    <message>
+      <source>States times actions pass the limit of {limit:,}</source>
+      <translation>状态数乘以动作数超过了 {limit:,} 的上限</translation>
     </message>
     <message>
       <source>Step &amp;back</source>
@@ -3734,6 +4386,10 @@
     <message>
       <source>Step and Back go by parts: choose, act, form the target, update</source>
       <translation>单步和后退按阶段进行：选择、行动、计算目标、更新</translation>
+    </message>
+    <message>
+      <source>Step function</source>
+      <translation>步函数</translation>
     </message>
     <message>
       <source>Step limit</source>
@@ -3764,6 +4420,10 @@
       <translation>第 {t:,} 步</translation>
     </message>
     <message>
+      <source>Step {t:,} cannot happen in {world}: action {action} led from {state} to {reached}, and paid {reward}.</source>
+      <translation>第 {t:,} 步在“{world}”中不可能发生：动作 {action} 从 {state} 到了 {reached}，奖励为 {reward}。</translation>
+    </message>
+    <message>
       <source>Step {t:,} was taken when the episode had already ended. Leave the loop over steps once the environment says so, and call reset.</source>
       <translation>第 {t:,} 步是在回合已经结束后走的。环境表示结束时，请退出步循环并调用 reset。</translation>
     </message>
@@ -3782,10 +4442,6 @@
     <message>
       <source>Steps ahead</source>
       <translation>前瞻步数</translation>
-    </message>
-    <message>
-      <source>Steps left out, since an action that is not greedy followed: {count}.</source>
-      <translation>因其后有非贪心动作而略过的步数：{count}。</translation>
     </message>
     <message>
       <source>Steps per episode</source>
@@ -3836,8 +4492,8 @@
       <translation>已停在较大的误差处。</translation>
     </message>
     <message>
-      <source>Stopped at a visit to the selected cell.</source>
-      <translation>已停在访问所选格子时。</translation>
+      <source>Stopped at a visit to the selected state.</source>
+      <translation>已在到达所选状态时停下。</translation>
     </message>
     <message>
       <source>Stopped at an exploring action.</source>
@@ -3868,16 +4524,16 @@
       <translation>扫描参数</translation>
     </message>
     <message>
-      <source>Sweep over the cells s, until the values settle:</source>
-      <translation>遍历各个格子 s，直到价值稳定：</translation>
+      <source>Sweep over the states s, until the values settle:</source>
+      <translation>遍历各个状态 s，直到价值稳定：</translation>
     </message>
     <message>
-      <source>Sweep until no value changes by more than 0.0001. Then check again.</source>
-      <translation>请遍历到所有价值的变化都不超过 0.0001，然后再检查。</translation>
+      <source>Sweep until no value changes by more than 0.0001, or check the script.</source>
+      <translation>请遍历到所有价值的变化都不超过 0.0001，或者检查脚本。</translation>
     </message>
     <message>
-      <source>Sweep {sweep:,}, cell {cell:,}</source>
-      <translation>第 {sweep:,} 轮，第 {cell:,} 格</translation>
+      <source>Sweep {n:,}, backup {step:,}</source>
+      <translation>第 {n:,} 轮，第 {step:,} 次回溯</translation>
     </message>
     <message>
       <source>Sweeps</source>
@@ -3912,6 +4568,10 @@
       <translation>TD 误差 δ</translation>
     </message>
     <message>
+      <source>TD(0) has n = 1. For another n, use td.</source>
+      <translation>TD(0) 的 n = 1。要用别的 n，请用 td。</translation>
+    </message>
+    <message>
       <source>TD(λ)</source>
       <translation>TD(λ)</translation>
     </message>
@@ -3928,12 +4588,20 @@
       <translation>价值表</translation>
     </message>
     <message>
+      <source>Tables</source>
+      <translation>表格</translation>
+    </message>
+    <message>
       <source>Take A; keep S, A and R</source>
       <translation>执行 A；记下 S、A 和 R</translation>
     </message>
     <message>
       <source>Take A; see R and S′</source>
       <translation>执行 A；观察 R 和 S′</translation>
+    </message>
+    <message>
+      <source>Take down a fence</source>
+      <translation>拆除栅栏</translation>
     </message>
     <message>
       <source>Take one step</source>
@@ -3946,6 +4614,10 @@
     <message>
       <source>Target G</source>
       <translation>目标 G</translation>
+    </message>
+    <message>
+      <source>Taxi</source>
+      <translation>出租车</translation>
     </message>
     <message>
       <source>Temperature</source>
@@ -3968,6 +4640,14 @@
       <translation>此前没有发生过。</translation>
     </message>
     <message>
+      <source>That is already the new value. The target comes first.</source>
+      <translation>那已经是新价值了。请先算目标。</translation>
+    </message>
+    <message>
+      <source>That is right if those are tests. In a test, take only greedy actions.</source>
+      <translation>如果那些是测试，就是正确的。测试时请只选贪心动作。</translation>
+    </message>
+    <message>
       <source>That is right if your ε decays to 0. If it does not, look for max in the target.</source>
       <translation>如果你的 ε 衰减到 0，这是对的；否则请看看目标里是否用了 max。</translation>
     </message>
@@ -3986,6 +4666,10 @@
     <message>
       <source>That may be chance. Run more episodes.</source>
       <translation>这也可能是巧合。请多运行一些回合。</translation>
+    </message>
+    <message>
+      <source>That was too late to learn from: it has taken no step since.</source>
+      <translation>那时已来不及学习：此后它一步也没有走。</translation>
     </message>
     <message>
       <source>That works for gridlab's own runs, not for a script's.</source>
@@ -4008,8 +4692,12 @@
       <translation>智能体可用的动作</translation>
     </message>
     <message>
-      <source>The actions that the agent has: 4, 8, 9 or 2.</source>
-      <translation>智能体的动作：4、8、9 或 2 个。</translation>
+      <source>The actions that the agent has: 4, 5, 8, 9 or 2.</source>
+      <translation>智能体的动作数：4、5、8、9 或 2。</translation>
+    </message>
+    <message>
+      <source>The agent chose each action at random, with equal chances. Work each episode from its last step back. C is the entry's sum of weights before the update.</source>
+      <translation>智能体以相同的概率随机选择每个动作。请从每个回合的最后一步往回算。C 是该项在更新前的权重之和。</translation>
     </message>
     <message>
       <source>The agent stays here</source>
@@ -4018,6 +4706,14 @@
     <message>
       <source>The arrow keys select a cell, and N selects the cell's next action.</source>
       <translation>方向键选择格子，N 键选择该格的下一个动作。</translation>
+    </message>
+    <message>
+      <source>The backups fit no rule that gridlab can check.</source>
+      <translation>这些回溯不符合 gridlab 能检查的任何规则。</translation>
+    </message>
+    <message>
+      <source>The bear</source>
+      <translation>熊</translation>
     </message>
     <message>
       <source>The bonus for long-untried actions stays in its values. At {cell} that adds {excess}, where the best action leads by only {gap}.</source>
@@ -4036,6 +4732,10 @@
       <translation>移动偏转 90 度的概率，两侧各占一半。CS188 称之为 noise。</translation>
     </message>
     <message>
+      <source>The chances add up to {sum}, not 1</source>
+      <translation>概率之和是 {sum}，而不是 1</translation>
+    </message>
+    <message>
       <source>The change {when}: {cause}</source>
       <translation>{when}的变化：{cause}</translation>
     </message>
@@ -4050,6 +4750,10 @@
     <message>
       <source>The clipboard holds no text</source>
       <translation>剪贴板中没有文本</translation>
+    </message>
+    <message>
+      <source>The columns add up to 1, and the rows do not: state and next state seem to be swapped, so transpose the matrix.</source>
+      <translation>各列之和为 1，各行却不是：状态和下一状态似乎写反了，请转置矩阵。</translation>
     </message>
     <message>
       <source>The comparison failed: {cause}</source>
@@ -4076,10 +4780,6 @@
       <translation>回合尚未结束，G 只计入至今的奖励。</translation>
     </message>
     <message>
-      <source>The episode is cut here. A cut is not an end, so an estimate stands in for the rest.</source>
-      <translation>回合在此截断。截断不是终止，所以用估计值代替余下的部分。</translation>
-    </message>
-    <message>
       <source>The episode's steps</source>
       <translation>本回合的各步</translation>
     </message>
@@ -4092,8 +4792,12 @@
       <translation>无法计算精确解。{cause}</translation>
     </message>
     <message>
-      <source>The exact answer is the random policy's, and your script follows another.</source>
-      <translation>精确解是随机策略的，而你的脚本遵循另一个策略。</translation>
+      <source>The exact answer is for the rewards that the environment lists, not yours.</source>
+      <translation>精确解对应的是环境列出的奖励，而不是你的奖励。</translation>
+    </message>
+    <message>
+      <source>The fence {cells} is outside the map</source>
+      <translation>栅栏 {cells} 在地图之外</translation>
     </message>
     <message>
       <source>The file is read-only</source>
@@ -4104,6 +4808,10 @@
       <translation>该文件在另一组设置下是正确的：{settings}。</translation>
     </message>
     <message>
+      <source>The file was read as a policy, with an action for each state.</source>
+      <translation>该文件被当作策略读取，每个状态一个动作。</translation>
+    </message>
+    <message>
       <source>The first line. By default, the world's name.</source>
       <translation>第一行。默认为世界的名称。</translation>
     </message>
@@ -4112,16 +4820,20 @@
       <translation>起始种子不能超过 {most:,}</translation>
     </message>
     <message>
-      <source>The first wrong update follows step {t:,}.</source>
-      <translation>第一次错误的更新在第 {t:,} 步之后。</translation>
-    </message>
-    <message>
-      <source>The first wrong update follows step {t:,}: {cause}.</source>
-      <translation>第一次错误的更新在第 {t:,} 步之后：{cause}。</translation>
+      <source>The focus must be a state that has actions</source>
+      <translation>关注的状态必须有动作</translation>
     </message>
     <message>
       <source>The full screen and large type, for a projector</source>
       <translation>全屏和大字号，适合投影</translation>
+    </message>
+    <message>
+      <source>The function that is your world</source>
+      <translation>作为你的世界的那个函数</translation>
+    </message>
+    <message>
+      <source>The gambler</source>
+      <translation>赌徒</translation>
     </message>
     <message>
       <source>The greedy action has the highest value. Use argmax, not argmin.</source>
@@ -4208,8 +4920,8 @@
       <translation>贪心策略陷入死循环：它回到了 {cell}，永远不会结束。</translation>
     </message>
     <message>
-      <source>The greedy policy walks, and learns nothing.</source>
-      <translation>贪心策略正在演示，不进行学习。</translation>
+      <source>The greedy policy of {stuck} can loop for ever, and that of {other} is worth {value}.</source>
+      <translation>{stuck} 的贪心策略可能陷入死循环，{other} 的贪心策略价值是 {value}。</translation>
     </message>
     <message>
       <source>The header row has no column {column}</source>
@@ -4244,6 +4956,10 @@
       <translation>最终的价值表相对精确解的误差</translation>
     </message>
     <message>
+      <source>The last that it printed: {line}</source>
+      <translation>它最后输出的是：{line}</translation>
+    </message>
+    <message>
       <source>The learning method</source>
       <translation>学习方法</translation>
     </message>
@@ -4254,14 +4970,6 @@
     <message>
       <source>The log has no steps</source>
       <translation>日志中没有任何一步</translation>
-    </message>
-    <message>
-      <source>The log is impossible here, but right for {variant}.</source>
-      <translation>这份日志在此世界中不可能出现，但对于{variant}是正确的。</translation>
-    </message>
-    <message>
-      <source>The log was made in {variant}, and was checked there.</source>
-      <translation>这份日志来自{variant}，已在那里检查。</translation>
     </message>
     <message>
       <source>The map has more than {limit} different numbers</source>
@@ -4278,10 +4986,6 @@
     <message>
       <source>The map is ragged: row {row} has {length} cells, but row 0 has {width}</source>
       <translation>地图各行长短不一：第 {row} 行有 {length} 格，而第 0 行有 {width} 格</translation>
-    </message>
-    <message>
-      <source>The map is too large</source>
-      <translation>地图太大</translation>
     </message>
     <message>
       <source>The map is {rows}x{columns}, and the limit is {limit}x{limit}</source>
@@ -4332,6 +5036,10 @@
       <translation>方法是根据更新推测的：{method}。如果你写的是别的方法，请选择它（--algorithm）。</translation>
     </message>
     <message>
+      <source>The model's numbers are rounded.</source>
+      <translation>模型中的数字经过了舍入。</translation>
+    </message>
+    <message>
       <source>The most sweeps spent on a policy. Higher evaluates it more fully.</source>
       <translation>每个策略最多评估几轮。越大，评估越充分。</translation>
     </message>
@@ -4348,32 +5056,76 @@
       <translation>其余各列是学习结束时的结果。</translation>
     </message>
     <message>
-      <source>The other marked cells lead to that loop.</source>
-      <translation>其他标记的格子通向该循环。</translation>
+      <source>The other marked {places} lead to that loop.</source>
+      <translation>其他标记的{places}通向那个循环。</translation>
     </message>
     <message>
-      <source>The policy is not optimal in the marked cells.</source>
-      <translation>在标出的格子里，策略不是最优的。</translation>
+      <source>The others: {causes}.</source>
+      <translation>其余的：{causes}。</translation>
     </message>
     <message>
-      <source>The policy whose values are wanted: random, optimal, or a map of arrows.</source>
-      <translation>要求出价值的策略：随机、最优，或一张箭头图。</translation>
+      <source>The policy is not optimal in the marked {places}.</source>
+      <translation>在标记的{places}，策略不是最优的。</translation>
+    </message>
+    <message>
+      <source>The policy is ε-greedy.</source>
+      <translation>策略是 ε-贪心的。</translation>
+    </message>
+    <message>
+      <source>The policy that is evaluated first, and then improved.</source>
+      <translation>最先被评估、随后被改进的策略。</translation>
+    </message>
+    <message>
+      <source>The policy whose values are wanted: random, optimal, a map of arrows, chances such as up=0.1,right=0.9, or a CSV file.</source>
+      <translation>要求其价值的策略：随机、最优、箭头图、如 up=0.1,right=0.9 的概率，或 CSV 文件。</translation>
+    </message>
+    <message>
+      <source>The probabilities add up to {sum:.6g}, not 1.</source>
+      <translation>概率之和是 {sum:.6g}，而不是 1。</translation>
+    </message>
+    <message>
+      <source>The probability must be a number from 0 to 1, such as 0.25 or 1/4, not {value}</source>
+      <translation>概率须是 0 到 1 之间的数，如 0.25 或 1/4，而不是 {value}</translation>
+    </message>
+    <message>
+      <source>The probability of {name} must be from 0 to 1, not {value}</source>
+      <translation>{name} 的概率须在 0 到 1 之间，而不是 {value}</translation>
+    </message>
+    <message>
+      <source>The probability that the gambler wins a stake</source>
+      <translation>赌徒赢得一次下注的概率</translation>
+    </message>
+    <message>
+      <source>The record cannot show whether it is right.</source>
+      <translation>这份记录无法说明它是否正确。</translation>
     </message>
     <message>
       <source>The record ends here. Go back, or run the script again.</source>
       <translation>记录到此结束。请后退，或再次运行脚本。</translation>
     </message>
     <message>
+      <source>The record is cut short: the end of its file is missing.</source>
+      <translation>记录不完整：文件的结尾缺失了。</translation>
+    </message>
+    <message>
       <source>The record is damaged</source>
       <translation>记录已损坏</translation>
     </message>
     <message>
-      <source>The record is full after {count:,} steps, and ends there.</source>
-      <translation>记录在 {count:,} 步后已满，到此结束。</translation>
+      <source>The record is full, so whatever the script did later is not in it.</source>
+      <translation>记录已满，脚本之后做的事不在其中。</translation>
     </message>
     <message>
       <source>The results would not fit in memory. Use fewer agents, values or episodes.</source>
       <translation>内存装不下这些结果，请减少智能体、取值或回合数。</translation>
+    </message>
+    <message>
+      <source>The reward must be a number, at most a billion either way, not {value}</source>
+      <translation>奖励须是绝对值不超过十亿的数，而不是 {value}</translation>
+    </message>
+    <message>
+      <source>The reward's standard deviation must be a number from 0 to a billion, not {value}</source>
+      <translation>奖励的标准差须是 0 到十亿之间的数，而不是 {value}</translation>
     </message>
     <message>
       <source>The rewards in their targets come to {a} and {b}.</source>
@@ -4392,6 +5144,10 @@
       <translation>运行因出错而暂停。{cause}</translation>
     </message>
     <message>
+      <source>The same seed gives the same sheets</source>
+      <translation>同一个种子得到同样的练习</translation>
+    </message>
+    <message>
       <source>The same while exploring</source>
       <translation>探索时的同一回报</translation>
     </message>
@@ -4404,36 +5160,60 @@
       <translation>脚本因错误而结束：{error}</translation>
     </message>
     <message>
+      <source>The script has {count} actions, and {world} has {wanted}.</source>
+      <translation>脚本有 {count} 个动作，而“{world}”有 {wanted} 个。</translation>
+    </message>
+    <message>
+      <source>The script must train a table with each method that was asked for.</source>
+      <translation>脚本必须用所要求的每种方法各训练一张表。</translation>
+    </message>
+    <message>
       <source>The script runs in this Python, which must have its packages:</source>
       <translation>脚本在这个 Python 中运行，它必须装有脚本所需的包：</translation>
+    </message>
+    <message>
+      <source>The script sets {name} to {declared}, but its updates use {symbol} = {used}.</source>
+      <translation>脚本把 {name} 设为 {declared}，但它的更新用的是 {symbol} = {used}。</translation>
+    </message>
+    <message>
+      <source>The script sweeps over {name}, but no P for its states is in sight. Keep the transitions as P[state][action] = [(chance, next state, reward, done), …], or name its world (--world).</source>
+      <translation>脚本在遍历 {name}，但找不到这些状态的 P。请把转移写成 P[state][action] = [(概率, 下一状态, 奖励, 是否结束), …]，或指明它的世界（--world）。</translation>
     </message>
     <message>
       <source>The script trains more than once</source>
       <translation>脚本训练了不止一次</translation>
     </message>
     <message>
-      <source>The script trains more than once, and this is training {number}: {title}.</source>
-      <translation>脚本训练了不止一次，这是第 {number} 次训练：{title}。</translation>
+      <source>The script trains {count} times, and the above is of training {number}.</source>
+      <translation>脚本训练了 {count} 次，以上是第 {number} 次训练的情况。</translation>
     </message>
     <message>
       <source>The script was stopped at the time limit of {seconds} s.</source>
       <translation>脚本达到 {seconds} 秒的时限，已被停止。</translation>
     </message>
     <message>
+      <source>The script's P is not that of {world}.</source>
+      <translation>脚本的 P 与“{world}”的不同。</translation>
+    </message>
+    <message>
+      <source>The script's input</source>
+      <translation>脚本的输入</translation>
+    </message>
+    <message>
       <source>The script's output</source>
       <translation>脚本的输出</translation>
     </message>
     <message>
-      <source>The script's process ended without a word.</source>
-      <translation>脚本的进程结束了，没有任何输出。</translation>
+      <source>The script's process ended before the script did.</source>
+      <translation>脚本还没运行完，进程就结束了。</translation>
     </message>
     <message>
       <source>The seed of the run to open</source>
       <translation>要打开的运行所用的种子</translation>
     </message>
     <message>
-      <source>The selected cell has a new greedy action.</source>
-      <translation>所选格子的贪心动作已改变。</translation>
+      <source>The selected state has a new greedy action.</source>
+      <translation>所选状态有了新的贪心动作。</translation>
     </message>
     <message>
       <source>The settings were guessed: {method}, γ = {gamma}.</source>
@@ -4442,6 +5222,10 @@
     <message>
       <source>The share of cells that are walls</source>
       <translation>墙所占的比例</translation>
+    </message>
+    <message>
+      <source>The share of episodes that begin with that action, in their last tenth</source>
+      <translation>最后十分之一的回合中，以该动作开始的比例</translation>
     </message>
     <message>
       <source>The share of runs whose last greedy policy may never end</source>
@@ -4464,12 +5248,28 @@
       <translation>墙、悬崖和冰洞的比例都不能小于 0，且总和不能超过 1</translation>
     </message>
     <message>
+      <source>The size is right, but not the sign.</source>
+      <translation>大小对了，但符号不对。</translation>
+    </message>
+    <message>
       <source>The size must be from 1x2 to {limit}x{limit}, not {rows}x{columns}</source>
       <translation>大小必须在 1x2 到 {limit}x{limit} 之间，而不是 {rows}x{columns}</translation>
     </message>
     <message>
       <source>The small line under the title. By default, what was run.</source>
       <translation>标题下方的小字。默认写明运行的内容。</translation>
+    </message>
+    <message>
+      <source>The start {name} has no rows, so it is terminal</source>
+      <translation>起点 {name} 没有自己的行，所以是终止状态</translation>
+    </message>
+    <message>
+      <source>The start {name} is not a state.</source>
+      <translation>起点 {name} 不是一个状态。</translation>
+    </message>
+    <message>
+      <source>The state in which an episode begins</source>
+      <translation>回合开始时的状态</translation>
     </message>
     <message>
       <source>The step before has had its update:</source>
@@ -4488,12 +5288,20 @@
       <translation>步数上限只是截断回合。terminated 为真时去掉 S′ 的价值，truncated 为真时则要保留。</translation>
     </message>
     <message>
-      <source>The steps are possible, but no update can be checked. That needs a column named value, with Q(S,A) after each update.</source>
-      <translation>这些步骤都可能发生，但无法检查更新。这需要名为 value 的一列，记录每次更新后的 Q(S,A)。</translation>
+      <source>The step limit stopped this episode, so {table} stands in for the missing rewards.</source>
+      <translation>步数上限截断了这个回合，所以用 {table} 代替缺少的奖励。</translation>
     </message>
     <message>
-      <source>The steps of {name} fit no grid that gridlab knows or can draw. Which world is it? Choose it (--world). Its first step goes from {state} to {reached}.</source>
-      <translation>{name} 的步骤不符合 gridlab 已知或能绘制的任何网格。它是哪个世界？请选择它（--world）。它的第一步从 {state} 走到 {reached}。</translation>
+      <source>The step limit stops the episode here, so an estimate stands in for the rest.</source>
+      <translation>步数上限在这里截断回合，所以用估计值代替其余部分。</translation>
+    </message>
+    <message>
+      <source>The steps or rewards are not this world's either.</source>
+      <translation>它的步或奖励也不是这个世界的。</translation>
+    </message>
+    <message>
+      <source>The student</source>
+      <translation>学生</translation>
     </message>
     <message>
       <source>The sum of all rewards in a run</source>
@@ -4512,6 +5320,10 @@
       <translation>遍历已停止。请修改世界或重置。</translation>
     </message>
     <message>
+      <source>The table also changes in a way that gridlab cannot see, first by step {t:,}.</source>
+      <translation>表还以 gridlab 看不到的方式发生了变化，最早不晚于第 {t:,} 步。</translation>
+    </message>
+    <message>
       <source>The table has learned nothing.</source>
       <translation>这张表什么也没学到。</translation>
     </message>
@@ -4528,10 +5340,6 @@
       <translation>表中是最优价值，就像它已停止探索一样。</translation>
     </message>
     <message>
-      <source>The table is right for {variant}.</source>
-      <translation>这张表对于{variant}是正确的。</translation>
-    </message>
-    <message>
       <source>The table is rounded to whole numbers, which hides its greedy actions. Save it with more decimals.</source>
       <translation>表中的值被舍入为整数，看不出贪心动作。请保留更多小数位后重新保存。</translation>
     </message>
@@ -4540,8 +5348,16 @@
       <translation>表的形状是 {shape}，但此世界需要 {states}x{actions}（状态×动作）或 {rows}x{columns}x{actions}（行×列×动作），V 表则需要 {rows}x{columns}</translation>
     </message>
     <message>
+      <source>The table is {shape}, but this world needs {states}x{actions} (states by actions), or {states} numbers for V</source>
+      <translation>表的形状是 {shape}，但这个世界需要 {states}x{actions}（状态乘动作），或者 V 的 {states} 个数</translation>
+    </message>
+    <message>
       <source>The table never changed.</source>
       <translation>表从未改变。</translation>
+    </message>
+    <message>
+      <source>The table that was watched is not one that {asked} learns.</source>
+      <translation>观察到的表不是 {asked} 所学习的那种。</translation>
     </message>
     <message>
       <source>The target</source>
@@ -4558,6 +5374,10 @@
     <message>
       <source>The target is the same, but they go {a} and {b} of the way.</source>
       <translation>目标相同，但两者分别向它靠近 {a} 和 {b} 的比例。</translation>
+    </message>
+    <message>
+      <source>The target is the same, but they start from {a} and {b}.</source>
+      <translation>目标相同，但它们分别从 {a} 和 {b} 出发。</translation>
     </message>
     <message>
       <source>The target uses the highest Q(S′,·) in Q-learning, Q(S′,A′) in Sarsa, and their mean under the policy in Expected Sarsa.</source>
@@ -4580,12 +5400,8 @@
       <translation>两个智能体出现分歧(&amp;D)</translation>
     </message>
     <message>
-      <source>The two tables differ before the first step.</source>
-      <translation>两张表在第一步之前就不同。</translation>
-    </message>
-    <message>
-      <source>The two tables stay the same up to episode {n:,}.</source>
-      <translation>直到第 {n:,} 回合，两张表都相同。</translation>
+      <source>The two make the same updates up to episode {n:,}.</source>
+      <translation>直到第 {n:,} 回合，两者的更新都相同。</translation>
     </message>
     <message>
       <source>The update is Q(S,A) ← Q(S,A) + α × [target − Q(S,A)].</source>
@@ -4596,12 +5412,12 @@
       <translation>更新是正确的，只需修改日志：terminated 只在终止状态为 true。</translation>
     </message>
     <message>
-      <source>The updates agree with {method}, but with other rewards than the environment's.</source>
-      <translation>更新与 {method} 一致，但用的奖励与环境给出的不同。</translation>
+      <source>The updates agree with {method}, but with other rewards than were seen.</source>
+      <translation>更新与 {method} 一致，但用的奖励与所看到的不同。</translation>
     </message>
     <message>
-      <source>The updates are right, but were made in another world than the given one.</source>
-      <translation>更新是正确的，但不是在给定的世界中做的。</translation>
+      <source>The updates are right, but the steps or rewards are not this world's.</source>
+      <translation>更新是正确的，但步或奖励不是这个世界的。</translation>
     </message>
     <message>
       <source>The updates are those of {method}, not of {asked}.</source>
@@ -4628,6 +5444,10 @@
       <translation>S′ 的价值必须乘以 γ。</translation>
     </message>
     <message>
+      <source>The value of this state never settles, however many sweeps are made.</source>
+      <translation>无论遍历多少轮，这个状态的价值都不会稳定。</translation>
+    </message>
+    <message>
       <source>The values agree with the exact ones, to {gap}.</source>
       <translation>价值与精确值一致，相差不超过 {gap}。</translation>
     </message>
@@ -4636,8 +5456,12 @@
       <translation>价值的误差最大为 {error}。</translation>
     </message>
     <message>
-      <source>The values are those of {cause}.</source>
-      <translation>这些价值对应于：{cause}。</translation>
+      <source>The values are those after {count:,} sweeps.</source>
+      <translation>这些是 {count:,} 轮遍历之后的价值。</translation>
+    </message>
+    <message>
+      <source>The values are those of γ = {theirs}, not of {asked}.</source>
+      <translation>这些价值对应 γ = {theirs}，而不是 {asked}。</translation>
     </message>
     <message>
       <source>The values are {gap} from the exact ones.</source>
@@ -4676,12 +5500,36 @@
       <translation>文字放不下。请增大尺寸或减小字号。</translation>
     </message>
     <message>
+      <source>The world changed {when}.</source>
+      <translation>世界在{when}改变过。</translation>
+    </message>
+    <message>
       <source>The world changes once a run has lasted this long</source>
       <translation>运行达到这个长度后，世界发生变化</translation>
     </message>
     <message>
+      <source>The world has no state {name}</source>
+      <translation>世界中没有状态 {name}</translation>
+    </message>
+    <message>
+      <source>The world that is shown, and its exact answer, hold only the steps that were seen.</source>
+      <translation>所显示的世界及其精确解只包含看到过的步。</translation>
+    </message>
+    <message>
       <source>The λ-return weighs the returns of 1 to {n} steps by {first}, and the rest by {rest}.</source>
       <translation>在 λ-回报中，1 到 {n} 步回报的权重依次为 {first}，其余合计 {rest}。</translation>
+    </message>
+    <message>
+      <source>Their routes part at {at}, but both are worth {value}.</source>
+      <translation>它们的路线在 {at} 分开，但价值都是 {value}。</translation>
+    </message>
+    <message>
+      <source>Their routes part at {at}.</source>
+      <translation>它们的路线在 {at} 分开。</translation>
+    </message>
+    <message>
+      <source>Their routes part at {at}: the greedy policy of {first} is worth {a}, and that of {second} {b}.</source>
+      <translation>它们的路线在 {at} 分开：{first} 的贪心策略价值是 {a}，{second} 的是 {b}。</translation>
     </message>
     <message>
       <source>Then</source>
@@ -4702,6 +5550,10 @@
     <message>
       <source>There is no Python at {path}</source>
       <translation>{path} 处没有 Python</translation>
+    </message>
+    <message>
+      <source>There is no action {name}.</source>
+      <translation>没有动作 {name}。</translation>
     </message>
     <message>
       <source>There is no agent to compare</source>
@@ -4728,6 +5580,10 @@
       <translation>文件夹 {folder} 不存在</translation>
     </message>
     <message>
+      <source>There is no state {name}.</source>
+      <translation>没有状态 {name}。</translation>
+    </message>
+    <message>
       <source>There is no {name} to draw here. Choose from: {names}.</source>
       <translation>这里没有可绘制的 {name}。可选：{names}。</translation>
     </message>
@@ -4740,16 +5596,44 @@
       <translation>还没有可制成动画的内容，请先走一步</translation>
     </message>
     <message>
-      <source>They are nearer to those of {cause}, but still {gap} from them, so no cause is named.</source>
-      <translation>它们更接近{cause}的价值，但仍相差 {gap}，所以不指明原因。</translation>
+      <source>These are the values so far, of the states that you need.</source>
+      <translation>以下是你需要的那些状态目前的价值。</translation>
+    </message>
+    <message>
+      <source>These are the values so far.</source>
+      <translation>以下是目前的价值。</translation>
+    </message>
+    <message>
+      <source>They differ &amp;most</source>
+      <translation>两者差别最大(&amp;M)</translation>
     </message>
     <message>
       <source>They discount what comes next by {a} and {b}.</source>
       <translation>两者对后续的折扣分别是 {a} 和 {b}。</translation>
     </message>
     <message>
-      <source>They took different steps. Give them the same steps to see what the rule alone does.</source>
-      <translation>两者走的步不同。让它们走相同的步，才能看出规则本身的作用。</translation>
+      <source>They earn about the same: {more} and {less} an episode, over the last {count:,}.</source>
+      <translation>它们得到的差不多：最近 {count:,} 个回合，每回合分别为 {more} 和 {less}。</translation>
+    </message>
+    <message>
+      <source>They go from {first} to {last}.</source>
+      <translation>它们从 {first} 到 {last}。</translation>
+    </message>
+    <message>
+      <source>They may follow a policy that gridlab cannot see. Give it (--policy).</source>
+      <translation>它们遵循的策略 gridlab 可能看不到。请给出该策略（--policy）。</translation>
+    </message>
+    <message>
+      <source>They take the same route, which is worth {value}.</source>
+      <translation>它们走同一条路线，价值是 {value}。</translation>
+    </message>
+    <message>
+      <source>They take the same route.</source>
+      <translation>它们走同一条路线。</translation>
+    </message>
+    <message>
+      <source>They took different steps. Choose Same steps to see what the rules alone do.</source>
+      <translation>它们走的步不同。选择“相同的步”，可以只看规则本身的作用。</translation>
     </message>
     <message>
       <source>They will be lost otherwise.</source>
@@ -4760,48 +5644,64 @@
       <translation>本回合的 GIF(&amp;E)…</translation>
     </message>
     <message>
-      <source>This action is not greedy now, so the loop stops. Steps left out: {count}.</source>
-      <translation>这个动作现在不是贪心动作，所以循环停止。略过的步数：{count}。</translation>
+      <source>This action is no longer the best, so the steps before it ({count}) are not learned from.</source>
+      <translation>这个动作不再是最好的，所以它之前的 {count} 步不用于学习。</translation>
     </message>
     <message>
       <source>This experiment is large, so it waits for you to press Run.</source>
       <translation>这个实验较大，按“运行”后才会开始。</translation>
     </message>
     <message>
-      <source>This explains every update.</source>
-      <translation>这能解释每一次更新。</translation>
+      <source>This is a new run. Undo brings back the trained one.</source>
+      <translation>这是一次新的运行。撤销可找回训练好的那次。</translation>
     </message>
     <message>
-      <source>This is the past. A change made here drops what came after.</source>
-      <translation>这是过去的时刻。在此修改会丢弃之后的历史。</translation>
+      <source>This kind of world has no {key}</source>
+      <translation>这种世界没有 {key}</translation>
     </message>
     <message>
-      <source>This method keeps exploring, so it tends to the best that it can do while exploring (ε-greedy, with ε = {epsilon}).</source>
-      <translation>这种方法一直在探索，所以它趋向于边探索边行动时的最好水平（ε-贪心，ε = {epsilon}）。</translation>
+      <source>This method aims at the action values of the best policy (q*).</source>
+      <translation>这种方法的目标是最优策略的动作价值（q*）。</translation>
+    </message>
+    <message>
+      <source>This method aims at the state values of the best policy (v*).</source>
+      <translation>这种方法的目标是最优策略的状态价值（v*）。</translation>
+    </message>
+    <message>
+      <source>This method aims at the true values of the given policy (vπ).</source>
+      <translation>这种方法的目标是所给策略的真实价值（vπ）。</translation>
+    </message>
+    <message>
+      <source>This method has no such setting</source>
+      <translation>这种方法没有这项设置</translation>
+    </message>
+    <message>
+      <source>This method keeps exploring, so it aims at the values of the best policy that explores (ε-greedy, with ε = {epsilon}).</source>
+      <translation>这种方法一直在探索，所以它的目标是带探索的最佳策略（ε-贪心，ε = {epsilon}）的价值。</translation>
     </message>
     <message>
       <source>This method learns the values of the policy that chose these steps, which is unknown.</source>
       <translation>这种方法学到的是选出这些步骤的那个策略的价值，而该策略未知。</translation>
     </message>
     <message>
-      <source>This method tends to the action values of the best policy (q*).</source>
-      <translation>这种方法趋向于最优策略的动作价值（q*）。</translation>
-    </message>
-    <message>
-      <source>This method tends to the state values of the best policy (v*).</source>
-      <translation>这种方法趋向于最优策略的状态价值（v*）。</translation>
-    </message>
-    <message>
-      <source>This method tends to the true values of the given policy (vπ).</source>
-      <translation>这种方法趋向于给定策略的真实价值（vπ）。</translation>
+      <source>This method plans with the model and leaves nothing to chance, so there are no runs to compare. Watch it in Learn, or use gridlab train.</source>
+      <translation>这种方法用模型做规划，没有随机性，所以没有多次运行可比较。请在“学习”中观看，或使用 gridlab train。</translation>
     </message>
     <message>
       <source>This much is added to or taken from each step or bump reward, with equal odds.</source>
       <translation>每步奖励或撞墙奖励会等概率地加上或减去这个数。</translation>
     </message>
     <message>
+      <source>This picture shows every state, so it has no focus</source>
+      <translation>这幅图显示了所有状态，所以不需要关注的状态</translation>
+    </message>
+    <message>
       <source>This run has no curve of {name}. Choose from: {names}.</source>
       <translation>这次运行没有 {name} 曲线。可选：{names}。</translation>
+    </message>
+    <message>
+      <source>This state has no such action</source>
+      <translation>这个状态没有该动作</translation>
     </message>
     <message>
       <source>This table seems to hold sums of returns, and not their means.</source>
@@ -4816,8 +5716,16 @@
       <translation>这些运行没有测量此项。按“运行”来测量。</translation>
     </message>
     <message>
+      <source>This world cannot be listed in a world file. Save a run of it.</source>
+      <translation>这个世界无法写进世界文件。请保存它的一次运行。</translation>
+    </message>
+    <message>
       <source>This world has no goal</source>
       <translation>这个世界没有终点</translation>
+    </message>
+    <message>
+      <source>This world has no transitions yet</source>
+      <translation>这个世界还没有转移</translation>
     </message>
     <message>
       <source>Threshold</source>
@@ -4872,8 +5780,8 @@
       <translation>回到现在</translation>
     </message>
     <message>
-      <source>Too few updates moved a value to tell one rule from another. Train for longer.</source>
-      <translation>改变了价值的更新太少，无法区分不同的规则。请训练更久。</translation>
+      <source>Too few updates moved a value to tell one rule from another.</source>
+      <translation>改变了价值的更新太少，无法区分不同的规则。</translation>
     </message>
     <message>
       <source>Took the first column for the rows' numbers, and left it out.</source>
@@ -4920,12 +5828,16 @@
       <translation>请用更小的 α 训练更久，或者检查单步日志或脚本。</translation>
     </message>
     <message>
-      <source>Train for longer with a smaller α. Then check again.</source>
-      <translation>请用更小的 α 训练更久，然后再检查。</translation>
-    </message>
-    <message>
       <source>Training</source>
       <translation>训练</translation>
+    </message>
+    <message>
+      <source>Training {number}, {title}, as {method} with γ = {gamma}: {result}.</source>
+      <translation>第 {number} 次训练，{title}，按 {method}、γ = {gamma}：{result}。</translation>
+    </message>
+    <message>
+      <source>Transitions</source>
+      <translation>转移</translation>
     </message>
     <message>
       <source>True return of the greedy policy</source>
@@ -4968,8 +5880,16 @@
       <translation>有两个输出使用了这个名字</translation>
     </message>
     <message>
-      <source>Type a number, such as −1.25.</source>
-      <translation>请输入一个数，例如 −1.25。</translation>
+      <source>Type a number, or a sum such as −1 + 0.9 × (−2).</source>
+      <translation>请输入一个数，或如 −1 + 0.9 × (−2) 的算式。</translation>
+    </message>
+    <message>
+      <source>Type a row for each outcome, with Tab between the cells, or paste rows from a spreadsheet. A state with no rows of its own ends the episode.</source>
+      <translation>每种结果输入一行，用 Tab 切换单元格，也可以从电子表格粘贴。没有自己的行的状态会结束回合。</translation>
+    </message>
+    <message>
+      <source>Type to the script, then press Enter</source>
+      <translation>向脚本输入内容，然后按回车</translation>
     </message>
     <message>
       <source>Undecided</source>
@@ -5008,16 +5928,16 @@
       <translation>未命名</translation>
     </message>
     <message>
+      <source>Update</source>
+      <translation>更新</translation>
+    </message>
+    <message>
       <source>Update Q(S,A) first, and only then let S ← S′.</source>
       <translation>先更新 Q(S,A)，然后再令 S ← S′。</translation>
     </message>
     <message>
       <source>Update the steps that are still owed it</source>
       <translation>补上尚未更新的各步</translation>
-    </message>
-    <message>
-      <source>Updates not checked, at a cut or for lack of a number: {count:,}.</source>
-      <translation>因截断或缺少数值而未检查的更新：{count:,} 次。</translation>
     </message>
     <message>
       <source>Updates not checked, for lack of a value that they need: {count:,}.</source>
@@ -5036,6 +5956,10 @@
       <translation>使用 gridlab 自带的</translation>
     </message>
     <message>
+      <source>Use it in the update, or remove it if it is not meant to be used.</source>
+      <translation>请在更新中使用它；如果本就不打算用，请删掉它。</translation>
+    </message>
+    <message>
       <source>Use the open world</source>
       <translation>使用已打开的世界</translation>
     </message>
@@ -5046,6 +5970,10 @@
     <message>
       <source>Use the value that was asked for, or give the check the one that you use.</source>
       <translation>请使用题目要求的值，或者把你所用的值告诉检查。</translation>
+    </message>
+    <message>
+      <source>Use {method}, with {settings}.</source>
+      <translation>使用 {method}，{settings}。</translation>
     </message>
     <message>
       <source>User &amp;guide</source>
@@ -5076,6 +6004,10 @@
       <translation>价值迭代</translation>
     </message>
     <message>
+      <source>Value iteration takes the highest of the actions' values. Evaluation weighs each by the policy's chance of taking it.</source>
+      <translation>价值迭代取各动作价值中的最大值。策略评估则按策略选择各动作的概率加权。</translation>
+    </message>
+    <message>
       <source>Value of the start</source>
       <translation>起点的价值</translation>
     </message>
@@ -5086,6 +6018,14 @@
     <message>
       <source>Values of {policy}</source>
       <translation>{policy}的价值</translation>
+    </message>
+    <message>
+      <source>Variant {n}</source>
+      <translation>第 {n} 份</translation>
+    </message>
+    <message>
+      <source>Variants</source>
+      <translation>份数</translation>
     </message>
     <message>
       <source>Verdict</source>
@@ -5180,6 +6120,10 @@
       <translation>在地图上代表这种地块的符号</translation>
     </message>
     <message>
+      <source>What the agent has learned will be lost otherwise.</source>
+      <translation>否则智能体学到的内容会丢失。</translation>
+    </message>
+    <message>
       <source>What the greedy policy would truly earn, with no exploration</source>
       <translation>贪心策略在不探索时真正能得到的回报</translation>
     </message>
@@ -5228,6 +6172,14 @@
       <translation>π 何时按新的价值变为贪心：像书中那样在每次更新之后，还是学完整个回合之后。</translation>
     </message>
     <message>
+      <source>Where an episode is cut short, the table stands in for the missing rewards.</source>
+      <translation>回合被截断时，用表中的值代替缺少的奖励。</translation>
+    </message>
+    <message>
+      <source>Where not all states can be drawn, those around this one.</source>
+      <translation>画不下所有状态时，显示这个状态周围的那些。</translation>
+    </message>
+    <message>
       <source>Where playing stops if the values have not settled. Higher waits longer.</source>
       <translation>价值若仍未收敛，播放到此停止。越大，等得越久。</translation>
     </message>
@@ -5272,8 +6224,16 @@
       <translation>哪次运行</translation>
     </message>
     <message>
+      <source>Which states to show. It follows the agent.</source>
+      <translation>显示哪些状态。它会跟随智能体。</translation>
+    </message>
+    <message>
       <source>While exploring, the greedy policy earns clearly less than the best ε-greedy policy.</source>
       <translation>在探索时，贪心策略的回报明显少于最佳的 ε-贪心策略。</translation>
+    </message>
+    <message>
+      <source>While exploring, {ahead} earns more: {more} an episode against {less}, over the last {count:,}.</source>
+      <translation>探索时 {ahead} 得到的更多：最近 {count:,} 个回合，每回合 {more} 对 {less}。</translation>
     </message>
     <message>
       <source>While learning, {agent} earns the most.</source>
@@ -5324,10 +6284,6 @@
       <translation>没有 S，回合可从任意空地开始。</translation>
     </message>
     <message>
-      <source>With other luck, a walk may differ.</source>
-      <translation>换一种运气，走法可能不同。</translation>
-    </message>
-    <message>
       <source>With these rewards, a goal is not worth going to.</source>
       <translation>在这样的奖励下，终点不值得去。</translation>
     </message>
@@ -5336,20 +6292,40 @@
       <translation>改为 {changes} 后，{seeds} 个种子中有 {n} 个学会了。</translation>
     </message>
     <message>
-      <source>With γ = {gamma}, the goal is so far from the marked cells that its worth falls below rounding, and their actions tie. Raise γ.</source>
-      <translation>γ = {gamma} 时，终点离标出的格子太远，其价值已小于舍入误差，所以各动作并列。请调大 γ。</translation>
+      <source>With γ = 0 only the next reward counts, so the actions of the marked {places} tie.</source>
+      <translation>γ = 0 时只有下一个奖励起作用，所以标记的{places}中各动作并列。</translation>
+    </message>
+    <message>
+      <source>With γ = {gamma}, the goal is so far from the marked {places} that its worth falls below rounding, and their actions tie. Raise γ.</source>
+      <translation>γ = {gamma} 时，终点离标记的{places}太远，它的价值小于舍入误差，所以各动作并列。请提高 γ。</translation>
     </message>
     <message>
       <source>With γ {gamma}, what is far away counts for almost nothing. From the start, its own way and the best one are both worth {value}. A larger γ tells them apart.</source>
       <translation>γ 为 {gamma} 时，远处的奖励几乎不算数。从起点看，它自己的走法和最优走法的价值都是 {value}。调大 γ 才能把两者区分开。</translation>
     </message>
     <message>
+      <source>With ε at 0 it need not get there, since it may never try the best actions.</source>
+      <translation>ε 为 0 时它未必能达到，因为它可能永远不去尝试最好的动作。</translation>
+    </message>
+    <message>
+      <source>Within a sweep, use only the values from before that sweep.</source>
+      <translation>在一轮遍历中，只使用这一轮之前的价值。</translation>
+    </message>
+    <message>
+      <source>Without its random steps to allow for, the best is {best}.</source>
+      <translation>若不必顾及随机动作，最好的是 {best}。</translation>
+    </message>
+    <message>
       <source>Without the runs that loop.</source>
       <translation>不含陷入循环的运行。</translation>
     </message>
     <message>
-      <source>Worked out with {reach}, γ = {gamma} and α = {alpha}.</source>
-      <translation>按 {reach}、γ = {gamma}、α = {alpha} 计算。</translation>
+      <source>Work in order, and always use the newest values.</source>
+      <translation>请按顺序计算，并始终使用最新的价值。</translation>
+    </message>
+    <message>
+      <source>Working out whether it has learned…</source>
+      <translation>正在判断它是否学会了…</translation>
     </message>
     <message>
       <source>World</source>
@@ -5380,6 +6356,10 @@
       <translation>错误</translation>
     </message>
     <message>
+      <source>Wrong answers, and what they show</source>
+      <translation>错误的答案及其说明的问题</translation>
+    </message>
+    <message>
       <source>Wrong updates: {wrong:,} of {rows:,}.</source>
       <translation>错误的更新：{rows:,} 次中有 {wrong:,} 次。</translation>
     </message>
@@ -5398,10 +6378,6 @@
     <message>
       <source>You added up the next values.</source>
       <translation>你把下一状态的各个价值加在了一起。</translation>
-    </message>
-    <message>
-      <source>You counted a value for the terminal, which is worth 0.</source>
-      <translation>你给终止状态算了价值，而它的价值是 0。</translation>
     </message>
     <message>
       <source>You did not discount the estimate.</source>
@@ -5440,6 +6416,10 @@
       <translation>你把 α 给了旧值，把 1 − α 给了目标。</translation>
     </message>
     <message>
+      <source>You have gone back. A change made here replaces the later steps.</source>
+      <translation>你回到了过去。在这里做的改动会取代之后的步。</translation>
+    </message>
+    <message>
       <source>You left out the reward.</source>
       <translation>你漏掉了奖励。</translation>
     </message>
@@ -5476,6 +6456,10 @@
       <translation>你取了最好的动作，那是价值迭代的做法。</translation>
     </message>
     <message>
+      <source>You took the best value from the same table, as Q-learning does.</source>
+      <translation>你像 Q 学习那样，从同一张表里取了最大值。</translation>
+    </message>
+    <message>
       <source>You took the mean, as the evaluation of a random policy does.</source>
       <translation>你取了平均值，那是评估随机策略的做法。</translation>
     </message>
@@ -5484,8 +6468,28 @@
       <translation>你减去了下一状态的价值，而它应当加上。</translation>
     </message>
     <message>
+      <source>You took the other table's best value, not that of the chosen action.</source>
+      <translation>你取了另一张表的最大值，而不是所选动作的价值。</translation>
+    </message>
+    <message>
       <source>You took α of the target, and left out the old value.</source>
       <translation>你取了目标的 α 倍，却漏掉了旧值。</translation>
+    </message>
+    <message>
+      <source>You used a new value, where this sweep reads only the old ones.</source>
+      <translation>你用了新价值，而这一轮遍历只读取旧价值。</translation>
+    </message>
+    <message>
+      <source>You used all the rewards up to the end, as Monte Carlo does.</source>
+      <translation>你像蒙特卡洛那样，用了直到结束的所有奖励。</translation>
+    </message>
+    <message>
+      <source>You used an old value, where this sweep has already made a new one.</source>
+      <translation>你用了旧价值，而这一轮遍历已经算出了新的。</translation>
+    </message>
+    <message>
+      <source>You used one reward and the next value, as a one-step method does.</source>
+      <translation>你像单步方法那样，只用了一个奖励和下一个价值。</translation>
     </message>
     <message>
       <source>You used only the first reward, as one step does.</source>
@@ -5528,10 +6532,6 @@
       <translation>你的答案</translation>
     </message>
     <message>
-      <source>Your environment differs from {world}: {changes}.</source>
-      <translation>你的环境与“{world}”不同：{changes}。</translation>
-    </message>
-    <message>
       <source>Your own world</source>
       <translation>自定义世界</translation>
     </message>
@@ -5556,8 +6556,20 @@
       <translation>你的目标是由你的新值反推出来的。</translation>
     </message>
     <message>
+      <source>Your world</source>
+      <translation>你的世界</translation>
+    </message>
+    <message>
+      <source>Your {name}</source>
+      <translation>你的 {name}</translation>
+    </message>
+    <message>
       <source>Yours</source>
       <translation>你的</translation>
+    </message>
+    <message>
+      <source>Zhao's 5x5</source>
+      <translation>赵世钰的 5x5</translation>
     </message>
     <message>
       <source>Zoom</source>
@@ -5572,10 +6584,6 @@
       <translation>缩小</translation>
     </message>
     <message>
-      <source>a bump pays {reward}</source>
-      <translation>撞墙的奖励是 {reward}</translation>
-    </message>
-    <message>
       <source>a cut taken for a terminal</source>
       <translation>把截断当成了终止</translation>
     </message>
@@ -5584,8 +6592,16 @@
       <translation>把坠落当成了终止</translation>
     </message>
     <message>
+      <source>a fence is two cells side by side, such as [[0, 1], [0, 2]], not {value}</source>
+      <translation>栅栏是两个相邻的格子，如 [[0, 1], [0, 2]]，而不是 {value}</translation>
+    </message>
+    <message>
       <source>a finite number</source>
       <translation>有限的数</translation>
+    </message>
+    <message>
+      <source>a method that is not there</source>
+      <translation>缺少某种方法</translation>
     </message>
     <message>
       <source>a new map</source>
@@ -5616,8 +6632,8 @@
       <translation>0 到 {last} 之间的状态</translation>
     </message>
     <message>
-      <source>a step pays {reward}</source>
-      <translation>每步的奖励是 {reward}</translation>
+      <source>a state of this world, such as {name}</source>
+      <translation>这个世界的一个状态，如 {name}</translation>
     </message>
     <message>
       <source>a step's own reward left out of its return</source>
@@ -5634,6 +6650,10 @@
     <message>
       <source>a table that starts at {initial}</source>
       <translation>价值表的初始值为 {initial}</translation>
+    </message>
+    <message>
+      <source>a terminal's value counted beside its reward</source>
+      <translation>除奖励外还算上了终止状态的价值</translation>
     </message>
     <message>
       <source>a tile's name is one letter or digit other than S, not {name}</source>
@@ -5654,6 +6674,10 @@
     <message>
       <source>accumulating</source>
       <translation>累积迹</translation>
+    </message>
+    <message>
+      <source>action</source>
+      <translation>动作</translation>
     </message>
     <message>
       <source>after episode {count:,}</source>
@@ -5680,8 +6704,16 @@
       <translation>近乎 0</translation>
     </message>
     <message>
+      <source>an action of this world, such as {name}</source>
+      <translation>这个世界的一个动作，如 {name}</translation>
+    </message>
+    <message>
       <source>an action that is never drawn</source>
       <translation>有一个动作从未被抽到</translation>
+    </message>
+    <message>
+      <source>an action that is never taken</source>
+      <translation>有一个动作从未被选择</translation>
     </message>
     <message>
       <source>an episode's last steps never updated</source>
@@ -5692,12 +6724,12 @@
       <translation>试探性出发</translation>
     </message>
     <message>
-      <source>an update with {mistake}</source>
-      <translation>犯了“{mistake}”这一错误的更新</translation>
-    </message>
-    <message>
       <source>and queue the steps that lead to its cell</source>
       <translation>并让通向该格的各步入队</translation>
+    </message>
+    <message>
+      <source>and {count:,} more</source>
+      <translation>以及另外 {count:,} 个</translation>
     </message>
     <message>
       <source>and {n:,} more</source>
@@ -5718,14 +6750,6 @@
     <message>
       <source>another n</source>
       <translation>另一个 n</translation>
-    </message>
-    <message>
-      <source>another policy's values</source>
-      <translation>另一个策略的价值</translation>
-    </message>
-    <message>
-      <source>another world</source>
-      <translation>另一个世界</translation>
     </message>
     <message>
       <source>another α</source>
@@ -5760,8 +6784,20 @@
       <translation>箭头：最常见的贪心动作</translation>
     </message>
     <message>
+      <source>at best {value} while exploring</source>
+      <translation>探索时至多 {value}</translation>
+    </message>
+    <message>
+      <source>at random, and it happened to be a best action</source>
+      <translation>随机选择，恰好是最好的动作之一</translation>
+    </message>
+    <message>
       <source>automatic</source>
       <translation>自动</translation>
+    </message>
+    <message>
+      <source>axes has {count} names, but a state has {parts} parts</source>
+      <translation>axes 有 {count} 个名称，但状态有 {parts} 个部分</translation>
     </message>
     <message>
       <source>back to start</source>
@@ -5780,6 +6816,34 @@
       <translation>按策略</translation>
     </message>
     <message>
+      <source>capital</source>
+      <translation>赌资</translation>
+    </message>
+    <message>
+      <source>cars at the first place</source>
+      <translation>第一个地点的车数</translation>
+    </message>
+    <message>
+      <source>cars at the second place</source>
+      <translation>第二个地点的车数</translation>
+    </message>
+    <message>
+      <source>cars moved</source>
+      <translation>移动的车数</translation>
+    </message>
+    <message>
+      <source>cells</source>
+      <translation>格子</translation>
+    </message>
+    <message>
+      <source>centre: the better of pick up and drop off</source>
+      <translation>中央：接客与送客中较好的一个</translation>
+    </message>
+    <message>
+      <source>chance, next state, reward</source>
+      <translation>概率，下一状态，奖励</translation>
+    </message>
+    <message>
       <source>cliff</source>
       <translation>悬崖</translation>
     </message>
@@ -5788,8 +6852,24 @@
       <translation>粗略</translation>
     </message>
     <message>
+      <source>column</source>
+      <translation>列</translation>
+    </message>
+    <message>
+      <source>dealer</source>
+      <translation>庄家</translation>
+    </message>
+    <message>
+      <source>destination</source>
+      <translation>目的地</translation>
+    </message>
+    <message>
       <source>diverged</source>
       <translation>已发散</translation>
+    </message>
+    <message>
+      <source>does not settle</source>
+      <translation>不会稳定</translation>
     </message>
     <message>
       <source>down</source>
@@ -5802,6 +6882,10 @@
     <message>
       <source>down-right</source>
       <translation>右下</translation>
+    </message>
+    <message>
+      <source>drop off</source>
+      <translation>送客</translation>
     </message>
     <message>
       <source>each episode</source>
@@ -5822,6 +6906,10 @@
     <message>
       <source>each-step</source>
       <translation>每步</translation>
+    </message>
+    <message>
+      <source>each: {outcome}</source>
+      <translation>每个：{outcome}</translation>
     </message>
     <message>
       <source>ends</source>
@@ -5872,10 +6960,6 @@
       <translation>探索</translation>
     </message>
     <message>
-      <source>exploring, but it drew a greedy action</source>
-      <translation>探索，但恰好抽到贪心动作</translation>
-    </message>
-    <message>
       <source>first</source>
       <translation>首次</translation>
     </message>
@@ -5898,6 +6982,10 @@
     <message>
       <source>from the log</source>
       <translation>来自日志</translation>
+    </message>
+    <message>
+      <source>from {low} to {high}</source>
+      <translation>从 {low} 到 {high}</translation>
     </message>
     <message>
       <source>full</source>
@@ -5940,6 +7028,10 @@
       <translation>gridlab 无法根据脚本检查 {method}。</translation>
     </message>
     <message>
+      <source>gridlab cannot tell which bin each step was in. Keep the bin in a variable named state, and index {name} with it.</source>
+      <translation>gridlab 无法判断每一步在哪个区间。请把区间存入名为 state 的变量，并用它作为 {name} 的下标。</translation>
+    </message>
+    <message>
       <source>gridlab checks a learner that you wrote, in the open world. Drop one of these here:</source>
       <translation>gridlab 会在当前世界中检查你自己写的学习程序。请把以下任意一种拖到这里：</translation>
     </message>
@@ -5962,6 +7054,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>hardly ever reached</source>
       <translation>几乎没到过</translation>
+    </message>
+    <message>
+      <source>heads must be from 0 to 1, not {value}</source>
+      <translation>heads 须在 0 到 1 之间，而不是 {value}</translation>
     </message>
     <message>
       <source>height</source>
@@ -5990,6 +7086,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>in the main window</source>
       <translation>在主窗口中</translation>
+    </message>
+    <message>
+      <source>in the taxi</source>
+      <translation>在车上</translation>
     </message>
     <message>
       <source>in-place</source>
@@ -6048,8 +7148,16 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>{runs:,} 次运行的平均，95% 置信区间</translation>
     </message>
     <message>
+      <source>min in place of max</source>
+      <translation>用 min 代替了 max</translation>
+    </message>
+    <message>
       <source>must be "end", "start" or [row, column], not {value}</source>
       <translation>必须是 "end"、"start" 或 [行, 列]，而不是 {value}</translation>
+    </message>
+    <message>
+      <source>must be a list of [state, probability], not {value}</source>
+      <translation>须是 [状态, 概率] 的列表，而不是 {value}</translation>
     </message>
     <message>
       <source>must be rows of text, not {value}</source>
@@ -6058,6 +7166,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>must name each of these once: {names}</source>
       <translation>须把这些各写一次：{names}</translation>
+    </message>
+    <message>
+      <source>n counts the entry's visits, with this one.</source>
+      <translation>n 是该项的访问次数，包括这一次。</translation>
     </message>
     <message>
       <source>n times: update a remembered step, drawn at random</source>
@@ -6080,8 +7192,28 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>n 步时序差分</translation>
     </message>
     <message>
+      <source>n-step TD with n = 1: the simplest TD method.</source>
+      <translation>n = 1 的 n 步 TD：最简单的 TD 方法。</translation>
+    </message>
+    <message>
+      <source>never ends</source>
+      <translation>永不结束</translation>
+    </message>
+    <message>
       <source>never reached</source>
       <translation>从未到过</translation>
+    </message>
+    <message>
+      <source>next state</source>
+      <translation>下一状态</translation>
+    </message>
+    <message>
+      <source>no</source>
+      <translation>无</translation>
+    </message>
+    <message>
+      <source>no answer</source>
+      <translation>没有答案</translation>
     </message>
     <message>
       <source>no exploring</source>
@@ -6104,8 +7236,24 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>关</translation>
     </message>
     <message>
+      <source>on an arrow: chance, reward</source>
+      <translation>箭头上：概率，奖励</translation>
+    </message>
+    <message>
+      <source>on an arrow: reward</source>
+      <translation>箭头上：奖励</translation>
+    </message>
+    <message>
       <source>one run</source>
       <translation>一次运行</translation>
+    </message>
+    <message>
+      <source>only an action's last outcome, with = for +=</source>
+      <translation>把 += 写成 =，只算了动作的最后一种结果</translation>
+    </message>
+    <message>
+      <source>only an episode's first step learned</source>
+      <translation>只学习了回合的第一步</translation>
     </message>
     <message>
       <source>only an episode's last step learned</source>
@@ -6132,6 +7280,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>order 必须把每个动作各列一次，例如 {example}，而不是 {value}</translation>
     </message>
     <message>
+      <source>other fences</source>
+      <translation>不同的栅栏</translation>
+    </message>
+    <message>
       <source>other tiles</source>
       <translation>其他格子</translation>
     </message>
@@ -6148,28 +7300,60 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>基于 {runs:,} 个种子</translation>
     </message>
     <message>
+      <source>page {n}</source>
+      <translation>第 {n} 页</translation>
+    </message>
+    <message>
       <source>painted</source>
       <translation>手绘</translation>
     </message>
     <message>
-      <source>policy at row {row}, column {column} must be probabilities that add up to 1</source>
-      <translation>policy 在第 {row} 行第 {column} 列必须是总和为 1 的概率</translation>
+      <source>part {number}</source>
+      <translation>第 {number} 部分</translation>
+    </message>
+    <message>
+      <source>passenger</source>
+      <translation>乘客</translation>
+    </message>
+    <message>
+      <source>passenger in the taxi</source>
+      <translation>乘客在车上</translation>
+    </message>
+    <message>
+      <source>pick up</source>
+      <translation>接客</translation>
     </message>
     <message>
       <source>policy has {value} at row {row}, column {column}. Use {arrows} or a dot.</source>
       <translation>policy 在第 {row} 行第 {column} 列是 {value}。请使用 {arrows} 或一个点。</translation>
     </message>
     <message>
+      <source>policy in state {state} must be probabilities of its actions that add up to 1</source>
+      <translation>策略在状态 {state} 须是其各动作的概率，且和为 1</translation>
+    </message>
+    <message>
       <source>policy must be random, optimal, arrows, or a table of {states} states by {actions} actions</source>
       <translation>policy 必须是 random、optimal、箭头图，或 {states} 个状态 × {actions} 个动作的表</translation>
+    </message>
+    <message>
+      <source>policy must be random, optimal, chances such as {example}, or a CSV file, not {value}</source>
+      <translation>policy 须是 random、optimal、如 {example} 的概率或 CSV 文件，而不是 {value}</translation>
     </message>
     <message>
       <source>policy must be random, optimal, or {rows} rows of {columns} arrows, not {value}</source>
       <translation>policy 必须是 random、optimal，或 {rows} 行、每行 {columns} 个的箭头，而不是 {value}</translation>
     </message>
     <message>
+      <source>policy {n}</source>
+      <translation>策略 {n}</translation>
+    </message>
+    <message>
       <source>powers of γ counted from the episode's start</source>
       <translation>γ 的幂从回合开头算起</translation>
+    </message>
+    <message>
+      <source>probabilities…</source>
+      <translation>概率…</translation>
     </message>
     <message>
       <source>q(s,a) ← Σ p(s′,r|s,a) [r + γ V(s′)], for each a</source>
@@ -6192,16 +7376,16 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>路线：最常见的贪心动作所走的路</translation>
     </message>
     <message>
+      <source>row</source>
+      <translation>行</translation>
+    </message>
+    <message>
       <source>runs: {runs:,}, each of {length}</source>
       <translation>运行 {runs:,} 次，每次 {length}</translation>
     </message>
     <message>
       <source>seed {seed}</source>
       <translation>种子 {seed}</translation>
-    </message>
-    <message>
-      <source>slip is {slip}</source>
-      <translation>打滑概率是 {slip}</translation>
     </message>
     <message>
       <source>slip must be 0 when moves is "line": there is no side to slip to</source>
@@ -6212,16 +7396,40 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>softmax</translation>
     </message>
     <message>
+      <source>some arrows are left out</source>
+      <translation>省略了部分箭头</translation>
+    </message>
+    <message>
+      <source>stake</source>
+      <translation>下注</translation>
+    </message>
+    <message>
       <source>start</source>
       <translation>起点</translation>
+    </message>
+    <message>
+      <source>state</source>
+      <translation>状态</translation>
+    </message>
+    <message>
+      <source>state {state}</source>
+      <translation>状态 {state}</translation>
     </message>
     <message>
       <source>state {state} at {cell}</source>
       <translation>{cell} 处的状态 {state}</translation>
     </message>
     <message>
+      <source>state {state} has no action {action}</source>
+      <translation>状态 {state} 没有动作 {action}</translation>
+    </message>
+    <message>
       <source>state {state} with reward {reward}</source>
       <translation>状态 {state}（奖励 {reward}）</translation>
+    </message>
+    <message>
+      <source>states</source>
+      <translation>状态</translation>
     </message>
     <message>
       <source>stay</source>
@@ -6238,6 +7446,14 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>steps in the target</source>
       <translation>目标所含的步</translation>
+    </message>
+    <message>
+      <source>sum</source>
+      <translation>点数和</translation>
+    </message>
+    <message>
+      <source>sweep {n:,}</source>
+      <translation>第 {n:,} 轮</translation>
     </message>
     <message>
       <source>sweeps: {n:,}</source>
@@ -6288,6 +7504,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>实际选中的动作 {arrow}（{value}）</translation>
     </message>
     <message>
+      <source>the actions' values added up</source>
+      <translation>把各动作的价值加了起来</translation>
+    </message>
+    <message>
       <source>the agent never acts in state {state}</source>
       <translation>智能体从不在状态 {state} 行动</translation>
     </message>
@@ -6322,6 +7542,18 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>the bracket lost, so that α multiplies only R</source>
       <translation>漏了括号，α 只乘了 R</translation>
+    </message>
+    <message>
+      <source>the chance on the next value alone</source>
+      <translation>概率只乘在了下一价值上</translation>
+    </message>
+    <message>
+      <source>the chance on the reward alone</source>
+      <translation>概率只乘在了奖励上</translation>
+    </message>
+    <message>
+      <source>the chances left out</source>
+      <translation>漏掉了概率</translation>
     </message>
     <message>
       <source>the discounts in reverse order</source>
@@ -6392,6 +7624,14 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>用了最低的 Q(S′,·)</translation>
     </message>
     <message>
+      <source>the mean of the actions in place of max</source>
+      <translation>用各动作的平均值代替了 max</translation>
+    </message>
+    <message>
+      <source>the mean of {n:,} others</source>
+      <translation>其余 {n:,} 个的平均</translation>
+    </message>
+    <message>
       <source>the optimal policy</source>
       <translation>最优策略</translation>
     </message>
@@ -6432,6 +7672,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>漏掉了奖励</translation>
     </message>
     <message>
+      <source>the reward outside the bracket of α</source>
+      <translation>奖励在 α 的括号之外</translation>
+    </message>
+    <message>
       <source>the reward's sign reversed</source>
       <translation>奖励的符号反了</translation>
     </message>
@@ -6458,6 +7702,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>the table never updated</source>
       <translation>价值表从未更新</translation>
+    </message>
+    <message>
+      <source>the target not multiplied by α</source>
+      <translation>目标没有乘以 α</translation>
     </message>
     <message>
       <source>the test against ε reversed</source>
@@ -6492,14 +7740,6 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>每一步都用了整个回合的回报</translation>
     </message>
     <message>
-      <source>the wind is gusty</source>
-      <translation>风是阵风</translation>
-    </message>
-    <message>
-      <source>the wind is steady</source>
-      <translation>风是稳定的</translation>
-    </message>
-    <message>
       <source>the world changes</source>
       <translation>世界变化</translation>
     </message>
@@ -6512,8 +7752,8 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>把最差的动作当成了最优的</translation>
     </message>
     <message>
-      <source>this world {changes}</source>
-      <translation>这个世界的变体（{changes}）</translation>
+      <source>the {n:,} others as one:</source>
+      <translation>其余 {n:,} 个合为一项：</translation>
     </message>
     <message>
       <source>to</source>
@@ -6526,6 +7766,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>too long</source>
       <translation>回合过长</translation>
+    </message>
+    <message>
+      <source>transitions must be a list of rows, not {value}</source>
+      <translation>transitions 须是由行组成的列表，而不是 {value}</translation>
     </message>
     <message>
       <source>true or false</source>
@@ -6542,6 +7786,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>under Method</source>
       <translation>在“方法”中</translation>
+    </message>
+    <message>
+      <source>under Step function</source>
+      <translation>在“步函数”下</translation>
     </message>
     <message>
       <source>under Table</source>
@@ -6576,6 +7824,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>右上</translation>
     </message>
     <message>
+      <source>usable ace</source>
+      <translation>可用的 A</translation>
+    </message>
+    <message>
       <source>value −∞</source>
       <translation>价值为 −∞</translation>
     </message>
@@ -6592,36 +7844,12 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>到过，但没学到</translation>
     </message>
     <message>
-      <source>visits</source>
-      <translation>访问次数</translation>
-    </message>
-    <message>
       <source>visits counted for the state, not for the pair</source>
       <translation>按状态而不是按状态-动作对统计访问次数</translation>
     </message>
     <message>
       <source>wall</source>
       <translation>墙</translation>
-    </message>
-    <message>
-      <source>where a bump pays {reward}</source>
-      <translation>撞墙奖励为 {reward}</translation>
-    </message>
-    <message>
-      <source>where a step pays {reward}</source>
-      <translation>每步奖励为 {reward}</translation>
-    </message>
-    <message>
-      <source>where {tile} ends the episode</source>
-      <translation>{tile} 会结束回合</translation>
-    </message>
-    <message>
-      <source>where {tile} leads back to the start</source>
-      <translation>{tile} 会送回起点</translation>
-    </message>
-    <message>
-      <source>where {tile} pays {reward}</source>
-      <translation>{tile} 的奖励为 {reward}</translation>
     </message>
     <message>
       <source>width</source>
@@ -6640,24 +7868,16 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>风（有阵风）</translation>
     </message>
     <message>
-      <source>with slip</source>
-      <translation>会打滑</translation>
+      <source>with exact values,</source>
+      <translation>价值精确时，</translation>
     </message>
     <message>
-      <source>with slip {slip}</source>
-      <translation>打滑概率为 {slip}</translation>
+      <source>with exact values, {value} while exploring</source>
+      <translation>价值精确时，探索下为 {value}</translation>
     </message>
     <message>
       <source>within {steps:,} steps</source>
       <translation>{steps:,} 步以内</translation>
-    </message>
-    <message>
-      <source>without slip</source>
-      <translation>不打滑</translation>
-    </message>
-    <message>
-      <source>without wind</source>
-      <translation>没有风</translation>
     </message>
     <message>
       <source>world changed</source>
@@ -6678,6 +7898,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>y axis</source>
       <translation>纵轴</translation>
+    </message>
+    <message>
+      <source>yes</source>
+      <translation>有</translation>
     </message>
     <message>
       <source>your choice</source>
@@ -6708,16 +7932,32 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>{algorithm} 不学习 Q 表，请指定一种控制方法。</translation>
     </message>
     <message>
-      <source>{algorithm} plans with the model, so it has no episodes and no luck to compare. Watch it in Learn, or use gridlab train.</source>
-      <translation>{algorithm} 用模型做规划，没有回合，也没有随机性可供比较。请在“学习”中观察，或使用 gridlab train。</translation>
-    </message>
-    <message>
-      <source>{alpha} at first, falling by episode</source>
-      <translation>起初为 {alpha}，逐回合减小</translation>
-    </message>
-    <message>
       <source>{arrows}, and its value</source>
       <translation>{arrows}及其价值</translation>
+    </message>
+    <message>
+      <source>{arrows}, with all ties</source>
+      <translation>{arrows}，含所有并列</translation>
+    </message>
+    <message>
+      <source>{arrows}: larger is likelier</source>
+      <translation>{arrows}：越大越可能</translation>
+    </message>
+    <message>
+      <source>{arrows}: longer is likelier</source>
+      <translation>{arrows}：越长越可能</translation>
+    </message>
+    <message>
+      <source>{arrows}: thicker is likelier</source>
+      <translation>{arrows}：越粗越可能</translation>
+    </message>
+    <message>
+      <source>{bold} takes the edge, and {careful} keeps away from it: their greedy policies are worth {first} and {second}.</source>
+      <translation>{bold} 贴着边缘走，{careful} 则远离边缘：它们的贪心策略价值分别是 {first} 和 {second}。</translation>
+    </message>
+    <message>
+      <source>{careful} allows for its own random steps, and {bold} does not.</source>
+      <translation>{careful} 考虑了自己的随机动作，而 {bold} 没有。</translation>
     </message>
     <message>
       <source>{cells} and {count:,} more</source>
@@ -6730,6 +7970,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>{cell}, the end</source>
       <translation>{cell}，终止</translation>
+    </message>
+    <message>
+      <source>{column} is blank</source>
+      <translation>{column}为空</translation>
     </message>
     <message>
       <source>{count:,} diverged and left out</source>
@@ -6748,10 +7992,6 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>另外 {count} 列</translation>
     </message>
     <message>
-      <source>{count} moves</source>
-      <translation>{count} 种移动</translation>
-    </message>
-    <message>
       <source>{cut:,} of its {episodes:,} episodes were cut at {limit:,} steps, before they could end. The best route takes {steps}.</source>
       <translation>{episodes:,} 个回合中有 {cut:,} 个还没结束就在第 {limit:,} 步被截断。最优路线需要 {steps} 步。</translation>
     </message>
@@ -6762,6 +8002,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>{entry} (untried)</source>
       <translation>{entry}（未尝试）</translation>
+    </message>
+    <message>
+      <source>{entry} is {value}. With this world's rewards and γ = {gamma}, {method} can never make it that. Such entries: {count:,}.</source>
+      <translation>{entry} 是 {value}。在这个世界的奖励和 γ = {gamma} 下，{method} 不可能得到这个值。这样的项有 {count:,} 个。</translation>
     </message>
     <message>
       <source>{entry} learns from the last {n} rewards.</source>
@@ -6824,6 +8068,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>{key} 必须是整数，而不是 {input}</translation>
     </message>
     <message>
+      <source>{key} must be an array of numbers</source>
+      <translation>{key} 须是数字数组</translation>
+    </message>
+    <message>
       <source>{key} must be at least {ge:g}, not {input}</source>
       <translation>{key} 不能小于 {ge:g}，而现在是 {input}</translation>
     </message>
@@ -6854,6 +8102,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>{key} must rise, but goes from {low:g} to {high:g}</source>
       <translation>{key} 须由小到大，现在却是从 {low:g} 到 {high:g}</translation>
+    </message>
+    <message>
+      <source>{letter}'s update</source>
+      <translation>{letter} 的更新</translation>
     </message>
     <message>
       <source>{level} within {count:,} steps</source>
@@ -6896,10 +8148,6 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>{method} 自己寻找策略。请在另一个智能体的地图上绘制。</translation>
     </message>
     <message>
-      <source>{method} learns a table of {wanted}, and the script's is not one.</source>
-      <translation>{method} 学习的是 {wanted} 表，而脚本的表不是。</translation>
-    </message>
-    <message>
       <source>{method} learns only from its own steps, since it needs the probability with which each action was chosen</source>
       <translation>{method}只能从自己的步中学习，因为它需要知道每个动作被选中的概率</translation>
     </message>
@@ -6932,6 +8180,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>{n:,} 个回合</translation>
     </message>
     <message>
+      <source>{n:,} outcomes; on average r = {reward} and V(s′) = {value}</source>
+      <translation>{n:,} 种结果；平均 r = {reward}，V(s′) = {value}</translation>
+    </message>
+    <message>
       <source>{names}, or a number from 0 to {last}</source>
       <translation>{names}，或 0 到 {last} 之间的数字</translation>
     </message>
@@ -6944,6 +8196,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>{name} 已存在，要替换吗？</translation>
     </message>
     <message>
+      <source>{name} and {other} could not be told apart in a table.</source>
+      <translation>{name} 和 {other} 在表格中无法区分。</translation>
+    </message>
+    <message>
       <source>{name} cannot be checked.</source>
       <translation>无法检查 {name}。</translation>
     </message>
@@ -6952,12 +8208,36 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>自上次打开或保存以来，磁盘上的 {name} 已被改动。</translation>
     </message>
     <message>
+      <source>{name} has no rows, so it would end the episode. Is it a typo for {other}? If not, give it a name that differs by more than case or spaces.</source>
+      <translation>{name} 没有自己的行，会结束回合。它是不是 {other} 的笔误？如果不是，请起一个不只是大小写或空格不同的名称。</translation>
+    </message>
+    <message>
+      <source>{name} has no single update to work out by hand. Choose from: {names}.</source>
+      <translation>{name} 没有可以手算的单次更新。可选：{names}。</translation>
+    </message>
+    <message>
+      <source>{name} has no table of transitions, P</source>
+      <translation>{name} 没有转移表 P</translation>
+    </message>
+    <message>
+      <source>{name} is listed twice</source>
+      <translation>{name} 列出了两次</translation>
+    </message>
+    <message>
       <source>{name} − exact</source>
       <translation>{name} − 精确解</translation>
     </message>
     <message>
       <source>{name}, on leaving: {effect}</source>
       <translation>{name}，离开时：{effect}</translation>
+    </message>
+    <message>
+      <source>{name}: the furthest off</source>
+      <translation>{name}：偏差最大的</translation>
+    </message>
+    <message>
+      <source>{name}: the highest</source>
+      <translation>{name}：最大值</translation>
     </message>
     <message>
       <source>{name}: {effect}</source>
@@ -7000,6 +8280,14 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>{one} 现在就更新它，{other} 要等到回合结束。</translation>
     </message>
     <message>
+      <source>{outcome} on average</source>
+      <translation>平均 {outcome}</translation>
+    </message>
+    <message>
+      <source>{own} in place of {paid}</source>
+      <translation>用 {own} 代替 {paid}</translation>
+    </message>
+    <message>
       <source>{pace:,.0f}/s</source>
       <translation>{pace:,.0f}/秒</translation>
     </message>
@@ -7034,6 +8322,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>{path}: It must be a table, a step log or a script, not a world or a run</source>
       <translation>{path}：必须是价值表、单步日志或脚本，不能是世界或运行记录</translation>
+    </message>
+    <message>
+      <source>{path}: Only a script brings its own world. For this file, name the world.</source>
+      <translation>{path}：只有脚本自带世界。对这个文件，请指明世界。</translation>
     </message>
     <message>
       <source>{path}: This is saved as CSV, so name it .csv</source>
@@ -7076,12 +8368,20 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>{reward}，{then}</translation>
     </message>
     <message>
+      <source>{shown} of {states:,} states</source>
+      <translation>{states:,} 个状态中的 {shown} 个</translation>
+    </message>
+    <message>
       <source>{some} and {last}</source>
       <translation>{some}、{last}</translation>
     </message>
     <message>
-      <source>{sum}, the last of {count} updates</source>
-      <translation>{sum}（{count} 次更新中的最后一次）</translation>
+      <source>{state}, after a fall. The episode goes on.</source>
+      <translation>{state}（掉落之后）。回合继续。</translation>
+    </message>
+    <message>
+      <source>{state}. The step limit cut the episode there, so its value stands in for the missing rewards.</source>
+      <translation>{state}。步数上限在那里截断了回合，所以用它的价值代替缺少的奖励。</translation>
     </message>
     <message>
       <source>{symbol} falling from {first} to {last} over the episodes</source>
@@ -7104,28 +8404,16 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
       <translation>{function}() 中的 {table}</translation>
     </message>
     <message>
-      <source>{tile} ends the episode</source>
-      <translation>{tile} 会结束回合</translation>
+      <source>{value} is not among the {key} listed</source>
+      <translation>{value} 不在列出的 {key} 之中</translation>
     </message>
     <message>
-      <source>{tile} is a jump</source>
-      <translation>{tile} 是跳转格</translation>
-    </message>
-    <message>
-      <source>{tile} leads back to the start</source>
-      <translation>{tile} 会送回起点</translation>
-    </message>
-    <message>
-      <source>{tile} pays {reward}</source>
-      <translation>{tile} 的奖励是 {reward}</translation>
+      <source>{value} is not computed by gridlab. These are: {names}</source>
+      <translation>gridlab 不能生成 {value}。可以生成的有：{names}</translation>
     </message>
     <message>
       <source>{value}, unchanged</source>
       <translation>{value}，未改变</translation>
-    </message>
-    <message>
-      <source>{value}, with no update</source>
-      <translation>{value}，没有更新</translation>
     </message>
     <message>
       <source>{yours} (best: {best})</source>
@@ -7162,6 +8450,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>γ = {theirs} in place of {asked}</source>
       <translation>用了 γ = {theirs} 而不是 {asked}</translation>
+    </message>
+    <message>
+      <source>γ applied twice</source>
+      <translation>γ 乘了两次</translation>
     </message>
     <message>
       <source>γ in place of γⁿ</source>
@@ -7206,6 +8498,10 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>π(s) ← the actions with the highest q(s,a)</source>
       <translation>π(s) ← q(s,a) 最高的动作</translation>
+    </message>
+    <message>
+      <source>… ({n:,} more)</source>
+      <translation>…（另有 {n:,} 个）</translation>
     </message>
     <message>
       <source>−Q(S,A) inside the bracket of γ</source>
