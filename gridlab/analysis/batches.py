@@ -24,6 +24,7 @@ from gridlab.methods.records import Status
 from gridlab.world.mdp import MDP
 
 ENTRIES_KEPT = 250_000  # of the tables that wait to be measured
+POINTS_KEPT = 50_000  # of each measure, over the runs of a batch
 
 References = dict[MDP, Reference]  # for each stretch; empty if no exact answer is wanted
 
@@ -44,7 +45,8 @@ def batches(study: Study, references: Sequence[References]) -> Iterator[Batch]:
         alone = replace(study, variants=(variant,), values=(), by_values=())
         effort = 5_000_000 if study.measures & FROM_TABLES else 20_000_000
         affordable = effort // (study.length(variant) * (study.world.size + 100))
-        size = max(1, min(affordable, math.ceil(study.runs / 2), 250))
+        fitting = POINTS_KEPT // study.length(variant)
+        size = max(1, min(affordable, fitting, math.ceil(study.runs / 2), 250))
         for first in range(0, study.runs, size):
             yield Batch(alone, place, range(study.runs)[first : first + size], references[place])
 

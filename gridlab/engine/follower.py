@@ -88,7 +88,7 @@ class Follower(Learner):
         if len(steps) and not ends[-1] and next_action == NONE:
             next_action = leader.coming_action()
         rows["action"][len(steps)] = next_action
-        steps["next_action"] = np.where(ends, NONE, rows["action"][1 : len(steps) + 1])
+        np.copyto(steps["next_action"], rows["action"][1 : len(steps) + 1], where=~ends)
         self._follow(rows[: len(steps) + 1])
         self._call(leader.t, NEVER, STEPS)
 

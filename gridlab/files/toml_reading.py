@@ -164,7 +164,10 @@ class _Reader:
         experiment = self._model(Experiment, table, list(Experiment.model_fields), "experiment")
         for key in filter(table.get, ("over", "by")):
             with self._at("experiment", key):
-                sweepable(table[key], world)
+                try:
+                    sweepable(table[key], world)
+                except InputError as error:
+                    raise InputError(f"{key}: {error}") from None
         return experiment
 
     def _lesson(self, value: object) -> Lesson:

@@ -112,7 +112,8 @@ class Setup:
     def switched_to(self, algorithm: str) -> Self:
         """Another method, with as many of these parameters as it can take."""
         switched = self.of(algorithm)
-        carried = list(self.chosen)
+        # Coarse precision is there for the sake of an old saved run, not of the next one.
+        carried = [item for item in self.chosen if item[0] != "precision"]
         if switched.method.family.progress is not self.method.family.progress:
             carried = [item for item in carried if item[0] in ("gamma", "policy")]
         for key, value in carried:

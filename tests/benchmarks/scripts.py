@@ -15,7 +15,6 @@ import numpy as np
 
 from gridlab.checking.scripts.check import ScriptCheck
 from gridlab.errors import InputError
-from gridlab.methods.exact.cancelling import never
 from gridlab.methods.setup import Setup
 from gridlab.watching.reading import read_record
 from gridlab.watching.running import run_script
@@ -48,7 +47,7 @@ def outcome(seed, mutated, folder):
     recorded = run(student.source, folder)
     try:
         setup = Setup.of(student.algorithm, **student.given)
-        verdict = ScriptCheck(recorded).mark(student.world, setup, never)
+        verdict = ScriptCheck(recorded, is_marked=True).judge(student.world, setup)[0]
     except InputError as error:
         return "error", str(error)
     if not mutated:

@@ -158,7 +158,8 @@ def test_the_setting_that_gives_the_books_box_is_named(method, setting):
 
 def test_it_runs_from_a_checkout_that_is_not_installed(tmp_path):
     """As `python -m gridlab` does there after `pip install .`: the worlds must be in the folder."""
-    shutil.copytree(ROOT / "gridlab", tmp_path / "gridlab", ignore=shutil.ignore_patterns("*.pyc"))
+    for name in ("gridlab", "resources"):
+        shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("*.pyc"))
     script = "import gridlab; print(gridlab.__file__, gridlab.load('cliff').width)"
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
     assert tmp_path.name in printed and printed.endswith(" 12\n")

@@ -34,13 +34,18 @@ def worth(text):
     """The value of a displayed sum, and how far the rounding of its numbers could move that."""
     digits = str.maketrans(SUPERSCRIPTS + "−×", "0123456789-*")
     text = re.sub(f"([{SUPERSCRIPTS}]+)", r"**\1", unmarked(text)).translate(digits)
-    return _worth(ast.parse(text, mode="eval").body)
+    tree = ast.parse(text, mode="eval")
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Constant):  # a panel's values share their decimals, two at least
+            decimals = len(re.match(r"\d*\.?(\d*)", ast.get_source_segment(text, node))[1])
+            node.rounding = 0.5 * 10.0**-decimals * (decimals >= 2)
+    return _worth(tree.body)
 
 
 def _worth(node):
     match node:
         case ast.Constant(x):
-            return x, 5e-4 * abs(x)
+            return x, max(5e-4 * abs(x), node.rounding)
         case ast.UnaryOp(ast.USub(), operand):
             x, slack = _worth(operand)
             return -x, slack
@@ -188,7 +193,7 @@ def test_sarsa_and_q_learning_each_give_the_others_target():
 def test_monte_carlo_says_that_it_bootstraps_only_at_a_cut():
     for rows, says_so in (("S.G", True), ("SG", False)):
         run = driven(World.of(rows), "monte-carlo", "right", max_steps=1)
-        assert any("bootstrap" in it for it in last_explanation(run)[0].remarks) == says_so
+        assert any("Q stands in for the missing rewards" in it for it in last_explanation(run)[0].remarks) == says_so
 
 
 def test_a_whole_return_is_summed_in_one_line():

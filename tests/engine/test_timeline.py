@@ -218,7 +218,7 @@ def test_sarsa_learns_from_the_drivers_next_action():
         (lambda run: run.seek(-1), "t must be"),
         (lambda run: run.seek(1.5), "t must be"),
         (lambda run: run.advance(episodes=-3), "episodes must be"),
-        (lambda run: run.drive(4), "action must be"),
+        (lambda run: run.drive(4), "Unknown action 4. Choose from: up"),
         (lambda run: run.drive("rihgt"), "Did you mean right"),
         (lambda run: run.change("cliff"), "Expected a world"),
         (lambda run: run.change(alpha=7), "alpha must be"),

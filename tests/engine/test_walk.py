@@ -30,9 +30,9 @@ def test_a_walk_says_how_it_ended(rows, arrows, ending, states, verdict):
 
 
 def test_one_walk_does_not_speak_for_a_slippery_world():
-    assert "other luck" in walk("S.G", "→→.", slip=0.5).verdict
-    assert "other luck" in walk("S.G", "→[→←].").verdict
-    assert "other luck" not in walk("S.G", "→→.").verdict
+    assert "another walk may differ" in walk("S.G", "→→.", slip=0.5).verdict
+    assert "another walk may differ" in walk("S.G", "→[→←].").verdict
+    assert "another walk may differ" not in walk("S.G", "→→.").verdict
 
 
 def test_a_walk_that_is_too_long_is_cut():

@@ -17,6 +17,7 @@ from gridlab.files.step_logs import MAX_LOG_BYTES, MAX_LOG_ROWS, read_step_log
 from gridlab.files.tables import read_table
 from gridlab.files.worlds import MAX_WORLD_BYTES, parse_world, read_world, world_to_toml
 from gridlab.world.grid import World
+from gridlab.world.table import MAX_STATES
 
 WORLD = World.of("S../..G")
 RELEASED = Path(__file__).parent / "released"
@@ -125,7 +126,7 @@ def test_too_large(tmp_path, read, limit):
         read(tmp_path / "a.csv")
 
 
-@pytest.mark.parametrize(("read", "rows"), [(open_table, 70_000), (open_log, MAX_LOG_ROWS + 100)])
+@pytest.mark.parametrize(("read", "rows"), [(open_table, MAX_STATES + 2000), (open_log, MAX_LOG_ROWS + 100)])
 def test_too_many_rows(tmp_path, read, rows):
     (tmp_path / "a.csv").write_bytes(b"0,0\n" * rows)
     with pytest.raises(InputError, match=r"limit of [\d,]+ rows"):

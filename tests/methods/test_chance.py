@@ -41,7 +41,7 @@ def watched(run, count):
     parts = []
     while run.t < count:
         parts.append(run.player.watch(count))
-    return (np.concatenate(arrays) for arrays in list(zip(*parts, strict=True))[2:])
+    return np.concatenate([it.steps for it in parts]), np.concatenate([it.updates for it in parts])
 
 
 @pytest.mark.parametrize("name", sorted({*CONTROL} - {"monte-carlo-es", "dyna-q-plus"}))

@@ -258,6 +258,11 @@ def test_no_label_of_a_map_is_cut_or_lies_on_another(either_font, name):
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_no_label_of_an_example_is_cut_or_lies_on_another(either_font, name):
     opened = read_world(name)
+    if opened.experiment is None:
+        run = gridlab.Run(opened.world, opened.setup)
+        run.advance(episodes=20)
+        assert_legible(plot(run))
+        return
     few = opened.experiment.model_copy(update={"runs": 2})
     *_, found = carry_out(
         Study.from_file(opened.world, opened.agents, few), 1, with_references=True

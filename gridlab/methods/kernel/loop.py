@@ -46,7 +46,6 @@ def take_steps(
             # Sarsa and its kin have chosen this action already, as A′.
             A = index(choose(agent, S) if now.next_action == NONE else now.next_action)
             R, S_next = act(agent, world, S, A)
-            share(agent, context)
         else:
             A, R, S_next = replay(agent, context, S)
         note_action(agent, context)
@@ -57,12 +56,14 @@ def take_steps(
             end_episode(agent, context, finish)
         else:
             note_learning(agent, context.watched)
+            share(agent, context)
 
 
 @rule
 def end_episode(agent: Agent, context: Context, finish: Finish) -> None:
     finish(agent, agent.now.state)
     note_learning(agent, context.watched)
+    share(agent, context)
     close_episode(agent, context)
     place_at_start(agent.now, context)
 
@@ -135,6 +136,7 @@ def share(agent: Agent, context: Context) -> None:
         step = context.taken[index(now.t - context.taken_from - 1)]
         step.state, step.action, step.reward = move.state, move.action, move.reward
         step.landed, step.next_state = move.landed, move.next_state
+        step.next_action = now.next_action  # at a cut, the A′ that was chosen and never taken
         step.terminated, step.truncated = now.terminated, now.truncated
 
 

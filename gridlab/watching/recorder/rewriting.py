@@ -201,7 +201,8 @@ class Rewriter(ast.NodeTransformer):
         learns = any(names.parameter(it) or names.is_a(names.REWARD, it) for it in sources)
         is_row = len(key) == 1 and names.is_a(names.ACTION, dotted(key[0]))
         has_rate = any(names.parameter(it) in ("alpha", "gamma") for it in sources)
-        could_be = not self._table and has_rate and names.rank(name) == names.OTHER
+        could_be = (has_rate or (is_row and learns)) and names.rank(name) == names.OTHER
+        could_be = could_be and not self._table
         could_be = could_be and not isinstance(getattr(node, "op", None), ast.Mult)  # a trace
         if not (self._is_table(name) or could_be) or not (
             is_assignment or type(node.op) in _OPERATORS

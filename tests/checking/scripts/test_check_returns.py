@@ -5,7 +5,6 @@ from functools import cache
 import pytest
 
 import gridlab
-from gridlab.checking.scripts.check import check_watched
 from gridlab.methods.setup import Setup
 from gridlab.watching.notebook import watch
 from tests.benchmarks import return_students
@@ -19,7 +18,7 @@ def verdict_on(student, **given):
     variables = {"__name__": "__main__", "watch": watch}
     exec(student.source.replace("\nQ = ", "\nenv = watch(env)\nQ = "), variables)
     setup = Setup.of(student.algorithm, **student.given | given)
-    return check_watched(variables["env"], student.world, setup)
+    return gridlab.check(student.world, setup, variables["env"])
 
 
 def first_program(algorithm, cause_id, *texts):
@@ -106,7 +105,7 @@ def predict(discount):
         for state in states[2::-1]:
             G = discount(G)
             V[state] += 0.5 * (G - V[state])
-    return check_watched(env, LINE, Setup.of("monte-carlo-prediction", gamma=0.5, alpha=0.5))
+    return gridlab.check(LINE, "monte-carlo-prediction", env, gamma=0.5, alpha=0.5)
 
 
 def test_both_calculations_are_those_worked_by_hand():

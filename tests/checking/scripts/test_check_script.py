@@ -7,11 +7,12 @@ import numpy as np
 import pytest
 
 import gridlab
-from gridlab.checking.scripts.check import ScriptCheck, check_script, check_watched
+from gridlab.checking.scripts.check import ScriptCheck
 from gridlab.errors import InputError
 from gridlab.methods.setup import Setup
 from gridlab.watching.notebook import watch
-from gridlab.watching.running import read_record_file, run_script
+from gridlab.watching.running import run_script
+from gridlab.watching.script_run import read_record_file
 from tests.benchmarks import scripts
 from tests.benchmarks.scripts import outcome
 from tests.watching.scripts import MONTE_CARLO, cliff, q_learning, save
@@ -37,7 +38,7 @@ for episode in range(20):
 
 
 def marked(folder, *parts, setup=Q_LEARNING):
-    return check_script(save(folder, *parts), CLIFF, setup)
+    return gridlab.check(CLIFF, setup, save(folder, *parts), run=True)
 
 
 def guessed(folder, *parts, name="agent.py"):
@@ -154,9 +155,9 @@ def test_a_notebook_is_checked_by_its_latest_training(tmp_path):
     env = watch(gymnasium.make("CliffWalking-v1"))
     assert env.action_space.n == 4
     train(gymnasium.wrappers.RecordEpisodeStatistics(env), np.max)
-    assert check_watched(env, CLIFF, Q_LEARNING).ok
+    assert gridlab.check(CLIFF, Q_LEARNING, env).ok
     train(env, np.mean)
-    assert check_watched(env, CLIFF, Q_LEARNING).cause_id == "mean-value"
+    assert gridlab.check(CLIFF, Q_LEARNING, env).cause_id == "mean-value"
 
     env.save_record(tmp_path / "a.gridwatch")
     assert ScriptCheck(read_record_file(tmp_path / "a.gridwatch")).check(0, None, None).verdict.ok
