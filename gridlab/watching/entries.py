@@ -10,7 +10,7 @@ from gridlab.errors import InputError
 from gridlab.language import tr
 from gridlab.watching.numbering import Atoms, Rows, usual_rows
 from gridlab.watching.questions import TableUnclear
-from gridlab.watching.recorder.stream import CHANGED
+from gridlab.watching.recorder.stream import CHANGED, SHOWN, WROTE
 from gridlab.watching.trainings import Training
 
 UPDATES_LOOKED_AT = 1500
@@ -47,7 +47,8 @@ def find_layout(training: Training, steps: np.ndarray, named: Mapping[int, Atoms
     `named` has the atoms of each label."""
     updates = training.updates
     updates = updates[updates["t"] > 0][:UPDATES_LOOKED_AT]
-    keys = [named[key] for key in np.unique(training.writes["key"]).tolist()]
+    writes = training.writes[np.isin(training.writes["kind"], (WROTE, CHANGED, SHOWN))]
+    keys = [named[key] for key in np.unique(writes["key"]).tolist()]
     _check_rows_differ(training, updates, named)
     before = steps[updates["t"] - 1]
     is_first = (np.diff(updates["t"], prepend=0) > 0).tolist()
@@ -74,17 +75,18 @@ def find_layout(training: Training, steps: np.ndarray, named: Mapping[int, Atoms
         )
         is_latest = (it == rows[update.state] for it, update in zip(written, sample, strict=True))
         known = {split(key)[0] for key in keys[:: len(keys) // 5000 + 1]}
-        return _share(is_near), _share(is_latest), _share(it in known for it in rows.values())
+        lacks_rows = _share(it in known for it in rows.values()) < 0.5
+        return _share(is_near) - 0.1 * lacks_rows, _share(is_latest)
 
     splits = [it for it in SPLITS if all(it(key)[0] for key in keys[:100])]
-    best: tuple[tuple[float, ...], Split, Rows] = ((-1,), SPLITS[-1], lambda it: it)
+    best: tuple[tuple[float, ...], Split, Rows] = ((-1, 0), SPLITS[-1], lambda it: it)
     for split in splits:
         for row in usual_rows(states, {split(it.key)[0] for it in sample}):
-            if (points := score(split, row))[:2] > best[0][:2]:
+            if (points := score(split, row)) > best[0]:
                 best = points, split, row
-            if best[0][:2] == (1, 1):
+            if best[0] == (1, 1):
                 break
-        if best[0][:2] == (1, 1):
+        if best[0] == (1, 1):
             break
     if best[0][1] < NEARLY_ALL and (learned := _learned(training, steps, named, sample, splits)):
         best = (1,), *learned
@@ -117,6 +119,9 @@ def _learned(
     is_compared = updates["kind"][0] == CHANGED if len(updates) else False
     if len(updates) < len(steps) * (0.02 if is_compared else 0.7):
         return None
+    is_last = np.diff(steps["episode"], append=-1)[updates["t"] - 1] != 0
+    if is_last.mean() > 0.5 and len(training.updates) > 1.5 * len(updates):
+        return None  # the updates wait for the episode's end
     for split in splits:
         rows = [(it.state, split(it.key)[0]) for it in firsts if it.state != NOWHERE]
         is_by_action = _is_function([(it.action, split(it.key)[1]) for it in firsts])

@@ -6844,6 +6844,10 @@
       <translation>概率，下一状态，奖励</translation>
     </message>
     <message>
+      <source>chances…</source>
+      <translation>概率…</translation>
+    </message>
+    <message>
       <source>cliff</source>
       <translation>悬崖</translation>
     </message>
@@ -7350,10 +7354,6 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>powers of γ counted from the episode's start</source>
       <translation>γ 的幂从回合开头算起</translation>
-    </message>
-    <message>
-      <source>probabilities…</source>
-      <translation>概率…</translation>
     </message>
     <message>
       <source>q(s,a) ← Σ p(s′,r|s,a) [r + γ V(s′)], for each a</source>

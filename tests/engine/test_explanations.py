@@ -193,7 +193,13 @@ def test_sarsa_and_q_learning_each_give_the_others_target():
 def test_monte_carlo_says_that_it_bootstraps_only_at_a_cut():
     for rows, says_so in (("S.G", True), ("SG", False)):
         run = driven(World.of(rows), "monte-carlo", "right", max_steps=1)
-        assert any("Q stands in for the missing rewards" in it for it in last_explanation(run)[0].remarks) == says_so
+        assert (
+            any(
+                "Q stands in for the missing rewards" in it
+                for it in last_explanation(run)[0].remarks
+            )
+            == says_so
+        )
 
 
 def test_a_whole_return_is_summed_in_one_line():

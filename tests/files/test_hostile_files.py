@@ -126,7 +126,9 @@ def test_too_large(tmp_path, read, limit):
         read(tmp_path / "a.csv")
 
 
-@pytest.mark.parametrize(("read", "rows"), [(open_table, MAX_STATES + 2000), (open_log, MAX_LOG_ROWS + 100)])
+@pytest.mark.parametrize(
+    ("read", "rows"), [(open_table, MAX_STATES + 2000), (open_log, MAX_LOG_ROWS + 100)]
+)
 def test_too_many_rows(tmp_path, read, rows):
     (tmp_path / "a.csv").write_bytes(b"0,0\n" * rows)
     with pytest.raises(InputError, match=r"limit of [\d,]+ rows"):

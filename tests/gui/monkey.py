@@ -11,11 +11,14 @@ from PySide6.QtGui import QInputMethodEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
+from gridlab import World
 from gridlab.files.worlds import built_in_names
+from gridlab.gui.editor.listed_rules import ListedRules
 from gridlab.gui.export.dialog import FigureDialog
 from gridlab.gui.learn.table_numbers import number_text
 from gridlab.gui.widgets.controls import Chooser
 from gridlab.gui.widgets.number_box import NumberBox
+from gridlab.gui.widgets.policy_dialog import PolicyDialog
 from gridlab.methods.catalogue import CATALOGUE
 from gridlab.methods.setup import Setup
 from tests.gui.lab import LEFT, NO_KEY, pause, wait_until
@@ -96,6 +99,8 @@ class Monkey:
             role = QMessageBox.ButtonRole.DestructiveRole
             discard = [it for it in dialog.buttons() if dialog.buttonRole(it) == role]
             (discard or dialog.buttons())[0].click()
+        elif isinstance(dialog, PolicyDialog):
+            dialog.accept() if self.dice.random() < 0.5 else dialog.reject()
         elif isinstance(dialog, FigureDialog):
             self.shape_a_figure(dialog)
         elif isinstance(dialog, QFileDialog):  # only ever to save a figure
@@ -140,6 +145,15 @@ class Monkey:
     def cell(self):
         return tuple(map(self.dice.randrange, self.lab.scene.world.shape))
 
+    def spot(self):
+        canvas = self.lab.canvas
+        return QPoint(self.dice.randrange(1, canvas.width()), self.dice.randrange(canvas.height()))
+
+    @property
+    def is_on_a_grid(self):
+        worlds = self.lab.scene.world, self.lab.document.world
+        return all(isinstance(it, World) for it in worlds)
+
     def use_a_run_key(self):
         self.press(RUN_KEYS)
 
@@ -153,13 +167,19 @@ class Monkey:
         self.press("Ctrl+Z Ctrl+Z Ctrl+Y")
 
     def paint(self):
+        if not self.is_on_a_grid:  # this may drag a state of the graph
+            QTest.mousePress(self.lab.canvas, LEFT, NO_KEY, self.spot())
+            QTest.mouseMove(self.lab.canvas, end := self.spot())
+            QTest.mouseRelease(self.lab.canvas, LEFT, NO_KEY, end)
+            return
         self.press("0 1 1 2 3 4 5 6")
         self.press("B B B B P F E A")
         self.lab.drag(self.cell(), self.cell(), settle=False)
 
     def inspect(self):
         self.press("V")
-        self.lab.click(self.lab.canvas, self.lab.point_of(self.cell()), settle=False)
+        spot = self.lab.point_of(self.cell()) if self.is_on_a_grid else self.spot()
+        self.lab.click(self.lab.canvas, spot, settle=False)
 
     def work(self, field, numbers):
         if isinstance(field, Chooser):
@@ -180,6 +200,10 @@ class Monkey:
         name = self.dice.choice(names)
         fields = self.lab.view.world_panel.findChildren(NumberBox)
         fields += self.lab.view.world_panel.findChildren(Chooser)
+        of_an_mdp = self.lab.view.world_panel.findChild(ListedRules)
+        if not of_an_mdp.isHidden():
+            return self.dice.choice((of_an_mdp.gamma, of_an_mdp.start))
+        fields = [field for field in fields if not of_an_mdp.isAncestorOf(field)]
         return next(field for field in fields if name in field.accessibleName())
 
     def resize(self):
@@ -345,14 +369,16 @@ class Monkey:
         assert Setup.parse(chooser.current).algorithm == snapshot.setup.algorithm
         assert len(lab.session.moments) == len(document.setups)
         if not moment.is_past:
-            plain = {"name": "", "gamma": 1, "changes": ()}
-            if not (moment.index and document.world.changes):  # B may be in another stretch
-                assert snapshot.world.replace(**plain) == document.shown_world.replace(**plain)
-            wanted = setup.values(snapshot.world if document.world.changes else document.world)
+            changes = len(document.world.stretches()) > 1
+            if not (moment.index and changes):  # B may be in another stretch
+                worlds = snapshot.world, document.shown_world
+                assert len({it.essentials(with_schedule=False) for it in worlds}) == 1
+            wanted = setup.values(snapshot.world if changes else document.world)
             assert snapshot.setup.values(snapshot.world) | {"episodes": 0} == wanted | {
                 "episodes": 0
             }
-        assert moment.reference is None or moment.reference.solution.world.map == scene.world.map
+        if moment.reference is not None:
+            assert moment.reference.solution.world.table_layout == scene.world.table_layout
         assert view.plots.plot.chart.now == max(it.snapshot.episodes for it in lab.session.moments)
         assert f"{moment.episode:,}," in view.bar.position.text()
         assert scene.selection == moment.selection
@@ -362,12 +388,14 @@ class Monkey:
         )
         table = snapshot.shown_table
         if moment.truth == "learned" and is_table_shown and scene.values is not None:
-            np.testing.assert_array_equal(scene.values[acts].ravel(), table[acts].ravel())
+            shown = snapshot.world.allowed if snapshot.method.learns_q else acts
+            np.testing.assert_array_equal(scene.values[shown].ravel(), table[shown].ravel())
         is_own_table = view.table_card.whose.current != "difference"
         if moment.truth == "learned" and view.table.isVisible() and is_own_table and acts.any():
             model = view.table.table_model
             row = self.dice.randrange(model.rowCount())
-            assert model.data(model.index(row, 0)) == number_text(
-                table[model.states[row], 0], model.decimals
-            )
+            state = model.states[row]
+            column = int(snapshot.world.allowed[state].argmax()) * snapshot.method.learns_q
+            text = number_text(table[state, column], model.decimals)
+            assert model.data(model.index(row, column)) == text
         self.checks += 1

@@ -229,6 +229,13 @@ def test_a_watched_script_runs_on_when_its_record_is_full(tmp_path):
     assert (tmp_path / "results").read_text() == "299"
 
 
+def test_files_that_a_script_leaves_open_are_closed_as_python_closes_them(tmp_path):
+    opening = "env.log, results = open('log', 'w'), open('results', 'w')"
+    writing = "env.log.write('kept'), results.write('too')"
+    run_script(save(tmp_path, cliff(), opening, q_learning(), writing))
+    assert [(tmp_path / it).read_text() for it in ("log", "results")] == ["kept", "too"]
+
+
 @pytest.mark.parametrize("is_detached", [False, True])
 def test_stopping_also_ends_what_the_script_started(tmp_path, is_detached):
     save(tmp_path, LOCKING, "import time; time.sleep(90)", name="helper.py")

@@ -98,7 +98,9 @@ def test_states_may_be_bins(tmp_path, state, learning, later):
     "script",
     [
         q_learning().replace("old = Q", "r = 10 if done else r\n        old = Q"),
-        MONTE_CARLO.replace("steps.append", "if done: r += 11\n        steps.append"),
+        MONTE_CARLO.replace("steps.append", "if done: r += 11\n        steps.append")
+        .replace("range(300)", "range(2000)")
+        .replace("< 0.3", "< 0.9"),
         q_learning()
         .replace("old = Q", "shaped_reward = r + 11 * done; old = Q")
         .replace("(r +", "(shaped_reward +"),

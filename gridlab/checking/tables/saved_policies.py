@@ -32,7 +32,9 @@ def read_named_policy(path: Path, world: MDP) -> np.ndarray | None:
         cells = [cell for _, row in read_rows(text) for cell in row]
         cells = cells if len(cells) == world.size else [*"".join(cells)]
         if len(cells) != world.size:
-            return given_policy(world, text) if "action" in text.lower() else None
+            header = text.lstrip().partition("\n")[0].lower()
+            is_policy = "action" in header and "next" not in header  # which a step log has
+            return given_policy(world, text) if is_policy else None
         chances = np.zeros(world.allowed.shape)
         for state, cell in enumerate(cells):
             arrow = cell.translate(_TYPED_ARROWS) if len(cell) == 1 else cell

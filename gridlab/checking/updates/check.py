@@ -81,6 +81,10 @@ class Examination:
             replay, rule = self._mended(explanations[0], replay, rule)
 
         checked, wrong = replay.judge(rule)
+        cuts = wrong & False if explanations or wrong.any() else search.stopped_at_cuts(rule)
+        if cuts.sum() > (search.reach == "step"):
+            stopping = rule._replace(form=rule.form._replace(stops="cut"))
+            wrong, explanations = cuts, [MistakeFit(("cut-as-terminal",), stopping, replay)]
         tests = _tests(replay, rule)
         is_open = tests | self.episodes.tests[1]
         choices = judge_choices(

@@ -118,8 +118,9 @@ class Search:
                     found = self._tried(likely, self.terms, wrong)
         found = found or self._random_terminals(nearest, wrong)
         whole = [it for it in found if it.cause_ids == ("whole-numbers",)]
-        whole = [it for it in whole if it.rule.alpha.ends[0] < 0.9]
-        if whole and np.any(self._written != self._written[0]):
+        has_moved = np.any(self._written != self._written[0])
+        whole = [it for it in whole if it.rule.alpha.ends[0] < 0.9 or not has_moved]
+        if whole and has_moved:
             return whole  # with such an α, any other rule gives whole numbers only by coincidence
         least = min((it.cost for it in found), default=0)
         simplest: dict[tuple[str, ...], MistakeFit] = {}
@@ -146,7 +147,7 @@ class Search:
         )
         updates = self.replay.read(self.right, fitted.initial).logged
         has_choice = np.any((updates.next_offered.sum(axis=0) > 1) & ~updates.is_terminal)
-        found = ["cut-as-terminal"] * self._may_stop_at_cuts(fitted)
+        found = ["cut-as-terminal"] * bool(self.stopped_at_cuts(fitted).any())
         for mistake in self._mistakes():
             form = mistake.made_in(self.right)
             is_core = mistake.change.keys() & _CORE or mistake.cause_id in _CORE_CAUSES
@@ -159,15 +160,15 @@ class Search:
                 found += [mistake.cause_id] * bool(4 * checked[0] >= checked[1])
         return found
 
-    def _may_stop_at_cuts(self, fitted: Rule) -> bool:
-        """At a cut Sarsa's A′ is unknown, so any estimate between the next values passes, even a 0
-        that is none of them."""
+    def stopped_at_cuts(self, fitted: Rule) -> Mask:
+        """At a cut Sarsa's A′ is unknown, so any estimate between the next values passes. These are
+        the updates whose estimate is a 0 that is none of them."""
         replay, stopping = self.replay, fitted._replace(form=self.right._replace(stops="cut"))
         if self.right.estimate != "sample" or self.reach == "episode" or not replay.holds(stopping):
-            return False
+            return np.zeros(len(replay), bool)
         low, high = replay.read(self.right, fitted.initial)[1:3]
         values = zip(low.next_values, high.next_values, strict=True)
-        return bool(np.all([replay.judge(fitted, it)[1] for it in values], axis=0).any())
+        return np.asarray(np.all([replay.judge(fitted, it)[1] for it in values], axis=0))
 
     def _mistakes(self) -> list[Mistake]:
         hidden = set() if are_whole(self._written) else {"whole-numbers"}

@@ -125,7 +125,10 @@ class Owed:
         episodes, ones = self.episodes, np.ones(len(self.t))
         entries, states = episodes.record.entries[self.first], episodes.steps["state"][self.first]
         counted = states if self.timing.counts_states else entries
-        counters = {"visit": sums_within(ones, counted), "episode": episodes.number[self.first]}
+        visits, way = np.empty(len(ones)), -1 if self.timing.is_backward else 1
+        as_made = np.lexsort((way * self.first, self.position, self.t))
+        visits[as_made] = sums_within(ones, counted[as_made])
+        counters = {"visit": visits, "episode": episodes.number[self.first]}
         if self.timing.n != WHOLE_EPISODE:
             counters |= {"state": sums_within(ones, states), "step": self.t}
         # Episodes of zeros change nothing either, and their visits count.
@@ -213,7 +216,8 @@ def likeliest(episodes: Episodes, timings: list[Timing]) -> list[Timing]:
         owed = Owed(episodes, timing, count)
         at_cuts = cuts[count:].any() and timing.cuts
         rows = owed.first, owed.until, owed.t, owed.is_terminal
-        tried.setdefault((*(it.tobytes() for it in rows), at_cuts, timing.counts_states), owed)
+        counts = timing.counts_states and (timing.is_backward,)
+        tried.setdefault((*(it.tobytes() for it in rows), at_cuts, counts), owed)
     fitting = [it for it in tried.values() if not len(it.strays)]
     if episodes.record.sees_every_write:
         fitting.sort(key=lambda it: np.sum(~it.is_paired & ~episodes.is_idle[it.step]))

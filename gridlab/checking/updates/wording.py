@@ -343,7 +343,7 @@ def _undecided(found: Findings, method: str) -> Verdict:
         advice = tr(
             "Explore more: break ties at random, raise ε, or run more episodes. Then check again."
         )
-    elif reach != "step" and not found.replay.owed.is_terminal.any():
+    elif reach != "step" and not episodes.steps["terminated"].any():
         reason = tr("No episode reached a terminal, so the update there was not tested.")
     elif not names:
         reason = tr("Too few updates moved a value to tell one rule from another.")

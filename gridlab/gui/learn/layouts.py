@@ -84,7 +84,7 @@ def _beside(room: Room, shape: tuple[float, float], maps: int) -> Layout:
     used = (cell * shape[0] + RULERS[0]) * (maps if is_abreast else 1) + 3 * CARD_EDGES[0]
     details = _between(least, width - used, max(least, min(most, 0.45 * width)))
     place: Place = "with the updates" if is_crowded else "right"
-    updates = 0.68 if room.is_presenting and maps > 1 else 0.58
+    updates = 0.58 if maps > 1 and not room.is_presenting else 0.68
     return Layout(True, place, details, updates, False, is_abreast, cell)
 
 

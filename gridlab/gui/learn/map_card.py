@@ -112,6 +112,7 @@ class MapCard(Card):
     def stand_abreast(self, is_abreast: bool) -> None:
         directions = QBoxLayout.Direction
         self._maps.setDirection(directions.LeftToRight if is_abreast else directions.TopToBottom)
+        self._maps.setSpacing(GAP * is_abreast)
 
     def hasHeightForWidth(self) -> bool:
         return False

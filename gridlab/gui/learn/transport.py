@@ -44,7 +44,7 @@ class Transport(ControlRow):
         longest = max(width_of(tr("&Pause")), width_of(tr("&Play")))
         self.buttons["play"].setFixedWidth(longest + 3 * em(self) + 8)
         finish = max(width_of(tr("&Finish episode")), width_of(tr("&Finish sweep")))
-        self.buttons["finish"].setFixedWidth(finish + em(self) + 4)
+        self.buttons["finish"].setFixedWidth(finish + em(self) + 10)
         self.pace.setFixedWidth(6 * em(self))
         self._pace_text.setFixedWidth(width_of(self._pace_words(PACES[-1])) + 4)
         self.position.usual_text = tr(EPISODES.position, n=1000, step=100)

@@ -69,6 +69,7 @@ class LearnView(QWidget):
         self._session = session
         state = self._state = ViewState.of(session.document).get(LearnState)
         self._is_restored = False
+        self._began_as_a_pair = session.document.second is not None
         self._added: set[str] = set()  # those of the added panels that are wanted
         self._inspected = session.selection
         run = self._run_commands = RunCommands(session, self)
@@ -243,7 +244,8 @@ class LearnView(QWidget):
         self.editor.add_canvas(pane.canvas)
         pane.canvas.driving = self.commands["drive"].isChecked()
         pane.canvas.driven.connect(self._drive)
-        self._bring_the_update_forward()
+        if not self._began_as_a_pair:
+            self._bring_the_update_forward()
 
     def _wanted_panels(self, moment: Moment) -> set[str]:
         entry, commands = moment.selection, self.commands

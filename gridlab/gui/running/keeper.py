@@ -87,9 +87,9 @@ class RunKeeper:
         elif before.second and Lineup(*before[:2]).essence == lineup.essence:
             self.show(group.runs[:1])  # the first agent never depended on the second
         else:
-            self.reset()
             if group.episodes and not is_undo:
                 self._say(tr("This is a new run. Undo brings back the trained one."))
+            self.reset()
         if group.end and group.runs[0] is not self.group.runs[0]:
             self._replaced.append((before, group))
         return True

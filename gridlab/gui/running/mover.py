@@ -298,7 +298,9 @@ class RunMover:
 
     def _say_why_it_stopped(self) -> None:
         if self._can_go_on() and (episodes := self.group.episodes) >= self._episode_end():
-            self._say(tr(self.run.setup.method.family.progress.paused, n=episodes))
+            families = (run.setup.method.family for run in self.group.runs)
+            family = max(families, key=lambda it: it.can("walk"))  # a learner's, if there is one
+            self._say(tr(family.progress.paused, n=episodes))
 
     def _can_go_on(self) -> bool:
         if self.group.running:

@@ -19,7 +19,7 @@ MENUS = {
     "edit": (
         later("&Edit"),
         "undo redo - copy_map paste_map copy_table - "
-        "inspect brush rectangle fill eraser arrows - tiles new_tile",
+        "inspect brush rectangle fill fence eraser arrows transitions - tiles new_tile",
     ),
     "view": (
         later("&View"),

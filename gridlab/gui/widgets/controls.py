@@ -125,7 +125,7 @@ def dialog_buttons(dialog: QDialog, accept: str) -> QDialogButtonBox:
 class Form(QFormLayout):
     """Labelled fields, each with an accessible name and a tooltip."""
 
-    LABEL_EMS = 6.7  # at least, so that the fields of one form line up with the next one's
+    LABEL_EMS = 7.1  # at least, so that the fields of one form line up with the next one's
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -135,13 +135,28 @@ class Form(QFormLayout):
         self.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
 
     def add(self, name: str, widget: QWidget, tip: str) -> None:
+        label = self._label(name, widget, tip)
+        label.setMinimumWidth(max(label.sizeHint().width(), round(self.LABEL_EMS * em(label))))
+        self.addRow(label, widget)
+
+    def add_on_one_line(self, name: str, widget: QWidget, tip: str) -> QWidget:
+        """For a field that is too wide for the column. Gives the row."""
+        row = QWidget()
+        layout = QHBoxLayout(row)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self._label(name, widget, tip))
+        layout.addWidget(widget, 1)
+        self.addRow(row)
+        return row
+
+    @staticmethod
+    def _label(name: str, widget: QWidget, tip: str) -> QLabel:
         label = plain_label(name)
         label.setBuddy(widget)
-        label.setMinimumWidth(max(label.sizeHint().width(), round(self.LABEL_EMS * em(label))))
         label.setToolTip(tip)
         widget.setToolTip(tip)
         widget.setAccessibleName(name)
-        self.addRow(label, widget)
+        return label
 
 
 class Fold(QWidget):

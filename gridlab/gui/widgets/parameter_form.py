@@ -61,7 +61,7 @@ class MethodChooser(Chooser):
 
 
 def _is_td_0(setup: Setup) -> bool:
-    return setup.algorithm == "td" and setup["n"] == 1
+    return setup.algorithm == "td" and setup.given.get("n") == 1
 
 
 class ParameterForm(QWidget):
@@ -79,6 +79,7 @@ class ParameterForm(QWidget):
         self.learned_policy: Callable[[], str | None] | None = None
         self.fields: dict[str, NumberBox | Chooser] = {}
         self.switches: dict[str, QCheckBox] = {}
+        self._rows: dict[str, QWidget] = {}  # the field, or what holds it
         self.last_arrows = ""  # they come back after another policy or method
         self._hidden, self._holds_still = hidden, holds_still
         self._method: Method | None = None
@@ -130,7 +131,7 @@ class ParameterForm(QWidget):
             applies, is_changed = parameter.applies(values), value != parameter.default
             is_in_use = field.hasFocus() or bool(switch and switch.hasFocus())
             is_shown = applies and (is_open or is_changed or is_in_use or not parameter.rare)
-            self._form.setRowVisible(field, is_shown and value is not None)
+            self._form.setRowVisible(self._rows[key], is_shown and value is not None)
             if switch:
                 # Averaging is the usual thing for Monte Carlo alone.
                 is_usual = parameter.rare or method.reach == "episode" or switch.isChecked()
@@ -140,13 +141,14 @@ class ParameterForm(QWidget):
         self._method, form = method, self._form
         # Deleted at once, a field that is still handling its key would crash the program.
         for old in (*self.fields.values(), *self.switches.values()):
-            form.removeWidget(old)
             old.blockSignals(True)
+        for old in (*self._rows.values(), *self.switches.values()):
+            form.removeWidget(old)
             old.hide()
             old.deleteLater()
         while form.rowCount():
             form.removeRow(0)
-        self.fields, self.switches = {}, {}
+        self.fields, self.switches, self._rows = {}, {}, {}
         keys = self._rows_of(method)
         rare = [key for key in keys if method.parameters.get(key, PARAMETERS[key]).rare]
         for group in ([key for key in keys if key not in rare], rare):
@@ -183,8 +185,11 @@ class ParameterForm(QWidget):
         else:
             if parameter.optional and key != "gamma":
                 self._add_switch(parameter, tr(parameter.title))
-            field = self.fields[key] = self._field(parameter)
-            self._form.add(name, field, tr(parameter.help))
+            field = self._rows[key] = self.fields[key] = self._field(parameter)
+            if isinstance(field, Chooser) and self._holds_still and not parameter.rare:
+                self._rows[key] = self._form.add_on_one_line(name, field, tr(parameter.help))
+            else:
+                self._form.add(name, field, tr(parameter.help))
         field.setMinimumHeight(self._row_height)
 
     def _field(self, parameter: Parameter) -> NumberBox | Chooser:
@@ -198,7 +203,7 @@ class ParameterForm(QWidget):
         if parameter.key == "policy":
             choices |= {"learned": tr("just learned")} if self.learned_policy else {}
             choices |= {"painted": tr("arrows")} if self._can_paint else {}
-            choices |= {"chances": tr("probabilities…")}
+            choices |= {"chances": tr("chances…")}
         chooser = Chooser(choices)
         chooser.chosen.connect(
             self._choose_policy if parameter.key == "policy" else partial(self._set, parameter.key)

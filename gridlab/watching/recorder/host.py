@@ -52,7 +52,7 @@ class Host:
         setattr(builtins, HOOKS, self._recorder.hooks)
         skip_sleep()
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        threading.Thread(target=self._keep_flushing, daemon=True).start()
+        threading.Thread(target=_keep_flushing, args=[self._stream], daemon=True).start()
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=self._recorder.switch_off)
         atexit.register(self._finish)  # which is after the script's threads have ended
@@ -137,11 +137,12 @@ class Host:
         self._finish()
         _exit(status)
 
-    def _keep_flushing(self) -> None:
-        """So that the window can follow, and little is lost when a script is killed."""
-        while True:
-            sleep(FLUSH_SECONDS)
-            self._stream.flush()
+
+def _keep_flushing(stream: Stream) -> None:
+    """So that the window can follow, and little is lost when a script is killed."""
+    while True:
+        sleep(FLUSH_SECONDS)
+        stream.flush()
 
 
 def _leave() -> None:

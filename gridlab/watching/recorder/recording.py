@@ -119,6 +119,9 @@ class Recorder:
         self.is_off = True
         self.hooks[:] = [None] * len(self.hooks)
         self.stream.close()
+        # Whatever we still held at the exit would keep the script's files from being closed.
+        self.tables, self.rows, self.models, self.compared = {}, {}, {}, []
+        self.steps.let_go()
 
     def _sight(self, found: list[tuple[int, Variable, Any]], frames: Any, is_again: bool) -> None:
         earlier, self.compared = self.compared, []

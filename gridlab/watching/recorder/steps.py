@@ -64,6 +64,9 @@ class Steps:
             self._described.append((told, self._stream.describe(told)))
         self._number = next(number for known, number in self._described if known == told)
 
+    def let_go(self) -> None:
+        self.env, self._core, self._position = _NOTHING, None, ""
+
     def mirrored(self, attributes: dict[str, Any] | None = None) -> Any:
         if not self._position:
             return None

@@ -78,7 +78,7 @@ def test_rewards_of_its_own_are_not_called_wrong(algorithm):
     student = first_program(algorithm, "correct", "alpha = 0.1\n")
     shaped = student.source.replace("R.append(r)", "R.append(3 if r == 10 else r)")
     verdict = verdict_on(student._replace(source=shaped))
-    assert verdict.result == "undecided" and "paid 10 and the update used 3" in verdict.text()
+    assert verdict.result == "undecided" and "with other rewards than were seen" in verdict.text()
 
 
 def test_a_table_of_sums_is_not_taken_for_wrong_values():

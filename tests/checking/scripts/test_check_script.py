@@ -63,7 +63,7 @@ def test_min_for_max_is_named(tmp_path):
 def test_monte_carlo_handed_in_for_q_learning_is_called_that(tmp_path):
     verdict = marked(tmp_path, cliff().replace("-100", "-50"), MONTE_CARLO)
     assert (verdict.result, verdict.cause_id) == ("wrong", "another-method")
-    assert "Monte Carlo" in verdict.headline and "another world" in verdict.text()
+    assert "Monte Carlo" in verdict.headline and "paid −50" in verdict.text()
 
 
 def test_gamma_on_the_reward_of_a_return_is_named(tmp_path):
@@ -103,7 +103,7 @@ def test_rewards_of_its_own_are_not_called_wrong(tmp_path):
     shaping = "        old = ", "        r = -7 if r == -100 else r\n        old = "
     verdict = marked(tmp_path, cliff(), q_learning(episodes=5).replace(*shaping))
     assert verdict.result == "undecided"
-    assert "paid −100 and the update used −7" in verdict.text()
+    assert "this world pays −100, and the script learns from −7" in verdict.text()
 
 
 def test_a_table_that_is_made_anew_for_each_episode(tmp_path):
@@ -117,10 +117,10 @@ def test_a_method_that_cannot_be_checked_is_not_called_wrong(tmp_path):
     assert guessed(tmp_path, cliff(), limited, name="dyna_q.py").verdict.result == "undecided"
 
 
-def test_right_updates_in_a_variant_of_the_world_are_said_to_be_so(tmp_path):
+def test_right_updates_in_another_world_are_undecided_with_the_step_that_shows_it(tmp_path):
     verdict = marked(tmp_path, cliff(goal=0), q_learning())
-    assert (verdict.result, verdict.cause_id) == ("undecided", "another-world")
-    assert "G pays 0" in verdict.text()
+    assert (verdict.result, verdict.cause_id) == ("undecided", None)
+    assert "in Cliff walking: action 1 led from 35 to 47, and paid 0" in verdict.text()
 
 
 def test_a_script_that_crashes_is_right_only_if_its_training_was_over(tmp_path):
@@ -168,7 +168,9 @@ def test_a_damaged_record_is_refused(tmp_path):
     train(env, np.max)
     env.save_record(path)
     whole = path.read_bytes()
-    for damaged in (whole[:-9], whole[30:], whole.replace(b'"tells_cuts"', b'"tells_cats"')):
+    path.write_bytes(whole[:-9])
+    assert gridlab.check(CLIFF, Q_LEARNING, path).result == "undecided"
+    for damaged in (whole[30:], whole.replace(b'"tells_cuts"', b'"tells_cats"')):
         path.write_bytes(damaged)
         with pytest.raises(InputError, match="record"):
             read_record_file(path)

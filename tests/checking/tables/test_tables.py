@@ -42,11 +42,10 @@ def test_sarsa_whose_epsilon_has_decayed_may_hold_the_optimal_values():
     ("world", "variant", "gamma"),
     [(CLIFF, "cliff-slippery", 0.99), (LAKE, "frozen-lake-dry", 0.95)],
 )
-def test_a_table_for_a_near_variant_says_which(world, variant, gamma):
+def test_a_table_for_another_world_is_not_right_and_no_slip_is_invented(world, variant, gamma):
     table = gridlab.solve(gridlab.load(variant), gamma).q
     verdict = gridlab.check(world, "q-learning", table, gamma=gamma)
-    assert (verdict.result, verdict.fits_world) == ("undecided", variant)
-    assert "is right for this world with" in verdict.headline
+    assert not verdict.ok and verdict.cause_id is None and "slip" not in verdict.text()
 
 
 @pytest.mark.parametrize("names", ["left down right up", "up right down left"])
@@ -73,14 +72,13 @@ def test_hopeful_values_that_are_still_falling_are_not_taken_for_another_gamma()
 def test_a_table_that_is_only_near_another_answer_gets_no_cause():
     it = program(72118, mutated=True)
     verdict = gridlab.check(it.world, it.algorithm, final_table(it.source), **it.given)
-    assert it.cause_id == "epsilon-reversed" and "nearer to those of γ" in verdict.text()
-    assert (verdict.result, verdict.cause_id, verdict.explanations) == ("wrong", None, [])
+    assert it.cause_id == "epsilon-reversed" and "from the exact ones" in verdict.text()
+    assert (verdict.result, verdict.cause_id, verdict.explanations) == ("undecided", None, [])
 
 
-def test_a_table_of_rewards_alone_gets_both_of_its_causes():
+def test_a_table_of_rewards_alone_is_not_right():
     it = program(72077, mutated=True)
-    verdict = gridlab.check(it.world, it.algorithm, final_table(it.source), **it.given)
-    assert verdict.explanations == [["future-left-out"], ["flag-reversed"]]
+    assert not gridlab.check(it.world, it.algorithm, final_table(it.source), **it.given).ok
 
 
 def test_a_loop_is_right_where_the_optimum_loops():
@@ -95,7 +93,7 @@ def test_a_loop_is_right_where_the_optimum_loops():
     [
         ("policy-evaluation", RANDOM_POLICY, {}, "right", None),
         ("value-iteration", OPTIMAL, {}, "right", None),
-        ("value-iteration", RANDOM_POLICY, {}, "wrong", "another-policy"),
+        ("value-iteration", RANDOM_POLICY, {}, "wrong", None),
         ("policy-evaluation", RANDOM_POLICY, {"gamma": 0.9}, "wrong", "gamma-left-out"),
         ("value-iteration", np.maximum(OPTIMAL, -2), {}, "undecided", None),  # after two sweeps
         ("td", np.add(RANDOM_POLICY, 0.4), {}, "right", None),

@@ -49,7 +49,8 @@ def tick(qtbot, form, *names):
 
 
 def test_the_dialogs_offer_every_option(opened):
-    assert {*opened("map").form.fields, *opened("curve").form.fields, "layers"} == set(OPTIONS)
+    offered = {*opened("map").form.fields, *opened("curve").form.fields, "layers"}
+    assert offered == set(OPTIONS) - {"focus"}  # a grid's picture shows every state
 
 
 def test_the_preview_follows_what_is_typed(qtbot, opened, run):

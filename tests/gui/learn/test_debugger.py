@@ -27,7 +27,7 @@ def test_the_timeline_returns_every_view_to_that_moment(lab, user):
     assert np.array_equal(lab.scene.values[:37], then[0][:37])
     assert (lab.explanation, lab.view.bar.position.text()) == then[1:]
     assert plot.chart.now == 100
-    assert "past" in lab.notice
+    assert "gone back" in lab.notice
     lab.press("F8")
     assert np.array_equal(lab.snapshot.table, latest)
 
@@ -173,8 +173,8 @@ def test_the_return_along_a_driven_route_and_monte_carlos_updates(lab):
     assert [model.data(model.index(11, column)) for column in range(4)] == [
         "(2,10)",
         "→",
-        "−1",
-        "−1.6",
+        "−1.000",
+        "−1.600",
     ]
 
 

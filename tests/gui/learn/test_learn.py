@@ -28,7 +28,7 @@ def test_a_step_shows_the_same_update_everywhere(lab):
     lab.press("Ctrl+D", "Up")
     assert "In (3,0) it chose ↑ (your choice). It earned −1 and reached (2,0)." in lab.explanation
     assert "0 + 0.5 × (−1)" in lab.explanation
-    assert lab.table_text((3, 0), UP) == "−0.50"
+    assert lab.table_text((3, 0), UP) == "−0.5000"
     assert lab.scene.values[START, UP] == -0.5
     assert (lab.scene.updated, lab.scene.source, lab.scene.agent) == ([(START, UP)], [(24, UP)], 24)
 

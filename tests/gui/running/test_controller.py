@@ -66,7 +66,8 @@ def play_at_random(a, b, steps, seed):
         controller.finish_episode,
         controller.back_an_episode,
         controller.go_to_the_present,
-        controller.run_until_they_differ,
+        controller.go_to_the_next_difference,
+        controller.go_to_the_biggest_difference,
         controller.race,
     ]
     for turn in range(70):

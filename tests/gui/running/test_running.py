@@ -60,7 +60,7 @@ def test_a_failing_curve_is_reported_once(worker, monkeypatch, fail):
 
 @pytest.mark.parametrize("fail", [refuse, break_down])
 def test_a_run_that_fails_on_its_way_is_shown_as_paused(worker, monkeypatch, fail):
-    monkeypatch.setattr(gridlab.Run, "step", fail)
+    monkeypatch.setattr(gridlab.Run, "advance_briefly", fail)
     finish(worker, RunController.race)
     assert (len(worker.failures), worker.frames[0].doing) == (1, "")
 

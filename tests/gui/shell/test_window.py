@@ -318,7 +318,7 @@ def test_help_opens_the_guide_and_follows_its_links(lab):
     guide = lab.window.findChild(Guide)
     assert guide.page.toPlainText().startswith("User guide")
     guide.page.setSource(QUrl("file-formats.md#limits"))
-    assert guide.page.toPlainText().startswith("File formats")
+    assert guide.page.toPlainText().startswith("Worlds and files")
     assert guide.page.verticalScrollBar().value() > 0
     lab.click(guide.back)
     assert guide.page.toPlainText().startswith("User guide")

@@ -81,7 +81,7 @@ def test_stopping_an_endless_script_checks_what_it_has_done(lab, tmp_path):
     watcher = lab.window.watcher
     path = save(tmp_path, cliff(), q_learning(episodes=300), "print('trained')\nwhile True: pass")
     watcher.start(WatchRequest(path))
-    wait_until(lambda: "trained" in watcher.state.output.text)
+    wait_until(lambda: "trained" in watcher.state.progress.text)
     lab.click(watcher.panel.stop)
     verdict = finish(lab)
     assert "Right" in verdict and "You stopped the script" in verdict
