@@ -24,7 +24,7 @@ from gridlab.methods.records import Status
 from gridlab.world.mdp import MDP
 
 ENTRIES_KEPT = 250_000  # of the tables that wait to be measured
-POINTS_KEPT = 50_000  # of each measure, over the runs of a batch
+POINTS_KEPT = 40_000  # of each measure, over the runs of a batch
 
 References = dict[MDP, Reference]  # for each stretch; empty if no exact answer is wanted
 

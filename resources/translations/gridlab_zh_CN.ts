@@ -1532,10 +1532,6 @@
       <translation>请多探索：随机打破并列、调高 ε 或增加回合数，然后再检查。</translation>
     </message>
     <message>
-      <source>Explores only by starting anywhere with any action, and is greedy from there.</source>
-      <translation>只靠从任意格子、任意动作出发来探索，之后始终贪心。</translation>
-    </message>
-    <message>
       <source>Export</source>
       <translation>导出</translation>
     </message>
@@ -2616,8 +2612,8 @@
       <translation>学习策略的状态价值，把每个误差沿来路传回去。</translation>
     </message>
     <message>
-      <source>Learns the greedy policy from exploring episodes, by weighted importance sampling.</source>
-      <translation>用加权重要性采样，从带探索的回合中学习贪心策略。</translation>
+      <source>Learns the greedy policy from exploring episodes, by weighing them.</source>
+      <translation>给探索的回合加权，从中学习贪心策略。</translation>
     </message>
     <message>
       <source>Leave out the planning updates.</source>
@@ -4342,6 +4338,10 @@
     <message>
       <source>Start value</source>
       <translation>起点价值</translation>
+    </message>
+    <message>
+      <source>Starts anywhere with any action, and is greedy from there.</source>
+      <translation>从任意状态、任意动作出发，此后一直贪心。</translation>
     </message>
     <message>
       <source>State</source>

@@ -24,7 +24,7 @@ def example(name, **changes):
 @pytest.mark.parametrize("name", built_in_names("examples"))
 def test_an_example_is_a_built_in_world_and_runs_by_itself(name):
     contents = read_built_in(name, "examples")
-    built_in = [load(it).replace(name="") for it in built_in_names()]
+    built_in = [load(it).replace(name="") for it in built_in_names() + built_in_names("mdps")]
     assert len(contents.world.stretches()) > 1 or contents.world.replace(name="") in built_in
     assert contents.experiment is None or is_small(
         Study.from_file(contents.world, contents.agents, contents.experiment)

@@ -218,7 +218,7 @@ class Monkey:
         self.lab.click(widget, point, settle=False)
 
     def open_a_file(self):
-        folder = self.dice.choice(("worlds", "worlds", "worlds", "examples", "lessons"))
+        folder = self.dice.choice(("worlds", "worlds", "mdps", "mdps", "examples", "lessons"))
         self.lab.window.open_built_in(self.dice.choice(built_in_names(folder)), folder)
         pause(0.01)
         self.lab.press("Ctrl+1", settle=False)
@@ -371,8 +371,7 @@ class Monkey:
         if not moment.is_past:
             changes = len(document.world.stretches()) > 1
             if not (moment.index and changes):  # B may be in another stretch
-                worlds = snapshot.world, document.shown_world
-                assert len({it.essentials(with_schedule=False) for it in worlds}) == 1
+                assert snapshot.world.essentials(False) == document.shown_world.essentials(False)
             wanted = setup.values(snapshot.world if changes else document.world)
             assert snapshot.setup.values(snapshot.world) | {"episodes": 0} == wanted | {
                 "episodes": 0

@@ -4,7 +4,14 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QPushButton, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QGridLayout,
+    QHBoxLayout,
+    QPushButton,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from gridlab.engine.pairing import (
     STEPS_MEANINGS,
@@ -15,14 +22,14 @@ from gridlab.engine.pairing import (
 )
 from gridlab.gui.running.controller import RunController
 from gridlab.gui.running.session import Session
-from gridlab.gui.widgets.controls import Chooser, Notice, heading, plain_label
+from gridlab.gui.widgets.controls import GAP, Chooser, Notice, heading, plain_label
 from gridlab.gui.widgets.parameter_form import MethodChooser, ParameterForm
 from gridlab.language import sentences, tr
 from gridlab.methods.policies import even_policy, policy_text
 from gridlab.methods.setup import Setup
 from gridlab.world import MDP
 
-SUMMARY_LINES = 3  # at least, so that the controls below it stay where they are
+SUMMARY_LINES = 4  # with a title that wraps, so that the controls below stay where they are
 
 
 class AgentPanel(QWidget):
@@ -44,7 +51,6 @@ class AgentPanel(QWidget):
         self.summary = plain_label("", "muted")
         self.summary.setWordWrap(True)
         self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.summary.setMinimumHeight(SUMMARY_LINES * self.fontMetrics().lineSpacing() + 4)
         self.form = ParameterForm(self, holds_still=True)
         self.form.learned_policy = self._learned_policy
         self.add_button = _button(
@@ -104,12 +110,18 @@ class AgentPanel(QWidget):
         for row, chooser in enumerate((self.method, self.second_method)):
             methods.addWidget(self.letters[row], row, 0)
             methods.addWidget(chooser, row, 1)
+        head, held = QVBoxLayout(), QHBoxLayout()
+        head.addLayout(methods)
+        for widget in (self.steps, self.refusal):
+            head.addWidget(widget)
+        head.addWidget(self.summary, 1)
+        held.addLayout(head)
+        held.addStrut((SUMMARY_LINES + 1) * self.fontMetrics().lineSpacing() + 2 * GAP + 4)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self._title)
-        layout.addLayout(methods)
-        of_the_pair = self.steps, self.refusal, self.summary, self._form_title
-        for widget in (*of_the_pair, self.form, self.add_button, self.remove_button):
+        layout.addLayout(held)
+        for widget in (self._form_title, self.form, self.add_button, self.remove_button):
             layout.addWidget(widget)
 
     def _forget_arrows(self) -> None:

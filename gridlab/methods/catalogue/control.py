@@ -192,7 +192,7 @@ METHODS = (
         "monte-carlo-es",
         later("Monte Carlo, exploring starts"),
         "control",
-        later("Explores only by starting anywhere with any action, and is greedy from there."),
+        later("Starts anywhere with any action, and is greedy from there."),
         section="5.3",
         kernel=learning_loop(
             monte_carlo.wait_for_the_end,
@@ -217,7 +217,7 @@ METHODS = (
         "monte-carlo-off-policy",
         later("Monte Carlo, off-policy"),
         "control",
-        later("Learns the greedy policy from exploring episodes, by weighted importance sampling."),
+        later("Learns the greedy policy from exploring episodes, by weighing them."),
         section="5.7",
         kernel=learning_loop(off_policy.remember_chance, off_policy.off_policy_control),
         keys=(*RUN, *EXPLORATION, "improve"),

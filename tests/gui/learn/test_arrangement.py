@@ -190,8 +190,10 @@ def test_presenting_names_the_method_and_draws_arrows(lab):
 def test_presenting_keeps_a_trained_pair(lab):
     lab.do("second_agent", "race")
     lab.click(lab.view.columns.updates.tabs.buttons["table"])
+    lab.lay_out()
     lab.click(lab.view.table_card.whose.buttons["difference"])
     difference = lab.view.table.table_model.values
+    assert difference.any()
     lab.do("presentation")
     assert [pane.isVisible() for pane in lab.view.panes] == [True, True]
     lab.do("presentation")

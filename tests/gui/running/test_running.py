@@ -8,6 +8,7 @@ import pytest
 import gridlab
 from gridlab.engine import stops
 from gridlab.engine.background import Job
+from gridlab.engine.run import Run
 from gridlab.errors import InputError
 from gridlab.gui.running import compiler, measures
 from gridlab.gui.running.controller import RunController
@@ -60,7 +61,7 @@ def test_a_failing_curve_is_reported_once(worker, monkeypatch, fail):
 
 @pytest.mark.parametrize("fail", [refuse, break_down])
 def test_a_run_that_fails_on_its_way_is_shown_as_paused(worker, monkeypatch, fail):
-    monkeypatch.setattr(gridlab.Run, "advance_briefly", fail)
+    monkeypatch.setattr(Run, "step", fail)
     finish(worker, RunController.race)
     assert (len(worker.failures), worker.frames[0].doing) == (1, "")
 

@@ -62,7 +62,7 @@ def test_td_0_is_in_the_chooser_and_its_n_stays_behind(lab):
     assert lab.snapshot.setup == Setup.of("td", n=1)
     assert lab.view.agent_panel.method.currentText() == "TD(0)"
     lab.method("td")
-    assert (lab.snapshot.setup, lab.view.agent_panel.method.current) == (Setup.of("td"), "td")
+    assert (lab.document.setup, lab.view.agent_panel.method.current) == (Setup.of("td"), "td")
     lab.set(n=2)
     lab.set(n=1)
     assert lab.view.agent_panel.method.current == "TD(0)"
