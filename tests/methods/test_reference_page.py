@@ -47,7 +47,7 @@ def test_the_page_has_a_section_for_each_method_and_no_other():
 @pytest.mark.parametrize("name", CATALOGUE)
 def test_a_methods_section_agrees_with_its_entry(name):
     method, text = CATALOGUE[name], section(f"`{name}`")
-    ((book, own, limit, example),) = table(text)
+    book, own, limit, example = {row[0]: row[1:] for row in table(section("Overview"))}[f"`{name}`"]
     usual = keys_in(section(method.kind.title()).split("\n\n")[0])
     assert (book, example) == (method.section, f"`{method.example}`")
     assert keys_in(own) == set(method.parameters) - usual
@@ -55,17 +55,17 @@ def test_a_methods_section_agrees_with_its_entry(name):
     assert usual.issubset(method.parameters) != lacks_some
 
     best = "q\\*" if method.learns_q else "v\\*"
-    limits = {"optimal": best, "behaviour": "the best ε-greedy policy's q", "given": "vπ"}
+    limits = {"optimal": best, "behaviour": "ε-greedy q", "given": "vπ"}
     assert (
         limit
         == {
             "always": limits[method.learns],
-            "deterministic": f"{limits[method.learns]}, if nothing is left to chance",
+            "deterministic": f"{limits[method.learns]}, without chance",
             "unknown": "no known limit",
         }[method.converges]
     )
     for key, changes in method.adjusted.items():
-        if "default" in changes and method.takes_steps:
+        if "default" in changes and method.kind != "planning":
             assert f"Its default `{key}` is {shown(changes['default'])}" in text
 
 
