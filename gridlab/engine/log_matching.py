@@ -52,14 +52,6 @@ def match_log(world: MDP, steps: np.ndarray, order: Order | None = None) -> Matc
     return Matched(steps, order, outcomes["landed"], ends, fell, is_last, mended)
 
 
-def trusted_log(world: MDP, steps: np.ndarray) -> Matched:
-    """For steps that were recorded from the environment itself, in the world's own numbers."""
-    outcomes, fits = nearest_outcomes(world, steps, steps["action"])
-    landed = np.where(fits, outcomes["landed"], steps["next_state"])
-    order, ends = world.action_orders()[0], steps["terminated"]
-    return Matched(steps, order, landed, ends, world.hazards[landed], episode_ends(steps), steps)
-
-
 def _hidden_cuts(world: MDP, steps: np.ndarray, is_last: Mask) -> Mask:
     """Without `episode` and `truncated`, a cut that finds the agent at the start leaves no trace.
     But the other cuts give the step limit away."""

@@ -1,6 +1,6 @@
 """A world that is a list of transitions."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from functools import cached_property
 from itertools import chain, islice
@@ -236,9 +236,6 @@ class ListedMDP(MDP):
         changed = copy(self)
         changed._take_keys(ListedKeys.of(kept | keys), has_new_starts)
         return changed
-
-    def with_places(self, places: Mapping[Name, tuple[float, float]]) -> Self:
-        return self.replace(places=places)
 
     @property
     def table(self) -> Table:

@@ -30,7 +30,7 @@ from gridlab.methods.records import Status
 from gridlab.methods.setup import Setup
 
 CLIFF, WALK = gridlab.load("cliff"), gridlab.load("random-walk")
-LEARNERS = [name for name, method in CATALOGUE.items() if method.takes_steps]
+LEARNERS = [name for name, method in CATALOGUE.items() if method.family.can("walk")]
 PAIR = ["sarsa", "q-learning"]
 
 

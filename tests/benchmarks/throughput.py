@@ -80,7 +80,7 @@ def main():
 
     slippery = random_world(100, 100, 0).replace(slip=0.2)
     for name, method in CATALOGUE.items():
-        world = CLIFF if method.takes_steps else slippery
+        world = CLIFF if method.family.can("walk") else slippery
         gridlab.Run(world, name).advance(steps=1)
         rate = side_by_side({name: partial(one_run, world, name)}, 3)[name]
         row(f"`{name}`", f"{rate / 1e6:.1f} million steps/s")
@@ -92,7 +92,7 @@ def main():
             row(f"solve, {side}x{side} {kind}, slip 0.2", f"{taken:.2f} s")
 
     slowest, largest = 0, 0
-    for name in (name for name, it in CATALOGUE.items() if it.takes_steps):
+    for name in (name for name, it in CATALOGUE.items() if it.family.can("walk")):
         run = gridlab.Run(CLIFF, name)
         run.advance(steps=10_000_000)
         for t in np.random.default_rng(0).integers(run.t, size=30).tolist():

@@ -50,7 +50,7 @@ def test_an_edit_keeps_the_comments_and_the_places():
     text = world_to_toml(edited)
     assert parse_pasted(text) == edited
     assert all(comment in text for comment in ("# mine", "# here", "# lucky", "# state, action"))
-    assert contents.with_world(contents.world.with_places({"low": (0, 0)})) != contents
+    assert contents.with_world(contents.world.replace(places={"low": (0, 0)})) != contents
 
 
 @pytest.mark.parametrize("name", ["bear", "gambler:heads=0.55", "blackjack"])

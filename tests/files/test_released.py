@@ -19,7 +19,11 @@ from tests.files.released.make_runs import digests
 
 RELEASED = Path(__file__).parent / "released"
 WORLD = World.of("S../..G")
-PASTS = json.loads((RELEASED / "runs-1" / "pasts.json").read_text(encoding="utf-8"))
+PASTS = {
+    f"{folder}/{label}": past
+    for folder in ("runs-1", "runs-2")
+    for label, past in json.loads((RELEASED / folder / "pasts.json").read_bytes()).items()
+}
 
 
 def test_world():
@@ -83,13 +87,13 @@ def test_a_run_of_each_kind_of_memory(path):
     assert np.array_equal(run.q, fresh.q)
 
 
-def test_every_method_has_runs_of_format_1():
-    assert {label.split(".")[0] for label in PASTS} == set(CATALOGUE)
+def test_every_method_has_runs_of_each_format():
+    assert {f"runs-{n}/{name}.defaults" for n in (1, 2) for name in CATALOGUE} <= set(PASTS)
 
 
 @pytest.mark.parametrize("label", PASTS)
-def test_a_run_of_format_1_has_the_past_and_future_that_its_release_saw(label, tmp_path):
-    run, document = read_run(RELEASED / "runs-1" / f"{label}.gridrun")
+def test_a_saved_run_has_the_past_and_future_that_its_release_saw(label, tmp_path):
+    run, document = read_run(RELEASED / f"{label}.gridrun")
     past = PASTS[label]
     assert run.t == past["t"]
     write_run(tmp_path / "again.gridrun", run, document)

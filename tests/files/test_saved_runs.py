@@ -27,7 +27,7 @@ WALLED = WORLD.replace(map="S.#./.C../...G")
 def eventful_run(name):
     run = gridlab.Run(WORLD, name)
     run.advance(steps=23)
-    if CATALOGUE[name].takes_steps:
+    if CATALOGUE[name].family.can("walk"):
         run.drive("right")
     run.change(WALLED, gamma=0.8)
     run.advance(steps=60)

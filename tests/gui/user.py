@@ -9,7 +9,8 @@ from gridlab.gui.widgets.number_box import NumberBox
 
 
 class User(QObject):
-    """Answers each dialog with the next of `answers`: a button's text, a path or a number."""
+    """Answers each dialog with the next of `answers`: a button's text, a path, a number, or a
+    function of the dialog."""
 
     def __init__(self, qtbot):
         super().__init__()
@@ -38,6 +39,8 @@ class User(QObject):
             self.read.append(dialog.text())
             button = next(b for b in dialog.buttons() if b.text() == answer)
             self.qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
+        elif callable(answer):
+            answer(dialog)
         elif isinstance(answer, int | float):
             box = dialog.findChild(NumberBox)
             self.qtbot.keyClicks(box, str(answer))

@@ -45,7 +45,7 @@ def test_the_contract(name):
         quick.advance(steps=60)
         other.advance(steps=60)
         assert everything(stepped) == everything(quick)
-        assert (everything(other) == everything(quick)) == (not method.takes_steps)
+        assert (everything(other) == everything(quick)) == (not method.family.can("walk"))
 
         quick.advance(episodes=200)
         assert quick.values.shape == (world.size,)

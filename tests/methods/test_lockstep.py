@@ -138,10 +138,10 @@ def test_a_change_applies_at_the_next_step_and_keeps_all_that_was_learned(name):
 
 
 @pytest.mark.parametrize("order", ["synchronous", "in-place"])
-@pytest.mark.parametrize("world", WORLDS)
+@pytest.mark.parametrize("world", [*WORLDS, *range(6)])
 @pytest.mark.parametrize("name", PLANNING)
 def test_a_planning_kernel_matches_its_reference_and_stops_with_it(name, world, order):
-    world = WORLDS[world]
+    world = WORLDS[world] if world in WORLDS else random_mdp(seed=world)
     run = run_of(world, name, order=order, theta=0.02, evaluation_sweeps=4, gamma=0.7)
     planner = Planner(world, run.setup.values(world))
     for V in getattr(planner, name.replace("-", "_"))():

@@ -100,7 +100,7 @@ def test_a_graph_lays_itself_out_with_its_states_and_dots_apart(seed):
 def test_a_graph_keeps_the_places_of_its_file_in_any_unit():
     for unit in (1, 150):
         places = {"class 1": (0, 0), "class 2": (0, unit), "class 3": (-unit, unit)}
-        graph = lay_out(RECT, Scene(STUDENT.with_places(places)))
+        graph = lay_out(RECT, Scene(STUDENT.replace(places=places)))
         one, two, three = (graph.point(STUDENT.state(name)) for name in places)
         assert one.x() == pytest.approx(two.x()) and two.y() == pytest.approx(three.y())
         assert two.y() - one.y() > graph.side and two.x() - three.x() > graph.side > 30

@@ -1,7 +1,9 @@
 """Dynamic programming in plain Python, from Chapter 4 of Sutton & Barto.
 
-Each method is a generator that yields V after every cell, and ends when the book's loop does.
+Each method is a generator that yields V after every state, and ends when the book's loop does.
 """
+
+import math
 
 
 class Planner:
@@ -13,13 +15,17 @@ class Planner:
             for s in range(world.size)
             if world.has_actions[s]
         }
-        self.pi = policy or [[1 / len(actions) for _ in actions] for _ in range(world.size)]
+        self.pi = policy or {
+            s: [bool(it) / sum(map(bool, row)) for it in row] for s, row in self.p.items()
+        }
         self.V = [0.0] * world.size
 
     def q(self, s, V):
         gamma = self.settings["gamma"]
         return [
             sum(p * (r + (0 if ends else gamma * V[s_next])) for p, s_next, r, ends in outcomes)
+            if outcomes
+            else -math.inf  # the state lacks this action
             for outcomes in self.p[s]
         ]
 
@@ -33,7 +39,7 @@ class Planner:
         return change < self.settings["theta"]
 
     def mean(self, s, q):
-        return sum(chance * value for chance, value in zip(self.pi[s], q, strict=True))
+        return sum(chance * value for chance, value in zip(self.pi[s], q, strict=True) if chance)
 
     def policy_evaluation(self):
         while not (yield from self.sweep(self.mean)):

@@ -152,7 +152,7 @@ def test_a_draft_marks_every_unfinished_row_and_can_be_drawn():
 
 
 def test_places_do_not_make_another_world():
-    moved = MDP(TOY).with_places({"low": (1, 2), "gone": (0, 0)})
+    moved = MDP(TOY).replace(places={"low": (1, 2), "gone": (0, 0)})
     assert moved.places == {"low": (1, 2)}
     assert moved == MDP(TOY) != moved.replace(gamma=0.5)
     assert moved != moved.replace(start="low")

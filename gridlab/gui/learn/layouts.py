@@ -20,6 +20,7 @@ NARROWEST_UNDER = 46  # of the middle, with the update and the plot side by side
 NARROWEST_BESIDE, NARROWEST_FOR_A_PAIR = 52, 84  # of the middle, before the side panels give way
 UPDATE_WIDTHS = 31, 46  # in the least, a formula stands on one line
 MOST_FOR_DETAILS = 0.5  # of the width, beside the maps
+NARROWEST_MAP = 31  # with the tools of any method
 WORTH_TURNING = 1.15  # how much larger a lone map must get, for the details to go beside it
 
 
@@ -79,7 +80,8 @@ def _beside(room: Room, shape: tuple[float, float], maps: int) -> Layout:
     is_crowded = maps > 1 and room.width - room.side < NARROWEST_FOR_A_PAIR
     width = room.width - room.side * (not is_crowded)
     wanted = UPDATE_WIDTHS[0] + 3 * (maps > 1), UPDATE_WIDTHS[1]  # two curves have more labels
-    least, most = (min(ems, MOST_FOR_DETAILS * width) for ems in wanted)
+    spare = min(MOST_FOR_DETAILS * width, max(width - NARROWEST_MAP, 0.4 * width))
+    least, most = (min(ems, spare) for ems in wanted)
     cell, is_abreast = largest_cell(width - least, room.height, shape, maps)
     used = (cell * shape[0] + RULERS[0]) * (maps if is_abreast else 1) + 3 * CARD_EDGES[0]
     details = _between(least, width - used, max(least, min(most, 0.45 * width)))

@@ -1,7 +1,7 @@
 """The line above the canvas: what is wrong with the world, or special about this moment."""
 
 from gridlab.analysis.sweeps import world_parameters
-from gridlab.analysis.unanswered import planning_line, planning_verdict, unanswered
+from gridlab.analysis.unanswered import has_stopped_short, planning_line, unanswered
 from gridlab.gui.document.document import Document
 from gridlab.gui.running.moment import Moment
 from gridlab.language import format_number, tr
@@ -14,7 +14,7 @@ from gridlab.world.grid import World
 def warnings(moment: Moment) -> list[str]:
     if moment.snapshot.status == Status.DIVERGED:
         return [tr("The values have grown without limit (diverged). Lower α or λ, and reset.")]
-    if _has_stopped_short(moment):
+    if has_stopped_short(moment.snapshot, moment.reference):
         return [planning_line(moment.snapshot, moment.reference)]
     return []
 
@@ -35,19 +35,11 @@ def remarks(moment: Moment, document: Document, is_driving: bool) -> list[str]:
         said.append(moment.reference.description)
     if frame.is_ahead and snapshot.status == Status.RUNNING and frame.doing != "racing":
         said.append(tr("Its episode is over, so it waits for the other agent."))
-    if snapshot.plan is not None and not _has_stopped_short(moment):
+    if snapshot.plan is not None and not has_stopped_short(moment.snapshot, moment.reference):
         said.append(planning_line(snapshot, moment.reference))
     elif snapshot.plan is None and moment.truth != "learned" and moment.reference:
         said += [it.message for it in unanswered(moment.reference.solution)]
     return said
-
-
-def _has_stopped_short(moment: Moment) -> bool:
-    """Whether a planner has stopped without the exact answer."""
-    snapshot, reference = moment.snapshot, moment.reference
-    if snapshot.plan is None or snapshot.status != Status.CONVERGED or reference is None:
-        return False
-    return not planning_verdict(snapshot, reference.solution).is_done
 
 
 def _about_all_runs(moment: Moment, is_driving: bool) -> list[str]:

@@ -73,11 +73,6 @@ class Method:
         return self.family.table == "Q"
 
     @property
-    def takes_steps(self) -> bool:
-        """Whether it acts in the world, episode by episode. Planning sweeps over the model."""
-        return self.kind != "planning"
-
-    @property
     def is_given_a_policy(self) -> bool:
         return self.learns == "given"
 

@@ -1,7 +1,8 @@
 """Saves eventful runs of every method, with a record of what their past was.
 
 Run it with a release's own gridlab on the path, in a new folder, and keep what it writes:
-runs-1/ is from commit 3def61c. tests/files/test_released.py holds every later version to it.
+runs-1/ is from commit 3def61c, and runs-2/ from 2d5ddec. tests/files/test_released.py holds every
+later version to them.
 """
 
 import hashlib

@@ -32,7 +32,7 @@ PAIRS = [
 
 def setup_of(name):
     setup = Setup.of(name, episodes=12)
-    return setup.replace(max_steps=15) if setup.method.takes_steps else setup
+    return setup.replace(max_steps=15) if setup.method.family.can("walk") else setup
 
 
 def edited(lineup, controller, random):
@@ -53,7 +53,7 @@ def edited(lineup, controller, random):
 def play_at_random(a, b, steps, seed):
     random, lineup = Random(seed), Lineup(WORLD, setup_of(a), SecondAgent(setup_of(b), steps))
     controller, seen = RunController(lineup, say=lambda _: None), {}
-    can_drive = all(setup_of(name).method.takes_steps for name in (a, b))
+    can_drive = all(setup_of(name).method.family.can("walk") for name in (a, b))
     deeds = [
         lambda: controller.step(random.random() < 0.3),
         lambda: controller.step(False),
