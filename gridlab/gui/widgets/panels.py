@@ -10,7 +10,7 @@ from gridlab.gui.widgets.splitter import DOWN, Splitter
 from gridlab.gui.widgets.tabs import Tabs
 from gridlab.language import tr
 
-SETTINGS_EMS = 16.5  # so that the usual settings all have the same width
+SETTINGS_EMS = 17  # so that the usual settings all have the same width
 
 
 class SettingsCard(Card):
