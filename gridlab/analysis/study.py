@@ -94,6 +94,8 @@ class Study:
     @classmethod
     def from_file(cls, world: MDP, agents: Sequence[Setup], experiment: Experiment) -> Self:
         """An agent's own episodes and seed are for the Learn view. Here the experiment's hold."""
+        if world.fault:
+            raise InputError(tr("It cannot run yet. {fault}", fault=world.fault))
         shared = {"episodes": experiment.episodes, "seed": experiment.seed}
         return cls.of(
             world,

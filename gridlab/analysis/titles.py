@@ -102,7 +102,7 @@ def value_text(key: str, value: Value, world: MDP | type[MDP] | None = None) -> 
         return format_number(value)
     if isinstance(value, int):
         return str(value)
-    return tr("painted") if key == "policy" else tr("off")
+    return tr("given") if key == "policy" else tr("off")
 
 
 def _in_effect(world: MDP, agent: Setup) -> dict[str, Value]:

@@ -58,10 +58,12 @@ def worksheet(
     drafts = make_sheets(world, setup, questions, variants, setup.seed if seed is None else seed)
 
     start_without_display()
-    from gridlab.pictures.translation import install_language
+    from gridlab.pictures.translation import can_show, install_language
     from gridlab.pictures.worksheet import key_pdf, sheets_pdf
 
-    install_language(LANGUAGES[language.lower()])
+    if not can_show(code := LANGUAGES[language.lower()]):
+        raise InputError("No font here has Chinese characters. Install one, such as Noto Sans CJK.")
+    install_language(code)
     sheets = []
     with progress_bar("Setting the questions", variants) as show:
         for sheet in drafts:

@@ -38,6 +38,7 @@ class Difference(NamedTuple):
     term: Term | None
     text: str
     updates: tuple[int | None, ...]  # for each run, which of its step's updates is the one
+    is_elsewhere: bool = False  # whether this run stands at another step than the one that is meant
 
 
 class _Reader:
@@ -307,4 +308,11 @@ def explain_sarsas_target(snapshot: Snapshot) -> Difference:
         best=arrow(world, int(values.argmax())),
         **_told_apart(update["target"], update["rewards"] + update["discount"] * values.max()),
     )
+    if (
+        world.dynamics.mean(world.hazards[world.dynamics.outcomes["landed"]])[
+            step["next_state"], step["next_action"]
+        ]
+        > 0
+    ):
+        text = sentences([tr("Its next action is a random step toward a fall."), text])
     return Difference("estimate", text, (0,))

@@ -21,6 +21,7 @@ from gridlab.world import MDP
 from gridlab.world.dynamics import RESTART
 
 PATH_KEPT = 10_000  # of an episode's latest steps
+MOST_READ, LIKELIEST_READ = 100, 5  # states
 STARTS_SHOWN = 20
 
 
@@ -113,13 +114,17 @@ class Snapshot:
 
     @property
     def states_read(self) -> list[int]:
-        """Those whose values the latest backup has read. An agent's update names its own."""
+        """Those whose values the latest backup has read, or of very many the likeliest."""
         if self.plan is None or self.notes is None:
             return []
         model, state = self.notes.world.dynamics, self.notes.steps[0]["state"]
         actions = np.flatnonzero(model.allowed[state])
-        outcomes = model.outcomes[model.rows_of(np.full_like(actions, state), actions)[0]]
-        reached = np.unique(outcomes["next_state"][~outcomes["terminated"]]).tolist()
+        rows = model.rows_of(np.full_like(actions, state), actions)[0]
+        rows = rows[~model.outcomes["terminated"][rows]]
+        states, place = np.unique(model.outcomes["next_state"][rows], return_inverse=True)
+        if len(states) > MOST_READ:
+            states = states[np.argsort(-np.bincount(place, model.chances[rows]))[:LIKELIEST_READ]]
+        reached = states.tolist()
         starts = model.starts[:STARTS_SHOWN].tolist() if RESTART in reached else []
         return sorted({*reached, *starts} - {RESTART})
 

@@ -3,6 +3,7 @@
 from functools import cache, partial
 
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
+from PySide6.QtGui import QFontMetrics, QGuiApplication
 
 from gridlab.language import use_translator
 from gridlab.shipped import RESOURCES
@@ -17,6 +18,11 @@ def system_language() -> str:
         if name[:2] in ("en", "zh"):
             return "zh_CN" if name[:2] == "zh" else "en"
     return "en"
+
+
+def can_show(code: str) -> bool:
+    """Whether any font has the language's letters."""
+    return QFontMetrics(QGuiApplication.font()).inFontUcs4(ord(LANGUAGE_NAMES[code][0]))
 
 
 def install_language(choice: str) -> str:

@@ -27,6 +27,11 @@ class PlannerPlayback(Playback):
         plan.V[:] = plan.previous[:] = self._values(self._table)
         plan.q[:] = self._look_ahead(plan.V)
         plan.pi[:] = self._policy(t, plan.q)
+        if done := self.episodes:
+            times = self._begins[done - 1], self._ends[done - 1]
+            entries = np.arange(self._table.size).reshape(self._table.shape)
+            before, after = (self._record.values_at(entries, np.array(it)) for it in times)
+            plan.sweep["last_change"] = np.abs(self._values(after) - self._values(before)).max()
         states = self._record.writes["state"][self._backups[[max(t - 1, 0), t % self._ends[-1]]]]
         is_noted = with_notes and t and world.has_actions[states[0]]
         return Snapshot(

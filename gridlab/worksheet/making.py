@@ -49,7 +49,7 @@ SEED = Parameter(
 
 SWEEPS = 12  # toward whose values the printed table has got
 FEWEST_DRAFTS, MOST_DRAFTS, DRAFTS_TO_A_TABLE = 30, 200, 10
-CLEARLY = 0.1  # the share by which the neighbouring method's answer should differ
+CLEARLY = 0.3  # the share by which the neighbouring method's answer should differ
 _NEEDED = 100  # the flaws that a sheet has for lack of a terminal, or of such an answer
 
 

@@ -115,6 +115,10 @@ def _about_the_table(sheet: Sheet) -> list[str]:
     parts = (tr("row"), tr("column")) if isinstance(world, World) else getattr(world, "axes", ())
     if len(parts) > 1:
         said.append(tr("A state is written ({parts}).", parts=", ".join(map(tr, parts))))
+    elif parts:
+        said.append(tr("A state is the {part}.", part=tr(parts[0])))
+    if axis := getattr(world, "action_axis", ""):
+        said.append(tr("An action is the {part}.", part=tr(axis)))
     return said
 
 
@@ -139,6 +143,8 @@ def _instructions(sheet: Sheet) -> list[str]:
             "last step back. C is the entry's sum of weights before the update."
         )
         said.append(tr(text))
+    elif method.reach == "episode":
+        said.append(tr("Each return runs to the end of its episode."))
     else:
         said.append(tr("Work in order, and always use the newest values."))
     notes = {
@@ -181,7 +187,7 @@ def _table(sheet: Sheet, table: np.ndarray, letter: str) -> Iterator[str]:
             listed = ";&nbsp; ".join(map(_unbroken, pairs))
             yield f"<p><b>{escape(f'{letter}({name}, ·)')}</b>&nbsp; {listed}</p>"
         return
-    depth = max(math.ceil(len(rows) / max(ACROSS // (width + 1), 1)), min(len(rows), 3))
+    depth = max(math.ceil(len(rows) / max(ACROSS // (width + 1), 1)), min(len(rows), 5))
     parts = (
         "<td style='padding-right:6px'><table class=ruled>"
         f"<tr>{_cells(head, 'th')}</tr>"
@@ -198,6 +204,7 @@ def _table(sheet: Sheet, table: np.ndarray, letter: str) -> Iterator[str]:
 def _episodes(sheet: Sheet) -> Iterator[str]:
     task, entries = sheet.task, {answer.place: answer.entry for answer in sheet.answers}
     has_next = task.method.learns_q and task.method.estimate != "double"
+    has_next &= task.method.reach != "episode" or any(it.truncated for it in sheet.steps)
     head = ["", "S", "A", "R", "S′", *["A′"] * has_next, *(tr(_EXTRAS[it]) for it in sheet.extras)]
     for number, own in groupby(enumerate(sheet.steps), lambda it: it[1].episode):
         rows = ""

@@ -238,6 +238,10 @@ class ListedMDP(MDP):
         return changed
 
     @property
+    def fault(self) -> str:
+        return str(self.faults[0]) if self.faults else ""
+
+    @property
     def table(self) -> Table:
         model = self._dynamics
         state, action = np.divmod(model.pairs.astype(np.int32), len(self._actions))

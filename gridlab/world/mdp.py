@@ -100,6 +100,11 @@ class MDP(ABC):
         return self.dynamics.start_chances
 
     @property
+    def fault(self) -> str:
+        """Why it cannot be run yet, if it is a draft that is still being typed."""
+        return ""
+
+    @property
     def goals(self) -> NDArray[np.bool_]:
         """[state]: the endings that the world marks as a success, if it marks any."""
         return np.zeros(self.size, bool)

@@ -340,6 +340,10 @@
       <translation>随机动作必须从全部动作中抽取。NumPy 的 randint 和 integers 不包含上限。</translation>
     </message>
     <message>
+      <source>A random step at the edge can fall: only {careful} allows for that.</source>
+      <translation>在边缘随机走一步就可能掉下去：只有 {careful} 考虑了这一点。</translation>
+    </message>
+    <message>
       <source>A run ends at {n:,} episodes. Reset to start anew.</source>
       <translation>一次运行最多 {n:,} 个回合。请重置后重新开始。</translation>
     </message>
@@ -374,6 +378,10 @@
     <message>
       <source>A smaller θ lets the sweeps go on.</source>
       <translation>把 θ 调小，遍历就会继续。</translation>
+    </message>
+    <message>
+      <source>A state is the {part}.</source>
+      <translation>状态是{part}。</translation>
     </message>
     <message>
       <source>A state is written ({parts}).</source>
@@ -562,6 +570,14 @@
     <message>
       <source>An &amp;exploring action</source>
       <translation>探索动作(&amp;E)</translation>
+    </message>
+    <message>
+      <source>An action is the {part}.</source>
+      <translation>动作是{part}。</translation>
+    </message>
+    <message>
+      <source>An agent that never explores could reach {best}.</source>
+      <translation>从不探索的智能体可以达到 {best}。</translation>
     </message>
     <message>
       <source>An array of integers drops each new value's decimals. Make it one of floats.</source>
@@ -1270,6 +1286,10 @@
     <message>
       <source>Each pair of state and action has its own first visit.</source>
       <translation>每个状态-动作对都有自己的首次访问。</translation>
+    </message>
+    <message>
+      <source>Each return runs to the end of its episode.</source>
+      <translation>每个回报都一直算到所在回合结束。</translation>
     </message>
     <message>
       <source>Each row of the grid must have {count} cells, not {value}</source>
@@ -2152,6 +2172,10 @@
       <translation>它还更新更早的步，而 {method} 不会这样做。</translation>
     </message>
     <message>
+      <source>It cannot run yet. {fault}</source>
+      <translation>还不能运行。{fault}</translation>
+    </message>
+    <message>
       <source>It checks Sarsa, Q-learning, Expected Sarsa, n-step Sarsa, n-step TD and on-policy Monte Carlo. If you meant one of them, choose it (--algorithm) to see the first wrong update.</source>
       <translation>它能检查 Sarsa、Q 学习、期望 Sarsa、n 步 Sarsa、n 步 TD 和同策略蒙特卡洛。如果你写的是其中之一，请选择它（--algorithm），即可看到第一次错误的更新。</translation>
     </message>
@@ -2256,8 +2280,8 @@
       <translation>还没学会：它的贪心策略可能在 {at} 陷入死循环。</translation>
     </message>
     <message>
-      <source>It has not learned: its greedy policy is worth {value}, and should reach {aim}.</source>
-      <translation>还没学会：贪心策略的价值为 {value}，应达到 {aim}。</translation>
+      <source>It has not learned: its greedy policy is worth {value}, and should come near {aim}.</source>
+      <translation>还没学会：它的贪心策略价值是 {value}，应当接近 {aim}。</translation>
     </message>
     <message>
       <source>It has not learned: its greedy policy misses the best loop.</source>
@@ -2314,6 +2338,10 @@
     <message>
       <source>It is an input, which would be lost</source>
       <translation>它是输入文件，会因此丢失</translation>
+    </message>
+    <message>
+      <source>It is at another step of its own. This is the rule that it would use:</source>
+      <translation>它正处在自己的另一步。它会使用的规则是：</translation>
     </message>
     <message>
       <source>It is damaged, or is not a run that gridlab saved</source>
@@ -2474,6 +2502,10 @@
     <message>
       <source>Its model keeps only the last outcome of each action, and here outcomes vary. So it plans as if that one outcome were certain.</source>
       <translation>它的模型只记住每个动作最近的一次结果，而这里的结果是随机的。所以它规划时把那一次结果当成了必然。</translation>
+    </message>
+    <message>
+      <source>Its next action is a random step toward a fall.</source>
+      <translation>它的下一个动作是随机的，会导致掉落。</translation>
     </message>
     <message>
       <source>Its next action will be {action} ({how}).</source>
@@ -6312,10 +6344,6 @@
       <translation>在一轮遍历中，只使用这一轮之前的价值。</translation>
     </message>
     <message>
-      <source>Without its random steps to allow for, the best is {best}.</source>
-      <translation>若不必顾及随机动作，最好的是 {best}。</translation>
-    </message>
-    <message>
       <source>Without the runs that loop.</source>
       <translation>不含陷入循环的运行。</translation>
     </message>
@@ -6784,8 +6812,8 @@
       <translation>箭头：最常见的贪心动作</translation>
     </message>
     <message>
-      <source>at best {value} while exploring</source>
-      <translation>探索时至多 {value}</translation>
+      <source>at best {value} on average, exploring</source>
+      <translation>探索时平均至多 {value}</translation>
     </message>
     <message>
       <source>at random, and it happened to be a best action</source>
@@ -6994,6 +7022,10 @@
     <message>
       <source>full</source>
       <translation>完全</translation>
+    </message>
+    <message>
+      <source>given</source>
+      <translation>给定</translation>
     </message>
     <message>
       <source>goal</source>
@@ -7306,10 +7338,6 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>page {n}</source>
       <translation>第 {n} 页</translation>
-    </message>
-    <message>
-      <source>painted</source>
-      <translation>手绘</translation>
     </message>
     <message>
       <source>part {number}</source>
@@ -7954,10 +7982,6 @@ Its methods and symbols follow Sutton &amp; Barto, Reinforcement Learning: An In
     <message>
       <source>{bold} takes the edge, and {careful} keeps away from it: their greedy policies are worth {first} and {second}.</source>
       <translation>{bold} 贴着边缘走，{careful} 则远离边缘：它们的贪心策略价值分别是 {first} 和 {second}。</translation>
-    </message>
-    <message>
-      <source>{careful} allows for its own random steps, and {bold} does not.</source>
-      <translation>{careful} 考虑了自己的随机动作，而 {bold} 没有。</translation>
     </message>
     <message>
       <source>{cells} and {count:,} more</source>

@@ -123,15 +123,13 @@ def _failure(greedy: Mask, standard: Standard) -> str:
         return tr("It has not learned: its greedy policy misses the best route.")
     said = [
         tr(
-            "It has not learned: its greedy policy is worth {value}, and should reach {aim}.",
+            "It has not learned: its greedy policy is worth {value}, and should come near {aim}.",
             value=_in_proportion(worth, aim),
             aim=rounded(aim),
         )
     ]
     if rounded(aim) != rounded(best):
-        said.append(
-            tr("Without its random steps to allow for, the best is {best}.", best=rounded(best))
-        )
+        said.append(tr("An agent that never explores could reach {best}.", best=rounded(best)))
     return sentences(said)
 
 

@@ -71,9 +71,8 @@ def pair_line(a: Ending, b: Ending) -> str:
         said.append(_returns(named))
     if bold and named[careful].standard.explores and not named[bold].standard.explores:
         text = tr(
-            "{careful} allows for its own random steps, and {bold} does not.",
+            "A random step at the edge can fall: only {careful} allows for that.",
             careful=careful,
-            bold=bold,
         )
         said.append(text)
     return sentences(said)

@@ -1,6 +1,7 @@
 """A backup of dynamic programming: the Bellman sum, term by term."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from gridlab.engine.wording.notation import (
     factor,
     marked,
     number,
+    shared_writer,
 )
 from gridlab.language import tr
 from gridlab.methods.records import Role
@@ -100,9 +102,10 @@ def remarks(snapshot: Snapshot) -> list[str]:
 
 def look_ahead_rows(notes: Notes) -> list[CalculationLine]:
     gamma, (q, _) = number(notes.setup.gamma(notes.world)), look_ahead(notes)
+    write = _writer(notes)
 
     def written(term: Term) -> str:
-        inside = f"{number(term.reward)} + {gamma} × {factor(term.value, SOURCE)}"
+        inside = f"{number(term.reward)} + {gamma} × {factor(term.value, SOURCE, write)}"
         is_certain = np.isclose(term.probability, 1)
         return inside if is_certain else f"{number(term.probability)} × ({inside})"
 
@@ -110,7 +113,7 @@ def look_ahead_rows(notes: Notes) -> list[CalculationLine]:
         shown = likeliest(every := terms(notes, action))
         rest = [tr("… ({n:,} more)", n=len(every) - len(shown))] * (shown is not every)
         label, expression = arrow(notes.world, action), " + ".join([*map(written, shown), *rest])
-        return CalculationLine(f"q({label})", expression, _result(q[action]))
+        return CalculationLine(f"q({label})", expression, _result(q[action], write))
 
     return list(map(row, shown_actions(notes)))
 
@@ -118,18 +121,29 @@ def look_ahead_rows(notes: Notes) -> list[CalculationLine]:
 def conclusion(notes: Notes) -> CalculationLine:
     update, (q, pi), shown = notes.updates[0], look_ahead(notes), shown_actions(notes)
     is_cut = len(shown) < int(notes.world.allowed[update["state"]].sum())
-    listed = ", ".join([*map(number, q[shown]), *["…"] * is_cut])
+    write = _writer(notes)
+    listed = ", ".join([*map(write, q[shown]), *["…"] * is_cut])
     taken = [a for a in shown if pi[a] > 0]
     rest = ["…"] * (len(taken) < len(np.flatnonzero(pi)))
     if update["role"] == Role.IMPROVED:
         best = " ".join([*(arrow(notes.world, a) for a in taken), *rest])
         return CalculationLine(tr("New policy"), f"argmax({listed})", marked(best, UPDATED))
     if update["role"] == Role.EVALUATED:
-        expression = " + ".join([*(f"{number(pi[a])} × {factor(q[a])}" for a in taken), *rest])
+        expression = " + ".join(
+            [*(f"{number(pi[a])} × {factor(q[a], '', write)}" for a in taken), *rest]
+        )
     else:
         expression = f"max({listed})"
-    return CalculationLine(tr("New value"), expression, marked(_result(update["new"]), UPDATED))
+    return CalculationLine(
+        tr("New value"), expression, marked(_result(update["new"], write), UPDATED)
+    )
 
 
-def _result(value: float) -> str:
-    return tr("no answer") if np.isnan(value) else number(value)
+def _writer(notes: Notes) -> Callable[[float], str]:
+    shown = shown_actions(notes)
+    read = (term.value for action in shown for term in likeliest(terms(notes, action)))
+    return shared_writer(np.array([*read, *look_ahead(notes)[0][shown], notes.updates[0]["new"]]))
+
+
+def _result(value: float, write: Callable[[float], str]) -> str:
+    return tr("no answer") if np.isnan(value) else write(value)

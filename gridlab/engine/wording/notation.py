@@ -56,6 +56,16 @@ def value_writer(update: np.void) -> Callable[[float], str]:
     return lambda value: _trimmed(format_number(value, decimals), is_exact)
 
 
+def shared_writer(values: np.ndarray) -> Callable[[float], str]:
+    """Writes each with the decimals that give the largest four digits, padded only if need be."""
+    sizes = np.abs(values[np.isfinite(values)])
+    if not 1e-4 <= (largest := sizes.max(initial=0)) < 1e6:
+        return number
+    decimals = max(3 - math.floor(math.log10(largest)), 2)
+    is_exact = bool(np.all(np.abs(sizes - sizes.round(decimals)) < 1e-12 * largest))
+    return lambda value: _trimmed(format_number(value, decimals), is_exact)
+
+
 def _digits_to_tell(value: float, error: float) -> int:
     if not (value and error):
         return 4

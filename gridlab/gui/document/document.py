@@ -17,7 +17,6 @@ from gridlab.world import MDP
 from gridlab.world.grid import World
 from gridlab.world.grid.changes import due_in_order
 from gridlab.world.grid.schedule import change_between
-from gridlab.world.listed import ListedMDP
 
 
 class Progress(NamedTuple):
@@ -51,12 +50,6 @@ class Document(QObject):
     @property
     def world(self) -> MDP:
         return self.contents.world
-
-    @property
-    def fault(self) -> str:
-        """Why the world cannot be run yet, while its transitions are unfinished."""
-        world = self.world
-        return str(world.faults[0]) if isinstance(world, ListedMDP) and world.faults else ""
 
     @property
     def shown_world(self) -> MDP:

@@ -1,6 +1,6 @@
 """Makes a canvas edit a document: the commands, the chosen tool and the tile to paint."""
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMenu
 
@@ -85,7 +85,7 @@ class Editor(QObject):
             self.tile_menu,
             self.actions["transitions"],
         )
-        self.table = TransitionsTable(document, canvas)
+        self.table = TransitionsTable(document, canvas)  # the view gives it a place
         self.add_canvas(canvas)
 
         self._tool_group.triggered.connect(self._take_tool)
@@ -96,7 +96,9 @@ class Editor(QObject):
         self.actions["zoom_out"].triggered.connect(canvas.zoom_out)
         self.actions["fit"].triggered.connect(canvas.fit)
         self.actions["transitions"].toggled.connect(self._show_table)
-        self.actions["transitions"].triggered.connect(self._focus_table)
+        self.actions["transitions"].triggered.connect(
+            self._focus_table, Qt.ConnectionType.QueuedConnection
+        )
         document.opened.connect(self._start_over)
         document.changed.connect(self._follow_document)
         theme_changed.connect(self._list_tiles)
@@ -172,12 +174,13 @@ class Editor(QObject):
     def _start_over(self) -> None:
         """The table is open for a world of the user's own."""
         contents = self._document.contents
-        is_own = not (contents.lesson or contents.experiment or is_built_in(contents.world))
+        is_given = is_built_in(contents.world) or getattr(contents.world, "built_in", "")
+        is_own = not (contents.lesson or contents.experiment or is_given)
         self.table.start_over()
         self._follow_document()
-        self.actions["transitions"].setChecked(is_own or bool(self._document.fault))
-        if self._document.fault:
-            self.table.setFocus()
+        self.actions["transitions"].setChecked(is_own or bool(self._document.world.fault))
+        if self._document.world.fault:
+            QTimer.singleShot(0, self.table, self._focus_table)  # once it has its place
 
     def _follow_document(self) -> None:
         world = self._document.world
@@ -201,13 +204,12 @@ class Editor(QObject):
         self._show_table()
 
     def _focus_table(self) -> None:
-        (self._canvas if self.table.isHidden() else self.table).setFocus()
+        (self.table if self.actions["transitions"].isChecked() else self._canvas).setFocus()
 
     def _show_table(self) -> None:
         world, command = self._document.world, self.actions["transitions"]
         is_shown = command.isVisible() and command.isChecked()
         self.table.show_world(world if is_shown and isinstance(world, ListedMDP) else None)
-        self.table.setVisible(is_shown)
 
     def _list_tiles(self) -> None:
         """Digits follow the order of the menu, and 0 is floor."""

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QTableView,
     QToolButton,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -28,12 +27,14 @@ from gridlab.gui.editor.transitions_model import (
     with_cell,
 )
 from gridlab.gui.widgets.controls import Notice, em
+from gridlab.gui.widgets.side_card import SideCard
 from gridlab.language import tr
 from gridlab.pictures.colors import theme_changed
 from gridlab.world.listed import ListedMDP
 from gridlab.world.listed_edits import next_row
 from gridlab.world.table import Row
 
+WIDTH_EMS = 35
 Key, Standard, Hint = Qt.Key, QKeySequence.StandardKey, QAbstractItemDelegate.EndEditHint
 _CLIPBOARD_KEYS = (Standard.Copy, Standard.Cut, Standard.Paste, Standard.SelectAll)
 _ERASING = (Key.Key_Delete, Key.Key_Backspace)
@@ -211,9 +212,11 @@ class TransitionsView(QTableView):
             self.setColumnWidth(column, width + (spare // PROBABILITY) * (column < PROBABILITY))
 
 
-class TransitionsTable(QWidget):
+class TransitionsTable(SideCard):
+    least_lines, growth = 22, 6.0
+
     def __init__(self, document: Document, parent: QWidget) -> None:
-        super().__init__(parent)
+        super().__init__(tr("Transitions"), parent)
         self._world: ListedMDP | None = None
         self.cells = TransitionsModel(document, self)
         self.view = TransitionsView(self.cells, self)
@@ -225,13 +228,11 @@ class TransitionsTable(QWidget):
         self.noisy.setToolTip(tr("Show a column for the standard deviation of a normal reward"))
         self.notice = Notice("info", self)
 
-        buttons, layout = QHBoxLayout(), QVBoxLayout(self)
+        buttons, layout = QHBoxLayout(), self.body
         buttons.addWidget(self.add)
         buttons.addWidget(self.remove)
         buttons.addStretch()
         buttons.addWidget(self.noisy)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(4)
         layout.addWidget(self.view, 1)
         layout.addWidget(self.notice)
         layout.addLayout(buttons)
@@ -259,9 +260,9 @@ class TransitionsTable(QWidget):
         self.noisy.setChecked(False)
         self.view.go_to(0, 0)
 
-    def sizeHint(self) -> QSize:
-        around = self.view.verticalHeader().sizeHint().width() + 3 * em(self)
-        return QSize(sum(self.view.needed_widths().values()) + around, 12 * em(self))
+    def minimumSizeHint(self) -> QSize:
+        """The same whatever is typed, so that nothing moves."""
+        return QSize(WIDTH_EMS * em(self), super().minimumSizeHint().height())
 
     def _show_columns(self) -> None:
         self.view.setColumnHidden(DEVIATION, not self.noisy.isChecked())

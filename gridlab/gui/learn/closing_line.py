@@ -71,5 +71,5 @@ class ClosingLine(QObject):
 
 
 def _is_to_be_judged(frame: Frame) -> bool:
-    is_live = frame.source in ("own", "partner")
+    is_live = frame.source in ("own", "partner") and not frame.snapshot.world.fault
     return frame.has_ended and is_live and frame.snapshot.method.learns_q

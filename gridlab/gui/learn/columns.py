@@ -13,7 +13,7 @@ from gridlab.gui.widgets.theme import is_type_large
 
 SETTINGS, UPDATES, PLOT = "settings", "updates", "plot"
 SIDE_EMS = 21  # what the side panels get, unless one needs more
-ROOM_TO_KEEP = 78  # ems for all the rest, before a table of many columns grows
+ROOM_TO_KEEP = 74  # ems for all the rest, before a table of many columns grows
 
 
 class LearnColumns(Splitter):

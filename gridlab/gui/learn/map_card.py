@@ -65,6 +65,7 @@ class MapCard(Card):
         super().__init__("", parent)
         self._session, self._state = session, state
         self.route_gamma: float | None = None
+        self.tells_of_faults = True  # unless the table of transitions is there to do so
         self.flags: dict[int, Sequence[Flag]] = {}  # more marked cells, by the pane's index
         self.panes: list[Pane] = []  # those beyond the number of runs are hidden
         self._layer: Layer = "actions"
@@ -144,6 +145,7 @@ class MapCard(Card):
 
     def _say(self, warnings: list[str], moments: Sequence[Moment]) -> None:
         document, is_driving = self._session.document, self.canvas.driving
+        warnings += [document.world.fault] * bool(document.world.fault and self.tells_of_faults)
         warnings += _merged(moments, [notices.warnings(it) for it in moments])
         remarks = _merged(moments, [notices.remarks(it, document, is_driving) for it in moments])
         if moments[0].frame.history.version != self._said_of:

@@ -58,6 +58,9 @@ def scene_of(moment: Moment, options: SceneOptions, previous: ColorScale | None 
         scene = with_route(scene)
     if snapshot.family.can("walk"):
         scene = _with_agent(scene, snapshot)
+        if moment.letter and moment.frame.has_ended and world.size <= ROUTED_LIVE:
+            # A pair's closing line is about the greedy routes, and the last walk may have strayed.
+            scene = replace(with_route(scene), trail=())
         if options.route_gamma is not None and moment.truth == "learned":
             return _with_returns(scene, snapshot, options.route_gamma)
     return _with_updates(scene, moment)

@@ -46,6 +46,9 @@ def explanation_of(moment: Moment) -> Explanation:
     if moment.frame.doing == "racing":  # sums that change at every frame cannot be read
         story = [tr("At full speed. Pause to see an update.")]
         return explain(snapshot, None)._replace(story=story)
+    if moment.frame.difference and moment.frame.difference.is_elsewhere:
+        story = [tr("It is at another step of its own. This is the rule that it would use:")]
+        return explain(snapshot, None)._replace(story=story)
     said = explain(snapshot, stage)
     if stage is None:
         said = said._replace(story=[tr("Press Step to see the first update, or Play to watch.")])

@@ -58,8 +58,10 @@ PANELS = (
             later("Forget the sizes that you have dragged")),
 )
 # fmt: on
-SWITCHED = ("settings", "table", "route", "pseudo_code", "backup")  # panels that have a command
-OFF_TO_PRESENT = ("settings", "table")
+# The panels that have a command.
+SWITCHED = ("settings", "transitions", "table", "route", "pseudo_code", "backup")
+OFF_TO_PRESENT = ("settings", "transitions", "table")
+WHILE_TYPING = 12, 4  # the shape that the layout allows a graph that grows with each row
 LAYOUT_MS = 100  # by then a new widget has its place
 
 
@@ -163,8 +165,10 @@ class LearnView(QWidget):
             return
         self.commands["route"].setEnabled(moment.snapshot.family.can("walk"))
         wanted = self._wanted_panels(moment)
-        self.columns.show_only(wanted, shape_of(moment.world), len(session.moments))
+        shape = WHILE_TYPING if "transitions" in wanted else shape_of(moment.world)
+        self.columns.show_only(wanted, shape, len(session.moments))
         self.map.route_gamma = self.route.gamma if "route" in wanted else None
+        self.map.tells_of_faults = self.editor.table.isHidden()
         self.map.redraw()
         self._closing_line.follow()
         self.agent_panel.show_present_or_past()
@@ -196,6 +200,7 @@ class LearnView(QWidget):
         self.columns.add("settings", self.settings, tr("Settings"))
         self.columns.add("updates", self.updates, tr("Update"))
         for key, card, tab_title in (
+            ("transitions", self.editor.table, tr("Transitions")),
             ("table", self.table_card, tr("Table")),
             ("inspector", self.inspector, tr("Selection")),
             ("route", self.route, tr("Route")),

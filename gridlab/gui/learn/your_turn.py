@@ -95,6 +95,7 @@ class YourTurn(QWidget):
         self.reveal.clicked.connect(self._reveal)
         self.next.clicked.connect(self._ask_for_another)
         session.changed.connect(self._follow)
+        session.document.opened.connect(self._put_away)
         self._follow()
 
     @property
@@ -110,6 +111,9 @@ class YourTurn(QWidget):
         else:
             self._session.send(partial(RunController.ask_at, stop=None))
         self._show()
+
+    def _put_away(self) -> None:
+        self.action.setChecked(False)
 
     def _ask_for_another(self) -> None:
         self._progress.checked = None

@@ -150,6 +150,6 @@ class RunController(RunMover):
     def _explain_sarsas_target(self, run: Playable) -> None:
         found = differences.explain_sarsas_target(run.snapshot())
         if differences.sarsa_on_its_own(self.group):  # one line for both, and no mark on the other
-            unmarked = found._replace(term=None, updates=(None,))
+            unmarked = found._replace(term=None, updates=(None,), is_elsewhere=True)
             self._closeups = dict.fromkeys(self.group.runs, Closeup(difference=unmarked))
         self._closeups[run] = Closeup(difference=found)

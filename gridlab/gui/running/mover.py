@@ -230,8 +230,8 @@ class RunMover:
         self._closeups = {}
         if self.group is not self._parts.group:
             self._notice_new_runs()
-        elif self.doing == "searching":  # its fork would go on in the world as it was
-            self.pause()
+        elif self.doing == "searching" or self.keeper.lineup.world.fault:
+            self.pause()  # a search's fork would go on in the world as it was
 
     def _stand_still(self) -> None:
         self.pause()
@@ -303,6 +303,9 @@ class RunMover:
             self._say(tr(family.progress.paused, n=episodes))
 
     def _can_go_on(self) -> bool:
+        if self.keeper.own_runs and (fault := self.keeper.lineup.world.fault):
+            self._say(tr("It cannot run yet. {fault}", fault=fault))
+            return False
         if self.group.running:
             return True
         if (run := self.run).status == Status.RUNNING:

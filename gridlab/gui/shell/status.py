@@ -73,7 +73,7 @@ class StatusBar(QStatusBar):
         elif doing == "racing":
             self._recent.append((perf_counter(), snapshot.t))
             (began, first), (now, latest) = self._recent[0], self._recent[-1]
-            if latest > first:
+            if latest - first > 50_000 * (now - began):  # or it would be written as 0.0
                 parts.append(
                     tr(
                         "{rate:,.1f} million steps a second",

@@ -176,7 +176,8 @@ class WatchPanel(SideCard):
         name = _paragraph([state.request.path.name], f"color:{colors().muted.name()}")
         if state.is_running:
             return name + self._so_far()
-        if state.is_busy or state.outcome is None:
+        is_settled = state.outcome is not None and state.outcome.has_wrong_update
+        if (state.is_busy and not (is_settled and state.shown_at)) or state.outcome is None:
             return name + _paragraph([tr("Checking…")])
         if state.outcome.verdict is None:
             return name + _paragraph([str(state.outcome.refusal)], "font-weight:600")

@@ -120,15 +120,15 @@ def _text(paid: dict[tuple[float, float], float]) -> str:
 
 
 def _shared(dots: list[Dot]) -> tuple[Dot, ...]:
-    """Of many actions that do the very same, only the first says what that is."""
+    """Of many actions that do the very same, only the last says what that is."""
     shared = []
     for dot in dots:
         alike = [it for it in dots if (it.state, it.arrows) == (dot.state, dot.arrows)]
         if len(alike) >= _MANY_ALIKE:
-            is_first = dot is alike[0]
+            is_last = dot is alike[-1]
             arrows = (
                 it._replace(
-                    text=tr("each: {outcome}", outcome=it.text) if it.text and is_first else ""
+                    text=tr("each: {outcome}", outcome=it.text) if it.text and is_last else ""
                 )
                 for it in dot.arrows
             )

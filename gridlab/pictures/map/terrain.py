@@ -34,7 +34,10 @@ def tile_color(symbol: str, tile: Tile | None) -> QColor:
     c = colors()
     if tile is None:
         return {WALL: c.wall, START: c.ink}.get(symbol, c.floor)
-    return c.hazard if is_hazard(symbol, tile) else c.goal if is_goal(symbol, tile) else c.special
+    if is_hazard(symbol, tile):
+        return c.hazard
+    is_a_prize = tile.then is None and (tile.reward or 0) > 0
+    return c.goal if is_a_prize or is_goal(symbol, tile) else c.special
 
 
 def draw_terrain(painter: QPainter, grid: Grid, scene: Scene, split: bool) -> None:

@@ -54,7 +54,7 @@ def _levels(stretch: Stretch, reference: Reference, plotted: Plotted) -> list[Le
         return [_level(text, value)]
     # The plot adds rewards up plainly, and the map's values are discounted.
     plain = tr("undiscounted") if reference.solution.gamma < 1 else ""
-    best = _level(text, reference.optimal_return, reference.within or plain)
+    best = _level(text, reference.optimal_return, f"{plain} {reference.within}".strip())
     limit = reference.limit_return
     if plotted == "greedy":
         return [best]
@@ -68,7 +68,7 @@ def _levels(stretch: Stretch, reference: Reference, plotted: Plotted) -> list[Le
     if not reference.obstacle and _has_one_best_route(reference):
         text = later("tends to {value} while exploring")
     elif reference.kind == "soft" and reference.solution.gamma == 1 and np.isclose(limit, value):
-        text = later("at best {value} while exploring")
+        text = later("at best {value} on average, exploring")
     else:  # not a bound: with wrong values it may take a safer way, and earn more
         text = later("with exact values, {value} while exploring")
     return [best, _level(text, limit)._replace(minor=True)]

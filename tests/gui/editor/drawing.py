@@ -21,12 +21,19 @@ class Drawing(QWidget):
         layout = QVBoxLayout(self)
         for widget in (self.editor.bar, self.editor.table, self.canvas, self.panel):
             layout.addWidget(widget)
+        document.changed.connect(self.place_the_table)
+        self.editor.actions["transitions"].toggled.connect(self.place_the_table)
+        self.place_the_table()
         self.editor.refused.connect(self.refusals.append)
         document.changed.connect(self.draw)
         self.draw()
         with qtbot.waitActive(self):
             self.show()
         self.canvas.setFocus()
+
+    def place_the_table(self):
+        command = self.editor.actions["transitions"]
+        self.editor.table.setVisible(command.isEnabled() and command.isChecked())
 
     def draw(self):
         self.canvas.set_scene(Scene(self.document.world, selection=self.canvas.selection))

@@ -51,22 +51,22 @@ def typing(qtbot):
 def test_rows_are_typed_with_tab_and_enter_and_marked_until_they_add_up(typing):
     typing.type("low\tclimb\t1\t2/3\t-2\n")
     assert typing.heading(0) == "! 1"
-    assert "add up to 0.666667" in typing.document.fault == typing.editor.table.notice.text()
+    assert "add up to 0.666667" in typing.document.world.fault == typing.editor.table.notice.text()
     typing.type("low\tclimb\tlow\t\t-2\n1\njump\nhome base\n")
     assert typing.rows == [
         ("low", "climb", 1, "2/3", -2),
         ("low", "climb", "low", pytest.approx(1 / 3), -2),
         (1, "jump", "home base", 1, 0),
     ]
-    assert (typing.heading(0), typing.document.fault) == ("1", "")
+    assert (typing.heading(0), typing.document.world.fault) == ("1", "")
     assert typing.editor.table.notice.isHidden()
 
 
 def test_each_cell_is_one_undo_step_and_what_is_no_number_is_kept(typing):
     typing.type("a\tgo\tb\thalf\t")
-    assert "'half'" in typing.document.fault
+    assert "'half'" in typing.document.world.fault
     typing.document.undo_stack.undo()
-    assert (typing.rows, typing.document.fault) == ([("a", "go", "b", 1, 0)], "")
+    assert (typing.rows, typing.document.world.fault) == ([("a", "go", "b", 1, 0)], "")
 
 
 def test_a_new_row_repeats_what_is_skipped(typing):

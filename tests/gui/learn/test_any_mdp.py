@@ -2,10 +2,11 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 import gridlab
+from gridlab.files.contents import WorldFile
 from gridlab.methods.catalogue import CATALOGUE
 
 
@@ -54,3 +55,27 @@ def test_chances_that_do_not_add_up_are_refused_and_nothing_changes(lab, user):
     assert lab.view.agent_panel.form.fields["policy"].current == "random"
     give_chances(lab, user, "up=0.1, right=0.9")
     assert lab.document.setup["policy"] == "up=0.1,right=0.9"
+
+
+ROWS = [("Cool", "slow", "Cool", 1, 1), ("Cool", "fast", "Hot", 0.9, 2)]
+
+
+def test_the_table_of_transitions_stands_beside_the_graph(lab):
+    lab.resize(1366, 738)
+    lab.document.open(WorldFile(gridlab.MDP.draft(ROWS)))
+    lab.settle()
+    lab.lay_out()
+    table = lab.view.editor.table
+    assert table.isVisible() and table.view.viewport().height() >= 9 * table.view.rowHeight(0)
+    assert table.mapTo(lab.window, QPoint()).x() > lab.canvas.mapTo(lab.window, QPoint()).x() + 400
+    lab.window.open_built_in("figure-4-3", "examples")
+    lab.settle()
+    assert not table.isVisible()
+
+
+def test_an_unfinished_world_does_not_run_and_says_why(lab):
+    lab.document.open(WorldFile(gridlab.MDP.draft(ROWS)))
+    lab.settle()
+    lab.do("transitions", "race", "step")
+    assert lab.snapshot.t == 0
+    assert "add up to 0.9" in lab.news and "add up to 0.9" in lab.notice
