@@ -54,7 +54,8 @@ class TableModel(QAbstractTableModel):
         world, is_q = moment.snapshot.world, moment.snapshot.method.learns_q
         states, labels, is_reshaped = self.states, self.action_labels, is_q != self._is_q
         if world is not self.world:
-            states, labels = np.flatnonzero(world.has_actions), [it.label for it in world.actions]
+            states = np.flatnonzero(world.has_actions)
+            labels = ["\n".join(it.label.rsplit(" ", 1)) for it in world.actions]  # to be narrow
             is_reshaped |= self.world is None or world.table_layout != self.world.table_layout
             is_reshaped |= not np.array_equal(states, self.states)
         if is_reshaped:
@@ -266,8 +267,11 @@ class ValueTable(WholeColumnsTable):
         ends = [*model.states[:NAMES_MEASURED], *model.states[-NAMES_MEASURED:]]
         name_width = self._names.fontMetrics().horizontalAdvance
         names = max((name_width(model.world.state_label(it)) for it in ends), default=0)
-        actions = max(map(width_of, model.action_labels), default=0) + PADDING
+        actions = max(map(width_of, "\n".join(model.action_labels).split("\n"))) + PADDING
         self._names.names_width = min(names, LONGEST_NAME * em(self)) + 2 * PADDING
+        # Qt would elide a name on two lines as if it stood on one.
+        modes, is_cut = Qt.TextElideMode, actions > LONGEST_NAME * em(self)
+        self.horizontalHeader().setTextElideMode(modes.ElideRight if is_cut else modes.ElideNone)
         self._column_width = max(width_of(WIDEST), min(actions, LONGEST_NAME * em(self))) + PADDING
         self.fit_columns()
         self.updateGeometry()
