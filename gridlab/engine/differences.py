@@ -171,7 +171,9 @@ def _target_gaps(
         fork.seek(0)
     while fork.is_short_of(NEVER, episode_end):
         notes = fork.watch(NEVER, episode_end)
-        steps = notes.steps[~notes.steps["terminated"]]
+        # A step that stays in place is on no route, so it would explain none.
+        goes_on = ~notes.steps["terminated"] & (notes.steps["next_state"] != notes.steps["state"])
+        steps = notes.steps[goes_on]
         values = steps["next_values"]
         gaps = values.max(axis=1) - values[np.arange(len(steps)), steps["next_action"]]
         yield steps["t"], notes.setup.gamma(notes.world) * gaps
@@ -314,5 +316,5 @@ def explain_sarsas_target(snapshot: Snapshot) -> Difference:
         ]
         > 0
     ):
-        text = sentences([tr("Its next action is a random step toward a fall."), text])
+        text = sentences([tr("Sarsa's next action is a random step toward a fall."), text])
     return Difference("estimate", text, (0,))

@@ -27,6 +27,7 @@ STYLE = """
     table.ruled th { background: #edf0f3; font-weight: normal }
     table.ruled td.room { border: 1px solid #9aa5b1; padding: 15px 5px }
     table.ruled td.line { border: 1px solid #9aa5b1; padding: 6px 5px }
+    td.whole { white-space: nowrap }
     .muted { color: #4a5561 }
 """
 _EXTRAS = {"table": later("Table"), "visit": "n", "weight_sum": "C"}
@@ -212,8 +213,8 @@ def _episodes(sheet: Sheet) -> Iterator[str]:
             texts = [str(place + 1), *_step(sheet, step)[: 4 + has_next]]
             texts += [str(column[place]) for column in sheet.extras.values()]
             rows += (
-                f"<tr>{_cells(texts, 'td align=center valign=middle')}"
-                f"<td width='58%' class=room>{escape(entries[place])} =</td></tr>"
+                f"<tr>{_cells(texts, 'td align=center valign=middle class=whole')}"
+                f"<td width='50%' class=room>{escape(entries[place])} =</td></tr>"
             )
         about = tr("From episode {n}", n=number)
         if step.truncated and task.method.reach != "step":

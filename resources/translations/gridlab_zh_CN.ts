@@ -948,6 +948,10 @@
       <translation>检查你自己的单步日志、表或脚本，或装有它们的文件夹</translation>
     </message>
     <message>
+      <source>Checking the rest…</source>
+      <translation>正在检查其余部分…</translation>
+    </message>
+    <message>
       <source>Checking…</source>
       <translation>正在检查…</translation>
     </message>
@@ -2504,10 +2508,6 @@
       <translation>它的模型只记住每个动作最近的一次结果，而这里的结果是随机的。所以它规划时把那一次结果当成了必然。</translation>
     </message>
     <message>
-      <source>Its next action is a random step toward a fall.</source>
-      <translation>它的下一个动作是随机的，会导致掉落。</translation>
-    </message>
-    <message>
       <source>Its next action will be {action} ({how}).</source>
       <translation>下一个动作将是 {action}（{how}）。</translation>
     </message>
@@ -3976,6 +3976,10 @@
       <translation>去掉 A′ 随机性的 Sarsa：对所有下一动作取期望。</translation>
     </message>
     <message>
+      <source>Sarsa's next action is a random step toward a fall.</source>
+      <translation>Sarsa 的下一个动作是随机的，会导致掉落。</translation>
+    </message>
+    <message>
       <source>Sarsa's target uses Q(S′,A′), for the action that it takes next.</source>
       <translation>Sarsa 的目标使用 Q(S′,A′)，其中 A′ 是它接下来执行的动作。</translation>
     </message>
@@ -4812,6 +4816,10 @@
       <translation>回合尚未结束，G 只计入至今的奖励。</translation>
     </message>
     <message>
+      <source>The episode is stopped here before its end, so an estimate stands in for the rest.</source>
+      <translation>回合在结束之前停在了这里，所以用估计值代替其余部分。</translation>
+    </message>
+    <message>
       <source>The episode's steps</source>
       <translation>本回合的各步</translation>
     </message>
@@ -5322,10 +5330,6 @@
     <message>
       <source>The step limit stopped this episode, so {table} stands in for the missing rewards.</source>
       <translation>步数上限截断了这个回合，所以用 {table} 代替缺少的奖励。</translation>
-    </message>
-    <message>
-      <source>The step limit stops the episode here, so an estimate stands in for the rest.</source>
-      <translation>步数上限在这里截断回合，所以用估计值代替其余部分。</translation>
     </message>
     <message>
       <source>The steps or rewards are not this world's either.</source>
@@ -6316,6 +6320,10 @@
       <translation>没有 S，回合可从任意空地开始。</translation>
     </message>
     <message>
+      <source>With no rows, these end the episode: {names}</source>
+      <translation>这些状态没有自己的行，会结束回合：{names}</translation>
+    </message>
+    <message>
       <source>With these rewards, a goal is not worth going to.</source>
       <translation>在这样的奖励下，终点不值得去。</translation>
     </message>
@@ -6338,6 +6346,10 @@
     <message>
       <source>With ε at 0 it need not get there, since it may never try the best actions.</source>
       <translation>ε 为 0 时它未必能达到，因为它可能永远不去尝试最好的动作。</translation>
+    </message>
+    <message>
+      <source>With ε at 0, it never explores.</source>
+      <translation>ε 为 0 时，它从不探索。</translation>
     </message>
     <message>
       <source>Within a sweep, use only the values from before that sweep.</source>

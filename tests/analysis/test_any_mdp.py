@@ -113,7 +113,7 @@ def test_why_finds_a_far_reward_and_a_remedy():
     run = trained(LADDER, "q-learning")
     snapshot, standard = run.snapshot(), Standard(LADDER, run.setup)
     # Eight steps up, the last of which pays: 100 × 0.9⁷.
-    assert "is worth 1, and should reach 47.8" in outcome_of(snapshot, standard).text
+    assert "is worth 1, and should come near 47.8" in outcome_of(snapshot, standard).text
     cause = cause_of(evidence := Evidence(snapshot, run.steps, standard))
     assert (cause.id, cause.cells) == ("near-reward", (LADDER.state(8),))
     setup = find_remedy(evidence, cause, seconds=60).setup

@@ -256,6 +256,8 @@ def _unexplored(run: Evidence) -> FailureCause | None:
         taken=taken,
         tries=tries,
     )
+    if run.settings.get("epsilon") == 0:
+        text = sentences([text, tr("With ε at 0, it never explores.")])
     return run.cause("unexplored", text)
 
 

@@ -48,7 +48,9 @@ def outlook(notes: Notes) -> str:
     """What was settled about the next step."""
     step = notes.steps[0]
     if step["truncated"]:
-        return tr("The step limit stops the episode here, so an estimate stands in for the rest.")
+        return tr(
+            "The episode is stopped here before its end, so an estimate stands in for the rest."
+        )
     if step["next_action"] == NONE:
         return ""
     action, how = arrow(notes.world, step["next_action"]), _how(notes, step["next_how"])

@@ -35,6 +35,7 @@ from gridlab.world.listed_edits import next_row
 from gridlab.world.table import Row
 
 WIDTH_EMS = 35
+MOST_TERMINALS = 6  # that are named
 Key, Standard, Hint = Qt.Key, QKeySequence.StandardKey, QAbstractItemDelegate.EndEditHint
 _CLIPBOARD_KEYS = (Standard.Copy, Standard.Cut, Standard.Paste, Standard.SelectAll)
 _ERASING = (Key.Key_Delete, Key.Key_Backspace)
@@ -281,8 +282,17 @@ class TransitionsTable(SideCard):
                 )
             )
         else:
-            self.notice.say(str(fault or ""))
+            self.notice.say(str(fault or self._terminals))
         self.remove.setEnabled(bool(rows))
+
+    @property
+    def _terminals(self) -> str:
+        """A misspelt next state is one of these, and nothing else would show it."""
+        if (world := self._world) is None or world.has_actions.all():
+            return ""
+        ends = (~world.has_actions).nonzero()[0].tolist()
+        names = [*map(world.state_label, ends[:MOST_TERMINALS]), *"…"[: len(ends) > MOST_TERMINALS]]
+        return tr("With no rows, these end the episode: {names}", names=", ".join(names))
 
     def _button(self, text: str, tip: str) -> QToolButton:
         button = QToolButton(self)

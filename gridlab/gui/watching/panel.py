@@ -181,7 +181,8 @@ class WatchPanel(SideCard):
             return name + _paragraph([tr("Checking…")])
         if state.outcome.verdict is None:
             return name + _paragraph([str(state.outcome.refusal)], "font-weight:600")
-        return name + _verdict_text(state.outcome.verdict)
+        more = _paragraph([tr("Checking the rest…")]) if state.is_busy else ""
+        return name + more + _verdict_text(state.outcome.verdict)
 
     def _so_far(self) -> str:
         reader, outcome = self._state.progress.reader, self._state.outcome

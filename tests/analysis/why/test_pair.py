@@ -28,7 +28,7 @@ def test_the_cliff_is_told_from_the_runs_own_numbers():
             "Both have learned. Q-learning takes the edge, and Sarsa keeps away from it: their "
             "greedy policies are worth −13 and −15. While exploring, Sarsa earns more: "
             f"{more} an episode against {less}, over the last 100. "
-            "Sarsa allows for its own random steps, and Q-learning does not."
+            "A random step at the edge can fall: only Sarsa allows for that."
         )
 
 

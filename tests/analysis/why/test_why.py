@@ -76,7 +76,7 @@ def test_the_closing_line():
         "It has learned: its greedy policy is optimal.",
     )
     assert outcome(trained("jumps", "q-learning", alpha=0.5)).has_learned  # though it never ends
-    assert "should reach 0.542" in outcome(trained("frozen-lake", "q-learning")).text
+    assert "should come near 0.542" in outcome(trained("frozen-lake", "q-learning")).text
     assert "not worth going to" in outcome(trained(World.of("HS.....G"), "q-learning")).text
 
 

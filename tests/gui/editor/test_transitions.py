@@ -59,7 +59,7 @@ def test_rows_are_typed_with_tab_and_enter_and_marked_until_they_add_up(typing):
         (1, "jump", "home base", 1, 0),
     ]
     assert (typing.heading(0), typing.document.world.fault) == ("1", "")
-    assert typing.editor.table.notice.isHidden()
+    assert "add up" not in typing.editor.table.notice.text()
 
 
 def test_each_cell_is_one_undo_step_and_what_is_no_number_is_kept(typing):
