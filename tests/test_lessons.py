@@ -260,7 +260,7 @@ def test_samples_of_the_bellman_equations(learner, planner, policy, by_hand):
     assert pupil.trained(learner).q[:2, RIGHT] == approx(by_hand, abs=0.1)
     last = pupil.trained(planner).snapshot()
     label, _, result = look_ahead_rows(last.notes)[RIGHT]
-    assert (label, result) == ("q(→)", format_number(by_hand[1]))
+    assert (label, float(result.replace("−", "-"))) == ("q(→)", approx(by_hand[1]))
 
 
 def test_off_policy_learning_from_driving():

@@ -3,12 +3,14 @@ import io
 from pathlib import Path
 
 import nbformat
+import pytest
 from nbclient import NotebookClient
 from PIL import Image
 
 NOTEBOOK = Path(__file__).parents[1] / "docs" / "cliff.ipynb"
 
 
+@pytest.mark.slow
 def test_the_example_notebook_shows_its_figures_with_no_display(tmp_path, monkeypatch):
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
         monkeypatch.delenv(name, raising=False)

@@ -60,7 +60,7 @@ def kind_parameters(world: MDP, setup: Setup) -> dict[str, Value]:
     if "alpha" in method.parameters:
         kind["alpha"] = 0.5
     if method.estimate == "expected":  # each action's share of ε should be a short decimal
-        kind["epsilon"] = 0.2 if np.median(widths) % 3 else 0.3
+        kind["epsilon"] = 0.4 if np.median(widths) % 3 else 0.3
     if "n" in method.parameters:
         kind["n"] = min(int(setup["n"] or 1), 2)
     kind |= {key: setup[key] for key in ("policy", "order") if key in method.parameters}

@@ -31,6 +31,7 @@ def test_an_example_is_a_built_in_world_and_runs_by_itself(name):
     )
 
 
+@pytest.mark.slow
 def test_example_6_2():
     errors = {
         (it.setup.algorithm, it.setup["alpha"]): it.mean_rms_error[99]
@@ -74,6 +75,7 @@ def test_figure_7_2(n, alpha, error):
     assert td.score("rms-error").mean == pytest.approx(error, abs=0.015)
 
 
+@pytest.mark.slow
 def test_figure_8_2():
     curves = {it.setup["planning_steps"]: it.mean_steps for it in example("figure-8-2")}
     settled = {n: 1 + np.argmax(steps < 25) for n, steps in curves.items()}
@@ -95,6 +97,7 @@ def earned(result, first, last):
     return (totals[1] - totals[0]) / (last - first)
 
 
+@pytest.mark.slow
 def test_figure_8_4():
     plus, plain = example("figure-8-4")
     assert [it.reference.optimal_steps for it in plus.stretches] == [10, 16]  # counted on the map

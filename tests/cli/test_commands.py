@@ -122,6 +122,7 @@ def test_a_wrong_suffix_is_refused_before_training(qapp, command, tmp_path, flag
 @pytest.mark.parametrize(
     "line", ["list", "train cliff sarsa", "solve cliff", "compare cliff sarsa"]
 )
+@pytest.mark.slow
 def test_commands_load_no_qt(line):
     command = [sys.executable, "-X", "importtime", "-m", "gridlab", *line.split()]
     done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=True)

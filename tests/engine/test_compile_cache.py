@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from gridlab import Run, World
 from gridlab.engine.warming import start_compiling
 from gridlab.methods.catalogue import CATALOGUE
@@ -38,6 +40,7 @@ def was_ready_and_trains(folder, before=""):
     return was_ready == "True"
 
 
+@pytest.mark.slow
 def test_a_cache_is_filled_by_a_child_process_and_dropped_when_damaged(tmp_path):
     warming = "warm('q-learning'); assert is_ready('q-learning')"
     assert not was_ready_and_trains(tmp_path, warming)
@@ -49,6 +52,7 @@ def test_a_cache_is_filled_by_a_child_process_and_dropped_when_damaged(tmp_path)
     assert not kernel.exists() and bystander.exists()
 
 
+@pytest.mark.slow
 def test_a_cache_that_cannot_be_written_is_done_without(tmp_path):
     in_the_way = tmp_path / "file"
     in_the_way.write_text("not a folder")

@@ -2,6 +2,8 @@
 
 from importlib import import_module, reload
 
+import pytest
+
 from gridlab.methods.catalogue import CATALOGUE
 from gridlab.methods.kernel.compiling import cache_root
 
@@ -32,6 +34,7 @@ CATALOGUE["mine"] = replace(CATALOGUE["q-learning"], name="mine", kernel=learnin
 """
 
 
+@pytest.mark.slow
 def test_a_rule_or_what_it_reads_is_changed(tmp_path, monkeypatch):
     monkeypatch.setitem(CATALOGUE, "mine", None)
     monkeypatch.syspath_prepend(tmp_path)

@@ -91,7 +91,13 @@ def test_every_method_has_runs_of_each_format():
     assert {f"runs-{n}/{name}.defaults" for n in (1, 2) for name in CATALOGUE} <= set(PASTS)
 
 
-@pytest.mark.parametrize("label", PASTS)
+@pytest.mark.parametrize(
+    "label",
+    [
+        pytest.param(it, marks=[pytest.mark.slow] * ("2/" not in it or "rough" not in it))
+        for it in PASTS
+    ],
+)
 def test_a_saved_run_has_the_past_and_future_that_its_release_saw(label, tmp_path):
     run, document = read_run(RELEASED / f"{label}.gridrun")
     past = PASTS[label]

@@ -190,6 +190,7 @@ def test_an_array_that_claims_to_be_huge_is_refused(tmp_path):
 @pytest.mark.parametrize(
     "name", ["n-step-sarsa", "sarsa-lambda", "dyna-q", "prioritized-sweeping", "policy-iteration"]
 )
+@pytest.mark.slow
 def test_a_tampered_run_is_refused_or_runs_within_its_arrays(name, tmp_path, monkeypatch):
     write_run(tmp_path / "a.gridrun", eventful_run(name))
     parts = members(tmp_path / "a.gridrun")

@@ -60,6 +60,7 @@ def test_a_pair(audited):
     audited.audit(state="asking")
 
 
+@pytest.mark.slow
 def test_every_method(audited):
     switch_on(audited, "settings")
     open_folds(audited)
@@ -70,6 +71,7 @@ def test_every_method(audited):
         audited.audit(state=name, smallest_only=True)
 
 
+@pytest.mark.slow
 def test_every_lesson(audited):
     for name in built_in_names("lessons"):
         audited.window.open_built_in(name, "lessons")
@@ -80,6 +82,7 @@ def test_every_lesson(audited):
         audited.audit(state=name, smallest_only=True)
 
 
+@pytest.mark.slow
 def test_compare(audited):
     audited.do("compare")
     audited.audit(state="empty")

@@ -158,6 +158,7 @@ def assert_plans_the_exact_answer(run):
 
 @pytest.mark.parametrize("rules", [{}, {"gamma": 1}, {"gamma": 1, "step_reward": 0}], ids=str)
 @pytest.mark.parametrize("name", PLANNING)
+@pytest.mark.slow
 def test_planning_stops_at_the_exact_answer_after_edits(name, rules):
     for seed in range(30, 70):
         world = random_world(seed, **rules)

@@ -69,6 +69,7 @@ def test_a_methods_section_agrees_with_its_entry(name):
             assert f"Its default `{key}` is {shown(changes['default'])}" in text
 
 
+@pytest.mark.slow
 def test_the_worked_example_adds_a_method_that_learns_and_explains_itself(tmp_path):
     *blocks, last_line = "\n".join(re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)).splitlines()
     checks = """

@@ -36,8 +36,8 @@ def test_each_stretch_has_its_own_level_and_the_change_is_marked():
     layout, image = painted(Chart([curve([-30] * 100)], levels, [ChangeMark(50, "edit")], now=100))
 
     def inked(xs, ys):
-        points = (layout.point(x, y).toPoint() for x, y in np.broadcast(xs, ys))
-        return sum(image.pixelColor(point).red() < 190 for point in points) > 10
+        points = (layout.point(x, y) for x, y in np.broadcast(xs, ys))
+        return sum(image.pixelColor(int(it.x()), int(it.y())).red() < 190 for it in points) > 10
 
     before, after = np.linspace(2, 48, 99), np.linspace(52, 98, 99)
     assert inked(before, -13) and not inked(after, -13)

@@ -256,6 +256,7 @@ def test_no_label_of_a_map_is_cut_or_lies_on_another(either_font, name):
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.slow
 def test_no_label_of_an_example_is_cut_or_lies_on_another(either_font, name):
     opened = read_world(name)
     if opened.experiment is None:

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gridlab import Run
+from gridlab import MDP, Run
 from gridlab.files.step_logs import write_step_log
 from gridlab.files.worlds import built_in_names
 from gridlab.gui.checking import open_check
@@ -31,13 +31,14 @@ from tests.gui.lab import Lab, wait_until
 KEPT = """
     gridlab Sarsa Dyna Watkins Sutton Barto Russell Norvig REINFORCEjs EasyRL English Python CS
     TD max argmax softmax exp
-    Ctrl Alt Shift Enter Esc Ins
+    Ctrl Alt Shift Enter Esc Ins Tab
     CSV GIF PDF PNG SVG csv json npy npz
     order
 """
-# What CS188 calls two settings, and the header that a step log must have.
+# What CS188 calls two settings, what is typed for a policy, and a step log's header.
 QUOTED = re.compile(
     "(?<=称之为 )(living reward|noise)"
+    "|up=0.1,right=0.9"
     "|episode, state, action, reward, next_state, terminated, truncated, value"
 )
 PROPERTIES = (
@@ -78,9 +79,14 @@ def cells_of(model):
 
 
 def english_in(top):
+    """The names in a list of transitions are the world's own, and are never translated."""
+    world = top.learn.map.canvas.scene.world if hasattr(top, "learn") else None
+    names = [*world.state_names, *world.action_names] if isinstance(world, MDP) else []
+    kept = set(KEPT.split()) | set(" ".join(map(str, names)).split())
+
     def words(text):
         plain = QUOTED.sub("", QTextDocumentFragment.fromHtml(text).toPlainText())
-        return set(re.findall("[A-Za-z]{2,}", plain)) - set(KEPT.split())
+        return set(re.findall("[A-Za-z]{2,}", plain)) - kept
 
     return {text for text in texts_in(top) if isinstance(text, str) and words(text)}
 
@@ -109,6 +115,7 @@ def test_menus_and_buttons(lab):
     assert [label for label in labels if re.search(r"\([A-Z]\)", label)] == []
 
 
+@pytest.mark.slow
 def test_every_method_in_learn(lab):
     for key in ("pseudo_code", "backup", "route", "mistakes"):
         lab.window.commands[key].trigger()
@@ -123,6 +130,7 @@ def test_every_method_in_learn(lab):
 
 
 @pytest.mark.parametrize("name", built_in_names("lessons"))
+@pytest.mark.slow
 def test_every_lesson_and_its_comparison(lab, name):
     lab.window.open_built_in(name, "lessons")
     lab.settle()

@@ -91,6 +91,7 @@ def by_the_book(sheet):
 @pytest.mark.parametrize(
     "algorithm", [*KNOWN, "td:n=3", "monte-carlo:alpha=1/n", "value-iteration:order=in-place"]
 )
+@pytest.mark.slow
 def test_every_answer_follows_from_the_printed_numbers(world, algorithm):
     sheet = sheet_of(world, algorithm, questions=6)
     assert len(sheet.answers) == 6

@@ -167,7 +167,7 @@ class ExperimentPanel(QWidget):
         self._form.setRowVisible(self.action, experiment.measure == "first-action")
         self.action.clear()
         for name in first_actions(world):
-            self.action.addItem(name, name)
+            self.action.addItem(tr(name), name)
         if experiment.action is not None:
             self.action.set_current(str(experiment.action))
         self.over.show_sweep(experiment.over, experiment.values, world, agents)

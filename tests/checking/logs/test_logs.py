@@ -282,6 +282,7 @@ def test_generated_correct_programs_are_never_wrong(tmp_path):
     assert "wrong" not in results and results.count("right") >= 9
 
 
+@pytest.mark.slow
 def test_generated_mutations_are_never_right_or_misnamed(tmp_path):
     grades = [grade(it, verdict) for _, it, verdict in islice(verdicts(0, True, tmp_path), 10)]
     assert all(it.startswith("wrong, named") for it in grades)

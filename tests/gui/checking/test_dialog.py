@@ -109,6 +109,7 @@ def test_a_log_is_checked_again_as_the_settings_change(qtbot, document, tmp_path
     assert document.contents == before
 
 
+@pytest.mark.slow
 def test_a_mended_file_can_be_read_again(qtbot, document, tmp_path):
     path = write_log(tmp_path / "log.csv", train("q-learning", "fall", gamma=1, alpha=0.1)[1])
     dialog = open_check(path, document, document.parent())
@@ -134,6 +135,7 @@ def test_it_follows_the_open_world(qtbot, document, table):
     document.undo_stack.redo()
 
 
+@pytest.mark.slow
 def test_a_folder_is_listed_and_its_marks_are_saved(qtbot, document, pile, monkeypatch):
     dialog = open_check(pile, document, document.parent())
     wait_until(dialog.pile.save.isEnabled, "the last file")
@@ -179,6 +181,7 @@ def test_a_scripts_method_is_guessed_too(document, tmp_path, monkeypatch):
     assert f"guessed: Sarsa, γ = {mine.given['gamma']:g}." in wait_for(dialog, "Right")
 
 
+@pytest.mark.slow
 def test_an_open_check_outlives_its_window(lab, qtbot, pile):
     def dialog():
         return lab.window.findChild(CheckDialog)

@@ -315,4 +315,4 @@ def test_unfinished_transitions_are_saved_and_open_again(document, filing, user,
     filing.new()
     assert filing.open_path(tmp_path / "mine.toml")
     assert document.world.rows == rows
-    assert "Row 2" in document.fault
+    assert "Row 2" in document.world.fault

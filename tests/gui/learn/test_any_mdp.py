@@ -10,6 +10,7 @@ from gridlab.files.contents import WorldFile
 from gridlab.methods.catalogue import CATALOGUE
 
 
+@pytest.mark.slow
 def test_every_method_steps_and_goes_back_on_the_student(lab):
     lab.world("student")
     for name, method in CATALOGUE.items():

@@ -51,6 +51,7 @@ def test_the_buttons_step_go_back_finish_race_and_reset(lab):
 
 
 @pytest.mark.parametrize("name", CATALOGUE)
+@pytest.mark.slow
 def test_every_method_gives_in_the_window_what_it_gives_in_a_script(lab, name):
     lab.world(CATALOGUE[name].example)
     lab.method(name)

@@ -95,9 +95,10 @@ def test_on_their_own_steps_the_differences_are_those_of_sarsas_target(lab):
         click_button(lab, text)
         step = lab.snapshot.notes.steps[0]
         assert step["next_values"][step["next_action"]] < step["next_values"].max()
-        assert lab.notice.startswith("Sarsa's target uses the action really chosen")
+        assert "Sarsa's target uses the action really chosen" in lab.notice
         times.append(lab.snapshot.t)
-    assert times[0] < times[1]
+    assert times[0] < times[1] and "random step toward a fall" in lab.notice
+    assert "another step of its own" in lab.view.updates.panels[1].text.toPlainText()
     lab.press("F5")
     assert lab.snapshot.notes.steps[0]["reward"] == -100  # the A′ of the biggest is a fall
 

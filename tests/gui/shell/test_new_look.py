@@ -21,6 +21,7 @@ def translate(lab):
 
 
 @pytest.mark.parametrize("change", [present, translate])
+@pytest.mark.slow
 def test_the_learning_curve_keeps_its_zoom(lab, change):
     lab.do("race")
     lab.click(lab.view.plots.tabs.buttons["steps"])

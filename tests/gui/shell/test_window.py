@@ -148,6 +148,7 @@ def test_an_example_opens_in_compare_and_a_run_of_it_in_learn(lab):
     assert (lab.snapshot.setup, lab.snapshot.episodes) == (setup, 20)
 
 
+@pytest.mark.slow
 def test_the_look_changes_and_the_run_stays(lab):
     lab.press("F5", "F5", "Ctrl+R")
     usual = lab.window.fontMetrics().height()
@@ -202,6 +203,7 @@ def test_it_fits_a_small_screen(lab):
 
 
 @pytest.mark.parametrize("is_presenting", [False, True])
+@pytest.mark.slow
 def test_nothing_pushes_the_window_past_a_small_screen(lab, is_presenting):
     if is_presenting:
         rebuild(lab)
@@ -214,6 +216,7 @@ def test_nothing_pushes_the_window_past_a_small_screen(lab, is_presenting):
         assert lab.window.size().toTuple() == (1366, 705)
 
 
+@pytest.mark.slow
 def test_a_random_user_breaks_nothing(lab, user):
     user.timer.stop()
     monkey = Monkey(lab, seed=0)

@@ -4,6 +4,7 @@ import pytest
 
 from gridlab.engine.wording.notation import entry_name
 from gridlab.watching.request import WatchRequest
+from gridlab.watching.running import WAITING_SECONDS
 from tests.gui.lab import pause, wait_until
 from tests.watching.scripts import MONTE_CARLO, cliff, q_learning, save
 
@@ -82,6 +83,7 @@ def test_stopping_an_endless_script_checks_what_it_has_done(lab, tmp_path):
     path = save(tmp_path, cliff(), q_learning(episodes=300), "print('trained')\nwhile True: pass")
     watcher.start(WatchRequest(path))
     wait_until(lambda: "trained" in watcher.state.progress.text)
+    pause(2 * WAITING_SECONDS)  # or the training might still have been going on
     lab.click(watcher.panel.stop)
     verdict = finish(lab)
     assert "Right" in verdict and "You stopped the script" in verdict
