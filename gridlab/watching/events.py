@@ -168,7 +168,8 @@ class EventReader:
         rows = np.frombuffer(b"".join(self._chunks[:]), EVENT)
         if len(again := np.flatnonzero(rows["kind"] == kinds.AGAIN)):
             steps = np.flatnonzero(rows["kind"] < EPISODE)
-            rows = np.delete(rows, steps[np.searchsorted(steps, again) - 1] if len(steps) else [])
+            inner = np.searchsorted(steps, again) - 1 - rows["first"][again]
+            rows = np.delete(rows, steps[np.isin(np.arange(len(steps)), inner)])
         return Events(rows, self._labels[:])
 
 

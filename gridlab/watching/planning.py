@@ -40,7 +40,10 @@ def read_sweeps(training: Training, named: Named, world: MDP | None, hint: MDP |
         return state * shape[1] + (actions[name[-1:]] if learns_q else 0) if is_known else NONE
 
     shape = fit.world.size, len(fit.world.actions) if learns_q else 1
-    writes, entries = training.writes, np.full(len(training.writes), NONE)
+    writes, entries = training.writes.copy(), np.full(len(training.writes), NONE)
+    only_fills = np.isnan(writes["old"]) & (writes["new"] == 0) | ~writes["is_update"]
+    if not training.writer.get("is_whole"):  # as through a setter, which the backups use too
+        writes["is_update"] &= ~np.logical_and.accumulate(only_fills)
     is_entry = np.isin(writes["kind"], (WROTE, SHOWN))
     labels, place = np.unique(writes["key"][is_entry], return_inverse=True)
     entries[is_entry] = np.array([entry(named[it]) for it in labels.tolist()])[place]
@@ -75,9 +78,12 @@ def read_sweeps(training: Training, named: Named, world: MDP | None, hint: MDP |
 def _model(
     training: Training, named: Named, keys: list[Atoms], world: MDP | None
 ) -> tuple[Sequence[Sequence[Any]], str]:
-    """Its own P, what its step function gave, or the named world's. And what that assumes."""
+    """Its own P, what its backups or steps showed, or the named world's. And what that assumes."""
     if "transitions" in training.told:
         return training.told["transitions"], ""
+    rows = [it for it in training.told["looked"] if atoms(it[0]) and atoms(it[1])]
+    if any(atoms(it[0]) != atoms(it[3]) for it in rows) and not world:
+        return rows, tr("No P was in sight, so what its backups read was taken for it.")
     steps = set(training.steps[["state", "action", "reached", "paid", "done"]].tolist())
     if steps and len(steps) == len({step[:2] for step in steps}):
         rows = [(named[s], named[a], 1.0, named[to], *rest) for s, a, to, *rest in sorted(steps)]

@@ -12,7 +12,15 @@ from gridlab.language import tr
 from gridlab.watching.events import RAW_STEP, Events
 from gridlab.watching.questions import TableUnclear
 from gridlab.watching.recorder import names
-from gridlab.watching.recorder.stream import CHANGED, EPISODE, REPLACED, SHOWN, UNSEEN, WROTE
+from gridlab.watching.recorder.stream import (
+    CHANGED,
+    EPISODE,
+    LOOKED,
+    REPLACED,
+    SHOWN,
+    UNSEEN,
+    WROTE,
+)
 
 FEWEST_WIPED = 5  # entries
 
@@ -90,6 +98,9 @@ class _Script:
         episodes, self._beginnings = events.of_kind(EPISODE)
         self._envs, self._places = episodes["second"].astype(int), episodes["third"].astype(int)
         seen = (name for place in np.unique(self._places) for name in self.labels[place][1])
+        # Each state and action's outcomes, as a planner's backups first showed them.
+        looked = [self.labels[int(it)] for it in events.of_kind(LOOKED)[0]["first"]]
+        self._looked = [row for it in {it[0][:2]: it for it in looked}.values() for row in it]
         self.variables = list(dict.fromkeys(seen))
 
         # Each part is the writes of one training, with the place of its first among them all.
@@ -106,7 +117,8 @@ class _Script:
         if any(len(it) for it in changed):
             kept = [n for n, it in enumerate(changed) if len(it)]
         else:  # a table that never changes is judged too
-            kept = [0] if changed and len(self.steps) else []
+            plans = any(plans for *_, plans in self._others)
+            kept = [0] if changed and len(self.steps) and not plans else []
         owner = np.full(len(self._places), -1)
         for n in sorted(kept, key=lambda n: self._rank(self._learning[n][1])):
             rivals = owner[changed[n]]
@@ -121,12 +133,13 @@ class _Script:
         return [it for it in found if len(it[1].steps)]
 
     def without_steps(self) -> list[tuple[int, Training]]:
-        """A planner's Q is only a step on the way to its V, if it has one."""
+        """A planner's Q is only a step on the way to its V, unless it is backed up from Q."""
         found = []
         for at, part, plans in self._others:
             writer = _first_writer(part, self.labels)
             model = writer["model"] if plans else UNSEEN
-            told = {"name": "", "tells_cuts": False} if model == UNSEEN else self.labels[model]
+            told = {"name": "", "tells_cuts": False, "looked": self._looked}
+            told = told if model == UNSEEN else self.labels[model]
             called = (*self.labels[part["table"][0]], *writer["calls"])
             times = part["t"][part["is_update"]]
             steps = self.steps[times[0] : times[-1]] if plans else _NO_STEPS
@@ -138,7 +151,11 @@ class _Script:
         }
         if any(self._changed_in(part).any() for _, part in self._learning):
             best[False] = min(best.get(False, 0), names.NAMED_Q)
-        return [(at, it) for rank, at, it in found if rank <= best[it.plans]]
+        return [
+            (at, it)
+            for rank, at, it in found
+            if rank <= best[it.plans] or (it.plans and it.writer.get("reads_q"))
+        ]
 
     def _rank(self, writes: np.ndarray, plans: bool = False) -> float:
         rank = names.rank(self.labels[writes["table"][0]][0], self._wanted)
@@ -182,12 +199,14 @@ class _Script:
         steps = self.steps[times[0] : times[-1]]
         is_played = (steps["state"][1:] == steps["reached"][:-1]).sum() > len(steps) / 2
         is_played |= steps["follows_reset"].sum() > len(steps) / 20
+        has_alpha = any(parameter == "alpha" for parameter, *_ in writer["declared"])
+        is_played &= has_alpha or not self._looked
         if is_played and (len(steps) < 3 * len(times) or writer["model"] == UNSEEN):
             return False
         if writer["model"] != UNSEEN and (updates["reached"] == UNSEEN).all():
             return True
         keys = keys[merged_backups(updates)][:20_000]
-        period = len(np.unique(keys))
+        period = len(np.unique(keys[len(keys) // 2 :]))  # the first writes may only fill it
         return len(keys) >= 2 * period and bool((keys[period:] == keys[:-period]).mean() > 0.9)
 
     def _turns(self, writes: np.ndarray, plans: bool) -> np.ndarray:

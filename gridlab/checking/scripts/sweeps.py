@@ -127,6 +127,8 @@ class _Planner:
         is_iteration = "policy-iteration" in (setup.algorithm, meant and meant.algorithm)
         if not self.all.terms(rule.form)[1].any():
             reason = tr("No backup read a value other than 0, so wrong code would pass too.")
+        elif rule.mix == "policy" and not self._record.policies and self._takes_the_worst(rule):
+            reason = tr("Every backup takes the lowest of the actions' values.")
         elif is_iteration and rule.mix == "policy":
             reason = self._unimproved(rule)
         else:
@@ -226,6 +228,10 @@ class _Planner:
         if asked:
             return tr("They may follow a policy that gridlab cannot see. Give it (--policy).")
         return tr("Name the method (--algorithm) to see the first backup that differs from it.")
+
+    def _takes_the_worst(self, rule: Rule) -> bool:
+        worst, best = (self._holds(rule._replace(mix=it)).all() for it in ("min", "max"))
+        return bool(worst and not best and self._asked_policy is None)
 
     def _holds(self, rule: Rule) -> Mask:
         return np.asarray(self._fits(self.all, rule).any(axis=1))

@@ -24,6 +24,7 @@ from gridlab.methods.setup import Setup
 from gridlab.watching.record import Record
 
 MOST_LISTED = 5  # rewards of its own
+HEAD = 50_000  # steps of a much longer record, which are judged first
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +50,15 @@ def check_record(
 ) -> RecordCheck:
     """With no `setup`, its `names` may tell the method, and otherwise its updates do. γ is fitted
     unless it is given."""
+    steps = record.steps
+    ends = HEAD + np.flatnonzero(np.diff(steps["episode"][HEAD - 1 : len(steps) // 2]))
+    for t in ends[:1].tolist():  # the search for a cause takes long, and the first fault stays
+        parts = {name: getattr(record, name)[:t] for name in ("steps", "paid", "landed")}
+        head = replace(record, writes=record.writes[record.writes["t"] <= t], **parts)
+        check = check_record(head, setup, names, cancelled)
+        if check.verdict.result == "wrong" and check.first_wrong_step:
+            text = tr("Only the first {t:,} of its {count:,} steps were checked.")
+            return check.with_remarks(text.format(t=t, count=len(steps)))
     if setup and not can_be(record, setup):
         check = check_record(record, None, names, cancelled)
         return check.saying(_another_method(check, setup))
@@ -193,6 +203,10 @@ class _Learner:
             )
             advice = tr("That is right if those are tests. In a test, take only greedy actions.")
             return check.saying(_undecided(verdict, headline, advice))
+        elif _counts_anew(found):
+            headline = tr("Its α was 1/n until step {t:,}, and then rose.", t=found.fault.t)
+            advice = tr("That is right if a new training begins there, with its visits at 0.")
+            return check.saying(_undecided(verdict, headline, advice))
         elif fits_other_rewards(found):
             text = tr("The updates agree with {method}, but with other rewards than were seen.")
             advice = tr(
@@ -205,6 +219,13 @@ class _Learner:
 
 def _is_unexplained(check: RecordCheck) -> bool:
     return check.verdict.result == "wrong" and check.verdict.cause_id in (None, "wrong-entry")
+
+
+def _counts_anew(found: Findings) -> bool:
+    """Whether 1/n holds for long, and then each update still moves toward its right target."""
+    alpha = found.rule.alpha
+    higher = found.rule._replace(alpha=alpha._replace(high=np.ones(len(alpha.high))))
+    return alpha.follows == "1/n" and int(found.wrong.argmax()) > 100 and found.replay.holds(higher)
 
 
 def _standing(check: RecordCheck) -> tuple[float, ...]:

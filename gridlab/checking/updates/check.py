@@ -81,7 +81,8 @@ class Examination:
             replay, rule = self._mended(explanations[0], replay, rule)
 
         checked, wrong = replay.judge(rule)
-        cuts = wrong & False if explanations or wrong.any() else search.stopped_at_cuts(rule)
+        is_clean = not explanations and not wrong.any()
+        cuts = search.stopped_at_cuts(rule, replay) if is_clean else wrong & False
         if cuts.sum() > (search.reach == "step"):
             stopping = rule._replace(form=rule.form._replace(stops="cut"))
             wrong, explanations = cuts, [MistakeFit(("cut-as-terminal",), stopping, replay)]

@@ -70,7 +70,7 @@ def nearest(replay: Replay, form: Formula, terms: Terms) -> Rule:
             checked = int(head.judge(rule)[0].sum())
             # More freedom always gains a few rows.
             if checked >= 2 * reach + 10:
-                alpha, epsilon = (it.over(len(replay)) for it in (rule.alpha, rule.epsilon))
+                alpha, epsilon = (it.over(replay.counters) for it in (rule.alpha, rule.epsilon))
                 best, reach = rule._replace(alpha=alpha, epsilon=epsilon), checked
     # Those first rows may allow a number to be 0, which would excuse all the later ones.
     given = given_rule(replay, form, terms)

@@ -62,9 +62,13 @@ class Schedule(NamedTuple):
             return tr(_FALLS[self.follows], symbol=symbol, first=first, last=last)
         return f"{symbol} = {'1/n' if self.follows == '1/n' else first}"
 
-    def over(self, count: int) -> "Schedule":
-        """For more rows than it was fitted to. They keep its last value."""
-        low, high = (np.pad(it, (0, count - len(it)), "edge") for it in (self.low, self.high))
+    def over(self, counters: Mapping[str, np.ndarray]) -> "Schedule":
+        """For more rows than it was fitted to. 1/n goes on, and any other keeps its last value."""
+        for counts in counters.values() if self.follows == "1/n" else ():
+            if np.array_equal(1 / counts[: len(self.low)], self.low):
+                return Schedule(1 / counts, 1 / counts, "1/n")
+        more = len(counters["visit"]) - len(self.low)
+        low, high = (np.pad(it, (0, more), "edge") for it in (self.low, self.high))
         return Schedule(low, high, self.follows)
 
 
@@ -89,7 +93,7 @@ def schedules(
         np.maximum.at(least, places, low)
         np.minimum.at(most, places, high)
         least, most = np.maximum.accumulate(least[::-1])[::-1], np.minimum.accumulate(most)
-        if np.all(least <= most):
+        if name in _FALLS and np.all(least <= most):
             yield Schedule(least[places], most[places], name)
 
 

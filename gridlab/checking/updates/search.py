@@ -147,7 +147,9 @@ class Search:
         )
         updates = self.replay.read(self.right, fitted.initial).logged
         has_choice = np.any((updates.next_offered.sum(axis=0) > 1) & ~updates.is_terminal)
-        found = ["cut-as-terminal"] * bool(self.stopped_at_cuts(fitted).any())
+        owed = self.replay.owed  # the updates at a cut that cannot be checked may still look so
+        unexempt = replace(self.replay, is_exempt=owed.episodes.tests[0][owed.step])
+        found = ["cut-as-terminal"] * bool(self.stopped_at_cuts(fitted, unexempt).any())
         for mistake in self._mistakes():
             form = mistake.made_in(self.right)
             is_core = mistake.change.keys() & _CORE or mistake.cause_id in _CORE_CAUSES
@@ -160,10 +162,10 @@ class Search:
                 found += [mistake.cause_id] * bool(4 * checked[0] >= checked[1])
         return found
 
-    def stopped_at_cuts(self, fitted: Rule) -> Mask:
+    def stopped_at_cuts(self, fitted: Rule, replay: Replay) -> Mask:
         """At a cut Sarsa's A′ is unknown, so any estimate between the next values passes. These are
         the updates whose estimate is a 0 that is none of them."""
-        replay, stopping = self.replay, fitted._replace(form=self.right._replace(stops="cut"))
+        stopping = fitted._replace(form=self.right._replace(stops="cut"))
         if self.right.estimate != "sample" or self.reach == "episode" or not replay.holds(stopping):
             return np.zeros(len(replay), bool)
         low, high = replay.read(self.right, fitted.initial)[1:3]

@@ -131,6 +131,11 @@ class Owed:
         counters = {"visit": visits, "episode": episodes.number[self.first]}
         if self.timing.n != WHOLE_EPISODE:
             counters |= {"state": sums_within(ones, states), "step": self.t}
+        else:  # visits may be counted while the episode is played, before any of its updates
+            groups = np.unique(counted * (self.t.max(initial=0) + 1) + self.t, return_inverse=True)
+            most = np.zeros(len(groups[0]))
+            np.maximum.at(most, groups[1], visits)
+            counters["played visit"] = most[groups[1]]
         # Episodes of zeros change nothing either, and their visits count.
         values = episodes.values(episodes.record.entries, episodes.after(episodes.end), 0.0)[0]
         is_counted = ~(episodes.tests[0] & episodes.in_episode(values != 0))[self.step]

@@ -2,13 +2,40 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from .stream import plain
+from .stream import LOOKED, Stream, plain
 from .tables import flat, is_array
 
 MOST_OUTCOMES = 200_000
+
+
+class LookSite:
+    """An `R + γ * V[S′]`. Where a planner has no P, its own variables there show each outcome."""
+
+    def __init__(self, stream: Stream, hooks: list) -> None:
+        self._stream, self._hooks, self._number = stream, hooks, len(hooks)
+        self._rows: list[tuple] = []
+        self._known: set[tuple] = set()
+        self._patience = 5000  # calls, and more for each state and action that is new
+
+    def __call__(self, reward: Any, probe: Callable[[], tuple]) -> Any:
+        self._patience -= 1
+        if self._patience < 0 or len(self._known) > MOST_OUTCOMES:
+            self._hooks[self._number] = None
+        with suppress(Exception):
+            state, action, chance, reached, ends = probe()
+            pair = plain(state), plain(action)
+            if pair not in self._known and chance != 0:
+                row = *pair, float(chance or 1), plain(reached), float(reward), bool(ends)
+                self._rows = [*(it for it in self._rows if it[:2] == pair), row]
+                if abs(sum(it[2] for it in self._rows) - 1) < 1e-6:
+                    self._stream.events += (LOOKED, self._stream.describe(self._rows), 0, 0)
+                    self._known.add(pair)
+                    self._patience += 20 * len(self._rows)
+        return reward
 
 
 def core(env: Any) -> Any:

@@ -20,7 +20,7 @@ def _only(core: str, others: str = "") -> re.Pattern:
 
 
 _Q = _any_word(r"q(?!u)\w*|(state )?action val\w*|state action")
-_V = _any_word(r"v|vs|vf|vk|vpi|v?new ?v|v(new|old|star|func\w*)|u|val|values?|utilit\w+")
+_V = _any_word(r"v|vs|vfn?|vk|vpi|v?new ?v|v(new|old|star|func\w*)|u|val|values?|utilit\w+")
 _COPY = _any_word(r"old|prev\w*|last|best|copy|before|history|true")
 _TALLY = _any_word(
     r"counts?|counter|visit\w*|sums?|rewards?|steps|errors?|lengths?|stats|results?|list|track"
@@ -46,7 +46,10 @@ NEXT_STATE = re.compile(
     rf"((?:{_NEXT}) ?(\w+ )?(s|state|pos|position|obs)|(s|state) ?(?:{_NEXT}|[12]|tp 1)"
     r"|(s|state) _)$"
 )
+THIS_STATE = re.compile(rf"(?!{NEXT_STATE.pattern}){STATE.pattern}")
 STEP = _any_word(r"step|move|transition|take action|act|feedback|interact|execute|perform")
+CHANCE = _only(r"p|pr|prob|proba|probability|chance", r"env|trans|transition|next|state")
+COORDINATE = _only(r"[ijrcxy]|row|col|column")
 POLICY = _only(r"policy|pi", r"cur|curr|current|random|matrix|table")
 CHANCES = _only(r"p|t|transitions?|trans", r"matrix|probs?|probabilit\w+|model|tensor|sas|sa")
 PARAMETERS = {
@@ -72,9 +75,13 @@ def parameter(name: str) -> str | None:
     return next((key for key, kind in PARAMETERS.items() if is_a(kind, name)), None)
 
 
+def says_q(name: str) -> bool:
+    return bool(_Q.search(words(name)))
+
+
 def says_v(name: str) -> bool:
     """Also of a copy, such as `old_values`."""
-    return bool(_V.search(words(name)) and not _Q.search(words(name)))
+    return bool(_V.search(words(name)) and not says_q(name))
 
 
 def rank(name: str, wanted: str = "") -> int:

@@ -37,6 +37,7 @@ class Recorder:
         self.tables: dict[int, Table] = {}  # by the id of the script's object
         self.rows: dict[int, tuple] = {}  # by the id of a table's row: the table and the key
         self.models: dict[int, tuple[Any, int]] = {}  # by the id of a P: itself and its label
+        self.loose_row: tuple = (self,)  # the latest write to a list that is in no table
         # Until a hook sees an update, the tables in sight are compared before each step.
         self.compared: list[tuple[Table, Variable]] = []
         self._places: dict[tuple, int] = {}
@@ -121,6 +122,7 @@ class Recorder:
         self.stream.close()
         # Whatever we still held at the exit would keep the script's files from being closed.
         self.tables, self.rows, self.models, self.compared = {}, {}, {}, []
+        self.loose_row = (self,)
         self.steps.let_go()
 
     def _sight(self, found: list[tuple[int, Variable, Any]], frames: Any, is_again: bool) -> None:

@@ -11,15 +11,18 @@ import warnings
 from typing import Any
 
 from . import names
+from .models import LookSite
 from .recording import Recorder
 from .steps import StepSite
-from .syntax import Scope, dotted, filled, indices, mentions
+from .syntax import Scope, discounted, dotted, filled, indices, mentions
 from .writes import WriteSite
 
 HOOKS = "_gridlab_"
 
 _CALL = "_gridlab_[{n}](lambda: STATE, CALLEE) if _gridlab_[{n}] else ORIGINAL"
 _AFTER = "ORIGINAL\nif _gridlab_[{n}]: _gridlab_[{n}](VALUE)"
+_BEFORE = "if _gridlab_[{n}]: _gridlab_[{n}](lambda: VALUE)"
+_LOOK = "_gridlab_[{n}](PAID, lambda: (STATE, ACT, CHANCE, NEXT, DONE)) if _gridlab_[{n}] else PAID"
 _WRITE = """
 _gridlab_hook = _gridlab_[{n}]
 if _gridlab_hook:
@@ -112,6 +115,35 @@ class Rewriter(ast.NodeTransformer):
         choice.body.keywords = node.keywords
         return choice
 
+    def visit_BinOp(self, node: Any) -> Any:
+        """`R + gamma * V[…]`, in either order."""
+        original, scope, loops = self._originals[node], self._scope, self._loops[::-1]
+        self.generic_visit(node)
+        side, other = ("right", "left") if discounted(original.left) else ("left", "right")
+        key, paid = discounted(getattr(original, other)), mentions(getattr(original, side))
+        is_reward = not any(names.parameter(it) or names.says_v(it) for it in paid)
+        if not (scope and key and is_reward and isinstance(node.op, ast.Add)):
+            return node
+        counters = [it.arg for it in getattr(getattr(scope.node, "args", None), "args", ())]
+        counters += [dotted(getattr(it, "target", None)) for it in self._loops]
+        place: Any = [
+            ast.Name(it, ast.Load()) for it in counters if names.is_a(names.COORDINATE, it)
+        ]
+        hook = LookSite(self._recorder.stream, self._recorder.hooks)
+        looked = filled(
+            _LOOK.format(n=self._add(hook)),
+            node,
+            PAID=getattr(node, side),
+            STATE=scope.variable(names.THIS_STATE, *loops)
+            or ast.Tuple(place[: len(key)], ast.Load()),
+            ACT=scope.variable(names.ACTION, *loops) or ast.Tuple(place[len(key) :], ast.Load()),
+            CHANCE=scope.variable(names.CHANCE, *loops),
+            NEXT=ast.Tuple(key, ast.Load()),
+            DONE=scope.variable(names.DONE, *loops),
+        )
+        setattr(node, side, looked[0].value)
+        return node
+
     def visit_Expr(self, node: Any) -> Any:
         """`Q.fill(0)` and `Q.clear()`."""
         self.generic_visit(node)
@@ -136,7 +168,9 @@ class Rewriter(ast.NodeTransformer):
         if self._is_own_reward(name, original):
             return self._after(node, self._recorder.steps.pay, target)
         if self._loops and names.says_v(name) and self._is_table(name) and _is_backup(original):
-            return self._after(node, self._site(node, target, True).whole, target)
+            site = self._site(node, target, True)
+            before = self._after(node, site.before_whole, target, _BEFORE)
+            return before + self._after(node, site.whole, target)
         return node
 
     visit_AugAssign = visit_Assign
@@ -156,9 +190,9 @@ class Rewriter(ast.NodeTransformer):
         self._recorder.hooks.append(None if self._recorder.is_off else hook)
         return len(self._recorder.hooks) - 1
 
-    def _after(self, node: Any, hook: Any, value: Any) -> Any:
+    def _after(self, node: Any, hook: Any, value: Any, template: str = _AFTER) -> Any:
         loaded = ast.parse(dotted(value), mode="eval").body
-        return filled(_AFTER.format(n=self._add(hook)), node, ORIGINAL=node, VALUE=loaded)
+        return filled(template.format(n=self._add(hook)), node, ORIGINAL=node, VALUE=loaded)
 
     def _is_table(self, name: str) -> bool:
         best = names.ASKED_FOR if self._table else names.NAMED_V
@@ -210,6 +244,8 @@ class Rewriter(ast.NodeTransformer):
             return node
         is_update = not is_assignment or not _only_sets(original, scope, learns)
         site = self._site(node, table, is_update, is_row=is_row, accessor=accessor)
+        reads_q = any(map(names.says_q, mentions(original.value)))
+        site.about["reads_q"] = has_rate and reads_q and not any(map(names.says_v, sources))
         if self._loops:  # a backup's own loops over actions and outcomes are further in
             used = mentions(ast.Tuple(key, ast.Load()))
             over = (it for it in self._loops if used & mentions(getattr(it, "target", None)))

@@ -27,6 +27,7 @@ class Steps:
         self._recorder, self._stream = recorder, recorder.stream
         self.count = 0
         self.is_within = False  # a call that is being recorded
+        self.is_resetting = False  # an opponent's first move is no step of the learner's
         self.has_environment = self.is_in_episode = self.is_continuous = False
         self.env: Any = _NOTHING
         self.reached = self._stream.label(None)
@@ -37,9 +38,13 @@ class Steps:
 
     def reset(self, *call: Any, **keywords: Any) -> Any:
         """`call` is as for a step. An agent may have a method of this name too."""
-        result = call[1](*call[2:], **keywords)
+        owner, was_resetting = _owner(call[1]), self.is_resetting
+        self.is_resetting |= hasattr(owner, "step")
+        try:
+            result = call[1](*call[2:], **keywords)
+        finally:
+            self.is_resetting = was_resetting
         if not self.is_within:
-            owner = _owner(call[1])
             has_info = type(result) is tuple and len(result) == 2 and isinstance(result[1], dict)
             first = None if self.is_continuous else plain(result[0] if has_info else result)
             if owner is self.env or (self.env is None and result is not None):
@@ -121,7 +126,8 @@ class StepSite:
     def call(self, *call: Any, **keywords: Any) -> Any:
         """`call` is a function that gives the script's own state, the step, and its arguments."""
         steps, step, arguments = self._steps, call[1], call[2:]
-        if steps.is_within or self._is_off or (steps.has_environment and not self._is_sure):
+        is_inner = steps.is_within or steps.is_resetting
+        if is_inner or self._is_off or (steps.has_environment and not self._is_sure):
             return step(*arguments, **keywords)
         if not self._is_tried:
             return self._try(call[0], step, arguments, keywords)
@@ -176,15 +182,15 @@ class StepSite:
         given = tuple(plain(it) for it in (*arguments, *keywords.values()))
         result = step(*arguments, **keywords)
         inner = steps.count - count
-        self._is_off = inner > self._is_sure or recorder.writes > writes
+        self._is_off = (inner and not self._is_sure) or recorder.writes > writes
         has_switch = any(type(it) is bool for it in (*arguments, *keywords.values())[1:2])
         self._is_off = self._is_off or not self._read_form(given, has_switch, result)
         if self._is_off or self._is_tried:
             return result
         self._is_tried = True
         steps.has_environment |= self._is_sure
-        if inner:
-            recorder.stream.events += (AGAIN, 0, 0, 0)
+        for back in range(inner):
+            recorder.stream.events += (AGAIN, back, 0, 0)
         steps.first, steps.firsts = firsts  # a step may call reset
         mirrored = None
         if env is not steps.env:

@@ -27,9 +27,10 @@ BESIDE = 11  # follows WROTE: the old value, and the script's variables for R an
 OVER = 12  # the script's variable says that the latest write's episode is over
 REPLACED = 13  # table: it has been emptied or made anew, and what is shown next is all of it
 PAID = 14  # the script's own reward for the latest step
-AGAIN = 15  # the latest step was an inner environment's, and the next stands in its place
+AGAIN = 15  # steps back: that one was an inner environment's, and the next stands in its place
 POLICY = 16  # table, description
 RESET = 17  # the next episode began with a reset
+LOOKED = 18  # description: the outcomes of one state and action, as a backup summed over them
 UNSEEN = -1  # in place of a label
 
 # How a stream ends. One that is killed has no such event.

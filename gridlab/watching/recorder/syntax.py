@@ -46,6 +46,19 @@ def _index(node: Any) -> Any:
     return _index(node.value) if kind == "Index" else node
 
 
+def discounted(node: Any) -> list[Any]:
+    """The indices of V in `gamma * V[…]`, which may have more factors. Otherwise none."""
+    factors = [node]
+    for part in factors:
+        if isinstance(getattr(part, "op", None), ast.Mult):
+            factors += [part.left, part.right]
+    for part in factors * any(names.parameter(dotted(it)) == "gamma" for it in factors):
+        table, key = (part.func, part.args[:1]) if isinstance(part, ast.Call) else indices(part)
+        if key and any(map(names.says_v, dotted(table).split("."))) and all(map(_is_plain, key)):
+            return _flat(key)
+    return []
+
+
 def filled(template: str, place: Any, **parts: Any) -> list[Any]:
     """The statements of `template`, as if written at `place`, with `parts` in place of names."""
 
@@ -142,8 +155,10 @@ def _flat(key: list[Any]) -> list[Any]:
 def _is_plain(node: Any) -> bool:
     """Whether working it out a second time can change nothing."""
     for part in ast.walk(node):
-        if isinstance(part, ast.Call) and dotted(part.func) not in ("tuple", "int", "str"):
-            return False
+        if isinstance(part, ast.Call):
+            is_getter = not part.args and names.is_a(names.STATE, dotted(part.func))
+            if not is_getter and dotted(part.func) not in ("tuple", "int", "str"):
+                return False
         if type(part).__name__ in ("NamedExpr", "Yield", "Await"):
             return False
     return True

@@ -38,7 +38,7 @@ class WriteSite:
         may read, `is_row` says that the only index is an action, and `accessor` is pandas's."""
         self._recorder, self._stream, self._steps = recorder, recorder.stream, recorder.steps
         self._name, self._is_update, self.copies = name, is_update, copies
-        self._about = {"line": line, "block": block, "is_update": is_update}
+        self.about = {"line": line, "block": block, "is_update": is_update}
         self._is_row, self._accessor = is_row, accessor
         self._source: Any = None
         self._table: Any = None
@@ -59,18 +59,29 @@ class WriteSite:
             else:
                 new = reduce(getitem, key, source)
             if source is not self._source and not self._turn_to(source, key, old, new):
+                self._recorder.loose_row = source, key, old, new, self, probes
                 return
             if self._row:
                 key = self._row + key
             table = self._table
             if isinstance(new, float) or is_number(new) or getattr(new, "size", 0) == 1:
                 self._write_entry(table, key, _number(old), _number(new), *probes)
+            elif self._recorder.loose_row[0] is new:  # it was updated first, and is put in now
+                *write, site, probes = self._recorder.loose_row
+                self._recorder.loose_row = (self,)
+                _as_it_was(*write, lambda row: self.write(source, key, old, *probes))  # type: ignore[call-arg]
+                site.write(*write[:3], *probes)
             else:
                 self._set_part(table, key, new)
             if len(table.source) != table.rows:
                 table.show()
         except (NoLongerATable, TypeError, ValueError, LookupError):
             self._misses = MOST_MISSES + 1
+
+    def before_whole(self, probe: Probe) -> None:
+        if self._table is None:
+            with suppress(NameError, AttributeError):
+                self._source = probe()
 
     def whole(self, source: Any) -> None:
         """Just after it was assigned, filled or emptied as a whole."""
@@ -82,7 +93,10 @@ class WriteSite:
                     self._replace(self._recorder.tables[id(source)], source)
                 return
             found = entries(source)
-            self._table = self._table or Table(source, self._stream, [self._name, "NoneType"])
+            if self._table is None:
+                self._table = Table(source, self._stream, [self._name, "NoneType"])
+                read = self._read_by_backups(source)
+                self._table.show(self._source if read is None else read)
             self._note_context({"is_whole": True})
             self._note_policy()
             for key, value in found:
@@ -150,7 +164,7 @@ class WriteSite:
             self._replace(table, table.source)
             return
         if table not in self._writers:
-            about = {**self._about, "is_update": False, "table": table.number}
+            about = {**self.about, "is_update": False, "table": table.number}
             self._writers[table] = self._stream.describe(about)
         for entry, value in entries(part, named):
             self._stream.events += (WROTE, self._writers[table], table.label(entry), value)
@@ -170,9 +184,11 @@ class WriteSite:
             if table is None and (self._is_row or not self._may_be_a_table(source, key[0])):
                 self._misses += 1
                 return False
+            self._misses *= table is None
         if not isinstance(source, (dict, list)) and not is_array(source) and not is_frame(source):
             raise NoLongerATable
-        if before is not None and is_v and self._is_update and table in (None, before):
+        is_fresh = table is None or not table.is_hooked  # only its terminals may have been set
+        if before is not None and is_v and self._is_update and (table is before or is_fresh):
             table = self._next_sweep(before, source, key, old, new)
         elif table is None and before is not None and not self._row:
             same = _as_it_was(source, key, old, new, lambda it: frozen(it) == frozen(before.source))
@@ -206,7 +222,6 @@ class WriteSite:
         for _, variable, source in find_tables(frames, ""):
             place = _place_in(source, row, recorder.rows)
             if place is not None:
-                self._misses = 0
                 table = recorder.tables.get(id(source))
                 return table or recorder.add_table(source, variable.names(frames)), place
         return None, ()
@@ -254,7 +269,7 @@ class WriteSite:
         context = self._table.number, declared, calls, recorder.model(reach)
         if context not in self._writers:
             parts = dict(zip(("table", "declared", "calls", "model"), context))  # noqa: B905
-            self._writers[context] = self._stream.describe({**self._about, **parts, **more})
+            self._writers[context] = self._stream.describe({**self.about, **parts, **more})
         self._writer, self._version = self._writers[context], recorder.version
 
     def _note_policy(self) -> None:

@@ -1,0 +1,106 @@
+"""Verdicts on planners, also on those that keep their world in functions."""
+
+import pytest
+
+from gridlab.checking.scripts.check import ScriptCheck
+from gridlab.watching.questions import WorldUnclear
+from gridlab.watching.running import run_script
+from tests.watching.scripts import save
+
+# A move on the ring fails one time in four. Both slips end in the same state.
+FUNCTIONS = """
+gamma, V = 0.9, [0.0] * 5
+def outcomes(s, a):
+    return [(0.75, (s + a) % 5), (0.125, s), (0.125, s)]
+for sweep in range(8):
+    for s in range(4):
+        found = []
+        for a in (-1, 1):
+            total = 0
+            for p, s2 in outcomes(s, a):
+                r = 3 if s2 == 4 else -1
+                total += p * (r + gamma * V[s2])
+            found.append(total)
+        V[s] = max(found)
+"""
+ROOM = """
+import numpy as np
+class Room:
+    V, gamma = np.zeros((3, 3)), 0.9
+    def step(self, action, i, j):
+        i, j = min(i + action, 2), min(j + 1 - action, 2)
+        return i, j, -1 - i % 2, i == j == 2
+    def best(self, i, j):
+        found = []
+        for action in (0, 1):
+            i2, j2, reward, done = self.step(action, i, j)
+            found.append(reward + self.gamma * self.V[i2, j2])
+        return max(found)
+room = Room()
+for sweep in range(5):
+    new_V = room.V.copy()
+    new_V[2, 2] = 0
+    for i, j in list(np.ndindex(3, 3))[:-1]:
+        new_V[i, j] = room.best(i, j)
+    room.V = new_V
+"""
+SETTER = """
+class Values:
+    values = {}
+    def put(self, s, value):
+        self.values[s] = value
+    def get(self, s):
+        return self.values[s]
+V, gamma = Values(), 0.5
+for s in range(4):
+    V.put(s, 0.0)
+for sweep in range(15):
+    for s in range(3):
+        V.put(s, max(-1 + gamma * V.get(s + a) for a in (0, 1)))
+"""
+AT_ONCE = """
+import numpy as np
+P = np.array([np.eye(4), np.eye(4)[[1, 2, 3, 0]]])
+R, V, gamma = np.array([[-2, -1]] * 3 + [[0, 1]]), np.ones(4), 0.5
+for sweep in range(3):
+    V = (R + gamma * (P @ V).T).max(axis=1)
+"""
+
+
+def judged(folder, script):
+    return ScriptCheck(run_script(save(folder, script))).judge(None, None)[0]
+
+
+@pytest.mark.parametrize("script", [FUNCTIONS, ROOM, SETTER, AT_ONCE], ids=range(4))
+def test_correct_value_iteration_is_right_however_it_keeps_its_world(tmp_path, script):
+    verdict = judged(tmp_path, script)
+    assert verdict.ok and verdict.details["algorithm"] == "value-iteration", verdict.text()
+    assert len(verdict.details["trainings"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [("max(", "min("), ("p * (", "("), ("gamma * V", "gamma * gamma * V"), ("+=", "=")],
+)
+def test_a_mistake_is_not_taken_for_part_of_the_world(tmp_path, right, wrong):
+    assert judged(tmp_path, FUNCTIONS.replace(right, wrong)).result == "undecided"
+
+
+@pytest.mark.parametrize(("right", "wrong"), [("V[s2]", "V[s]"), ("(r +", "(gamma * r +")])
+def test_backups_that_show_no_world_ask_for_one(tmp_path, right, wrong):
+    with pytest.raises(WorldUnclear):
+        judged(tmp_path, FUNCTIONS.replace(right, wrong))
+
+
+def test_a_planner_of_q_is_not_hidden_by_one_of_v(tmp_path):
+    script = """
+        P = {s: [[(1.0, s, -2, False)], [(1.0, s + 1, -1, s == 2)]] for s in range(3)}
+        gamma, V, Q = 0.5, [0.0] * 4, [[0.0, 0.0] for s in range(4)]
+        for s in [0, 1, 2] * 5:
+            V[s] = max(sum(p * (r + gamma * V[t]) for p, t, r, _ in it) for it in P[s])
+        for s in [0, 1, 2] * 5:
+            for a in range(2):
+                Q[s][a] = sum(p * (r - gamma * max(Q[t])) for p, t, r, _ in P[s][a])
+    """
+    assert not judged(tmp_path, script).ok
+    assert judged(tmp_path, script.replace("r - gamma", "r + gamma")).ok
