@@ -1,4 +1,4 @@
-"""How much longer a script on the cliff takes while it is recorded.
+"""How much longer a script on the cliff or on Taxi takes while it is recorded.
 
     python -m tests.benchmarks.recording
 
@@ -34,6 +34,10 @@ for episode in range(2000):
 SCRIPTS = {
     "Gymnasium, array": (GYMNASIUM, USUAL.format(making="np.zeros((48, 4))")),
     "Gymnasium, dictionary": (GYMNASIUM, USUAL.format(making="defaultdict(lambda: np.zeros(4))")),
+    "Gymnasium, Taxi": (
+        GYMNASIUM.replace("CliffWalking-v1", "Taxi-v4") + "env.reset(seed=1)",
+        USUAL.format(making="np.zeros((500, 6))").replace("randrange(4)", "randrange(6)"),
+    ),
     "Own class, array": (cliff(), q_learning("np.zeros((48, 4))", "Q[s, a]", episodes=2000)),
     "Own class, lists": (cliff(), q_learning(episodes=2000)),
     "Own class, pairs": (cliff(), q_learning("defaultdict(float)", "Q[s, a]", episodes=2000)),

@@ -2,7 +2,8 @@
 
     python -m tests.benchmarks.scripts [COUNT] [FIRST_SEED]
 
-COUNT are correct and COUNT mutated. Three in ten are n-step Sarsa or Monte Carlo.
+COUNT are correct and COUNT mutated. Three in ten are n-step Sarsa or Monte Carlo. Then come a
+quarter as many that have no grid, half of them planners.
 """
 
 import sys
@@ -19,7 +20,7 @@ from gridlab.methods.setup import Setup
 from gridlab.watching.reading import read_record
 from gridlab.watching.running import run_script
 from gridlab.watching.trainings import find_trainings
-from tests.benchmarks import return_students, students
+from tests.benchmarks import other_students, return_students, students
 
 
 def program(seed, mutated):
@@ -65,6 +66,15 @@ def outcome(seed, mutated, folder):
     return kind, f"{student.cause_id}: {verdict.text()}"
 
 
+def result_without_a_grid(seed, mutated, folder):
+    algorithm, gamma, source = other_students.program(seed, mutated)
+    try:
+        check = ScriptCheck(run(source, folder))
+        return check.judge(None, Setup.of(algorithm, gamma=gamma))[0].result
+    except InputError:
+        return "error"
+
+
 def main(wanted=200, first_seed=0):
     with tempfile.TemporaryDirectory() as folder:
         for mutated in (False, True):
@@ -78,6 +88,9 @@ def main(wanted=200, first_seed=0):
                 if tally.total() == wanted:
                     break
             print("Mutated:" if mutated else "Correct:", dict(tally), flush=True)
+            seeds = range(first_seed, first_seed + wanted // 4)
+            tally = Counter(result_without_a_grid(seed, mutated, folder) for seed in seeds)
+            print("  With no grid:", dict(tally), flush=True)
 
 
 if __name__ == "__main__":
