@@ -20,7 +20,7 @@ def _only(core: str, others: str = "") -> re.Pattern:
 
 
 _Q = _any_word(r"q(?!u)\w*|(state )?action val\w*|state action")
-_V = _any_word(r"v|vs|vfn?|vk|vpi|v?new ?v|v(new|old|star|func\w*)|u|val|values?|utilit\w+")
+_V = _any_word(r"v|vs|vfn?|vk|vpi|v?new ?v|v(new|old|star|func\w*)|u|val|values?|util|utilit\w+")
 _COPY = _any_word(r"old|prev\w*|last|best|copy|before|history|true")
 _TALLY = _any_word(
     r"counts?|counter|visit\w*|sums?|rewards?|steps|errors?|lengths?|stats|results?|list|track"

@@ -224,3 +224,17 @@ def test_a_vector_of_environments_is_not_called_wrong(tmp_path):
     """
     with suppress(InputError):
         assert judged(tmp_path, script, method="q-learning").result != "wrong"
+
+
+@pytest.mark.parametrize(
+    "waiting",
+    [
+        "import pygame\nwhile True: pygame.time.Clock().tick(30)",
+        "import pygame\npygame.time.wait(10**6)",
+        "import tkinter\ntkinter.Tcl().mainloop()",
+    ],
+    ids=["clock", "wait", "tk"],
+)
+def test_a_script_that_only_waits_after_training_gets_its_verdict(tmp_path, waiting):
+    pytest.importorskip(waiting.split()[1])
+    assert judged(tmp_path, WALK, Q_LEARNING, waiting).ok

@@ -104,3 +104,7 @@ def test_a_planner_of_q_is_not_hidden_by_one_of_v(tmp_path):
     """
     assert not judged(tmp_path, script).ok
     assert judged(tmp_path, script.replace("r - gamma", "r + gamma")).ok
+
+
+def test_values_may_be_called_util(tmp_path):
+    assert judged(tmp_path, FUNCTIONS.replace("V", "util")).ok

@@ -111,3 +111,26 @@ def test_a_table_may_be_any_usual_object():
         assert gridlab.check(CLIFF, "q-learning", table).ok
     with pytest.raises(gridlab.InputError, match="one value for each state"):
         gridlab.check(CLIFF, "q-learning", q.max(axis=1))
+
+
+def saved(folder, table):
+    np.savetxt(path := folder / "table.csv", table, "%g", ",")
+    return path
+
+
+def test_a_saved_policy_is_read_as_a_policy(tmp_path):
+    policy = np.ones((4, 12))  # right, but down at the far side and up from the bottom row
+    policy[:3, -1], policy[3] = 2, 0
+    verdict = gridlab.check(CLIFF, "value-iteration", saved(tmp_path, policy))
+    assert verdict.ok and "policy" in verdict.headline
+
+
+def test_values_after_the_sweeps_that_were_asked_for_are_right(tmp_path):
+    path = saved(tmp_path, np.maximum(OPTIMAL, -2))
+    assert gridlab.check(CORNERS, "value-iteration", path, episodes=2).ok
+    assert not gridlab.check(CORNERS, "value-iteration", path).ok
+
+
+def test_values_that_no_update_can_give_are_wrong(tmp_path):
+    path = saved(tmp_path, np.tile([0, 500, 0, 0], (48, 1)))
+    assert gridlab.check(CLIFF, "q-learning", path).result == "wrong"
