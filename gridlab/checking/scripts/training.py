@@ -184,6 +184,10 @@ class _Learner:
             headline = tr("This table seems to hold sums of returns, and not their means.")
             advice = tr("gridlab can check only a table of means that is kept up to date.")
             return check.saying(_undecided(verdict, headline, advice))
+        if verdict.cause_id == "drawn-again" and _may_be_restarts(found):
+            headline = tr("Its updates agree with {method} only if some episodes were cut unseen.")
+            advice = tr("Begin each episode with a call of reset, so that gridlab sees it.")
+            return check.saying(_undecided(verdict, headline.format(method=method), advice))
         if not _is_unexplained(check):
             return check
         if len(owed.strays):
@@ -219,6 +223,15 @@ class _Learner:
 
 def _is_unexplained(check: RecordCheck) -> bool:
     return check.verdict.result == "wrong" and check.verdict.cause_id in (None, "wrong-entry")
+
+
+def _may_be_restarts(found: Findings) -> bool:
+    """With no reset, an episode that is cut where the next begins seems to go on."""
+    owed = found.replay.owed
+    steps, begins = owed.episodes.steps, owed.episodes.begin
+    reached = steps["next_state"][owed.until[found.wrong] - 1]
+    is_rare = 0 < len(reached) < len(steps) / 200
+    return is_rare and bool(np.isin(reached, steps["state"][begins]).all())
 
 
 def _counts_anew(found: Findings) -> bool:

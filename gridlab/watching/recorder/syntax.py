@@ -110,7 +110,7 @@ class Scope:
             if isinstance(part, ast.Subscript):
                 if names.is_a(names.REWARDS, dotted(indices(part)[0])) and _is_plain(part):
                     return part
-            elif names.is_a(names.REWARD, dotted(part)):
+            elif names.is_a(names.REWARD, dotted(part)) and isinstance(part.ctx, ast.Load):
                 used = {it for each in self._values.get(dotted(part), ()) for it in mentions(each)}
                 return None if any(names.rank(it) <= names.NAMED_V for it in used) else part
         return None

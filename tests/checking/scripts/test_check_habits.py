@@ -9,7 +9,7 @@ from gridlab.checking.scripts.check import ScriptCheck
 from gridlab.errors import InputError
 from gridlab.methods.setup import Setup
 from gridlab.watching.running import run_script
-from tests.benchmarks.scripts import outcome
+from tests.benchmarks.scripts import outcome, result_without_a_grid
 from tests.watching.scripts import cliff, q_learning, save
 
 # It is no grid: a move may fail, and the two ends pay differently.
@@ -238,3 +238,11 @@ def test_a_vector_of_environments_is_not_called_wrong(tmp_path):
 def test_a_script_that_only_waits_after_training_gets_its_verdict(tmp_path, waiting):
     pytest.importorskip(waiting.split()[1])
     assert judged(tmp_path, WALK, Q_LEARNING, waiting).ok
+
+
+def test_an_episode_that_is_cut_unseen_at_the_start_is_not_called_wrong(tmp_path):
+    assert result_without_a_grid(195010, False, tmp_path) == "undecided"
+
+
+def test_a_reward_that_is_unpacked_and_never_used_does_not_break_the_script(tmp_path):
+    assert result_without_a_grid(195007, True, tmp_path) == "wrong"
