@@ -732,6 +732,10 @@
       <translation>每个变化请以 [[changes]] 开头，用双层方括号</translation>
     </message>
     <message>
+      <source>Begin each episode with a call of reset, so that gridlab sees it.</source>
+      <translation>请在每个回合开始时调用 reset，让 gridlab 能看到。</translation>
+    </message>
+    <message>
       <source>Behaviour</source>
       <translation>行为策略</translation>
     </message>
@@ -1438,6 +1442,10 @@
     <message>
       <source>Every agent is run with this seed and those that follow it.</source>
       <translation>每个智能体都用这个种子及其后的种子运行。</translation>
+    </message>
+    <message>
+      <source>Every backup takes the lowest of the actions' values.</source>
+      <translation>每次回溯都取了各动作价值中最低的一个。</translation>
     </message>
     <message>
       <source>Every letter and digit names a tile already</source>
@@ -2528,6 +2536,10 @@
       <translation>这一步的更新在等待 A′：请选择下一个动作。</translation>
     </message>
     <message>
+      <source>Its updates agree with {method} only if some episodes were cut unseen.</source>
+      <translation>只有当某些回合在未被察觉时被截断，它的更新才与{method}一致。</translation>
+    </message>
+    <message>
       <source>Its updates agree with {method}, but some episodes make none.</source>
       <translation>它的更新与 {method} 一致，但有些回合没有更新。</translation>
     </message>
@@ -2546,6 +2558,10 @@
     <message>
       <source>Its values were nearly always tied, so its choices show little. Run for longer.</source>
       <translation>它的价值几乎总是并列，动作选择说明不了什么。请运行更久。</translation>
+    </message>
+    <message>
+      <source>Its α was 1/n until step {t:,}, and then rose.</source>
+      <translation>它的 α 在第 {t:,} 步之前是 1/n，之后变大了。</translation>
     </message>
     <message>
       <source>Jack's car rental</source>
@@ -2976,6 +2992,10 @@
       <translation>没有找到 P，所以采用了所给世界的 P。</translation>
     </message>
     <message>
+      <source>No P was in sight, so what its backups read was taken for it.</source>
+      <translation>没有找到 P，因此把它回溯时读到的结果当作 P。</translation>
+    </message>
+    <message>
       <source>No P was in sight, so what the step function gave was taken for it.</source>
       <translation>没有找到 P，所以把步函数给出的结果当作 P。</translation>
     </message>
@@ -3218,6 +3238,10 @@
     <message>
       <source>Only an agent that chooses its own actions can be driven</source>
       <translation>只有自己选择动作的智能体才能手动驾驶</translation>
+    </message>
+    <message>
+      <source>Only the first {t:,} of its {count:,} steps were checked.</source>
+      <translation>共 {count:,} 步，只检查了前 {t:,} 步。</translation>
     </message>
     <message>
       <source>Only {name} was opened. Drop one file at a time.</source>
@@ -4678,6 +4702,10 @@
     <message>
       <source>That is already the new value. The target comes first.</source>
       <translation>那已经是新价值了。请先算目标。</translation>
+    </message>
+    <message>
+      <source>That is right if a new training begins there, with its visits at 0.</source>
+      <translation>如果从那里开始新一次训练，且访问次数清零，这就是对的。</translation>
     </message>
     <message>
       <source>That is right if those are tests. In a test, take only greedy actions.</source>
