@@ -1,6 +1,6 @@
 """Times `solve` beside QuantEcon's policy iteration, on growing MDPs, and in a new process.
 
-python -m tests.benchmarks.solver
+python -m tests.benchmarks.solver (needs `pip install quantecon`)
 """
 
 import subprocess

@@ -1,7 +1,9 @@
 """Steps a second: python -m tests.benchmarks.throughput (needs a C compiler, `cc`)."""
 
 import ctypes
+import os
 import subprocess
+import sys
 import tempfile
 from functools import partial
 from pathlib import Path
@@ -16,19 +18,20 @@ from tests.benchmarks.report import row, seconds, side_by_side
 
 ALPHA, EPSILON, EPISODES, RUNS = 0.5, 0.1, 500, 2000
 CLIFF = gridlab.load("cliff")
+TAXI = next(name for name in gymnasium.registry if name.startswith("Taxi-"))
 
 
-def usual_loop(runs=3):
-    env, dice, steps = gymnasium.make("CliffWalking-v1"), np.random.default_rng(0), 0
+def usual_loop(name="CliffWalking-v1", runs=3):
+    env, dice, steps = gymnasium.make(name), np.random.default_rng(0), 0
     for _ in range(runs):
-        Q = np.zeros((48, 4))
+        Q = np.zeros((env.observation_space.n, actions := env.action_space.n))
         for _ in range(EPISODES):
             (S, _), is_over = env.reset(), False
             while not is_over:
-                A = int(dice.integers(4) if dice.random() < EPSILON else np.argmax(Q[S]))
-                S_next, R, is_over, _, _ = env.step(A)
+                A = int(dice.integers(actions) if dice.random() < EPSILON else np.argmax(Q[S]))
+                S_next, R, has_ended, is_cut, _ = env.step(A)
                 Q[S, A] += ALPHA * (R + np.max(Q[S_next]) - Q[S, A])
-                S, steps = S_next, steps + 1
+                S, steps, is_over = S_next, steps + 1, has_ended or is_cut
     return steps
 
 
@@ -54,10 +57,19 @@ def c_loop(folder):
     return job
 
 
-def compared(jobs):
+def compared(jobs, world=CLIFF, runs=RUNS):
     agent = f"q-learning:alpha={ALPHA},epsilon={EPSILON}"
-    result = gridlab.compare(CLIFF, [agent], runs=RUNS, episodes=EPISODES, jobs=jobs)
-    return result.agents[0].mean_steps.sum() * RUNS
+    result = gridlab.compare(world, [agent], runs=runs, episodes=EPISODES, jobs=jobs)
+    return result.agents[0].mean_steps.sum() * runs
+
+
+def first_and_later_train():
+    with tempfile.TemporaryDirectory() as cache:
+        for _ in range(2):
+            before = sum(os.times()[2:4])
+            command = [sys.executable, "-m", "gridlab", "train", "cliff", "q-learning"]
+            subprocess.check_output(command, env=os.environ | {"GRIDLAB_CACHE_DIR": cache})
+            yield sum(os.times()[2:4]) - before
 
 
 def one_run(world, name):
@@ -77,6 +89,11 @@ def main():
     row("against Gymnasium", f"{rates[1] / rates['usual']:.0f} times")
     row("against C", f"{rates[1] / rates['C']:.2f}")
     row("two cores against one", f"{rates[2] / rates[1]:.2f}")
+    on_taxi = partial(compared, 1, gridlab.load("taxi"), 400)
+    rates = side_by_side({"usual": partial(usual_loop, TAXI, 1), "ours": on_taxi}, 3)
+    row("on Taxi, against Gymnasium", f"{rates['ours'] / rates['usual']:.0f} times")
+    first, later = first_and_later_train()
+    row("gridlab train, first and later", f"{first:.1f} s and {later:.1f} s of CPU")
 
     slippery = random_world(100, 100, 0).replace(slip=0.2)
     for name, method in CATALOGUE.items():

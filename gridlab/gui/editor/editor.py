@@ -174,7 +174,8 @@ class Editor(QObject):
     def _start_over(self) -> None:
         """The table is open for a world of the user's own."""
         contents = self._document.contents
-        is_given = is_built_in(contents.world) or getattr(contents.world, "built_in", "")
+        world = contents.world
+        is_given = is_built_in(world) or (isinstance(world, ListedMDP) and world.built_in)
         is_own = not (contents.lesson or contents.experiment or is_given)
         self.table.start_over()
         self._follow_document()

@@ -112,8 +112,8 @@ class AgentPanel(QWidget):
             methods.addWidget(chooser, row, 1)
         head, held = QVBoxLayout(), QHBoxLayout()
         head.addLayout(methods)
-        for widget in (self.steps, self.refusal):
-            head.addWidget(widget)
+        head.addWidget(self.steps)
+        head.addWidget(self.refusal)
         head.addWidget(self.summary, 1)
         held.addLayout(head)
         held.addStrut((SUMMARY_LINES + 1) * self.fontMetrics().lineSpacing() + 2 * GAP + 4)

@@ -140,8 +140,8 @@ class ParameterForm(QWidget):
     def _build(self, method: Method) -> None:
         self._method, form = method, self._form
         # Deleted at once, a field that is still handling its key would crash the program.
-        for old in (*self.fields.values(), *self.switches.values()):
-            old.blockSignals(True)
+        for control in (*self.fields.values(), *self.switches.values()):
+            control.blockSignals(True)
         for old in (*self._rows.values(), *self.switches.values()):
             form.removeWidget(old)
             old.hide()
