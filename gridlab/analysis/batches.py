@@ -24,7 +24,8 @@ from gridlab.methods.records import Status
 from gridlab.world.mdp import MDP
 
 ENTRIES_KEPT = 250_000  # of the tables that wait to be measured
-POINTS_KEPT = 40_000  # of each measure, over the runs of a batch
+POINTS_KEPT = 90_000  # of each measure, in a batch
+TALLY_RUNS = 10  # as many runs take the room of a batch's means and variances
 
 References = dict[MDP, Reference]  # for each stretch; empty if no exact answer is wanted
 
@@ -45,7 +46,7 @@ def batches(study: Study, references: Sequence[References]) -> Iterator[Batch]:
         alone = replace(study, variants=(variant,), values=(), by_values=())
         effort = 5_000_000 if study.measures & FROM_TABLES else 20_000_000
         affordable = effort // (study.length(variant) * (study.world.size + 100))
-        fitting = POINTS_KEPT // study.length(variant)
+        fitting = POINTS_KEPT // study.length(variant) - TALLY_RUNS
         size = max(1, min(affordable, fitting, math.ceil(study.runs / 2), 250))
         for first in range(0, study.runs, size):
             yield Batch(alone, place, range(study.runs)[first : first + size], references[place])
@@ -66,7 +67,7 @@ class _Runner:
         self.study, self.cancelled = batch.study, cancelled
         study, variant = batch.study, batch.study.variants[0]
         self.variant, self.setup, self.references = variant, variant.setup, dict(batch.references)
-        self.seeds = [self.setup.seed + run for run in batch.runs]
+        self.seeds = (self.setup.seed + np.array(batch.runs)).tolist()
         self.length = study.length(variant)
         self.late = self.length * 9 // 10  # the steps or episodes before the last tenth
         self.poll = partial(stop_if, cancelled)

@@ -83,12 +83,9 @@ class Follower(Learner):
         finally:
             steps = leader.stop_sharing()
 
-        # Within an episode, A′ is what the leader really does next.
-        ends = steps["terminated"] | steps["truncated"]
-        if len(steps) and not ends[-1] and next_action == NONE:
-            next_action = leader.coming_action()
-        rows["action"][len(steps)] = next_action
-        np.copyto(steps["next_action"], rows["action"][1 : len(steps) + 1], where=~ends)
+        if len(steps) and not (steps[-1]["terminated"] or steps[-1]["truncated"]):
+            coming = leader.coming_action() if next_action == NONE else next_action
+            steps["next_action"][-1] = coming
         self._follow(rows[: len(steps) + 1])
         self._call(leader.t, NEVER, STEPS)
 

@@ -1,5 +1,6 @@
 """Any number of runs, kept level with each other, and moved as one."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextvars import copy_context
 from time import perf_counter
@@ -13,6 +14,7 @@ from gridlab.engine.playable import History, Playable
 from gridlab.engine.player import next_stride
 
 WORTH_A_THREAD = 10_000  # steps
+HAS_A_CORE_TO_SPARE = (os.cpu_count() or 1) > 2  # beside the worker's and the window's
 
 
 class RunGroup:
@@ -102,7 +104,8 @@ class RunGroup:
 
     def _advance(self, t_end: int, episode_end: int) -> None:
         leader, *followers = self.runs
-        if t_end - self.t > WORTH_A_THREAD and [it.source for it in followers] == ["partner"]:
+        is_worth_it = HAS_A_CORE_TO_SPARE and t_end - self.t > WORTH_A_THREAD
+        if is_worth_it and [it.source for it in followers] == ["partner"]:
             # A follower has twice the work, since it takes the leader's steps again for itself.
             context = copy_context()
             job = Job("leader", lambda _: context.run(_go, leader, t_end, episode_end))

@@ -18,7 +18,7 @@ from typing import cast
 from gridlab.engine.background import Job
 from gridlab.errors import InputError
 from gridlab.language import tr
-from gridlab.watching import guardian, recorder
+from gridlab.watching import recorder
 from gridlab.watching.events import EventReader
 from gridlab.watching.recorder.stream import FINISHED, FULL
 from gridlab.watching.script_run import RECORD_SUFFIX, Ending, ScriptRun, read_record_file
@@ -150,7 +150,7 @@ def _start(
 ) -> subprocess.Popen[bytes]:
     try:
         return subprocess.Popen(
-            [sys.executable, "-P", guardian.__file__, *command],
+            [sys.executable, "-P", str(Path(__file__).with_name("guardian.py")), *command],
             stdin=stdin,
             stdout=subprocess.PIPE,
             stderr=listening,

@@ -1,6 +1,6 @@
 """A same-steps pair against one agent, on a small and a large map: python -m tests.benchmarks.pair
 
-It times the worker's own loop at full speed. A pair uses two cores.
+It times the worker's own loop at full speed. With three cores or more, a pair uses two.
 """
 
 from time import perf_counter

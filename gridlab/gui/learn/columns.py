@@ -71,7 +71,7 @@ class LearnColumns(Splitter):
 
     def _arrange(self) -> None:
         widths = {key: self._width_of(key) for key in self._wanted if key not in (UPDATES, PLOT)}
-        asked = self.size(), self._wanted, widths, list(self._latest), self._shape, self._maps
+        asked = self.size(), self._wanted, dict(widths), list(self._latest), self._shape, self._maps
         if asked == self._arranged or not self._cards:
             return
         self._arranged = asked

@@ -59,7 +59,7 @@ def normal(rng: np.record) -> float:
 
 
 def streams(seed: int, count: int) -> list[int]:
-    """Unrelated starting states for several rng."""
+    """Unrelated starting states for several generators."""
     return [
         int.from_bytes(blake2b(b"%d %d" % (seed, index), digest_size=8).digest())
         for index in range(count)

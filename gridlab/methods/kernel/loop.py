@@ -133,7 +133,10 @@ def share(agent: Agent, context: Context) -> None:
     """Passes the step on, where another agent learns from the same steps."""
     if len(context.taken) > 0:
         now, move = agent.now, agent.path[index(agent.now.length - 1)]
-        step = context.taken[index(now.t - context.taken_from - 1)]
+        row = now.t - context.taken_from - 1
+        if row > 0 and now.length > 1:  # within an episode, A′ is what is really done next
+            context.taken[index(row - 1)].next_action = move.action
+        step = context.taken[index(row)]
         step.state, step.action, step.reward = move.state, move.action, move.reward
         step.landed, step.next_state = move.landed, move.next_state
         step.next_action = now.next_action  # at a cut, the A′ that was chosen and never taken
