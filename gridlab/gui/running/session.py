@@ -28,7 +28,7 @@ Result = TypeVar("Result")
 
 # How often the worker is looked at, and how often a run that goes on by itself is drawn.
 BUSY_MS, IDLE_MS = 4, 50
-FRAME_SECONDS = 0.022
+FRAME_SECONDS = 0.018
 FIRST_PAINT_MS = 20
 USUAL_PACE = 5.0
 SOLVED_STRETCHES = 6  # of each run, counted from the latest
