@@ -30,7 +30,7 @@ from tests.gui.lab import Lab, wait_until
 # Names, notation, keys, file types and flags, which Chinese texts also write in Latin letters.
 KEPT = """
     gridlab Sarsa Dyna Watkins Sutton Barto Russell Norvig REINFORCEjs EasyRL English Python CS
-    TD max argmax softmax exp
+    TD MDP max argmax softmax exp
     Ctrl Alt Shift Enter Esc Ins Tab
     CSV GIF PDF PNG SVG csv json npy npz
     order
