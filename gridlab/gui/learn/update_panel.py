@@ -152,17 +152,14 @@ class UpdatePanel(QWidget):
             self._set_text(said, tried, room.width())
             if document.size().height() <= room.height():
                 break
-            # In a hall, it is better that the prose scrolls than that the sums are small.
-            is_least = is_type_large() and tried.sums <= round(SUMS_ON_A_PROJECTOR[0] * em(self))
-            has_less = tried.prose > self._smallest or (is_one_of_two and said.remarks)
-            top, bottom = self._place_of_sums()
-            if is_least and not has_less and bottom - top <= room.height():
-                break
         policy = Qt.ScrollBarPolicy.ScrollBarAlwaysOff
         if document.size().height() > room.height():
             policy = Qt.ScrollBarPolicy.ScrollBarAlwaysOn
             self._set_text(said, tried, room.width() - bar.sizeHint().width())
-        self.text.setToolTip("" if said is whole else plain_text(sentences(whole.remarks)))
+        left_out = [
+            it for it in (*whole.story, *whole.remarks) if it not in (*said.story, *said.remarks)
+        ]
+        self.text.setToolTip(plain_text(sentences(left_out)) if left_out else "")
         self.text.setVerticalScrollBarPolicy(policy)
         top, bottom = self._place_of_sums()
         bar.setValue(max(scroll, round(min(bottom - room.height(), top)) if said.rows else 0))
@@ -189,14 +186,21 @@ class UpdatePanel(QWidget):
     def _ways_to_write(
         self, said: Explanation, sizes: TypeSizes, is_one_of_two: bool
     ) -> Iterator[tuple[TypeSizes, Explanation]]:
-        """The prose gives way first, then a pair's remarks, and last of all the sums."""
-        for size in range(sizes.prose, self._smallest - 1, -1):
+        """The prose gives way first, then a pair's remarks, and last of all the sums. In a hall
+        they stay the largest text for as long as there is any prose to leave out."""
+        smallest = self._smallest
+        for size in range(sizes.prose, smallest - 1, -1):
             yield TypeSizes(sizes.sums, size), said
         if is_one_of_two and said.remarks:
             said = said._replace(remarks=[])
-            yield TypeSizes(sizes.sums, self._smallest), said
-        for size in range(sizes.sums - 1, self._smallest - 1, -1):
-            yield TypeSizes(size, self._smallest), said
+            yield TypeSizes(sizes.sums, smallest), said
+        in_a_hall = min(round(SUMS_ON_A_PROJECTOR[0] * em(self)), sizes.sums) * is_type_large()
+        for size in range(sizes.sums, smallest - 1, -1):
+            yield TypeSizes(size, smallest), said
+            if size == in_a_hall and said.rows:
+                yield TypeSizes(size, smallest), said._replace(remarks=[])
+                said = said._replace(story=[], remarks=[])
+                yield TypeSizes(size, smallest), said
 
     def _set_text(self, said: Explanation, sizes: TypeSizes, width: int) -> None:
         document, font = self.text.document(), QFont(self.font())

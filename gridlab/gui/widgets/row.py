@@ -40,6 +40,7 @@ class ControlRow(QWidget):
         for widget, rank in self._ranks.items():
             if widget.isHidden() == (rank <= highest):
                 widget.setVisible(rank <= highest)
+                self.updateGeometry()
 
     def _width_up_to(self, rank: int) -> int:
         width = 0
