@@ -59,6 +59,7 @@ def test_a_reference_weighs_the_starts_and_explores_only_what_a_state_has(agent)
     assert exact.rms_error(untrained) == approx(np.sqrt((16 + 4 + 100 + 1 + 4) / 5))
 
 
+@pytest.mark.slow
 def test_every_measure_is_finite():
     measures = ["rms-error", "greedy-return", "start-value", "bias-variance", "total-reward"]
     agents = ["q-learning:alpha=1,epsilon=1", "sarsa:behaviour=softmax", "td"]
@@ -70,6 +71,7 @@ def test_every_measure_is_finite():
     assert not (found[0].policy & ~DOORS.allowed).any()
 
 
+@pytest.mark.slow
 def test_figure_6_5():
     single, double = gridlab.compare(
         BIAS, ["q-learning", "double-q"], 1000, 300, measures="first-action", action="left",

@@ -54,6 +54,7 @@ def test_example_6_6():
     assert q.score("last greedy-return").mean == -13
 
 
+@pytest.mark.slow
 def test_figure_6_3():
     found = example("figure-6-3", runs=500, values=(0.1, 0.5))
     assert {(it.setup.algorithm, it.value): it.score("return").mean for it in found} == {

@@ -104,6 +104,7 @@ def test_a_second_sweep_is_the_same_as_copies_of_the_agent():
 
 
 @pytest.mark.parametrize("seed", range(20))
+@pytest.mark.slow
 def test_a_comparison_and_a_run_replay_any_schedule_alike(seed):
     random = Random(seed)
     changes = [

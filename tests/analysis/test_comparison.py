@@ -61,6 +61,7 @@ def test_each_run_is_the_run_of_its_seed(algorithm):
     assert np.array_equal(result.table, ((a + b) + (c + d)) / 4)
 
 
+@pytest.mark.slow
 def test_the_result_does_not_depend_on_who_does_the_work():
     def found(**who):
         world, everything = (

@@ -47,6 +47,7 @@ def log(tmp_path):
         (np.float64, "{:.4g}"),
     ],
 )
+@pytest.mark.slow
 def test_correct_logs_pass_however_they_are_rounded(check, log, algorithm, dtype, style):
     _, rows, _ = train(algorithm, dtype=dtype, initial=2, episodes=60)
     write_log(log, rows, style=style)
@@ -252,6 +253,7 @@ def test_tables_are_refused_where_they_do_not_fit(run_gridlab, saved, learned):
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.slow
 def test_the_settings_that_a_log_is_right_for_are_named(run_gridlab, check, log, algorithm):
     write_log(log, train(algorithm, initial=2)[1], style="{:.3f}")
     assert check("cliff", "sarsa", log)["right_for"].startswith(f"{algorithm}:")

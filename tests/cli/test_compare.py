@@ -89,6 +89,7 @@ def test_bad_input_is_refused(command, line, cause):
     assert cause in err
 
 
+@pytest.mark.slow
 def test_qt_is_loaded_only_for_a_picture(tmp_path):
     def imports(flags):
         line = f"-X importtime -m gridlab compare cliff sarsa td {QUICK} {flags}".split()

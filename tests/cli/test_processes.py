@@ -11,6 +11,7 @@ GRIDLAB = [sys.executable, "-m", "gridlab"]
 
 
 @pytest.mark.parametrize("code_page", ["cp1252", "cp936", "ascii"])
+@pytest.mark.slow
 def test_redirected_output_keeps_its_signs(code_page):
     env = os.environ | {"PYTHONIOENCODING": code_page}
     out = subprocess.run([*GRIDLAB, "solve", "cliff"], env=env, capture_output=True).stdout

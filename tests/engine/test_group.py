@@ -190,6 +190,7 @@ def changes_by_hand(group, ticks):
 
 
 @pytest.mark.parametrize("second", ["q-learning", "sarsa:alpha=0.5", "sarsa:initial=1", "dyna-q"])
+@pytest.mark.slow
 def test_each_next_difference_and_the_biggest(second):
     walked = pair("sarsa", second, "same")
     run_on(walked, NEVER, 4)

@@ -116,6 +116,7 @@ def a_change(run, random):
 
 
 @pytest.mark.parametrize("name", CATALOGUE)
+@pytest.mark.slow
 def test_any_mix_of_deeds_equals_a_fresh_replay(name, spacing):
     changes = kept = 0
     for seed in range(2):

@@ -69,6 +69,7 @@ splices = st.lists(
 
 @pytest.mark.parametrize(("name", "read", "sample"), SAMPLES, ids=range(len(SAMPLES)))
 @given(splices, st.none() | st.integers(0, 999))
+@pytest.mark.slow
 def test_damaged_files(tmp_path_factory, name, read, sample, splices, end):
     data = bytearray(sample)
     for place, length, piece in splices:

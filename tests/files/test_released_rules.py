@@ -29,6 +29,7 @@ def shortsighted(agent, S, A, R, S_next):
 
 
 @pytest.mark.parametrize(("own", "alpha"), [(hopeful_q, 0.05), (shortsighted, 0.5)])
+@pytest.mark.slow
 def test_it_learns_from_a_fall_and_explains_itself(monkeypatch, own, alpha):
     entry = replace(CATALOGUE["q-learning"], name="own", kernel=learning_loop(own))
     monkeypatch.setitem(CATALOGUE, "own", entry)

@@ -58,6 +58,7 @@ def test_the_first_steps_are_those_worked_by_hand(plainest):
         (NUMBER, "defaultdict(float)", "Q[f'{s}|{a}']", None),
     ],
 )
+@pytest.mark.slow
 def test_every_kind_of_table_gives_the_same_record(tmp_path, plainest, state, making, read, write):
     other = record(tmp_path, IMPORTS, cliff(state), q_learning(making, read, write))
     assert other.steps.tolist() == plainest.steps.tolist()

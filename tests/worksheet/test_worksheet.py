@@ -138,6 +138,7 @@ def test_the_numbers_need_no_calculator(algorithm):
 
 
 @pytest.mark.parametrize("algorithm", ["q-learning", "value-iteration"])
+@pytest.mark.slow
 def test_each_student_has_other_numbers_and_a_seed_gives_the_same(algorithm):
     def printed(**counts):
         sheets = make_sheets(load("bear"), Setup.of(algorithm), questions=3, **counts)

@@ -7,6 +7,7 @@ from tests.references.judge import Judge
 
 
 @pytest.mark.parametrize("name", built_in_names())
+@pytest.mark.slow
 def test_a_built_in_world_opens_with_an_agent_that_learns_it(name):
     contents = read_built_in(name)
     setup = contents.setup or Setup.of("sarsa")

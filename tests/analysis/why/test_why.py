@@ -130,6 +130,7 @@ def test_a_remedy_works_on_seeds_that_it_was_not_tried_on(world):
 @pytest.mark.parametrize(
     ("world", "agent"), [("karpathy", "double-q"), ("windy", "monte-carlo-off-policy")]
 )
+@pytest.mark.slow
 def test_a_remedy_is_found_where_exploring_is_hard(world, agent):
     evidence = evidence_of(trained(world, agent))
     remedy = find_remedy(evidence, cause_of(evidence), seconds=PATIENT)

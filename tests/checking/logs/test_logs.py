@@ -129,6 +129,7 @@ def test_softmax_is_not_taken_for_a_mistake(log):
     assert check(log(choose=softmax)).ok
 
 
+@pytest.mark.slow
 def test_a_reversed_flag_is_not_another_gamma(log):
     path = log(lambda Q, s, a, r, s2, ends, alpha: right_update(Q, s, a, r, s2, not ends, alpha))
     verdict = check(path)

@@ -1,5 +1,7 @@
 """Compare inside the whole window: what outlasts a new look, and whether everything fits."""
 
+import pytest
+
 from gridlab.analysis.experiment import Experiment
 from gridlab.files.contents import WorldFile
 from gridlab.files.worlds import load
@@ -17,6 +19,7 @@ def change_look(lab, field, value):
     return lab.window.compare
 
 
+@pytest.mark.slow
 def test_a_running_comparison_outlasts_f11_and_takes_on_a_new_language(lab):
     endless = Experiment(runs=100_000, episodes=100)
     lab.document.open(WorldFile(load("cliff"), AGENTS, experiment=endless))
@@ -37,6 +40,7 @@ def test_a_running_comparison_outlasts_f11_and_takes_on_a_new_language(lab):
     assert view.results.plot.view == zoom
 
 
+@pytest.mark.slow
 def test_layout_of_sweeps_and_schedules(audited):
     world = load("figure-8-4")
     long_named = Setup.of("sarsa", alpha=0.25, epsilon=0.05, initial=0.5, max_steps=200)

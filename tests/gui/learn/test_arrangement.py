@@ -154,6 +154,7 @@ def test_the_term_in_which_a_pair_differs_is_marked(lab):
         assert panel.text.document().find(term).charFormat().fontUnderline()
 
 
+@pytest.mark.slow
 def test_presenting_and_another_language_lose_nothing(lab):
     lab.resize(1280, 690)
     lab.do("finish", "zoom_in", "states", "route", "backup")
@@ -187,6 +188,7 @@ def test_presenting_names_the_method_and_draws_arrows(lab):
     assert all(card.window() is lab.window for card in left)
 
 
+@pytest.mark.slow
 def test_presenting_keeps_a_trained_pair(lab):
     lab.do("second_agent", "race")
     lab.click(lab.view.columns.updates.tabs.buttons["table"])

@@ -195,6 +195,7 @@ def test_same_steps_are_refused_with_the_reason(pair):
 
 
 @pytest.mark.parametrize("steps", ["same", "own-by-episode"])
+@pytest.mark.slow
 def test_a_saved_pair_goes_on_as_if_never_closed(pair, user, tmp_path, steps):
     pair.choose(pair.view.agent_panel.steps, steps)
     pair.press("F7", "F7", "F5", "F5", "F4")
@@ -291,6 +292,7 @@ def test_each_stretch_between_edits_has_its_own_optimal_line(lab):
     assert [mark.x for mark in chart.marks] == [50]
 
 
+@pytest.mark.slow
 def test_run_until_optimal_follows_an_edit_that_lies_ahead(lab):
     lab.document.edit_setup(Setup.of("q-learning", alpha=0.5))
     lab.press("F7", "1")

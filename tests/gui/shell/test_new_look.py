@@ -30,6 +30,7 @@ def test_the_learning_curve_keeps_its_zoom(lab, change):
     assert (lab.view.plots.tabs.current, lab.view.plots.plot.ranges) == ("steps", zoom)
 
 
+@pytest.mark.slow
 def test_an_answer_to_why_stays_until_the_run_moves(lab):
     lab.click(failed_run(lab).button)
     at_rest(lab)
@@ -40,6 +41,7 @@ def test_an_answer_to_why_stays_until_the_run_moves(lab):
     assert at_rest(lab).button.text() == "Why?"
 
 
+@pytest.mark.slow
 def test_an_entrys_history_keeps_its_zoom(lab):
     lab.do("finish")
     lab.click_cell((2, 0), 0)

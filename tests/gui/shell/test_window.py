@@ -119,6 +119,7 @@ def test_exports(lab, user, tmp_path):
     assert QApplication.clipboard().text().startswith("state\trow\tcolumn\tup")
 
 
+@pytest.mark.slow
 def test_two_methods_learn_from_the_same_log(lab, user, tmp_path):
     walker = gridlab.Run(lab.scene.world, "q-learning", behaviour="random")
     walker.advance(episodes=200)
@@ -250,6 +251,7 @@ def test_large_type_keeps_the_layer_and_the_tile(lab):
     assert (lab.scene.legend, editor.symbol, editor.tool) == ("Visit counts", "C", "rectangle")
 
 
+@pytest.mark.slow
 def test_large_type_keeps_the_comparison(lab):
     lab.press("Ctrl+F5", "Ctrl+2")
     lab.type_into(lab.window.compare.experiment.boxes["runs"], 2)
@@ -271,6 +273,7 @@ def test_an_exported_plot_has_the_worlds_new_name(lab, user, tmp_path):
     assert "Ledge" in (tmp_path / "plot.svg").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_presenting_needs_no_function_key_and_gives_the_window_its_size_back(lab):
     lab.window.resize(790, 700)
     size = lab.window.size()

@@ -22,6 +22,7 @@ def watch(lab, path):
     return finish(lab)
 
 
+@pytest.mark.slow
 def test_it_stops_at_the_first_wrong_update_and_runs_again_on_one_key(lab, user, tmp_path):
     path = save(tmp_path, cliff(), q_learning(estimate="min"), name="q_learning.py")
     user.will(path, "Run it")
@@ -98,6 +99,7 @@ def test_it_asks_which_table_and_takes_another_method(lab, tmp_path):
     assert "max in place of A′" in finish(lab)
 
 
+@pytest.mark.slow
 def test_the_verdict_and_a_running_script_outlive_the_window(lab, tmp_path):
     waiting = "import os\nwhile not os.path.exists('go'): pass"
     lab.window.watcher.start(WatchRequest(save(tmp_path, waiting, cliff(), q_learning())))
