@@ -128,7 +128,7 @@ def _failure(greedy: Mask, standard: Standard) -> str:
             aim=rounded(aim),
         )
     ]
-    if rounded(aim) != rounded(best):
+    if best - aim > abs(best) / 100:  # less would read as the same number twice
         said.append(tr("An agent that never explores could reach {best}.", best=rounded(best)))
     return sentences(said)
 

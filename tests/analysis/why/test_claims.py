@@ -192,3 +192,11 @@ def test_a_lead_at_the_end_is_not_a_lead_while_learning():
     found = gridlab.compare(World.of("S.......G"), agents, 20, 200, alpha=1)
     assert found[0].score("return").mean < found[1].score("return").mean
     assert findings(found).startswith("By the end, ε = 1")
+
+
+def test_the_best_is_set_beside_the_aim_only_where_exploring_costs_something():
+    # In Blackjack the two are −0.047 and −0.0466.
+    text = outcome(trained("blackjack", "sarsa")).text
+    assert "should come near" in text and "never explores" not in text
+    untrained = Run(gridlab.load("cliff"), "sarsa")
+    assert "An agent that never explores could reach −13." in outcome(untrained).text
