@@ -85,11 +85,6 @@ def load_run(path: str | Path) -> SavableRun:
     return read_runs(path).runs[0]
 
 
-def read_run(path: str | Path) -> tuple[Run, WorldFile]:
-    runs, document = read_runs(path)
-    return runs[0], document
-
-
 def read_runs(path: str | Path) -> SavedRuns:
     with naming(path):
         data = read_bytes(path, MAX_RUN_BYTES)

@@ -39,11 +39,6 @@ _CHUNK = 20_000
 Rows = Iterator[tuple[int, list[str]]]
 
 
-def read_step_log(path: str | Path, world: MDP) -> np.ndarray:
-    """An array of STEP. Whether the world allows these steps is not checked here."""
-    return read_named_log(path, world)[0]
-
-
 def read_experience(path: str | Path, world: MDP) -> np.ndarray:
     """A log to learn from: possible in this world, and with the world's numbers for its actions."""
     steps, is_named = read_named_log(path, world)
@@ -52,7 +47,7 @@ def read_experience(path: str | Path, world: MDP) -> np.ndarray:
 
 
 def read_named_log(path: str | Path, world: MDP) -> tuple[np.ndarray, bool]:
-    """The steps, and whether the file names its actions."""
+    """An array of STEP, possible in this world or not, and whether the file names its actions."""
     with naming(path):
         data = read_bytes(path, MAX_LOG_BYTES)
         if max(data.count(b"\n"), data.count(b"\r") // 2) > MAX_LOG_ROWS + _MAX_TITLE_ROWS:

@@ -13,7 +13,7 @@ import pytest
 from PIL import Image
 
 import gridlab
-from gridlab.files.saved_runs import read_run
+from gridlab.files.saved_runs import load_run
 from gridlab.files.tables import read_table
 from gridlab.methods.catalogue import CATALOGUE
 
@@ -60,7 +60,7 @@ def test_train_writes_its_files(command, as_json, tmp_path):
     files = "--table q.csv --returns r.csv --save a.gridrun --picture m.png --gif t.gif"
     result = as_json(f"train cliff sarsa --episodes 3 {files}")
     (tmp_path / "q.json").write_text(json.dumps(result))
-    run, _ = read_run(tmp_path / "a.gridrun")
+    run = load_run(tmp_path / "a.gridrun")
     for name in ("q.csv", "q.json"):
         assert np.array_equal(read_table(tmp_path / name, run.world)[:37], run.q[:37])
     assert (tmp_path / "r.csv").read_text().splitlines()[1].startswith(f"1,{run.returns[0]}")

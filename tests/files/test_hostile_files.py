@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from gridlab.errors import InputError
 from gridlab.files.arrays import MAX_TABLE_BYTES
 from gridlab.files.kinds import classify
-from gridlab.files.step_logs import MAX_LOG_BYTES, MAX_LOG_ROWS, read_step_log
+from gridlab.files.step_logs import MAX_LOG_BYTES, MAX_LOG_ROWS, read_named_log
 from gridlab.files.tables import read_table
 from gridlab.files.worlds import MAX_WORLD_BYTES, parse_world, read_world, world_to_toml
 from gridlab.world.grid import World
@@ -33,7 +33,7 @@ def open_table(path):
 
 
 def open_log(path):
-    steps = read_step_log(path, WORLD)
+    steps = read_named_log(path, WORLD)[0]
     assert 0 <= steps["state"].min() <= steps["state"].max() < 6
 
 

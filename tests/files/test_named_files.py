@@ -10,7 +10,7 @@ from numpy import nan
 from gridlab import MDP, InputError, Run, load, load_run
 from gridlab.files.kinds import classify, work_from_object
 from gridlab.files.saved_runs import read_runs
-from gridlab.files.step_logs import read_step_log, write_step_log
+from gridlab.files.step_logs import read_named_log, write_step_log
 from gridlab.files.tables import read_table, write_table
 from gridlab.methods.records import NONE, STEP
 
@@ -48,17 +48,17 @@ def test_a_log_names_states_and_actions_and_reads_back(tmp_path):
     write_step_log(path := tmp_path / "log.csv", ODD, [steps])
     assert path.read_text().splitlines()[1] == """1,'=a; b|c,none,1.0,"(1,2)",-1,false,false,0.5"""
     assert classify(path, ODD) == "log"
-    assert read_step_log(path, ODD).tolist() == steps.tolist()
+    assert read_named_log(path, ODD)[0].tolist() == steps.tolist()
 
 
 def test_a_log_from_gymnasium_has_numbers_and_done(tmp_path):
     (path := tmp_path / "log.csv").write_text(
         "state,action,reward,next_state,done\n16,5,20,0,True\n328,1,-1,228,True\n"
     )
-    steps = read_step_log(path, load("taxi"))
+    steps = read_named_log(path, load("taxi"))[0]
     assert steps[["state", "terminated", "truncated"]].tolist() == [(16, 1, 0), (328, 0, 1)]
     with pytest.raises(InputError, match=r"Row 1.*such as waving, not '16'"):
-        read_step_log(path, load("bear"))
+        read_named_log(path, load("bear"))
 
 
 @pytest.mark.parametrize("name", ["q.csv", "q.npy"])

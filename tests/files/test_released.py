@@ -8,8 +8,8 @@ import pytest
 
 from gridlab.analysis.experiment import Experiment
 from gridlab.engine.run import Run
-from gridlab.files.saved_runs import load_run, read_run, write_run
-from gridlab.files.step_logs import read_step_log
+from gridlab.files.saved_runs import load_run, read_runs, write_run
+from gridlab.files.step_logs import read_named_log
 from gridlab.files.tables import read_table
 from gridlab.files.worlds import read_world
 from gridlab.methods.catalogue import CATALOGUE
@@ -54,7 +54,7 @@ def test_world():
 
 
 def test_step_log():
-    first, second = read_step_log(RELEASED / "steps-1.csv", WORLD).tolist()
+    first, second = read_named_log(RELEASED / "steps-1.csv", WORLD)[0].tolist()
     assert first == (1, 0, 1, -1, 1, 1, False, True, -0.1)
     assert second[:8] == (2, 0, 2, -1, 3, NONE, False, False)
 
@@ -68,7 +68,7 @@ def test_table(name):
 
 def test_run():
     """Driven right, right, down and right with α 0.5; then a wall, α 1, and one step down."""
-    run, document = read_run(RELEASED / "run-1.gridrun")
+    (run,), document = read_runs(RELEASED / "run-1.gridrun")
     assert (run.t, run.returns.tolist(), document.world.map) == (4, [-3], ("S..", "#.G"))
     assert (run.q[0, 1], run.q[1, 1], run.q[2, 2], run.q[1, 2]) == (-0.75, -0.5, -0.5, 0)
     run.advance(steps=1)
@@ -79,7 +79,7 @@ def test_run():
 
 @pytest.mark.parametrize("path", sorted(RELEASED.glob("run-1-*")), ids=lambda path: path.stem)
 def test_a_run_of_each_kind_of_memory(path):
-    run, _ = read_run(path)
+    run = load_run(path)
     assert run.setup.algorithm == path.stem.removeprefix("run-1-")
     fresh = Run(WORLD, run.setup)
     fresh.advance(steps=27)
@@ -99,7 +99,7 @@ def test_every_method_has_runs_of_each_format():
     ],
 )
 def test_a_saved_run_has_the_past_and_future_that_its_release_saw(label, tmp_path):
-    run, document = read_run(RELEASED / f"{label}.gridrun")
+    (run,), document = read_runs(RELEASED / f"{label}.gridrun")
     past = PASTS[label]
     assert run.t == past["t"]
     write_run(tmp_path / "again.gridrun", run, document)

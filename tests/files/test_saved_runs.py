@@ -15,7 +15,7 @@ import gridlab
 from gridlab.engine.pairing import SecondAgent
 from gridlab.errors import InputError
 from gridlab.files.contents import WorldFile
-from gridlab.files.saved_runs import read_run, read_runs, write_run, write_runs
+from gridlab.files.saved_runs import load_run, read_runs, write_run, write_runs
 from gridlab.methods.catalogue import CATALOGUE
 from gridlab.methods.setup import Setup
 from gridlab.world.grid import World
@@ -56,7 +56,7 @@ def pack(path, members):
 def test_a_reopened_run_has_the_same_past_and_future(name, tmp_path):
     run = eventful_run(name)
     write_run(tmp_path / "a.gridrun", run)
-    reopened, document = read_run(tmp_path / "a.gridrun")
+    (reopened,), document = read_runs(tmp_path / "a.gridrun")
     assert (document.world, document.setup["gamma"]) == (WALLED, 0.8)
     assert reopened.timeline.end == run.timeline.end
     for t in (41, 5, 24, 500):
@@ -72,7 +72,7 @@ def test_a_run_that_learns_from_a_log_keeps_the_log(tmp_path):
     for steps in (50, 500):
         run.advance(steps=steps)
         write_run(tmp_path / "a.gridrun", run)
-    reopened, _ = read_run(tmp_path / "a.gridrun")
+    reopened = load_run(tmp_path / "a.gridrun")
     reopened.seek(70)
     run.seek(70)
     assert state(reopened) == state(run)
@@ -129,7 +129,7 @@ def test_a_changed_default_gives_no_other_past(saved_as, tmp_path, monkeypatch):
     adjusted = {key: {"default": value} for key, value in (defaults | {"max_steps": 5}).items()}
     method = replace(CATALOGUE["sarsa-lambda"], adjusted=adjusted)
     monkeypatch.setitem(CATALOGUE, "sarsa-lambda", method)
-    run, document = read_run(path)
+    (run,), document = read_runs(path)
     assert list(past(run)) == before
     assert (Setup.of("sarsa-lambda")["alpha"], document.setup["alpha"]) == (0.7, 0.1)
 
@@ -164,7 +164,7 @@ def test_the_stored_numbers_are_used_and_not_a_replay(tmp_path):
     run = eventful_run("sarsa")
     run.learner.agent.Q[0, 0] = 1234
     write_run(tmp_path / "a.gridrun", run)
-    assert read_run(tmp_path / "a.gridrun")[0].snapshot().table[0, 0] == 1234
+    assert load_run(tmp_path / "a.gridrun").snapshot().table[0, 0] == 1234
 
 
 def test_a_newer_format_and_a_bomb_are_named(tmp_path):
@@ -172,9 +172,9 @@ def test_a_newer_format_and_a_bomb_are_named(tmp_path):
     parts = members(tmp_path / "a.gridrun")
     newer = json.dumps(json.loads(parts["run.json"]) | {"format": 3})
     with pytest.raises(InputError, match="newer gridlab"):
-        read_run(pack(tmp_path / "b.gridrun", parts | {"run.json": newer}))
+        load_run(pack(tmp_path / "b.gridrun", parts | {"run.json": newer}))
     with pytest.raises(InputError, match="limit"):
-        read_run(pack(tmp_path / "c.gridrun", parts | {"run.json": b" " * 130_000_000}))
+        load_run(pack(tmp_path / "c.gridrun", parts | {"run.json": b" " * 130_000_000}))
 
 
 def test_an_array_that_claims_to_be_huge_is_refused(tmp_path):
@@ -184,7 +184,7 @@ def test_an_array_that_claims_to_be_huge_is_refused(tmp_path):
     np.lib.format.write_array_header_1_0(claim, header)
     parts = members(tmp_path / "a.gridrun") | {"run-1/returns.npy": claim.getvalue()}
     with pytest.raises(InputError, match="damaged"):
-        read_run(pack(tmp_path / "b.gridrun", parts))
+        load_run(pack(tmp_path / "b.gridrun", parts))
 
 
 @pytest.mark.parametrize(
@@ -203,7 +203,7 @@ def test_a_tampered_run_is_refused_or_runs_within_its_arrays(name, tmp_path, mon
         data = bytearray(parts[member])
         data[-min(from_the_end, len(data))] = byte
         with suppress(InputError), np.errstate(all="ignore"):
-            run, _ = read_run(pack(tmp_path / "b.gridrun", parts | {member: bytes(data)}))
+            run = load_run(pack(tmp_path / "b.gridrun", parts | {member: bytes(data)}))
             before = run.t
             run.advance(steps=15)
             assert before <= run.t <= before + 15

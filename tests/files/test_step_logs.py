@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from gridlab.errors import InputError
-from gridlab.files.step_logs import read_experience, read_step_log, write_step_log
+from gridlab.files.step_logs import read_experience, read_named_log, write_step_log
 from gridlab.methods.records import NONE, STEP, WATCHED
 from gridlab.world.grid import World
 
@@ -30,7 +30,7 @@ STEPS = np.array(
 def read(tmp_path):
     def read(text):
         (tmp_path / "log.csv").write_bytes(text.encode())
-        return read_step_log(tmp_path / "log.csv", WORLD)
+        return read_named_log(tmp_path / "log.csv", WORLD)[0]
 
     return read
 

@@ -9,7 +9,7 @@ import pytest
 import gridlab
 from gridlab import World
 from gridlab.checking.guessing import guess_setup
-from gridlab.files.step_logs import read_step_log
+from gridlab.files.step_logs import read_named_log
 from gridlab.methods.setup import Setup
 from tests.benchmarks.verdicts import grade, verdicts
 
@@ -136,7 +136,7 @@ def test_a_reversed_flag_is_not_another_gamma(log):
     assert verdict.explanations == [["flag-reversed"], ["future-left-out"]]
     assert "if not done" in verdict.text() and "Each of 2 causes" in verdict.text()
     world = gridlab.load("cliff")
-    guess = guess_setup(world, Setup.of("q-learning"), read_step_log(path, world))
+    guess = guess_setup(world, Setup.of("q-learning"), read_named_log(path, world)[0])
     assert guess.gamma(world) > 0 and not gridlab.check(world, guess, path).ok
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 import gridlab
-from gridlab.files.saved_runs import read_run, write_run
+from gridlab.files.saved_runs import write_run
 from gridlab.methods.catalogue import CATALOGUE
 
 ROUGH = gridlab.World.of("S..../.#C../S...G", slip=0.2, gamma=0.9, step_noise=0.5)
@@ -101,7 +101,7 @@ if __name__ == "__main__":
     pasts = {}
     for label, run in runs():
         write_run(f"{label}.gridrun", run)
-        reopened, _ = read_run(f"{label}.gridrun")
+        reopened = gridlab.load_run(f"{label}.gridrun")
         last = run.timeline.end + 20
         pasts[label] = {"t": run.t, "last": last, "digests": digests(reopened, last)}
         assert pasts[label]["digests"] == digests(run, last)

@@ -26,8 +26,8 @@ from PySide6.QtWidgets import (
 
 import gridlab
 from gridlab.files.contents import WorldFile
-from gridlab.files.saved_runs import read_run
-from gridlab.files.step_logs import read_step_log, write_step_log
+from gridlab.files.saved_runs import load_run
+from gridlab.files.step_logs import read_named_log, write_step_log
 from gridlab.files.tables import read_table
 from gridlab.files.worlds import read_world
 from gridlab.gui.checking.dialog import CheckDialog
@@ -110,7 +110,7 @@ def test_exports(lab, user, tmp_path):
         assert lab.news == f"Saved {name}"
     world = lab.scene.world
     assert np.array_equal(read_table(tmp_path / "q.npy", world)[:37], lab.snapshot.table[:37])
-    assert len(read_step_log(tmp_path / "steps.csv", world)) == lab.snapshot.t
+    assert len(read_named_log(tmp_path / "steps.csv", world)[0]) == lab.snapshot.t
     assert len((tmp_path / "returns.csv").read_text().splitlines()) == 4
     for name, frames in (("episode.gif", 3), ("training.gif", 4)):
         with Image.open(tmp_path / name) as gif:
@@ -288,7 +288,7 @@ def test_saving_a_world_offers_to_save_its_run_once(lab, user, tmp_path):
     user.will(tmp_path / "mine", "Save the run too…", tmp_path / "mine.gridrun")
     lab.press("Ctrl+S")
     assert "not in that file" in user.read[1]
-    assert read_run(tmp_path / "mine.gridrun")[0].episodes == 1
+    assert load_run(tmp_path / "mine.gridrun").episodes == 1
     lab.press("Ctrl+S")
     assert "not in that file" in lab.news
 
