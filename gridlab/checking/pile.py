@@ -1,11 +1,13 @@
 """A folder of homework, and its marks."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from gridlab.checking.helpers import helpers
+from gridlab.checking.scratch import source_of
 from gridlab.checking.sheet import is_sheet, printable
 from gridlab.checking.verdict import EXIT_STATUSES, RESULT_TITLES, Verdict
 from gridlab.errors import InputError
@@ -19,6 +21,9 @@ UNREADABLE_SUFFIXES = (".xlsx", ".xls", ".pkl", ".pickle", ".zip")
 MOST_FILES = 10_000
 
 _NOT_HOMEWORK = ("__pycache__", "__MACOSX", "site-packages", "requirements.txt")
+_IMPORT = re.compile(
+    r"(?m)(?:^|;)[ \t]*(?:from +([\w.]+) +)?import +(\([^)]*\)|(?:[\w.,* \t]|\\\n)*)"
+)
 
 
 class HomeworkMark(NamedTuple):
@@ -46,7 +51,9 @@ class HomeworkMark(NamedTuple):
 
     def as_row(self) -> dict[str, object]:
         """For the sheet of marks."""
-        return self.as_json() | {"details": _explanation(self.verdict)}
+        it = self.verdict or Verdict.undecided("")
+        sums = (f"{label}: {text}." for label, text in it.sums)
+        return self.as_json() | {"details": " ".join([*it.story, *sums, *it.conclusion])}
 
 
 def homework_in(folder: Path) -> list[Path]:
@@ -58,15 +65,10 @@ def homework_in(folder: Path) -> list[Path]:
         if len(found) > MOST_FILES:
             text = tr("{path}: It has more than the limit of {limit:,} files")
             raise InputError(text.format(path=folder, limit=MOST_FILES))
-    imported = helpers([it for it in found if it.suffix.lower() in SCRIPT_SUFFIXES], folder)
+    imported = _helpers([it for it in found if it.suffix.lower() in SCRIPT_SUFFIXES], folder)
     if not (found := [it for it in found if it not in imported]):
         raise InputError(tr("{path}: It holds no step log, table or script", path=folder))
     return found
-
-
-def handed_in_with(path: Path, folder: Path) -> Path:
-    """The folder that holds all the work of a file's author. In a flat pile that is the pile."""
-    return folder.joinpath(*path.relative_to(folder).parent.parts[:1])
 
 
 def mark(folder: Path, path: Path, check: Callable[[Path], Verdict]) -> HomeworkMark:
@@ -95,11 +97,27 @@ def summary(marks: list[HomeworkMark]) -> list[str]:
     return [tr("{result}: {count:,}", result=tr(title), count=counts[it]) for it, title in titles]
 
 
-def _explanation(verdict: Verdict | None) -> str:
-    if verdict is None:
-        return ""
-    sums = (f"{label}: {text}." for label, text in verdict.sums)
-    return " ".join([*verdict.story, *sums, *verdict.conclusion])
+def _helpers(scripts: list[Path], folder: Path) -> set[Path]:
+    """The modules that other files import. Of files that only import each other, none is one."""
+    modules: dict[str, list[Path]] = {}
+    imports: dict[Path, set[Path]] = {}
+    for path in scripts:
+        modules.setdefault(path.name, []).append(path)
+    for script in scripts:
+        student = script.relative_to(folder).parts[0]  # all of whose folders may be on sys.path
+        imports[script] = {
+            module
+            for source, names in _IMPORT.findall(source_of(script))
+            for name in re.findall(r"[\w.]+|\*", re.sub(r"\bas +\w+", "", names))
+            for package, stem in pairwise(["", *filter(None, f"{source}.{name}".split("."))])
+            for module in modules.get(f"{stem}.py", ())
+            if package in ("", module.parent.name) and module != script
+            if module.relative_to(folder).parts[0] in (student, module.name, package)
+        }
+    found, newest = set[Path](), set(scripts).difference(*imports.values())
+    while newest := set().union(*(imports[it] for it in newest)) - found:
+        found |= newest
+    return found.union(modules.get("__init__.py", ()))
 
 
 def _files(folder: Path) -> Iterator[Path]:

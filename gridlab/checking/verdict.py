@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
+from gridlab.checking.causes import cause_of
 from gridlab.language import later, tr
 from gridlab.methods.policies import Mask
 
@@ -13,7 +14,6 @@ RESULT_TITLES: dict[Result, str] = {
     "wrong": later("Wrong"),
     "undecided": later("Undecided"),
 }
-GRAVITY = ("right", "undecided", "wrong")
 SIGNS = {"right": "✓", "wrong": "✗", "undecided": "?", "error": "!"}
 EXIT_STATUSES = {"right": 0, "wrong": 1, "error": 2, "undecided": 3}
 
@@ -32,19 +32,28 @@ class Verdict:
     details: dict[str, Any] = field(default_factory=dict)  # the keys for this kind of work
     greedy: Mask | None = None  # [state, action], for a table of Q
 
+    @classmethod
+    def for_cause(cls, cause_id: str, headline: str, *story: str, reach: str = "step") -> Self:
+        cause, details = cause_of(cause_id, reach), {"explanations": [[cause_id]]}
+        return cls(
+            "wrong", headline, [*story], [], [tr(cause.advice)], cause_id, cause.name, details
+        )
+
+    @classmethod
+    def undecided(cls, headline: str, *reasons: str) -> Self:
+        return cls("undecided", headline, [*reasons])
+
     @property
     def ok(self) -> bool:
         return self.result == "right"
 
+    @property
+    def gravity(self) -> int:
+        return ("right", "undecided", "wrong").index(self.result)
+
     def as_json(self) -> dict[str, Any]:
-        return {
-            "ok": self.ok,
-            "result": self.result,
-            "verdict": self.headline,
-            "cause_id": self.cause_id,
-            "cause": self.cause,
-            **self.details,
-        }
+        keys = {"ok": self.ok, "result": self.result, "verdict": self.headline}
+        return keys | {"cause_id": self.cause_id, "cause": self.cause} | self.details
 
     def text(self) -> str:
         width = max((len(label) for label, _ in self.sums), default=0)
@@ -54,7 +63,7 @@ class Verdict:
         return "\n\n".join("\n".join(lines) for lines in parts if lines)
 
     def with_remarks(self, *remarks: str) -> Self:
-        return replace(self, conclusion=[*self.conclusion, *remarks])
+        return replace(self, conclusion=[*self.conclusion, *filter(None, remarks)])
 
     def with_details(self, **details: Any) -> Self:
         return replace(self, details=self.details | details)
@@ -64,6 +73,14 @@ class Verdict:
         story = [*reasons, self.headline, *self.story]
         return replace(self, result="undecided", headline=headline, story=story)
 
+    def in_another_world(self, misfit: str) -> Self:
+        """`misfit` tells of the first step or reward that is not the named world's, if one is."""
+        if misfit and self.ok:
+            headline = tr("The updates are right, but the steps or rewards are not this world's.")
+            return self.doubted(headline, misfit)
+        remark = misfit and tr("The steps or rewards are not this world's either.")
+        return self.with_remarks(remark, misfit)
+
     def __getattr__(self, key: str) -> Any:
         if "details" in vars(self) and key in (keys := self.as_json()):
             return keys[key]
@@ -71,13 +88,3 @@ class Verdict:
 
     def __repr__(self) -> str:
         return self.text()
-
-
-def in_another_world(verdict: Verdict, first_misfit: str) -> Verdict:
-    """For work whose steps or rewards are not those of the world that was named."""
-    if verdict.ok:
-        headline = tr("The updates are right, but the steps or rewards are not this world's.")
-        return verdict.doubted(headline, first_misfit)
-    return verdict.with_remarks(
-        tr("The steps or rewards are not this world's either."), first_misfit
-    )

@@ -9,12 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from gridlab.checking.logs import check_log
-from gridlab.checking.scripts.check import ScriptCheck, run_copy
+from gridlab.checking.scratch import run_copy
+from gridlab.checking.scripts.check import ScriptCheck
 from gridlab.checking.scripts.method_names import check_can_be_checked
 from gridlab.checking.tables.check import check_table
 from gridlab.checking.tables.saved_policies import read_named_policy
 from gridlab.checking.tables.wording import table_verdict
-from gridlab.checking.verdict import GRAVITY, Verdict
+from gridlab.checking.verdict import Verdict
 from gridlab.errors import InputError
 from gridlab.files.kinds import read_work, work_from_object
 from gridlab.files.saving import naming
@@ -65,11 +66,10 @@ def check(
     if isinstance(work, str | PathLike):
         return check_file(asked, Path(work))
     if isinstance(work, WatchedEnv):
-        script = ScriptCheck(work.recorded(), is_marked=True)
-        if len(setups) > 1:
-            return script.judge(world, setups)[0]
+        script = ScriptCheck(work.recorded(), world, is_marked=True)
         # Of a notebook's trainings, the latest is the one that its user is asking about.
-        return script.check(len(script.trainings) - 1, world, setups[0]).verdict
+        latest = len(script.trainings) - 1
+        return script.judge(*setups)[0] if setups[1:] else script.check(latest, *setups).verdict
     return _check_array(world, asked, *work_from_object(work, world))
 
 
@@ -84,18 +84,16 @@ def check_file(
     """`pile` is the folder of homework that holds the file."""
     if path.suffix.lower() in WATCHED_SUFFIXES:
         if is_script(path) and not asked.run:
-            raise InputError(
-                tr(
-                    "{path}: It is a script, and is checked by running it, with your own rights. "
-                    "If you trust it, add --run.",
-                    path=path,
-                )
+            text = tr(
+                "{path}: It is a script, and is checked by running it, with your own rights. If "
+                "you trust it, add --run."
             )
+            raise InputError(text.format(path=path))
         for setup in asked.setups:
             check_can_be_checked(setup)
         run = run_copy(path, pile, asked.python, asked.timeout, cancelled)
         with naming(path):
-            return ScriptCheck(run, is_marked=True).judge(asked.world, asked.setups, cancelled)[0]
+            return ScriptCheck(run, asked.world, True, cancelled=cancelled).judge(*asked.setups)[0]
     if asked.world is None:
         text = tr("{path}: Only a script brings its own world. For this file, name the world.")
         raise InputError(text.format(path=path))
@@ -130,20 +128,15 @@ def _check_array(
     verdicts, order = [], named or asked.order
     for setup in asked.setups:
         if work.dtype.names:
-            verdict = check_log(world, setup, work, order, cancelled).verdict
+            verdict = check_log(world, setup, work, order, cancelled)[0]
         else:
             verdict = table_verdict(check_table(world, setup, work, order, cancelled))
         verdicts.append(verdict.with_details(algorithm=setup.algorithm))
-    nearest = min(
-        verdicts,
-        key=lambda it: (GRAVITY.index(it.result), min(map(len, it.explanations), default=9)),
-    )
+    nearest = min(verdicts, key=lambda it: (it.gravity, min(map(len, it.explanations), default=9)))
     if len(verdicts) == 1:
         return nearest
-    method = tr(Setup.of(nearest.algorithm).method.title)
-    reason = tr(
-        "It was checked as {method}. Only a script can show several methods.", method=method
-    )
+    reason = tr("It was checked as {method}. Only a script can show several methods.")
+    reason = reason.format(method=tr(Setup.of(nearest.algorithm).method.title))
     if nearest.ok:
         return nearest.doubted(tr("It holds only one of the methods that were asked for."), reason)
     return nearest.with_remarks(reason)

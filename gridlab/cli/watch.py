@@ -84,7 +84,7 @@ def _print_verdict(request: WatchRequest, as_json: bool) -> int:
         running.stop()
     run = running.result()
     with naming(request.path):
-        verdict = ScriptCheck(run, request.table).judge(request.world, request.setup)[0]
+        verdict = ScriptCheck(run, request.world, table=request.table).judge(*request.setups)[0]
     if as_json:
         print_json(verdict.as_json())
     else:
@@ -100,8 +100,8 @@ def _follow(request: WatchRequest, progress: Progress, running: Job[ScriptRun]) 
         if wait([running], seconds).done:
             break
         with suppress(InputError):
-            script = ScriptCheck(progress.so_far(request.path.name), request.table)
-            verdict = script.judge(request.world, request.setup)[0]
+            run = progress.so_far(request.path.name)
+            verdict = ScriptCheck(run, request.world, table=request.table).judge(*request.setups)[0]
             if verdict.result == "wrong" and not running.done():
                 typer.echo(f"{verdict.text()}\n\nThe script runs on. Ctrl+C stops it.", err=True)
                 break

@@ -11,7 +11,7 @@ from gridlab.methods.records import NONE, STEP
 from gridlab.watching.fitting import Fit, Moves, fit_world
 from gridlab.watching.numbering import Atoms, atoms, numberings
 from gridlab.watching.questions import WorldUnclear
-from gridlab.watching.record import TRANSITION, Misfit, Record
+from gridlab.watching.record import TRANSITION, Record
 from gridlab.watching.recorder.stream import POLICY, REPLACED, SHOWN, WROTE
 from gridlab.watching.table import Named, declared_in, initial_table, listed_writes
 from gridlab.watching.trainings import Training, merged_backups
@@ -23,10 +23,10 @@ def read_sweeps(training: Training, named: Named, world: MDP | None, hint: MDP |
     keys = {key: named[key] for key in np.unique(training.updates["key"]).tolist()}
     listed, assumption = _model(training, named, list(keys.values()), world)
     moves = moves_of_model(listed)
-    fit, misfit = fit_world(world, moves) if world else None, None
+    fit, misfit = fit_world(world, moves) if world else None, ""
     if world and not (fit and fit.is_exact):
         name = tr(world.name) or tr("the given world")
-        misfit = Misfit(0, tr("The script's P is not that of {world}.", world=name))
+        misfit = tr("The script's P is not that of {world}.", world=name)
     if fit is None or not fit.is_exact:
         fit = find_world(moves, training.told, hint)[0]
     actions = dict(zip(moves.actions, fit.actions.tolist(), strict=True))
@@ -59,12 +59,12 @@ def read_sweeps(training: Training, named: Named, world: MDP | None, hint: MDP |
     }
     return Record(
         fit.world,
-        np.zeros(0, STEP),
         initial,
         made,
+        tuple(range(len(fit.world.actions))),
+        np.zeros(0, STEP),
         np.zeros(0),
         np.zeros(0, int),
-        tuple(range(len(fit.world.actions))),
         lines,
         declared=declared_in(training.writer),
         misfit=misfit,
@@ -140,7 +140,7 @@ def _transitions(moves: Moves, fit: Fit) -> np.ndarray:
     made["state"], made["next_state"] = numbers[rows["state"]], numbers[rows["reached"]]
     made["action"], made["chance"] = fit.actions[rows["action"]], rows["weight"] / CERTAIN
     made["reward"], made["terminated"] = rows["reward"], ~rows["may_go_on"]
-    return made
+    return made[np.lexsort((made["action"], made["state"]))]
 
 
 def _policy(rows: Sequence[Any], fit: Fit, actions: dict[Atoms, int]) -> np.ndarray | None:

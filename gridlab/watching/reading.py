@@ -12,7 +12,7 @@ from gridlab.watching.fitting import MOVE, Fit, Moves, fit_world
 from gridlab.watching.numbering import Atoms
 from gridlab.watching.planning import read_sweeps
 from gridlab.watching.raw_steps import raw_steps, with_own_rewards, with_states_of_rows
-from gridlab.watching.record import Misfit, Record
+from gridlab.watching.record import Record
 from gridlab.watching.recorder.stream import CHANGED, SHOWN, WROTE
 from gridlab.watching.table import (
     Named,
@@ -39,7 +39,7 @@ def read_record(training: Training, world: MDP | None = None, hint: MDP | None =
     if not len(raw):
         raise InputError(tr("No step had been recorded."))
     moves, move_of = _moves(training, layout, named)
-    fit, misfit = fit_world(world, moves) if world else None, None
+    fit, misfit = fit_world(world, moves) if world else None, ""
     remarks: list[str] = []
     if world and not (fit and fit.is_exact):
         misfit = _misfit(fit, moves, move_of, world)
@@ -57,12 +57,12 @@ def read_record(training: Training, world: MDP | None = None, hint: MDP | None =
     steps["reward"] = with_own_rewards(raw["reward"], writes[is_made], entries[is_made], visited)
     record = Record(
         fit.world,
-        steps,
         initial_table(writes, entries, shape),
         listed,
+        _order(moves, fit),
+        steps,
         raw["paid"].copy(),
         landed,
-        _order(moves, fit),
         lines,
         sees_every_write=bool(training.writer),
         tells_cuts=bool(training.told["tells_cuts"]),
@@ -121,20 +121,17 @@ def _moves(training: Training, layout: Layout, named: Named) -> tuple[Moves, np.
     return Moves(distinct, list(states), list(actions), began), move_of
 
 
-def _misfit(fit: Fit | None, moves: Moves, move_of: np.ndarray, world: MDP) -> Misfit:
+def _misfit(fit: Fit | None, moves: Moves, move_of: np.ndarray, world: MDP) -> str:
     name = tr(world.name) or tr("the given world")
     if fit is None:
         text = tr("The script has {count} actions, and {world} has {wanted}.")
-        return Misfit(
-            1, text.format(count=len(moves.actions), world=name, wanted=len(world.actions))
-        )
+        return text.format(count=len(moves.actions), world=name, wanted=len(world.actions))
     is_strange = ((fit.outcomes == NONE) | ~fit.pays_alike)[move_of]
     if not is_strange.any():
-        text = tr("Each step is possible in {world}, but they come with other chances.", world=name)
-        return Misfit(1, text)
+        return tr("Each step is possible in {world}, but they come with other chances.", world=name)
     t = int(is_strange.argmax()) + 1
     state, action, reached, reward, *_ = moves.rows[move_of[t - 1]].tolist()
-    text = tr(
+    return tr(
         "Step {t:,} cannot happen in {world}: action {action} led from {state} to {reached}, and "
         "paid {reward}.",
         t=t,
@@ -144,7 +141,6 @@ def _misfit(fit: Fit | None, moves: Moves, move_of: np.ndarray, world: MDP) -> M
         reached=_written(moves.states[reached]),
         reward=format_number(reward),
     )
-    return Misfit(t, text)
 
 
 def _written(name: Atoms) -> str:

@@ -6,6 +6,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from gridlab.engine.wording.notation import entry_name
+from gridlab.methods.records import NONE
 from gridlab.world import MDP
 
 WRITE = np.dtype(
@@ -50,33 +52,26 @@ class Declared(NamedTuple):
     value: float  # at the training's first update
 
 
-class Misfit(NamedTuple):
-    """The first step that the world which was named cannot make."""
-
-    t: int  # from 1; 0 for a planner, whose P differs
-    text: str
-
-
 @dataclass(frozen=True, eq=False)
 class Record:
     world: MDP
-    # STEP rows; a planner has none. `reward` is what the script learned from, which may be its own.
-    # `next_state` is the row that the script was given, even at an end, or NONE if none was seen.
-    steps: np.ndarray
     # [state, action], or [state, 1] for V. NaN stands for a dictionary's default that never showed,
     # and −∞ for an action that the state's row does not have.
     initial: np.ndarray
     writes: np.ndarray  # WRITE, in the order in which they were made
+    order: tuple[int, ...]  # for each of the script's actions, the world's
+    # STEP rows; a planner has none. `reward` is what the script learned from, which may be its own.
+    # `next_state` is the row that the script was given, even at an end, or NONE if none was seen.
+    steps: np.ndarray
     paid: np.ndarray  # for each step, the reward that the environment gave
     landed: np.ndarray  # for each step, where the move ended before any tile sent the agent on
-    order: tuple[int, ...]  # for each of the script's actions, the world's
     lines: tuple[Line, ...] = ()
     # If not, the table was compared before each step: writes that change nothing are missing, an
     # entry has at most one write between two steps, and the order of those writes is unknown.
     sees_every_write: bool = True
     tells_cuts: bool = True  # not so where one flag, `done`, stands for both an end and a cut
     declared: tuple[Declared, ...] = ()  # those nearest to the update first
-    misfit: Misfit | None = None
+    misfit: str = ""  # the first step that the world which was named cannot make
     doubt: str = ""  # why the record may mislead, so that it is neither right nor wrong
     assumption: str = ""  # what had to be taken for granted, so that it can be right but not wrong
     remarks: tuple[str, ...] = ()  # on how `world` was found
@@ -99,22 +94,40 @@ class Record:
         """The same for each write."""
         return self.writes["state"] * self.initial.shape[1] + self.writes["action"]
 
-    def values_before(self, entries: np.ndarray, write: np.ndarray) -> np.ndarray:
-        """Of entries, each just before the write with that index."""
-        keys, values = self._by_entry
-        places = np.searchsorted(keys, entries * _LONGER_THAN_ANY + write) - 1
-        is_written = keys[places] // _LONGER_THAN_ANY == entries
-        return np.where(is_written, values[places], self.initial.flat[entries])
+    @property
+    def pays_itself(self) -> np.ndarray:
+        """The steps whose reward is the script's own."""
+        return np.flatnonzero(~np.isclose(self.steps["reward"], self.paid))
+
+    def declared_values(self, parameter: str) -> list[float]:
+        return [it.value for it in self.declared if it.parameter == parameter and 0 < it.value <= 1]
+
+    def entry_name(self, entry: int) -> str:
+        state, action = divmod(int(entry), self.initial.shape[1])
+        return entry_name(self.world, state, action if self.learns_q else None)
+
+    def entries_of(self, states: np.ndarray) -> np.ndarray:
+        """[state, action]: the numbers of their entries."""
+        return states[:, None] * self.initial.shape[1] + np.arange(self.initial.shape[1])
+
+    def writers_before(self, entries: np.ndarray, write: np.ndarray | int) -> np.ndarray:
+        """For each entry, its last write before the one with that index, or NONE."""
+        keys, starts = self._by_entry, entries * _LONGER_THAN_ANY
+        return (keys[np.searchsorted(keys, starts + write) - 1] - starts).clip(NONE)
+
+    def values_before(self, entries: np.ndarray, write: np.ndarray | int) -> np.ndarray:
+        writers = self.writers_before(entries, write)
+        values = self.writes["new"][writers] if len(self.writes) else 0
+        return np.where(writers == NONE, self.initial.flat[entries], values)
 
     def values_at(self, entries: np.ndarray, t: np.ndarray) -> np.ndarray:
         """Of entries, each after the writes that followed its own step `t`."""
         return self.values_before(entries, np.searchsorted(self.writes["t"], t, side="right"))
 
     @cached_property
-    def _by_entry(self) -> tuple[np.ndarray, np.ndarray]:
-        order = np.argsort(self.written, kind="stable")
-        keys = self.written[order] * _LONGER_THAN_ANY + order
-        return np.append(-1, keys), np.append(np.nan, self.writes["new"][order])
+    def _by_entry(self) -> np.ndarray:
+        keys = self.written * _LONGER_THAN_ANY + np.arange(len(self.writes))
+        return np.append(-(2**62), np.sort(keys))
 
     def with_default(self, value: float) -> Self:
         """In place of the initial values that never showed. It also fills in each write's `old`."""

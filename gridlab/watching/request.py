@@ -26,6 +26,10 @@ class WatchRequest:
     def runs_code(self) -> bool:
         return self.path.suffix.lower() != RECORD_SUFFIX
 
+    @property
+    def setups(self) -> list[Setup]:
+        return [self.setup] if self.setup else []
+
     def check(self) -> None:
         if self.runs_code:
             check_runnable(self.path, self.python, self.timeout)

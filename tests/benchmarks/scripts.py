@@ -48,7 +48,7 @@ def outcome(seed, mutated, folder):
     recorded = run(student.source, folder)
     try:
         setup = Setup.of(student.algorithm, **student.given)
-        verdict = ScriptCheck(recorded, is_marked=True).judge(student.world, setup)[0]
+        verdict = ScriptCheck(recorded, student.world, is_marked=True).judge(setup)[0]
     except InputError as error:
         return "error", str(error)
     if not mutated:
@@ -70,7 +70,7 @@ def result_without_a_grid(seed, mutated, folder):
     algorithm, gamma, source = other_students.program(seed, mutated)
     try:
         check = ScriptCheck(run(source, folder))
-        return check.judge(None, Setup.of(algorithm, gamma=gamma))[0].result
+        return check.judge(Setup.of(algorithm, gamma=gamma))[0].result
     except InputError:
         return "error"
 

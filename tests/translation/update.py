@@ -32,11 +32,13 @@ def modules() -> dict[str, ast.Module]:
 
 
 def marked(module: ast.Module) -> Iterator[ast.expr]:
-    """Whatever is given to `tr` or `later` as the text; of `a if x else b`, both."""
+    """Whatever is given to `tr` or `later` as the text, or to `Cause`; of `a if x else b`, both."""
     for node in ast.walk(module):
         match node:
             case ast.Call(ast.Name("tr" | "later"), [text, *_]):
                 yield from _branches(text)
+            case ast.Call(ast.Name("Cause"), texts):
+                yield from (it for it in texts if isinstance(it, ast.Constant))
 
 
 def literals(module: ast.Module) -> list[str]:

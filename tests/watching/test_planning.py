@@ -141,4 +141,4 @@ def test_gymnasiums_p_is_shown_as_its_map(tmp_path):
             V[s] = max(sum(p * (r + V[t]) for p, t, r, _ in it) for it in rows)
     """
     assert record(tmp_path, script).world == gridlab.load("frozen-lake")
-    assert "not that of" in record(tmp_path, script, world=gridlab.load("cliff")).misfit.text
+    assert "not that of" in record(tmp_path, script, world=gridlab.load("cliff")).misfit

@@ -187,15 +187,15 @@ def test_what_is_no_grid_is_listed_as_it_was_seen(tmp_path):
 
 def test_a_world_that_is_only_near_the_named_one_is_not_taken_for_it(tmp_path):
     made = record(tmp_path, cliff(goal=0), q_learning(), world=gridlab.load("cliff"))
-    assert made.misfit.t == made.steps["terminated"].argmax() + 1
-    assert "from 35 to 47, and paid 0" in made.misfit.text
+    assert made.misfit.startswith(f"Step {made.steps['terminated'].argmax() + 1:,} ")
+    assert "from 35 to 47, and paid 0" in made.misfit
     own = record(tmp_path, cliff(goal=0), q_learning())
-    assert own.misfit is None and gridlab.solve(own.world).values[36] == -12
+    assert not own.misfit and gridlab.solve(own.world).values[36] == -12
 
 
 def test_steps_that_never_slip_are_not_those_of_a_slippery_world(tmp_path):
     made = record(tmp_path, cliff(), q_learning(), world=gridlab.load("cliff-slippery"))
-    assert "other chances" in made.misfit.text and made.world == gridlab.load("cliff")
+    assert "other chances" in made.misfit and made.world == gridlab.load("cliff")
 
 
 @pytest.mark.parametrize("read", ["Q[s[0] * 12 + s[1]][a]", "Q[s[1] * 4 + s[0]][a]"])

@@ -1,121 +1,126 @@
 """A planner's backups, right or mistaken, redone from its own P and its own earlier values."""
 
-from functools import cached_property
-from typing import Literal, NamedTuple
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
+from gridlab.checking.grammar import DISCOUNTS, Array, Formula
 from gridlab.checking.rounding import FLOAT32, rounding_errors
-from gridlab.methods.policies import Mask
+from gridlab.methods.policies import Mask, even_policy
 from gridlab.watching.record import Record
 
-Array = np.ndarray
-
-MOST_OUTCOMES = 2_000_000  # over all the backups that are redone
+MOST_TIED = 6  # actions, of which every even choice is tried as the policy
 
 
-class Lookahead(NamedTuple):
-    """How an action's value is summed over its outcomes."""
-
-    is_in_place: bool = True  # or else it reads the values of the sweep before
-    weights: Literal["chances", "none", "reward", "value", "last"] = "chances"
-    discount: Literal["once", "twice", "both", "none", "reward"] = "once"
-    counts_terminals: bool = False
-    reads: Literal["next", "same"] = "next"
-    has_reward: bool = True
-
-
-MISTAKES: dict[str, dict] = {
-    "gamma-twice": {"discount": "twice"},
-    "terminal-counted": {"counts_terminals": True},
-    "chances-left-out": {"weights": "none"},
-    "gamma-left-out": {"discount": "none"},
-    "reward-discounted": {"discount": "both"},
-    "gamma-on-reward": {"discount": "reward"},
-    "chance-on-reward-only": {"weights": "reward"},
-    "chance-on-value-only": {"weights": "value"},
-    "last-outcome-only": {"weights": "last"},
-    "same-state": {"reads": "same"},
-    "reward-left-out": {"has_reward": False},
-}
+class Backup(NamedTuple):
+    form: Formula  # whose estimate says how the actions' values become one: "max", "policy" …
+    gamma: float
+    is_in_place: bool  # or else it reads the values of the sweep before
 
 
 class Redone:
-    """Arrays with an item for each backup that is checked. A long record has only some checked."""
+    """Arrays with an item for each backup that is checked. Of a long record only some are, with
+    about `most` outcomes in all. `policy` is one that was asked for."""
 
-    def __init__(self, record: Record, most_outcomes: int = MOST_OUTCOMES) -> None:
+    def __init__(self, record: Record, policy: Array | None, most: int) -> None:
         assert record.transitions is not None
-        self.record, size = record, len(record.initial)
-        self.rows = rows = record.transitions[
-            np.argsort(record.transitions[["state", "action"]], kind="stable")
-        ]
-        self.actions = int(rows["action"].max()) + 1
-        self._pairs = rows["state"] * self.actions + rows["action"]
-        self.is_terminal = np.zeros(size, bool)
-        self.is_terminal[rows["next_state"][rows["terminated"]]] = True
-
-        writes = record.writes
-        pairs = writes["state"] * self.actions + writes["action"]
-        widths = (0, 1 if record.learns_q else self.actions)
-        low, high = (np.searchsorted(self._pairs, pairs + it) for it in widths)
+        self._record, self._policy, writes = record, policy, record.writes
+        self.rows = rows = record.transitions
+        self._actions = int(rows["action"].max()) + 1
+        self.is_terminal = np.isin(
+            range(len(record.initial)), rows["next_state"][rows["terminated"]]
+        )
+        pairs, wanted = (it["state"] * self._actions + it["action"] for it in (rows, writes))
+        widths = 0, 1 if record.learns_q else self._actions
+        low, high = (np.searchsorted(pairs, wanted + it) for it in widths)
         # A terminal may be held at 0, whatever P says of it.
         is_held = self.is_terminal[writes["state"]] & (writes["new"] == 0)
         made = np.flatnonzero(
             writes["is_update"] & (high > low) & ~is_held & np.isfinite(writes["new"])
         )
-        self.total = len(made)
         costs = (high - low)[made].cumsum() * record.initial.shape[1]
-        if len(made) and costs[-1] > most_outcomes:  # the first ones, and some of all the others
-            stride = int(2 * costs[-1] / most_outcomes) | 1
-            made = made[(costs <= most_outcomes / 2) | (np.arange(len(made)) % stride == 0)]
+        self.is_whole = not len(made) or costs[-1] <= most
+        if not self.is_whole:  # the first ones, and some of all the others
+            stride = int(2 * costs[-1] / most) | 1
+            made = made[(costs <= most / 2) | (np.arange(len(made)) % stride == 0)]
         self.writes, self.states, self.new = made, writes["state"][made], writes["new"][made]
+        # Values that are short by chance, as in the first sweeps, would make this too lenient.
+        is_varied = len(np.unique(self.new)) > 20
+        self._errors = rounding_errors(self.new) if is_varied else FLOAT32 * np.abs(self.new)
+
         counts = (high - low)[made]
         self._of = np.arange(len(made)).repeat(counts)  # the backup of each outcome
-        self._rows = np.arange(len(self._of)) + (low[made] - counts.cumsum() + counts)[self._of]
-        self._keys = self._of * self.actions + rows["action"][self._rows]
-        self.offered = self._summed(np.ones(len(self._of))) > 0
-        self._values: dict[tuple[bool, str], Array] = {}
+        self._outcomes = rows[
+            np.arange(len(self._of)) + (low[made] - counts.cumsum() + counts)[self._of]
+        ]
+        self._keys = self._of * self._actions + self._outcomes["action"]
+        self._offered = self._summed(np.ones(len(self._of))) > 0
+        self._terms: dict[tuple, tuple[Array, Array]] = {}
 
-    def terms(self, form: Lookahead) -> tuple[Array, Array]:
+    def terms(self, rule: Backup) -> tuple[Array, Array]:
         """[backup, action]: the expected reward, and the expected next value."""
-        chances, ends = self.rows["chance"][self._rows], self.rows["terminated"][self._rows]
-        is_last = np.diff(self._keys, append=-1) != 0
-        on_reward = {"none": 1, "value": 1, "last": chances * is_last}.get(form.weights, chances)
-        on_value = {"none": 1, "reward": 1, "last": chances * is_last}.get(form.weights, chances)
-        values = np.where(ends & (not form.counts_terminals), 0, self._read(form))
-        rewards = self.rows["reward"][self._rows] * form.has_reward
-        return self._summed(on_reward * rewards), self._summed(on_value * values)
-
-    def q(self, form: Lookahead, gamma: float, terms: tuple[Array, Array] | None = None) -> Array:
-        """[backup, action], with NaN for an action that the state lacks."""
-        rewards, values = terms or self.terms(form)
-        on_reward = gamma if form.discount in ("both", "reward") else 1
-        on_value = {"twice": gamma**2, "none": 1, "reward": 1}.get(form.discount, gamma)
-        return np.where(self.offered, on_reward * rewards + on_value * values, np.nan)
-
-    def matches(self, candidates: Array, q: Array) -> Mask:
-        """Whether each backup wrote each of `candidates`, [backup, candidate]."""
-        slack = self._errors + 10 * FLOAT32 * np.fmax.reduce(np.abs(q), axis=1) + 1e-12
-        return np.abs(candidates - self.new[:, None]) <= slack[:, None]
-
-    @cached_property
-    def _errors(self) -> Array:
-        """Values that are short by chance, as in the first sweeps, only make this lenient."""
-        is_rounded = len(np.unique(self.new)) > 20
-        return rounding_errors(self.new) if is_rounded else FLOAT32 * np.abs(self.new)
-
-    def _summed(self, of_outcomes: Array) -> Array:
-        size = len(self.writes) * self.actions
-        return np.bincount(self._keys, of_outcomes, size).reshape(-1, self.actions)
-
-    def _read(self, form: Lookahead) -> Array:
-        if (key := (form.is_in_place, form.reads)) not in self._values:
-            record, columns = self.record, self.record.initial.shape[1]
+        form, record, outcomes = rule.form, self._record, self._outcomes
+        if (key := (form.state, form.stops, form.weights, rule.is_in_place)) not in self._terms:
             sweeps = np.append(0, record.sweeps)
             begins = sweeps[np.searchsorted(sweeps, self.writes, side="right") - 1]
-            before = (self.writes if form.is_in_place else begins)[self._of]
-            states = self.rows["next_state" if form.reads == "next" else "state"][self._rows]
-            entries = states[:, None] * columns + np.arange(columns)
-            values = record.values_before(entries, before[:, None]).max(axis=1)
-            self._values[key] = np.nan_to_num(values, nan=0, neginf=0)
-        return self._values[key]
+            before = (self.writes if rule.is_in_place else begins)[self._of, None]
+            entries = record.entries_of(outcomes["next_state" if form.state == "next" else "state"])
+            values = np.nan_to_num(record.values_before(entries, before).max(axis=1), neginf=0)
+            values[outcomes["terminated"] & (form.stops == "terminal")] = 0
+            is_last = np.diff(self._keys, append=-1) != 0
+            p = outcomes["chance"] * (is_last | (form.weights != "last"))
+            on_reward, on_value = (
+                1 if form.weights in ("none", it) else p for it in ("value", "reward")
+            )
+            self._terms[key] = (
+                self._summed(on_reward * outcomes["reward"]),
+                self._summed(on_value * values),
+            )
+        return self._terms[key]
+
+    def q(self, rule: Backup) -> Array:
+        """[backup, action], with NaN for an action that the state lacks."""
+        rewards, values = self.terms(rule)
+        R, F = DISCOUNTS[rule.form.discount][1](rewards, rule.gamma, 1, values, 0)
+        return np.where(self._offered, R * (rule.form.reward == "step") + F, np.nan)
+
+    def candidates(self, rule: Backup) -> Array:
+        """[backup, candidate]: the values that it may write. Of a policy that was not given, these
+        are each action, each even choice among them, and last the script's own variable."""
+        q, mix = self.q(rule), "max" if self._record.learns_q else rule.form.estimate
+        known = np.nan_to_num(q)
+        mixes = {"max": np.fmax.reduce(q, axis=1), "min": np.fmin.reduce(q, axis=1)}
+        mixes |= {"sum": known.sum(axis=1), "mean": known.sum(axis=1) / self._offered.sum(axis=1)}
+        if self._policy is not None:
+            mixes["policy"] = (known * self._policy[self.states, : self._actions]).sum(axis=1)
+        if mix in mixes:
+            return mixes[mix][:, None]
+        found = [q, mixes["mean"]]
+        if self._actions <= MOST_TIED:
+            tied = np.array([*product((False, True), repeat=self._actions)][1:])
+            found.append(np.where(~self._offered @ tied.T, np.nan, known @ even_policy(tied).T))
+        if policies := self._record.policies:
+            since = np.searchsorted(list(policies), self.writes, side="right").clip(1) - 1
+            chances = np.array(list(policies.values()))[since, self.states, : self._actions]
+            found.append((known * chances).sum(axis=1))
+        return np.column_stack(found)
+
+    def matches(self, rule: Backup, candidates: Array | None = None) -> Mask:
+        """[backup, candidate]: whether it wrote that."""
+        slack = self._errors + 10 * FLOAT32 * np.fmax.reduce(np.abs(self.q(rule)), axis=1) + 1e-12
+        candidates = self.candidates(rule) if candidates is None else candidates
+        return np.abs(candidates - self.new[:, None]) <= slack[:, None]
+
+    def holds(self, rule: Backup) -> Mask:
+        return np.asarray(self.matches(rule).any(axis=1))
+
+    def correct(self, rule: Backup) -> Array:
+        """Where the policy is not known, under the one that comes nearest."""
+        candidates = self.candidates(rule)
+        misses = np.nan_to_num(np.abs(candidates - self.new[:, None]), nan=np.inf)
+        return candidates[np.arange(len(misses)), misses.argmin(axis=1)]
+
+    def _summed(self, of_outcomes: Array) -> Array:
+        size = len(self.writes) * self._actions
+        return np.bincount(self._keys, of_outcomes, size).reshape(-1, self._actions)

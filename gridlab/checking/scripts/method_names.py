@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from gridlab.errors import InputError
 from gridlab.language import tr
@@ -34,24 +35,26 @@ _PATTERNS = {
 }
 
 
+class Meant(NamedTuple):
+    setup: Setup | None = None
+    name: str = ""  # of the table, class, function or file that says so
+
+
 def check_can_be_checked(setup: Setup) -> None:
     if setup.algorithm not in CHECKED_ALGORITHMS:
+        text = tr("A script can be checked for {names}, not for {algorithm}")
         raise InputError(
-            tr(
-                "A script can be checked for {names}, not for {algorithm}",
-                names=", ".join(CHECKED_ALGORITHMS),
-                algorithm=setup.algorithm,
-            )
+            text.format(names=", ".join(CHECKED_ALGORITHMS), algorithm=setup.algorithm)
         )
 
 
-def named_method(names: Iterable[str]) -> tuple[Setup, str] | None:
-    """The method of the first name that speaks of just one, and that name."""
+def named_method(names: Iterable[str]) -> Meant:
+    """Going by the first name that speaks of just one."""
     for name in names:
         words = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|[\W_]+", " ", name).lower()
         for algorithm, pattern in _PATTERNS.items():
             if re.search(pattern, words):
                 if algorithm == "q-learning" and re.search("sarsa(?! ?max)", words):
                     break
-                return Setup.of(algorithm), name
-    return None
+                return Meant(Setup.of(algorithm), name)
+    return Meant()

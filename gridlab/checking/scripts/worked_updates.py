@@ -4,7 +4,8 @@ import numpy as np
 
 from gridlab.checking.scripts.sweeps import Backups
 from gridlab.checking.scripts.training import RecordCheck
-from gridlab.checking.updates.findings import Findings
+from gridlab.checking.updates.check import Findings
+from gridlab.methods.policies import even_policy, policy_text
 from gridlab.methods.records import NONE, UPDATE
 from gridlab.watching.learner_playback import LearnerPlayback
 from gridlab.watching.planner_playback import PlannerPlayback
@@ -14,67 +15,61 @@ from gridlab.watching.record import Record
 
 @np.errstate(all="ignore")
 def playback(check: RecordCheck) -> Playback:
-    found, setup = check.found, check.setup
+    record, setup, found, fault = *check[:2], check.found, check.verdict.first_wrong_row
     if isinstance(found, Backups):
-        record = check.record.with_default(0.0)
-        updates = _of_backups(record, found)
-    else:
-        record = check.record.with_default(float(np.nan_to_num(found.rule.initial)))
-        updates, timing = _of_learner(found), found.replay.owed.timing
-        if setup.method.reach == "step" and (
-            timing[:3] != (1, 0, "") or len(updates) != len(record.steps)
-        ):
-            setup = setup.switched_to("n-step-sarsa").replace(n=1)  # not one for each step
-    updates["trace"] = updates["weight"] = 1
-    updates["delta"] = updates["target"] - updates["old"]
-    updates["shown_before"] = updates["old"]
-    kind = PlannerPlayback if isinstance(found, Backups) else LearnerPlayback
-    return kind(record, setup, updates, check.first_wrong_step)
+        writes, updates = record.writes[found.writes], np.zeros(len(found.writes), UPDATE)
+        updates[["t", "state", "old", "shown_after"]] = writes[["t", "state", "old", "new"]]
+        updates["new"] = updates["target"] = found.correct
+        updates["alpha"], updates[["source_state", "source_action"]] = 1, NONE
+        return PlannerPlayback(record, setup, updates, fault)
+    initial = float(np.nan_to_num(found.rule.initial))
+    updates, is_at_once = _of_learner(found, initial), found.replay.owed.timing.is_at_once
+    if setup.method.reach == "step" and not (is_at_once and len(updates) == len(record.steps)):
+        setup = setup.switched_to("n-step-sarsa").replace(n=1)  # not one for each step
+    if setup.method.is_given_a_policy and "policy" not in setup.given:
+        setup = setup.replace(policy=_policy_taken(record))
+    return LearnerPlayback(record.with_default(initial), setup, updates, fault)
 
 
-def _of_backups(record: Record, found: Backups) -> np.ndarray:
-    writes, updates = record.writes[found.writes], np.zeros(len(found.writes), UPDATE)
-    for name in ("t", "state", "action", "old"):
-        updates[name] = writes[name]
-    updates["new"] = updates["target"] = found.correct
-    updates["alpha"], updates["shown_after"] = 1, writes["new"]
-    updates["source_state"] = updates["source_action"] = NONE
-    return updates
-
-
-def _of_learner(found: Findings) -> np.ndarray:
+def _of_learner(found: Findings, initial: float) -> np.ndarray:
     replay, owed, episodes = found.replay, found.replay.owed, found.episodes
-    rule = found.rule._replace(initial=float(np.nan_to_num(found.rule.initial)))
-    worked, reading = replay.worked(rule, rule.alpha.plain), replay.read(rule.form, rule.initial)
+    rule = found.rule._replace(initial=initial)
+    it, read = (
+        replay.worked(rule, rule.alpha.plain, rule.epsilon.plain),
+        replay.read(rule.form, initial),
+    )
     updates, first = np.zeros(len(replay), UPDATE), owed.first
     updates["t"], updates["first"] = owed.step + 1, first - episodes.begin[first]
     updates["span"], updates["discount"] = owed.until - first, rule.gamma ** (owed.until - first)
     updates["state"], updates["action"] = episodes.steps["state"][first], episodes.actions[first]
-    updates["rewards"], updates["old"], updates["alpha"] = worked.reward, worked.old, worked.alpha
-    updates["shown_after"] = np.where(owed.is_hidden, worked.new, reading.value)
+    updates["rewards"], updates["old"] = it.reward, it.old
+    updates["shown_after"] = written = np.where(owed.is_hidden, it.new, it.value)
 
     # What the check has accepted, such as a falling ε or a test, stands as the script had it.
-    is_accepted = ~found.wrong & ~np.isclose(worked.new, updates["shown_after"], 1e-4, 0)
-    updates["new"] = np.where(is_accepted, updates["shown_after"], worked.new)
-    is_idle = is_accepted & (updates["new"] == worked.old)
-    updates["alpha"][is_idle] = 0
-    implied = worked.old + (updates["new"] - worked.old) / worked.alpha
-    is_open = is_accepted & ~is_idle & ~worked.is_ending & (updates["discount"] > 0)
-    updates["target"] = np.where(is_open, implied, worked.target)
-    updates["estimate"] = np.where(
-        is_open, (implied - worked.reward) / updates["discount"], worked.estimate
-    )
+    is_accepted = ~found.wrong & ~np.isclose(it.new, written, 1e-4, 0)
+    updates["new"] = np.where(is_accepted, written, it.new)
+    updates["alpha"] = it.alpha * ~(is_accepted & (written == it.old))
+    is_open = is_accepted & (written != it.old) & ~it.is_ending & (updates["discount"] > 0)
+    updates["target"] = np.where(is_open, it.old + (written - it.old) / it.alpha, it.target)
+    implied = (updates["target"] - it.reward) / updates["discount"]
+    updates["estimate"] = np.where(is_open, implied, it.estimate)
 
-    q, taken = reading.logged.next_values, reading.logged.next_action
-    misses = np.where(reading.logged.next_offered, np.abs(q - updates["estimate"]), np.inf)
-    source = np.where(
-        (taken != NONE) & (rule.form.estimate == "sample"), taken, misses.argmin(axis=0)
-    )
-    updates["source_action"] = np.where(
-        worked.is_ending | (rule.form.estimate == "expected"), NONE, source
-    )
-    updates["source_state"] = np.where(
-        worked.is_ending, NONE, episodes.steps["next_state"][owed.until - 1]
-    )
-    is_shown = (owed.timing[:3] == (1, 0, "")) | (~owed.is_exempt & np.isfinite(worked.new))
-    return updates[is_shown]
+    source = np.where(read.offered, np.abs(read.q - updates["estimate"]), np.inf).argmin(axis=0)
+    if rule.form.estimate == "sample":
+        source = np.where(read.next_action == NONE, source, read.next_action)
+    updates["source_action"] = NONE if rule.form.estimate == "expected" else source
+    updates["source_state"] = episodes.steps["next_state"][owed.until - 1]
+    updates["source_action"][it.is_ending] = updates["source_state"][it.is_ending] = NONE
+    return updates[owed.timing.is_at_once | (~owed.is_exempt & np.isfinite(it.new))]
+
+
+def _policy_taken(record: Record) -> str:
+    """For the exact answer of a prediction: an even choice among all actions, or among those that
+    it takes, or else the shares in which it takes them."""
+    counts = np.zeros(record.world.allowed.shape)
+    np.add.at(counts, (record.steps["state"], record.steps["action"]), 1)
+    for mask in (record.world.allowed, counts > 0):
+        expected = counts.sum(axis=1, keepdims=True) * even_policy(mask)
+        if np.all(np.abs(counts - expected) <= 5 * np.sqrt(expected)):
+            return policy_text(record.world, 1.0 * mask)
+    return policy_text(record.world, counts)

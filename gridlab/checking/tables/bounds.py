@@ -4,18 +4,19 @@ from collections.abc import Callable
 
 import numpy as np
 
+from gridlab.checking.grammar import Array
 from gridlab.methods.policies import Mask
 from gridlab.methods.setup import Setup
 from gridlab.world import MDP
 from gridlab.world.dynamics import RESTART
 
-Array = np.ndarray
+Range = tuple[float, float]
 
 MOST_ROUNDS, MOST_OUTCOMES = 500, 20_000_000  # each round tightens bounds that already hold
 RANDOM_START = 5.0  # as far from 0 as normal random numbers come
 
 
-def first_values(world: MDP, setup: Setup, table: Array) -> tuple[float, float]:
+def first_values(world: MDP, setup: Setup, table: Array) -> Range:
     """The least and the most that the table can have started from."""
     if isinstance(given := setup.given.get("initial"), float):
         return given, given
@@ -40,12 +41,7 @@ def first_values(world: MDP, setup: Setup, table: Array) -> tuple[float, float]:
 
 
 def impossible(
-    world: MDP,
-    setup: Setup,
-    table: Array,
-    errors: Array,
-    first: tuple[float, float],
-    is_ordered: bool,
+    world: MDP, setup: Setup, table: Array, errors: Array, first: Range, is_ordered: bool
 ) -> Mask:
     """The entries that lie outside their bounds. Where the order of the actions is not known, each
     state's entries are compared from lowest to highest."""
@@ -70,9 +66,8 @@ def impossible(
         low, high = np.where(has_blank, low[:, :1], low), np.where(has_blank, high[:, -1:], high)
         places = np.argsort(np.argsort(table))
         low, high = (np.take_along_axis(it, places, axis=1) for it in (low, high))
-    with np.errstate(invalid="ignore"):
-        margin = errors + 1e-4 * np.abs(table).clip(max=1e30) + 1e-9
-        return (table < low - margin) | (table > high + margin)
+    margin = errors + 1e-4 * np.abs(table).clip(max=1e30) + 1e-9
+    return (table < low - margin) | (table > high + margin)
 
 
 def _most(world: MDP, setup: Setup, first: float, sign: int, pick: Callable[..., Array]) -> Array:
@@ -88,9 +83,7 @@ def _most(world: MDP, setup: Setup, first: float, sign: int, pick: Callable[...,
     for _ in range(min(MOST_ROUNDS, MOST_OUTCOMES // len(rewards) + 1) * (gamma > 0) or 1):
         start = -np.inf if pick is np.max else np.inf
         values = pick(most, axis=1, where=world.allowed, initial=start).clip(0)
-        values = np.append(values, values[world.starts].max())[
-            np.where(reached == RESTART, -1, reached)
-        ]
+        values = np.where(reached == RESTART, values[world.starts].max(), values[reached])
         targets = rewards + (gamma * np.where(ends, 0, values) if gamma else 0)
         before = most.copy()
         most[world.allowed] = np.maximum(np.maximum.reduceat(targets, firsts), first)

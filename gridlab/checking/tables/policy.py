@@ -47,9 +47,8 @@ def judge_policy(
     looping = routes.trapped(world, greedy) & (not routes.policy_loops(world, solution.best))
 
     def earns(mask: Mask, epsilon: float) -> float:
-        return true_return(
-            world, epsilon_greedy_policy(mask, epsilon, world.allowed), max_steps, cancelled
-        )
+        policy = epsilon_greedy_policy(mask, epsilon, world.allowed)
+        return true_return(world, policy, max_steps, cancelled)
 
     earned = exploring = earns(greedy, 0)
     enough = exact.optimal_return - NEAR * abs(exact.optimal_return)
@@ -87,8 +86,7 @@ def fitting_order(solution: Solution, table: np.ndarray, initial: float) -> Orde
     if len(orders := solution.world.action_orders()) == 1:
         return orders[0]
     learned = np.where(table == initial, np.nan, table)
-    with np.errstate(invalid="ignore"):
-        leads = np.nan_to_num(solution.q[:, :, None] - solution.q[:, None, :], posinf=0, neginf=0)
+    leads = np.nan_to_num(solution.q[:, :, None] - solution.q[:, None, :], posinf=0, neginf=0)
     # A wide lead is learned early, and so is one on the route. Both count for more.
     leads = np.sign(leads) * np.sqrt(np.abs(leads))
     leads[routes.reachable(solution.world, solution.best)] *= 30
@@ -96,7 +94,7 @@ def fitting_order(solution: Solution, table: np.ndarray, initial: float) -> Orde
     def fit(order: Order) -> tuple[bool, float]:
         columns = np.argsort(order)
         is_optimal = routes.is_optimal(solution, greedy_actions(solution, table[:, columns]))
-        return is_optimal, float(np.sum(_rankings(learned[:, columns]) * leads))
+        return is_optimal, leads[learned[:, columns, None] > learned[:, None, columns]].sum()
 
     return max(orders, key=fit)
 
@@ -125,9 +123,3 @@ def _falls(solution: Solution, greedy: Mask) -> bool:
     return bool((greedy & is_fatal)[routes.reachable(world, greedy)].any()) or any(
         world.hazards[landed] for _, _, landed, _ in routes.likeliest_route(world, greedy)
     )
-
-
-def _rankings(q: np.ndarray) -> np.ndarray:
-    """[state, action, other action]: 1 if higher, -1 if lower, else 0."""
-    is_higher = (q[:, :, None] > q[:, None, :]).astype(np.int8)
-    return is_higher - is_higher.transpose(0, 2, 1)

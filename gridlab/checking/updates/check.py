@@ -1,336 +1,266 @@
 """Judges a record's updates as those of one method: are they right, and if not, why?"""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
+from typing import NamedTuple
 
 import numpy as np
 
+from gridlab.checking.causes import mistakes
 from gridlab.checking.grammar import READ_EPSILON, Formula
-from gridlab.checking.updates.choices import judge_choices
+from gridlab.checking.updates.choices import Choices, judge_choices
 from gridlab.checking.updates.episodes import Episodes
-from gridlab.checking.updates.findings import Fault, Findings
-from gridlab.checking.updates.fitting import Terms, given_rule, nearest, with_held
+from gridlab.checking.updates.faults import Fault, first_fault
+from gridlab.checking.updates.fitting import ANY_GAMMA, Terms, given_rule, nearest, with_held
 from gridlab.checking.updates.replay import Offered, Replay, Rule
 from gridlab.checking.updates.schedules import Schedule
-from gridlab.checking.updates.search import MistakeFit, Search
-from gridlab.checking.updates.timing import (
-    Owed,
-    Timing,
-    is_as_asked,
-    likeliest,
-    mistaken_timings,
-    sound_timings,
-)
-from gridlab.methods.exact.cancelling import Poll, never
+from gridlab.checking.updates.search import METHODS, MistakeFit, Search
+from gridlab.checking.updates.timing import LARGEST_N, Owed, Timing, likeliest, sound_timings
+from gridlab.methods.exact.cancelling import Poll
+from gridlab.methods.parameters import Value
 from gridlab.methods.policies import Mask
-from gridlab.methods.records import NONE
 from gridlab.methods.setup import Setup
 
 MOST_TIMINGS = 4  # in which mistakes are looked for
-ANY_GAMMA = (0.995, 0.9999, 0.975, *(it / 100 for it in range(97, 0, -1)))
+
+
+class Findings(NamedTuple):
+    replay: Replay
+    terms: Terms
+    rule: Rule  # the right one, with the numbers that were given or else fit best
+    checked: Mask  # for each owed update
+    wrong: Mask
+    theirs: MistakeFit | None  # the likeliest mistake that explains everything
+    tests: Mask  # the steps of episodes that tested and did not learn
+    choices: Choices
+    fault: Fault | None
+    rivals: list[str]  # mistakes that the record does not rule out
+
+    @property
+    def episodes(self) -> Episodes:
+        return self.replay.owed.episodes
+
+    @property
+    def is_explained(self) -> bool:
+        return not self.fault or self.fault.causes not in ([], [("wrong-entry",)])
+
+    @property
+    def standing(self) -> tuple[float, ...]:
+        """Higher for the findings that account better for the updates."""
+        if not self.fault:
+            return 3, self.choices.verdict.result != "wrong", not self.rivals
+        return (2, -self.theirs.cost) if self.theirs else (self.is_explained, self.fault.t)
+
+    def fitted(self, rule: Rule | None = None, algorithm: str = "") -> Setup:
+        """With the numbers of `rule`, or of the right one. A schedule is given by its beginning."""
+        (form, gamma, initial, alpha, epsilon), timing = rule or self.rule, self.replay.owed.timing
+        setup = self.replay.setup.switched_to(algorithm or self.replay.setup.algorithm)
+        numbers: dict[str, Value] = {"n": min(timing.n, LARGEST_N), "visits": timing.visits}
+        numbers["gamma"] = 1 if form.discount == "left-out" and timing.n == 1 else gamma
+        if (first := "random" if np.isnan(initial) else initial) != setup["initial"]:
+            numbers["initial"] = first
+        if alpha.follows != "given":
+            numbers["alpha"] = "1/n" if alpha.follows == "1/n" else alpha.ends[0] or 1
+        if epsilon.follows != "given":
+            numbers["epsilon"] = epsilon.ends[0]
+        elif not (algorithm or "epsilon" in setup.given or self.choices.epsilon is None):
+            numbers["epsilon"] = self.choices.epsilon
+        return setup.replace(**{k: it for k, it in numbers.items() if k in setup.method.parameters})
 
 
 class Examination:
     """α, ε, n and the initial value are held only where `setup` gives them. γ is the world's,
     unless it is given or `fits_gamma`."""
 
-    def __init__(
-        self, episodes: Episodes, setup: Setup, fits_gamma: bool = False, cancelled: Poll = never
-    ) -> None:
-        self.episodes, self.setup, self._cancelled = episodes, setup, cancelled
-        self.terms = _terms(episodes, setup, fits_gamma)
+    def __init__(self, episodes: Episodes, setup: Setup, fits_gamma: bool, cancelled: Poll) -> None:
+        self.episodes, self.setup, self.terms = episodes, setup, _terms(episodes, setup, fits_gamma)
         estimate = setup.method.estimate
-        self._right = Formula(estimate if estimate in ("max", "expected") else "sample")
+        self._right = right = Formula(estimate if estimate in METHODS else "sample")
         self._sound = list(sound_timings(episodes, setup))
-        self._timings = self._likeliest([it for it in self._sound if is_as_asked(it, setup)])
-        self._searches: dict[tuple[Timing, Offered], Search] = {}
+        given = [(key, setup.given[key]) for key in ("n", "visits") if key in setup.given]
+        self._asked = [it for it in self._sound if all(getattr(it, k) == v for k, v in given)]
+        self._timings = likeliest(episodes, self._asked)
+        self._search = cache(
+            lambda timing, offered: Search(
+                Replay(Owed(episodes, timing), setup, offered), right, cancelled
+            )
+        )
+        taken = episodes.ever_taken
+        leaves_out = np.any((taken != episodes.offered)[taken.any(axis=1)])
+        self._readings: list[Offered] = ["all", "taken", "between"]
+        self._readings = self._readings[: 3 if leaves_out and right.estimate != "sample" else 1]
 
     @cached_property
     def fitted(self) -> tuple[Search, Rule] | None:
         """The first sound way of making the method's updates that gives every value."""
-        terms, loose = self.terms._replace(other_gammas=ANY_GAMMA), None
-        for offered in self._readings():
-            for search in self._without_strays(self._timings, offered):
-                if rule := search.fit(self._right, terms):
-                    if not np.isnan(rule.initial) or terms.holds_initial:
-                        return search, rule
-                    loose = loose or (search, rule)  # it leaves rows unchecked
+        terms, loose = self.terms._replace(gammas=ANY_GAMMA), None
+        for search in (it for way in self._readings for it in self._searches(self._timings, way)):
+            if rule := search.fit(self._right, terms):
+                if not np.isnan(rule.initial) or "initial" in terms.held:
+                    return search, rule
+                loose = loose or (search, rule)  # it leaves rows unchecked
         return loose
 
     @property
     def has_strays(self) -> bool:
-        return not any(self._without_strays(self._timings))
+        return not any(self._searches(self._timings))
 
     @property
     def is_prompt(self) -> bool:
         """Whether it writes only to the entry of the step that it has just taken."""
-        return Timing() in self._sound and any(self._without_strays([Timing()]))
+        return Timing() in self._sound and any(self._searches([Timing()]))
 
     def findings(self, in_pairs: bool = True) -> Findings:
-        doubts: list[str] = []
-        explanations: list[MistakeFit] = []
+        episodes, found, rivals = self.episodes, list[MistakeFit](), list[str]()
         if self.fitted is None:
-            search, rule, explanations = self._explained(in_pairs)
+            search, rule, found = self._explained(in_pairs)
         else:
             search, rule = self.fitted
-            if np.isnan(rule.initial) and not self.terms.holds_initial:
-                rule, explanations, doubts = self._with_one_initial(search, rule)
-        replay = search.replay
-        if explanations:
-            replay, rule = self._mended(explanations[0], replay, rule)
-
-        checked, wrong = replay.judge(rule)
-        is_clean = not explanations and not wrong.any()
-        cuts = search.stopped_at_cuts(rule, replay) if is_clean else wrong & False
-        if cuts.sum() > (search.reach == "step"):
-            stopping = rule._replace(form=rule.form._replace(stops="cut"))
-            wrong, explanations = cuts, [MistakeFit(("cut-as-terminal",), stopping, replay)]
-        tests = _tests(replay, rule)
-        is_open = tests | self.episodes.tests[1]
-        choices = judge_choices(
-            self.episodes, self.setup, rule.initial, is_open, replay.offered == "all"
-        )
-        fault = _first_fault(replay, rule, wrong, explanations)
-        rivals = [] if fault else [*doubts, *search.rivals(rule)]
-        # An idle episode that no rule would have changed is as right as any.
-        checked |= (self.episodes.tests[0] & ~tests)[replay.owed.step]
-        found = checked, wrong, explanations, tests, choices, fault, rivals
-        return Findings(self.setup, replay, self.terms, rule, *found)
-
-    def _likeliest(self, timings: list[Timing]) -> list[Timing]:
-        return timings if len(timings) == 1 else likeliest(self.episodes, timings)
-
-    def _search(self, timing: Timing, offered: Offered = "all") -> Search:
-        if (timing, offered) not in self._searches:
-            replay = Replay.of(Owed(self.episodes, timing), self.setup, offered)
-            self._searches[timing, offered] = Search(
-                replay, self._right, self.terms, self._cancelled
+        if self.fitted and np.isnan(rule.initial) and "initial" not in self.terms.held:
+            # Unknown initial values leave rows unchecked, so a rule that checks them all is better.
+            terms, is_level = self.terms._replace(allows_random=False), episodes.starts_level
+            strict = nearest(search.replay, self._right, terms)
+            found, rivals = search.explanations(strict, terms, is_level), ["another-initial"]
+            rule = (
+                strict if found or (is_level and sum(search.replay.judge(strict)[1]) < 3) else rule
             )
-        return self._searches[timing, offered]
+            rivals *= is_level and rule is not strict
+        least = min((it.cost for it in found), default=0)
+        found = [it for it in found if it.cost <= least]
+        replay = search.replay
+        if found:
+            replay, rule = self._mended(found[0], replay, rule)
+        checked, wrong = replay.judge(rule)
 
-    def _without_strays(self, timings: list[Timing], offered: Offered = "all") -> Iterator[Search]:
+        stopping = rule._replace(form=rule.form._replace(stops="last"))
+        if not (found or wrong.any()) and rule.form.estimate == "sample" and replay.holds(stopping):
+            # At a cut A′ is unknown, so anything between the next values has passed. But 0 is none.
+            wrong = (
+                ~replay.by_action(rule).any(axis=0) & ~episodes.is_unclear[replay.owed.until - 1]
+            )
+            found = [MistakeFit(("cut-as-terminal",), stopping, replay)] * bool(wrong.any())
+            rivals += ["cut-as-terminal"] * bool(np.any(replay.judge(stopping)[0] & ~checked))
+
+        tests = _tests(replay, rule)
+        choices = judge_choices(replay, rule.initial, tests | episodes.is_after_training)
+        causes = [*{frozenset(it.cause_ids): it.cause_ids for it in found}.values()]
+        fault = first_fault(replay, rule, wrong, causes)
+        rivals = [] if fault else [*rivals, *search.rivals(rule, self.terms)]
+        # An idle episode that no rule would have changed is as right as any.
+        checked |= (episodes.may_be_test & ~tests)[replay.owed.step]
+        theirs = next(iter(found), None)
+        return Findings(
+            replay, self.terms, rule, checked, wrong, theirs, tests, choices, fault, rivals
+        )
+
+    def _searches(self, timings: list[Timing], offered: Offered = "all") -> Iterator[Search]:
+        """Of those that owe every write that was made."""
         searches = (self._search(timing, offered) for timing in timings)
         return (it for it in searches if len(it.replay) and not len(it.replay.owed.strays))
 
-    def _readings(self) -> list[Offered]:
-        taken, offered = self.episodes.ever_taken, self.episodes.offered
-        leaves_out = np.any((taken != offered)[taken.any(axis=1)])
-        return (
-            ["all", "taken", "between"]
-            if leaves_out and self._right.estimate != "sample"
-            else ["all"]
-        )
-
     def _explained(self, in_pairs: bool) -> tuple[Search, Rule, list[MistakeFit]]:
-        """The sound rule that holds longest, and the simplest mistakes that explain everything."""
-        searches = [*self._without_strays(self._timings[:MOST_TIMINGS])]
-        if self.setup.method.reach == "step" and searches:
-            # Others account for the same writes only by chance, unless they need not all be made.
-            searches = [
-                it
-                for it in searches
-                if it.replay.owed.timing[:3] == searches[0].replay.owed.timing[:3]
-            ]
-        others = (self._search(it) for it in [*self._timings, *self._sound])
-        searches = searches or [next(it for it in others if len(it.replay))]
-        terms = self.terms._replace(allows_random=not self.episodes.starts_level())
-        rules = [self._nearest(it.replay, terms) for it in searches]
+        """The sound rule that holds longest, and mistakes that explain everything."""
+        terms = self.terms._replace(allows_random=not self.episodes.starts_level)
+        searches = [*self._searches(self._timings[:MOST_TIMINGS])]
+        if self.setup.method.reach == "step":  # others owe the same writes only by chance
+            first = [it.replay.owed.timing[:3] for it in searches]
+            searches = [it for it, own in zip(searches, first, strict=True) if own == first[0]]
         found: list[MistakeFit] = []
-        for search, rule in zip(searches, rules, strict=True):
-            search.terms = terms
-            if not len(search.replay.owed.strays) and not any(it.cost < 1.5 for it in found):
-                found += search.explanations(rule, in_pairs and not found)
-        if not found and len(self._readings()) > 1 and not self.has_strays:
-            (search := self._search(searches[0].replay.owed.timing, "taken")).terms = terms
-            found = search.explanations(self._nearest(search.replay, terms), in_pairs=False)
+        rules = {it: self._nearest(it.replay, terms) for it in searches}
+        for search, rule in rules.items():
+            if not any(it.cost < 1.5 for it in found):
+                found += search.explanations(rule, terms, in_pairs and not found)
+        if searches and not found and "taken" in self._readings:
+            search = self._search(searches[0].replay.owed.timing, "taken")
+            found = search.explanations(self._nearest(search.replay, terms), terms, False)
         found += self._of_other_timings(terms)
-
-        least, simplest = min((it.cost for it in found), default=0), dict[tuple, MistakeFit]()
-        for it in found:
-            if it.cost <= least or it.cause_ids in (("whole-numbers",), ("alpha-gamma-swapped",)):
-                simplest.setdefault(it.cause_ids, it)
-        reaches = (_reach(it.replay, rule) for it, rule in zip(searches, rules, strict=True))
-        best = int(np.argmax(list(reaches)))
-        return searches[best], rules[best], list(simplest.values())
+        if not searches:
+            others = (self._search(it, "all") for it in [*self._timings, *self._sound])
+            search = next(it for it in others if len(it.replay))
+            return search, self._nearest(search.replay, terms), found
+        best = max(rules, key=lambda it: _reach(it.replay, rules[it]))
+        return best, rules[best], found
 
     def _nearest(self, replay: Replay, terms: Terms) -> Rule:
         """With the script's own γ and α, where it declares them."""
-        declared = {it.parameter: it.value for it in reversed(self.episodes.record.declared)}
-        rule = nearest(
-            replay,
-            self._right,
-            terms._replace(holds_gamma=terms.holds_gamma or "gamma" in declared),
-        )
-        alpha = declared.get("alpha", 0)
-        is_other = rule.alpha.follows in (None, "given") and not np.isclose(
-            rule.alpha.at(0), alpha, 0.05
-        )
-        if 0 < alpha <= 1 and is_other and not terms.holds_alpha:
-            own = rule._replace(alpha=_constant(alpha, replay))
-            # Unless the record bears another out for long, the first wrong update is against it.
-            return own if _reach(replay, rule) < 30 else rule
+        gammas, alphas = map(self.episodes.record.declared_values, ("gamma", "alpha"))
+        rule = nearest(replay, self._right, terms.holding(gamma=terms.gamma) if gammas else terms)
+        # Unless the record bears another α out for long, the first wrong update is against this.
+        if alphas and "alpha" not in terms.held and rule.alpha.follows in (None, "given"):
+            own = Schedule(alpha := np.full(len(replay), alphas[0]), alpha)
+            return rule._replace(alpha=own) if _reach(replay, rule) < 30 else rule
         return rule
 
     def _of_other_timings(self, terms: Terms) -> Iterator[MistakeFit]:
         """The right update, but of other steps than are owed one."""
-        asked = [it for it in self._sound if is_as_asked(it, self.setup) and not it.waits]
-        cause_id = "another-visits" if self.setup.method.reach == "episode" else "another-n"
-        timings = {cause_id: [it for it in self._sound if not is_as_asked(it, self.setup)]}
-        for timing in asked:
-            for cause_id, mistaken in mistaken_timings(timing, self.setup):
-                timings.setdefault(cause_id, []).append(mistaken)
+        reach, asked = self.setup.method.reach, [it for it in self._asked if not it.waits]
+        setting = "another-visits" if reach == "episode" else "another-n"
+        timings = {setting: [it for it in self._sound if it not in self._asked]}
+        for cause_id, change in mistakes(reach, Timing._fields).items():
+            timings[cause_id] = [it._replace(**change) for it in asked]
         for cause_id, some in timings.items():
-            for search in self._without_strays(likeliest(self.episodes, some)[:MOST_TIMINGS]):
+            for search in self._searches(likeliest(self.episodes, some)[:MOST_TIMINGS]):
                 rule = search.fit(self._right, terms)
                 if rule and search.replay.judge(rule)[0].sum() >= 3:
                     yield MistakeFit((cause_id,), rule, search.replay)
                     break
 
-    def _with_one_initial(
-        self, search: Search, fitted: Rule
-    ) -> tuple[Rule, list[MistakeFit], list[str]]:
-        """Unknown initial values leave rows unchecked, so a rule that checks them all is better."""
-        starts_level = self.episodes.starts_level()
-        search.terms = self.terms._replace(allows_random=False)
-        strict = nearest(search.replay, self._right, search.terms)
-        explanations = search.explanations(strict, in_pairs=starts_level)
-        if explanations or (starts_level and search.replay.judge(strict)[1].sum() <= 2):
-            return strict, explanations, []
-        return fitted, [], ["another-initial"] * starts_level
-
     def _mended(self, theirs: MistakeFit, replay: Replay, rule: Rule) -> tuple[Replay, Rule]:
         """The right rule with the numbers of the mistaken one, which are the script's own."""
         mended, own = theirs.rule._replace(form=self._right), theirs.replay
-        if own.owed.timing not in self._timings:
-            own, alpha = replay, theirs.rule.alpha
-            if alpha.follows == "1/n":
-                alpha = Schedule(1 / own.counters["visit"], 1 / own.counters["visit"], "1/n")
-            else:
-                places = np.searchsorted(theirs.replay.owed.t, own.owed.t).clip(
-                    max=len(alpha.low) - 1
-                )
-                alpha = Schedule(alpha.low[places], alpha.high[places], alpha.follows)
-            mended = mended._replace(alpha=alpha, epsilon=rule.epsilon)
-        mended = with_held(own, mended, self.terms)
-        if not own.holds(mended):
+        if own.owed.timing not in self._timings:  # its numbers belong to other updates
+            alpha = mended.alpha.over(replay.counters, np.searchsorted(own.owed.t, replay.owed.t))
+            mended, own = mended._replace(alpha=alpha, epsilon=rule.epsilon), replay
+        if not own.holds(mended := with_held(own, mended, self.terms)):
             replay, rule = own, mended
         if theirs.rule.form.estimate not in READ_EPSILON:
             rule = rule._replace(epsilon=given_rule(replay, self._right, self.terms).epsilon)
         return replay, rule
 
 
+def likeliest_method(examinations: list[Examination]) -> Findings:
+    """The first that is right, or else the one with the simplest mistakes."""
+    found = []
+    for examination in (it for it in examinations if it.fitted):
+        found.append(examination.findings())
+        if found[-1].standing >= (3, True):
+            return found[-1]
+    for in_pairs in (False, True):
+        if not any(it.is_explained for it in found):
+            others = [it for it in examinations[1:] if it.is_prompt or not in_pairs]
+            others = [it for it in others if not it.has_strays]
+            found += [it.findings(in_pairs) for it in (examinations[0], *others)]
+    return max(found, key=lambda it: it.standing)
+
+
 def _terms(episodes: Episodes, setup: Setup, fits_gamma: bool) -> Terms:
-    given, record, values = setup.given, episodes.record, episodes.new[:-1]
-    holds_gamma = "gamma" in given or not fits_gamma
-    declared = (
-        it.value for it in record.declared if it.parameter == "gamma" and 0 <= it.value <= 1
-    )
-    gamma = setup.gamma(record.world)
-    terms = Terms(
-        gamma if holds_gamma else next(declared, gamma),
-        np.nan if setup["initial"] == "random" else float(setup["initial"] or 0),
-        holds_alpha="alpha" in given,
-        holds_gamma=holds_gamma,
-        holds_epsilon="epsilon" in given or setup.get("behaviour") == "random",
-        holds_initial="initial" in given or not np.isnan(record.initial).any(),
-        # A script's unknown values are its dictionary's default.
-        allows_random=episodes.is_log or not episodes.starts_level(),
-    )
-    if not terms.holds_initial and episodes.is_log and len(values) > 2 and not np.ptp(values):
-        return terms._replace(initial=float(values[0]), holds_initial=True)  # it has never changed
+    record, values = episodes.record, episodes.new[:-1]
+    held = setup.given.keys() & {"alpha", "gamma", "epsilon", "initial"}
+    held |= {"epsilon"} if setup.get("behaviour") == "random" else set()
+    held |= set() if fits_gamma else {"gamma"}
+    held |= set() if np.isnan(record.initial).any() else {"initial"}
+    gammas = [*record.declared_values("gamma") * ("gamma" not in held), setup.gamma(record.world)]
+    initial = np.nan if setup["initial"] == "random" else float(setup["initial"] or 0)
+    # A script's unknown values are its dictionary's default.
+    may_be_random = episodes.is_log or not episodes.starts_level
+    terms = Terms(gammas[0], initial, frozenset(held), allows_random=may_be_random)
+    if "initial" not in held and episodes.is_log and len(values) > 2 and not np.ptp(values):
+        return terms.holding(initial=float(values[0]))  # it has never changed
     return terms
-
-
-def _constant(value: float, replay: Replay) -> Schedule:
-    return Schedule(np.full(len(replay), value), np.full(len(replay), value))
 
 
 def _reach(replay: Replay, rule: Rule) -> int:
     """The step after which the first fault shows."""
     owed = replay.owed
-    times = np.append(owed.t[replay.judge(rule)[1]], owed.episodes.record.writes["t"][owed.strays])
+    times = np.append(owed.t[replay.judge(rule)[1]], owed.episodes.times[owed.strays])
     return int(times.min(initial=len(owed.episodes.steps) + 1))
 
 
 def _tests(replay: Replay, rule: Rule) -> Mask:
     """The steps of episodes that changed nothing, though the rule would have."""
-    episodes, step = replay.owed.episodes, replay.owed.step
-    if not episodes.tests[0].any():
-        return episodes.tests[0]
-    unexempt = replace(replay, is_exempt=~episodes.tests[0][step])
+    episodes = replay.owed.episodes
+    if not episodes.may_be_test.any():
+        return episodes.may_be_test
     alpha = rule.alpha._replace(low=rule.alpha.high) if rule.alpha.is_free else rule.alpha
-    wrong = unexempt.judge(rule._replace(alpha=alpha))[1]
-    return episodes.in_episode(np.bincount(step, wrong, len(episodes.steps)) > 0)
-
-
-def _first_fault(
-    replay: Replay, rule: Rule, wrong: Mask, explanations: list[MistakeFit]
-) -> Fault | None:
-    owed, episodes = replay.owed, replay.owed.episodes
-    causes, column = [it.cause_ids for it in explanations], "value"
-    if episodes.flags is not None:
-        column, wrong, causes = _with_columns(replay, rule, wrong, causes)
-    repeats = (episodes.taken == episodes.actions)[~episodes.is_last]
-    if causes == [("drawn-again",)] and len(repeats) >= 10 and repeats.all():
-        causes = [("action-not-advanced",)]
-
-    writes, count = episodes.record.writes, int(wrong.sum()) + len(owed.strays)
-    stray_at = int(writes["t"][owed.strays[0]]) if len(owed.strays) else None
-    rows = np.flatnonzero(wrong)
-    is_first = stray_at is not None and (not len(rows) or stray_at <= owed.t[rows[0]])
-    if is_first or (stray_at is not None and owed.timing.n == 1 and not causes):
-        write = int(owed.strays[0])
-        t = min([int(writes["t"][write]), *owed.t[rows[:1]].tolist()])
-        entry = int(episodes.record.written[write])
-        return Fault(t, NONE, entry, write, "entry", causes or _stray_causes(episodes, owed), count)
-    if not len(rows):
-        return None
-    # Of updates that follow one step, the first that was made, or else that with fewest rewards.
-    rows = rows[(owed.t[rows] == owed.t[rows[0]]) & (owed.position[rows] == owed.position[rows[0]])]
-    row = int(rows[np.argmin(owed.until[rows] - owed.first[rows])])
-    entry = int(episodes.record.entries[owed.first[row]])
-    return Fault(int(owed.step[row]) + 1, row, entry, int(owed.writer[row]), column, causes, count)
-
-
-def _stray_causes(episodes: Episodes, owed: Owed) -> list[tuple[str, ...]]:
-    if owed.timing.n > 1:
-        return []
-    writes = episodes.record.writes[episodes.changes]
-    steps = (writes["t"] - 1).clip(0)
-    suspects = {
-        "state-not-advanced": episodes.steps["state"][episodes.begin[steps]],
-        "state-advanced-early": episodes.steps["next_state"][steps],
-    }
-    fitting = [it for it, states in suspects.items() if np.all(writes["state"] == states)]
-    keeps_action = np.all(writes["action"] == episodes.actions[steps])
-    return [(fitting[0] if keeps_action and len(fitting) == 1 else "wrong-entry",)]
-
-
-def _with_columns(
-    replay: Replay, rule: Rule, wrong: Mask, causes: list[tuple[str, ...]]
-) -> tuple[str, Mask, list[tuple[str, ...]]]:
-    """A log can also be wrong in its column `terminated`, or in the A′ that it announces."""
-    episodes, steps = replay.owed.episodes, replay.owed.episodes.steps
-    wrong_flag = (episodes.flags != episodes.ends) & ~episodes.is_unclear
-    row = int(wrong_flag.argmax())
-    cause, stops = ("cut-as-terminal", "cut")
-    if episodes.ends[row] or episodes.fell[row]:
-        cause, stops = (
-            ("terminal-bootstrapped", "never")
-            if episodes.ends[row]
-            else ("fall-as-terminal", "fall")
-        )
-
-    if wrong.any():
-        if wrong_flag.any() and causes and cause in causes[0]:
-            wrong = wrong | wrong_flag
-            return "terminated" if wrong_flag[wrong.argmax()] else "value", wrong, causes
-        return "value", wrong, causes
-    if wrong_flag.any():
-        acted_on = rule._replace(form=rule.form._replace(stops=stops))  # type: ignore[arg-type]
-        is_harmless = replay.judge(acted_on)[1][wrong_flag].any()
-        return "terminated", wrong_flag, [("flag-only" if is_harmless else cause,)]
-    announces = (steps["next_action"] != NONE) & ~episodes.is_last & ~episodes.tests[0]
-    not_taken = announces & (steps["next_action"] != episodes.taken)
-    return "next_action", not_taken & (rule.form.estimate == "sample"), [("drawn-again",)]
+    wrong = replay.judge(rule._replace(alpha=alpha), all_=True)[1]
+    return episodes.may_be_test & episodes.in_episode(replay.owed.step[wrong])

@@ -4,13 +4,12 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from gridlab.checking.grammar import Array
 from gridlab.checking.rounding import FLOAT32, rounding_errors
 from gridlab.engine.experience import episode_ends
 from gridlab.methods.policies import Mask
 from gridlab.methods.records import NONE
 from gridlab.watching.record import Record
-
-Array = np.ndarray
 
 
 class Episodes:
@@ -31,10 +30,8 @@ class Episodes:
         self.is_unclear = self.is_last & ~is_end & (not record.tells_cuts)
         self.ends = steps["terminated"] & ~self.is_unclear
         self.fell = record.world.hazards[record.landed] & (record.landed != NONE)
-        self.totals = sums_within(steps["reward"], number)
-        self.largest_reward = float(np.abs(steps["reward"]).max())
 
-        self.columns = record.initial.shape[1]
+        self.largest_reward = float(np.abs(steps["reward"]).max())
         self.actions = steps["action"] * record.learns_q
         self.taken = np.where(self.is_last & record.learns_q, NONE, np.roll(self.actions, -1))
         self.offered = record.initial != -np.inf
@@ -42,50 +39,40 @@ class Episodes:
         self.ever_taken = np.zeros_like(self.offered)
         self.ever_taken[steps["state"], self.actions] = True
 
+        self.times = record.writes["t"].copy()
         self.updates = np.flatnonzero(record.writes["is_update"])
-        self._first = np.where(record.initial == -np.inf, 0, record.initial)
         self.new = np.append(record.writes["new"], np.nan)
         self.errors = np.append(rounding_errors(self.new[:-1]), 0)
-        self._by_entry = np.append(np.argsort(record.written, kind="stable"), NONE)
-        self._keys = record.written[self._by_entry[:-1]] * len(self.new) + self._by_entry[:-1]
-        self._to_come = lru_cache(16)(self._rewards_to_come)
+        self._to_come = lru_cache(16)(lambda gamma, way: discounted(steps["reward"][::way], gamma))
 
     def values(
         self, entries: Array, before: Array | int, initial: float, since: Array | int = 0
     ) -> tuple[Array, Array]:
         """Of entries just before some writes, and how much of each may be rounding. `initial`
         stands for a first value that never showed. Writes before `since` are forgotten."""
-        starts = entries * len(self.new)
-        places = np.searchsorted(self._keys, starts + before) - 1
-        writers = self._by_entry[places]
-        is_written = (writers >= since) & (places >= np.searchsorted(self._keys, starts))
-        first = self._first.take(entries)
-        first = np.where(np.isnan(first), initial, first)
+        writers = self.record.writers_before(entries, before)
+        first = np.nan_to_num(self.record.initial.take(entries), nan=initial, neginf=0)
         return (
-            np.where(is_written, self.new[writers], first),
-            np.where(is_written, self.errors[writers], FLOAT32 * np.abs(first)),
+            np.where(writers >= since, self.new[writers], first),
+            np.where(writers >= since, self.errors[writers], FLOAT32 * np.abs(first)),
         )
 
-    def rows(
-        self, states: Array, before: Array | int, initial: float, since: Array | int = 0
-    ) -> tuple[Array, Array]:
-        """The same for all of some states' entries, [action, state]."""
-        entries = states * self.columns + np.arange(self.columns)[:, None]
-        values, errors = self.values(entries, before, initial, since)
-        return np.where(states == NONE, np.nan, values), errors
+    def rows(self, states: Array, before: Array, initial: float) -> Array:
+        """[state, action]"""
+        return self.values(self.record.entries_of(states), before[:, None], initial)[0]
 
     def after(self, t: Array) -> Array:
         """How many writes had been made when the step after step `t` was taken."""
-        return np.searchsorted(self._times, t, side="right")
+        return np.searchsorted(self.times, t, side="right")
 
     def gap(self, t: Array) -> Array:
         """How many had been made before the first update that followed step `t`."""
-        following = np.searchsorted(self._times[self.updates], t)
+        following = np.searchsorted(self.times[self.updates], t)
         return np.minimum(np.append(self.updates, len(self.new))[following], self.after(t))
 
-    def in_episode(self, marks: Mask) -> Mask:
-        """For each step, whether any step of its episode is marked."""
-        return (np.bincount(self.number, marks) > 0)[self.number]
+    def in_episode(self, marked: Array) -> Mask:
+        """For each step, whether its episode has any of the `marked` steps."""
+        return np.isin(self.number, self.number[marked], kind="table")
 
     @cached_property
     def changes(self) -> Array:
@@ -97,86 +84,69 @@ class Episodes:
     @cached_property
     def is_idle(self) -> Mask:
         """Whether the step's episode has no update."""
-        made = self.updates if self.record.sees_every_write else self.changes
-        is_made = np.zeros(len(self.steps), bool)
-        is_made[(self._times[made] - 1).clip(0)] = True
-        if self.is_log:
-            rows, new = np.arange(len(self.steps)), self.new[:-1]
-            old = self.values(self.record.entries, rows, np.nan)[0]
-            # A first value tells nothing until the initial one is known, which is 0 if others are.
-            is_first = np.isnan(old) & ((new == 0) | self.in_episode((new == old) & (new != 0)))
-            is_made = ~((new == old) | is_first | np.isnan(new))
-        return ~self.in_episode(is_made)
+        if not self.is_log:
+            made = self.updates if self.record.sees_every_write else self.changes
+            return ~self.in_episode((self.times[made] - 1).clip(0))
+        old, new = self.values(self.record.entries, self.updates, np.nan)[0], self.new[:-1]
+        # A first value tells nothing until the initial one is known, which is 0 if others are.
+        is_first = np.isnan(old) & ((new == 0) | self.in_episode((new == old) & (new != 0)))
+        return ~self.in_episode(~((new == old) | is_first | np.isnan(new)))
 
     @cached_property
-    def tests(self) -> tuple[Mask, Mask]:
-        """Idle episodes may be tests: any after training, and greedy ones within it. The steps of
-        all those, and of the ones after training."""
-        if self.is_idle.all():
-            return ~self.is_idle, ~self.is_idle
-        is_after = np.arange(len(self.steps)) > np.flatnonzero(~self.is_idle)[-1]
-        idle, explores = np.flatnonzero(self.is_idle), np.zeros(len(self.steps), bool)
-        states = self.steps["state"][idle]
-        q = self.rows(states, self.after(idle), np.nan)[0]
-        is_better = (q > q[self.actions[idle], np.arange(len(idle))]) & self.offered.T[:, states]
-        explores[idle] = is_better.any(axis=0) | (not self.record.learns_q)
-        return self.is_idle & (~self.in_episode(explores) | is_after), is_after
+    def is_after_training(self) -> Mask:
+        return np.logical_and.accumulate(self.is_idle[::-1])[::-1] & ~self.is_idle.all()
 
+    @cached_property
+    def may_be_test(self) -> Mask:
+        """Any idle episode after training may, and a greedy one within it."""
+        idle = np.flatnonzero(self.is_idle)
+        q = self.rows(states := self.steps["state"][idle], self.after(idle), np.nan)
+        is_better = (q > q[np.arange(len(idle)), self.actions[idle], None]) & self.offered[states]
+        explores = self.in_episode(idle[is_better.any(axis=1) | (not self.record.learns_q)])
+        return self.is_idle & ~explores & ~self.is_idle.all() | self.is_after_training
+
+    @cached_property
     def starts_level(self) -> bool:
         """Whether the table begins with one value everywhere, and not at random."""
         if not self.is_log:
-            known = self.record.initial[np.isfinite(self.record.initial)]
-            return len(np.unique(known)) <= 3
+            return len(np.unique(self.record.initial[np.isfinite(self.record.initial)])) <= 3
         is_first = sums_within(np.ones(len(self.steps)), self.record.entries) == 1
         steps = self.steps[is_first & ~self.ends][:40]
         values = steps["value"][np.unique(steps["next_state"], return_index=True)[1]]
         repeats = np.unique(values, return_counts=True)[1].max(initial=0)
         return bool(repeats >= max(3, len(values) / 3))
 
-    def rewards(self, kind: str, gamma: float, first: Array, until: Array) -> Array:
-        """The part of a target that is made of the rewards of steps `first` to `until` − 1, for
-        each kind of sum that `Formula.reward` names."""
-        begin, count = self.begin[first], len(self.steps)
-        match kind:
-            case "own":
-                return self.steps["reward"][first]
-            case "undiscounted":
-                return self._summed(1.0, first, until)
-            case "but-own":
-                return self._summed(gamma, first + 1, until)
-            case "but-last":
-                return self._summed(gamma, first, until - 1)
-            case "whole":
-                return self._summed(gamma, begin, until)
-            case "from-start":
-                return gamma ** (first - begin) * self._summed(gamma, first, until)
-            case "reversed":
-                return self._summed(gamma, count - until, count - first, way=-1)
-            case "so-far":
-                return self._summed(gamma, count - 1 - first, count - begin, way=-1)
-            case "not-reset":
-                carried = gamma ** (until - first) * self._carried(gamma)[self.number[first]]
-                return self._summed(gamma, first, until) + carried
-        return self._summed(gamma, first, until)
+    def rewards(self, first: Array, until: Array, kind: str, gamma: float) -> Array:
+        """The part of a target that is made of the rewards of steps `first` to `until` − 1."""
 
-    @cached_property
-    def _times(self) -> Array:
-        return self.record.writes["t"].copy()
+        def summed(first: Array, until: Array, gamma: float = gamma, way: int = 1) -> Array:
+            to_come = self._to_come(gamma, way)
+            return to_come[first] - gamma ** (until - first) * to_come[until]
 
-    def _summed(self, gamma: float, first: Array, until: Array, way: int = 1) -> Array:
-        to_come = self._to_come(gamma, way)
-        return to_come[first] - gamma ** (until - first) * to_come[until]
+        def carried() -> Array:
+            """The G that the episodes before have left behind."""
+            begins, ends, left = self.begin[self.is_last], self.end[self.is_last], [0.0]
+            for G, length in zip(summed(begins, ends), ends - begins, strict=True):
+                left.append(G + gamma**length * left[-1])
+            return gamma ** (until - first) * np.take(left, self.number[first])
 
-    def _rewards_to_come(self, gamma: float, way: int) -> Array:
-        return discounted(self.steps["reward"][::way], gamma)
-
-    def _carried(self, gamma: float) -> Array:
-        """For each episode, the G that those before it left behind."""
-        begins, ends, carried = self.begin[self.is_last], self.end[self.is_last], [0.0]
-        returns = self._summed(gamma, begins, ends)
-        for G, discount in zip(returns.tolist(), (gamma ** (ends - begins)).tolist(), strict=True):
-            carried.append(G + discount * carried[-1])
-        return np.array(carried)
+        own, begin, count = self.steps["reward"][first], self.begin[first], len(self.steps)
+        kinds = {
+            "step": lambda: summed(first, until) if np.any(until - first > 1) else own,
+            "own": lambda: own,
+            "none": lambda: 0 * own,
+            "negated": lambda: -own,
+            "total": lambda: summed(begin, until, 1.0),
+            "undiscounted": lambda: summed(first, until, 1.0),
+            "but-own": lambda: summed(first + 1, until),
+            "but-last": lambda: summed(first, until - 1),
+            "whole": lambda: summed(begin, until),
+            "from-start": lambda: gamma ** (first - begin) * summed(first, until),
+            "reversed": lambda: summed(count - until, count - first, way=-1),
+            "so-far": lambda: summed(count - 1 - first, count - begin, way=-1),
+            "not-reset": lambda: summed(first, until) + carried(),
+        }
+        return kinds[kind]()
 
 
 def discounted(rewards: Array, gamma: float) -> Array:

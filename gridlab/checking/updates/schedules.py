@@ -38,9 +38,6 @@ class Schedule(NamedTuple):
         """The same, but a constant is the round number that was likely meant."""
         return self.values if self.follows else np.full(len(self.low), self.at(0))
 
-    def part(self, rows: slice) -> "Schedule":
-        return Schedule(self.low[rows], self.high[rows], self.follows)
-
     def at(self, row: int) -> float:
         low, high = float(self.low[row]), float(self.high[row])
         if self.is_free and high - low > 0.1 * high:
@@ -62,14 +59,15 @@ class Schedule(NamedTuple):
             return tr(_FALLS[self.follows], symbol=symbol, first=first, last=last)
         return f"{symbol} = {'1/n' if self.follows == '1/n' else first}"
 
-    def over(self, counters: Mapping[str, np.ndarray]) -> "Schedule":
-        """For more rows than it was fitted to. 1/n goes on, and any other keeps its last value."""
-        for counts in counters.values() if self.follows == "1/n" else ():
-            if np.array_equal(1 / counts[: len(self.low)], self.low):
-                return Schedule(1 / counts, 1 / counts, "1/n")
-        more = len(counters["visit"]) - len(self.low)
-        low, high = (np.pad(it, (0, more), "edge") for it in (self.low, self.high))
-        return Schedule(low, high, self.follows)
+    def over(self, counters: Mapping[str, np.ndarray], rows: np.ndarray) -> "Schedule":
+        """For other updates, which are as its `rows`. 1/n goes on, and any other keeps its end."""
+        if self.follows == "1/n":
+            same = (
+                it for it in counters.values() if np.array_equal(1 / it[: len(self.low)], self.low)
+            )
+            return Schedule(alpha := 1 / next(same, counters["visit"]), alpha, "1/n")
+        rows = rows.clip(max=len(self.low) - 1)
+        return Schedule(self.low[rows], self.high[rows], self.follows)
 
 
 def schedules(

@@ -6,11 +6,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from gridlab.checking.grammar import Array
 from gridlab.checking.updates.episodes import Episodes, sums_within
 from gridlab.methods.records import NONE
 from gridlab.methods.setup import Setup
-
-Array = np.ndarray
 
 WHOLE_EPISODE = 2**40  # Monte Carlo's n
 LARGEST_N = 128
@@ -30,16 +29,10 @@ class Timing(NamedTuple):
     misses: Literal["", "tail", "short"] = ""  # at an episode's end
     counts_states: bool = False  # in place of entries, for α = 1/n
 
-
-_MISTAKES: dict[str, dict[str, dict]] = {
-    "episode": {
-        "last-visit": {"visits": "last"},
-        "first-visit-by-state": {"visits": "first-in-state"},
-        "only-first-updated": {"visits": "start"},
-        "counted-by-state": {"counts_states": True},
-    },
-    "n": {"tail-skipped": {"misses": "tail"}, "short-episodes-skipped": {"misses": "short"}},
-}
+    @property
+    def is_at_once(self) -> bool:
+        """Whether each step is followed by its own update."""
+        return self[:3] == (1, 0, "")
 
 
 class Owed:
@@ -59,9 +52,7 @@ class Owed:
         begins, ends = (np.searchsorted(self._keys, self._keys + it) for it in (0, 1))
         rank, size = np.arange(len(t)) - begins, ends - begins
 
-        made = episodes.updates[
-            : np.searchsorted(episodes.updates, episodes.after(t.max(initial=0)))
-        ]
+        made = episodes.updates[episodes.times[episodes.updates] <= t.max(initial=0)]
         made = made[np.argsort(made_keys := self._keys_of(made), kind="stable")]
         low, high = (np.searchsorted(np.sort(made_keys), self._keys + it) for it in (0, 1))
         made, gap = np.append(made, NONE), episodes.gap(t)
@@ -79,45 +70,26 @@ class Owed:
         self.is_paired = is_paired[order]
         self.is_hidden = (~is_paired & (rank < size - 1))[order]
         self.is_chained = (~is_paired & (rank > 0))[order]
+        self.step = np.maximum(self.t - 1, self.first)  # the index of the one that it follows
+        self.is_last = episodes.is_last[self.until - 1]  # whether its rewards reach to the end
+        self.is_terminal = episodes.ends[self.until - 1] | (self.is_last & (timing.cuts == "end"))
 
     @cached_property
     def strays(self) -> Array:
         """The writes that move a value and are not owed. A terminal's do no harm in themselves."""
-        episodes, writes = self.episodes, self.episodes.record.writes
-        changes = episodes.changes[writes["t"][episodes.changes] <= self._count]
+        episodes, changes = self.episodes, self.episodes.changes
         is_terminal = ~episodes.record.world.has_actions
         is_terminal[episodes.steps["next_state"][episodes.ends]] = True
         is_terminal &= ~episodes.ever_taken.any(axis=1)
-        changes = changes[~is_terminal[writes["state"][changes]]]
+        states = episodes.record.writes["state"][changes]
+        changes = changes[(episodes.times[changes] <= self._count) & ~is_terminal[states]]
         keys = self._keys_of(changes)
         return changes[np.append(self._keys, NONE)[np.searchsorted(self._keys, keys)] != keys]
 
     @cached_property
-    def is_terminal(self) -> Array:
-        """Whether the target rightly has no estimate."""
-        last = self.until - 1
-        return self.episodes.ends[last] | (
-            self.episodes.is_last[last] & (self.timing.cuts == "end")
-        )
-
-    @cached_property
-    def step(self) -> Array:
-        """The index of the step after which it is made."""
-        return np.maximum(self.t - 1, self.first)
-
-    @cached_property
     def is_exempt(self) -> Array:
-        """From being checked: in a test, or where the record cannot show what it read or wrote."""
-        episodes, timing = self.episodes, self.timing
-        is_exempt = episodes.tests[0][self.step] | ((self.t == self._count) & ~self.is_paired)
-        if 1 < timing.n + timing.delay < WHOLE_EPISODE:
-            # The updates at a cut can change the very values that they read.
-            cut = np.flatnonzero(episodes.is_last[self.until - 1] & ~self.is_terminal)
-            states = episodes.steps["next_state"][self.until[cut] - 1]
-            times = self.gap[cut], episodes.after(self.t[cut])
-            before, after = (episodes.rows(states, it, 0.0)[0] for it in times)
-            is_exempt[cut] |= np.any(before != after, axis=0)
-        return is_exempt
+        """From being checked: in a test, or at the very end of a record."""
+        return self.episodes.may_be_test[self.step] | ((self.t == self._count) & ~self.is_paired)
 
     @cached_property
     def counters(self) -> dict[str, Array]:
@@ -132,20 +104,19 @@ class Owed:
         if self.timing.n != WHOLE_EPISODE:
             counters |= {"state": sums_within(ones, states), "step": self.t}
         else:  # visits may be counted while the episode is played, before any of its updates
-            groups = np.unique(counted * (self.t.max(initial=0) + 1) + self.t, return_inverse=True)
-            most = np.zeros(len(groups[0]))
-            np.maximum.at(most, groups[1], visits)
-            counters["played visit"] = most[groups[1]]
+            keys = np.sort(counted * (later := len(episodes.steps) + 1) + self.t)
+            until = np.searchsorted(keys, counted * later + self.t, side="right")
+            counters["played visit"] = until - np.searchsorted(keys, counted * later)
         # Episodes of zeros change nothing either, and their visits count.
         values = episodes.values(episodes.record.entries, episodes.after(episodes.end), 0.0)[0]
-        is_counted = ~(episodes.tests[0] & episodes.in_episode(values != 0))[self.step]
+        is_counted = ~(episodes.may_be_test & episodes.in_episode(values != 0))[self.step]
         if not is_counted.all():
             counters["trained visit"] = sums_within(is_counted, counted).clip(min=1)
         return counters
 
     def _keys_of(self, writes: Array) -> Array:
         record = self.episodes.record
-        return record.writes["t"][writes] * record.initial.size + record.written[writes]
+        return self.episodes.times[writes] * record.initial.size + record.written[writes]
 
     def _due(self) -> tuple[Array, Array]:
         """The steps that are owed an update, and after how many steps each is due."""
@@ -160,7 +131,7 @@ class Owed:
         if timing.waits:
             t = end
         if timing.waits == "batch":
-            times = np.unique(episodes.record.writes["t"][episodes.changes])
+            times = np.unique(episodes.times[episodes.changes])
             t = np.append(times, len(episodes.steps))[np.searchsorted(times, t)]
         return first[is_owed], t[is_owed]
 
@@ -196,25 +167,14 @@ def sound_timings(episodes: Episodes, setup: Setup) -> Iterator[Timing]:
             yield from (Timing(n, waits="episode", is_backward=it) for it in (True, False))
 
 
-def is_as_asked(timing: Timing, setup: Setup) -> bool:
-    given = setup.given
-    return (given.get("n", timing.n), given.get("visits", timing.visits)) == (
-        timing.n,
-        timing.visits,
-    )
-
-
-def mistaken_timings(timing: Timing, setup: Setup) -> Iterator[tuple[str, Timing]]:
-    for cause_id, change in _MISTAKES.get(setup.method.reach, {}).items():
-        yield cause_id, timing._replace(**change)
-
-
 def likeliest(episodes: Episodes, timings: list[Timing]) -> list[Timing]:
     """Those that account for all of the first writes, or else the one that does so for longest.
     Of timings that come to the same in this record, only the first."""
+    if len(timings) == 1:
+        return timings
     changes, count = episodes.changes, len(episodes.steps)
     if len(changes) > CHANGES_TO_LOOK_AT:
-        count = int(episodes.end[episodes.record.writes["t"][changes[CHANGES_TO_LOOK_AT]] - 1])
+        count = int(episodes.end[episodes.times[changes[CHANGES_TO_LOOK_AT]] - 1])
     cuts = episodes.is_last & ~episodes.ends
     tried: dict[object, Owed] = {}
     for timing in timings:
@@ -233,14 +193,14 @@ def likeliest(episodes: Episodes, timings: list[Timing]) -> list[Timing]:
 def likeliest_lag(episodes: Episodes) -> int:
     """Counting back from 1, the step whose entry is most often written while an episode goes on."""
     made = episodes.updates if episodes.record.sees_every_write else episodes.changes
-    made = made[~episodes.is_last[episodes.record.writes["t"][made] - 1]]
+    made = made[~episodes.is_last[episodes.times[made] - 1]]
     return int(_hits(episodes, made).sum(axis=0).argmax()) + 1 if len(made) else WHOLE_EPISODE
 
 
 def _hits(episodes: Episodes, writes: Array) -> Array:
     """[write, lag − 1]: whether it is to the entry of the step that lies so far back."""
     record, writes = episodes.record, writes[:CHANGES_TO_LOOK_AT]
-    steps = record.writes["t"][writes, None] - np.arange(1, LARGEST_N + 1)
+    steps = episodes.times[writes, None] - np.arange(1, LARGEST_N + 1)
     return (record.entries[steps.clip(0)] == record.written[writes, None]) & (steps >= 0)
 
 

@@ -9,10 +9,11 @@ import numpy as np
 from gridlab.checking.guessing import guess_setup
 from gridlab.checking.logs import check_log
 from gridlab.checking.pile import HomeworkMark, mark
-from gridlab.checking.scripts.check import ScriptCheck, run_copy
+from gridlab.checking.scratch import run_copy
+from gridlab.checking.scripts.check import ScriptCheck
 from gridlab.checking.tables.check import TableCheck, check_table
 from gridlab.checking.tables.wording import table_verdict
-from gridlab.checking.updates.findings import Findings
+from gridlab.checking.updates.check import Findings
 from gridlab.checking.verdict import Verdict
 from gridlab.checking.work import is_script, read_homework
 from gridlab.errors import InputError
@@ -97,12 +98,11 @@ def _of_script(
     if is_script(path) and not request.runs_scripts:
         raise InputError(tr("It is a script, and was not run."))
     run = run_copy(path, folder, request.python, USUAL_TIMEOUT, cancelled)
-    script, setup = ScriptCheck(run, is_marked=True), request.setup
+    script, setup = ScriptCheck(run, request.world, True, cancelled=cancelled), request.setup
     if request.guesses_method:
-        index = script.judge(request.world, None, cancelled)[1]
-        setup = _with_held(script.check(index, request.world, None, cancelled).setup, request)
+        setup = _with_held(script.check(script.judge()[1]).setup, request)
     remark = tr("To see it step by step, use File > Watch my script.")
-    return script.judge(request.world, setup, cancelled)[0].with_remarks(remark), Shown(setup)
+    return script.judge(setup)[0].with_remarks(remark), Shown(setup)
 
 
 def _of_array(
@@ -148,7 +148,7 @@ def _of_log(found: Findings) -> Shown:
     """The table as it stood before the wrong row, with that row's move."""
     record, fault = found.episodes.record, found.fault
     world, before = record.world, fault.t - 1 if fault else len(record.steps)
-    table = record.values_before(np.arange(record.initial.size), np.array(before))
+    table = record.values_before(np.arange(record.initial.size), before)
     table = table.reshape(record.initial.shape)
     written = ~np.isnan(table) & world.allowed
     table = np.where(written | ~world.allowed, table, found.rule.initial)

@@ -157,18 +157,14 @@ def _outcome(
     from gridlab.checking.scripts.check import ScriptCheck
     from gridlab.checking.scripts.worked_updates import playback
 
-    script = ScriptCheck(run, request.table, hint)
+    script = ScriptCheck(run, request.world, False, request.table, hint, stop.is_set)
     titles = [training.title for training in script.trainings]
-    world, setups = request.world, [request.setup] if request.setup else []
     try:
-        verdict, deciding = script.judge(world, request.setup, stop.is_set)
+        verdict, deciding = script.judge(*request.setups)
         if index is None or index >= len(titles):
             is_live = run.ending == "running" and verdict.result != "wrong"
             index = len(titles) - 1 if is_live else deciding
-        if len(titles) > 1:
-            check = script.as_meant(index, world, setups, stop.is_set)[0]
-        else:
-            check = script.check(index, world, request.setup, stop.is_set)
+        check = script.as_meant(index, request.setups)[0]
     except InputError as refusal:
         return WatchResult(titles, index or 0, refusal=refusal)
     shown = verdict if index == deciding else check.verdict

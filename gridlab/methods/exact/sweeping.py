@@ -1,5 +1,8 @@
 """The values after a given number of synchronous sweeps from zero, and one step ahead of values."""
 
+from collections.abc import Iterator
+from itertools import islice
+
 import numpy as np
 
 from gridlab.methods.exact.cancelling import Poll, stop_if
@@ -17,21 +20,29 @@ def swept_values(
     sweeps: int,
     cancelled: Poll,
 ) -> np.ndarray:
-    """Of policy evaluation or, with no policy, of value iteration."""
     values = np.zeros(model.size)
-    for _ in range(sweeps):
+    for swept in islice(each_sweep(model, gamma, policy, epsilon), sweeps):
         stop_if(cancelled)
-        q = model.rewards + gamma * model.ahead(values)
-        if policy is None:
-            best, mean = (q + model.barred).max(axis=0), (model.uniform * q).sum(axis=0)
-            swept = (1 - epsilon) * best + epsilon * mean
-        else:
-            swept = (policy * q).sum(axis=0)
-        swept[model.restart] = swept[model.starts] @ model.dynamics.start_chances
         if np.array_equal(swept, values):
             break
         values = swept
     return values
+
+
+def each_sweep(
+    model: SparseModel, gamma: float, policy: np.ndarray | None, epsilon: float = 0
+) -> Iterator[np.ndarray]:
+    """Of policy evaluation or, with no policy, of value iteration."""
+    values = np.zeros(model.size)
+    while True:
+        q = model.rewards + gamma * model.ahead(values)
+        if policy is None:
+            best, mean = (q + model.barred).max(axis=0), (model.uniform * q).sum(axis=0)
+            values = (1 - epsilon) * best + epsilon * mean
+        else:
+            values = (policy * q).sum(axis=0)
+        values[model.restart] = values[model.starts] @ model.dynamics.start_chances
+        yield values
 
 
 def look_ahead(model: SparseModel, gamma: float, values: np.ndarray) -> tuple[np.ndarray, Mask]:

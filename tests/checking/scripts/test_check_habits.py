@@ -58,7 +58,7 @@ for episode in range(60):
 
 def judged(folder, *parts, method=None, **given):
     run = run_script(save(folder, *parts), timeout=20)
-    return ScriptCheck(run).judge(None, method and Setup.of(method, **given))[0]
+    return ScriptCheck(run).judge(*[Setup.of(method, **given)] if method else [])[0]
 
 
 def changed(script, old, new):

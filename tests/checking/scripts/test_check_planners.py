@@ -68,7 +68,7 @@ for sweep in range(3):
 
 
 def judged(folder, script):
-    return ScriptCheck(run_script(save(folder, script))).judge(None, None)[0]
+    return ScriptCheck(run_script(save(folder, script))).judge()[0]
 
 
 @pytest.mark.parametrize("script", [FUNCTIONS, ROOM, SETTER, AT_ONCE], ids=range(4))

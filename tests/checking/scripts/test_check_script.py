@@ -42,7 +42,7 @@ def marked(folder, *parts, setup=Q_LEARNING):
 
 
 def guessed(folder, *parts, name="agent.py"):
-    return ScriptCheck(run_script(save(folder, *parts, name=name))).check(0, None, None)
+    return ScriptCheck(run_script(save(folder, *parts, name=name))).check(0)
 
 
 def test_a_correct_script_is_right_with_its_own_numbers(tmp_path):
@@ -160,7 +160,7 @@ def test_a_notebook_is_checked_by_its_latest_training(tmp_path):
     assert gridlab.check(CLIFF, Q_LEARNING, env).cause_id == "mean-value"
 
     env.save_record(tmp_path / "a.gridwatch")
-    assert ScriptCheck(read_record_file(tmp_path / "a.gridwatch")).check(0, None, None).verdict.ok
+    assert ScriptCheck(read_record_file(tmp_path / "a.gridwatch")).check(0).verdict.ok
 
 
 def test_a_damaged_record_is_refused(tmp_path):
@@ -225,7 +225,7 @@ def test_monte_carlo_may_skip_every_episode_if_all_are_cut(tmp_path):
 
 @pytest.mark.parametrize(
     "seed, mutation, graded",
-    [(73016, "chooses-in-old-state", "wrong, named"), (73077, "cut-as-terminal", "undecided")],
+    [(73016, "chooses-in-old-state", "wrong, named"), (73077, "cut-as-terminal", "wrong, named")],
 )
 def test_generated_mistakes_that_look_like_something_else(tmp_path, seed, mutation, graded):
     """The first takes mostly the worst action. The second has one cut, whose A′ is unknown."""
