@@ -15,9 +15,7 @@ from gridlab.world.grid.model import MAX_SIDE, Cell
 from gridlab.world.grid.moves import ACTIONS
 from gridlab.world.grid.tiles import CLIFF, FLOOR, GOAL, HOLE, START, TILE_SYMBOLS, WALL, Tile
 
-Effect = tuple[
-    float, Literal["end", "start"] | None
-]  # of entering a cell: the reward, and a tile's `then`
+Effect = tuple[float, Literal["end", "start"] | None]  # a cell's reward, and its tile's `then`
 
 
 def draw_world(moves: Moves) -> Fit | None:
@@ -83,11 +81,11 @@ def _map(cells: dict[int, Cell], moves: Moves) -> World | None:
     if len(special) > len(spare):
         return None
     symbols = {effect: (free[effect[1]] or spare).pop(0) for effect in special}
-    drawn = dict.fromkeys(acting, FLOOR) | {
-        at: symbols.get(it, FLOOR) for at, it in effects.items()
-    }
-    if len(moves.starts) == 1 and drawn.get(start := cells[next(iter(moves.starts))]) == FLOOR:
-        drawn[start] = START
+    drawn = dict.fromkeys(acting, FLOOR)
+    drawn |= {at: symbols.get(it, FLOOR) for at, it in effects.items()}
+    starts = [cells[it] for it in np.flatnonzero(moves.starts).tolist()]
+    if len(starts) == 1 and drawn.get(starts[0]) == FLOOR:
+        drawn[starts[0]] = START
     height, width = np.max(list(drawn), axis=0) + 1
     if max(height, width) > MAX_SIDE:
         return None

@@ -128,7 +128,7 @@ class Events:
         beside = self.rows[at[hooked] + 1]
         for name, field in (("old", "first"), ("reward", "second"), ("reached", "third")):
             writes[name][hooked] = beside[field]
-        writes["is_over"][np.searchsorted(at, self._places(kinds.OVER)) - 1] = True
+        writes["is_over"][hooked] = beside["kind"] == kinds.OVER
         writes["writer"][hooked] = writes["table"][hooked]
         writers, place = np.unique(writes["writer"][hooked], return_inverse=True)
         for name in ("table", "is_update"):

@@ -30,18 +30,24 @@ class Moves(NamedTuple):
     rows: np.ndarray  # MOVE
     states: list[Atoms]
     actions: list[Atoms]
-    starts: dict[int, int]  # how many episodes began in each state
+    starts: np.ndarray  # how many episodes began in each state
     is_model: bool = False  # whether they are a P, which lists rows for terminals too
 
 
 class Fit(NamedTuple):
     world: MDP
     states: Numbering
-    actions: np.ndarray  # the world's for each of the script's
+    actions: Numbering
     # For each move: the world's outcome that is most like it, or NONE, and whether it pays that.
     outcomes: np.ndarray
     pays_alike: np.ndarray
     has_its_odds: bool
+
+    def numbered(self, moves: Moves) -> np.ndarray:
+        """The world's numbers for the states, the actions and the states reached, or NONE."""
+        states = np.array([self.states.get(name, NONE) for name in moves.states])
+        actions, rows = np.array([self.actions[name] for name in moves.actions]), moves.rows
+        return np.array([states[rows["state"]], actions[rows["action"]], states[rows["reached"]]])
 
     @property
     def leads_alike(self) -> bool:
@@ -83,16 +89,14 @@ def _numbered(world: MDP, moves: Moves, states: Numbering) -> Fit:
         for action, own in enumerate(world.action_names):
             points[place, action] += 1e-9 * (name == (action,)) + 2e-9 * (name == atoms(own))
     actions = linear_sum_assignment(-points)[1]
+    numbering = dict(zip(moves.actions, actions.tolist(), strict=True))
     chosen = np.arange(len(rows)), actions[rows["action"]]
     outcome, pays_alike = outcomes[chosen], pays[chosen]
-    is_real = outcome != NONE
-    has_its_odds = _has_its_odds(
-        world, rows[is_real], chances[chosen][is_real], chosen[1][is_real], state[is_real]
-    )
+    has_its_odds = _has_its_odds(world, rows, state * count + chosen[1], chances[chosen])
     if moves.is_model:
         is_idle = (state != NONE) & (reached != NONE) & ~world.has_actions[state]
         outcome[is_idle], pays_alike[is_idle] = 0, True
-    return Fit(world, states, actions, outcome, pays_alike, has_its_odds)
+    return Fit(world, states, numbering, outcome, pays_alike, has_its_odds)
 
 
 def _likeliest(
@@ -119,14 +123,11 @@ def _likeliest(
     return found, pays_alike, np.bincount(places, leads * model.chances[rows], len(moves))
 
 
-def _has_its_odds(
-    world: MDP, moves: np.ndarray, chances: np.ndarray, action: np.ndarray, state: np.ndarray
-) -> bool:
+def _has_its_odds(world: MDP, moves: np.ndarray, pairs: np.ndarray, chances: np.ndarray) -> bool:
     """Steps that never slip are possible on ice too. This is a G-test, with a wide margin."""
-    pairs, pair = np.unique(state * len(world.actions) + action, return_inverse=True)
-    _, first, kind = np.unique(
-        pair * (moves["reached"].max(initial=0) + 1) + moves["reached"], True, True
-    )
+    moves, pairs, chances = moves[chances > 0], pairs[chances > 0], chances[chances > 0]
+    pairs, pair = np.unique(pairs, return_inverse=True)
+    _, first, kind = np.unique(pair * 2**32 + moves["reached"], True, True)
     seen, totals = np.bincount(kind, moves["weight"]), np.bincount(pair, moves["weight"])
     surprise = 2 * seen @ np.log(seen / (totals[pair] * chances)[first])
     return bool(surprise <= 40 + 3 * (world.dynamics.counts.flat[pairs] - 1).sum())

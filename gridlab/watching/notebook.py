@@ -10,11 +10,11 @@ from typing import Any
 from gridlab.errors import InputError, quoted
 from gridlab.language import tr
 from gridlab.watching.recorder.recording import Recorder
-from gridlab.watching.recorder.steps import StepSite
+from gridlab.watching.recorder.steps import Steps, StepSite
 from gridlab.watching.recorder.stream import ENDED, FINISHED, Stream
 from gridlab.watching.script_run import RECORD_SUFFIX, ScriptRun, saved_run, write_record
 
-_OWN = ("_watched", "_file", "_recorder", "_site")
+_OWN = ("_watched", "_file", "_recorder", "_steps", "_site")
 
 
 class WatchedEnv:
@@ -24,12 +24,13 @@ class WatchedEnv:
     def __init__(self, env: Any, table: str) -> None:
         self._watched, self._file = env, BytesIO()
         self._recorder = Recorder(Stream(self._file), table, when_full=lambda: None)
-        self._site = StepSite(self._recorder, True, [], [])
+        self._steps = Steps(self._recorder)
+        self._site = StepSite(self._steps, True, [], [])
 
     def reset(self, *arguments: Any, **keywords: Any) -> Any:
         if self._recorder.is_off:
             return self._watched.reset(*arguments, **keywords)
-        return self._recorder.steps.reset(None, self._watched.reset, *arguments, **keywords)
+        return self._steps.reset(None, self._watched.reset, *arguments, **keywords)
 
     def step(self, *arguments: Any, **keywords: Any) -> Any:
         if self._recorder.is_off:
@@ -46,7 +47,7 @@ class WatchedEnv:
         if not recorder.is_off:
             recorder.compare()
             recorder.stream.flush()
-            ending.events += (ENDED, FINISHED, 0, 0)
+            ending.add(ENDED, FINISHED)
             ending.flush()
         return self._file.getvalue() + end.getvalue()
 

@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator
+from itertools import product
 from typing import Any
 
-from gridlab.watching.recorder.stream import LONGEST_LABEL
+import numpy as np
+
+from gridlab.watching.recorder.stream import LONGEST_LABEL, UNSEEN, plain
 from gridlab.world import MDP
 from gridlab.world.grid import World
 from gridlab.world.grid.tiles import WALL
@@ -13,8 +16,32 @@ Atoms = tuple[Any, ...]
 Numbering = dict[Atoms, int]  # their name for a state, and our number
 Rows = Callable[[Atoms], Atoms | None]  # from their name for a state to its row
 
+NOWHERE: Atoms = (None,)  # a state that was not seen
+
 _NUMBER = r"-?\d+(?:\.\d*)?(?:e-?\d+)?"
 _TYPES = re.compile(r"np\.\w+|array")
+
+
+class Named(dict[int, Atoms]):
+    """The atoms of each label, worked out when they are first needed."""
+
+    def __init__(self, labels: list[Any]) -> None:
+        self.labels = labels
+
+    def __missing__(self, label: int) -> Atoms:
+        self[label] = NOWHERE if label == UNSEEN else atoms(self.labels[label])
+        return self[label]
+
+    def add(self, name: Atoms) -> int:
+        """A label for what the script never had in one piece."""
+        self[label := len(self.labels) + len(self)] = name
+        return label
+
+
+def each(labels: np.ndarray, work_out: Callable[[int], int]) -> np.ndarray:
+    """For a long array of few labels."""
+    distinct, places = np.unique(labels, return_inverse=True)
+    return np.array([work_out(it) for it in distinct.tolist()], int)[places]
 
 
 def atoms(label: Any) -> Atoms:
@@ -27,7 +54,7 @@ def atoms(label: Any) -> Atoms:
     numbers = re.findall(_NUMBER, text)
     if not numbers or re.sub(rf"{_NUMBER}|[\s()\[\],;:|_]", "", text):
         return (label,)
-    return tuple(int(it) if it.lstrip("-").isdigit() else _whole(float(it)) for it in numbers)
+    return tuple(int(it) if it.lstrip("-").isdigit() else plain(float(it)) for it in numbers)
 
 
 def numberings(world: MDP) -> Iterator[Numbering]:
@@ -54,7 +81,6 @@ def numberings(world: MDP) -> Iterator[Numbering]:
 
 def usual_rows(states: Collection[Atoms], rows: Collection[Atoms]) -> Iterator[Rows]:
     """How a script might work out a state's row, going by the ranges of both."""
-    yield lambda state: state
     numbers = [it for it in states if {*map(type, it)} == {int}]
     rows = [it for it in rows if {*map(type, it)} == {int}]
     if len({*map(len, numbers)}) != 1 or len({*map(len, rows)}) != 1:
@@ -64,8 +90,8 @@ def usual_rows(states: Collection[Atoms], rows: Collection[Atoms]) -> Iterator[R
     def of_numbers(work_out: Callable[..., Atoms]) -> Rows:
         return lambda it: work_out(*it) if tuple(map(type, it)) == (int,) * len(parts) else None
 
-    def shifted(shifts: list[int]) -> Rows:
-        return of_numbers(lambda *it: tuple(a - b for a, b in zip(it, shifts, strict=True)))
+    def shifted(shifts: dict[int, int]) -> Rows:
+        return of_numbers(lambda *it: tuple(it[at] - shift for at, shift in shifts.items()))
 
     def joined(width: int, one: int, order: int) -> Rows:
         return of_numbers(lambda *it: ((it[::order][0] - one) * width + it[::order][1] - one,))
@@ -73,10 +99,13 @@ def usual_rows(states: Collection[Atoms], rows: Collection[Atoms]) -> Iterator[R
     def divided(width: int, order: int) -> Rows:
         return of_numbers(lambda it: divmod(it, width)[::order])
 
-    if len(parts) == len(row_parts):
-        yield of_numbers(lambda *it: it[::-1])
-        for end in (min, max):
-            yield shifted([end(a) - end(b) for a, b in zip(parts, row_parts, strict=True)])
+    varying = [
+        at for at, it in enumerate(parts) if len({*it}) > 1
+    ]  # as a flag for the end does not
+    for kept in (it for it in (range(len(parts)), varying) if len(it) == len(row_parts)):
+        for way, end in product((1, -1), (lambda _: 0, min, max)):
+            pairs = zip(kept[::way], row_parts, strict=True)
+            yield shifted({at: end(parts[at]) - end(it) for at, it in pairs})
     for order in (1, -1):
         for more in range(4):
             if (len(parts), len(row_parts)) == (2, 1):
@@ -88,7 +117,3 @@ def usual_rows(states: Collection[Atoms], rows: Collection[Atoms]) -> Iterator[R
         yield {state: (row,) for row, state in enumerate(sorted(numbers))}.get
     if len(row_parts) == 1 and len(parts) > 2 and {*map(sum, numbers)} == {1}:  # one-hot
         yield of_numbers(lambda *it: (it.index(max(it)),))
-
-
-def _whole(number: float) -> float:
-    return int(number) if number.is_integer() else number

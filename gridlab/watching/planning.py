@@ -8,80 +8,64 @@ import numpy as np
 
 from gridlab.language import tr
 from gridlab.methods.records import NONE, STEP
-from gridlab.watching.fitting import Fit, Moves, fit_world
+from gridlab.watching.fitting import Fit, fit_world
 from gridlab.watching.numbering import Atoms, atoms, numberings
 from gridlab.watching.questions import WorldUnclear
-from gridlab.watching.record import TRANSITION, Record
+from gridlab.watching.record import Record
 from gridlab.watching.recorder.stream import POLICY, REPLACED, SHOWN, WROTE
-from gridlab.watching.table import Named, declared_in, initial_table, listed_writes
+from gridlab.watching.table import initial_table, listed, with_entries
 from gridlab.watching.trainings import Training, merged_backups
 from gridlab.watching.worlds import CERTAIN, find_world, moves_of_model
 from gridlab.world import MDP
 
 
-def read_sweeps(training: Training, named: Named, world: MDP | None, hint: MDP | None) -> Record:
-    keys = {key: named[key] for key in np.unique(training.updates["key"]).tolist()}
-    listed, assumption = _model(training, named, list(keys.values()), world)
-    moves = moves_of_model(listed)
-    fit, misfit = fit_world(world, moves) if world else None, ""
-    if world and not (fit and fit.is_exact):
-        name = tr(world.name) or tr("the given world")
-        misfit = tr("The script's P is not that of {world}.", world=name)
-    if fit is None or not fit.is_exact:
+def read_sweeps(training: Training, world: MDP | None, hint: MDP | None) -> Record:
+    keys = [training.named[it] for it in np.unique(training.updates["key"]).tolist()]
+    rows, assumption = _model(training, keys, world)
+    moves, misfit = moves_of_model(rows), ""
+    if not (fit := fit_world(world, moves) if world else None) or not fit.is_exact:
         fit = find_world(moves, training.told, hint)[0]
-    actions = dict(zip(moves.actions, fit.actions.tolist(), strict=True))
-    learns_q = not all(name in fit.states for name in keys.values())
-    if learns_q and not all(it[:-1] in fit.states and it[-1:] in actions for it in keys.values()):
+        text = tr("The script's P is not that of {world}.")
+        misfit = text.format(world=tr(world.name) or tr("the given world")) if world else ""
+    world, states, actions = fit[:3]
+    numbers, columns = states, 1
+    if not all(it in states for it in keys):
+        columns = len(world.actions)
+        numbers = {(*s, *a): states[s] * columns + actions[a] for s in states for a in actions}
+    if not all(it in numbers for it in keys):
         raise _no_model(training)
 
-    def entry(name: Atoms) -> int:
-        state = fit.states.get(name[:-1] if learns_q else name, NONE)
-        is_known = state != NONE and (not learns_q or name[-1:] in actions)
-        return state * shape[1] + (actions[name[-1:]] if learns_q else 0) if is_known else NONE
-
-    shape = fit.world.size, len(fit.world.actions) if learns_q else 1
-    writes, entries = training.writes.copy(), np.full(len(training.writes), NONE)
+    writes = with_entries(training, lambda key: numbers.get(key, NONE))
     only_fills = np.isnan(writes["old"]) & (writes["new"] == 0) | ~writes["is_update"]
     if not training.writer.get("is_whole"):  # as through a setter, which the backups use too
         writes["is_update"] &= ~np.logical_and.accumulate(only_fills)
-    is_entry = np.isin(writes["kind"], (WROTE, SHOWN))
-    labels, place = np.unique(writes["key"][is_entry], return_inverse=True)
-    entries[is_entry] = np.array([entry(named[it]) for it in labels.tolist()])[place]
-    initial = np.nan_to_num(initial_table(writes, entries, shape), neginf=0)
-
-    kept = _backups_and_restarts(writes, entries)
-    made, lines = listed_writes(training, writes[kept], entries[kept], shape[1])
-    made["t"] = made["is_update"].cumsum()
-    policies = {
-        int(np.searchsorted(kept, at)): policy
-        for at in np.flatnonzero(writes["kind"] == POLICY)
-        if (policy := _policy(training.labels[writes["key"][at]], fit, actions)) is not None
-    }
-    return Record(
-        fit.world,
-        initial,
-        made,
-        tuple(range(len(fit.world.actions))),
-        np.zeros(0, STEP),
-        np.zeros(0),
-        np.zeros(0, int),
-        lines,
-        declared=declared_in(training.writer),
-        misfit=misfit,
-        assumption=assumption,
-        transitions=_transitions(moves, fit),
-        sweeps=_sweeps(made, entries[kept]),
-        policies=policies,
-    ).with_default(0.0)
+    initial = np.nan_to_num(initial_table(writes, (world.size, columns)), neginf=0)
+    kept = _backups_and_restarts(writes)
+    made, lines = listed(training, writes[kept], columns)
+    made["t"], no_steps = made["is_update"].cumsum(), np.zeros(0, STEP)
+    order = tuple(range(len(world.actions)))
+    record = Record(world, initial, made, order, no_steps, np.zeros(0), np.zeros(0, int), lines)
+    record.declared, record.misfit, record.assumption = training.declared, misfit, assumption
+    for at in np.flatnonzero(writes["kind"] == POLICY):
+        with suppress(KeyError, TypeError, ValueError):  # it was something else
+            policy = _policy(training.named.labels[training.writes["key"][at]], fit)
+            record.policies[int(np.searchsorted(kept, at))] = policy
+    model = moves.rows.copy()
+    model["state"], model["action"], model["reached"] = fit.numbered(moves)
+    model["weight"], model["may_end"] = model["weight"] / CERTAIN, ~model["may_go_on"]
+    record.transitions = model[np.lexsort((model["action"], model["state"]))]
+    record.sweeps = _sweeps(record)
+    return record.with_default(0.0)
 
 
-def _model(
-    training: Training, named: Named, keys: list[Atoms], world: MDP | None
-) -> tuple[Sequence[Sequence[Any]], str]:
+def _model(training: Training, keys: list[Atoms], world: MDP | None) -> tuple[Sequence[Any], str]:
     """Its own P, what its backups or steps showed, or the named world's. And what that assumes."""
     if "transitions" in training.told:
         return training.told["transitions"], ""
-    rows = [it for it in training.told["looked"] if atoms(it[0]) and atoms(it[1])]
+    rows, named = (
+        [it for it in training.told["looked"] if atoms(it[0]) and atoms(it[1])],
+        training.named,
+    )
     if any(atoms(it[0]) != atoms(it[3]) for it in rows) and not world:
         return rows, tr("No P was in sight, so what its backups read was taken for it.")
     steps = set(training.steps[["state", "action", "reached", "paid", "done"]].tolist())
@@ -101,32 +85,28 @@ def _model(
 
 
 def _no_model(training: Training) -> WorldUnclear:
-    return WorldUnclear(
-        tr(
-            "The script sweeps over {name}, but no P for its states is in sight. Keep the "
-            "transitions as P[state][action] = [(chance, next state, reward, done), …], or name "
-            "its world (--world).",
-            name=training.table,
-        )
+    text = tr(
+        "The script sweeps over {name}, but no P for its states is in sight. Keep the transitions "
+        "as P[state][action] = [(chance, next state, reward, done), …], or name its world "
+        "(--world)."
     )
+    return WorldUnclear(text.format(name=training.table))
 
 
-def _backups_and_restarts(writes: np.ndarray, entries: np.ndarray) -> np.ndarray:
+def _backups_and_restarts(writes: np.ndarray) -> np.ndarray:
     """The places of the writes that count. What shows just after a table was replaced is set."""
     kinds, places = writes["kind"], np.arange(len(writes))
     latest = np.maximum.accumulate(np.where(kinds != SHOWN, places, 0))
     is_set = (kinds == SHOWN) & (kinds[latest] == REPLACED)
-    is_late = np.logical_or.accumulate(writes["is_update"]) & (entries != NONE)
+    is_late = np.logical_or.accumulate(writes["is_update"]) & (writes["key"] != NONE)
     made = np.flatnonzero((kinds == WROTE) & is_late)
     return np.union1d(made[merged_backups(writes[made])], np.flatnonzero(is_set & is_late))
 
 
-def _sweeps(writes: np.ndarray, entries: np.ndarray) -> np.ndarray:
+def _sweeps(record: Record) -> np.ndarray:
     """A sweep ends before an entry is backed up again."""
-    starts: list[int] = []
-    seen: set[int] = set()
-    places = np.flatnonzero(writes["is_update"])
-    for place, entry in zip(places.tolist(), entries[places].tolist(), strict=True):
+    starts, seen, places = list[int](), set[int](), np.flatnonzero(record.writes["is_update"])
+    for place, entry in zip(places.tolist(), record.written[places].tolist(), strict=True):
         if entry in seen or not starts:
             starts.append(place)
             seen = set()
@@ -134,25 +114,12 @@ def _sweeps(writes: np.ndarray, entries: np.ndarray) -> np.ndarray:
     return np.array(starts, int)
 
 
-def _transitions(moves: Moves, fit: Fit) -> np.ndarray:
-    rows, numbers = moves.rows, np.array([fit.states[name] for name in moves.states])
-    made = np.zeros(len(rows), TRANSITION)
-    made["state"], made["next_state"] = numbers[rows["state"]], numbers[rows["reached"]]
-    made["action"], made["chance"] = fit.actions[rows["action"]], rows["weight"] / CERTAIN
-    made["reward"], made["terminated"] = rows["reward"], ~rows["may_go_on"]
-    return made[np.lexsort((made["action"], made["state"]))]
-
-
-def _policy(rows: Sequence[Any], fit: Fit, actions: dict[Atoms, int]) -> np.ndarray | None:
+def _policy(rows: Sequence[Any], fit: Fit) -> np.ndarray:
     """From each state's action, its list of chances, or its pairs of an action and a chance."""
     policy = np.zeros((fit.world.size, len(fit.world.actions)))
-    with suppress(KeyError, TypeError, ValueError):
-        for state, row in rows:
-            if not isinstance(row, tuple):
-                row = ((row, 1.0),) if atoms(row) in actions else ()
-            elif row and not isinstance(row[0], tuple):
-                row = enumerate(row)
-            for action, chance in row:
-                policy[fit.states[atoms(state)], actions[atoms(action)]] = chance
-        return policy
-    return None
+    for state, row in rows:
+        if not isinstance(row, tuple):
+            row = ((row, 1.0),) if atoms(row) in fit.actions else ()
+        for action, chance in enumerate(row) if row and not isinstance(row[0], tuple) else row:
+            policy[fit.states[atoms(state)], fit.actions[atoms(action)]] = chance
+    return policy

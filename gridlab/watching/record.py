@@ -1,5 +1,6 @@
 """What a script did while it trained one table, in the numbers of an MDP's states and actions."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -22,18 +23,6 @@ WRITE = np.dtype(
     ]
 )
 
-# A row of a planner's own P, as the script has it: a terminal may have rows too.
-TRANSITION = np.dtype(
-    [
-        ("state", "i8"),
-        ("action", "i8"),
-        ("chance", "f8"),
-        ("next_state", "i8"),
-        ("reward", "f8"),
-        ("terminated", "?"),
-    ]
-)
-
 _LONGER_THAN_ANY = 2**32  # writes
 
 
@@ -52,7 +41,7 @@ class Declared(NamedTuple):
     value: float  # at the training's first update
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Record:
     world: MDP
     # [state, action], or [state, 1] for V. NaN stands for a dictionary's default that never showed,
@@ -65,7 +54,7 @@ class Record:
     steps: np.ndarray
     paid: np.ndarray  # for each step, the reward that the environment gave
     landed: np.ndarray  # for each step, where the move ended before any tile sent the agent on
-    lines: tuple[Line, ...] = ()
+    lines: Sequence[Line] = ()
     # If not, the table was compared before each step: writes that change nothing are missing, an
     # entry has at most one write between two steps, and the order of those writes is unknown.
     sees_every_write: bool = True
@@ -74,8 +63,9 @@ class Record:
     misfit: str = ""  # the first step that the world which was named cannot make
     doubt: str = ""  # why the record may mislead, so that it is neither right nor wrong
     assumption: str = ""  # what had to be taken for granted, so that it can be right but not wrong
-    remarks: tuple[str, ...] = ()  # on how `world` was found
-    transitions: np.ndarray | None = None  # TRANSITION, for a planner
+    has_sure_rows: bool = True  # or else how its keys stand for states may have been misread
+    remark: str = ""  # on how `world` was found
+    transitions: np.ndarray | None = None  # a planner's own P, as `fitting.MOVE` in order
     sweeps: np.ndarray = field(default_factory=lambda: np.zeros(0, int))  # each one's first write
     # A planner's variable `policy` as [state, action] chances, by the write from which it holds.
     policies: dict[int, np.ndarray] = field(default_factory=dict)

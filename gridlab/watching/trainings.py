@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -10,17 +11,11 @@ import numpy as np
 from gridlab.errors import InputError
 from gridlab.language import tr
 from gridlab.watching.events import RAW_STEP, Events
+from gridlab.watching.numbering import Atoms, Named
 from gridlab.watching.questions import TableUnclear
-from gridlab.watching.recorder import names
-from gridlab.watching.recorder.stream import (
-    CHANGED,
-    EPISODE,
-    LOOKED,
-    REPLACED,
-    SHOWN,
-    UNSEEN,
-    WROTE,
-)
+from gridlab.watching.record import Declared
+from gridlab.watching.recorder import names, stream
+from gridlab.watching.recorder.stream import CHANGED, REPLACED, SHOWN, UNSEEN, WROTE
 
 FEWEST_WIPED = 5  # entries
 
@@ -30,7 +25,7 @@ _NO_STEPS = np.zeros(0, RAW_STEP)
 @dataclass(frozen=True, eq=False)
 class Training:
     names: tuple[str, ...]  # the table's, then its owner's class and the calling functions
-    labels: list[Any]
+    named: Named
     writes: np.ndarray  # RAW_WRITE, whose `t` counts the training's own steps
     # RAW_STEP. A world that is a few lines in the loop has none, and a planner's only look ahead.
     steps: np.ndarray
@@ -65,18 +60,32 @@ class Training:
     @property
     def writer(self) -> Mapping[str, Any]:
         """About the line that made the first update, if a hook saw it."""
-        return _first_writer(self.writes, self.labels)
+        return _first_writer(self.writes, self.named.labels)
+
+    @property
+    def declared(self) -> tuple[Declared, ...]:
+        return tuple(Declared(*it) for it in self.writer.get("declared", ()))
+
+    @cached_property
+    def keys(self) -> list[Atoms]:
+        is_entry = np.isin(self.writes["kind"], (WROTE, CHANGED, SHOWN))
+        return [self.named[it] for it in np.unique(self.writes["key"][is_entry]).tolist()]
+
+    def only(self, is_kept: np.ndarray) -> "Training":
+        """With some of its steps."""
+        writes = self.writes.copy()
+        writes["t"] = np.append(0, is_kept.cumsum())[writes["t"]]
+        return replace(self, steps=self.steps[is_kept], writes=writes)
 
 
 def find_trainings(events: Events, table: str = "") -> list[Training]:
     """In the order in which they began. `table` names the variable, where several could be it."""
     if events.is_empty:
-        raise InputError(
-            tr(
-                "No step and no update was recorded. The script must train a table, such as Q or "
-                "V. If a function is its world, name that (--step)."
-            )
+        text = tr(
+            "No step and no update was recorded. The script must train a table, such as Q or V. If "
+            "a function is its world, name that (--step)."
         )
+        raise InputError(text)
     script = _Script(events, table)
     found = script.learners() + script.without_steps()
     if any(not it.plans for _, it in found):  # a V that is only worked out from Q plans nothing
@@ -95,11 +104,11 @@ def merged_backups(updates: np.ndarray) -> np.ndarray:
 class _Script:
     def __init__(self, events: Events, wanted: str) -> None:
         self.labels, self.steps, self._wanted = events.labels, events.steps, wanted
-        episodes, self._beginnings = events.of_kind(EPISODE)
+        episodes, self._beginnings = events.of_kind(stream.EPISODE)
         self._envs, self._places = episodes["second"].astype(int), episodes["third"].astype(int)
         seen = (name for place in np.unique(self._places) for name in self.labels[place][1])
         # Each state and action's outcomes, as a planner's backups first showed them.
-        looked = [self.labels[int(it)] for it in events.of_kind(LOOKED)[0]["first"]]
+        looked = [self.labels[int(it)] for it in events.of_kind(stream.LOOKED)[0]["first"]]
         self._looked = [row for it in {it[0][:2]: it for it in looked}.values() for row in it]
         self.variables = list(dict.fromkeys(seen))
 
@@ -144,7 +153,7 @@ class _Script:
             times = part["t"][part["is_update"]]
             steps = self.steps[times[0] : times[-1]] if plans else _NO_STEPS
             is_last = not len(self.steps) or times[-1] >= len(self.steps)
-            training = Training(called, self.labels, part, steps, told, [], plans, is_last)
+            training = Training(called, Named(self.labels), part, steps, told, [], plans, is_last)
             found.append((self._rank(part, plans), at, training))
         best = {
             plans: min(r for r, _, it in found if it.plans == plans) for *_, plans in self._others
@@ -237,10 +246,8 @@ class _Script:
     def _check_no_rival(self, first: np.ndarray, second: np.ndarray) -> None:
         rivals = [self.labels[it["table"][0]][0] for it in (first, second)]
         if self._rank(first) == self._rank(second) and rivals[0] != rivals[1]:
-            question = tr(
-                "Which is the table of values: {names}? Name it (--table).", names=", ".join(rivals)
-            )
-            raise TableUnclear(question, rivals)
+            question = tr("Which is the table of values: {names}? Name it (--table).")
+            raise TableUnclear(question.format(names=", ".join(rivals)), rivals)
 
     def _share_quiet_episodes(self, owner: np.ndarray, kept: list[int]) -> None:
         """One with no update belongs to a training whose lines played it. The others are tests."""
@@ -256,16 +263,12 @@ class _Script:
                 owner[hidden] = -1 if is_quiet[hidden] else owner[hidden]
 
     def _learner(self, at: int, writes: np.ndarray, is_own: np.ndarray) -> tuple[int, Training]:
-        steps, writes = self.steps[is_own], writes.copy()
-        writes["t"] = np.append(0, is_own.cumsum())[writes["t"]]
-        episode = steps["episode"][0] if len(steps) else 0
+        episode = self.steps["episode"][is_own.argmax()]
         calls = _first_writer(writes, self.labels).get("calls", ())
         calls += self.labels[self._places[episode]][0]
-        called = (*self.labels[writes["table"][0]], *dict.fromkeys(calls))
-        told = self.labels[self._envs[episode]]
-        return at, Training(
-            called, self.labels, writes, steps, told, self.variables, False, is_own[-1]
-        )
+        called, told = (*self.labels[writes["table"][0]], *calls), self.labels[self._envs[episode]]
+        parts = called, Named(self.labels), writes, self.steps, told, self.variables
+        return at, Training(*parts, is_last=is_own[-1]).only(is_own)
 
 
 def _first_writer(writes: np.ndarray, labels: list[Any]) -> Mapping[str, Any]:

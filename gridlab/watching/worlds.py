@@ -23,55 +23,47 @@ CERTAIN = 1e9  # the weight of a move that the environment itself lists
 ENOUGH = 0.6  # of a world's states must have been acted in, to show that it is the script's
 MOST_MOVES = 20_000  # for a map
 
+_AXES: dict[tuple, tuple[str, ...]] = {
+    ("BlackjackEnv", 3): ("sum", "dealer", "usable ace")
+}  # by class and size
 _built_in = cache(lambda name: read_built_in(name).world)
 
 
-def find_world(moves: Moves, told: Mapping[str, Any], hint: MDP | None) -> tuple[Fit, list[str]]:
+def find_world(moves: Moves, told: Mapping[str, Any], hint: MDP | None) -> tuple[Fit, str]:
     """The environment's own, one that the moves prove, or else the moves as a list. Also what the
     user should know about the choice."""
     own = None if moves.is_model else _told_world(told, hint)
     if own and (fit := fit_world(own, moves)) and fit.leads_alike:
         remark = tr("The exact answer is for the rewards that the environment lists, not yours.")
-        return fit, [] if fit.is_exact else [remark]
+        return fit, "" if fit.is_exact else remark
     acting = len(np.unique(moves.rows["state"]))
     for world in _known_worlds(told, hint) if len(moves.rows) <= MOST_MOVES else ():
         is_covered = ENOUGH * world.has_actions.sum() <= acting <= world.size
         if is_covered and (fit := fit_world(world, moves)) and fit.is_exact:
-            return fit, []
+            return fit, ""
     if len(moves.rows) <= MOST_MOVES and (fit := draw_world(moves)):
-        return fit, [tr("The map was drawn from your steps. Cells never entered are walls.")]
-    remark = tr(
-        "The world that is shown, and its exact answer, hold only the steps that were seen."
-    )
-    return _listed(moves, str(told["name"])), [] if moves.is_model else [remark]
+        return fit, tr("The map was drawn from your steps. Cells never entered are walls.")
+    text = tr("The world that is shown, and its exact answer, hold only the steps that were seen.")
+    return _listed(moves, str(told["name"])), "" if moves.is_model else text
 
 
 def moves_of_model(transitions: Sequence[Sequence[Any]]) -> Moves:
     """With no flags, the episode ends where a state has no way out."""
-    states: dict[Atoms, int] = {}
-    actions: dict[Atoms, int] = {}
-    for state, action, *_ in transitions:
-        states.setdefault(atoms(state), len(states))
-        actions.setdefault(atoms(action), len(actions))
-    rows = np.array(
-        [
-            (
-                states[atoms(state)],
-                actions[atoms(action)],
-                states.setdefault(atoms(reached), len(states)),
-                reward,
-                ends,
-                not ends,
-                CERTAIN * chance,
-            )
-            for state, action, chance, reached, reward, ends in transitions
-            if chance > 0
-        ],
-        MOVE,
+    listed = [(atoms(s), atoms(a), atoms(to), p, r, ends) for s, a, p, to, r, ends in transitions]
+    names = (
+        [it[0] for it in listed] + [it[2] for it in listed if it[3] > 0],
+        [it[1] for it in listed],
     )
+    states, actions = ({name: at for at, name in enumerate(dict.fromkeys(it))} for it in names)
+    found = [
+        (states[state], actions[action], states[reached], reward, ends, not ends, CERTAIN * chance)
+        for state, action, reached, chance, reward, ends in listed
+        if chance > 0
+    ]
+    rows = np.array(found, MOVE)
     leaving = rows["state"][(rows["state"] != rows["reached"]) | (rows["reward"] != 0)]
     rows["may_end"] |= ~np.isin(rows["reached"], leaving)
-    return Moves(rows, list(states), list(actions), {}, is_model=True)
+    return Moves(rows, list(states), list(actions), np.zeros(len(states)), is_model=True)
 
 
 def _told_world(told: Mapping[str, Any], hint: MDP | None) -> MDP | None:
@@ -121,13 +113,15 @@ def _listed(moves: Moves, name: str) -> Fit:
         outcomes[:, 3] > 0,
     )
     numbers = {moves.states[place]: number for number, place in enumerate(states)}
-    starts = {numbers[moves.states[it]]: count for it, count in moves.starts.items()}
-    odds = [(names[it], count / sum(starts.values())) for it, count in starts.items()]
+    shares = moves.starts[states] / max(moves.starts.sum(), 1)
+    odds = [(names[it], float(shares[it])) for it in np.flatnonzero(shares)]
+    axes = _AXES.get((name, *{len(moves.states[states[it]]) for it in acting}), ())
     title = tr("Your {name}", name=name) if name not in ("", "NoneType") else tr("Your world")
-    world = ListedMDP.from_table(table, name=title, starts=odds)
+    world = ListedMDP.from_table(table, name=title, starts=odds, axes=axes)
     found = np.zeros(len(rows), int)
     found[is_real] = outcome
-    return Fit(world, numbers, action_of, found, np.ones(len(rows), bool), True)
+    numbering = dict(zip(moves.actions, action_of.tolist(), strict=True))
+    return Fit(world, numbers, numbering, found, np.ones(len(rows), bool), True)
 
 
 def _in_order(names: list[Atoms]) -> list[int]:

@@ -28,9 +28,7 @@ class Redone:
         self._record, self._policy, writes = record, policy, record.writes
         self.rows = rows = record.transitions
         self._actions = int(rows["action"].max()) + 1
-        self.is_terminal = np.isin(
-            range(len(record.initial)), rows["next_state"][rows["terminated"]]
-        )
+        self.is_terminal = np.isin(range(len(record.initial)), rows["reached"][rows["may_end"]])
         pairs, wanted = (it["state"] * self._actions + it["action"] for it in (rows, writes))
         widths = 0, 1 if record.learns_q else self._actions
         low, high = (np.searchsorted(pairs, wanted + it) for it in widths)
@@ -65,11 +63,11 @@ class Redone:
             sweeps = np.append(0, record.sweeps)
             begins = sweeps[np.searchsorted(sweeps, self.writes, side="right") - 1]
             before = (self.writes if rule.is_in_place else begins)[self._of, None]
-            entries = record.entries_of(outcomes["next_state" if form.state == "next" else "state"])
+            entries = record.entries_of(outcomes["reached" if form.state == "next" else "state"])
             values = np.nan_to_num(record.values_before(entries, before).max(axis=1), neginf=0)
-            values[outcomes["terminated"] & (form.stops == "terminal")] = 0
+            values[outcomes["may_end"] & (form.stops == "terminal")] = 0
             is_last = np.diff(self._keys, append=-1) != 0
-            p = outcomes["chance"] * (is_last | (form.weights != "last"))
+            p = outcomes["weight"] * (is_last | (form.weights != "last"))
             on_reward, on_value = (
                 1 if form.weights in ("none", it) else p for it in ("value", "reward")
             )

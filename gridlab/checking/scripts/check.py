@@ -135,7 +135,7 @@ class ScriptCheck:
             verdict = verdict.doubted(
                 tr("Every update so far is right, but the record is cut short.")
             )
-        verdict = verdict.with_remarks(*record.remarks, run.problem).with_details(
+        verdict = verdict.with_remarks(record.remark, run.problem).with_details(
             algorithm=check.setup.algorithm, table=training.table, script_ending=run.ending
         )
         return check._replace(verdict=verdict)

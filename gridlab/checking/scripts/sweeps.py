@@ -157,8 +157,8 @@ class _Planner:
     def _doubt(self, rule: Backup, causes: list[str], is_asked: bool) -> str:
         """Why backups that do not fit may still be right."""
         redone, rows = self.all, self.all.rows
-        ends = rows["terminated"] & ~redone.is_terminal[rows["state"]]
-        is_paid_once = np.isin(rows["reward"][ends], [0, *set(rows["reward"][~rows["terminated"]])])
+        ends = rows["may_end"] & ~redone.is_terminal[rows["state"]]
+        is_paid_once = np.isin(rows["reward"][ends], [0, *set(rows["reward"][~rows["may_end"]])])
         values = np.unique(redone.new[redone.is_terminal[redone.states]])
         if causes == ["terminal-counted"] and is_paid_once.all() and len(values) <= 3:
             return tr(
@@ -178,6 +178,6 @@ class _Planner:
         """The states that are led to and have a value to learn, but are never backed up."""
         rows, writes = self.all.rows, self._record.writes
         written = writes["state"][writes["is_update"]]
-        rows = rows[~rows["terminated"] & (rows["next_state"] != rows["state"])]
-        reached = rows["next_state"][np.isin(rows["state"], written)]
+        rows = rows[~rows["may_end"] & (rows["reached"] != rows["state"])]
+        reached = rows["reached"][np.isin(rows["state"], written)]
         return np.setdiff1d(np.intersect1d(reached, rows["state"]), written)

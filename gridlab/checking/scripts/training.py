@@ -75,6 +75,10 @@ def _of_learner(record: Record, asked: Setup | None, meant: Meant, poll: Poll) -
         found = max(found, paid, key=lambda it: it.standing)
     record, setup, doubt = found.episodes.record, found.fitted(), sound_after_all(found)
     verdict, method = doubt or updates_verdict(found), tr(setup.method.title)
+    if not (doubt or found.is_explained or record.has_sure_rows):
+        headline = tr("The record cannot show whether it is right.")
+        advice = tr("gridlab may have misread which row stands for which state. Index it by state.")
+        verdict = doubt = Verdict.undecided(headline, advice)
     is_unknown = meant.setup and meant.setup.algorithm not in (*LEARNERS, *PLANNERS)
     if named and not asked and named.algorithm == setup.algorithm:
         text = tr("It was checked as {method}, going by the name {name}.")

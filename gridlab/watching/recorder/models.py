@@ -32,7 +32,7 @@ class LookSite:
                 row = *pair, float(chance or 1), plain(reached), float(reward), bool(ends)
                 self._rows = [*(it for it in self._rows if it[:2] == pair), row]
                 if abs(sum(it[2] for it in self._rows) - 1) < 1e-6:
-                    self._stream.events += (LOOKED, self._stream.describe(self._rows), 0, 0)
+                    self._stream.add(LOOKED, self._stream.describe(self._rows))
                     self._known.add(pair)
                     self._patience += 20 * len(self._rows)
         return reward
@@ -67,12 +67,13 @@ def is_listed(value: Any) -> bool:
 def transitions(table: Any, rewards: Any = None) -> list[list[Any]]:
     """Rows of state, action, chance, next state, reward, and whether it ends. Where `table` has
     only the chances of next states, `rewards` is indexed as it is, or by state and action."""
-    if is_array(table) and table.shape[0] != table.shape[2]:  # [action, state, next]
-        if rewards.shape[:2] == table.shape[:2]:
-            rewards = rewards.swapaxes(0, 1)
-        table = table.swapaxes(0, 1)
-    elif is_array(table) and table.shape[0] == table.shape[1]:
-        raise ValueError("as many actions as states, so the axes cannot be told apart")
+    if is_array(table):  # its last axis has to be the next state's, and its first the state's
+        last = next(it for it in (2, 1, 0) if (abs(table.sum(it) - table.any(it)) < 1e-6).all())
+        (first,) = (it for it in range(3) if it != last and table.shape[it] == table.shape[last])
+        axes = first, 3 - first - last, last
+        table = table.transpose(axes)
+        rewards = rewards.transpose(axes) if rewards.ndim == 3 else rewards
+        rewards = rewards if len(rewards) == len(table) else rewards.T
     rows: list[list[Any]] = []
     for state, action, outcomes in _pairs(table):
         if rewards is not None:

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable
 from typing import Any
 
-from . import models, names
-from .finding import Variable, find_tables, place_of, script_frames, variables
-from .steps import Steps
-from .stream import ENDED, FULL, MAX_EVENTS, UNSEEN, Stream
+from . import names
+from .finding import Variable, find_tables, place_of, script_frames
+from .stream import ENDED, FULL, MAX_EVENTS, Stream
 from .tables import NoLongerATable, Table
 
 EVENTS_A_CHUNK = 10_000
@@ -29,75 +27,78 @@ class Hooks(list):
 class Recorder:
     def __init__(self, stream: Stream, table_name: str, when_full: Callable[[], None]) -> None:
         self.stream, self._table_name, self._when_full = stream, table_name, when_full
-        self.hooks, self.steps = Hooks(), Steps(self)
-        self.is_off = False
-        self.writes = 0  # updates that hooks have seen
+        self.hooks = Hooks()
+        self.is_off = self.is_in_episode = False
+        self.needs_variables = True  # whether only the script's own variables tell of S′
+        self.steps = self.writes = 0  # of the writes, only updates that hooks have seen
         self.version = 0  # goes up when a table is wiped, since its parameters may change then
         self.mentioned: set[str] = set()  # the names in the script's own code
+        self._places: dict[tuple, int] = {}
+        self._hooked_places: set[tuple] = set()
+        self._place: tuple = ()
+        self._hold_nothing()
+
+    def _hold_nothing(self) -> None:
+        """Whatever we still held at the exit would keep the script's files from being closed."""
         self.tables: dict[int, Table] = {}  # by the id of the script's object
         self.rows: dict[int, tuple] = {}  # by the id of a table's row: the table and the key
         self.models: dict[int, tuple[Any, int]] = {}  # by the id of a P: itself and its label
         self.loose_row: tuple = (self,)  # the latest write to a list that is in no table
         # Until a hook sees an update, the tables in sight are compared before each step.
-        self.compared: list[tuple[Table, Variable]] = []
-        self._places: dict[tuple, int] = {}
-        self._place: Any = None
-        self._hooked_places: set[Any] = set()
+        self.compared: dict[Variable, Table] = {}
 
-    def add_table(self, source: Any, called: list[str]) -> Table:
-        table = self.tables[id(source)] = Table(source, self.stream, called)
-        if len(self.tables) > MOST_TABLES:
-            self.keep_within_limits(True)
-        return table
+    def table_of(self, source: Any, called: list[str]) -> Table:
+        if id(source) not in self.tables:
+            self.keep_within_limits(len(self.tables) >= MOST_TABLES)
+            self.tables[id(source)] = Table(source, self.stream, called)
+        return self.tables[id(source)]
 
     def move(self, table: Table, source: Any) -> None:
         """The script goes on with a copy."""
         self.tables.pop(id(table.source), None)
         table.source, self.tables[id(source)] = source, table
 
-    def model(self, reach: Sequence[tuple[str, str, Any]]) -> int:
-        """The label of the nearest P that the script's own code names."""
-        rewards = next((value for role, _, value in reach if role == "rewards"), None)
-        for role, name, value in reach:
-            if role in ("listed", "chances") and name.rpartition(".")[2] in self.mentioned:
-                if id(value) not in self.models:
-                    self.models[id(value)] = value, self._describe(role, name, value, rewards)
-                if self.models[id(value)][1] != UNSEEN:
-                    return self.models[id(value)][1]
-        return UNSEEN
-
     def begin_episode(self) -> int:
         """Returns the label of the place in the code from which it is played."""
         frames = script_frames()
-        place = place_of(frames)
-        is_as_before = place == self._place and all(
-            variable.look_up(frames) is table.source for table, variable in self.compared
+        place, earlier, was = place_of(frames), self.compared, self._place
+        is_as_before = place == was and all(
+            k.look_up(frames) is it.source for k, it in earlier.items()
         )
-        count = self.steps.count
-        is_due = not is_as_before or not (self.compared or count & (count - 1))
-        if place not in self._places or (is_due and place not in self._hooked_places):
-            found = find_tables(frames, self._table_name)
-            if place not in self._places:
-                calls = [frame.f_code.co_name for frame in frames]
-                self._places[place] = self.stream.describe((calls, [it[1].name for it in found]))
-            best = [it for it in found if it[0] == found[0][0] != names.UNLIKELY]
-            self._sight(best[:MOST_COMPARED], frames, place == self._place)
+        # While there is no table, we look ever less often.
+        is_due = not is_as_before or not (earlier or self.steps & (self.steps - 1))
         self._place = place
+        if place in self._places and (place in self._hooked_places or not is_due):
+            return self._places[place]
+        found, self.compared = find_tables(frames, self._table_name), {}
+        for rank, variable, source in found[:MOST_COMPARED]:
+            before = (
+                earlier.get(variable) if place == was and id(source) not in self.tables else None
+            )
+            if before and not before.has_changed:  # it learns by copies
+                self.move(before, source)
+            if rank == found[0][0] != names.UNLIKELY:
+                table = self.table_of(source, variable.names(frames))
+                self.compared.update({} if table.is_hooked else {variable: table})
+        self.compare()
+        if place not in self._places:
+            calls = [frame.f_code.co_name for frame in frames]
+            self._places[place] = self.stream.describe((calls, [it[1].name for it in found]))
         return self._places[place]
 
     def compare(self) -> None:
-        for table, variable in self.compared:
+        for variable, table in self.compared.items():
             try:
-                if not table.compare() and self.steps.is_in_episode:
+                if not table.compare() and self.is_in_episode:
                     source = variable.look_up(script_frames())
                     if source is not table.source and type(source) is type(table.source):
                         self.move(table, source)  # as by `Q = updated(Q)`
                         table.compare()
             except NoLongerATable:
-                self.compared = [it for it in self.compared if it[0] is not table]
+                self.compared = {k: it for k, it in self.compared.items() if it is not table}
 
     def stop_comparing(self, hooked: Table) -> None:
-        hooked.is_hooked, self.compared = True, []
+        hooked.is_hooked, self.compared = True, {}
         self._hooked_places.add(self._place)
 
     def keep_within_limits(self, is_full: bool = False) -> None:
@@ -108,44 +109,14 @@ class Recorder:
             self._when_full()
 
     def finish(self, how: int, failure: Any = None) -> None:
-        if self.is_off:
-            return
-        self.steps.is_in_episode = False
-        self.compare()
-        self.stream.events += (ENDED, how, self.stream.describe(failure), 0)
-        self.stream.flush()
-        self.switch_off()
+        if not self.is_off:
+            self.is_in_episode = False
+            self.compare()
+            self.stream.add(ENDED, how, self.stream.describe(failure))
+            self.stream.flush()
+            self.switch_off()
 
     def switch_off(self) -> None:
-        self.is_off = True
-        self.hooks[:] = [None] * len(self.hooks)
+        self.is_off, self.hooks[:] = True, [None] * len(self.hooks)
         self.stream.close()
-        # Whatever we still held at the exit would keep the script's files from being closed.
-        self.tables, self.rows, self.models, self.compared = {}, {}, {}, []
-        self.loose_row = (self,)
-        self.steps.let_go()
-
-    def _sight(self, found: list[tuple[int, Variable, Any]], frames: Any, is_again: bool) -> None:
-        earlier, self.compared = self.compared, []
-        for _, variable, source in found:
-            table = self.tables.get(id(source))
-            for before, name in earlier if table is None and is_again else ():
-                if name == variable and not before.has_changed:  # it learns by copies
-                    table = before
-                    self.move(table, source)
-            table = table or self.add_table(source, variable.names(frames))
-            with suppress(NoLongerATable):
-                if not table.is_hooked:
-                    table.compare()
-                    self.compared.append((table, variable))
-
-    def _describe(self, role: str, name: str, value: Any, rewards: Any) -> int:
-        told: dict[str, Any] = {"name": name, "tells_cuts": True}
-        try:
-            told["transitions"] = models.transitions(value, rewards if role == "chances" else None)
-        except Exception:  # it was something else
-            return UNSEEN
-        for _, owner in variables(script_frames()):
-            if getattr(owner, "__dict__", {}).get("P") is value:
-                told = {**models.describe(owner), **told, "name": type(owner).__name__}
-        return self.stream.describe(told)
+        self._hold_nothing()

@@ -13,18 +13,17 @@ from typing import Any
 from . import names
 from .models import LookSite
 from .recording import Recorder
-from .steps import StepSite
-from .syntax import Scope, discounted, dotted, filled, indices, mentions
+from .steps import Steps, StepSite
+from .syntax import Scope, called, discounted, dotted, filled, indices, is_backup, mentions
 from .writes import WriteSite
 
 HOOKS = "_gridlab_"
 
-_CALL = "_gridlab_[{n}](lambda: STATE, CALLEE) if _gridlab_[{n}] else ORIGINAL"
-_AFTER = "ORIGINAL\nif _gridlab_[{n}]: _gridlab_[{n}](VALUE)"
-_BEFORE = "if _gridlab_[{n}]: _gridlab_[{n}](lambda: VALUE)"
-_LOOK = "_gridlab_[{n}](PAID, lambda: (STATE, ACT, CHANCE, NEXT, DONE)) if _gridlab_[{n}] else PAID"
+_CALL = "HOOK(lambda: STATE, CALLEE) if HOOK else ORIGINAL"
+_LOOK = "HOOK(PAID, lambda: (STATE, ACT, CHANCE, NEXT, DONE)) if HOOK else PAID"
+_BEFORE, _AFTER = "if HOOK: HOOK(lambda: VALUE)", "ORIGINAL\nif HOOK: HOOK(VALUE)"
 _WRITE = """
-_gridlab_hook = _gridlab_[{n}]
+_gridlab_hook = HOOK
 if _gridlab_hook:
     {before}
     _gridlab_table, _gridlab_key = TABLE, KEY
@@ -34,31 +33,30 @@ if _gridlab_hook:
         _gridlab_old = None
     {entry} {store}
     _gridlab_hook(
-        _gridlab_table, _gridlab_key, _gridlab_old, lambda: REWARD, lambda: NEXT, lambda: DONE
+        _gridlab_table, {named}, _gridlab_old, {entry},
+        lambda _gridlab_k: REWARD if _gridlab_k == 0 else NEXT if _gridlab_k == 1 else DONE,
     )
 else:
     ORIGINAL
 """
-_OPERATORS = {ast.Add: "+=", ast.Sub: "-=", ast.Mult: "*=", ast.Div: "/="}
-_FRAME_ACCESSORS = ("loc", "at", "iloc", "iat")  # of pandas
-_CONSTANT = {"np", "numpy", "random", "rng", "float", "math"}
-_BACKUP_CALLS = {"max", "amax", "nanmax", "sum", "dot", "einsum", "matmul", "tensordot", "where"}
-_BACKUP_CALLS |= {"array", "reshape", "mean", "range", "len", "list", "T", "multiply", "stack"}
+_BY_PLACE = "(_gridlab_table.index[_gridlab_key[0][0]], _gridlab_table.columns[_gridlab_key[0][1]])"
+_OPERATORS: dict[type, str] = {ast.Add: "+=", ast.Sub: "-=", ast.Mult: "*=", ast.Div: "/="}
 
 
 class Rewriter(ast.NodeTransformer):
     def __init__(self, recorder: Recorder, table: str, step: str) -> None:
         self._recorder, self._table, self._step = recorder, table, step
+        self._steps = Steps(recorder)
 
     def rewrite(self, source: str, filename: str, shown: str, cell: int | None) -> ast.Module:
         tree = ast.parse(source, filename)
-        self._source, self._lines, self._file = source, source.split("\n"), (shown, cell)
         with warnings.catch_warnings():  # a second copy, which stays as it was written
             warnings.simplefilter("ignore")
             original = ast.parse(source, filename)
+        self._source, self._file = source, (shown, cell)
         self._originals: dict[ast.AST, Any] = dict(zip(ast.walk(tree), ast.walk(original)))  # noqa: B905
-        self._scope: Scope | None = Scope(original)
-        self._loops: list[Any] = []
+        self._scope: Any = Scope(original)  # or None, in the body of a class
+        self._loops: list[Any] = []  # the innermost first
         self._unpacked: list[str] = []
         self._paid: tuple[Any, str] = None, ""  # the latest step's loop, and its reward's name
         self._recorder.mentioned |= {it.rpartition(".")[2] for it in mentions(original)}
@@ -68,131 +66,113 @@ class Rewriter(ast.NodeTransformer):
         is_decorated = any(re.search("jit|vectorize", ast.dump(it)) for it in node.decorator_list)
         if is_decorated or re.search(rf"jit\(\s*{node.name}\b", self._source):
             return node  # numba cannot compile a hook
-        return self._within(Scope(self._originals[node]), node)
-
-    visit_AsyncFunctionDef = visit_FunctionDef
-
-    def visit_ClassDef(self, node: Any) -> Any:
-        return self._within(None, node)
-
-    def visit_For(self, node: Any) -> Any:
-        self._loops.append(self._originals[node])
+        outer, self._loops = (self._scope, self._loops, self._paid), []
+        self._scope = None if isinstance(node, ast.ClassDef) else Scope(self._originals[node])
         self.generic_visit(node)
-        self._loops.pop()
+        self._scope, self._loops, self._paid = outer
         return node
 
-    visit_While = visit_For
+    def visit_For(self, node: Any) -> Any:
+        self._loops.insert(0, self._originals[node])
+        self.generic_visit(node)
+        self._loops.pop(0)
+        return node
+
+    visit_AsyncFunctionDef, visit_ClassDef, visit_While = (
+        visit_FunctionDef,
+        visit_FunctionDef,
+        visit_For,
+    )
 
     def visit_Call(self, node: ast.Call) -> Any:
-        unpacked, self._unpacked = self._unpacked, []
+        unpacked, self._unpacked, name = self._unpacked, [], called(node)
         self.generic_visit(node)
-        name = getattr(node.func, "attr", getattr(node.func, "id", ""))
         given = [dotted(it) for it in node.args] + [it.arg or "" for it in node.keywords]
         reward = next((it for it in unpacked if names.is_a(names.REWARD, it)), "")
         is_sure = name == (self._step or "step")
-        pays = len(unpacked) > 1 and reward and not self._step and len(given) < 6
-        is_likely = pays and (
-            names.STEP.search(names.words(name))
-            or any(names.is_a(names.ACTION, it) for it in given)
+        acts = names.STEP.search(names.words(name)) or any(
+            names.is_a(names.ACTION, it) for it in given
         )
-        if self._scope is None:
-            return node
-        if given and (is_sure or is_likely):
-            hook: Any = StepSite(self._recorder, is_sure, given, unpacked).call
+        is_likely = len(unpacked) > 1 and reward and not self._step and len(given) < 6 and acts
+        if self._scope and given and (is_sure or is_likely):
+            hook: Any = StepSite(self._steps, is_sure, given, unpacked).call
             self._paid = self._loop, reward
-        elif re.match(r"reset|restart|env_start", name) and name != "reset_index":
-            hook = self._recorder.steps.reset
+        elif self._scope and re.match(r"reset(?!_index)|restart|env_start", name):
+            hook = self._steps.reset
         else:
             return node
-        choice = filled(
-            _CALL.format(n=self._add(hook)),
-            node,
-            STATE=self._scope.variable(names.STATE, *reversed(self._loops)),
-            CALLEE=node.func,
-            ORIGINAL=node,
-        )[0].value
-        choice.body.args += node.args
-        choice.body.keywords = node.keywords
+        state = self._variable(names.STATE)
+        choice = self._hooked(hook, _CALL, node, STATE=state, CALLEE=node.func)[0].value
+        choice.body.args, choice.body.keywords = choice.body.args + node.args, node.keywords
         return choice
 
     def visit_BinOp(self, node: Any) -> Any:
         """`R + gamma * V[…]`, in either order."""
-        original, scope, loops = self._originals[node], self._scope, self._loops[::-1]
+        original = self._originals[node]
         self.generic_visit(node)
         side, other = ("right", "left") if discounted(original.left) else ("left", "right")
         key, paid = discounted(getattr(original, other)), mentions(getattr(original, side))
         is_reward = not any(names.parameter(it) or names.says_v(it) for it in paid)
-        if not (scope and key and is_reward and isinstance(node.op, ast.Add)):
+        if not (self._scope and key and is_reward and isinstance(node.op, ast.Add)):
             return node
-        counters = [it.arg for it in getattr(getattr(scope.node, "args", None), "args", ())]
-        counters += [dotted(getattr(it, "target", None)) for it in self._loops]
-        place: Any = [
-            ast.Name(it, ast.Load()) for it in counters if names.is_a(names.COORDINATE, it)
-        ]
-        hook = LookSite(self._recorder.stream, self._recorder.hooks)
-        looked = filled(
-            _LOOK.format(n=self._add(hook)),
-            node,
-            PAID=getattr(node, side),
-            STATE=scope.variable(names.THIS_STATE, *loops)
-            or ast.Tuple(place[: len(key)], ast.Load()),
-            ACT=scope.variable(names.ACTION, *loops) or ast.Tuple(place[len(key) :], ast.Load()),
-            CHANCE=scope.variable(names.CHANCE, *loops),
-            NEXT=ast.Tuple(key, ast.Load()),
-            DONE=scope.variable(names.DONE, *loops),
+        counters = [it.arg for it in getattr(getattr(self._scope.node, "args", None), "args", ())]
+        counters += [dotted(getattr(it, "target", None)) for it in self._loops[::-1]]
+        place = [ast.Name(it, ast.Load()) for it in counters if names.is_a(names.COORDINATE, it)]
+        parts = {"PAID": getattr(node, side), "NEXT": key, "DONE": self._variable(names.DONE)}
+        parts["STATE"] = self._variable(names.THIS_STATE) or place[: len(key)]
+        parts["ACT"] = self._variable(names.ACTION) or place[len(key) :]
+        hook, chance = (
+            LookSite(self._recorder.stream, self._recorder.hooks),
+            self._variable(names.CHANCE),
         )
-        setattr(node, side, looked[0].value)
+        setattr(node, side, self._hooked(hook, _LOOK, node, CHANCE=chance, **parts)[0].value)
         return node
 
     def visit_Expr(self, node: Any) -> Any:
         """`Q.fill(0)` and `Q.clear()`."""
-        self.generic_visit(node)
-        called: Any = getattr(node.value, "func", None)
-        if getattr(called, "attr", "") in ("fill", "clear") and self._is_table(
-            dotted(called.value)
+        table = getattr(getattr(node.value, "func", None), "value", None)
+        if (
+            self._scope
+            and called(node.value) in ("fill", "clear")
+            and self._is_table(dotted(table))
         ):
-            return self._after(node, self._site(node, called.value, False).whole, called.value)
-        return node
+            return self._hooked(
+                self._site(node, table, False).whole, _AFTER, node, VALUE=dotted(table)
+            )
+        return self.generic_visit(node)
 
     def visit_Assign(self, node: Any) -> Any:
-        targets = getattr(node, "targets", None) or [node.target]
-        target = targets[0]
+        target, *others = getattr(node, "targets", None) or [node.target]
         if isinstance(node.value, ast.Call):
             self._unpacked = [dotted(it) for it in getattr(target, "elts", [target])]
         self.generic_visit(node)
-        if len(targets) > 1 or self._scope is None:
+        name, original = dotted(target), self._originals[node]
+        if others or self._scope is None:
             return node
         if isinstance(target, ast.Subscript):
             return self._write(node, target)
-        name, original = dotted(target), self._originals[node]
         if self._is_own_reward(name, original):
-            return self._after(node, self._recorder.steps.pay, target)
-        if self._loops and names.says_v(name) and self._is_table(name) and _is_backup(original):
+            return self._hooked(self._steps.pay, _AFTER, node, VALUE=name)
+        if self._loops and names.says_v(name) and self._is_table(name) and is_backup(original):
             site = self._site(node, target, True)
-            before = self._after(node, site.before_whole, target, _BEFORE)
-            return before + self._after(node, site.whole, target)
+            before = self._hooked(site.before_whole, _BEFORE, node, VALUE=name)
+            return before + self._hooked(site.whole, _AFTER, node, VALUE=name)
         return node
 
     visit_AugAssign = visit_Assign
 
     @property
     def _loop(self) -> Any:
-        return self._loops[-1] if self._loops else self._scope
+        return self._loops[0] if self._loops else self._scope
 
-    def _within(self, scope: Scope | None, node: Any) -> Any:
-        outer = self._scope, self._loops, self._paid
-        self._scope, self._loops = scope, []
-        self.generic_visit(node)
-        self._scope, self._loops, self._paid = outer
-        return node
+    def _variable(self, kind: re.Pattern) -> Any:
+        return self._scope.variable(kind, *self._loops)
 
-    def _add(self, hook: Any) -> int:
-        self._recorder.hooks.append(None if self._recorder.is_off else hook)
-        return len(self._recorder.hooks) - 1
-
-    def _after(self, node: Any, hook: Any, value: Any, template: str = _AFTER) -> Any:
-        loaded = ast.parse(dotted(value), mode="eval").body
-        return filled(template.format(n=self._add(hook)), node, ORIGINAL=node, VALUE=loaded)
+    def _hooked(self, hook: Any, template: str, node: Any, **parts: Any) -> list[Any]:
+        hooks = self._recorder.hooks
+        hooks.append(None if self._recorder.is_off else hook)
+        text = template.replace("HOOK", f"{HOOKS}[{len(hooks) - 1}]")
+        return filled(text, node, ORIGINAL=node, **parts)
 
     def _is_table(self, name: str) -> bool:
         best = names.ASKED_FOR if self._table else names.NAMED_V
@@ -207,91 +187,49 @@ class Rewriter(ast.NodeTransformer):
         is_tally = name != paid and (isinstance(node, ast.AugAssign) or name in used)
         return not is_tally and not any(names.rank(it) <= names.NAMED_V for it in used)
 
-    def _site(self, node: Any, table: Any, is_update: bool, **others: Any) -> WriteSite:
-        shown, cell = self._file
-        line = shown, node.lineno, cell, self._lines[node.lineno - 1].strip()[:200]
-        assert self._scope is not None
-        outermost = (self._loops or [self._scope.node])[0]
-        return WriteSite(
-            self._recorder,
-            dotted(table) or "Q",
-            line,
-            is_update,
-            block=getattr(outermost, "lineno", 0),
-            copies=[it for it in mentions((self._loops or [node])[-1]) if names.says_v(it)],
-            **others,
-        )
+    def _site(self, node: Any, table: Any, is_update: bool, *key: Any, **about: Any) -> WriteSite:
+        text = self._source.split("\n")[node.lineno - 1].strip()[:200]
+        about.update(line=(self._file[0], node.lineno, self._file[1], text), is_update=is_update)
+        about["block"] = getattr([self._scope.node, *self._loops][-1], "lineno", 0)
+        # A backup's own loops over actions and outcomes are further in than that over the states.
+        used = mentions(ast.Tuple([*key], ast.Load()))
+        over = [it for it in self._loops[::-1] if used & mentions(getattr(it, "target", None))]
+        around = [*over, *self._loops, self._originals[node]][0]
+        copies = [it for it in mentions(around) if names.says_v(it)]
+        return WriteSite(self._recorder, dotted(table) or "Q", about, copies)
 
     def _write(self, node: Any, target: ast.Subscript) -> Any:
-        original, scope = self._originals[node], self._scope
-        assert scope is not None
-        table, key = indices(target)
-        accessor = getattr(table, "attr", "") if dotted(table).count(".") else ""
-        accessor = accessor if accessor in _FRAME_ACCESSORS else ""
-        table = table.value if accessor else table
+        original, scope, (table, key) = self._originals[node], self._scope, indices(target)
+        entry = "".join(f"[_gridlab_key[{place}]]" for place in range(len(key)))
+        accessor = re.search(r"\.(i?)(loc|at)$", dotted(table))  # of pandas
+        table, entry = (table.value, accessor[0] + entry) if accessor else (table, entry)
         name = dotted(table) or dotted(getattr(table, "func", None))
-        is_assignment = isinstance(node, ast.Assign)
-        sources = scope.sources(original.value)
+        sign, sources = (
+            _OPERATORS.get(type(getattr(node, "op", None)), ""),
+            scope.sources(original.value),
+        )
         learns = any(names.parameter(it) or names.is_a(names.REWARD, it) for it in sources)
         is_row = len(key) == 1 and names.is_a(names.ACTION, dotted(key[0]))
         has_rate = any(names.parameter(it) in ("alpha", "gamma") for it in sources)
         could_be = (has_rate or (is_row and learns)) and names.rank(name) == names.OTHER
-        could_be = could_be and not self._table
-        could_be = could_be and not isinstance(getattr(node, "op", None), ast.Mult)  # a trace
-        if not (self._is_table(name) or could_be) or not (
-            is_assignment or type(node.op) in _OPERATORS
-        ):
+        could_be = could_be and not self._table and sign != "*="  # which is a trace
+        if not (self._is_table(name) or could_be) or not (sign or isinstance(node, ast.Assign)):
             return node
-        is_update = not is_assignment or not _only_sets(original, scope, learns)
-        site = self._site(node, table, is_update, is_row=is_row, accessor=accessor)
-        reads_q = any(map(names.says_q, mentions(original.value)))
-        site.about["reads_q"] = has_rate and reads_q and not any(map(names.says_v, sources))
-        if self._loops:  # a backup's own loops over actions and outcomes are further in
-            used = mentions(ast.Tuple(key, ast.Load()))
-            over = (it for it in self._loops if used & mentions(getattr(it, "target", None)))
-            site.copies = [it for it in mentions(next(over, self._loop)) if names.says_v(it)]
-        entry = "_gridlab_table" + f".{accessor}" * bool(accessor)
-        entry += "".join(f"[_gridlab_key[{place}]]" for place in range(len(key)))
+        is_update = bool(sign) or not scope.only_sets(original, learns)
+        reads_q = has_rate and any(map(names.says_q, mentions(original.value)))
+        reads_q = reads_q and not any(map(names.says_v, sources))
+        site = self._site(node, table, is_update, *key, is_row=is_row, reads_q=reads_q)
         text = _WRITE.format(
-            n=self._add(site.write),
-            entry=entry,
-            before="_gridlab_value = VALUE" * is_assignment,
-            store="= _gridlab_value" if is_assignment else f"{_OPERATORS[type(node.op)]} VALUE",
+            before="" if sign else "_gridlab_value = VALUE",
+            entry="_gridlab_table" + entry,
+            store=f"{sign} VALUE" if sign else "= _gridlab_value",
+            named=_BY_PLACE if accessor and accessor[1] else "_gridlab_key",
         )
-        return filled(
-            text,
-            node,
-            ORIGINAL=node,
-            VALUE=node.value,
-            TABLE=table,
-            KEY=ast.Tuple(key, ast.Load()),
-            REWARD=scope.reward(original.value),
-            NEXT=scope.next_state(original, name),
-            DONE=scope.variable(names.DONE, *reversed(self._loops)),
-        )
-
-
-def _only_sets(node: ast.Assign, scope: Scope, learns: bool) -> bool:
-    """As in `V[goal] = 0`, `V[s] = new_V[s]`, or `if s not in Q: Q[s] = first`."""
-    value, target = node.value, node.targets[0]
-    if isinstance(value, ast.Subscript) and names.says_v(dotted(indices(value)[0])):
-        return list(map(ast.dump, indices(value)[1])) == list(map(ast.dump, indices(target)[1]))
-    if {it.partition(".")[0] for it in mentions(value)} <= _CONSTANT:
-        return True
-    return not learns and node in scope.first_entries
-
-
-def _is_backup(node: Any) -> bool:
-    """Of all states at once, as in `V = (R + gamma * P @ V).max(1)`."""
-    if not isinstance(node, ast.Assign) or not mentions(node.value) - _CONSTANT:
-        return False
-    if isinstance(node.value, (ast.ListComp, ast.DictComp)):
-        return any(isinstance(it, (ast.Call, ast.BinOp)) for it in ast.walk(_item(node.value)))
-    calls = [it.func for it in ast.walk(node.value) if isinstance(it, ast.Call)]
-    called = {getattr(it, "attr", getattr(it, "id", "")) for it in calls}
-    is_sum = any(names.parameter(it) == "gamma" for it in mentions(node.value))
-    return called <= _BACKUP_CALLS and (is_sum or bool(called & {"max", "amax", "nanmax", "sum"}))
-
-
-def _item(comprehension: Any) -> Any:
-    return getattr(comprehension, "elt", None) or comprehension.value
+        parts = {
+            "VALUE": node.value,
+            "TABLE": table,
+            "KEY": key,
+            "DONE": self._variable(names.DONE),
+        }
+        parts.update(REWARD=scope.reward(original.value), NEXT=scope.next_state(original, name))
+        return self._hooked(site.write, text, node, **parts)

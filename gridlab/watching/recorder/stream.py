@@ -20,11 +20,10 @@ EPISODE = 4  # state, environment, place in the code
 AT = 5  # state: where the script says that the next step begins
 CHANGED = 6  # table, key, value
 SHOWN = 7  # the same, for an entry that is seen for the first time
-IN_SIGHT = 8  # only in the first format, and not needed
-ENDED = 9  # how, and a description of the error if there was one
+ENDED = 9  # how, and a description of the error if there was one. (8 is in old files, and unused)
 WROTE = 10  # writer, key, value. A writer describes a line of code and its table
 BESIDE = 11  # follows WROTE: the old value, and the script's variables for R and S′
-OVER = 12  # the script's variable says that the latest write's episode is over
+OVER = 12  # in place of BESIDE, where the script's variable says that the episode is over
 REPLACED = 13  # table: it has been emptied or made anew, and what is shown next is all of it
 PAID = 14  # the script's own reward for the latest step
 AGAIN = 15  # steps back: that one was an inner environment's, and the next stands in its place
@@ -50,6 +49,9 @@ class Stream:
         self._labels: list[Any] = []
         self._labels_written = 0
         self._writing = threading.Lock()
+
+    def add(self, kind: int, first: float = 0, second: float = 0, third: float = 0) -> None:
+        self.events += (kind, first, second, third)
 
     def label(self, value: Any) -> int:
         """The number of a state, an action or a key."""
@@ -92,22 +94,22 @@ def plain(value: Any, depth: int = 4) -> Any:
     """As numbers, text and tuples, which later changes to `value` leave alone."""
     if type(value) is int:
         return value
-    if type(value) is float:
-        return int(value) if value.is_integer() else value
+    if isinstance(value, numbers.Integral):
+        return int(value)
     if isinstance(value, Enum):
-        return int(value) if isinstance(value, int) else value.name
+        return value.name
     if value is None or isinstance(value, str):
         return value and str(value)
-    if isinstance(value, numbers.Real):
-        return int(value) if float(value).is_integer() else float(value)  # type: ignore[call-overload]
+    if isinstance(value, (float, numbers.Real)):
+        return int(float(value)) if float(value).is_integer() else float(value)
+    if isinstance(value, bytes):
+        return value.hex()
     if hasattr(value, "tolist"):
         return plain(value.tolist(), depth)
     if isinstance(value, dict):
         value = list(value.values())
     elif isinstance(value, (set, frozenset)):
         value = sorted(value, key=repr)
-    elif isinstance(value, bytes):
-        return value.hex()
     elif hasattr(value, "__dict__") and not isinstance(value, tuple):
         value = list(vars(value).values())
     if isinstance(value, (list, tuple)) and depth and len(value) <= LONGEST_LABEL:

@@ -11,6 +11,10 @@ from typing import Any
 from . import names
 
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
+_CONSTANT = {"np", "numpy", "random", "rng", "float", "math"}
+_SUMS = {"max", "amax", "nanmax", "sum"}
+_SHAPING = {"dot", "einsum", "matmul", "tensordot", "where", "array", "reshape", "mean", "range"}
+_SHAPING |= {"len", "list", "multiply", "stack"}
 
 
 def dotted(node: Any) -> str:
@@ -19,6 +23,11 @@ def dotted(node: Any) -> str:
         owner = dotted(node.value)
         return owner and f"{owner}.{node.attr}"
     return node.id if isinstance(node, ast.Name) else ""
+
+
+def called(node: Any) -> str:
+    function = getattr(node, "func", None)
+    return getattr(function, "attr", getattr(function, "id", ""))
 
 
 def mentions(node: Any) -> set[str]:
@@ -59,12 +68,34 @@ def discounted(node: Any) -> list[Any]:
     return []
 
 
+def is_backup(node: Any) -> bool:
+    """Of all states at once, as in `V = (R + gamma * P @ V).max(1)`."""
+    value = node.value
+    if not isinstance(node, ast.Assign) or not mentions(value) - _CONSTANT:
+        return False
+    if isinstance(value, (ast.ListComp, ast.DictComp)):
+        item = value.elt if isinstance(value, ast.ListComp) else value.value
+        return any(isinstance(it, (ast.Call, ast.BinOp)) for it in ast.walk(item))
+    calls = {called(it) for it in ast.walk(value) if isinstance(it, ast.Call)}
+    return calls <= _SUMS | _SHAPING and bool(
+        calls & _SUMS or "gamma" in map(names.parameter, mentions(value))
+    )
+
+
 def filled(template: str, place: Any, **parts: Any) -> list[Any]:
-    """The statements of `template`, as if written at `place`, with `parts` in place of names."""
+    """The statements of `template`, as if written at `place`, with `parts` in place of names. A
+    part is a node, a list of them for a tuple, a variable's name, or None."""
 
     class Filler(ast.NodeTransformer):
         def visit_Name(self, node: ast.Name) -> Any:
-            return parts.get(node.id, node) or ast.Constant(None)
+            part = parts.get(node.id, node)
+            if isinstance(part, str):
+                return ast.parse(part, mode="eval").body
+            return (
+                ast.Tuple(part, ast.Load())
+                if isinstance(part, list)
+                else part or ast.Constant(None)
+            )
 
         def visit_Expr(self, node: ast.Expr) -> Any:
             part = parts.get(dotted(node.value))
@@ -81,14 +112,14 @@ class Scope:
 
     def __init__(self, node: Any) -> None:
         self.node = node
-        self.first_entries: set[Any] = set()  # the statements under `if key not in table`
+        self._first_entries: set[Any] = set()  # the statements under `if key not in table`
         self._values: dict[str, list[Any]] = defaultdict(list)
         for part in _own_parts(node):
             if isinstance(part, (ast.Assign, ast.AugAssign)):
                 for target in getattr(part, "targets", None) or [part.target]:  # type: ignore[union-attr]
                     self._values[dotted(target)].append(part.value)
             elif isinstance(part, ast.If) and "NotIn()" in ast.dump(part.test):
-                self.first_entries.update(it for line in part.body for it in ast.walk(line))
+                self._first_entries.update(it for line in part.body for it in ast.walk(line))
         self._values.pop("", None)
 
     def sources(self, value: Any) -> list[str]:
@@ -101,7 +132,7 @@ class Scope:
                 name = part.arg if isinstance(part, ast.arg) else dotted(part)
                 is_set = isinstance(getattr(part, "ctx", ast.Store()), ast.Store)
                 if name and is_set and names.is_a(kind, name):
-                    return ast.parse(name, mode="eval").body
+                    return name
         return None
 
     def reward(self, value: Any) -> Any:
@@ -126,8 +157,16 @@ class Scope:
             is_read = row and len(key) == len(row) and dotted(source).startswith(table)
             is_other = list(map(ast.dump, key)) != list(map(ast.dump, row))
             if is_read and is_other and all(map(_is_plain, key)):
-                return ast.Tuple(key, ast.Load())
+                return key
         return self.variable(names.NEXT_STATE)
+
+    def only_sets(self, write: Any, learns: bool) -> bool:
+        """As in `V[goal] = 0`, `V[s] = new_V[s]`, or `if s not in Q: Q[s] = first`."""
+        (source, key), written = indices(write.value), indices(write.targets[0])[1]
+        if key and names.says_v(dotted(source)):
+            return list(map(ast.dump, key)) == list(map(ast.dump, written))
+        is_constant = {it.partition(".")[0] for it in mentions(write.value)} <= _CONSTANT
+        return is_constant or (not learns and write in self._first_entries)
 
     def _parts(self, value: Any) -> Iterator[Any]:
         """Of an expression, and then of those that its variables come from."""

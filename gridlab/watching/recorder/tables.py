@@ -3,6 +3,7 @@
 # ruff: noqa: B905 (zip has no `strict` in Python 3.7)
 from __future__ import annotations
 
+from contextlib import suppress
 from itertools import compress, count, islice
 from numbers import Real
 from operator import ne
@@ -31,16 +32,17 @@ class Table:
 
     def label(self, key: tuple) -> int:
         """An array's row −1 is its last."""
-        named = flat(plain(key))
-        sizes = getattr(self.source, "shape", ()) if is_array(self.source) else ()
-        if sizes and all(type(it) is int for it in named):
-            named = tuple(index % size for index, size in zip(named, sizes))
+        named, source = flat(plain(key)), self.source
+        if is_array(source) and all(type(it) is int for it in named):
+            named = tuple(index % size for index, size in zip(named, source.shape))
+        with suppress(TypeError):
+            self.labels[key] = self._stream.label(named)
         return self._stream.label(named)
 
     def show(self, source: Any = None) -> None:
         """The rows that it has gained, or all of those of a `source` that takes its place."""
         if source is not None:
-            self._stream.events += (REPLACED, self.number, 0, 0)
+            self._stream.add(REPLACED, self.number)
             self.rows = 0
         source = self.source if source is None else source
         if isinstance(source, dict):
