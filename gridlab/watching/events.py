@@ -10,6 +10,7 @@ import numpy as np
 
 from gridlab.errors import InputError
 from gridlab.language import tr
+from gridlab.watching.numbering import each
 from gridlab.watching.recorder import stream as kinds
 from gridlab.watching.recorder.stream import EPISODE, UNSEEN
 
@@ -61,11 +62,8 @@ class Events:
 
     def of_kind(self, *wanted: int) -> tuple[np.ndarray, np.ndarray]:
         """The events, and for each the number of steps that came before it."""
-        chosen = self._places(*wanted)
+        chosen = np.isin(self._kinds, wanted, kind="table")
         return self.rows[chosen], self._steps_before[chosen]
-
-    def _places(self, *wanted: int) -> np.ndarray:
-        return np.flatnonzero(np.isin(self._kinds, wanted, kind="table"))
 
     @cached_property
     def _kinds(self) -> np.ndarray:
@@ -74,10 +72,6 @@ class Events:
     @cached_property
     def _steps_before(self) -> np.ndarray:
         return np.cumsum(self._kinds < EPISODE)
-
-    @property
-    def step_count(self) -> int:
-        return int(self._steps_before[-1]) if len(self.rows) else 0
 
     @property
     def is_empty(self) -> bool:
@@ -116,23 +110,23 @@ class Events:
     @cached_property
     def writes(self) -> np.ndarray:
         """RAW_WRITE. A policy's description stands in `key`."""
-        at = self._places(kinds.WROTE, kinds.CHANGED, kinds.SHOWN, kinds.REPLACED, kinds.POLICY)
-        rows, writes = self.rows[at], np.zeros(len(at), RAW_WRITE)
-        writes["t"], writes["kind"] = self._steps_before[at], rows["kind"]
+        rows, t = self.of_kind(
+            kinds.WROTE, kinds.CHANGED, kinds.SHOWN, kinds.REPLACED, kinds.POLICY
+        )
+        writes = np.zeros(len(rows), RAW_WRITE)
+        writes["t"], writes["kind"] = t, rows["kind"]
         writes["table"], writes["key"], writes["new"] = rows["first"], rows["second"], rows["third"]
         writes["old"] = writes["reward"] = np.nan
         writes["writer"] = writes["reached"] = UNSEEN
         writes["is_update"] = writes["kind"] == kinds.CHANGED
 
-        hooked = np.flatnonzero(writes["kind"] == kinds.WROTE)
-        beside = self.rows[at[hooked] + 1]
+        hooked, (beside, _) = writes["kind"] == kinds.WROTE, self.of_kind(kinds.BESIDE, kinds.OVER)
         for name, field in (("old", "first"), ("reward", "second"), ("reached", "third")):
             writes[name][hooked] = beside[field]
         writes["is_over"][hooked] = beside["kind"] == kinds.OVER
-        writes["writer"][hooked] = writes["table"][hooked]
-        writers, place = np.unique(writes["writer"][hooked], return_inverse=True)
-        for name in ("table", "is_update"):
-            writes[name][hooked] = np.array([self.labels[it][name] for it in writers])[place]
+        writes["writer"][hooked] = writers = writes["table"][hooked]
+        writes["table"][hooked] = each(writers, lambda it: self.labels[it]["table"])
+        writes["is_update"][hooked] = each(writers, lambda it: self.labels[it]["is_update"])
         return writes[writes["t"] <= len(self.steps)]
 
 
@@ -195,7 +189,7 @@ def check_sound(events: Events) -> None:
         tables, places = list(named("first", *changes)), list(named("third", EPISODE))
         names = [*tables, *(part for calls, variables in places for part in (calls, variables))]
         is_sound &= (
-            (not events.step_count or 0 in events.of_kind(EPISODE)[1])
+            (not len(events.of_kind(*steps)[0]) or 0 in events.of_kind(EPISODE)[1])
             and all(len(it) == 2 for it in tables)
             and all(isinstance(it, tuple) and {*map(type, it)} <= {str} for it in names)
             and all({"name", "tells_cuts"} <= told.keys() for told in named("second", EPISODE))

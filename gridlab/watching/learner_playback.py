@@ -8,6 +8,7 @@ from gridlab.engine.arrays import frozen
 from gridlab.engine.notes import Notes
 from gridlab.engine.snapshot import PATH_KEPT, Snapshot
 from gridlab.methods.exact import policy_table
+from gridlab.methods.policies import even_policy, greedy_mask
 from gridlab.methods.records import MOVE, NONE, How, watched_step
 from gridlab.methods.setup import Setup
 from gridlab.watching.playback import Playback, between
@@ -23,7 +24,7 @@ class LearnerPlayback(Playback):
         steps["next_state"][is_unseen] = record.landed[is_unseen]
         ends = np.flatnonzero(steps["terminated"] | steps["truncated"]) + 1
         super().__init__(replace(record, steps=steps), setup, updates, fault, ends)
-        self._policy = None
+        self._policy, self._epsilon = None, float(setup.values(record.world).get("epsilon") or 0)
         if setup.method.is_given_a_policy:
             world = record.world
             self._policy = policy_table(world, setup.gamma(world), str(setup["policy"]))
@@ -54,11 +55,6 @@ class LearnerPlayback(Playback):
             notes=self._notes(t - 1, t) if with_notes and t else None,
         )
 
-    @property
-    def _epsilon(self) -> float:
-        has_one = "epsilon" in self._setup.method.parameters
-        return float(self._setup["epsilon"] or 0) if has_one else 0.0
-
     def _curve(self) -> np.ndarray:
         return np.add.reduceat(self._record.steps["reward"], self._begins[:-1])
 
@@ -83,18 +79,16 @@ class LearnerPlayback(Playback):
         steps["how"], steps["next_how"] = self._how(rows), self._how(following)
         q = self._rows(logged["next_state"], rows)
         steps["next_values"][:, : q.shape[1]] = q
-        is_last = logged["terminated"] | logged["truncated"]
-        if self._setup.method.looks_ahead:
-            steps["next_action"] = np.where(is_last, NONE, record.steps["action"][following])
-        if self._setup.method.reach == "step":
-            if self._setup.method.looks_ahead:
-                steps["next_action"] = updates["source_action"]
+        method, is_last = self._setup.method, logged["terminated"] | logged["truncated"]
+        if method.looks_ahead:
+            taken = np.where(is_last, NONE, record.steps["action"][following])
+            steps["next_action"] = updates["source_action"] if method.reach == "step" else taken
+        if method.reach == "step":
             steps["next_chances"][:, : q.shape[1]] = _chances(q, updates["estimate"], self._epsilon)
         return Notes(self.world, self._setup, steps, updates)
 
     def _rows(self, states: np.ndarray, t: np.ndarray) -> np.ndarray:
-        columns = self._table.shape[1]
-        return self._record.values_at(states[:, None] * columns + np.arange(columns), t[:, None])
+        return self._record.values_at(self._record.entries_of(states), t[:, None])
 
     def _how(self, rows: np.ndarray) -> np.ndarray:
         """Only the choice shows. An A′ is chosen before the update that uses it."""
@@ -106,13 +100,10 @@ class LearnerPlayback(Playback):
         return np.where(best[np.arange(len(rows)), steps["action"]], greedy, How.EXPLORING)
 
 
+@np.errstate(all="ignore")
 def _chances(q: np.ndarray, estimates: np.ndarray, usual: float) -> np.ndarray:
     """Of the ε-greedy policy whose mean of `q` is the estimate."""
-    top = q.max(axis=1)
-    best = q == top[:, None]
-    with np.errstate(all="ignore"):
-        offered = q > -np.inf
-        epsilon = (top - estimates) / (top - q.mean(axis=1, where=offered))
-        epsilon = np.where(np.isfinite(epsilon), epsilon, usual).clip(0, 1)[:, None]
-        evenly = offered / offered.sum(axis=1, keepdims=True)
-        return epsilon * evenly + (1 - epsilon) * best / best.sum(axis=1, keepdims=True)
+    top, offered = q.max(axis=1), q > -np.inf
+    epsilon = (top - estimates) / (top - q.mean(axis=1, where=offered))
+    epsilon = np.where(np.isfinite(epsilon), epsilon, usual).clip(0, 1)[:, None]
+    return epsilon * even_policy(offered) + (1 - epsilon) * even_policy(greedy_mask(q))

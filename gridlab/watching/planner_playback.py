@@ -28,10 +28,10 @@ class PlannerPlayback(Playback):
         plan.q[:] = self._look_ahead(plan.V)
         plan.pi[:] = self._policy(t, plan.q)
         if done := self.episodes:
-            times = self._begins[done - 1], self._ends[done - 1]
-            entries = np.arange(self._table.size).reshape(self._table.shape)
-            before, after = (self._record.values_at(entries, np.array(it)) for it in times)
-            plan.sweep["last_change"] = np.abs(self._values(after) - self._values(before)).max()
+            before, after = np.searchsorted(
+                self._write_times, self._begins[done - 1 :][:2], "right"
+            )
+            plan.sweep["last_change"] = np.abs(self._read(after) - self._read(before)).max()
         states = self._record.writes["state"][self._backups[[max(t - 1, 0), t % self._ends[-1]]]]
         is_noted = with_notes and t and world.has_actions[states[0]]
         return Snapshot(
@@ -51,10 +51,9 @@ class PlannerPlayback(Playback):
 
     def _curve(self) -> np.ndarray:
         """The value of the start."""
-        world, record = self.world, self._record
-        entries = np.arange(record.initial.size).reshape(record.initial.shape)[world.starts]
-        values = record.values_at(entries[None], self._ends[:, None, None]).max(axis=2)
-        return values @ world.start_chances
+        entries = self._record.entries_of(self.world.starts)[None]
+        values = self._record.values_at(entries, self._ends[:, None, None]).max(axis=2)
+        return values @ self.world.start_chances
 
     def _visited(self, start: int, end: int) -> tuple[np.ndarray, np.ndarray]:
         writes = self._record.writes[self._backups[start:end]]
@@ -70,15 +69,13 @@ class PlannerPlayback(Playback):
         steps["state"] = steps["landed"] = steps["next_state"] = self._visited(start, end)[0]
         steps["next_action"] = NONE
         updates = self._updates[between(self._update_times, start, end)].copy()
-        updates["action"] = 0
+        updates["action"] = 0  # the window shows V
         if start == end:
             return Notes(world, self._setup, steps, updates)
 
         is_in_place = self._setup["order"] == "in-place"
         moment = self._backups[start] if is_in_place else record.sweeps[steps["episode"][0] - 1]
-        entries = np.arange(record.initial.size).reshape(record.initial.shape)
-        read = self._values(record.values_before(entries, moment))
-        q = self._look_ahead(read)
+        q = self._look_ahead(read := self._read(moment))
         state, policy = steps["state"][0], self._policy(start + 1, q)
         is_best = self._setup.algorithm == "value-iteration"
         is_taken = np.isclose(q[state], updates["new"][:1]) if len(updates) else False
@@ -87,6 +84,11 @@ class PlannerPlayback(Playback):
         steps["next_values"][0], steps["next_chances"][0] = q[state], policy[state]
         updates["role"] = Role.DIRECT if is_best else Role.EVALUATED
         return Notes(world, self._setup, steps, updates, self._with_the_start(read))
+
+    def _read(self, write: int) -> np.ndarray:
+        """V just before a write."""
+        entries = self._record.entries_of(np.arange(self.world.size))
+        return self._values(self._record.values_before(entries, write))
 
     def _values(self, table: np.ndarray) -> np.ndarray:
         offered = self.world.allowed if self._record.learns_q else True
@@ -98,9 +100,8 @@ class PlannerPlayback(Playback):
     @np.errstate(all="ignore")
     def _look_ahead(self, values: np.ndarray) -> np.ndarray:
         world, outcomes = self.world, self.world.dynamics.outcomes
-        later = np.where(
-            outcomes["terminated"], 0, self._with_the_start(values)[outcomes["next_state"]]
-        )
+        later = self._with_the_start(values)[outcomes["next_state"]]
+        later[outcomes["terminated"]] = 0
         q = world.dynamics.mean(outcomes["reward"] + self._setup.gamma(world) * later)
         return np.where(world.allowed | ~world.has_actions[:, None], q, -np.inf)
 

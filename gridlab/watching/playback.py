@@ -10,7 +10,6 @@ from gridlab.engine.arrays import frozen
 from gridlab.engine.learner import NEVER, NOTED_STEPS
 from gridlab.engine.notes import Notes
 from gridlab.engine.playable import History, Playable
-from gridlab.engine.wording.notation import entry_name
 from gridlab.language import format_number, sentences, tr
 from gridlab.methods.parameters import MAX_EPISODES
 from gridlab.methods.records import Status
@@ -95,23 +94,22 @@ class Playback(Playable):
     @property
     def remark(self) -> str:
         """Where the script departs from the sum that is shown."""
-        updates, said = self._latest_updates, []
+        record, updates, said = self._record, self._latest_updates, []
+        worked = updates["state"] * record.initial.shape[1] + updates["action"]
         if (wrong := self.wrong_update) is not None:
-            said.append(
-                tr(
-                    "Your script has {theirs} in {entry}, where the correct update gives "
-                    "{correct}.",
-                    theirs=format_number(updates["shown_after"][wrong]),
-                    entry=self._name(updates[wrong]),
-                    correct=format_number(updates["new"][wrong]),
-                )
+            text = tr(
+                "Your script has {theirs} in {entry}, where the correct update gives {correct}."
             )
-        worked = set(updates[["state", "action"]].tolist())
-        changes = self._record.writes[between(self._write_times, self._t - 1, self._t)]
-        changes = changes[changes["is_update"] & (changes["old"] != changes["new"])]
-        if others := [it for it in changes if (it["state"], it["action"]) not in worked]:
+            theirs, correct = map(format_number, updates[["shown_after", "new"]][wrong].item())
+            said.append(
+                text.format(theirs=theirs, entry=record.entry_name(worked[wrong]), correct=correct)
+            )
+        rows = between(self._write_times, self._t - 1, self._t)
+        writes = record.writes[rows]
+        changed = record.written[rows][writes["is_update"] & (writes["old"] != writes["new"])]
+        if len(others := changed[~np.isin(changed, worked)]):
             text = tr("Entries that it changed with no sum shown: {count}, such as {entry}.")
-            said.append(text.format(count=len(others), entry=self._name(others[0])))
+            said.append(text.format(count=len(others), entry=record.entry_name(others[0])))
         return sentences(said)
 
     def history(self) -> History:
@@ -132,7 +130,8 @@ class Playback(Playable):
         self._t = t
 
     def advance_briefly(self, t_end: int, episode_end: int = NEVER) -> None:
-        self.seek(self._stop(t_end, episode_end))
+        last = int(self._begins[min(episode_end, len(self._ends))])
+        self.seek(max(self._t, min(t_end, last, self._t + NOTED_STEPS)))
 
     def watch(self, t_end: int, episode_end: int = NEVER) -> Notes:
         start = self._t
@@ -142,14 +141,6 @@ class Playback(Playable):
     @property
     def _latest_updates(self) -> np.ndarray:
         return self._updates[between(self._update_times, self._t - 1, self._t)]
-
-    def _name(self, row: np.void) -> str:
-        action = row["action"] if self._record.learns_q else None
-        return entry_name(self.world, row["state"], action)
-
-    def _stop(self, t_end: int, episode_end: int) -> int:
-        last = int(self._begins[min(episode_end, len(self._ends))])
-        return max(self._t, min(t_end, last, self._t + NOTED_STEPS))
 
 
 def between(times: np.ndarray, start: int, end: int) -> slice:

@@ -21,9 +21,7 @@ from gridlab.language import tr
 from gridlab.watching import recorder
 from gridlab.watching.events import EventReader
 from gridlab.watching.recorder.stream import FINISHED, FULL
-from gridlab.watching.script_run import RECORD_SUFFIX, Ending, ScriptRun, read_record_file
-
-__all__ = ["ScriptRun", "read_record_file", "run_script"]
+from gridlab.watching.script_run import RECORD_SUFFIX, Ending, ScriptRun
 
 SCRIPT_SUFFIXES = (".py", ".ipynb")
 WATCHED_SUFFIXES = (*SCRIPT_SUFFIXES, RECORD_SUFFIX)
@@ -88,11 +86,10 @@ def run_script(
     progress: Progress | None = None,
     *,
     step: str = "",
-    folder: Path | None = None,
     unattended: bool = True,
     stdin: int | None = subprocess.DEVNULL,
 ) -> ScriptRun:
-    """In `folder`, or else in its own, and with the user's own rights. `table` and `step` name the
+    """In its own folder, and with the user's own rights. `table` and `step` name the
     variable and the function to watch. An unattended script is stopped once its record is full.
     `stdin` is a file descriptor for `input` to read, or None for our own."""
     interpreter, progress = check_runnable(path, python, timeout), progress or Progress()
@@ -104,7 +101,7 @@ def run_script(
         command += [str(script), *arguments]
         listening, telling = os.pipe()
         with stream.open("w+b") as file, os.fdopen(telling, "wb", 0) as leash:
-            child = _start([temporary, *command], folder or script.parent, stdin, listening)
+            child = _start([temporary, *command], script.parent, stdin, listening)
             pipe = cast(BufferedReader, child.stdout)
             printing = Job("output", lambda _: progress.read_output(pipe))
             began = latest = monotonic()

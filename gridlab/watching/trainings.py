@@ -10,8 +10,8 @@ import numpy as np
 
 from gridlab.errors import InputError
 from gridlab.language import tr
-from gridlab.watching.events import RAW_STEP, Events
-from gridlab.watching.numbering import Atoms, Named
+from gridlab.watching.events import Events
+from gridlab.watching.numbering import Atoms, Named, each
 from gridlab.watching.questions import TableUnclear
 from gridlab.watching.record import Declared
 from gridlab.watching.recorder import names, stream
@@ -19,20 +19,25 @@ from gridlab.watching.recorder.stream import CHANGED, REPLACED, SHOWN, UNSEEN, W
 
 FEWEST_WIPED = 5  # entries
 
-_NO_STEPS = np.zeros(0, RAW_STEP)
-
 
 @dataclass(frozen=True, eq=False)
 class Training:
-    names: tuple[str, ...]  # the table's, then its owner's class and the calling functions
     named: Named
     writes: np.ndarray  # RAW_WRITE, whose `t` counts the training's own steps
     # RAW_STEP. A world that is a few lines in the loop has none, and a planner's only look ahead.
     steps: np.ndarray
-    told: Mapping[str, Any]  # by the environment, or by a planner's P
+    began: int  # the place of its first write among all the script's
     variables: list[str]  # all that could have been the table
-    plans: bool = False
+    plans: bool
+    told: Mapping[str, Any]  # by the environment, or by a planner's P
+    played_by: tuple[str, ...] = ()  # the functions that were running when an episode began
     is_last: bool = True  # whether nothing was played or learned after it
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The table's, then its owner's class and the calling functions."""
+        own = self.named.labels[self.writes["table"][0]]
+        return *own, *self.writer.get("calls", ()), *self.played_by
 
     @property
     def table(self) -> str:
@@ -53,14 +58,16 @@ class Training:
         is_told = len(self.steps) and not self.plans
         return len(np.unique(self.steps["episode"]) if is_told else self.updates)
 
-    @property
+    @cached_property
     def updates(self) -> np.ndarray:
         return self.writes[self.writes["is_update"]]
 
     @property
     def writer(self) -> Mapping[str, Any]:
         """About the line that made the first update, if a hook saw it."""
-        return _first_writer(self.writes, self.named.labels)
+        first = self.writes[self.writes["is_update"].argmax()]
+        is_seen = first["is_update"] and first["writer"] != UNSEEN
+        return self.named.labels[first["writer"]] if is_seen else {}
 
     @property
     def declared(self) -> tuple[Declared, ...]:
@@ -87,13 +94,20 @@ def find_trainings(events: Events, table: str = "") -> list[Training]:
         )
         raise InputError(text)
     script = _Script(events, table)
-    found = script.learners() + script.without_steps()
-    if any(not it.plans for _, it in found):  # a V that is only worked out from Q plans nothing
-        found = [(at, it) for at, it in found if not it.plans or "transitions" in it.told]
-    if not found:
-        raise _no_table(script.variables, table)
-    trainings = [it for _, it in sorted(found, key=lambda it: it[0])]
-    return [replace(it, is_last=False) for it in trainings[:-1]] + trainings[-1:]
+    found = sorted(script.learners() + script.without_steps(), key=lambda it: it.began)
+    if not all(it.plans for it in found):  # a V that is only worked out from Q plans nothing
+        found = [it for it in found if not it.plans or "transitions" in it.told]
+    if found:
+        return [replace(it, is_last=False) for it in found[:-1]] + found[-1:]
+    text = tr(
+        "No table of values was found. It must be an array, lists or a dictionary of numbers, in "
+        "a variable or an attribute."
+    )
+    if table:
+        text = tr("No table named {name} was in reach when the script took a step.", name=table)
+    if offered := ", ".join(script.variables):
+        text += " " + tr("If it is one of {names}, name it (--table).", names=offered)
+    raise TableUnclear(text, script.variables)
 
 
 def merged_backups(updates: np.ndarray) -> np.ndarray:
@@ -103,183 +117,152 @@ def merged_backups(updates: np.ndarray) -> np.ndarray:
 
 class _Script:
     def __init__(self, events: Events, wanted: str) -> None:
-        self.labels, self.steps, self._wanted = events.labels, events.steps, wanted
+        self._labels, self._steps, self._wanted = events.labels, events.steps, wanted
         episodes, self._beginnings = events.of_kind(stream.EPISODE)
         self._envs, self._places = episodes["second"].astype(int), episodes["third"].astype(int)
-        seen = (name for place in np.unique(self._places) for name in self.labels[place][1])
-        # Each state and action's outcomes, as a planner's backups first showed them.
-        looked = [self.labels[int(it)] for it in events.of_kind(stream.LOOKED)[0]["first"]]
-        self._looked = [row for it in {it[0][:2]: it for it in looked}.values() for row in it]
+        seen = (name for place in np.unique(self._places) for name in self._labels[place][1])
         self.variables = list(dict.fromkeys(seen))
+        # Each state and action's outcomes, as a planner's backups first showed them.
+        looked = [self._labels[int(it)] for it in events.of_kind(stream.LOOKED)[0]["first"]]
+        self._looked = [row for it in {it[0][:2]: it for it in looked}.values() for row in it]
 
-        # Each part is the writes of one training, with the place of its first among them all.
-        self._learning: list[tuple[int, np.ndarray]] = []
-        self._others: list[tuple[int, np.ndarray, bool]] = []
-        writes = events.writes
-        order = np.argsort(writes["table"], kind="stable")
-        for rows in np.split(order, np.flatnonzero(np.diff(writes["table"][order])) + 1):
-            if len(rows) and (not wanted or self._rank(writes[rows[:1]]) == names.ASKED_FOR):
-                self._divide(writes[rows], rows)
+        self._playing: list[Training] = []  # each still with all of the script's steps
+        self._others: list[Training] = []
+        order = np.argsort(events.writes["table"], kind="stable")
+        for rows in np.split(order, np.flatnonzero(np.diff(events.writes["table"][order])) + 1):
+            self._divide(events.writes[rows], rows)
+        self._changed = {it: self._changed_in(it) for it in self._playing}
 
-    def learners(self) -> list[tuple[int, Training]]:
-        changed = [self._changed_in(part) for _, part in self._learning]
-        if any(len(it) for it in changed):
-            kept = [n for n, it in enumerate(changed) if len(it)]
-        else:  # a table that never changes is judged too
-            plans = any(plans for *_, plans in self._others)
-            kept = [0] if changed and len(self.steps) and not plans else []
-        owner = np.full(len(self._places), -1)
-        for n in sorted(kept, key=lambda n: self._rank(self._learning[n][1])):
-            rivals = owner[changed[n]]
-            if len(rivals) and (rivals >= 0).mean() > 0.5:
-                self._check_no_rival(self._learning[rivals.max()][1], self._learning[n][1])
-                kept.remove(n)
-            else:
-                owner[changed[n]] = n
-        self._share_quiet_episodes(owner, sorted(kept, key=lambda n: self._learning[n][0]))
-        owner_of_step = owner[self.steps["episode"]]
-        found = (self._learner(*self._learning[n], owner_of_step == n) for n in kept)
-        return [it for it in found if len(it[1].steps)]
+    def learners(self) -> list[Training]:
+        kept = [it for it in self._playing if len(self._changed[it])]
+        if not kept and len(self._steps) and not any(it.plans for it in self._others):
+            kept = self._playing[:1]  # a table that never changes is judged too
+        owners = np.full(len(self._places), None)  # for each episode
+        for training in sorted(kept, key=self._rank):
+            rivals = [it for it in owners[self._changed[training]] if it]
+            if len(rivals) <= len(self._changed[training]) / 2:
+                owners[self._changed[training]] = training
+                continue
+            kept.remove(training)
+            tables = [rivals[0].table, training.table]
+            if self._rank(rivals[0]) == self._rank(training) and tables[0] != tables[1]:
+                question = tr("Which is the table of values: {names}? Name it (--table).")
+                raise TableUnclear(question.format(names=", ".join(tables)), tables)
+        self._share_quiet_episodes(owners, sorted(kept, key=lambda it: it.began))
 
-    def without_steps(self) -> list[tuple[int, Training]]:
-        """A planner's Q is only a step on the way to its V, unless it is backed up from Q."""
         found = []
-        for at, part, plans in self._others:
-            writer = _first_writer(part, self.labels)
-            model = writer["model"] if plans else UNSEEN
-            told = {"name": "", "tells_cuts": False, "looked": self._looked}
-            told = told if model == UNSEEN else self.labels[model]
-            called = (*self.labels[part["table"][0]], *writer["calls"])
-            times = part["t"][part["is_update"]]
-            steps = self.steps[times[0] : times[-1]] if plans else _NO_STEPS
-            is_last = not len(self.steps) or times[-1] >= len(self.steps)
-            training = Training(called, Named(self.labels), part, steps, told, [], plans, is_last)
-            found.append((self._rank(part, plans), at, training))
-        best = {
-            plans: min(r for r, _, it in found if it.plans == plans) for *_, plans in self._others
-        }
-        if any(self._changed_in(part).any() for _, part in self._learning):
-            best[False] = min(best.get(False, 0), names.NAMED_Q)
-        return [
-            (at, it)
-            for rank, at, it in found
-            if rank <= best[it.plans] or (it.plans and it.writer.get("reads_q"))
-        ]
+        for training in kept:
+            if (is_own := (owners == training)[self._steps["episode"]]).any():
+                first = self._steps["episode"][is_own.argmax()]
+                told, (calls, _) = (
+                    self._labels[self._envs[first]],
+                    self._labels[self._places[first]],
+                )
+                found.append(
+                    replace(training.only(is_own), told=told, played_by=calls, is_last=is_own[-1])
+                )
+        return found
 
-    def _rank(self, writes: np.ndarray, plans: bool = False) -> float:
-        rank = names.rank(self.labels[writes["table"][0]][0], self._wanted)
-        return rank - 1.5 if plans and rank == names.NAMED_V else rank
+    def without_steps(self) -> list[Training]:
+        """A planner's Q is only a step on the way to its V, unless it is backed up from Q."""
+        has_learned = any(it.any() for it in self._changed.values())
+        best = {False: names.NAMED_Q if has_learned else np.inf, True: np.inf}
+        for it in self._others:
+            best[it.plans] = min(best[it.plans], self._rank(it))
+        of_q = [it for it in self._others if it.plans and it.writer.get("reads_q")]
+        return [it for it in self._others if self._rank(it) <= best[it.plans] or it in of_q]
+
+    def _rank(self, training: Training) -> float:
+        rank = names.rank(training.table, self._wanted)
+        return rank - 1.5 if training.plans and rank == names.NAMED_V else rank
 
     def _divide(self, writes: np.ndarray, rows: np.ndarray) -> None:
         """One table may be wiped and trained again, or trained further by other lines."""
-        if (writes["is_update"] & (writes["kind"] == WROTE)).any():
+        if is_hooked := (writes["is_update"] & (writes["kind"] == WROTE)).any():
             writes["is_update"] &= writes["kind"] == WROTE
         else:  # it was compared, which has seen whatever a hook has
             writes, rows = writes[writes["kind"] != WROTE], rows[writes["kind"] != WROTE]
-        updates = writes[writes["is_update"]]
-        if not len(writes):
+        told = {"name": "", "tells_cuts": False, "looked": self._looked}
+        whole = Training(Named(self._labels), writes, self._steps, 0, self.variables, False, told)
+        if not len(writes) or (self._wanted and self._rank(whole) != names.ASKED_FOR):
             return
-        is_hooked = len(updates) > 0 and bool(updates["kind"][0] == WROTE)
-        plans = is_hooked and self._is_sweeping(updates)
-        has_steps = not is_hooked or np.ptp(updates["t"]) or len(updates) <= 2 * updates["t"][0]
-        if not plans and _first_writer(writes, self.labels).get("is_whole"):
+        plans, times = bool(is_hooked) and self._is_sweeping(whole), whole.updates["t"]
+        if whole.writer.get("is_whole") and not plans:
             return
-        cuts = self._turns(writes, plans)
-        if not plans:
-            cuts = np.union1d(cuts, _wipes(writes, self.steps)).astype(int)
-        for start, end in pairwise([0, *cuts.tolist(), len(writes)]):
+        is_played = not plans and (not is_hooked or np.ptp(times) or len(times) <= 2 * times[0])
+        cuts = {*self._turns(writes, plans), *([] if plans else _wipes(writes, self._steps))}
+        for start, end in pairwise([0, *sorted(cuts), len(writes)]):
             part = writes[start:end]
-            if start and not part["is_update"].any():
+            if not part["is_update"].any() and (start or not is_played):
                 continue
             if not is_hooked and end < len(writes):  # a wipe hides the last episode's updates
-                last = self.steps["episode"][writes["t"][end] - 1]
-                part = part[part["t"] <= self._beginnings[last]]
+                part = part[
+                    part["t"] <= self._beginnings[self._steps["episode"][writes["t"][end] - 1]]
+                ]
             part = np.concatenate([_as_shown(writes[:start], writes["t"][start]), part])
-            if len(part) and (plans or not has_steps):
-                if part["is_update"].any():
-                    self._others.append((rows[start], part, bool(plans)))
-            elif len(part):
-                self._learning.append((rows[start], part))
+            training = replace(whole, writes=part, began=rows[start], plans=plans)
+            if is_played:
+                self._playing += [training] * bool(len(part))
+                continue
+            (first, last), model = training.updates["t"][[0, -1]], training.writer["model"]
+            told = self._labels[model] if plans and model != UNSEEN else dict(whole.told)
+            steps, is_last = self._steps[first : last * plans], last >= len(self._steps)
+            self._others.append(replace(training, steps=steps, told=told, is_last=is_last))
 
-    def _is_sweeping(self, updates: np.ndarray) -> bool:
+    def _is_sweeping(self, training: Training) -> bool:
         """Whether the entries are written in turn, with no episode that leads through them."""
-        writer, keys = _first_writer(updates, self.labels), updates["key"]
-        times = updates["t"][merged_backups(updates)]
-        steps = self.steps[times[0] : times[-1]]
+        backups = training.updates[merged_backups(training.updates)]
+        has_model = training.writer["model"] != UNSEEN
+        steps = self._steps[backups["t"][0] : backups["t"][-1]]
         is_played = (steps["state"][1:] == steps["reached"][:-1]).sum() > len(steps) / 2
         is_played |= steps["follows_reset"].sum() > len(steps) / 20
-        has_alpha = any(parameter == "alpha" for parameter, *_ in writer["declared"])
-        is_played &= has_alpha or not self._looked
-        if is_played and (len(steps) < 3 * len(times) or writer["model"] == UNSEEN):
+        is_played &= any(it.parameter == "alpha" for it in training.declared) or not self._looked
+        if is_played and (len(steps) < 3 * len(backups) or not has_model):
             return False
-        if writer["model"] != UNSEEN and (updates["reached"] == UNSEEN).all():
-            return True
-        keys = keys[merged_backups(updates)][:20_000]
+        keys = backups["key"][:20_000]
         period = len(np.unique(keys[len(keys) // 2 :]))  # the first writes may only fill it
-        return len(keys) >= 2 * period and bool((keys[period:] == keys[:-period]).mean() > 0.9)
+        is_in_turn = len(keys) >= 2 * period and (keys[period:] == keys[:-period]).mean() > 0.9
+        return bool(is_in_turn or (has_model and (backups["reached"] == UNSEEN).all()))
 
     def _turns(self, writes: np.ndarray, plans: bool) -> np.ndarray:
         """Where other lines, or for a planner another γ or P, take over for good."""
-        at = np.flatnonzero(writes["is_update"])
-        if not len(at):
-            return at
-        writers, place = np.unique(writes["writer"][at], return_inverse=True)
-        if writers[0] == UNSEEN:
-            episodes = self.steps["episode"][writes["t"][at] - 1]
-            writers, place = np.unique(self._places[episodes], return_inverse=True)
-            work = [self.labels[it][0] for it in writers]
-        else:
-            work = [_work(self.labels[it], plans) for it in writers]
-        work_of = np.array([work.index(it) for it in work])[place]
-        turns = np.flatnonzero(np.diff(work_of)) + 1
-        return at[turns - 1] + 1 if len(turns) < len(set(work)) else turns[:0]
+        at, works = np.flatnonzero(writes["is_update"]), dict[tuple, int]()
+        if UNSEEN in (labels := writes["writer"][at]):
+            labels = self._places[self._steps["episode"][writes["t"][at] - 1]]
+        work = each(labels, lambda it: works.setdefault(_work(self._labels[it], plans), len(works)))
+        turns = np.flatnonzero(np.diff(work))
+        return at[turns if len(turns) < len(works) else []] + 1
 
-    def _changed_in(self, part: np.ndarray) -> np.ndarray:
-        """A table that only ever goes up by whole numbers counts visits."""
-        updates = part[part["is_update"] & (part["t"] > 0)]
+    def _changed_in(self, training: Training) -> np.ndarray:
+        """The episodes. A table that only ever goes up by whole numbers counts visits."""
+        updates = training.updates[training.updates["t"] > 0]
         values = updates["new"]
-        counts = len(values) and values.min() >= 0 and 20 < values.max() < np.inf
-        if counts and not (values % 1).any() and self._rank(part) > names.NAMED_Q:
-            updates = updates[:0]
-        return np.unique(self.steps["episode"][updates["t"] - 1])
+        counts = (
+            20 < values.max(initial=0) < np.inf and values.min() >= 0 and not (values % 1).any()
+        )
+        is_tally = counts and self._rank(training) > names.NAMED_Q
+        return np.unique(self._steps["episode"][updates["t"][: 0 if is_tally else None] - 1])
 
-    def _check_no_rival(self, first: np.ndarray, second: np.ndarray) -> None:
-        rivals = [self.labels[it["table"][0]][0] for it in (first, second)]
-        if self._rank(first) == self._rank(second) and rivals[0] != rivals[1]:
-            question = tr("Which is the table of values: {names}? Name it (--table).")
-            raise TableUnclear(question.format(names=", ".join(rivals)), rivals)
-
-    def _share_quiet_episodes(self, owner: np.ndarray, kept: list[int]) -> None:
+    def _share_quiet_episodes(self, owners: np.ndarray, kept: list[Training]) -> None:
         """One with no update belongs to a training whose lines played it. The others are tests."""
-        is_quiet, is_free = owner < 0, owner < 0
-        for n in kept:
-            part, own = self._learning[n][1], (owner == n) & ~is_quiet
-            is_alike = np.isin(self._places, self._places[own]) if own.any() else is_quiet
-            is_claimed = is_quiet & is_alike & (is_free | (self._beginnings >= part["t"][0]))
-            owner[is_claimed], is_free[is_claimed] = n, False
-        for (_, part), (_, after) in pairwise(self._learning):
-            if part["table"][0] == after["table"][0] and after["kind"][-1] == CHANGED:
-                hidden = self.steps["episode"][after["t"][0] - 1]
-                owner[hidden] = -1 if is_quiet[hidden] else owner[hidden]
-
-    def _learner(self, at: int, writes: np.ndarray, is_own: np.ndarray) -> tuple[int, Training]:
-        episode = self.steps["episode"][is_own.argmax()]
-        calls = _first_writer(writes, self.labels).get("calls", ())
-        calls += self.labels[self._places[episode]][0]
-        called, told = (*self.labels[writes["table"][0]], *calls), self.labels[self._envs[episode]]
-        parts = called, Named(self.labels), writes, self.steps, told, self.variables
-        return at, Training(*parts, is_last=is_own[-1]).only(is_own)
+        is_quiet = ~owners.astype(bool)
+        for training in kept:
+            own = self._places[(owners == training) & ~is_quiet]
+            is_alike = np.isin(self._places, own) | (not len(own))
+            is_free = ~owners.astype(bool) | (self._beginnings >= training.writes["t"][0])
+            owners[is_quiet & is_alike & is_free] = training
+        for before, after in pairwise(it.writes for it in self._playing):
+            if before["table"][0] == after["table"][0] and after["kind"][-1] == CHANGED:
+                hidden = self._steps["episode"][after["t"][0] - 1]  # by the wipe
+                owners[hidden] = None if is_quiet[hidden] else owners[hidden]
 
 
-def _first_writer(writes: np.ndarray, labels: list[Any]) -> Mapping[str, Any]:
-    first = writes[writes["is_update"].argmax()]
-    return labels[first["writer"]] if first["is_update"] and first["writer"] != UNSEEN else {}
-
-
-def _work(writer: Mapping[str, Any], plans: bool) -> tuple:
-    gammas = [value for parameter, _, value in writer["declared"] if parameter == "gamma"]
-    calls = writer["calls"][-2:]
-    return calls, *gammas[:1], *((writer["block"], writer["model"]) if plans else ())
+def _work(label: Any, plans: bool) -> tuple:
+    """Of a writer, or of a place from which episodes are played."""
+    if not isinstance(label, dict):
+        return tuple(label[0])
+    gammas = [value for parameter, _, value in label["declared"] if parameter == "gamma"]
+    return label["calls"][-2:], *gammas[:1], *((label["block"], label["model"]) if plans else ())
 
 
 def _wipes(writes: np.ndarray, steps: np.ndarray) -> list[int]:
@@ -316,16 +299,3 @@ def _as_shown(earlier: np.ndarray, t: int) -> np.ndarray:
     made = made[np.unique(made["key"], return_index=True)[1]]
     made["t"], made["kind"], made["is_update"] = t, SHOWN, False
     return made
-
-
-def _no_table(offered: list[str], wanted: str) -> TableUnclear:
-    if wanted:
-        text = tr("No table named {name} was in reach when the script took a step.", name=wanted)
-    else:
-        text = tr(
-            "No table of values was found. It must be an array, lists or a dictionary of numbers, "
-            "in a variable or an attribute."
-        )
-    if offered:
-        text += " " + tr("If it is one of {names}, name it (--table).", names=", ".join(offered))
-    return TableUnclear(text, offered)

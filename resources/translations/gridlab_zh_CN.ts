@@ -7112,6 +7112,10 @@
       <translation>gridlab 会在当前世界中检查你自己写的学习程序。请把以下任意一种拖到这里：</translation>
     </message>
     <message>
+      <source>gridlab may have misread which row stands for which state. Index it by state.</source>
+      <translation>gridlab 可能误读了哪一行对应哪个状态。请直接用状态作表的索引。</translation>
+    </message>
+    <message>
       <source>gridlab stopped before they were saved ({when}). What you neither restore nor discard is offered again at the next start.</source>
       <translation>gridlab 在保存这些修改之前退出了（{when}）。既不恢复也不丢弃的内容，下次启动时会再次询问。</translation>
     </message>

@@ -92,4 +92,4 @@ def test_a_copy_of_a_watched_environment_moves_by_itself():
     twin = copy.deepcopy(env)
     twin.step(0)
     assert (env.unwrapped.s, twin.unwrapped.s) == (36, 24)
-    assert not env.recorded().events.step_count
+    assert env.recorded().events.is_empty

@@ -299,3 +299,14 @@ def test_rows_that_are_all_one_list_are_pointed_out(tmp_path):
     script = q_learning(making="[[0.0] * 4] * 48").replace("not done:", "random.random() < 0.9:")
     with pytest.raises(InputError, match="all the same list"):
         record(tmp_path, cliff(), script)
+
+
+def test_the_parts_of_blackjacks_states_have_their_names(tmp_path):
+    script = """
+        import gymnasium
+        env, Q = gymnasium.make("Blackjack-v1"), {}
+        for seed in range(30):
+            s = env.reset(seed=seed)[0]
+            Q[s, 0] = env.step(0)[1]
+    """
+    assert record(tmp_path, script).world.axes == ("sum", "dealer", "usable ace")

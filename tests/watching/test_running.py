@@ -97,7 +97,7 @@ def test_gymnasiums_window_does_not_open(tmp_path):
             env.reset(), env.step(0)
     """
     run = run_script(save(tmp_path, script))
-    assert (run.ending, run.events.step_count) == ("finished", 300)
+    assert (run.ending, len(run.events.steps)) == ("finished", 300)
 
 
 def test_a_script_has_its_own_render(tmp_path):
@@ -194,12 +194,6 @@ def test_a_script_that_is_stopped_closes_its_files(tmp_path):
     script = "log = open('log', 'w'); log.write('kept'); open('ready', 'w')\nwhile True: pass"
     run = run_script(save(tmp_path, script), is_cancelled=(tmp_path / "ready").exists)
     assert run.ending == "stopped" and (tmp_path / "log").read_text() == "kept"
-
-
-def test_it_runs_in_the_folder_that_is_given(tmp_path):
-    (elsewhere := tmp_path / "elsewhere").mkdir()
-    run_script(save(tmp_path, "open('made', 'w')"), folder=elsewhere)
-    assert (elsewhere / "made").exists() and not (tmp_path / "made").exists()
 
 
 def test_a_flood_of_output_keeps_its_end(tmp_path):

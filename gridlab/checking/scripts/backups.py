@@ -59,12 +59,18 @@ class Redone:
     def terms(self, rule: Backup) -> tuple[Array, Array]:
         """[backup, action]: the expected reward, and the expected next value."""
         form, record, outcomes = rule.form, self._record, self._outcomes
-        if (key := (form.state, form.stops, form.weights, rule.is_in_place)) not in self._terms:
+        follows = record.learns_q and form.estimate == "policy"
+        if (
+            key := (form.state, form.stops, form.weights, rule.is_in_place, follows)
+        ) not in self._terms:
             sweeps = np.append(0, record.sweeps)
             begins = sweeps[np.searchsorted(sweeps, self.writes, side="right") - 1]
             before = (self.writes if rule.is_in_place else begins)[self._of, None]
-            entries = record.entries_of(outcomes["reached" if form.state == "next" else "state"])
-            values = np.nan_to_num(record.values_before(entries, before).max(axis=1), neginf=0)
+            states = outcomes["reached" if form.state == "next" else "state"]
+            q = np.nan_to_num(record.values_before(record.entries_of(states), before), neginf=0)
+            values = (
+                (q * self._chances(states, before[:, 0])).sum(axis=1) if follows else q.max(axis=1)
+            )
             values[outcomes["may_end"] & (form.stops == "terminal")] = 0
             is_last = np.diff(self._keys, append=-1) != 0
             p = outcomes["weight"] * (is_last | (form.weights != "last"))
@@ -90,19 +96,15 @@ class Redone:
         known = np.nan_to_num(q)
         mixes = {"max": np.fmax.reduce(q, axis=1), "min": np.fmin.reduce(q, axis=1)}
         mixes |= {"sum": known.sum(axis=1), "mean": known.sum(axis=1) / self._offered.sum(axis=1)}
-        if self._policy is not None:
-            mixes["policy"] = (known * self._policy[self.states, : self._actions]).sum(axis=1)
+        followed = (known * self._chances(self.states, self.writes)[:, : self._actions]).sum(axis=1)
+        mixes |= {} if self._policy is None else {"policy": followed}
         if mix in mixes:
             return mixes[mix][:, None]
         found = [q, mixes["mean"]]
         if self._actions <= MOST_TIED:
             tied = np.array([*product((False, True), repeat=self._actions)][1:])
             found.append(np.where(~self._offered @ tied.T, np.nan, known @ even_policy(tied).T))
-        if policies := self._record.policies:
-            since = np.searchsorted(list(policies), self.writes, side="right").clip(1) - 1
-            chances = np.array(list(policies.values()))[since, self.states, : self._actions]
-            found.append((known * chances).sum(axis=1))
-        return np.column_stack(found)
+        return np.column_stack([*found, followed])
 
     def matches(self, rule: Backup, candidates: Array | None = None) -> Mask:
         """[backup, candidate]: whether it wrote that."""
@@ -118,6 +120,29 @@ class Redone:
         candidates = self.candidates(rule)
         misses = np.nan_to_num(np.abs(candidates - self.new[:, None]), nan=np.inf)
         return candidates[np.arange(len(misses)), misses.argmin(axis=1)]
+
+    def gains(self, rule: Backup) -> Array:
+        """[state]: how much better than the last policy its best action is, in the end."""
+        record, states = self._record, np.arange(len(self._record.initial))
+        if record.learns_q:
+            q = record.values_before(record.entries_of(states), end := len(record.writes))
+            q, chances = (
+                np.where(record.world.allowed, q, np.nan),
+                self._chances(states, 0 * states + end),
+            )
+            return np.fmax.reduce(q, axis=1) - np.nansum(q * chances, axis=1)
+        gains = np.zeros(len(states))
+        gains[self.states] = np.fmax.reduce(self.q(rule), axis=1) - self.new  # the last one stays
+        return gains
+
+    def _chances(self, states: Array, writes: Array) -> Array:
+        """Of the policy that was asked for, or the script's own at these writes, or the random."""
+        random = even_policy(self._record.world.allowed)
+        policies = (
+            (self._record.policies or {0: random}) if self._policy is None else {0: self._policy}
+        )
+        since = np.searchsorted([*policies], writes, side="right").clip(1) - 1
+        return np.array([*policies.values()])[since, states]
 
     def _summed(self, of_outcomes: Array) -> Array:
         size = len(self.writes) * self._actions

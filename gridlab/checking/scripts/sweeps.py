@@ -96,6 +96,8 @@ class _Planner:
 
     def keeps_its_policy(self, rule: Backup) -> bool:
         """Whether one policy gives all the backups of each state."""
+        if self._record.learns_q:
+            return len(self._record.policies) < 2
         fits = self.all.matches(rule)[:, : -1 if len(self._record.policies) > 1 else None]
         misses = np.zeros((len(self._record.initial), fits.shape[1]))
         np.add.at(misses, self.all.states, ~fits)
@@ -113,9 +115,7 @@ class _Planner:
         verdict = verdict.with_details(fitted={"gamma": rule.gamma})
 
         worst, best = (redone.holds(rule._replace(form=Formula(it))).all() for it in ("min", "max"))
-        last = len(redone.states) - 1 - np.unique(redone.states[::-1], return_index=True)[1]
-        gains = np.fmax.reduce(redone.q(rule), axis=1)[last] - redone.new[last]
-        states = redone.states[last][gains > SETTLED * np.abs(redone.new).max()]
+        states = np.flatnonzero(redone.gains(rule) > SETTLED * np.abs(redone.new).max())
         if not redone.terms(rule)[1].any():
             reason = tr("No backup read a value other than 0, so wrong code would pass too.")
         elif worst and not best and not record.policies and self._policy is None:

@@ -18,7 +18,8 @@ def playback(check: RecordCheck) -> Playback:
     record, setup, found, fault = *check[:2], check.found, check.verdict.first_wrong_row
     if isinstance(found, Backups):
         writes, updates = record.writes[found.writes], np.zeros(len(found.writes), UPDATE)
-        updates[["t", "state", "old", "shown_after"]] = writes[["t", "state", "old", "new"]]
+        updates[["t", "state", "action", "old"]] = writes[["t", "state", "action", "old"]]
+        updates["shown_after"] = writes["new"]
         updates["new"] = updates["target"] = found.correct
         updates["alpha"], updates[["source_state", "source_action"]] = 1, NONE
         return PlannerPlayback(record, setup, updates, fault)

@@ -195,7 +195,8 @@ class Rewriter(ast.NodeTransformer):
         used = mentions(ast.Tuple([*key], ast.Load()))
         over = [it for it in self._loops[::-1] if used & mentions(getattr(it, "target", None))]
         around = [*over, *self._loops, self._originals[node]][0]
-        copies = [it for it in mentions(around) if names.says_v(it)]
+        is_alike = names.says_q if about.get("reads_q") else names.says_v
+        copies = [*filter(is_alike, mentions(around))]
         return WriteSite(self._recorder, dotted(table) or "Q", about, copies)
 
     def _write(self, node: Any, target: ast.Subscript) -> Any:

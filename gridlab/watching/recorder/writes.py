@@ -24,7 +24,7 @@ Probe = Callable[[int], Any]  # gives one of those three variables of the script
 
 class WriteSite:
     def __init__(self, recorder: Recorder, name: str, about: dict, copies: list[str]) -> None:
-        """`about` describes the line, and `copies` are the tables of V that a backup may read."""
+        """`about` describes the line, and `copies` are the tables that a backup may read."""
         self._recorder, self._stream, self._name = recorder, recorder.stream, name
         self._about, self._is_update, self._copies = about, about["is_update"], copies
         self._context = Context(recorder, about)
@@ -129,7 +129,8 @@ class WriteSite:
         """The line writes to another object than before. Says whether that is in a table."""
         (source, key, _, new), recorder, before = write, self._recorder, self._table
         is_row, rank = self._about["is_row"], names.rank(self._name)
-        is_backup = names.says_v(self._name) and not is_row
+        plans_q = self._about["reads_q"] and recorder.models and not recorder.steps
+        is_backup = bool(names.says_v(self._name) or plans_q) and not is_row
         table, row = recorder.tables.get(id(source)), ()
         if table is None and len(key) == 1 and type(key[0]) is not tuple and not is_backup:
             table, row = self._table_of_row(source)
@@ -143,7 +144,7 @@ class WriteSite:
         is_backup &= self._is_update
         read = self._read_by_backups(source, source) if is_backup else source
         if before and is_backup and (table in (None, before) or not table.is_hooked):
-            # A new array for V. Unless the backups read the last one's values, they begin anew.
+            # A new array. Unless the backups read the last one's values, they begin anew.
             table, last = before, before.source
             recorder.move(before, source)
             if read is not last:
@@ -174,7 +175,7 @@ class WriteSite:
         return None, ()
 
     def _read_by_backups(self, source: Any, otherwise: Any) -> Any:
-        """The other table of V, where the script keeps two."""
+        """The other table, where the script keeps two."""
         frames = script_frames()
         for name in sorted(self._copies):
             for is_global in (False, True):

@@ -246,3 +246,19 @@ def test_an_episode_that_is_cut_unseen_at_the_start_is_not_called_wrong(tmp_path
 
 def test_a_reward_that_is_unpacked_and_never_used_does_not_break_the_script(tmp_path):
     assert result_without_a_grid(195007, True, tmp_path) == "wrong"
+
+
+@pytest.mark.parametrize(("row", "result"), [("s[0]", "right"), ("s[0] * 3 % 7", "undecided")])
+def test_rows_that_are_worked_out_never_make_correct_returns_wrong(tmp_path, row, result):
+    """A state has a part that is no part of its row. The second way to a row is not recognised."""
+    wrapper = """
+        class Flagged:
+            def reset(self):
+                return walk.reset(), 0
+            def step(self, a):
+                s2, r, done = walk.step(a)
+                return (s2, int(done)), r, done
+        walk, env = env, Flagged()
+    """
+    parts = (it.replace("Q[s]", f"Q[{row}]") for it in (WALK, wrapper, MONTE_CARLO))
+    assert judged(tmp_path, *parts, method="monte-carlo").result == result

@@ -108,3 +108,44 @@ def test_a_planner_of_q_is_not_hidden_by_one_of_v(tmp_path):
 
 def test_values_may_be_called_util(tmp_path):
     assert judged(tmp_path, FUNCTIONS.replace("V", "util")).ok
+
+
+OVER_Q = """
+import numpy as np
+P = {s: [[(1.0, s, -2, False)], [(0.5, s + 1, -1, s == 2), (0.5, s, -1, False)]] for s in range(3)}
+gamma, policy = 0.5, np.full((3, 2), 0.5)
+def evaluate(policy):
+    old_Q = np.zeros((3, 2))
+    for sweep in range(15):
+        Q = np.zeros((3, 2))
+        for s, a in np.ndindex(3, 2):
+            Q[s, a] = sum(p * (r + gamma * (0 if end else policy[t] @ old_Q[t]))
+                          for p, t, r, end in P[s][a])
+        old_Q = Q
+    return Q
+for round in range(3):
+    policy = np.eye(2)[evaluate(policy).argmax(axis=1)]
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "result"),
+    [("", "", "right"), ("gamma *", "gamma * gamma *", "wrong"), ("argmax", "argmin", "undecided")],
+)
+def test_policy_iteration_may_keep_two_arrays_of_q(tmp_path, old, new, result):
+    verdict = judged(tmp_path, OVER_Q.replace(old, new))
+    assert (verdict.result, len(verdict.trainings)) == (result, 1), verdict.text()
+
+
+@pytest.mark.parametrize(("axes", "subscripts"), [("0, 1, 2", "ast"), ("1, 2, 0", "sta")])
+def test_the_axes_of_an_array_of_chances_may_be_in_any_order(tmp_path, axes, subscripts):
+    script = f"""
+        import numpy as np
+        rng = np.random.default_rng(0)
+        T = rng.dirichlet(np.ones(4), (2, 4)).transpose({axes})
+        R, V, gamma = rng.random((4, 2)), np.zeros(4), 0.5
+        for sweep in range(5):
+            V = (R + gamma * np.einsum("{subscripts},t->sa", T, V)).max(axis=1)
+    """
+    assert judged(tmp_path, script).ok
+    assert judged(tmp_path, script.replace("R + gamma", "R - gamma")).result == "wrong"
