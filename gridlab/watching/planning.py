@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from gridlab.language import tr
+from gridlab.language import sentences, tr
 from gridlab.methods.records import NONE, STEP
 from gridlab.watching.fitting import Fit, fit_world
 from gridlab.watching.numbering import Atoms, atoms, numberings
-from gridlab.watching.questions import WorldUnclear
+from gridlab.watching.questions import KEEP_A_P, WorldUnclear
 from gridlab.watching.record import Record
 from gridlab.watching.recorder.stream import POLICY, REPLACED, SHOWN, WROTE
 from gridlab.watching.table import initial_table, listed, with_entries
@@ -22,7 +22,7 @@ from gridlab.world import MDP
 def read_sweeps(training: Training, world: MDP | None, hint: MDP | None) -> Record:
     keys = [training.named[it] for it in np.unique(training.updates["key"]).tolist()]
     rows, assumption = _model(training, keys, world)
-    moves, misfit = moves_of_model(rows), ""
+    moves, misfit, is_named = moves_of_model(rows), "", world is not None
     if not (fit := fit_world(world, moves) if world else None) or not fit.is_exact:
         fit = find_world(moves, training.told, hint)[0]
         text = tr("The script's P is not that of {world}.")
@@ -55,6 +55,13 @@ def read_sweeps(training: Training, world: MDP | None, hint: MDP | None) -> Reco
     model["weight"], model["may_end"] = model["weight"] / CERTAIN, ~model["may_go_on"]
     record.transitions = model[np.lexsort((model["action"], model["state"]))]
     record.sweeps = _sweeps(record)
+    if assumption and not is_named:
+        record.assumption = sentences([assumption, tr(KEEP_A_P)])
+        # A world with no end looks just like backups that run on past the end.
+        doubt = tr(
+            "No backup comes to an end of the episode, so a terminal may have been overlooked."
+        )
+        record.doubt = "" if moves.rows["may_end"].any() else sentences([doubt, record.assumption])
     return record.with_default(0.0)
 
 
@@ -85,12 +92,8 @@ def _model(training: Training, keys: list[Atoms], world: MDP | None) -> tuple[Se
 
 
 def _no_model(training: Training) -> WorldUnclear:
-    text = tr(
-        "The script sweeps over {name}, but no P for its states is in sight. Keep the transitions "
-        "as P[state][action] = [(chance, next state, reward, done), …], or name its world "
-        "(--world)."
-    )
-    return WorldUnclear(text.format(name=training.table))
+    text = tr("The script sweeps over {name}, but no P for its states is in sight.")
+    return WorldUnclear(sentences([text.format(name=training.table), tr(KEEP_A_P)]))
 
 
 def _backups_and_restarts(writes: np.ndarray) -> np.ndarray:

@@ -3,6 +3,12 @@
 from collections.abc import Sequence
 
 from gridlab.errors import InputError
+from gridlab.language import later
+
+KEEP_A_P = later(
+    "For a planner, keep the transitions as P[state][action] = [(chance, next state, reward, "
+    "done), …], or name its world (--world)."
+)
 
 
 class TableUnclear(InputError):

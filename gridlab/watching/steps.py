@@ -7,10 +7,11 @@ from functools import cache
 import numpy as np
 
 from gridlab.errors import InputError
-from gridlab.language import tr
+from gridlab.language import sentences, tr
 from gridlab.watching.entries import Layout
 from gridlab.watching.events import RAW_STEP
 from gridlab.watching.numbering import NOWHERE, each
+from gridlab.watching.questions import KEEP_A_P
 from gridlab.watching.recorder.names import says_v
 from gridlab.watching.recorder.stream import UNSEEN
 from gridlab.watching.trainings import Training
@@ -88,10 +89,11 @@ def from_updates(training: Training) -> tuple[Training, str, str]:
     is_last = (steps["reached"] != following) | steps["done"]
     steps["episode"] = is_last.cumsum() - is_last
 
-    training, is_unpaid = replace(training, steps=steps, writes=writes), np.isnan(updates["reward"])
+    is_blind, is_unpaid = training.is_blind, np.isnan(updates["reward"])
+    training = replace(training, steps=steps, writes=writes)
     advice = tr("If a function is its world, name that (--step).")
-    if is_unpaid.mean() > 0.5 or (updates["reached"] == UNSEEN).mean() > 0.5:
+    if is_blind:
         doubt = tr("No step was seen, and no variables for the reward and the next state.")
-        return training, f"{doubt} {advice}", ""
-    assumption = f"{tr('No step was seen, so each update was taken for one.')} {advice}"
+        return training, sentences([doubt, advice, tr(KEEP_A_P)]), ""
+    assumption = sentences([tr("No step was seen, so each update was taken for one."), advice])
     return training, "", assumption if is_last.mean() > 0.5 or is_unpaid.any() else ""

@@ -73,6 +73,12 @@ class Training:
     def declared(self) -> tuple[Declared, ...]:
         return tuple(Declared(*it) for it in self.writer.get("declared", ()))
 
+    @property
+    def is_blind(self) -> bool:
+        """Whether no step, and no variables for the reward and the next state, were seen."""
+        unseen = np.isnan(self.updates["reward"]), self.updates["reached"] == UNSEEN
+        return not self.plans and not len(self.steps) and any(it.mean() > 0.5 for it in unseen)
+
     @cached_property
     def keys(self) -> list[Atoms]:
         is_entry = np.isin(self.writes["kind"], (WROTE, CHANGED, SHOWN))
@@ -95,6 +101,7 @@ def find_trainings(events: Events, table: str = "") -> list[Training]:
         raise InputError(text)
     script = _Script(events, table)
     found = sorted(script.learners() + script.without_steps(), key=lambda it: it.began)
+    found = [it for it in found if not it.is_blind] or found[:1]
     if not all(it.plans for it in found):  # a V that is only worked out from Q plans nothing
         found = [it for it in found if not it.plans or "transitions" in it.told]
     if found:
@@ -216,9 +223,16 @@ class _Script:
         steps = self._steps[backups["t"][0] : backups["t"][-1]]
         is_played = (steps["state"][1:] == steps["reached"][:-1]).sum() > len(steps) / 2
         is_played |= steps["follows_reset"].sum() > len(steps) / 20
-        is_played &= any(it.parameter == "alpha" for it in training.declared) or not self._looked
-        if is_played and (len(steps) < 3 * len(backups) or not has_model):
+        has_alpha = any(it.parameter == "alpha" for it in training.declared)
+        if (
+            is_played
+            and (has_alpha or not self._looked)
+            and (len(steps) < 3 * len(backups) or not has_model)
+        ):
             return False
+        looks = self._looked and names.says_v(training.table) and UNSEEN not in backups["reached"]
+        if looks and not (has_alpha or len(self._steps)):
+            return True  # it sets each value to a sum of R + γ V
         keys = backups["key"][:20_000]
         period = len(np.unique(keys[len(keys) // 2 :]))  # the first writes may only fill it
         is_in_turn = len(keys) >= 2 * period and (keys[period:] == keys[:-period]).mean() > 0.9

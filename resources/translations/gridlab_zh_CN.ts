@@ -1700,6 +1700,10 @@
       <translation>正在沿着看起来最好的动作走。这一趟不改变任何价值。</translation>
     </message>
     <message>
+      <source>For a planner, keep the transitions as P[state][action] = [(chance, next state, reward, done), …], or name its world (--world).</source>
+      <translation>如果是规划算法，请把转移写成 P[state][action] = [(概率, 下一状态, 奖励, 是否结束), …]，或指明它的世界（--world）。</translation>
+    </message>
+    <message>
       <source>For agents that set no discount of their own. Higher looks further ahead</source>
       <translation>用于没有自设折扣因子的智能体。越大，看得越远</translation>
     </message>
@@ -3000,8 +3004,8 @@
       <translation>没有找到 P，所以把步函数给出的结果当作 P。</translation>
     </message>
     <message>
-      <source>No backup read a value other than 0, so wrong code would pass too.</source>
-      <translation>所有回溯读到的价值都是 0，所以错误的代码也能通过。</translation>
+      <source>No backup comes to an end of the episode, so a terminal may have been overlooked.</source>
+      <translation>没有一次回溯遇到回合的结束，所以脚本可能漏掉了终止状态。</translation>
     </message>
     <message>
       <source>No change that was tried makes it learn on 9 of 10 seeds.</source>
@@ -5244,8 +5248,8 @@
       <translation>脚本把 {name} 设为 {declared}，但它的更新用的是 {symbol} = {used}。</translation>
     </message>
     <message>
-      <source>The script sweeps over {name}, but no P for its states is in sight. Keep the transitions as P[state][action] = [(chance, next state, reward, done), …], or name its world (--world).</source>
-      <translation>脚本在遍历 {name}，但找不到这些状态的 P。请把转移写成 P[state][action] = [(概率, 下一状态, 奖励, 是否结束), …]，或指明它的世界（--world）。</translation>
+      <source>The script sweeps over {name}, but no P for its states is in sight.</source>
+      <translation>脚本在遍历 {name}，但找不到这些状态的 P。</translation>
     </message>
     <message>
       <source>The script trains more than once</source>
@@ -5534,6 +5538,10 @@
     <message>
       <source>The values fit, so your actions may be in another order. Give it (--order).</source>
       <translation>价值是吻合的，所以你的动作顺序可能不同。请给出顺序（--order）。</translation>
+    </message>
+    <message>
+      <source>The values hardly differed, so wrong code would pass too.</source>
+      <translation>各个价值几乎没有差别，所以错误的代码也能通过。</translation>
     </message>
     <message>
       <source>The values have grown without limit (diverged). Go back, or reset.</source>

@@ -116,8 +116,8 @@ class _Planner:
 
         worst, best = (redone.holds(rule._replace(form=Formula(it))).all() for it in ("min", "max"))
         states = np.flatnonzero(redone.gains(rule) > SETTLED * np.abs(redone.new).max())
-        if not redone.terms(rule)[1].any():
-            reason = tr("No backup read a value other than 0, so wrong code would pass too.")
+        if redone.holds(rule._replace(form=rule.form._replace(state="same"))).all():
+            reason = tr("The values hardly differed, so wrong code would pass too.")
         elif worst and not best and not record.policies and self._policy is None:
             reason = tr("Every backup takes the lowest of the actions' values.")
         elif improves and redone.is_whole and len(states):

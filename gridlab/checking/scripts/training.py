@@ -32,15 +32,14 @@ class RecordCheck(NamedTuple):
 def check_record(record: Record, asked: Setup | None, meant: Meant, poll: Poll) -> RecordCheck:
     """With none `asked`, the script's names may tell the method, and otherwise its updates do. γ is
     fitted unless it is given."""
-    steps = record.steps
-    for t in HEAD + np.flatnonzero(np.diff(steps["episode"][HEAD - 1 : len(steps) // 2]))[:1]:
+    if len(record.steps) > 2 * HEAD:
         # The search for a cause takes long, and the first fault stays the first.
-        parts = {name: getattr(record, name)[:t] for name in ("steps", "paid", "landed")}
-        head = replace(record, writes=record.writes[record.writes["t"] <= t], **parts)
+        parts = {name: getattr(record, name)[:HEAD] for name in ("steps", "paid", "landed")}
+        head = replace(record, writes=record.writes[record.writes["t"] <= HEAD], **parts)
         check = check_record(head, asked, meant, poll)
-        if check.verdict.details.get("first_wrong_row"):
+        if check.verdict.details.get("first_wrong_row", HEAD) < HEAD:
             text = tr("Only the first {t:,} of its {count:,} steps were checked.")
-            remark = text.format(t=t, count=len(steps))
+            remark = text.format(t=HEAD, count=len(record.steps))
             return check._replace(verdict=check.verdict.with_remarks(remark))
 
     fitting = asked if asked and _can_be(record, asked) else None

@@ -31,7 +31,7 @@ def first_fault(replay: Replay, rule: Rule, wrong: Mask, causes: Causes) -> Faul
     if causes == [("drawn-again",)] and len(repeats) >= 10 and repeats.all():
         causes = [("action-not-advanced",)]
 
-    rows, count = np.flatnonzero(wrong), int(wrong.sum()) + len(owed.strays)
+    rows, count = np.flatnonzero(wrong), max(int(wrong.sum()), len(owed.strays))
     for write in owed.strays[:1].tolist():
         t = min([int(episodes.times[write]), *owed.t[rows[:1]].tolist()])
         if t == episodes.times[write] or (owed.timing.n == 1 and not causes):

@@ -23,7 +23,8 @@ _Q = _any_word(r"q(?!u)\w*|(state )?action val\w*|state action")
 _V = _any_word(r"v|vs|vfn?|vk|vpi|v?new ?v|v(new|old|star|func\w*)|u|val|values?|util|utilit\w+")
 _COPY = _any_word(r"old|prev\w*|last|best|copy|before|history|true")
 _TALLY = _any_word(
-    r"counts?|counter|visit\w*|sums?|rewards?|steps|errors?|lengths?|stats|results?|list|track"
+    r"^n(?= state)|counts?|counter|visit\w*|sums?|rewards?|steps|errors?|lengths?|stats|results?"
+    r"|list|track"
 )
 _NO_TABLE = _any_word(
     r"n|c|e|z|p|r|t|returns?|policy|pi|probs?|traces?|eligibility|model|grid|maze|map|in|out"

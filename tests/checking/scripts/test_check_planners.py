@@ -149,3 +149,24 @@ def test_the_axes_of_an_array_of_chances_may_be_in_any_order(tmp_path, axes, sub
     """
     assert judged(tmp_path, script).ok
     assert judged(tmp_path, script.replace("R + gamma", "R - gamma")).result == "wrong"
+
+
+def test_with_no_p_backups_that_run_on_past_a_terminal_are_not_right(tmp_path):
+    verdict = judged(tmp_path, FUNCTIONS.replace("s in range(4)", "s in range(5)"))
+    assert verdict.result == "undecided" and "P[state][action]" in verdict.text()
+
+
+def test_one_sweep_that_changes_nothing_proves_nothing(tmp_path):
+    script = """
+        P = {s: [[(1.0, 1 - s, 0, False)]] for s in (0, 1)}
+        gamma, V = 1.0, [10.0, 10.0]
+        for s in P:
+            V[s] = sum(p * (r + gamma * V[t]) for p, t, r, _ in P[s][0])
+    """
+    assert "wrong code would pass" in judged(tmp_path, script).text()
+
+
+def test_a_copy_that_is_made_for_printing_is_no_training(tmp_path):
+    printing = "Vs = [[0] * 5]\nfor s in range(5): Vs[0][s] = round(V[s])"
+    verdict = judged(tmp_path, FUNCTIONS + printing)
+    assert verdict.ok and len(verdict.trainings) == 1
