@@ -29,9 +29,8 @@ def run_copy(
     if path.suffix.lower() == RECORD_SUFFIX:
         return read_record_file(path)
     check_runnable(path, python, timeout)
-    with scratch_copy(
-        path, pile and pile.joinpath(*path.relative_to(pile).parent.parts[:1])
-    ) as copy:
+    handed_in = pile and pile.joinpath(*path.relative_to(pile).parent.parts[:1])
+    with scratch_copy(path, handed_in) as copy:
         run = run_script(copy, python, timeout, is_cancelled=poll)
     if run.ending == "stopped":
         raise Cancelled

@@ -34,10 +34,9 @@ class Verdict:
 
     @classmethod
     def for_cause(cls, cause_id: str, headline: str, *story: str, reach: str = "step") -> Self:
-        cause, details = cause_of(cause_id, reach), {"explanations": [[cause_id]]}
-        return cls(
-            "wrong", headline, [*story], [], [tr(cause.advice)], cause_id, cause.name, details
-        )
+        cause = cause_of(cause_id, reach)
+        verdict = cls("wrong", headline, [*story], [], [tr(cause.advice)], cause_id, cause.name)
+        return verdict.with_details(explanations=[[cause_id]])
 
     @classmethod
     def undecided(cls, headline: str, *reasons: str) -> Self:

@@ -60,10 +60,8 @@ def find_layout(training: Training) -> Layout:
 
     def score(split: Split, row: Rows) -> tuple[float, bool]:
         """How many are to a row of their episode, and whether they are to the latest step's."""
-        rows, known = (
-            {it: row(it) for it in seen},
-            {split(it)[0] for it in keys[:: len(keys) // 5000 + 1]},
-        )
+        rows = {it: row(it) for it in seen}
+        known = {split(it)[0] for it in keys[:: len(keys) // 5000 + 1]}
         visited = {id(it): {rows[state] for state, _ in it} for it in played.values()}
         written = [(split(it.key)[0], it) for it in sample]
         near = _share(to in visited[id(it.played)] or to == rows[it.reached] for to, it in written)

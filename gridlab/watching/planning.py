@@ -69,10 +69,8 @@ def _model(training: Training, keys: list[Atoms], world: MDP | None) -> tuple[Se
     """Its own P, what its backups or steps showed, or the named world's. And what that assumes."""
     if "transitions" in training.told:
         return training.told["transitions"], ""
-    rows, named = (
-        [it for it in training.told["looked"] if atoms(it[0]) and atoms(it[1])],
-        training.named,
-    )
+    rows = [it for it in training.told["looked"] if atoms(it[0]) and atoms(it[1])]
+    named = training.named
     if any(atoms(it[0]) != atoms(it[3]) for it in rows) and not world:
         return rows, tr("No P was in sight, so what its backups read was taken for it.")
     steps = set(training.steps[["state", "action", "reached", "paid", "done"]].tolist())

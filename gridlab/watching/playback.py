@@ -28,10 +28,8 @@ class Playback(Playable):
         as `shown_after`. `fault` is the step of the first wrong one, and `ends` are those at which
         an episode or a sweep ends."""
         updates["trace"] = updates["weight"] = 1
-        updates["delta"], updates["shown_before"] = (
-            updates["target"] - updates["old"],
-            updates["old"],
-        )
+        updates["delta"] = updates["target"] - updates["old"]
+        updates["shown_before"] = updates["old"]
         self._record, self._updates, self._fault = record, updates, fault
         self._update_times, self._write_times = updates["t"].copy(), record.writes["t"].copy()
         self._ends, self._begins = ends, np.append(0, ends)

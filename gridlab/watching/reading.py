@@ -79,11 +79,8 @@ def _moves(training: Training, layout: Layout) -> tuple[Moves, np.ndarray]:
         rows["may_go_on"][last[lengths == lengths.max()]] = True
         rows["may_end"] |= is_last & ~raw["done"].any()
 
-    keys = (
-        np.unique(rows["reward"], return_inverse=True)[1] * 4
-        + rows["may_end"] * 2
-        + rows["may_go_on"]
-    )
+    keys = np.unique(rows["reward"], return_inverse=True)[1]
+    keys = 4 * keys + 2 * rows["may_end"] + rows["may_go_on"]
     for column in (rows["state"], rows["action"], rows["reached"]):  # faster than unique rows
         _, firsts, keys = np.unique(keys * (column.max() + 1) + column, True, True)
     distinct = rows[firsts]

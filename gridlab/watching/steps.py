@@ -79,10 +79,8 @@ def from_updates(training: Training) -> tuple[Training, str, str]:
     steps["done"], following = updates["is_over"], np.roll(steps["state"], -1)
     steps["reached"] = told = each(updates["reached"], lambda it: label(named[it]))
     if (told == following).mean() < 0.05:  # the script works out its row
-        counts, went_on = (
-            Counter(told.tolist()),
-            {*told[~steps["done"]].tolist()} - {label(NOWHERE)},
-        )
+        counts = Counter(told.tolist())
+        went_on = {*told[~steps["done"]].tolist()} - {label(NOWHERE)}
         pairs = Counter(zip(told.tolist(), following.tolist(), strict=True)).items()
         rows = {it: row for (it, row), count in pairs if count > counts[it] / 2 and it in went_on}
         steps["reached"] = each(told, lambda it: rows.get(it, it))

@@ -161,13 +161,9 @@ class _Script:
         for training in kept:
             if (is_own := (owners == training)[self._steps["episode"]]).any():
                 first = self._steps["episode"][is_own.argmax()]
-                told, (calls, _) = (
-                    self._labels[self._envs[first]],
-                    self._labels[self._places[first]],
-                )
-                found.append(
-                    replace(training.only(is_own), told=told, played_by=calls, is_last=is_own[-1])
-                )
+                told, place = self._labels[self._envs[first]], self._labels[self._places[first]]
+                own = replace(training, told=told, played_by=place[0], is_last=is_own[-1])
+                found.append(own.only(is_own))
         return found
 
     def without_steps(self) -> list[Training]:
@@ -224,14 +220,11 @@ class _Script:
         is_played = (steps["state"][1:] == steps["reached"][:-1]).sum() > len(steps) / 2
         is_played |= steps["follows_reset"].sum() > len(steps) / 20
         has_alpha = any(it.parameter == "alpha" for it in training.declared)
-        if (
-            is_played
-            and (has_alpha or not self._looked)
-            and (len(steps) < 3 * len(backups) or not has_model)
-        ):
+        is_played &= has_alpha or not self._looked
+        if is_played and (len(steps) < 3 * len(backups) or not has_model):
             return False
-        looks = self._looked and names.says_v(training.table) and UNSEEN not in backups["reached"]
-        if looks and not (has_alpha or len(self._steps)):
+        looks = self._looked and np.isfinite(backups["reward"]).all()
+        if looks and names.says_v(training.table) and not (has_alpha or len(self._steps)):
             return True  # it sets each value to a sum of R + γ V
         keys = backups["key"][:20_000]
         period = len(np.unique(keys[len(keys) // 2 :]))  # the first writes may only fill it
@@ -251,11 +244,10 @@ class _Script:
         """The episodes. A table that only ever goes up by whole numbers counts visits."""
         updates = training.updates[training.updates["t"] > 0]
         values = updates["new"]
-        counts = (
-            20 < values.max(initial=0) < np.inf and values.min() >= 0 and not (values % 1).any()
-        )
-        is_tally = counts and self._rank(training) > names.NAMED_Q
-        return np.unique(self._steps["episode"][updates["t"][: 0 if is_tally else None] - 1])
+        is_tally = 20 < values.max(initial=0) < np.inf and values.min() >= 0
+        if is_tally and not (values % 1).any() and self._rank(training) > names.NAMED_Q:
+            updates = updates[:0]
+        return np.unique(self._steps["episode"][updates["t"] - 1])
 
     def _share_quiet_episodes(self, owners: np.ndarray, kept: list[Training]) -> None:
         """One with no update belongs to a training whose lines played it. The others are tests."""

@@ -50,11 +50,9 @@ def find_world(moves: Moves, told: Mapping[str, Any], hint: MDP | None) -> tuple
 def moves_of_model(transitions: Sequence[Sequence[Any]]) -> Moves:
     """With no flags, the episode ends where a state has no way out."""
     listed = [(atoms(s), atoms(a), atoms(to), p, r, ends) for s, a, p, to, r, ends in transitions]
-    names = (
-        [it[0] for it in listed] + [it[2] for it in listed if it[3] > 0],
-        [it[1] for it in listed],
-    )
-    states, actions = ({name: at for at, name in enumerate(dict.fromkeys(it))} for it in names)
+    named = [it[0] for it in listed] + [it[2] for it in listed if it[3] > 0]
+    states = {name: at for at, name in enumerate(dict.fromkeys(named))}
+    actions = {name: at for at, name in enumerate(dict.fromkeys(it[1] for it in listed))}
     found = [
         (states[state], actions[action], states[reached], reward, ends, not ends, CERTAIN * chance)
         for state, action, reached, chance, reward, ends in listed

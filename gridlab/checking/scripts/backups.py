@@ -34,9 +34,8 @@ class Redone:
         low, high = (np.searchsorted(pairs, wanted + it) for it in widths)
         # A terminal may be held at 0, whatever P says of it.
         is_held = self.is_terminal[writes["state"]] & (writes["new"] == 0)
-        made = np.flatnonzero(
-            writes["is_update"] & (high > low) & ~is_held & np.isfinite(writes["new"])
-        )
+        is_backup = writes["is_update"] & (high > low) & np.isfinite(writes["new"])
+        made = np.flatnonzero(is_backup & ~is_held)
         costs = (high - low)[made].cumsum() * record.initial.shape[1]
         self.is_whole = not len(made) or costs[-1] <= most
         if not self.is_whole:  # the first ones, and some of all the others
@@ -60,27 +59,20 @@ class Redone:
         """[backup, action]: the expected reward, and the expected next value."""
         form, record, outcomes = rule.form, self._record, self._outcomes
         follows = record.learns_q and form.estimate == "policy"
-        if (
-            key := (form.state, form.stops, form.weights, rule.is_in_place, follows)
-        ) not in self._terms:
+        key = form.state, form.stops, form.weights, rule.is_in_place, follows
+        if key not in self._terms:
             sweeps = np.append(0, record.sweeps)
             begins = sweeps[np.searchsorted(sweeps, self.writes, side="right") - 1]
             before = (self.writes if rule.is_in_place else begins)[self._of, None]
             states = outcomes["reached" if form.state == "next" else "state"]
             q = np.nan_to_num(record.values_before(record.entries_of(states), before), neginf=0)
-            values = (
-                (q * self._chances(states, before[:, 0])).sum(axis=1) if follows else q.max(axis=1)
-            )
+            values = (q * self._chances(states, before[:, 0])).sum(1) if follows else q.max(1)
             values[outcomes["may_end"] & (form.stops == "terminal")] = 0
             is_last = np.diff(self._keys, append=-1) != 0
             p = outcomes["weight"] * (is_last | (form.weights != "last"))
-            on_reward, on_value = (
-                1 if form.weights in ("none", it) else p for it in ("value", "reward")
-            )
-            self._terms[key] = (
-                self._summed(on_reward * outcomes["reward"]),
-                self._summed(on_value * values),
-            )
+            rewards = outcomes["reward"] * (1 if form.weights in ("none", "value") else p)
+            values *= 1 if form.weights in ("none", "reward") else p
+            self._terms[key] = self._summed(rewards), self._summed(values)
         return self._terms[key]
 
     def q(self, rule: Backup) -> Array:
@@ -126,10 +118,8 @@ class Redone:
         record, states = self._record, np.arange(len(self._record.initial))
         if record.learns_q:
             q = record.values_before(record.entries_of(states), end := len(record.writes))
-            q, chances = (
-                np.where(record.world.allowed, q, np.nan),
-                self._chances(states, 0 * states + end),
-            )
+            q = np.where(record.world.allowed, q, np.nan)
+            chances = self._chances(states, 0 * states + end)
             return np.fmax.reduce(q, axis=1) - np.nansum(q * chances, axis=1)
         gains = np.zeros(len(states))
         gains[self.states] = np.fmax.reduce(self.q(rule), axis=1) - self.new  # the last one stays
@@ -137,10 +127,8 @@ class Redone:
 
     def _chances(self, states: Array, writes: Array) -> Array:
         """Of the policy that was asked for, or the script's own at these writes, or the random."""
-        random = even_policy(self._record.world.allowed)
-        policies = (
-            (self._record.policies or {0: random}) if self._policy is None else {0: self._policy}
-        )
+        own = self._record.policies or {0: even_policy(self._record.world.allowed)}
+        policies = own if self._policy is None else {0: self._policy}
         since = np.searchsorted([*policies], writes, side="right").clip(1) - 1
         return np.array([*policies.values()])[since, states]
 

@@ -63,21 +63,20 @@ class ScriptCheck:
         checks, meant = list[RecordCheck](), list[Setup | None]()
         for index in range(1 if self._forgets else len(self.trainings)):
             check, setup = self.as_meant(index, asked)
-            checks, meant = [*checks, check], [*meant, setup]
+            checks.append(check)
+            meant.append(setup)
             if index >= MOST_LISTED and any(it.verdict.result == "wrong" for it in checks):
                 break  # the many runs of one experiment would only show the same again
-        index = max(
-            range(len(checks)), key=lambda it: (checks[it].verdict.gravity, bool(meant[it]))
-        )
+        weights = [(it.verdict.gravity, bool(own)) for it, own in zip(checks, meant, strict=True)]
+        index = weights.index(max(weights))
         verdict, missing = checks[index].verdict, [it for it in asked if it not in meant]
         if missing and verdict.ok:
             # A training of that method shows why it does not count.
             spare = [number for number, it in enumerate(meant) if it is None]
             own = [it for it in spare if checks[it].setup.algorithm == missing[0].algorithm]
             index = [*own, *spare, 0][0]
-            verdict = (
-                self.check(index, missing[0]).verdict if own else self._without(missing[0], verdict)
-            )
+            verdict = self._without(missing[0], verdict)
+            verdict = self.check(index, missing[0]).verdict if own else verdict
         if len(checks) > 1:
             text = tr("The script trains {count} times, and the above is of training {number}.")
             verdict = verdict.with_remarks(text.format(count=len(self.trainings), number=index + 1))
@@ -120,9 +119,8 @@ class ScriptCheck:
             headline = tr("Nothing that it learns is kept: {cause}.", cause=cause)
             verdict = Verdict.for_cause("table-forgotten", headline)
         rows = len(record.steps) or int(record.writes["is_update"].sum())
-        verdict = with_declared(
-            with_every_key(verdict, record.world, record.order, rows), record, asked
-        )
+        verdict = with_every_key(verdict, record.world, record.order, rows)
+        verdict = with_declared(verdict, record, asked)
 
         misfit = record.misfit
         for t in record.pays_itself[: self._is_marked and not misfit]:
@@ -132,9 +130,8 @@ class ScriptCheck:
         verdict = verdict.in_another_world(misfit)
         is_broken_off = run.ending in ("cut-short", "running") or training.is_last
         if verdict.ok and run.is_cut_short and is_broken_off:
-            verdict = verdict.doubted(
-                tr("Every update so far is right, but the record is cut short.")
-            )
+            headline = tr("Every update so far is right, but the record is cut short.")
+            verdict = verdict.doubted(headline)
         verdict = verdict.with_remarks(record.remark, run.problem).with_details(
             algorithm=check.setup.algorithm, table=training.table, script_ending=run.ending
         )

@@ -26,12 +26,8 @@ def sound_after_all(found: Findings) -> Verdict | None:
     if fault is None:
         return None
     causes, is_episodic = fault.causes[:1], owed.timing.n == WHOLE_EPISODE
-    if (
-        is_episodic
-        and causes == [("old-value-kept",)]
-        and theirs
-        and theirs.rule.alpha.ends == (1, 1)
-    ):
+    adds_up = causes == [("old-value-kept",)] and theirs and theirs.rule.alpha.ends == (1, 1)
+    if is_episodic and adds_up:
         headline = tr("This table seems to hold sums of returns, and not their means.")
         advice = tr("gridlab can check only a table of means that is kept up to date.")
     elif causes == [("drawn-again",)] and _may_be_restarts(found):

@@ -43,9 +43,8 @@ class Meant(NamedTuple):
 def check_can_be_checked(setup: Setup) -> None:
     if setup.algorithm not in CHECKED_ALGORITHMS:
         text = tr("A script can be checked for {names}, not for {algorithm}")
-        raise InputError(
-            text.format(names=", ".join(CHECKED_ALGORITHMS), algorithm=setup.algorithm)
-        )
+        names = ", ".join(CHECKED_ALGORITHMS)
+        raise InputError(text.format(names=names, algorithm=setup.algorithm))
 
 
 def named_method(names: Iterable[str]) -> Meant:

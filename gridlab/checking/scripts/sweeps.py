@@ -57,9 +57,8 @@ def check_sweeps(
     setup = (asked or Setup.of(algorithm)).switched_to(algorithm).replace(gamma=rule.gamma)
     setup = setup.replace(order="in-place" if rule.is_in_place else "synchronous")
     if algorithm == "policy-evaluation" and record.policies and "policy" not in setup.given:
-        setup = setup.replace(
-            policy=policy_text(record.world, record.policies[min(record.policies)])
-        )
+        first = record.policies[min(record.policies)]
+        setup = setup.replace(policy=policy_text(record.world, first))
     backups = Backups(planner.all.writes, planner.all.correct(rule))
     return setup, verdict.with_details(checked_rows=len(backups.writes)), backups
 
@@ -67,9 +66,8 @@ def check_sweeps(
 class _Planner:
     def __init__(self, record: Record, asked: Setup | None, cancelled: Poll) -> None:
         self._record, self._cancelled, given = record, cancelled, asked.given if asked else {}
-        self.gammas = (
-            [float(given["gamma"] or 0)] if "gamma" in given else record.declared_values("gamma")
-        )
+        declared = record.declared_values("gamma")
+        self.gammas = [float(given["gamma"] or 0)] if "gamma" in given else declared
         self._policy = None
         if asked and asked.algorithm == "policy-evaluation" and "policy" in given:
             self._policy = given_policy(record.world, str(given["policy"]))

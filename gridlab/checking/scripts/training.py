@@ -81,9 +81,8 @@ def _of_learner(record: Record, asked: Setup | None, meant: Meant, poll: Poll) -
     is_unknown = meant.setup and meant.setup.algorithm not in (*LEARNERS, *PLANNERS)
     if named and not asked and named.algorithm == setup.algorithm:
         text = tr("It was checked as {method}, going by the name {name}.")
-        verdict = verdict.with_remarks(
-            text.format(method=method, name=meant.name) * (not verdict.ok)
-        )
+        remark = "" if verdict.ok else text.format(method=method, name=meant.name)
+        verdict = verdict.with_remarks(remark)
     elif meant.setup and is_unknown and not (asked or verdict.ok):
         text = tr("gridlab cannot check {method} from a script.")
         verdict = _unrecognised(text.format(method=tr(meant.setup.method.title)))

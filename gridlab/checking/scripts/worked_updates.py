@@ -35,10 +35,8 @@ def playback(check: RecordCheck) -> Playback:
 def _of_learner(found: Findings, initial: float) -> np.ndarray:
     replay, owed, episodes = found.replay, found.replay.owed, found.episodes
     rule = found.rule._replace(initial=initial)
-    it, read = (
-        replay.worked(rule, rule.alpha.plain, rule.epsilon.plain),
-        replay.read(rule.form, initial),
-    )
+    it = replay.worked(rule, rule.alpha.plain, rule.epsilon.plain)
+    read = replay.read(rule.form, initial)
     updates, first = np.zeros(len(replay), UPDATE), owed.first
     updates["t"], updates["first"] = owed.step + 1, first - episodes.begin[first]
     updates["span"], updates["discount"] = owed.until - first, rule.gamma ** (owed.until - first)

@@ -113,11 +113,10 @@ def _of_values(
         check.other, check.finding = other, "right" if check.passes else "unsettled"
     is_ordered = order is not None or len(world.action_orders()) == 1
     check.outliers = impossible(world, setup, check.table, check.own.errors, first, is_ordered)
+    enough = max(2, np.sum(table != work.initial) / 20) if check.passes else 1
     if check.near and _is_of_another_gamma(check, check.near):
         check.finding = "gamma"
-    elif check.outliers.sum() >= (
-        max(2, np.sum(table != work.initial) / 20) if check.passes else 1
-    ):
+    elif check.outliers.sum() >= enough:
         check.finding = "impossible"
     return check
 

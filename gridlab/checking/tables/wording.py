@@ -50,10 +50,9 @@ def table_verdict(check: TableCheck) -> Verdict:
     elif policy and finding in ("impossible", "unsettled", "policy"):
         verdict.story.extend(_cells_at_fault(check, policy))
     shows_policy = finding not in ("gamma", "empty")
-    best = (
-        fitting_order(check.own.solution, check.work.table, check.work.initial) if policy else order
-    )
-    best = order if near and near.order == order else best
+    best = order
+    if policy and not (near and near.order == order):
+        best = fitting_order(check.own.solution, check.work.table, check.work.initial)
     if policy and shows_policy and len(world.action_orders()) > 1:
         read = tr("Actions were read as {order}.", order=order_text(world, order))
         better = tr("The action order that fits best is {order}.", order=order_text(world, best))
@@ -157,10 +156,8 @@ def _unsettled(check: TableCheck, right_for: Setup | None, fares: str, swept: st
         )
         advice = tr("Give your ε (--epsilon), or check a step log or the script.")
     elif check.sweeps:
-        reason, advice = (
-            swept,
-            tr("If that many were asked for, say so (--episodes). If not, sweep on."),
-        )
+        reason = swept
+        advice = tr("If that many were asked for, say so (--episodes). If not, sweep on.")
     elif check.is_planned:
         reason = tr("A table cannot tell a mistake from sweeps that have not settled.")
         advice = tr("Sweep until no value changes by more than 0.0001, or check the script.")

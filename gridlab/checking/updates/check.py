@@ -120,11 +120,11 @@ class Examination:
             # Unknown initial values leave rows unchecked, so a rule that checks them all is better.
             terms, is_level = self.terms._replace(allows_random=False), episodes.starts_level
             strict = nearest(search.replay, self._right, terms)
-            found, rivals = search.explanations(strict, terms, is_level), ["another-initial"]
-            rule = (
-                strict if found or (is_level and sum(search.replay.judge(strict)[1]) < 3) else rule
-            )
-            rivals *= is_level and rule is not strict
+            found = search.explanations(strict, terms, is_level)
+            if found or (is_level and search.replay.judge(strict)[1].sum() < 3):
+                rule = strict
+            elif is_level:
+                rivals.append("another-initial")
         least = min((it.cost for it in found), default=0)
         found = [it for it in found if it.cost <= least]
         replay = search.replay
@@ -135,9 +135,8 @@ class Examination:
         stopping = rule._replace(form=rule.form._replace(stops="last"))
         if not (found or wrong.any()) and rule.form.estimate == "sample" and replay.holds(stopping):
             # At a cut A′ is unknown, so anything between the next values has passed. But 0 is none.
-            wrong = (
-                ~replay.by_action(rule).any(axis=0) & ~episodes.is_unclear[replay.owed.until - 1]
-            )
+            wrong = replay.by_action(rule).sum(axis=0) == 0
+            wrong &= ~episodes.is_unclear[replay.owed.until - 1]
             found = [MistakeFit(("cut-as-terminal",), stopping, replay)] * bool(wrong.any())
             rivals += ["cut-as-terminal"] * bool(np.any(replay.judge(stopping)[0] & ~checked))
 
@@ -148,10 +147,8 @@ class Examination:
         rivals = [] if fault else [*rivals, *search.rivals(rule, self.terms)]
         # An idle episode that no rule would have changed is as right as any.
         checked |= (episodes.may_be_test & ~tests)[replay.owed.step]
-        theirs = next(iter(found), None)
-        return Findings(
-            replay, self.terms, rule, checked, wrong, theirs, tests, choices, fault, rivals
-        )
+        judged = checked, wrong, next(iter(found), None), tests, choices, fault, rivals
+        return Findings(replay, self.terms, rule, *judged)
 
     def _searches(self, timings: list[Timing], offered: Offered = "all") -> Iterator[Search]:
         """Of those that owe every write that was made."""
@@ -262,5 +259,5 @@ def _tests(replay: Replay, rule: Rule) -> Mask:
     if not episodes.may_be_test.any():
         return episodes.may_be_test
     alpha = rule.alpha._replace(low=rule.alpha.high) if rule.alpha.is_free else rule.alpha
-    wrong = replay.judge(rule._replace(alpha=alpha), all_=True)[1]
+    wrong = replay.judge(rule._replace(alpha=alpha), is_strict=True)[1]
     return episodes.may_be_test & episodes.in_episode(replay.owed.step[wrong])

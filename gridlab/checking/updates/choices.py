@@ -83,9 +83,8 @@ def _judged(doubts: list[_Doubt]) -> Choices | None:
         return Choices(Verdict.for_cause(it.cause_id, text, it.sentence))
     for it in (it for it in doubts if it.chance < it.suspicious):
         advice = [tr("That may be chance. Run more episodes.")] * bool(it.cause_id)
-        return Choices(
-            Verdict.undecided(tr("The choice of actions is in doubt."), it.sentence, *advice)
-        )
+        headline = tr("The choice of actions is in doubt.")
+        return Choices(Verdict.undecided(headline, it.sentence, *advice))
     return None
 
 
@@ -142,10 +141,8 @@ class _Seen:
             "{total:,} choices."
         ).format(count=count, total=rows.sum())
         late = _Doubt(_at_least(count, shares), "chooses-in-old-state", text, suspicious=0.01)
-        others, rows = (
-            [self.worst(), *self._never_drawn(names)],
-            best.any(axis=1) & (self.shows > 0),
-        )
+        others = [self.worst(), *self._never_drawn(names)]
+        rows = best.any(axis=1) & (self.shows > 0)
         is_likelier = theirs[rows].sum() > greedy_mask(-self.q)[self.chosen][rows].sum()
         return [late, *others] if is_likelier else [*others, late]
 
@@ -161,9 +158,8 @@ class _Seen:
         # Code that explores only among the other actions shows all of its ε.
         yield _Doubt(_at_least(count, epsilons[rows]), cause, text)
         greedy = 1 - epsilons * self.shows
-        chance, early = (
-            _at_least(np.sum(~self.explored[it]), greedy[it]) for it in (rows, self.early)
-        )
+        chance = _at_least(len(rows) - count, greedy[rows])
+        early = _at_least(int(np.sum(~self.explored[self.early])), greedy[self.early])
         if not count:
             yield _Doubt(chance, "never-explores", text)
         elif self._crowding(self.explored) > 0.01:
@@ -203,10 +199,9 @@ class _Seen:
                 # Among ties, all but the usual choice were drawn at random.
                 chance *= (1 - 1 / count) ** (len(ties) - np.bincount(ties).max())
             text = tr("It explores with the other actions, but never with {action}.")
+            text = text.format(action=names[action])
             # Until an action has been drawn, nothing shows that it can be.
-            yield _Doubt(
-                chance * count, "action-never-drawn", text.format(action=names[action]), 0.8
-            )
+            yield _Doubt(chance * count, "action-never-drawn", text, suspicious=0.8)
 
     def _draws_evenly(self, without: int = -1) -> bool:
         """Whether it explores with the worst action as often as with any, as softmax does not."""

@@ -64,9 +64,9 @@ def _with_columns(
     episodes, announced = replay.owed.episodes, replay.owed.episodes.steps["next_action"]
     wrong_flag = (episodes.flags != episodes.ends) & ~episodes.is_unclear
     row = wrong_flag.argmax()
-    cause, stops = (
-        ("fall-as-terminal", "fall") if episodes.fell[row] else ("cut-as-terminal", "last")
-    )
+    cause, stops = "cut-as-terminal", "last"
+    if episodes.fell[row]:
+        cause, stops = "fall-as-terminal", "fall"
     if episodes.ends[row]:
         cause, stops = "terminal-bootstrapped", "never"
     if wrong.any():

@@ -44,9 +44,8 @@ def fit(replay: Replay, form: Formula, terms: Terms) -> Rule | None:
     for loose in attempts(np.nan):  # rows that need no initial value must fit, whatever it is
         rule = rule or loose
         for initial in _initials(replay, loose):
-            for found in _attempts(
-                replay, form, terms._replace(gamma=loose.gamma, initial=initial)
-            ):
+            tried = terms._replace(gamma=loose.gamma, initial=initial)
+            for found in _attempts(replay, form, tried):
                 return found
     return rule if terms.allows_random else None
 

@@ -111,10 +111,14 @@ class Replay:
         return not quick and not self.judge(rule)[1].any()
 
     def judge(
-        self, rule: Rule, ends: Range | None = None, follows_chains: bool = True, all_: bool = False
+        self,
+        rule: Rule,
+        ends: Range | None = None,
+        follows_chains: bool = True,
+        is_strict: bool = False,
     ) -> tuple[Mask, Mask]:
         """The rows that can be checked, and those that are wrong. `ends` are those of the estimate.
-        With `all_`, no row is exempt."""
+        If it `is_strict`, no row is exempt."""
         form, gamma, initial, alpha, epsilon = rule
         it, doubt = self.read(form, initial), np.zeros(len(self))
         ends = ends or self.estimates(form, initial, *epsilon[:2])
@@ -126,7 +130,7 @@ class Replay:
             doubt = np.abs(slope) * self._along_chains(doubt, np.abs(slope), spread)
         least, most = self.allowed(form, it, size := np.abs(corners).max(axis=0))
         is_wrong = (corners.min(axis=0) - doubt > most) | (corners.max(axis=0) + doubt < least)
-        counts = ~np.isnan(least) & (all_ | ~self.owed.is_exempt[self.rows])
+        counts = ~np.isnan(least) & (is_strict | ~self.owed.is_exempt[self.rows])
         return counts & ((doubt <= 0.01 * size) | is_wrong), counts & is_wrong
 
     def by_action(self, rule: Rule) -> Mask:

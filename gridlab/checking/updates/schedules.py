@@ -62,9 +62,8 @@ class Schedule(NamedTuple):
     def over(self, counters: Mapping[str, np.ndarray], rows: np.ndarray) -> "Schedule":
         """For other updates, which are as its `rows`. 1/n goes on, and any other keeps its end."""
         if self.follows == "1/n":
-            same = (
-                it for it in counters.values() if np.array_equal(1 / it[: len(self.low)], self.low)
-            )
+            count = len(self.low)
+            same = (it for it in counters.values() if np.array_equal(1 / it[:count], self.low))
             return Schedule(alpha := 1 / next(same, counters["visit"]), alpha, "1/n")
         rows = rows.clip(max=len(self.low) - 1)
         return Schedule(self.low[rows], self.high[rows], self.follows)

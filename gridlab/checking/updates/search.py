@@ -113,10 +113,9 @@ class Search:
             is_possible &= other is None or self.replay.owed.episodes.record.learns_q
             is_possible &= cause_id != "whole-numbers" or are_whole(self._written)
             # With a free α, these are just another α.
-            is_alpha = (
-                cause_id in ("alpha-left-out", "weights-swapped") and "alpha" not in terms.held
-            )
-            found += [(cause_id, change)] * (is_possible and not is_alpha)
+            is_alpha = cause_id in ("alpha-left-out", "weights-swapped")
+            if is_possible and not (is_alpha and "alpha" not in terms.held):
+                found.append((cause_id, change))
         return found
 
     def _is_the_same(self, form: Formula, rule: Rule, terms: Terms) -> bool:
@@ -151,10 +150,8 @@ class Search:
         numbers at α = 1, where right code may have them too."""
         if rule.form.table == "whole" and rule.alpha.ends[0] >= 0.9 and np.ptp(self._written):
             return False
-        checked, needed = (
-            self.replay.judge(rule)[0],
-            min(3, wrong.sum()) * (rule.form != self.right),
-        )
+        checked = self.replay.judge(rule)[0]
+        needed = min(3, wrong.sum()) * (rule.form != self.right)
         return bool(checked.any() and np.sum(checked & wrong) >= needed)
 
     def _sampled(self, wrong: Mask) -> list[Replay]:

@@ -88,9 +88,8 @@ def wrong_verdict(
         conclusion.append(tr("None of the usual mistakes explains every update, so none is named."))
         conclusion.append(tr("Wrong updates: {wrong:,} of {rows:,}.", **counts))
     elif len(causes) == 1:
-        conclusion.append(
-            tr("Wrong updates: {wrong:,} of {rows:,}. This explains them all.", **counts)
-        )
+        text = tr("Wrong updates: {wrong:,} of {rows:,}. This explains them all.")
+        conclusion.append(text.format(**counts))
     else:
         text = tr(
             "Wrong updates: {wrong:,} of {rows:,}. Each of {count} causes explains them all, "
@@ -99,9 +98,8 @@ def wrong_verdict(
         conclusion.append(text.format(**counts))
     if others := tr("; ").join(names[MOST_NAMED:]):
         conclusion.append(tr("The others: {causes}.", causes=others))
-    headline = headline.format(
-        place=place.format(row=t), cause=tr(", or ").join(names[:MOST_NAMED])
-    )
+    cause = tr(", or ").join(names[:MOST_NAMED])
+    headline = headline.format(place=place.format(row=t), cause=cause)
     verdict = Verdict.for_cause(causes[0][0], "", reach=reach) if causes else Verdict("wrong", "")
     details = {"first_wrong_row": t, "wrong_rows": wrong, "explanations": [*map(list, causes)]}
     return replace(verdict, headline=headline, conclusion=conclusion, details=details)
@@ -143,9 +141,8 @@ def _fault_verdict(found: Findings, fault: Fault) -> Verdict:
         used, asked = (format_number(it.gamma) for it in (theirs.rule, found.rule))
         gammas = tr("γ = {theirs} in place of {asked}", theirs=used, asked=asked)
     counts = fault.wrong_updates, max(len(replay), fault.wrong_updates)
-    verdict = wrong_verdict(
-        place, fault.t, fault.causes, *counts, replay.setup.method.reach, gammas
-    )
+    reach = replay.setup.method.reach
+    verdict = wrong_verdict(place, fault.t, fault.causes, *counts, reach, gammas)
     verdict = _with_sums(replace(verdict, story=_story(found, fault)), found, fault)
     if theirs:
         verdict = replace(verdict, conclusion=[*_fitted(found, theirs.rule), *verdict.conclusion])
@@ -182,9 +179,8 @@ def _with_sums(verdict: Verdict, found: Findings, fault: Fault) -> Verdict:
     elif math.isfinite(target) and not replay.owed.is_chained[fault.row]:
         yours = _written_out(right._replace(new=right.value, target=target), found.rule, False)
         verdict = verdict.with_remarks(tr("Your target was worked back from your new value."))
-    sums = [(tr("Correct"), _written_out(right, found.rule, is_one_step))] * math.isfinite(
-        right.new
-    )
+    correct = tr("Correct"), _written_out(right, found.rule, is_one_step)
+    sums = [correct] if math.isfinite(right.new) else []
     return replace(verdict, sums=[*sums, (tr("Yours"), yours)])
 
 
@@ -197,9 +193,8 @@ def _written_out(it: Worked, rule: Rule, shows_terms: bool) -> str:
     }
     is_apart = it.is_ending and form.ending != "estimate"
     text = COMBINATIONS[form.combine_at_the_end if is_apart else form.combine][0]
-    target = (
-        DISCOUNTS[form.discount][0] if shows_terms and not is_apart else format_number(it.target)
-    )
+    target = format_number(it.target)
+    target = DISCOUNTS[form.discount][0] if shows_terms and not is_apart else target
     text = text.replace("{T}", target).replace("{old}", "{Old}", text.startswith("{old}"))
     text = text.format(R=format_number(it.reward), Old=format_number(it.old), **terms)
     return f"{text} {'→' if form.table == 'whole' else '='} {format_number(it.new)}"
@@ -252,14 +247,10 @@ def _fitted(found: Findings, rule: Rule) -> list[str]:
 def _limits(found: Findings) -> list[str]:
     """What was unusual in a right record, and what it left untested."""
     episodes, owed, remarks = found.episodes, found.replay.owed, []
-    if owed.timing.waits == "episode" and owed.timing.is_backward:
-        remarks.append(
-            tr("It replays each episode backward, once that has ended. This order is sound.")
-        )
-    elif owed.timing.waits == "episode":
-        remarks.append(
-            tr("It replays each episode forward, once that has ended. This order is sound.")
-        )
+    if owed.timing.waits == "episode":
+        forward = tr("It replays each episode forward, once that has ended. This order is sound.")
+        backward = tr("It replays each episode backward, once that has ended. This order is sound.")
+        remarks.append(backward if owed.timing.is_backward else forward)
     if count := np.sum(found.tests & episodes.is_last):
         remarks.append(tr("Episodes that tested without learning: {count:,}.", count=count))
     if count := np.sum(~(found.checked | found.tests[owed.step] | owed.is_hidden)):

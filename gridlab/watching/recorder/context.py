@@ -54,10 +54,8 @@ class Context:
         """The label of the nearest P that the script's own code names."""
         known, rewards = self._recorder.models, [it[2] for it in reach if it[0] == "rewards"]
         for role, name, value in reach:
-            if (
-                role in ("listed", "chances")
-                and name.rpartition(".")[2] in self._recorder.mentioned
-            ):
+            is_mentioned = name.rpartition(".")[2] in self._recorder.mentioned
+            if role in ("listed", "chances") and is_mentioned:
                 if id(value) not in known:
                     known[id(value)] = value, UNSEEN
                     with suppress(Exception):  # it was something else

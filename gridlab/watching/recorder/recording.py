@@ -72,11 +72,9 @@ class Recorder:
             return self._places[place]
         found, self.compared = find_tables(frames, self._table_name), {}
         for rank, variable, source in found[:MOST_COMPARED]:
-            before = (
-                earlier.get(variable) if place == was and id(source) not in self.tables else None
-            )
-            if before and not before.has_changed:  # it learns by copies
-                self.move(before, source)
+            before = earlier.get(variable) if place == was else None
+            if before and not before.has_changed and id(source) not in self.tables:
+                self.move(before, source)  # it learns by copies
             if rank == found[0][0] != names.UNLIKELY:
                 table = self.table_of(source, variable.names(frames))
                 self.compared.update({} if table.is_hooked else {variable: table})

@@ -32,10 +32,13 @@ if _gridlab_hook:
     except Exception:
         _gridlab_old = None
     {entry} {store}
-    _gridlab_hook(
-        _gridlab_table, {named}, _gridlab_old, {entry},
-        lambda _gridlab_k: REWARD if _gridlab_k == 0 else NEXT if _gridlab_k == 1 else DONE,
-    )
+    try:
+        _gridlab_hook(
+            _gridlab_table, {named}, _gridlab_old, {entry},
+            lambda _gridlab_k: REWARD if _gridlab_k == 0 else NEXT if _gridlab_k == 1 else DONE,
+        )
+    except Exception:
+        HOOK = None  # it is no table
 else:
     ORIGINAL
 """
@@ -78,11 +81,9 @@ class Rewriter(ast.NodeTransformer):
         self._loops.pop(0)
         return node
 
-    visit_AsyncFunctionDef, visit_ClassDef, visit_While = (
-        visit_FunctionDef,
-        visit_FunctionDef,
-        visit_For,
-    )
+    visit_AsyncFunctionDef = visit_FunctionDef
+    visit_ClassDef = visit_FunctionDef
+    visit_While = visit_For
 
     def visit_Call(self, node: ast.Call) -> Any:
         unpacked, self._unpacked, name = self._unpacked, [], called(node)
@@ -90,9 +91,8 @@ class Rewriter(ast.NodeTransformer):
         given = [dotted(it) for it in node.args] + [it.arg or "" for it in node.keywords]
         reward = next((it for it in unpacked if names.is_a(names.REWARD, it)), "")
         is_sure = name == (self._step or "step")
-        acts = names.STEP.search(names.words(name)) or any(
-            names.is_a(names.ACTION, it) for it in given
-        )
+        has_action = any(names.is_a(names.ACTION, it) for it in given)
+        acts = has_action or names.STEP.search(names.words(name))
         is_likely = len(unpacked) > 1 and reward and not self._step and len(given) < 6 and acts
         if self._scope and given and (is_sure or is_likely):
             hook: Any = StepSite(self._steps, is_sure, given, unpacked).call
@@ -121,24 +121,17 @@ class Rewriter(ast.NodeTransformer):
         parts = {"PAID": getattr(node, side), "NEXT": key, "DONE": self._variable(names.DONE)}
         parts["STATE"] = self._variable(names.THIS_STATE) or place[: len(key)]
         parts["ACT"] = self._variable(names.ACTION) or place[len(key) :]
-        hook, chance = (
-            LookSite(self._recorder.stream, self._recorder.hooks),
-            self._variable(names.CHANCE),
-        )
+        hook = LookSite(self._recorder.stream, self._recorder.hooks)
+        chance = self._variable(names.CHANCE)
         setattr(node, side, self._hooked(hook, _LOOK, node, CHANCE=chance, **parts)[0].value)
         return node
 
     def visit_Expr(self, node: Any) -> Any:
         """`Q.fill(0)` and `Q.clear()`."""
         table = getattr(getattr(node.value, "func", None), "value", None)
-        if (
-            self._scope
-            and called(node.value) in ("fill", "clear")
-            and self._is_table(dotted(table))
-        ):
-            return self._hooked(
-                self._site(node, table, False).whole, _AFTER, node, VALUE=dotted(table)
-            )
+        name, is_wiped = dotted(table), called(node.value) in ("fill", "clear")
+        if self._scope and is_wiped and self._is_table(name):
+            return self._hooked(self._site(node, table, False).whole, _AFTER, node, VALUE=name)
         return self.generic_visit(node)
 
     def visit_Assign(self, node: Any) -> Any:
@@ -205,10 +198,8 @@ class Rewriter(ast.NodeTransformer):
         accessor = re.search(r"\.(i?)(loc|at)$", dotted(table))  # of pandas
         table, entry = (table.value, accessor[0] + entry) if accessor else (table, entry)
         name = dotted(table) or dotted(getattr(table, "func", None))
-        sign, sources = (
-            _OPERATORS.get(type(getattr(node, "op", None)), ""),
-            scope.sources(original.value),
-        )
+        sign = _OPERATORS.get(type(getattr(node, "op", None)), "")
+        sources = scope.sources(original.value)
         learns = any(names.parameter(it) or names.is_a(names.REWARD, it) for it in sources)
         is_row = len(key) == 1 and names.is_a(names.ACTION, dotted(key[0]))
         has_rate = any(names.parameter(it) in ("alpha", "gamma") for it in sources)
@@ -226,11 +217,7 @@ class Rewriter(ast.NodeTransformer):
             store=f"{sign} VALUE" if sign else "= _gridlab_value",
             named=_BY_PLACE if accessor and accessor[1] else "_gridlab_key",
         )
-        parts = {
-            "VALUE": node.value,
-            "TABLE": table,
-            "KEY": key,
-            "DONE": self._variable(names.DONE),
-        }
+        parts = {"VALUE": node.value, "TABLE": table, "KEY": key}
         parts.update(REWARD=scope.reward(original.value), NEXT=scope.next_state(original, name))
+        parts.update(DONE=self._variable(names.DONE))
         return self._hooked(site.write, text, node, **parts)

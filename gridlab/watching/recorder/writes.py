@@ -35,44 +35,36 @@ class WriteSite:
         self._misses = 0
 
     def write(self, source: Any, key: tuple, old: Any, new: Any, probe: Probe) -> None:
-        """Just after `source[key[0]][key[1]]…` was assigned."""
+        """Just after `source[key[0]][key[1]]…` was assigned. An error ends the hook."""
         recorder = self._recorder
-        if self._misses > MOST_MISSES:
-            return None
+        if source is not self._source and not self._turn_to(source, key, old, new):
+            recorder.loose_row = source, key, old, new, probe, self
+            return
+        table, key = self._table, self._row + key
+        if not isinstance(new, float) and not is_number(new) and getattr(new, "size", 0) != 1:
+            self._set_part(table, key, new)
+            return
         try:
-            if source is not self._source and not self._turn_to(source, key, old, new):
-                recorder.loose_row = source, key, old, new, probe, self
-                return None
-            table, key = self._table, self._row + key
-            if not isinstance(new, float) and not is_number(new) and getattr(new, "size", 0) != 1:
-                return self._set_part(table, key, new)
-            try:
-                label = table.labels[key]
-            except (KeyError, TypeError):
-                label = table.label(key)
-            if self._version != recorder.version:
-                self._writer, self._version = self._context.writer(table), recorder.version
-            try:
-                paid = float(probe(REWARD))
-            except Exception:  # it has none, or none yet
-                paid = nan
-            kind, reached = (
-                self._beside(label, probe) if recorder.needs_variables else (BESIDE, UNSEEN)
-            )
-            old, new = (
-                (old, new) if type(old) is type(new) is float else (_number(old), _number(new))
-            )
-            self._stream.events += (WROTE, self._writer, label, new, kind, old, paid, reached)
-            if len(table.source) != table.rows:
-                table.show()
-            if self._is_update:
-                recorder.writes += 1
-                if recorder.compared or not table.is_hooked:
-                    recorder.stop_comparing(table)
-                if not recorder.writes % 1000:
-                    recorder.keep_within_limits()
-        except (NoLongerATable, TypeError, ValueError, LookupError):
-            self._misses = MOST_MISSES + 1
+            label = table.labels[key]
+        except (KeyError, TypeError):
+            label = table.label(key)
+        if self._version != recorder.version:
+            self._writer, self._version = self._context.writer(table), recorder.version
+        try:
+            paid = float(probe(REWARD))
+        except Exception:  # it has none, or none yet
+            paid = nan
+        kind, reached = self._beside(label, probe) if recorder.needs_variables else (BESIDE, UNSEEN)
+        old, new = (old, new) if type(old) is type(new) is float else (_number(old), _number(new))
+        self._stream.events += (WROTE, self._writer, label, new, kind, old, paid, reached)
+        if len(table.source) != table.rows:
+            table.show()
+        if self._is_update:
+            recorder.writes += 1
+            if recorder.compared or not table.is_hooked:
+                recorder.stop_comparing(table)
+            if not recorder.writes % 1000:
+                recorder.keep_within_limits()
 
     def before_whole(self, probe: Callable[[], Any]) -> None:
         with suppress(NameError, AttributeError):
@@ -137,6 +129,8 @@ class WriteSite:
             # One plain index suits a table too, as in `Q[state] = row` or `Q["s3,up"]`.
             is_row |= rank == names.NAMED_Q and is_number(new) and not isinstance(source, dict)
             self._misses = 0 if table else self._misses + (is_row or rank == names.OTHER)
+            if self._misses > MOST_MISSES:
+                raise NoLongerATable
             if table is None and is_row:
                 return False
         if not isinstance(source, (dict, list)) and not is_array(source) and not is_frame(source):
