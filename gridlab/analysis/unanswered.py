@@ -76,7 +76,7 @@ def planning_line(snapshot: Snapshot, reference: Reference | None) -> str:
     policy = sweep["improvements"] + 1
     if snapshot.method.has_phases and sweep["improving"]:
         phase = tr("Improvement: policy {policy} is being made greedy.", policy=policy)
-    elif snapshot.method.has_phases:
+    elif snapshot.method.has_phases and policy:  # a script may not show its policies
         phase = tr(
             "Evaluation of policy {policy}. Sweeps so far: {n:,}.",
             policy=policy,

@@ -1,5 +1,6 @@
 """gridlab watch"""
 
+import re
 import sys
 from concurrent.futures import wait
 from contextlib import suppress
@@ -88,7 +89,8 @@ def _print_verdict(request: WatchRequest, as_json: bool) -> int:
     if as_json:
         print_json(verdict.as_json())
     else:
-        print(verdict.text())
+        # Here a parameter is given along with the method.
+        print(re.sub(r"\(--(epsilon|policy)\)", r"(--algorithm NAME:\1=…)", verdict.text()))
     return EXIT_STATUSES[verdict.result]
 
 

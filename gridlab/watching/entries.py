@@ -91,7 +91,8 @@ def find_layout(training: Training) -> Layout:
         raise TableUnclear(text.format(name=training.table), others)
     actions = {named[it] for it in np.unique(steps["action"]).tolist()}
     columns = _actions([*dict.fromkeys(split(it)[1] for it in keys)], actions, sample, split, row)
-    return Layout(split, row, columns, is_latest or (row is _as_it_is and share > NEARLY_ALL))
+    is_sure = is_latest or (row is _as_it_is and share > NEARLY_ALL)
+    return Layout(split, row, columns, is_sure and not training.told.get("continuous"))
 
 
 def _as_it_is(state: Atoms) -> Atoms | None:
@@ -102,11 +103,9 @@ def _learned(training: Training, splits: Iterable[Split]) -> tuple[Split, Rows] 
     """Where each step is followed by its own update, that shows the state's row, whatever it is."""
     steps, named, updates = training.steps, training.named, training.updates
     firsts = updates[np.diff(updates["t"], prepend=0) > 0]
-    if len(firsts) < len(steps) * (0.7 if training.writer else 0.02):
+    is_one_each = len(updates) * NEARLY_ALL <= len(firsts)
+    if not is_one_each or len(firsts) < len(steps) * (0.7 if training.writer else 0.02):
         return None
-    is_last = np.diff(steps["episode"], append=-1)[firsts["t"] - 1] != 0
-    if is_last.mean() > 0.5 and len(updates) > 1.5 * len(firsts):
-        return None  # the updates wait for the episode's end
     before = steps[firsts["t"] - 1]
     labels = np.c_[before["state"], before["action"], firsts["key"]]
     head = [[named[it] for it in row] for row in labels[:LOOKED_AT].tolist()]

@@ -23,6 +23,7 @@ class LearnerPlayback(Playback):
         is_unseen = steps["next_state"] == NONE
         steps["next_state"][is_unseen] = record.landed[is_unseen]
         ends = np.flatnonzero(steps["terminated"] | steps["truncated"]) + 1
+        steps["truncated"][-1] = False  # the record ends there, but the episode need not
         super().__init__(replace(record, steps=steps), setup, updates, fault, ends)
         self._policy, self._epsilon = None, float(setup.values(record.world).get("epsilon") or 0)
         if setup.method.is_given_a_policy:

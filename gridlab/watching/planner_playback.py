@@ -28,10 +28,11 @@ class PlannerPlayback(Playback):
         plan.q[:] = self._look_ahead(plan.V)
         plan.pi[:] = self._policy(t, plan.q)
         if done := self.episodes:
-            before, after = np.searchsorted(
-                self._write_times, self._begins[done - 1 :][:2], "right"
-            )
+            before, after = self._write_times.searchsorted(self._begins[done - 1 :][:2], "right")
             plan.sweep["last_change"] = np.abs(self._read(after) - self._read(before)).max()
+        begun = [at for at in self._record.policies if at <= self._backups[max(t - 1, 0)]]
+        earlier = np.sum(self._record.sweeps < max(begun, default=0))
+        plan.sweep["improvements"], plan.sweep["evaluations"] = len(begun) - 1, done - earlier
         states = self._record.writes["state"][self._backups[[max(t - 1, 0), t % self._ends[-1]]]]
         is_noted = with_notes and t and world.has_actions[states[0]]
         return Snapshot(

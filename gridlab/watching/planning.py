@@ -39,6 +39,7 @@ def read_sweeps(training: Training, world: MDP | None, hint: MDP | None) -> Reco
     only_fills = np.isnan(writes["old"]) & (writes["new"] == 0) | ~writes["is_update"]
     if not training.writer.get("is_whole"):  # as through a setter, which the backups use too
         writes["is_update"] &= ~np.logical_and.accumulate(only_fills)
+    writes["is_update"] &= world.has_actions[writes["key"] // columns] | (writes["new"] != 0)
     initial = np.nan_to_num(initial_table(writes, (world.size, columns)), neginf=0)
     kept = _backups_and_restarts(writes)
     made, lines = listed(training, writes[kept], columns)

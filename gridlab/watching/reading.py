@@ -48,6 +48,7 @@ def read_record(training: Training, world: MDP | None = None, hint: MDP | None =
 
     visited = steps["state"] * columns + steps["action"] * (columns > 1)
     writes = _with_late_entries(with_entries(training, entry), visited)
+    is_sure = layout.is_sure and NONE not in writes["key"][writes["is_update"]]
     initial, writes = initial_table(writes, (fit.world.size, columns)), _made_in_training(writes)
     steps["reward"] = _own_rewards(raw["reward"], writes[writes["is_update"]], visited)
     made, lines = listed(training, writes, columns)
@@ -60,8 +61,8 @@ def read_record(training: Training, world: MDP | None = None, hint: MDP | None =
     made["old"] = before
     steps["value"] = record.with_default(0.0).values_at(visited, np.arange(1, len(steps) + 1))
     record.sees_every_write, record.tells_cuts = bool(training.writer), training.told["tells_cuts"]
-    record.declared, record.misfit, record.remark = training.declared, misfit, remark
-    record.doubt, record.assumption, record.has_sure_rows = doubt, assumption, layout.is_sure
+    record.declared, record.misfit, record.remark = training.declared, misfit, remark * (not doubt)
+    record.doubt, record.assumption, record.has_sure_rows = doubt, assumption, is_sure
     return record
 
 

@@ -167,11 +167,14 @@ class _Script:
         return found
 
     def without_steps(self) -> list[Training]:
-        """A planner's Q is only a step on the way to its V, unless it is backed up from Q."""
+        """A planner's Q is only a step on the way to its V, unless it is backed up from Q. Beside
+        a table that is swept, one that is filled only once is a copy."""
         has_learned = any(it.any() for it in self._changed.values())
         best = {False: names.NAMED_Q if has_learned else np.inf, True: np.inf}
         for it in self._others:
             best[it.plans] = min(best[it.plans], self._rank(it))
+        swept = [it for it in self._others if it.plans and len(it.updates) > len(it.keys)]
+        self._others = [it for it in self._others if it in swept or not (swept and it.plans)]
         of_q = [it for it in self._others if it.plans and it.writer.get("reads_q")]
         return [it for it in self._others if self._rank(it) <= best[it.plans] or it in of_q]
 
@@ -223,7 +226,7 @@ class _Script:
         is_played &= has_alpha or not self._looked
         if is_played and (len(steps) < 3 * len(backups) or not has_model):
             return False
-        looks = self._looked and np.isfinite(backups["reward"]).all()
+        looks = has_model or (self._looked and np.isfinite(backups["reward"]).all())
         if looks and names.says_v(training.table) and not (has_alpha or len(self._steps)):
             return True  # it sets each value to a sum of R + γ V
         keys = backups["key"][:20_000]

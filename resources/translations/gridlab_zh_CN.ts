@@ -2460,6 +2460,10 @@
       <translation>它只能单独使用。</translation>
     </message>
     <message>
+      <source>It stopped after sweep {n:,}, in which a value still changed by {change}.</source>
+      <translation>它在第 {n:,} 次遍历后停止，而这次遍历中仍有价值改变了 {change}。</translation>
+    </message>
+    <message>
       <source>It unpacks to more than the limit of {limit:g} MB</source>
       <translation>解压后超过了 {limit:g} MB 的上限</translation>
     </message>
@@ -5148,6 +5152,10 @@
       <translation>最先被评估、随后被改进的策略。</translation>
     </message>
     <message>
+      <source>The policy that it takes from its values was not checked.</source>
+      <translation>它由价值得出的策略未经检查。</translation>
+    </message>
+    <message>
       <source>The policy whose values are wanted: random, optimal, a map of arrows, chances such as up=0.1,right=0.9, or a CSV file.</source>
       <translation>要求其价值的策略：随机、最优、箭头图、如 up=0.1,right=0.9 的概率，或 CSV 文件。</translation>
     </message>
@@ -5726,6 +5734,10 @@
     <message>
       <source>This is a new run. Undo brings back the trained one.</source>
       <translation>这是一次新的运行。撤销可找回训练好的那次。</translation>
+    </message>
+    <message>
+      <source>This is training {number} alone. The whole script is: {result}.</source>
+      <translation>这里只是第 {number} 次训练。整个脚本的结论是：{result}。</translation>
     </message>
     <message>
       <source>This kind of world has no {key}</source>

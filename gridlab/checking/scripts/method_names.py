@@ -48,12 +48,13 @@ def check_can_be_checked(setup: Setup) -> None:
 
 
 def named_method(names: Iterable[str]) -> Meant:
-    """Going by the first name that speaks of just one."""
+    """Going by the first name that speaks of just one. An evaluation may serve an iteration."""
+    found = []
     for name in names:
         words = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|[\W_]+", " ", name).lower()
-        for algorithm, pattern in _PATTERNS.items():
-            if re.search(pattern, words):
-                if algorithm == "q-learning" and re.search("sarsa(?! ?max)", words):
-                    break
-                return Meant(Setup.of(algorithm), name)
-    return Meant()
+        algorithm = next((key for key, it in _PATTERNS.items() if re.search(it, words)), None)
+        if algorithm and not (algorithm == "q-learning" and re.search("sarsa(?! ?max)", words)):
+            found.append((algorithm, name))
+    if found and found[0][0] == "policy-evaluation":
+        found = [it for it in found if it[0] == "policy-iteration"] or found
+    return Meant(Setup.of(found[0][0]), found[0][1]) if found else Meant()

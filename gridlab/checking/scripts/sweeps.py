@@ -22,6 +22,7 @@ from gridlab.watching.record import Record
 
 SAMPLE, MOST = 20_000, 2_000_000  # outcomes: on which a rule is tried first, and then at most
 SETTLED = 0.01  # of the largest value: how far from its best action a finished policy may be
+FEWEST_SWEEPS = 3  # unless fewer were asked for, or the values have settled
 
 _RIGHT = Formula("max"), Formula("policy")
 
@@ -56,7 +57,7 @@ def check_sweeps(
     algorithm = meant if meant in PLANNERS and not verdict.ok else algorithm
     setup = (asked or Setup.of(algorithm)).switched_to(algorithm).replace(gamma=rule.gamma)
     setup = setup.replace(order="in-place" if rule.is_in_place else "synchronous")
-    if algorithm == "policy-evaluation" and record.policies and "policy" not in setup.given:
+    if algorithm != "value-iteration" and record.policies and "policy" not in setup.given:
         first = record.policies[min(record.policies)]
         setup = setup.replace(policy=policy_text(record.world, first))
     backups = Backups(planner.all.writes, planner.all.correct(rule))
@@ -68,7 +69,7 @@ class _Planner:
         self._record, self._cancelled, given = record, cancelled, asked.given if asked else {}
         declared = record.declared_values("gamma")
         self.gammas = [float(given["gamma"] or 0)] if "gamma" in given else declared
-        self._policy = None
+        self._policy, self._sweeps = None, given.get("episodes")
         if asked and asked.algorithm == "policy-evaluation" and "policy" in given:
             self._policy = given_policy(record.world, str(given["policy"]))
         self.all, self._sample = (Redone(record, self._policy, it) for it in (MOST, SAMPLE))
@@ -110,11 +111,22 @@ class _Planner:
             way = tr("Each sweep reads the values of the sweep before, with γ = {gamma}.")
         headline = agreement(Setup.of(algorithm), len(redone.writes))
         verdict = Verdict("right", headline, [way.format(gamma=format_number(rule.gamma))])
+        if algorithm == "value-iteration":
+            verdict = verdict.with_remarks(
+                tr("The policy that it takes from its values was not checked.")
+            )
+        last, sweeps = record.writes[record.sweeps[-1] :], len(record.sweeps)
+        change, unsettled = np.abs(last["new"] - last["old"])[last["is_update"]].max(), ""
+        if change > SETTLED * np.abs(redone.new).max() and sweeps != self._sweeps:
+            text = tr("It stopped after sweep {n:,}, in which a value still changed by {change}.")
+            unsettled = text.format(n=sweeps, change=format_number(change))
         verdict = verdict.with_details(fitted={"gamma": rule.gamma})
 
         worst, best = (redone.holds(rule._replace(form=Formula(it))).all() for it in ("min", "max"))
         states = np.flatnonzero(redone.gains(rule) > SETTLED * np.abs(redone.new).max())
-        if redone.holds(rule._replace(form=rule.form._replace(state="same"))).all():
+        if unsettled and sweeps < FEWEST_SWEEPS:
+            reason = unsettled
+        elif redone.holds(rule._replace(form=rule.form._replace(state="same"))).all():
             reason = tr("The values hardly differed, so wrong code would pass too.")
         elif worst and not best and not record.policies and self._policy is None:
             reason = tr("Every backup takes the lowest of the actions' values.")
@@ -123,7 +135,7 @@ class _Planner:
         elif len(states := self._skipped()):
             reason = tr("State {state} is never backed up.")
         else:
-            return verdict
+            return verdict.with_remarks(unsettled)
         reason = reason.format(state=record.world.state_label(int([*states, 0][0])))
         return verdict.doubted(tr("Its backups are right, but that is not enough."), reason)
 

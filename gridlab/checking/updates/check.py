@@ -128,7 +128,7 @@ class Examination:
         least = min((it.cost for it in found), default=0)
         found = [it for it in found if it.cost <= least]
         replay = search.replay
-        if found:
+        if found and len(episodes.changes):  # a table that never moves shows no α
             replay, rule = self._mended(found[0], replay, rule)
         checked, wrong = replay.judge(rule)
 

@@ -102,7 +102,8 @@ def _attempts(replay: Replay, form: Formula, terms: Terms) -> Iterator[Rule]:
             for alpha in rough.alpha[:2]
         ]
         for epsilon in _schedules(replay, rule, np.array(lines), terms):
-            if epsilon.high.max() < 1e-3 or epsilon.low.min() > 1 - 1e-3:
+            least = 1e-3 if replay.setup.method.estimate == "expected" else 1e-2
+            if epsilon.high.max() < least or epsilon.low.min() > 1 - 1e-3:
                 return  # that is max, or the plain mean
             if not holds_epsilon or _starts_as_given(replay, epsilon):
                 for fitted in _with_alphas(replay, rule._replace(epsilon=epsilon), terms):

@@ -144,7 +144,7 @@ def _fault_verdict(found: Findings, fault: Fault) -> Verdict:
     reach = replay.setup.method.reach
     verdict = wrong_verdict(place, fault.t, fault.causes, *counts, reach, gammas)
     verdict = _with_sums(replace(verdict, story=_story(found, fault)), found, fault)
-    if theirs:
+    if theirs and len(episodes.changes):
         verdict = replace(verdict, conclusion=[*_fitted(found, theirs.rule), *verdict.conclusion])
         form, *_, alpha, epsilon = theirs.rule
         is_method = form in (it := Formula(form.estimate), it._replace(discount="left-out"))

@@ -38,7 +38,7 @@ LONGEST_ANSWER = 500  # characters
 
 
 class WatchPanel(SideCard):
-    least_lines, growth = 21, 2.0  # so that the cause and both calculations are in sight
+    least_lines, growth = 23, 2.0  # so that the cause and both calculations are in sight
 
     def __init__(
         self, state: WatchState, actions: Mapping[str, QAction], parent: QWidget | None = None
@@ -203,7 +203,8 @@ def _verdict_text(verdict: Verdict) -> str:
     result = f"{SIGNS[verdict.result]} {tr(RESULT_TITLES[verdict.result])}"
     muted = f"color:{colors().muted.name()}"
     sums = "".join(
-        _paragraph([label], f"{muted};margin-bottom:0") + _paragraph([text], "margin-top:0")
+        f"<p style='margin:3px 0'><span style='{muted}'>{html.escape(label)}:</span> "
+        f"{html.escape(text)}</p>"
         for label, text in verdict.sums
     )
     return (

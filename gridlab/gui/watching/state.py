@@ -8,9 +8,10 @@ from dataclasses import replace
 from time import monotonic
 from typing import NamedTuple
 
-from gridlab.checking.verdict import Verdict
+from gridlab.checking.verdict import RESULT_TITLES, Verdict
 from gridlab.engine.background import Job
 from gridlab.errors import InputError
+from gridlab.language import sentences, tr
 from gridlab.watching.playback import Playback
 from gridlab.watching.request import WatchRequest
 from gridlab.watching.running import Progress
@@ -167,5 +168,9 @@ def _outcome(
         check = script.as_meant(index, request.setups)[0]
     except InputError as refusal:
         return WatchResult(titles, index or 0, refusal=refusal)
-    shown = verdict if index == deciding else check.verdict
+    shown = verdict
+    if index != deciding:
+        text = tr("This is training {number} alone. The whole script is: {result}.")
+        text = text.format(number=index + 1, result=tr(RESULT_TITLES[verdict.result]))
+        shown = replace(check.verdict, headline=sentences([text, check.verdict.headline]))
     return WatchResult(titles, index, shown, playback(check))

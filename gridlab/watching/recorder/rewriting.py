@@ -101,7 +101,7 @@ class Rewriter(ast.NodeTransformer):
             hook = self._steps.reset
         else:
             return node
-        state = self._variable(names.STATE)
+        state = self._variable(names.THIS_STATE)
         choice = self._hooked(hook, _CALL, node, STATE=state, CALLEE=node.func)[0].value
         choice.body.args, choice.body.keywords = choice.body.args + node.args, node.keywords
         return choice

@@ -20,7 +20,7 @@ class Form(NamedTuple):
     """The places of a step's parts: two among its arguments, and the rest in its result."""
 
     state: Any
-    action: int
+    action: int | None
     reached: Any
     reward: int
     done: int | None
@@ -113,7 +113,7 @@ class StepSite:
             result, form = self._try(step, call[2:], keywords)
             if form is None:
                 return result
-        action = stream.label(given[form.action])
+        action = stream.label("move" if form.action is None else given[form.action])
         start = None if form.state is None else stream.label(given[form.state])
         if self._form is form:
             steps.is_within = True
@@ -191,6 +191,8 @@ def _form_of(given: tuple, result: Any, arguments: list[str], unpacked: list[str
     is_spread = others[:2] == [0, 1] and reward > 1  # as in `x, y, reward = step(x, y, a)`
     reached: Any = slice(reward) if is_spread else others[0]
 
+    if len(given) == 1 and _place(names.STATE, arguments) == 0:  # a walk with nothing to choose
+        return Form(0, None, reached, reward, done, cut)
     is_second = len(given) > 1 and type(given[1]) is not bool
     action = _place(names.ACTION, arguments * (len(arguments) == len(given)), int(is_second))
     size, state = len(flat(plain(result[reached]))), None

@@ -262,3 +262,52 @@ def test_rows_that_are_worked_out_never_make_correct_returns_wrong(tmp_path, row
     """
     parts = (it.replace("Q[s]", f"Q[{row}]") for it in (WALK, wrapper, MONTE_CARLO))
     assert judged(tmp_path, *parts, method="monte-carlo").result == result
+
+
+def test_monte_carlo_is_right_where_most_episodes_have_one_step(tmp_path):
+    script = """
+        import collections, gymnasium, random
+        env, gamma, N = gymnasium.make("Blackjack-v1"), 0.9, collections.Counter()
+        Q = collections.defaultdict(lambda: [0.0, 0.0])
+        random.seed(0), env.reset(seed=0)
+    """
+    playing = WALK[WALK.index("def choose") :].replace("env.reset()", "env.reset()[0]")
+    playing = changed(playing, "done = env.step", "done, *_ = env.step")
+    assert judged(tmp_path, script, playing, changed(MONTE_CARLO, "60", "1500")).ok
+
+
+def test_the_next_bin_is_not_taken_for_the_present_one(tmp_path):
+    script = """
+        import gymnasium, numpy as np
+        np.random.seed(0)
+        env, Q = gymnasium.make("CartPole-v1"), np.zeros((7, 7, 2))
+        def binned(seen):
+            return tuple(np.digitize(seen[2:], np.linspace(-0.2, 0.2, 6)))
+        for episode in range(60):
+            s, done = binned(env.reset(seed=episode)[0]), False
+            while not done:
+                a = np.random.randint(2) if np.random.rand() < 0.2 else Q[s].argmax()
+                seen, r, done, _, _ = env.step(a)
+                s2 = binned(seen)
+                Q[s][a] += 0.1 * (r + 0.9 * Q[s2].max() * (not done) - Q[s][a])
+                s = s2
+    """
+    assert judged(tmp_path, script, method="q-learning").ok
+
+
+def test_a_step_function_may_have_no_action(tmp_path):
+    script = """
+        import random
+        random.seed(0)
+        V = [0, 0.5, 0.5, 0.5, 0.5, 0.5, 0]
+        def step(s):
+            s += random.choice([-1, 1])
+            return s, s == 6, s in (0, 6)
+        for episode in range(50):
+            s, done = 3, False
+            while not done:
+                s2, r, done = step(s)
+                V[s] += 0.1 * (r + V[s2] - V[s])
+                s = s2
+    """
+    assert judged(tmp_path, script).ok

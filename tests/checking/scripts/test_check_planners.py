@@ -3,6 +3,7 @@
 import pytest
 
 from gridlab.checking.scripts.check import ScriptCheck
+from gridlab.methods.setup import Setup
 from gridlab.watching.questions import WorldUnclear
 from gridlab.watching.running import run_script
 from tests.watching.scripts import save
@@ -166,7 +167,22 @@ def test_one_sweep_that_changes_nothing_proves_nothing(tmp_path):
     assert "wrong code would pass" in judged(tmp_path, script).text()
 
 
-def test_a_copy_that_is_made_for_printing_is_no_training(tmp_path):
-    printing = "Vs = [[0] * 5]\nfor s in range(5): Vs[0][s] = round(V[s])"
-    verdict = judged(tmp_path, FUNCTIONS + printing)
+@pytest.mark.parametrize("script", [FUNCTIONS, AT_ONCE], ids=["no P", "P"])
+def test_a_copy_that_is_made_for_printing_is_no_training(tmp_path, script):
+    printing = "Vs = [[0] * 4]\nfor s in range(4): Vs[0][s] = round(V[s])"
+    verdict = judged(tmp_path, script + printing)
     assert verdict.ok and len(verdict.trainings) == 1
+
+
+def test_sweeps_that_stop_at_once_are_right_only_if_that_was_asked_for(tmp_path):
+    script = ScriptCheck(run_script(save(tmp_path, AT_ONCE.replace("range(3)", "range(2)"))))
+    verdict = script.judge()[0]
+    assert verdict.result == "undecided" and "stopped after sweep 2" in verdict.text()
+    assert script.judge(Setup.of("value-iteration", episodes=2))[0].ok
+
+
+def test_policy_iteration_that_never_improves_is_no_right_evaluation(tmp_path):
+    script = OVER_Q[: OVER_Q.index("for round")].replace("evaluate", "policy_evaluation")
+    assert judged(tmp_path, script + "policy_evaluation(policy)").ok
+    calling = "def policy_iteration(): policy_evaluation(policy)\npolicy_iteration()"
+    assert "can still be improved" in judged(tmp_path, script + calling).text()
