@@ -1,12 +1,13 @@
 """Runs a scratch copy of a script and of what came with it, so that no original changes."""
 
-import os
 import re
 import shutil
 import tempfile
+from bisect import bisect
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import islice
+from itertools import accumulate, islice
+from os.path import abspath, getsize
 from pathlib import Path
 
 from gridlab.errors import InputError
@@ -16,8 +17,7 @@ from gridlab.watching.running import check_runnable, run_script
 from gridlab.watching.script_run import RECORD_SUFFIX, ScriptRun, read_record_file
 
 # A script may lie in a huge folder, so of the files that it does not name only some are copied.
-MOST_OTHERS, LARGEST_OTHER = 200, MEGABYTE
-LARGEST_SOURCE = 200 * MEGABYTE  # a notebook holds its pictures
+MOST_OTHERS, MOST_BYTES = 200, 200 * MEGABYTE
 
 _NEVER_NEEDED = ("__pycache__", "site-packages", "node_modules", ".git")
 
@@ -40,7 +40,7 @@ def run_copy(
 @contextmanager
 def scratch_copy(script: Path, handed_in: Path | None = None) -> Iterator[Path]:
     """The script's copy. `handed_in` is a folder above it that holds all of its author's work."""
-    script, root = (Path(os.path.abspath(it)) for it in (script, handed_in or script.parent))  # noqa: PTH100 (links stay)
+    script, root = (Path(abspath(it)) for it in (script, handed_in or script.parent))  # noqa: PTH100 (links stay)
     with tempfile.TemporaryDirectory(prefix="gridlab-", ignore_cleanup_errors=True) as folder:
         for path in _needs(script, root):
             copy = Path(folder, path.relative_to(root.parent))
@@ -53,7 +53,7 @@ def scratch_copy(script: Path, handed_in: Path | None = None) -> Iterator[Path]:
 def source_of(path: Path) -> str:
     """Of a script, or of a notebook with its line breaks and quotes restored."""
     with suppress(InputError):
-        text = read_bytes(path, LARGEST_SOURCE).decode(errors="replace")
+        text = read_bytes(path, MOST_BYTES).decode(errors="replace")
         is_notebook = path.suffix.lower() == ".ipynb"
         return re.sub(r'(?<!\\)"|\\n', "\n", text).replace('\\"', '"') if is_notebook else text
     return ""
@@ -73,13 +73,13 @@ def _needs(script: Path, root: Path) -> list[Path]:
                 return [it for it in paths if it.is_file() or it.is_dir()]
         return []
 
-    text, taken = source_of(script), [script]
+    text, taken = source_of(script), list[Path]()
     others = [
         it for folder in script.parents if folder.is_relative_to(root) for it in inside(folder)
     ]
     above = inside(root.parent) if re.search(r"\.\.[\"'/\\]|\.parent|dirname|pardir", text) else []
     known = {"init", "py", *_words(text)}
-    while named := [it for it in (*others, *above) if _words(it.name) <= known]:
+    while named := [it for it in (*others, *above) if set() < _words(it.name) <= known]:
         taken += named
         others, above = ([*{*paths}.difference(named)] for paths in (others, above))
         others += [it for path in named for it in inside(path)]
@@ -87,8 +87,9 @@ def _needs(script: Path, root: Path) -> list[Path]:
     others.sort(key=lambda it: (len(it.parts), it))
     for path in islice(others, MOST_OTHERS):
         others += inside(path) if len(others) < MOST_OTHERS else []
-        taken += [path] * (path.stat().st_size <= LARGEST_OTHER)
-    return taken
+    # What it names comes first, and of each kind the smallest.
+    taken = [*sorted(taken, key=getsize), *sorted(others[:MOST_OTHERS], key=getsize)]
+    return [script, *taken[: bisect(list(accumulate(map(getsize, taken))), MOST_BYTES)]]
 
 
 def _words(text: str) -> set[str]:

@@ -289,6 +289,12 @@ def test_a_random_start_is_recognised(run_gridlab, log):
     assert status == 1 and "a random initial table" in out and "worked back" in out
 
 
+def test_bootstrapping_from_a_terminal_that_starts_at_random_is_named(check, log):
+    initial = np.random.default_rng(0).random((48, 4))
+    write_log(log, train("q-learning", "terminal", initial=initial, episodes=80)[1])
+    assert check("cliff", "q-learning", log, *SETTINGS)["cause_id"] == "terminal-bootstrapped"
+
+
 @pytest.mark.parametrize("header", ["", "ep,s,a,r,s2,a2,done,trunc,q\n"])
 @pytest.mark.parametrize("flags", [("False", "True"), ("0", "1")])
 def test_a_log_with_a_strange_header_is_still_a_log(run_gridlab, log, header, flags):

@@ -71,6 +71,13 @@ def test_of_a_huge_folder_little_is_copied_but_all_that_is_named(tmp_path):
     assert len(copied) <= 505 and not copy.exists()
 
 
+def test_a_copy_has_a_limit_and_what_is_named_comes_first(tmp_path, monkeypatch):
+    monkeypatch.setattr("gridlab.checking.scratch.MOST_BYTES", 1000)
+    files = {"a.py": "open('map.txt')", "map.txt": "." * 900, "notes.md": "." * 200}
+    with scratch_copy(make(tmp_path, files) / "a.py") as copy:
+        assert contents(copy.parent).keys() == {"a.py", "map.txt"}
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="Links need special rights")
 def test_a_link_is_copied_as_a_file_and_a_circle_ends(tmp_path):
     folder = make(tmp_path, {"work/a.py": "open('data/data/q.txt')", "kept.txt": "mine"}) / "work"

@@ -82,7 +82,22 @@ class Search:
                 is_usual = "cut-as-terminal" in dict(pair)
                 way = terms if is_usual else terms.holding(gamma=nearest.gamma)
                 found += self._tried([pair], way, wrong)
-        return found
+        return found or self._random_terminals(nearest, wrong)
+
+    def _random_terminals(self, rule: Rule, wrong: Mask) -> list[MistakeFit]:
+        """No log shows a terminal's random values, but each step into it misses by the same."""
+        replay, owed = self.replay, self.replay.owed
+        if not np.isnan(rule.initial) or np.any(wrong & ~owed.is_terminal):
+            return []
+        it = replay.worked(rule, rule.alpha.plain, rule.epsilon.plain)
+        misses = ((it.value - it.new) / it.alpha)[wrong]
+        slack = (replay.read(rule.form, rule.initial).slack / it.alpha)[wrong]
+        reached = owed.episodes.steps["next_state"][owed.until[wrong] - 1]
+        _, firsts, terminal = np.unique(reached, return_index=True, return_inverse=True)
+        is_alike = np.all(np.abs(misses - misses[firsts][terminal]) <= 3 * slack.max(initial=0))
+        theirs = rule._replace(form=self.right._replace(stops="never"))
+        is_shown = is_alike and len(misses) >= len(firsts) + 3
+        return [MistakeFit(("terminal-bootstrapped",), theirs, replay)] if is_shown else []
 
     def rivals(self, fitted: Rule, terms: Terms) -> list[str]:
         """The mistakes that a record which fits the right rule would fit too."""
