@@ -182,6 +182,9 @@ _IN_AN_EPISODE = {
         "only an episode's first step learned",
         "Every step has a return. The update belongs inside the loop over the steps.",
         visits="start"),
+    "first-step-skipped": Cause(
+        "an episode's first step not learned",
+        "The loop over the steps must reach t = 0: range(T - 1, -1, -1).", misses="first"),
     "counted-by-state": Cause(
         "visits counted for the state, not for the pair",
         "The mean for Q(S,A) divides by the number of its own returns.", counts_states=True),

@@ -56,6 +56,7 @@ def find_layout(training: Training) -> Layout:
         _Update._make([*map(named.__getitem__, it), played[episode]])
         for it, episode in zip(labels, before["episode"].tolist(), strict=True)
     ]
+    states = {named[it] for it in np.unique(steps["state"]).tolist()} - {NOWHERE}
     seen = {it.reached for it in sample}.union(state for it in played.values() for state, _ in it)
 
     def score(split: Split, row: Rows) -> tuple[float, bool]:
@@ -63,12 +64,13 @@ def find_layout(training: Training) -> Layout:
         rows = {it: row(it) for it in seen}
         known = {split(it)[0] for it in keys[:: len(keys) // 5000 + 1]}
         visited = {id(it): {rows[state] for state, _ in it} for it in played.values()}
-        written = [(split(it.key)[0], it) for it in sample]
+        written, every_row = [(split(it.key)[0], it) for it in sample], {*map(row, states)}
         near = _share(to in visited[id(it.played)] or to == rows[it.reached] for to, it in written)
+        # Returns may be averaged long after their episodes.
+        near = max(near, 0.6 * _share(to in every_row for to, _ in written))
         is_latest = _share(to == rows[it.state] for to, it in written) >= NEARLY_ALL
         return near - 0.1 * (_share(it in known for it in rows.values()) < 0.5), is_latest
 
-    states = {named[it] for it in np.unique(steps["state"]).tolist()} - {NOWHERE}
     splits = [it for it in SPLITS if all(it(key)[0] for key in keys[:100])] or SPLITS[-1:]
     ways: list[tuple[Split, Rows]] = [(split, _as_it_is) for split in splits]
     ways += [

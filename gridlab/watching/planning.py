@@ -12,7 +12,7 @@ from gridlab.watching.fitting import Fit, fit_world
 from gridlab.watching.numbering import Atoms, atoms, numberings
 from gridlab.watching.questions import KEEP_A_P, WorldUnclear
 from gridlab.watching.record import Record
-from gridlab.watching.recorder.stream import POLICY, REPLACED, SHOWN, WROTE
+from gridlab.watching.recorder.stream import CHANGED, POLICY, REPLACED, SHOWN, WROTE
 from gridlab.watching.table import initial_table, listed, with_entries
 from gridlab.watching.trainings import Training, merged_backups
 from gridlab.watching.worlds import CERTAIN, find_world, moves_of_model
@@ -35,7 +35,7 @@ def read_sweeps(training: Training, world: MDP | None, hint: MDP | None) -> Reco
     if not all(it in numbers for it in keys):
         raise _no_model(training)
 
-    writes = with_entries(training, lambda key: numbers.get(key, NONE))
+    writes = _as_whole_backups(with_entries(training, lambda key: numbers.get(key, NONE)))
     only_fills = np.isnan(writes["old"]) & (writes["new"] == 0) | ~writes["is_update"]
     if not training.writer.get("is_whole"):  # as through a setter, which the backups use too
         writes["is_update"] &= ~np.logical_and.accumulate(only_fills)
@@ -95,14 +95,24 @@ def _no_model(training: Training) -> WorldUnclear:
     return WorldUnclear(sentences([text.format(name=training.table), tr(KEEP_A_P)]))
 
 
+def _as_whole_backups(writes: np.ndarray) -> np.ndarray:
+    """Of a backup that is made in parts, the earlier ones only show the value that it replaces."""
+    parts = np.flatnonzero((writes["kind"] == WROTE) & (writes["key"] != NONE))
+    lasts = merged_backups(writes[parts])
+    lengths, earlier = np.diff(lasts, prepend=-1), np.delete(parts, lasts)
+    writes["old"][parts] = writes["old"][parts[lasts - lengths + 1]].repeat(lengths)
+    writes["new"][earlier] = writes["old"][earlier]
+    writes[["kind", "is_update"]][earlier] = CHANGED, False
+    return writes
+
+
 def _backups_and_restarts(writes: np.ndarray) -> np.ndarray:
     """The places of the writes that count. What shows just after a table was replaced is set."""
     kinds, places = writes["kind"], np.arange(len(writes))
     latest = np.maximum.accumulate(np.where(kinds != SHOWN, places, 0))
     is_set = (kinds == SHOWN) & (kinds[latest] == REPLACED)
     is_late = np.logical_or.accumulate(writes["is_update"]) & (writes["key"] != NONE)
-    made = np.flatnonzero((kinds == WROTE) & is_late)
-    return np.union1d(made[merged_backups(writes[made])], np.flatnonzero(is_set & is_late))
+    return np.flatnonzero(((kinds == WROTE) | is_set) & is_late)
 
 
 def _sweeps(record: Record) -> np.ndarray:

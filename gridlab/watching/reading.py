@@ -44,7 +44,8 @@ def read_record(training: Training, world: MDP | None = None, hint: MDP | None =
 
     def entry(key: Atoms) -> int:
         row, column = layout.split(key)
-        return states[row] * columns + actions[layout.actions[column]] if row in states else NONE
+        is_known = row in states and (action := layout.actions[column]) in actions
+        return states[row] * columns + actions[action] if is_known else NONE
 
     visited = steps["state"] * columns + steps["action"] * (columns > 1)
     writes = _with_late_entries(with_entries(training, entry), visited)
@@ -86,7 +87,7 @@ def _moves(training: Training, layout: Layout) -> tuple[Moves, np.ndarray]:
         _, firsts, keys = np.unique(keys * (column.max() + 1) + column, True, True)
     distinct = rows[firsts]
     distinct["weight"] = np.bincount(keys)
-    never_taken = [it for it in layout.actions.values() if it and it not in actions]
+    never_taken = [it for it in layout.actions.values() if it not in (*actions, (), NOWHERE)]
     began = np.bincount(rows["state"][np.roll(is_last, 1)], minlength=len(states))
     return Moves(distinct, [*states], [*actions, *never_taken], began), keys
 

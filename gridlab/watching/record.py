@@ -90,7 +90,9 @@ class Record:
         return np.flatnonzero(~np.isclose(self.steps["reward"], self.paid))
 
     def declared_values(self, parameter: str) -> list[float]:
-        return [it.value for it in self.declared if it.parameter == parameter and 0 < it.value <= 1]
+        return [
+            it.value for it in self.declared if it.parameter == parameter and 0 <= it.value <= 1
+        ]
 
     def entry_name(self, entry: int) -> str:
         state, action = divmod(int(entry), self.initial.shape[1])

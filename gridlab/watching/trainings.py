@@ -117,9 +117,12 @@ def find_trainings(events: Events, table: str = "") -> list[Training]:
     raise TableUnclear(text, script.variables)
 
 
-def merged_backups(updates: np.ndarray) -> np.ndarray:
-    """Of writes in a row to one entry, as by `V[s] += …`, the last is the backup."""
-    return np.flatnonzero(np.diff(updates["key"], append=-1))
+def merged_backups(writes: np.ndarray) -> np.ndarray:
+    """Of writes in a row to one entry, as by `V[s] += …`, the last is the backup. But a sweep that
+    begins where the one before has ended repeats an entry too."""
+    lasts, count = np.flatnonzero(np.diff(writes["key"], append=-2)), len(writes)
+    sweeps = len(lasts) / max(len(np.unique(writes["key"])), 1)
+    return lasts if count - len(lasts) > 1.5 * sweeps else np.arange(count)
 
 
 class _Script:

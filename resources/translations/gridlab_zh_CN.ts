@@ -1288,6 +1288,10 @@
       <translation>其中每个文件都会得到一个结论，并可保存为成绩表。</translation>
     </message>
     <message>
+      <source>Each is off by {miss}. That is right if you add that to every reward.</source>
+      <translation>每次都相差 {miss}。如果你给每个奖励都加了这个数，那就是对的。</translation>
+    </message>
+    <message>
       <source>Each number is an exit that pays it on entering: {exits}.</source>
       <translation>每个数字是一个出口，进入时得到该奖励：{exits}。</translation>
     </message>
@@ -2232,6 +2236,10 @@
       <translation>只有 α 逐渐缩小才能达到。α 不变时，价值可能一直波动。</translation>
     </message>
     <message>
+      <source>It goes for the lowest values throughout. That is right if they are costs.</source>
+      <translation>它始终取最低的价值。如果这些是代价，那就是对的。</translation>
+    </message>
+    <message>
       <source>It grew more random as it learned: ε rose from about {first} to {last}.</source>
       <translation>它越学越随机：ε 从约 {first} 升到了 {last}。</translation>
     </message>
@@ -2408,6 +2416,10 @@
       <translation>它守着最先找到的做法。在 {cell}，它选了 {taken:,} 次较差的动作，最优动作却只试过 {tries:,} 次。</translation>
     </message>
     <message>
+      <source>It learns from rewards of its own that differ for the very same step.</source>
+      <translation>它用自己的奖励来学习，而完全相同的一步得到的奖励却不同。</translation>
+    </message>
+    <message>
       <source>It learns only from the end of each episode, back to its last random step, and those ends are short. In the marked cells it has taken actions whose values never moved.</source>
       <translation>它只从每个回合的末尾学习，回溯到最后一次随机动作为止，而这些末尾很短。在标记的格子里，它选过的动作的价值从未改变。</translation>
     </message>
@@ -2422,6 +2434,10 @@
     <message>
       <source>It loops: from {cells} the episode never ends.</source>
       <translation>存在死循环：从 {cells} 出发，回合永不结束。</translation>
+    </message>
+    <message>
+      <source>It makes no update in some states, where it always takes the same action.</source>
+      <translation>它在某些状态下不做更新，而在那里它总是采取同一个动作。</translation>
     </message>
     <message>
       <source>It must hold an array of numbers. Other objects, such as a dictionary, would have to be unpickled, which can run code.</source>
@@ -2766,6 +2782,10 @@
     <message>
       <source>List every key</source>
       <translation>列出所有按键</translation>
+    </message>
+    <message>
+      <source>Look at every line that sets the reward.</source>
+      <translation>请查看每一行给奖励赋值的代码。</translation>
     </message>
     <message>
       <source>Look at line {line} of code cell {cell}.</source>
@@ -4716,6 +4736,10 @@
       <translation>如果从那里开始新一次训练，且访问次数清零，这就是对的。</translation>
     </message>
     <message>
+      <source>That is right if it has no choice there. gridlab cannot check the rest.</source>
+      <translation>如果它在那里别无选择，那就是对的。gridlab 无法检查其余部分。</translation>
+    </message>
+    <message>
       <source>That is right if those are tests. In a test, take only greedy actions.</source>
       <translation>如果那些是测试，就是正确的。测试时请只选贪心动作。</translation>
     </message>
@@ -5046,6 +5070,10 @@
     <message>
       <source>The log has no steps</source>
       <translation>日志中没有任何一步</translation>
+    </message>
+    <message>
+      <source>The loop over the steps must reach t = 0: range(T - 1, -1, -1).</source>
+      <translation>对各步的循环必须到达 t = 0：range(T - 1, -1, -1)。</translation>
     </message>
     <message>
       <source>The map has more than {limit} different numbers</source>
@@ -6802,6 +6830,10 @@
     <message>
       <source>an action that is never taken</source>
       <translation>有一个动作从未被选择</translation>
+    </message>
+    <message>
+      <source>an episode's first step not learned</source>
+      <translation>回合的第一步没有被学习</translation>
     </message>
     <message>
       <source>an episode's last steps never updated</source>

@@ -12,12 +12,16 @@ from gridlab.checking.updates.fitting import USUAL_GAMMAS
 from gridlab.checking.updates.timing import WHOLE_EPISODE
 from gridlab.checking.updates.wording import with_line
 from gridlab.checking.verdict import Verdict
-from gridlab.language import format_number, tr
+from gridlab.language import format_number, later, tr
 from gridlab.methods.setup import Setup
 from gridlab.watching.record import Record
 
 MOST_ROWS, MOST_KINDS = 1500, 200  # on which rewards are fitted, and how many rewards
 FEWEST_ROWS = 30  # beyond the numbers that are fitted
+OWN_TERMINALS = later(
+    "Its terminals have values of their own. That is right if those stand for the rewards there."
+)
+COSTS = later("It goes for the lowest values throughout. That is right if they are costs.")
 
 
 def sound_after_all(found: Findings) -> Verdict | None:
@@ -33,6 +37,15 @@ def sound_after_all(found: Findings) -> Verdict | None:
     elif causes == [("drawn-again",)] and _may_be_restarts(found):
         headline = tr("Its updates agree with {method} only if some episodes were cut unseen.")
         advice = tr("Begin each episode with a call of reset, so that gridlab sees it.")
+    elif causes == [("terminal-bootstrapped",)] and _pays_by_terminals(found):
+        return Verdict.undecided(
+            tr("The record cannot show whether it is right."), tr(OWN_TERMINALS)
+        )
+    elif "lowest-value" in sum(causes, ()) and found.choices.verdict.cause_id == "takes-worst":
+        return Verdict.undecided(tr("The record cannot show whether it is right."), tr(COSTS))
+    elif _skips_only_without_a_choice(found):
+        headline = tr("It makes no update in some states, where it always takes the same action.")
+        advice = tr("That is right if it has no choice there. gridlab cannot check the rest.")
     elif found.is_explained or (len(owed.strays) and not _were_visited(found)):
         return None
     elif len(owed.strays):
@@ -79,6 +92,32 @@ def with_declared(verdict: Verdict, record: Record, asked: Setup | None) -> Verd
             cause_id = f"{key}-left-out"
             verdict = replace(verdict, cause_id=cause_id, cause=cause_of(cause_id).name)
     return verdict
+
+
+def with_steady_rewards(verdict: Verdict, record: Record) -> Verdict:
+    """A reward of its own that differs for the same step is as likely to be a slip."""
+    if verdict.ok and len(record.pays_itself) and record.has_sure_rows:
+        steps = record.steps[["state", "action", "next_state", "terminated", "truncated"]]
+        kinds = {*zip(steps.tolist(), record.paid.tolist(), record.steps["reward"], strict=True)}
+        if len(kinds) > len({it[:2] for it in kinds}):
+            headline = tr("It learns from rewards of its own that differ for the very same step.")
+            return verdict.doubted(headline, tr("Look at every line that sets the reward."))
+    return verdict
+
+
+def _pays_by_terminals(found: Findings) -> bool:
+    episodes = found.episodes
+    return not episodes.record.learns_q and not episodes.steps["reward"][episodes.ends].any()
+
+
+def _skips_only_without_a_choice(found: Findings) -> bool:
+    """As where Blackjack always hits below 12."""
+    episodes, owed, record = found.episodes, found.replay.owed, found.episodes.record
+    skipped = np.unique(episodes.steps["state"][owed.first[~owed.is_paired & ~owed.is_exempt]])
+    is_forced = episodes.ever_taken[skipped].sum(axis=1) == 1
+    is_forced &= ~np.isin(skipped, record.writes["state"][episodes.updates])
+    is_seen = record.sees_every_write and record.learns_q and not found.is_explained
+    return bool(is_seen and len(skipped) and is_forced.all())
 
 
 def _may_be_restarts(found: Findings) -> bool:

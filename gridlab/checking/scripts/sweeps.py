@@ -10,6 +10,7 @@ import numpy as np
 from gridlab.checking.causes import mistakes
 from gridlab.checking.grammar import Array, Formula
 from gridlab.checking.scripts.backups import Backup, Redone
+from gridlab.checking.scripts.doubts import COSTS, OWN_TERMINALS
 from gridlab.checking.scripts.method_names import PLANNERS
 from gridlab.checking.updates.fitting import ANY_GAMMA, USUAL_GAMMAS
 from gridlab.checking.updates.wording import agreement, with_line, wrong_verdict
@@ -171,10 +172,17 @@ class _Planner:
         is_paid_once = np.isin(rows["reward"][ends], [0, *set(rows["reward"][~rows["may_end"]])])
         values = np.unique(redone.new[redone.is_terminal[redone.states]])
         if causes == ["terminal-counted"] and is_paid_once.all() and len(values) <= 3:
-            return tr(
-                "Its terminals have values of their own. That is right if those stand for the "
-                "rewards there."
-            )
+            return tr(OWN_TERMINALS)
+        if (
+            causes == ["min-for-max"]
+            and np.mean(rows["reward"] > 0) > 0.5
+            and min(rows["reward"]) >= 0
+        ):
+            return tr(COSTS)
+        misses = redone.new - redone.correct(rule)
+        if not causes and len(misses) > 20 and np.ptp(misses) < 1e-4 * abs(misses[0]):
+            text = tr("Each is off by {miss}. That is right if you add that to every reward.")
+            return text.format(miss=format_number(misses[0]))
         if not causes and not is_asked:
             return tr("Name the method (--algorithm) to see the first backup that differs from it.")
         q = redone.q(rule)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridlab.checking.scripts.doubts import sound_after_all
+from gridlab.checking.scripts.doubts import sound_after_all, with_steady_rewards
 from gridlab.checking.scripts.method_names import LEARNERS, PLANNERS, Meant
 from gridlab.checking.scripts.sweeps import Backups, check_sweeps
 from gridlab.checking.updates.check import Examination, Findings, likeliest_method
@@ -73,7 +73,8 @@ def _of_learner(record: Record, asked: Setup | None, meant: Meant, poll: Poll) -
         paid = _examined(replace(record, steps=steps), asked, named, poll)
         found = max(found, paid, key=lambda it: it.standing)
     record, setup, doubt = found.episodes.record, found.fitted(), sound_after_all(found)
-    verdict, method = doubt or updates_verdict(found), tr(setup.method.title)
+    verdict = doubt or with_steady_rewards(updates_verdict(found), record)
+    method = tr(setup.method.title)
     if not (doubt or found.is_explained or record.has_sure_rows):
         headline = tr("The record cannot show whether it is right.")
         advice = tr("gridlab may have misread which row stands for which state. Index it by state.")

@@ -183,7 +183,7 @@ class Examination:
         gammas, alphas = map(self.episodes.record.declared_values, ("gamma", "alpha"))
         rule = nearest(replay, self._right, terms.holding(gamma=terms.gamma) if gammas else terms)
         # Unless the record bears another α out for long, the first wrong update is against this.
-        if alphas and "alpha" not in terms.held and rule.alpha.follows in (None, "given"):
+        if any(alphas[:1]) and "alpha" not in terms.held and rule.alpha.follows in (None, "given"):
             own = Schedule(alpha := np.full(len(replay), alphas[0]), alpha)
             return rule._replace(alpha=own) if _reach(replay, rule) < 30 else rule
         return rule

@@ -64,7 +64,9 @@ def judge_choices(replay: Replay, initial: float, is_test: Mask) -> Choices:
     behind = np.where(follows[:, None], episodes.rows(np.roll(states, 1), before, initial), np.nan)
 
     seen = _Seen(q[~is_open], episodes.actions[~is_open])
-    if setup.method.starts_anywhere:  # it has no ε
+    only_starts = seen.explored.sum() >= SHUNNED and not follows[~is_open][seen.explored].any()
+    only_starts &= setup.method.reach == "episode" and follows[~is_open].sum() >= FEWEST_TELLING
+    if setup.method.starts_anywhere or (only_starts and "epsilon" not in setup.given):  # no ε
         return _judged([seen.worst()]) or Choices()
     doubts += seen.misdirected(behind[~is_open], names)
     if setup.get("behaviour") == "random" or "epsilon" in setup.given:

@@ -162,8 +162,13 @@ def _samples_its_policy(replay: Replay, rule: Rule) -> bool:
     counts = (it.next_action >= 0) & ~fits.all(axis=0)
     used_best = np.any(fits & (it.q >= good_enough), axis=0)[counts].sum()
     took_best = (it.estimate("sample") >= good_enough)[counts].sum()
-    is_one_action = counts.sum() >= 20 and fits.all(axis=1).any()
-    return bool(fits.any(axis=0).all() and not is_one_action and used_best >= 0.85 * took_best - 5)
+    # One fixed action is no sample, and nor is the best of all but one.
+    others = (
+        np.where(np.c_[row], -np.inf, it.q).argmax(0) for row in np.eye(len(fits), dtype=bool)
+    )
+    fixed = [*fits, *(fits[best, np.arange(len(best))] for best in others)]
+    is_fixed = counts.sum() >= 20 and np.all(fixed, axis=1).any()
+    return bool(fits.any(axis=0).all() and not is_fixed and used_best >= 0.85 * took_best - 5)
 
 
 def _gammas(replay: Replay, form: Formula, terms: Terms, initial: float) -> Iterator[float]:

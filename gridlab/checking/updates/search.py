@@ -34,10 +34,16 @@ class MistakeFit(NamedTuple):
 
     @property
     def cost(self) -> float:
-        """One for each mistake, and more for what the rule leaves open."""
+        """One for each mistake, and more for what the rule leaves open or the script denies."""
         form, gamma, initial, alpha, epsilon = self.rule
         loose = 1.5 * np.isnan(initial) + 0.1 * (initial != 0) + 0.5 * (form.estimate == "any")
         loose += 0.05 * (gamma < 0.5) + 0.25 * (alpha.is_free + epsilon.is_free)
+        record = self.replay.owed.episodes.record
+        alphas, gammas = map(record.declared_values, ("alpha", "gamma"))
+        loose += 0.2 * bool(gammas and gamma not in gammas)
+        loose += 0.2 * bool(
+            alphas and not any(alpha.low[0] <= it <= alpha.high[0] for it in alphas)
+        )
         return len(self.cause_ids) + loose
 
 

@@ -26,7 +26,7 @@ class Timing(NamedTuple):
     # At a cut: Q stands in for the rest, or nothing does, or unfinished returns are not learned,
     # or not even those that end with the last step.
     cuts: Literal["bootstrap", "end", "skip", "drop"] = "bootstrap"
-    misses: Literal["", "tail", "short"] = ""  # at an episode's end
+    misses: Literal["", "tail", "short", "first"] = ""  # of an episode's steps
     counts_states: bool = False  # in place of entries, for α = 1/n
 
     @property
@@ -126,7 +126,9 @@ class Owed:
         is_owed, overshoot = self._counted_visits(first), first + timing.n + timing.delay - end
         if timing.cuts in ("skip", "drop"):
             is_owed &= episodes.steps["terminated"][end - 1] | (overshoot < (timing.cuts == "skip"))
-        if timing.misses:
+        if timing.misses == "first":
+            is_owed &= first != begin
+        elif timing.misses:
             is_owed &= (first if timing.misses == "tail" else begin) + timing.n <= end
         if timing.waits:
             t = end

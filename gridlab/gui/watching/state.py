@@ -11,7 +11,7 @@ from typing import NamedTuple
 from gridlab.checking.verdict import RESULT_TITLES, Verdict
 from gridlab.engine.background import Job
 from gridlab.errors import InputError
-from gridlab.language import sentences, tr
+from gridlab.language import tr
 from gridlab.watching.playback import Playback
 from gridlab.watching.request import WatchRequest
 from gridlab.watching.running import Progress
@@ -172,5 +172,5 @@ def _outcome(
     if index != deciding:
         text = tr("This is training {number} alone. The whole script is: {result}.")
         text = text.format(number=index + 1, result=tr(RESULT_TITLES[verdict.result]))
-        shown = replace(check.verdict, headline=sentences([text, check.verdict.headline]))
+        shown = replace(check.verdict, conclusion=[text, *check.verdict.conclusion])
     return WatchResult(titles, index, shown, playback(check))

@@ -146,7 +146,8 @@ class Rewriter(ast.NodeTransformer):
             return self._write(node, target)
         if self._is_own_reward(name, original):
             return self._hooked(self._steps.pay, _AFTER, node, VALUE=name)
-        if self._loops and names.says_v(name) and self._is_table(name) and is_backup(original):
+        table = self._scope.as_table(name)
+        if self._loops and names.says_v(table) and self._is_table(table) and is_backup(original):
             site = self._site(node, target, True)
             before = self._hooked(site.before_whole, _BEFORE, node, VALUE=name)
             return before + self._hooked(site.whole, _AFTER, node, VALUE=name)
@@ -190,14 +191,14 @@ class Rewriter(ast.NodeTransformer):
         around = [*over, *self._loops, self._originals[node]][0]
         is_alike = names.says_q if about.get("reads_q") else names.says_v
         copies = [*filter(is_alike, mentions(around))]
-        return WriteSite(self._recorder, dotted(table) or "Q", about, copies)
+        return WriteSite(self._recorder, self._scope.as_table(dotted(table) or "Q"), about, copies)
 
     def _write(self, node: Any, target: ast.Subscript) -> Any:
         original, scope, (table, key) = self._originals[node], self._scope, indices(target)
         entry = "".join(f"[_gridlab_key[{place}]]" for place in range(len(key)))
         accessor = re.search(r"\.(i?)(loc|at)$", dotted(table))  # of pandas
         table, entry = (table.value, accessor[0] + entry) if accessor else (table, entry)
-        name = dotted(table) or dotted(getattr(table, "func", None))
+        name = scope.as_table(dotted(table) or dotted(getattr(table, "func", None)))
         sign = _OPERATORS.get(type(getattr(node, "op", None)), "")
         sources = scope.sources(original.value)
         learns = any(names.parameter(it) or names.is_a(names.REWARD, it) for it in sources)

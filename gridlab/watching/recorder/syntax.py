@@ -70,7 +70,7 @@ def discounted(node: Any) -> list[Any]:
 
 def is_backup(node: Any) -> bool:
     """Of all states at once, as in `V = (R + gamma * P @ V).max(1)`."""
-    value = node.value
+    value = node.value.args[0] if called(node.value) == "array" and node.value.args else node.value
     if not isinstance(node, ast.Assign) or not mentions(value) - _CONSTANT:
         return False
     if isinstance(value, (ast.ListComp, ast.DictComp)):
@@ -112,15 +112,24 @@ class Scope:
 
     def __init__(self, node: Any) -> None:
         self.node = node
-        self._first_entries: set[Any] = set()  # the statements under `if key not in table`
+        self._asked: dict[Any, set[str]] = {}  # for what is under `if key not in table`, its names
         self._values: dict[str, list[Any]] = defaultdict(list)
         for part in _own_parts(node):
             if isinstance(part, (ast.Assign, ast.AugAssign)):
                 for target in getattr(part, "targets", None) or [part.target]:  # type: ignore[union-attr]
                     self._values[dotted(target)].append(part.value)
             elif isinstance(part, ast.If) and "NotIn()" in ast.dump(part.test):
-                self._first_entries.update(it for line in part.body for it in ast.walk(line))
+                below = (it for line in part.body for it in ast.walk(line))
+                self._asked.update(dict.fromkeys(below, mentions(part.test)))
         self._values.pop("", None)
+
+    def as_table(self, name: str) -> str:
+        """`new` is a table of V too, where the script goes on with `V = new` or `new.copy()`."""
+        for table, values in self._values.items() if names.rank(name) == names.OTHER else ():
+            copies = (it for it in values if dotted(it) or called(it) in ("copy", "deepcopy"))
+            if names.says_v(table) and any(name in mentions(it) for it in copies):
+                return table
+        return name
 
     def sources(self, value: Any) -> list[str]:
         return [name for name in map(dotted, self._parts(value)) if name]
@@ -162,11 +171,11 @@ class Scope:
 
     def only_sets(self, write: Any, learns: bool) -> bool:
         """As in `V[goal] = 0`, `V[s] = new_V[s]`, or `if s not in Q: Q[s] = first`."""
-        (source, key), written = indices(write.value), indices(write.targets[0])[1]
+        (source, key), (table, written) = indices(write.value), indices(write.targets[0])
         if key and names.says_v(dotted(source)):
             return list(map(ast.dump, key)) == list(map(ast.dump, written))
         is_constant = {it.partition(".")[0] for it in mentions(write.value)} <= _CONSTANT
-        return is_constant or (not learns and write in self._first_entries)
+        return is_constant or (not learns and dotted(table) in self._asked.get(write, ()))
 
     def _parts(self, value: Any) -> Iterator[Any]:
         """Of an expression, and then of those that its variables come from."""

@@ -311,3 +311,60 @@ def test_a_step_function_may_have_no_action(tmp_path):
                 s = s2
     """
     assert judged(tmp_path, script).ok
+
+
+FIRST_VISITS = """
+returns = {}
+for episode in range(200):
+    steps, G = play(), 0
+    for t in range(len(steps) - 1, -1, -1):
+        s, a, r, _ = steps[t]
+        G = r + gamma * G
+        if (s, a) not in [it[:2] for it in steps[:t]]:
+            returns.setdefault((s, a), []).append(G)
+            Q[s][a] = sum(returns[s, a]) / len(returns[s, a])
+"""
+
+
+def test_a_mean_of_first_visits_has_its_line_and_must_reach_the_first_step(tmp_path):
+    assert judged(tmp_path, WALK, FIRST_VISITS).ok
+    verdict = judged(tmp_path, WALK, changed(FIRST_VISITS, "- 1, -1, -1", "- 1, 0, -1"))
+    assert (verdict.cause_id, verdict.line) == ("first-step-skipped", WALK.count("\n") + 11)
+
+
+def test_exploring_starts_need_no_other_exploring(tmp_path):
+    world = changed(WALK, "choose(s)\n        s2", "choose(s, not steps)\n        s2")
+    world = changed(changed(world, "(s):", "(s, is_first):"), "random.random() < 0.3", "is_first")
+    verdict = judged(tmp_path, world, FIRST_VISITS)
+    assert verdict.ok and "ε" not in verdict.text()
+
+
+@pytest.mark.parametrize(
+    ("changes", "said"),
+    [
+        ({"max(": "min(", "(r +": "(-r +"}, "if they are costs"),
+        (
+            {"a = choose(s)": "a = choose(s) * (s != 1)", "Q[s][a] +=": "if s != 1: Q[s][a] +="},
+            "no choice",
+        ),
+        (
+            {"        Q[s][a]": "        r += random.random()\n        Q[s][a]"},
+            "the very same step",
+        ),
+    ],
+    ids=["costs", "a state with no choice", "an unsteady reward"],
+)
+def test_what_may_be_meant_or_a_slip_is_undecided(tmp_path, changes, said):
+    script = WALK + Q_LEARNING
+    for old, new in changes.items():
+        script = changed(script, old, new)
+    verdict = judged(tmp_path, script, method="q-learning")
+    assert verdict.result == "undecided" and said in verdict.text()
+
+
+def test_a_terminals_value_may_stand_for_its_reward(tmp_path):
+    script = changed(Q_LEARNING, "Q[s][a] += alpha * (r + gamma * max(Q[s2]) - Q[s][a])", "pass")
+    script = changed(script, "pass", "V[s] += alpha * (r + gamma * V[s2] - V[s])")
+    world = changed(WALK, "{0: -2, 6: 3}.get(self.s, -0.1)", "0")
+    verdict = judged(tmp_path, world, "V = [0, 0.5, 0.5, 0.5, 0.5, 0.5, 1]", script)
+    assert verdict.result == "undecided" and "stand for the rewards" in verdict.text()

@@ -186,3 +186,30 @@ def test_policy_iteration_that_never_improves_is_no_right_evaluation(tmp_path):
     assert judged(tmp_path, script + "policy_evaluation(policy)").ok
     calling = "def policy_iteration(): policy_evaluation(policy)\npolicy_iteration()"
     assert "can still be improved" in judged(tmp_path, script + calling).text()
+
+
+SLIPPERY = """
+import numpy as np
+P = {s: [[(0.5, s, -1, False), (0.5, s + a, -1, s + a == 4)] for a in (0, 1)] for s in range(4)}
+gamma, V = 0.9, np.zeros(5)
+def look(s, V):
+    return [sum(p * (r + gamma * V[t]) for p, t, r, _ in it) for it in P[s]]
+for sweep in range(20):
+"""
+SWEEPS = {
+    "to and fro": "for s in [*P][:: (-1) ** sweep]: V[s] = max(look(s, V))",
+    "a copy of any name": "new = V.copy()\n    for s in P: new[s] = max(look(s, V))\n    V = new",
+    "an array at once": "V = np.array([max(look(s, V)) if s in P else 0 for s in range(5)])",
+    "a running max": """old = V.copy()
+    for s in P:
+        V[s] = -1e9
+        for q in look(s, old):
+            if q > V[s]: V[s] = q""",
+}
+
+
+@pytest.mark.parametrize("way", SWEEPS)
+def test_a_sweep_may_be_written_in_many_ways(tmp_path, way):
+    script = f"{SLIPPERY}    {SWEEPS[way]}"
+    assert judged(tmp_path, script).ok
+    assert judged(tmp_path, script.replace("(r + gamma", "(r - gamma")).result == "wrong"
