@@ -156,10 +156,11 @@ def _check_rows_differ(training: Training, updates: np.ndarray) -> None:
     count = sum(named[key][-1:] == named[first["key"]][-1:] for key in alike)
     seen, latest, follows = set[int](), dict[Atoms, float](), list[bool]()
     for key, old, new in updates[["key", "old", "new"]].tolist():
-        if key not in seen and latest.get(named[key][-1:]):
+        if key not in seen and named[key][-1:] in latest:
             follows.append(old == latest[named[key][-1:]])
         seen.add(key)
-        latest[named[key][-1:]] = new
+        if new != old:
+            latest[named[key][-1:]] = new
     if count == rows if first["kind"] == CHANGED else len(follows) > 3 and all(follows):
         text = tr(
             "Every row of {name} changes at once, so they are all the same list. Make each row "

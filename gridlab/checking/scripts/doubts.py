@@ -148,6 +148,7 @@ def _fits_other_rewards(found: Findings) -> bool:
     method on the very move. Then new − old = α × (rewards + γⁿ × estimate − old) is linear in all
     that is unknown."""
     owed, rule = found.replay.owed, found.rule
+    alphas = found.episodes.record.declared_values("alpha")
     is_odd = owed.is_hidden | owed.is_chained | owed.is_exempt | (owed.is_last & ~owed.is_terminal)
     rows = np.flatnonzero(~is_odd & (np.cumsum(found.wrong) > 0))[:MOST_ROWS]
     if len(rows) < FEWEST_ROWS:
@@ -172,6 +173,8 @@ def _fits_other_rewards(found: Findings) -> bool:
             for change in (moved, moved * replay.counters["visit"]):  # a constant α, or 1/n
                 fitted = np.linalg.lstsq(terms, change, rcond=1e-9)[0]
                 is_exact = np.abs(change - terms @ fitted).max() <= 1e-5 * np.abs(change).max()
-                if is_exact and 1e-6 < fitted[-1] < 1.0001:
+                # Rewards that are twice as large look like half the α, but for the script's own.
+                is_own = not alphas or np.isclose(fitted[-1], [1, *alphas], 1e-3).any()
+                if is_exact and is_own and 1e-6 < fitted[-1] < 1.0001:
                     return True
     return False

@@ -244,6 +244,14 @@ def test_an_episode_that_is_cut_unseen_at_the_start_is_not_called_wrong(tmp_path
     assert result_without_a_grid(195010, False, tmp_path) == "undecided"
 
 
+def test_values_that_stay_at_their_hopeful_start_are_no_shared_rows(tmp_path):
+    assert outcome(410093, False, tmp_path)[0] in ("right", "undecided")
+
+
+def test_half_the_old_value_is_not_taken_for_twice_the_rewards(tmp_path):
+    assert outcome(410102, True, tmp_path)[0] == "wrong, in no catalogue"
+
+
 def test_a_reward_that_is_unpacked_and_never_used_does_not_break_the_script(tmp_path):
     assert result_without_a_grid(195007, True, tmp_path) == "wrong"
 
