@@ -98,34 +98,37 @@ class StepSite:
 
     def call(self, *call: Any, **keywords: Any) -> Any:
         """`call` is a function that gives the script's own state, the step, and its arguments."""
-        steps, form, step, given = self._steps, self._form, call[1], call[2:]
+        steps, form, step, arguments = self._steps, self._form, call[1], call[2:]
         is_inner, recorder = steps.is_within or steps.is_resetting, steps.recorder
         if is_inner or self._is_off or (steps.has_environment and not self._is_sure):
-            return step(*given, **keywords)
-        env, stream, before = getattr(step, "__self__", None), recorder.stream, {}
+            return step(*arguments, **keywords)
+        env, stream = getattr(step, "__self__", None), recorder.stream
+        is_new, before = id(env) != steps.env_id, {}
         if recorder.compared:
             recorder.compare()
-        if id(env) != steps.env_id or not recorder.is_in_episode:
-            before = positions(env, steps.position if id(env) == steps.env_id else None)
-        given += tuple(keywords.values()) if keywords else ()
+        if is_new or not recorder.is_in_episode:
+            before = positions(env, None if is_new else steps.position)
+        given = (*arguments, *keywords.values()) if keywords else arguments
         if form is None:
             given = tuple(map(plain, given))  # the step may change them
-            result, form = self._try(step, call[2:], keywords)
+            result, form = self._try(step, arguments, keywords)
             if form is None:
                 return result
-        action = stream.label("move" if form.action is None else given[form.action])
-        start = None if form.state is None else stream.label(given[form.state])
-        if self._form is form:
+            is_new = id(env) != steps.env_id
+        state, action, reached, reward, done, cut = form
+        action = stream.label("move" if action is None else given[action])
+        start = None if state is None else stream.label(given[state])
+        if self._form:
             steps.is_within = True
             try:
-                result = step(*call[2:], **keywords)
+                result = step(*arguments, **keywords) if keywords else step(*arguments)
             finally:
                 steps.is_within = False
         self._form = form
-        if id(env) != steps.env_id:
-            steps.adopt(env, plain(result[form.reached]), form.cut is not None)
+        if is_new:
+            steps.adopt(env, plain(result[reached]), cut is not None)
 
-        has_jumped = start not in (None, steps.reached) and not steps.is_continuous
+        has_jumped = start is not None and start != steps.reached and not steps.is_continuous
         if has_jumped or not recorder.is_in_episode:
             steps.begin_episode(before.get(steps.position))
         if steps.is_continuous:
@@ -135,18 +138,18 @@ class StepSite:
                 start = None if float in map(type, flat(own)) else stream.label(own)
         if start is not None:
             stream.events += (AT, start, 0, 0)
-        kind = TERMINATED if form.done is not None and result[form.done] else 0
+        kind = TERMINATED if done is not None and result[done] else 0
         recorder.is_in_episode = not kind  # a script may step on past a cut
-        if form.cut is not None and result[form.cut]:
+        if cut is not None and result[cut]:
             kind += TRUNCATED
-        steps.reached = stream.label(None if steps.is_continuous else result[form.reached])
-        stream.events += (kind, action, steps.reached, float(result[form.reward]))
-        recorder.steps += 1
-        if recorder.steps < 50 and not kind:
+        steps.reached = reached = stream.label(None if steps.is_continuous else result[reached])
+        stream.events += (kind, action, reached, float(result[reward]))
+        recorder.steps = count = recorder.steps + 1
+        if count < 50 and not kind:
             mirrored = positions(env, steps.position).get(steps.position)
-            steps.position *= stream.label(mirrored) == steps.reached
-        elif not recorder.steps % 1000:
-            recorder.keep_within_limits(recorder.steps > MAX_STEPS)
+            steps.position = steps.position if stream.label(mirrored) == reached else ""
+        elif not count % 1000:
+            recorder.keep_within_limits(count > MAX_STEPS)
         return result
 
     def _try(self, step: Any, arguments: tuple, keywords: dict) -> tuple[Any, Form | None]:

@@ -9,8 +9,8 @@ from __future__ import annotations
 
 import json
 import numbers
+import struct
 import threading
-from array import array
 from enum import Enum
 from typing import Any, BinaryIO
 
@@ -81,12 +81,12 @@ class Stream:
             labels = self._labels[self._labels_written :]  # second, so that none is missing
             if not count or self.file is None:
                 return
-            chunk = array("d", self.events[:count])
+            chunk = struct.pack(f"{count}d", *self.events[:count])
             del self.events[:count]
             self._labels_written += len(labels)
             self.written += count // 4
             head = json.dumps({"labels": labels, "count": count}).encode()
-            self.file.write(head + b"\n" + chunk.tobytes())
+            self.file.write(head + b"\n" + chunk)
             self.file.flush()
 
 

@@ -55,7 +55,8 @@ class WriteSite:
         except Exception:  # it has none, or none yet
             paid = nan
         kind, reached = self._beside(label, probe) if recorder.needs_variables else (BESIDE, UNSEEN)
-        old, new = (old, new) if type(old) is type(new) is float else (_number(old), _number(new))
+        if not (isinstance(old, float) and isinstance(new, float)):
+            old, new = _number(old), _number(new)
         self._stream.events += (WROTE, self._writer, label, new, kind, old, paid, reached)
         if len(table.source) != table.rows:
             table.show()
@@ -183,7 +184,7 @@ class WriteSite:
 def _number(value: Any) -> float:
     if value is None:
         return nan
-    return float(value if isinstance(value, float) or is_number(value) else value.item())
+    return float(value if is_number(value) else value.item())
 
 
 def _as_it_was(write: Any, look: Callable[[], Any]) -> Any:
