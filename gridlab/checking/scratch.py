@@ -67,7 +67,8 @@ def _needs(script: Path, root: Path) -> list[Path]:
     def inside(folder: Path) -> list[Path]:
         """Each folder only once, since links can lead round in a circle. A pipe might never end."""
         with suppress(OSError):
-            if folder.resolve() not in opened and not (folder / "pyvenv.cfg").exists():
+            is_environment = folder not in script.parents and (folder / "pyvenv.cfg").exists()
+            if folder.resolve() not in opened and not is_environment:
                 opened.add(folder.resolve())
                 paths = (it for it in sorted(folder.iterdir()) if it.name not in _NEVER_NEEDED)
                 return [it for it in paths if it.is_file() or it.is_dir()]

@@ -99,9 +99,8 @@ def usual_rows(states: Collection[Atoms], rows: Collection[Atoms]) -> Iterator[R
     def divided(width: int, order: int) -> Rows:
         return of_numbers(lambda it: divmod(it, width)[::order])
 
-    varying = [
-        at for at, it in enumerate(parts) if len({*it}) > 1
-    ]  # as a flag for the end does not
+    # A part that never varies, such as a flag for the end, may be left out of the row.
+    varying = [at for at, it in enumerate(parts) if len({*it}) > 1]
     for kept in (it for it in (range(len(parts)), varying) if len(it) == len(row_parts)):
         for way, end in product((1, -1), (lambda _: 0, min, max)):
             pairs = zip(kept[::way], row_parts, strict=True)

@@ -71,6 +71,12 @@ def test_of_a_huge_folder_little_is_copied_but_all_that_is_named(tmp_path):
     assert len(copied) <= 505 and not copy.exists()
 
 
+def test_a_virtual_environment_is_left_out_unless_the_script_lies_in_it(tmp_path):
+    files = {"a.py": "import world", "world.py": "", "pyvenv.cfg": "", "env/pyvenv.cfg": ""}
+    with scratch_copy(make(tmp_path, files) / "a.py") as copy:
+        assert contents(copy.parent).keys() == {"a.py", "world.py", "pyvenv.cfg"}
+
+
 def test_a_copy_has_a_limit_and_what_is_named_comes_first(tmp_path, monkeypatch):
     monkeypatch.setattr("gridlab.checking.scratch.MOST_BYTES", 1000)
     files = {"a.py": "open('map.txt')", "map.txt": "." * 900, "notes.md": "." * 200}

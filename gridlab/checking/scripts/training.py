@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gridlab.checking.scripts.doubts import sound_after_all, with_steady_rewards
-from gridlab.checking.scripts.method_names import LEARNERS, PLANNERS, Meant
+from gridlab.checking.scripts.method_names import CHECKED_ALGORITHMS, LEARNERS, PLANNERS, Meant
 from gridlab.checking.scripts.sweeps import Backups, check_sweeps
 from gridlab.checking.updates.check import Examination, Findings, likeliest_method
 from gridlab.checking.updates.episodes import Episodes
@@ -79,7 +79,7 @@ def _of_learner(record: Record, asked: Setup | None, meant: Meant, poll: Poll) -
         headline = tr("The record cannot show whether it is right.")
         advice = tr("gridlab may have misread which row stands for which state. Index it by state.")
         verdict = doubt = Verdict.undecided(headline, advice)
-    is_unknown = meant.setup and meant.setup.algorithm not in (*LEARNERS, *PLANNERS)
+    is_unknown = meant.setup and meant.setup.algorithm not in CHECKED_ALGORITHMS
     if named and not asked and named.algorithm == setup.algorithm:
         text = tr("It was checked as {method}, going by the name {name}.")
         remark = "" if verdict.ok else text.format(method=method, name=meant.name)

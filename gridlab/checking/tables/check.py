@@ -97,7 +97,7 @@ def _of_values(
     is_exact = check.passes and check.own.is_exact
     is_empty = np.all(np.isnan(table) | (table == work.initial))
     if check.is_planned and not is_exact:
-        check.sweeps = sweeps_behind(check.own)
+        check.sweeps = sweeps_behind(check.own, poll)
     check.finding = "right" if check.passes else "unsettled"
     if check.sweeps and check.sweeps == setup.given.get("episodes"):
         check.finding = "swept"

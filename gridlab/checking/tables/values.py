@@ -12,7 +12,7 @@ from gridlab.checking.tables.policy import fitting_order, greedy_actions, mended
 from gridlab.checking.updates.fitting import USUAL_GAMMAS
 from gridlab.engine.run import Run
 from gridlab.methods.exact import Solution, routes
-from gridlab.methods.exact.cancelling import Poll
+from gridlab.methods.exact.cancelling import Poll, stop_if
 from gridlab.methods.exact.model import model_of
 from gridlab.methods.exact.sweeping import each_sweep
 from gridlab.methods.policies import even_policy
@@ -97,11 +97,12 @@ class Homework(NamedTuple):
         return min(found, key=lambda it: it.gap)
 
 
-def sweeps_behind(own: Measure) -> int | None:
+def sweeps_behind(own: Measure, cancelled: Poll) -> int | None:
     """After how many sweeps a planner has this V: as many as were asked for, or else any few."""
     setup, solution, world = own.setup, own.solution, own.solution.world
 
     def is_met(values: Array) -> bool:
+        stop_if(cancelled)
         misses = np.abs(np.nan_to_num(own.table[:, 0]) - values) - own.errors[:, 0]
         return bool(np.all(misses[world.has_actions] <= 1e-9))
 

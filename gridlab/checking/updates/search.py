@@ -144,11 +144,11 @@ class Search:
         is_greedy = "epsilon" in terms.held and not self.replay.given_epsilon.any()
         if is_greedy and form.estimate in {*METHODS, *READ_EPSILON} - {self.right.estimate}:
             return True
+        if form.state == "same" or form.reward == "none":
+            return False
         part = self.replay.part(slice(200))
         it, rng = part.read(form, 0.0), np.random.default_rng(0)
         it = it._replace(old=rng.random(len(part)), q=rng.random(it.q.shape))
-        if form.state == "same" or form.reward == "none":
-            return False
         numbers = rule.alpha.ends[1], rule.gamma
         own, right = (
             it.new(each, *numbers, it.estimate(each.estimate, rule.epsilon.ends[1]))
